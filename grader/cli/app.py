@@ -1,0 +1,23 @@
+"""The `mmgrade` command. Each command imports its stages when it is called, so that start-up stays quick."""
+
+import sys
+
+import typer
+
+from grader.errors import UsageError
+from grader.text import harmless
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def mmgrade() -> None:
+    """Grades CUDA matrix multiplication assignments, with or without a GPU."""
+
+
+def main() -> None:
+    try:
+        app()
+    except (UsageError, OSError) as error:
+        print(f"mmgrade: {harmless(str(error))}", file=sys.stderr)
+        sys.exit(2)

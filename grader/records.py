@@ -1,0 +1,19 @@
+"""The small values that every stage shares."""
+
+from typing import Literal
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+Dim3 = tuple[int, int, int]
+Shape = tuple[int, int, int]  # M's height, M's width, N's width
+Matrix = NDArray[np.float32]
+DeviceKind = Literal["cpu", "gpu"]
+
+
+class Place(msgspec.Struct, frozen=True, order=True):
+    """A line of one of the student's files. `file` is a key of `Submission.sources`."""
+
+    file: str
+    line: int

@@ -1,0 +1,187 @@
+"""`result.json`: a student's grade, and all that the reports show."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.records import DeviceKind, Dim3, Place, Shape
+
+FORMAT = 1
+Severity = Literal["error", "warning", "note"]
+CriterionStatus = Literal["passed", "partial", "failed", "review", "not_run"]
+
+
+class Cost(Struct, frozen=True):
+    criterion: str
+    points: float
+
+
+class Finding(Struct, frozen=True):
+    code: str
+    severity: Severity  # "error" means that it cost points
+    message: str  # what happened and why it matters
+    file: str | None = None
+    line: int | None = None
+    title: str = ""  # a few words: "read past the end of N"
+    hint: str = ""  # what to try; never the solution
+    detail: str = ""  # preformatted: a compiler's output, a diff
+    related: tuple[Place, ...] = ()  # other lines that take part
+    costs: tuple[Cost, ...] = ()
+
+
+class Item(Struct, frozen=True):
+    """A part of a criterion: one test input, or "all freed"."""
+
+    id: str
+    title: str
+    score: float
+    max_score: float
+    note: str = ""
+
+
+class Answer(Struct, frozen=True):
+    question: str
+    words: str = ""  # all that the student wrote for this question; empty if nothing was found
+    quote: str = ""  # the words that the mark rests on
+    file: str | None = None  # in the upload
+    unreadable: tuple[str, ...] = ()  # files that may hold it, for a person to open; copied to ID/upload/
+    key: str = ""  # for the reviewer; no student's page shows it
+    group: str = ""  # equal for answers that one decision can cover
+
+
+class Decision(Struct, frozen=True):
+    """The instructor's override of a criterion."""
+
+    score: float
+    automatic_score: float
+    comment: str = ""
+    by: str = ""
+    at: str = ""
+    stale: bool = False  # the upload has changed since, so it is not applied
+    fix: str = ""  # a diff, where the reviewer mended a typo
+
+
+class Criterion(Struct, frozen=True):
+    id: str
+    score: float
+    max_score: float
+    status: CriterionStatus  # with "review", the score is provisional
+    title: str = ""
+    reason: str = ""  # why this score, or what a person must decide
+    items: tuple[Item, ...] = ()
+    answer: Answer | None = None
+    decision: Decision | None = None
+
+
+class Section(Struct, frozen=True):
+    id: str
+    score: float
+    max_score: float
+    criteria: tuple[Criterion, ...]
+    title: str = ""
+
+
+class Adjustment(Struct, frozen=True):
+    """A line of its own under the criteria, such as a late penalty."""
+
+    id: str
+    title: str
+    points: float  # negative for a penalty
+    reason: str = ""
+
+
+class Measured(Struct, frozen=True):
+    """At the assignment's size. None where no kernel ran, or where `check` withholds it."""
+
+    loads_per_element: float | None = None
+    global_loads_per_thread: int | None = None
+    flops_per_thread: int | None = None
+
+
+class DeviceUsed(Struct, frozen=True):
+    kind: DeviceKind
+    name: str
+
+
+class Pictures(Struct, frozen=True):
+    """Of one run on a public input. Each is a list of rows, and empty if it is not known or is withheld."""
+
+    shape: Shape
+    cells: tuple[str, ...] = ()  # of P: "." right, "x" wrong, "-" never written
+    writers: tuple[tuple[int, ...], ...] = ()  # of P: block number * block size + thread number, or -1
+    loads_m: tuple[tuple[int, ...], ...] = ()
+    loads_n: tuple[tuple[int, ...], ...] = ()
+    grid: Dim3 = (1, 1, 1)
+    block: Dim3 = (1, 1, 1)
+    own_launch: bool = True  # or the standard one
+
+
+class TimelineEntry(Struct, frozen=True):
+    name: str
+    kind: str  # as `Call.kind`
+    summary: str  # "1024 bytes, host to device"
+    place: Place | None = None
+    error: str = ""
+    repeats: int = 1
+
+
+class SweepRow(Struct, frozen=True):
+    shape: Shape
+    own: str  # a few words on how the student's launch went; empty if it was not run
+    standard: str
+    passed: bool
+
+
+class Lesson(Struct, frozen=True):
+    """A common question, answered in terms of the student's own launch."""
+
+    id: str
+    question: str
+    answer: str
+    applies: bool = False  # this student has something to gain from it
+
+
+class Timing(Struct, frozen=True):
+    """A large shape on a GPU. Figures are GFLOP/s, and None where they were not measured."""
+
+    shape: Shape
+    note: str = ""
+    student: float | None = None
+    reference: float | None = None
+    cublas: float | None = None
+
+
+class Details(Struct, frozen=True):
+    sources: dict[str, str] = {}  # the student's own files
+    files: tuple[str, ...] = ()  # every file of the upload
+    pictures: Pictures | None = None
+    timeline: tuple[TimelineEntry, ...] = ()
+    sweep: tuple[SweepRow, ...] = ()
+    lessons: tuple[Lesson, ...] = ()
+    timings: tuple[Timing, ...] = ()
+    output: str = ""  # what the program printed on a public input
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    student: str
+    student_name: str = ""  # where the course system or the roster gives one
+    assignment: str
+    title: str = ""
+    device: DeviceUsed
+    status: Literal["graded", "review", "grader_error"]
+    score: float | None  # None with "grader_error", never 0
+    max_score: float
+    sections: tuple[Section, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    measured: Measured = Measured()
+    self_check: bool = False  # from `check`: written answers are "not_run", and outside the score
+    grader_version: str = ""
+    rubric_digest: str = ""
+    upload_digest: str = ""
+    details: Details = Details()
+
+    @property
+    def criteria(self) -> dict[str, Criterion]:
+        return {criterion.id: criterion for section in self.sections for criterion in section.criteria}
