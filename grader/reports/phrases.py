@@ -1,0 +1,33 @@
+"""The few turns of phrase, and the order of findings, that pages and the terminal share."""
+
+from collections.abc import Iterable
+
+from grader.result import Finding
+
+SEVERITIES = ("error", "warning", "note")
+
+
+def points(value: float) -> str:
+    return f"{round(value, 2) + 0:.10g}"  # adding 0 turns -0.0 into 0.0
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{round(count, 2):,.10g} {noun}{'' if count == 1 else 's'}"
+
+
+def clipped(text: str, characters: int) -> str:
+    if len(text) <= characters:
+        return text
+    return f"{text[:characters]} [{counted(len(text) - characters, 'more character')} cut]"
+
+
+def cost_of(finding: Finding) -> float:
+    return sum(cost.points for cost in finding.costs)
+
+
+def title_of(finding: Finding) -> str:
+    return finding.title or finding.code.replace("-", " ")
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), -cost_of(finding)))

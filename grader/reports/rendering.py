@@ -1,0 +1,60 @@
+"""Fills in the pages of templates/pages/. Jinja is imported with the first page, not with this module."""
+
+from base64 import b64encode
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from grader.paths import TEMPLATES, cache_folder
+from grader.reports import phrases
+from grader.text import harmless
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+PAGES = TEMPLATES / "pages"
+
+
+class Inline(Struct, frozen=True):
+    """A style sheet or script of ours, and the digest by which the page's security policy allows it and no other."""
+
+    text: Markup
+    digest: Markup
+
+
+def render(template: str, **values: object) -> str:
+    return harmless(_environment().get_template(template).render(values))
+
+
+@cache
+def inline(*names: str) -> Inline:
+    text = "".join((PAGES / name).read_text(encoding="utf-8") for name in names)
+    return Inline(Markup(text), Markup(f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"))
+
+
+@cache
+def _environment() -> "Environment":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(PAGES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    with suppress(OSError):  # compiling the templates takes far longer than filling them, but needs no cache
+        environment.bytecode_cache = jinja2.FileSystemBytecodeCache(str(cache_folder()), "page-%s.jinja")
+    environment.filters |= {
+        "points": phrases.points,
+        "counted": phrases.counted,
+        "by": lambda sizes: " × ".join(map(str, sizes)),
+        "link": lambda path: quote(path, errors="replace"),
+    }
+    return environment
