@@ -1,0 +1,6 @@
+// All that host code uses of this header is in cuda_runtime.h.
+#pragma once
+
+#include "cuda_runtime.h"
+
+#define CUDA_VERSION CUDART_VERSION
