@@ -1,0 +1,162 @@
+"""Starting a confined program, and watching its limits."""
+
+import os
+import re
+import selectors
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from msgspec import Struct
+
+from grader.sandbox import usage
+from grader.sandbox.layers import environment, settings
+from grader.sandbox.policy import Limit, Policy
+from grader.sandbox.toolchain import launcher, toolchain
+
+Stream = int | IO[Any] | None
+_LOOK_EVERY = 0.05
+_LONGEST_GAP = 0.5  # after a longer one the grader itself was busy or suspended, which is not the program's idleness
+_MAX_TASKS = 300  # only reached where the launcher cannot ration them
+_SIGNALLED: dict[int | None, Limit] = {-signal.SIGXCPU: "cpu", -signal.SIGXFSZ: "output"}
+# A refused allocation is no event that we could see, and a compiler's driver hides how its passes ended.
+_LAST_WORDS: dict[Limit, re.Pattern[bytes]] = {
+    "memory": re.compile(rb"^(cc1plus: out of memory|virtual memory exhausted|  what\(\):  std::bad_alloc)", re.M),
+    "cpu": re.compile(rb"^\S+: [a-z ]+: CPU time limit exceeded", re.M),
+    "output": re.compile(rb"^\S+: [a-z ]+: (ld terminated with signal \d+ \[)?File size limit exceeded", re.M),
+}
+
+
+class Finished(Struct, frozen=True):
+    status: int  # negative for a signal
+    stdout: bytes
+    stderr: bytes
+    limit: Limit = ""
+
+
+class _Launcher(subprocess.Popen[bytes]):
+    def kill(self) -> None:
+        """The launcher must live long enough to kill the program and all that it started."""
+        self.terminate()
+
+
+class Child:
+    """A running program. `process` ends with the program's own status."""
+
+    def __init__(self, process: subprocess.Popen[bytes], policy: Policy, started: float) -> None:
+        self.process = process
+        self._policy = policy
+        self._started = started
+        self._looked = time.monotonic()
+        self._idle_since_active = 0.0
+        self._active_at = self._looked
+        self._limit: Limit = ""
+
+    def active(self) -> None:
+        """Resets the idle clock: the program has been waiting for us, or has just spoken."""
+        self._idle_since_active = 0.0
+        self._active_at = time.monotonic()
+
+    def exceeded(self) -> Limit:
+        """The limit that the program has passed, if any. Cheap; call it a few times a second while waiting."""
+        if not self._limit and self.process.poll() is not None:
+            self._limit = _SIGNALLED.get(self.process.returncode, "")
+        elif not self._limit and time.monotonic() - self._looked >= _LOOK_EVERY:
+            self._limit = self._look()
+        return self._limit
+
+    def _look(self) -> Limit:
+        now, limits = time.monotonic(), self._policy.limits
+        used = usage.of_processes(self.process.pid)
+        if not used.is_runnable:
+            self._idle_since_active += min(now - max(self._looked, self._active_at), _LONGEST_GAP)
+        self._looked = now
+        if used.cpu_seconds >= limits.cpu_seconds:
+            return "cpu"
+        if used.tasks > _MAX_TASKS:
+            return "memory"
+        if usage.bytes_written(self._policy.folder, self._started) > limits.file_bytes:
+            return "output"
+        return "idle" if self._idle_since_active >= limits.idle_seconds else ""
+
+
+@contextmanager
+def start(
+    command: Sequence[str | Path],
+    policy: Policy,
+    *,
+    pass_fds: Sequence[int] = (),
+    stdin: Stream = subprocess.DEVNULL,
+    stdout: Stream = subprocess.DEVNULL,
+    stderr: Stream = subprocess.DEVNULL,
+) -> Iterator[Child]:
+    """Raises OSError if the program cannot be started, which is never the student's doing."""
+    program, started = _located(command[0], policy.folder), time.time()
+    reading, writing = os.pipe()
+    with open(reading, "rb") as report:
+        with open(writing, "wb"), settings(policy, program) as given:
+            process = _Launcher(
+                [launcher(), *map(str, (os.getpid(), writing, *given)), program, *command[1:]],
+                cwd=policy.folder,
+                env=environment(policy),
+                pass_fds=[fd for fd in (*pass_fds, writing, given.ruleset) if fd >= 0],
+                start_new_session=True,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+            )
+        with process:
+            try:
+                if failure := report.read():
+                    raise OSError(f"The sandbox could not start a program: {os.fsdecode(failure)}")
+                yield Child(process, policy, started)
+            finally:
+                process.kill()
+
+
+def run(command: Sequence[str | Path], policy: Policy, stdin: bytes = b"") -> Finished:
+    with tempfile.TemporaryFile() as given:
+        given.write(stdin)
+        given.seek(0)
+        with start(command, policy, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+            stdout, stderr, limit = _collect(child, policy.limits.output_bytes)
+    status = child.process.returncode
+    if status and not limit:
+        limit = next((name for name, words in _LAST_WORDS.items() if words.search(stderr[-2000:])), "")
+    return Finished(status, stdout, stderr, limit)
+
+
+def _collect(child: Child, room: int) -> tuple[bytes, bytes, Limit]:
+    stdout, stderr = bytearray(), bytearray()
+    limit: Limit = ""
+    with selectors.PollSelector() as pipes:
+        for pipe, kept in ((child.process.stdout, stdout), (child.process.stderr, stderr)):
+            assert pipe is not None
+            pipes.register(pipe, selectors.EVENT_READ, kept)
+        pause = 0.0001
+        while not limit and (pipes.get_map() or child.process.poll() is None):
+            if not pipes.get_map():  # it has closed its output, and is most likely about to end
+                time.sleep(pause := min(2 * pause, _LOOK_EVERY))
+            for key, _ in pipes.select(_LOOK_EVERY if pipes.get_map() else 0):
+                chunk = os.read(key.fd, 65_536)
+                key.data.extend(chunk[: max(room, 0)])
+                room -= len(chunk)
+                if not chunk:
+                    pipes.unregister(key.fileobj)
+            limit = "output" if room < 0 else child.exceeded()
+    return bytes(stdout), bytes(stderr), limit or child.exceeded()
+
+
+def _located(name: str | Path, folder: Path) -> str:
+    if os.sep in str(name):
+        return str(folder.absolute() / name)
+    found = shutil.which(name, path=toolchain().search_path) or shutil.which(name)
+    if found is None:
+        raise FileNotFoundError(f"{name} is not installed")
+    return str(found)

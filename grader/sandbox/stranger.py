@@ -1,0 +1,59 @@
+"""The stand-in for Landlock where root runs without it: student code becomes a user who owns nothing."""
+
+import os
+import stat
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from grader.paths import PACKAGE, cache_folder
+from grader.sandbox.policy import Policy
+
+# Ids that distributions leave unused, and that a container's usual map of 65,536 still covers.
+_IDS = range(61_000, 65_000)
+
+
+@cache
+def is_possible() -> bool:
+    """Only root can change user, and that user must be able to reach our headers and programs."""
+    ours = (PACKAGE, cache_folder(), Path(sys.prefix))
+    return os.geteuid() == 0 and all(_is_open(gate) or _is_temporary(gate) for path in ours for gate in _gates(path))
+
+
+def admit(policy: Policy) -> int:
+    """Opens the policy's temporary folders to a stranger's group, and gives the stranger's id.
+
+    Each worker has its own id, so programs that run side by side cannot enter each other's folders. A program in the
+    caller's own working folder is the caller's own (`mmgrade run`); it keeps their id, and -1 is returned.
+    """
+    folder = policy.folder.resolve()
+    if folder == Path.cwd():
+        return -1
+    id = _IDS[os.getpid() % len(_IDS)]
+    for path in (folder, *policy.readable):
+        for gate in _gates(path):
+            if _is_temporary(gate) and not _is_open(gate):
+                _share(gate, id, stat.S_IXGRP)
+    for path in (folder, *folder.rglob("*")):
+        if not path.is_symlink():
+            _share(path, id, stat.S_IRWXG if path.is_dir() else stat.S_IRGRP | stat.S_IWGRP)
+    return id
+
+
+def _gates(path: Path) -> list[Path]:
+    real = path.resolve()
+    return [gate for gate in (real, *real.parents) if gate.is_dir()]
+
+
+def _is_open(folder: Path) -> bool:
+    return bool(folder.stat().st_mode & stat.S_IXOTH)
+
+
+def _is_temporary(folder: Path) -> bool:
+    return Path(tempfile.gettempdir()).resolve() in folder.parents
+
+
+def _share(path: Path, group: int, rights: int) -> None:
+    os.chown(path, 0, group)
+    path.chmod(stat.S_IMODE(path.stat().st_mode) | rights)
