@@ -1,0 +1,117 @@
+# The two questions on memory traffic, at any size and tile width. The key is what the student's own kernel measured.
+# docs/written-answers.md explains each key.
+questions:
+  q1:
+    points: 15
+    title: Loads of each input element
+    text: How many times is each element of the input matrices loaded during the execution of the kernel?
+    key: loads_per_element
+    because: loads each input element {loads_per_element} time(s) from global memory
+    textbook: &textbook
+      loads_per_element: 2 * rows * cols / (rows + cols)
+      global_loads_per_thread: 2 * inner
+      flops_per_thread: 2 * inner
+    # A thread an element, with no reuse or through square tiles. Matrices that fit one block are one tile.
+    # With any other counts the optimiser may have removed loads that the student rightly counts.
+    usual_when: &usual >-
+      rows == cols and 2 * inner - 1 <= flops_per_thread <= 2 * inner
+      and global_loads_per_thread == 2 * inner * loads_per_element / rows
+      and loads_per_element % 1 == 0 and rows % loads_per_element == 0
+      and (rows * cols > 1024 or loads_per_element == rows or loads_per_element == 1)
+    near_misses:
+      - value: 2 * loads_per_element
+        feedback: This adds the two matrices together, or counts a thread's loads. Follow one element of one matrix.
+      - value: rows * cols
+        feedback: This is the number of threads. Does every thread need every element?
+      - value: 2 * rows * inner * cols
+        feedback: This counts the loads of the whole kernel. The question asks about one element.
+      - &tiled_unmeasured
+        value: max(1, rows / 16)
+        when: not measured
+        review: true
+        feedback: This is right for a kernel that uses shared memory, and the kernel could not be measured.
+      - {<<: *tiled_unmeasured, value: "max(1, rows / 32)"}
+      - {<<: *tiled_unmeasured, value: rows / 8, when: not measured and rows > 32}
+      - value: 1
+        feedback: The matrices are copied to the device once, but the question is about the kernel's own loads. How many
+          threads need one element, and does each fetch it for itself?
+    unit: [time, x, fold]
+    loose_unit: [load, read, access, fetch, request, reload, use, thread]
+    about: [element, entry, value, number, item, cell, input, one, float]
+    topic: [how many times, each element, every element, per element, each entry, each value, each input, loaded, reuse]
+    asides: &asides
+      [naive, basic, textbook, normally, usually, original, untiled, shared, tiling, tiled, optimized, optimised, cache,
+       ideally, in general]
+    symbols: &symbols
+      width: inner
+      height: rows
+      n: inner
+      w: inner
+      size: inner
+      dim: inner
+      dimension: inner
+      matrix_size: inner
+      matrix size: inner
+      matrix_width: inner
+      matrix width: inner
+      matrix dimension: inner
+      M.height: rows
+      M.width: inner
+      N.height: inner
+      N.width: cols
+      P.height: rows
+      P.width: cols
+      numARows: rows
+      numAColumns: inner
+      numBRows: inner
+      numBColumns: cols
+      numCRows: rows
+      numCColumns: cols
+      tile_width: sqrt(threads_per_block)
+      tile width: sqrt(threads_per_block)
+      tile_size: sqrt(threads_per_block)
+      tile size: sqrt(threads_per_block)
+      block_size: sqrt(threads_per_block)
+      block_width: sqrt(threads_per_block)
+      T: sqrt(threads_per_block)
+      blockDim.x: block_x
+      blockDim.y: block_y
+
+  q2:
+    points: 20
+    title: Memory accesses to operations
+    text: >-
+      What is the memory-access to floating-point computation ratio in each thread? Consider a multiply and addition as
+      separate operations, and ignore the storing of the result. Only global memory loads should be counted towards your
+      off-chip bandwidth.
+    key: global_loads_per_thread / flops_per_thread
+    # A sum of n terms takes n additions, or n - 1.
+    also:
+      - global_loads_per_thread / (flops_per_thread + (1 if flops_per_thread % 2 else -1))
+    because: makes {global_loads_per_thread} global load(s) and {flops_per_thread} operation(s) in a thread
+    textbook: *textbook
+    usual_when: *usual
+    near_misses:
+      - value: 2 * global_loads_per_thread / flops_per_thread
+        feedback: This counts a multiply-add as one operation. The question counts the multiply and the add separately.
+      - value: (global_loads_per_thread + 1) / flops_per_thread
+        feedback: This counts the store of the result, which the question says to ignore.
+      - value: global_loads_per_thread / 2 / flops_per_thread
+        feedback: This counts the loads from one matrix. A thread reads from both.
+      - {<<: *tiled_unmeasured, value: "1 / min(rows, 16)"}
+      - {<<: *tiled_unmeasured, value: "1 / min(rows, 32)"}
+      - {<<: *tiled_unmeasured, value: 1 / 8, when: not measured and rows > 32}
+    unit:
+      {load: 1, read: 1, access: 1, fetch: 1, memory: 1, mem: 1, memory operation: 1, memory op: 1, mem op: 1,
+       load operation: 1, read operation: 1, byte: 1 / 4, B: 1 / 4}
+    loose_unit: [element, float, value, word, operand, number, transaction]
+    per: [operation, op, flop, computation, compute, calculation, calculate, calc, arithmetic, math, floating point, fp]
+    loose_per:
+      [multiply, multiplication, mult, mul, add, addition, multiply add, multiply accumulate, fma, mad, mac, instruction]
+    inverse_names: [CGMA, arithmetic intensity, computational intensity, compute intensity, operational intensity]
+    # In a thread, in one step of its loop, and in the whole kernel.
+    working: [global_loads_per_thread, 2, global_loads_per_thread * rows * cols]
+    about: [ratio]
+    topic: [ratio, flop, floating point, operation, computation, compute, bandwidth, intensity]
+    asides: *asides
+    symbols: *symbols
