@@ -21,6 +21,12 @@ def clipped(text: str, characters: int) -> str:
     return f"{text[:characters]} [{counted(len(text) - characters, 'more character')} cut]"
 
 
+def capitalised(title: str) -> str:
+    """Leaves alone a title that starts with a name from the code, such as cudaFree or matrixmul.cu."""
+    first_word = title.partition(" ")[0]
+    return title[0].upper() + title[1:] if first_word.isalpha() and first_word.islower() else title
+
+
 def cost_of(finding: Finding) -> float:
     return sum(cost.points for cost in finding.costs)
 

@@ -54,6 +54,10 @@ def _environment() -> "Environment":
     environment.filters |= {
         "points": phrases.points,
         "counted": phrases.counted,
+        "clipped": phrases.clipped,
+        "cost": phrases.cost_of,
+        "heading": lambda finding: phrases.capitalised(phrases.title_of(finding)),
+        "percent": lambda part, whole: f"{100 * part / whole if whole else 0:.4g}%",
         "by": lambda sizes: " × ".join(map(str, sizes)),
         "link": lambda path: quote(path, errors="replace"),
     }
