@@ -18,3 +18,4 @@ class Submission(Struct, frozen=True):
     code_doubt: str = ""
     # Why nothing could be read, such as a broken archive. Every criterion then goes to review.
     refusal: str = ""
+    origin: str = ""  # as `Upload.origin`

@@ -1,0 +1,64 @@
+"""Tells a class from one student's own folder, where no course system's names say so."""
+
+import re
+from collections.abc import Sequence
+
+from grader.intake import names
+from grader.intake.entries import Entry
+
+# A name made of these words alone names a piece of the work, not a person.
+_WORK_WORDS = re.compile(
+    r"(matrix|mat|mul|mult|multiply|multiplication|kernel|gold|template|main|cuda|tiled?|basic|host|device|common"
+    r"|mp|lab|hw|homework|assignment|project|worksheet|part|q|answers?|questions?|report|writeup|solutions?|submission"
+    r"|readme|notes?|src|source|code|include|inc|lib|libwb|build|bin|obj|debug|release|data|inputs?|outputs?|tests?"
+    r"|docs?|images?|img|figures?|scan|page|v|version|old|new|final|copy|backup|attempt|try|first|second|starter"
+    r"|resubmit|resubmission|fixed|my|of)+"
+)
+_CLASS_WORD = re.compile(r"submissions|uploads|students|class|section|download|export|gradebook|handins?", re.I)
+_DOCUMENT_SUFFIXES = {".txt", ".md", ".tex", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg"}
+
+
+def is_container(entry: Entry) -> bool:
+    return entry.kind == "folder" or (entry.kind == "file" and names.is_archive_name(entry.name))
+
+
+def is_loose_work(entry: Entry) -> bool:
+    return entry.kind == "file" and (names.is_source(entry.name) or names.suffix(entry.name) in _DOCUMENT_SUFFIXES)
+
+
+def owner(entry: Entry) -> str:
+    return entry.name if entry.kind == "folder" else names.stem(entry.name)
+
+
+def is_personal(entry: Entry) -> bool:
+    """Whether its name may be a student's."""
+    letters = "".join(filter(str.isalpha, owner(entry).lower()))[:60]
+    return not _WORK_WORDS.fullmatch(letters)
+
+
+def is_named_as_class(entry: Entry) -> bool:
+    return bool(_CLASS_WORD.search(entry.name))
+
+
+def is_one_upload(entries: Sequence[Entry]) -> bool:
+    containers = [entry for entry in entries if is_container(entry)]
+    loose = [entry for entry in entries if is_loose_work(entry)]
+    people = sum(map(is_personal, containers))
+    sources = [entry for entry in loose if names.is_source(entry.name)]
+    if any(not is_personal(entry) for entry in sources):
+        return people < 2 and sum(is_personal(e) and names.suffix(e.name) == ".cu" for e in sources) < 3
+    if people:
+        return False
+    if containers:
+        return bool(loose) or any("matrixmul" in entry.name.lower() for entry in containers if len(containers) == 1)
+    return len({owner(entry) for entry in loose if is_personal(entry)}) < 2 and not all(map(is_personal, loose))
+
+
+def is_class(entries: Sequence[Entry], expected: bool) -> bool:
+    """Of a folder inside the one that was named. Two folders alone may be one student's two versions."""
+    people = [entry for entry in entries if is_container(entry) and is_personal(entry)]
+    if is_one_upload(entries):
+        return False
+    if expected:
+        return len({owner(e) for e in entries if is_personal(e) and (is_container(e) or is_loose_work(e))}) >= 2
+    return len(people) >= 3 or sum(entry.kind == "file" for entry in people) >= 2

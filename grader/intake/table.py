@@ -1,0 +1,103 @@
+"""A roster or gradebook as a spreadsheet saved it. Cells can be changed, and every other byte stays as it was."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.errors import UsageError
+from grader.intake import limits
+
+_DELIMITERS = ",\t;|"
+_BYTE_ORDER_MARKS = {"utf_16": {b"\xff\xfe": "utf_16_le", b"\xfe\xff": "utf_16_be"}}
+
+
+class Cell(Struct, frozen=True):
+    value: str  # without its quotes, or the spaces round it
+    start: int  # in the text
+    end: int
+
+
+class Table(Struct, frozen=True):
+    path: str
+    text: str
+    encoding: str
+    delimiter: str
+    rows: tuple[tuple[Cell, ...], ...]  # those that are not empty
+
+    def values(self) -> list[list[str]]:
+        return [[cell.value for cell in row] for row in self.rows]
+
+    def line_of(self, row: int) -> int:
+        return len(re.findall(r"\r\n?|\n", self.text[: self.rows[row][0].start])) + 1
+
+    def with_cells(self, changes: Mapping[tuple[int, int], str]) -> bytes:
+        """The file with new values at some (row, column)s. Changes to one row must be to cells that it has, bar one."""
+        pieces, position = [], 0
+        for (row, column), value in sorted(changes.items()):
+            cells = self.rows[row]
+            # Some spreadsheets drop a row's empty cells at its end.
+            cell = cells[column] if column < len(cells) else Cell("", cells[-1].end, cells[-1].end)
+            quoted = self.text.startswith('"', cell.start, cell.end) or self.delimiter in value
+            padding = self.delimiter * max(column - len(cells) + 1, 0)
+            pieces += [self.text[position : cell.start], padding, f'"{value}"' if quoted else value]
+            position = cell.end
+        return "".join([*pieces, self.text[position:]]).encode(self.encoding)
+
+
+def read_table(path: Path) -> Table:
+    from charset_normalizer import from_bytes
+
+    with path.open("rb") as stream:
+        data = stream.read(limits.TABLE_BYTES + 1)
+    if len(data) > limits.TABLE_BYTES:
+        raise UsageError(f"{path} is larger than the limit of {limits.megabytes(limits.TABLE_BYTES)}")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UsageError(f"{path} is a spreadsheet's own file. Save it as CSV")
+    best = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252", "latin_1"], threshold=1.0).best()
+    # Naming the byte order keeps the mark in the text, so that the file is written back as it came.
+    encoding = best and _BYTE_ORDER_MARKS.get(best.encoding, {}).get(data[:2], best.encoding)
+    if not encoding or "\0" in (text := data.decode(encoding)):
+        raise UsageError(f"{path} is not a text file. Save it as CSV in UTF-8")
+    delimiter = _delimiter(text)
+    return Table(str(path), text, encoding, delimiter, _rows(path, text, delimiter))
+
+
+def _delimiter(text: str) -> str:
+    """The one that splits the most rows alike. csv.Sniffer is misled by title rows and by names with commas."""
+    sample = text[:50_000].removeprefix("\ufeff")
+
+    def evenness(delimiter: str) -> tuple[int, int]:
+        widths = Counter(map(len, csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter)))
+        return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
+
+    return max(_DELIMITERS, key=evenness)
+
+
+def _rows(path: Path, text: str, delimiter: str) -> tuple[tuple[Cell, ...], ...]:
+    """The csv module cannot say where a cell stands, and would write every other cell in its own style."""
+    between = re.escape(delimiter)
+    cell = re.compile(rf'( *"((?:[^"]++|"")*+)" *|(?! *")[^{between}\r\n]*)({between}|\r\n?|\n|\Z)')
+    rows: list[tuple[Cell, ...]] = []
+    row: list[Cell] = []
+    position = int(text.startswith("\ufeff"))
+    while position < len(text) or row:
+        if not (match := cell.match(text, position)):
+            raise UsageError(f"{path}, line {len(text[: position + 1].splitlines())}: a quotation mark is not closed")
+        value = match[1] if match[2] is None else match[2].replace('""', '"')
+        row.append(Cell(value.strip(), *match.span(1)))
+        position = match.end()
+        if match[3] != delimiter:
+            if any(cell.value for cell in row):
+                rows.append(tuple(row))
+            row = []
+    return tuple(rows)
+
+
+def heading(text: str) -> str:
+    """A column's title, less the ways in which people vary it."""
+    return " ".join(re.split(r"[\s_\-]+", text.casefold())).strip()

@@ -1,0 +1,19 @@
+# The late policy's line in a report, and its warnings on the class page.
+
+title: Late
+unknown-title: Lateness not judged
+
+penalty: >-
+  Uploaded {{ submitted }}, and due {{ due }}{% if extended %} with your extension{% endif %}:
+  {{ days | counted('day') }} late.{% if capped %} The penalty is at its cap.{% endif %}
+flat: The course system marks this upload late, and gives no time, so the flat penalty applies.
+marked-only: >-
+  The course system marks this upload late, but gives no time{% if extended %} to hold against your extension{% endif %}.
+  No penalty was taken here.
+no-time: The download does not say when this was uploaded. No penalty was taken here.
+
+unknown-students: "The late policy names {{ students | join(', ') }}, but no upload has such an id."
+unjudged: >-
+  No late penalty was worked out for {{ students | length | counted('upload') }}
+  ({{ students[:10] | join(', ') }}{% if students[10:] %}, ...{% endif %}): the download gives no time.
+  Give the times under `late.submitted` in the rubric, or set `late.flat` for those marked late.
