@@ -1,0 +1,107 @@
+"""Reads a rubric's YAML and all that it extends, and merges them."""
+
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from msgspec import Struct
+
+from grader.errors import UsageError
+from grader.paths import RUBRICS
+from grader.rubric.schema import FORMAT
+from grader.text import decoded
+
+MAX_BYTES = 2**20
+MAX_VALUES = 100_000
+
+
+class Layer(Struct, frozen=True):
+    path: Path
+    settings: dict[str, Any]
+
+
+def read_layers(name: str, folder: Path, children: tuple[Path, ...] = ()) -> list[Layer]:
+    """The rubric's own layer comes last."""
+    path = _locate(name, folder, children)
+    if path.resolve() in [child.resolve() for child in children]:
+        raise UsageError(f"{children[-1]}: extends: {name} leads back to this file")
+    settings = _parse(path)
+    version = settings.get("format", FORMAT)
+    if version != FORMAT:
+        raise UsageError(f"{path}: format: this version of mmgrade reads format {FORMAT}, and the file says {version}")
+    parents = settings.pop("extends", [])
+    names = parents if isinstance(parents, list) else [parents]
+    inherited = [layer for parent in names for layer in read_layers(str(parent), path.parent, (*children, path))]
+    return [*inherited, Layer(path, settings)]
+
+
+def merged(base: Any, change: Any) -> Any:
+    """Mappings merge key by key, null removes a key, and any other value replaces the old one."""
+    if not isinstance(change, dict):
+        return change
+    result = dict(base) if isinstance(base, dict) else {}
+    for key, value in change.items():
+        if value is None:
+            result.pop(str(key), None)
+        else:
+            result[str(key)] = merged(result.get(str(key)), value)
+    return result
+
+
+def author_of(layers: Sequence[Layer], keys: Sequence[str]) -> Path:
+    """The file that had the last word on a key, or on the nearest key above it."""
+    for layer in reversed(layers):
+        value: Any = layer.settings
+        for key in keys:
+            value = {str(k): v for k, v in value.items()}.get(key) if isinstance(value, dict) else None
+        if value is not None:
+            return layer.path
+    return author_of(layers, keys[:-1])
+
+
+def _locate(name: str, folder: Path, children: tuple[Path, ...]) -> Path:
+    for path in (RUBRICS / f"{name.lower()}.yaml", folder / Path(name.replace("\\", "/")).expanduser()):
+        if path.is_file():
+            return path
+    known = ", ".join(sorted(path.stem for path in RUBRICS.glob("*.yaml")))
+    where = f"{children[-1]}: extends: " if children else ""
+    raise UsageError(f"{where}{name} is neither a file nor a built-in rubric ({known})")
+
+
+class _Loader(yaml.CSafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        """YAML would let the second of two equal keys win in silence."""
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_BYTES:
+        raise UsageError(f"{path}: is larger than the limit of {MAX_BYTES // 2**20} MiB")
+    try:
+        settings = yaml.load(decoded(path.read_bytes()) or "", _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise UsageError(f"{path}: {line}{error.problem}. Check the indentation (spaces only) and quotes.") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise UsageError(f"{path}: {error}") from None
+    if not isinstance(settings, dict):
+        raise UsageError(f"{path}: is not a rubric: it should be YAML with keys such as `extends` and `name`")
+    _refuse_endless(path, settings)
+    return settings
+
+
+def _refuse_endless(path: Path, settings: dict[str, Any]) -> None:
+    """Aliases let a short file stand for a huge or circular value."""
+    waiting: list[Any] = [settings]
+    for _ in range(MAX_VALUES):
+        if not waiting:
+            return
+        value = waiting.pop()
+        waiting.extend(value.values() if isinstance(value, dict) else value if isinstance(value, list) else ())
+    raise UsageError(f"{path}: holds more than the limit of {MAX_VALUES:,} values")
