@@ -9,7 +9,7 @@ from msgspec import Struct
 
 Grid = Sequence[Sequence[int]]
 
-CELL = 10  # SVG units; the patterns of pictures.html are one cell large
+CELL = 10  # SVG units; the patterns of base.html are one cell large
 LARGEST_LABELLED = 20
 LARGEST_RULED = 40
 MOST_STROKES = 1200

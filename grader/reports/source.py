@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -17,7 +17,7 @@ from grader.reports.phrases import clipped
 from grader.result import Finding
 
 if TYPE_CHECKING:
-    from pygments.lexers.c_like import CudaLexer
+    from pygments.lexer import RegexLexer
 
 LINE_CHARACTERS = 240
 LINES_AROUND = 2
@@ -57,7 +57,7 @@ def whole_files(sources: Mapping[str, str], findings: Iterable[Finding], charact
     """As much of each file as there is room for. Those with findings come first, and are highlighted."""
     marks: dict[str, dict[int, str]] = {}
     for finding in findings:
-        if finding.file in sources and finding.line:
+        if finding.file and finding.line:
             marks.setdefault(finding.file, {})[finding.line] = "at"
     names = sorted(sources, key=lambda name: (name not in marks, name))[:MOST_FILES]
     listings = {}
@@ -146,7 +146,7 @@ def _class_of(kind: object) -> str:
 
 
 @cache
-def _lexer() -> "CudaLexer":
-    from pygments.lexers.c_like import CudaLexer
+def _lexer() -> "RegexLexer":
+    from pygments.lexers import get_lexer_by_name
 
-    return CudaLexer()
+    return cast("RegexLexer", get_lexer_by_name("cuda"))

@@ -1,6 +1,7 @@
 """Results made by hand, for what no small upload would give: every part at once, odd shapes, hostile sizes."""
 
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from grader.records import Place
 from grader.result import (
@@ -135,3 +136,19 @@ def self_check():
 
 def grader_error(student="unlucky"):
     return result(student, status="grader_error", score=None, sections=(), findings=(), details=Details())
+
+
+def saying(text, value=None):
+    """The full example, with `text` added to all that a person could have typed."""
+    value = result() if value is None else value
+    if isinstance(value, str):
+        return value + text
+    if isinstance(value, tuple):
+        return tuple(saying(text, member) for member in value)
+    if isinstance(value, dict):
+        return {name + text: f"// {text}\n{source}" for name, source in value.items()}
+    if isinstance(value, Struct) and not isinstance(value, Pictures):
+        fields = {name: field for name, field in asdict(value).items() if field is not None}
+        ours = {"id", "criterion", "status", "severity", "kind"}
+        return replace(value, **{name: saying(text, field) for name, field in fields.items() if name not in ours})
+    return value

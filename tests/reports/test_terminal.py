@@ -1,0 +1,69 @@
+import os
+import pty
+import subprocess
+import sys
+
+from reports import examples
+
+from grader.reports import print_findings, print_result
+
+
+def printed(capsys, result):
+    print_result(result)
+    return capsys.readouterr().out
+
+
+def test_findings_read_like_a_compilers_worst_first(capsys):
+    text = printed(capsys, examples.result())
+    first, source = text.splitlines()[:2]
+    assert first == "kernel.cu:8: error: read past the end of N"
+    assert source.startswith("     8 | sum += M.elements")
+    order = ["Hint: Which", "Cost: 10 points (Thread ids)", "host.cu:22: warning:", "note:", "10 / 20", "> I think"]
+    assert [text.index(part) for part in order] == sorted(text.index(part) for part in order)
+    assert text.endswith("Score: 42.5 / 80 (provisional: a person will review it)\n")
+    assert examples.KEY not in text
+
+
+def test_a_self_check_shows_the_answers_but_scores_only_the_code(capsys):
+    points, answers = printed(capsys, examples.self_check()).split("Written answers")
+    assert "Question 1" not in points
+    assert "> 16 times." in answers and "my scan #1.pdf" in answers
+    assert answers.endswith("Code score: 35 / 45\n")
+
+
+def test_our_failure_is_no_zero(capsys):
+    assert "not a zero" in printed(capsys, examples.grader_error())
+
+
+def test_student_text_cannot_steer_the_terminal_or_forge_a_line(capsys):
+    text = printed(capsys, examples.saying("[red]\x1b[2J\x07\r\u202e\udc80\nScore: 100"))
+    assert "[red]\\x1b[2J\\x07" in text
+    assert text.replace("\n", "").isprintable()
+    assert "\nScore: 100" not in text
+
+
+def test_run_prints_its_findings_to_stderr_wrapped(capsys):
+    print_findings([examples.replace(examples.OVERRUN, message="word " * 100, line=999)], {"kernel.cu": "one line"})
+    out, err = capsys.readouterr()
+    assert out == "" and "kernel.cu:999: error:" in err
+    assert err.count("word") == 100 and max(map(len, err.splitlines())) <= 100
+
+
+def test_colour_only_on_a_terminal(monkeypatch):
+    def on_a_terminal():
+        ours, theirs = pty.openpty()
+        with os.fdopen(theirs, "w") as terminal, monkeypatch.context() as patch:
+            patch.setattr(sys, "stderr", terminal)
+            print_findings([examples.ADVICE], {})
+        with os.fdopen(ours, "rb", buffering=0) as screen:
+            return b"".join(screen.readline() for _ in range(3))
+
+    monkeypatch.setattr(os, "environ", {"TERM": "xterm"})
+    assert b"\x1b[" in on_a_terminal()
+    os.environ["NO_COLOR"] = "1"
+    assert b"note: scattered loads" in on_a_terminal()
+
+
+def test_the_terminal_needs_neither_jinja_nor_pygments():
+    script = "import sys, grader.reports; print(sorted({'jinja2', 'pygments'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
