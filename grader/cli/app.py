@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from grader.cli.grade import grade
+from grader.cli.review import review
 from grader.errors import UsageError
 from grader.text import harmless
 
@@ -13,6 +15,10 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 @app.callback()
 def mmgrade() -> None:
     """Grades CUDA matrix multiplication assignments, with or without a GPU."""
+
+
+app.command()(grade)
+app.command()(review)
 
 
 def main() -> None:

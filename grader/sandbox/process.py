@@ -99,8 +99,8 @@ def start(
     """Raises OSError if the program cannot be started, which is never the student's doing."""
     program, started = _located(command[0], policy.folder), time.time()
     reading, writing = os.pipe()
-    with open(reading, "rb") as report:
-        with open(writing, "wb"), settings(policy, program) as given:
+    with os.fdopen(reading, "rb") as report:
+        with os.fdopen(writing, "wb"), settings(policy, program) as given:
             process = _Launcher(
                 [launcher(), *map(str, (os.getpid(), writing, *given)), program, *command[1:]],
                 cwd=policy.folder,

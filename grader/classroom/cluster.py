@@ -1,0 +1,114 @@
+"""Workers on Dask's `distributed`. They share no files with us: each task carries its upload, and brings back bytes."""
+
+import logging
+import threading
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any
+
+from grader.classroom.machine import Machine, this_machine
+from grader.classroom.workers import Task, Value
+from grader.errors import UsageError
+from grader.rubric.schema import Rubric
+from grader.version import __version__
+
+_CONNECT_SECONDS = 10
+_WAIT_FOR_WORKERS_SECONDS = 300  # a batch system may take a while to start them
+_ONE_AT_A_TIME = threading.Lock()  # grading is not written for threads
+
+
+class Cluster:
+    def __init__(self, address: str, jobs: int | None) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError("--scheduler needs Dask: pip install 'matmul-grader[cluster]'") from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._address, self._jobs = address, jobs
+        connect: Any = distributed.Client
+        self._killed = distributed.KilledWorker
+        self._futures: dict[Any, Future[Any]] = {}
+        try:
+            self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise UsageError(f"No Dask scheduler answers at {address}: {error}") from None
+
+    @property
+    def room(self) -> int:
+        """Two a worker, so that none waits for the network."""
+        return self._jobs or 2 * max(1, len(self._ask(self._client.nthreads)))
+
+    def machine(self, choice: str, rubric: Rubric) -> Machine:
+        """What all the workers can do. `auto` takes the GPU only if each has one."""
+        try:
+            self._client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_SECONDS)
+        except TimeoutError:
+            raise UsageError(f"The scheduler at {self._address} has no workers") from None
+        machines = self._survey(choice, rubric)
+        with_gpu = sum(machine.device == "gpu" for machine in machines)
+        warnings = []
+        if 0 < with_gpu < len(machines):
+            warnings.append(f"Only {with_gpu} of {len(machines)} workers have a GPU, so none was used.")
+            machines = self._survey("cpu", rubric)
+        if len({machine.experiments for machine in machines}) > 1:
+            raise UsageError("The workers would not all grade alike. Give each the same mmgrade and kind of GPU.")
+        missing = sorted({layer for machine in machines for layer in machine.missing_layers})
+        self._surveyed = Machine(machines[0].device, machines[0].experiments, tuple(missing), tuple(warnings))
+        return self._surveyed
+
+    def _survey(self, choice: str, rubric: Rubric) -> list[Machine]:
+        answers = self._ask(lambda: self._client.run(_describe, __version__, choice, rubric, on_error="return"))
+        for worker, answer in answers.items():
+            if not isinstance(answer, Machine):
+                raise UsageError(f"The worker at {worker} cannot grade: {answer}")
+        return list(answers.values())
+
+    def submit(self, task: Task[Value]) -> Future[Value]:
+        remote = self._ask(lambda: self._client.submit(_alone, task, self._surveyed.missing_layers, pure=False))
+        future: Future[Value] = Future()
+        self._futures[remote] = future
+        remote.add_done_callback(self._deliver)
+        return future
+
+    def _deliver(self, remote: Any) -> None:
+        future = self._futures.pop(remote)
+        try:
+            future.set_result(remote.result())
+        except self._killed as error:
+            future.set_exception(BrokenExecutor(str(error)))
+        except UsageError as error:
+            future.set_exception(error)
+        except BaseException as error:
+            future.set_exception(self._lost(error))
+
+    def _ask(self, question: Any) -> Any:
+        try:
+            return question()
+        except Exception as error:
+            raise self._lost(error) from error
+
+    def _lost(self, error: BaseException) -> UsageError:
+        return UsageError(
+            f"The cluster at {self._address} failed ({type(error).__name__}: {error}). "
+            "All that was finished is kept, and the same command carries on."
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _describe(version: str, choice: str, rubric: Rubric) -> Machine:
+    if version != __version__:
+        raise UsageError(f"it has mmgrade {__version__}, not {version}")
+    return this_machine(choice, rubric)
+
+
+def _alone(task: Task[Value], known_missing: tuple[str, ...]) -> Value:
+    from grader.sandbox import missing_layers
+
+    # A worker may have joined since they were all asked.
+    if lacking := [layer for layer in missing_layers() if layer not in known_missing]:
+        raise UsageError(
+            f"A worker that lacks {' and '.join(lacking)} has joined the cluster. Remove it and run again."
+        )
+    with _ONE_AT_A_TIME:
+        return task()

@@ -1,0 +1,30 @@
+"""What the machines that will run student code can do."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from grader import grading, sandbox
+from grader.errors import UsageError
+from grader.records import DeviceKind
+from grader.rubric.schema import Rubric
+
+
+class Machine(Struct, frozen=True):
+    device: DeviceKind
+    experiments: str  # evidence is reusable while this digest is the same
+    missing_layers: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def this_machine(choice: str, rubric: Rubric) -> Machine:
+    device = grading.choose_device(choice)
+    return Machine(device, grading.experiments_digest(rubric, device), sandbox.missing_layers())
+
+
+def refuse_unless_confined(missing: Sequence[str], allowed: bool, where: str = "This machine") -> None:
+    if missing and not allowed:
+        raise UsageError(
+            f"{where} lacks {' and '.join(missing)}, so the sandbox cannot fully confine student code. "
+            "Use a machine that has it, or, if nothing there matters to you, go on with --allow-weak-sandbox."
+        )

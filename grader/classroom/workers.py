@@ -1,0 +1,140 @@
+"""Where tasks run, and what happens when a worker dies."""
+
+import ctypes
+import os
+import signal
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, Protocol, TypeVar
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+Task = Callable[[], Value]
+
+ATTEMPTS = 3
+_STUCK_SECONDS = 1800  # every stage has far lower limits of its own, so this only ends a fault of ours
+_PR_SET_PDEATHSIG = 1
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class WorkerDied(Exception):
+    pass
+
+
+class Workers(Protocol):
+    """A local pool, or a cluster."""
+
+    @property
+    def room(self) -> int:
+        """How many tasks may be under way at once."""
+
+    def submit(self, task: Task[Value]) -> Future[Value]:
+        """The future fails with BrokenExecutor if its worker dies."""
+
+    def close(self) -> None: ...
+
+
+class ThisProcess:
+    """For work so light that starting a worker would take longer."""
+
+    room = 1
+
+    def submit(self, task: Task[Value]) -> Future[Value]:
+        future: Future[Value] = Future()
+        future.set_result(task())
+        return future
+
+    def close(self) -> None:
+        pass
+
+
+class LocalPool:
+    """Warm processes, started as they are needed.
+
+    Each has an executor to itself. A death in a shared one would fail every task in it, and hide which was to blame.
+    """
+
+    def __init__(self, size: int) -> None:
+        self.room = size
+        self._latest: dict[Any, Future[Any]] = {}  # by executor
+        # A killed worker cannot tidy up, so all their scratch folders lie in one of ours.
+        self._scratch = tempfile.TemporaryDirectory(prefix="mmgrade-", ignore_cleanup_errors=True)
+        Path(self._scratch.name).chmod(0o711)
+
+    def submit(self, task: Task[Value]) -> Future[Value]:
+        from loky import ProcessPoolExecutor
+
+        executor = next((executor for executor, future in self._latest.items() if future.done()), None)
+        if executor is None:
+            environment = _ONE_THREAD | {"TMPDIR": self._scratch.name}
+            executor = ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),), env=environment)
+        # A new worker inherits this mask, so that Ctrl-C draws no traceback from one that is still starting.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            self._latest[executor] = executor.submit(_with_deadline, task)
+            return self._latest[executor]
+        except BrokenExecutor:
+            del self._latest[executor]
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        return self.submit(task)
+
+    def close(self) -> None:
+        for executor, future in self._latest.items():
+            executor.shutdown(kill_workers=not future.done())
+        self._scratch.cleanup()
+
+
+def core_count() -> int:
+    """Those that we may use, which a container or Slurm may hold below the machine's."""
+    from loky import cpu_count
+
+    return int(cpu_count())
+
+
+def outcomes(
+    workers: Workers, items: Iterable[Item], task_for: Callable[[Item], Task[Value]]
+) -> Iterator[tuple[Item, Value | WorkerDied]]:
+    """Each item with its task's value, as they finish. Only the tasks under way are held in memory."""
+    waiting = iter(items)
+    under_way: dict[Future[Value], tuple[Item, int]] = {}
+    finished: SimpleQueue[Future[Value]] = SimpleQueue()
+
+    def begin(item: Item, attempt: int) -> None:
+        future = workers.submit(task_for(item))
+        under_way[future] = (item, attempt)
+        future.add_done_callback(finished.put)
+
+    def fill() -> None:
+        while len(under_way) < workers.room and (item := next(waiting, None)) is not None:
+            begin(item, 1)
+
+    fill()
+    while under_way:
+        future = finished.get()
+        item, attempt = under_way.pop(future)
+        died = isinstance(future.exception(), BrokenExecutor)
+        if died and attempt < ATTEMPTS:
+            begin(item, attempt + 1)
+            continue
+        outcome = WorkerDied(f"its worker died, {ATTEMPTS} times running") if died else future.result()
+        fill()
+        yield item, outcome
+
+
+def _become_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def _with_deadline(task: Task[Value]) -> Value:
+    signal.alarm(_STUCK_SECONDS)
+    try:
+        return task()
+    finally:
+        signal.alarm(0)

@@ -1,0 +1,11 @@
+grader-error:
+  code: grader-error
+  title: the grader itself failed
+  message: >
+    The grader could not finish this upload. That is no mistake of the student's, and no zero.
+  hint: Grading the class again tries this upload again.
+stale: >
+  The upload has changed since the instructor gave {{ score|number }} here, so that decision is not applied and is
+  needed again.
+fix-penalty: Penalty for a fix made by the reviewer
+by-hand: Decided by the instructor
