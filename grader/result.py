@@ -166,6 +166,7 @@ class Result(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     student: str
     student_name: str = ""  # where the course system or the roster gives one
+    origin: str = ""  # how the course system names the upload, for `export`
     assignment: str
     title: str = ""
     device: DeviceUsed

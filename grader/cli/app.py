@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from grader.cli.export import export
 from grader.cli.grade import grade
 from grader.cli.review import review
 from grader.errors import UsageError
@@ -19,6 +20,7 @@ def mmgrade() -> None:
 
 app.command()(grade)
 app.command()(review)
+app.command()(export)
 
 
 def main() -> None:

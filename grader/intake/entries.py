@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 from msgspec import Struct
 
 from grader.intake import limits
-from grader.intake.archives import Kind, Member, zip_members
+from grader.intake.archives import Budget, Kind, Member, zip_members
 from grader.intake.names import clean_path, unused_path
 
 
@@ -75,7 +75,9 @@ def _index(archive: str) -> _Index:
 def _read_index(archive: str, _process: int, _changed: int) -> _Index:
     """Read once, or each of 3,000 uploads would pay for the list of all the others."""
     index = _Index({}, defaultdict(set))
-    for member in zip_members(zipfile.ZipFile(archive)):
+    opened = zipfile.ZipFile(archive)
+    Budget(files=limits.DOWNLOAD_FILES).count_files(len(opened.infolist()))
+    for member in zip_members(opened):
         path = clean_path(member.path[: limits.PATH_LENGTH])
         if member.kind == "folder" and not member.path.strip("./\\"):
             continue

@@ -14,7 +14,11 @@ _WORK_WORDS = re.compile(
     r"|docs?|images?|img|figures?|scan|page|v|version|old|new|final|copy|backup|attempt|try|first|second|starter"
     r"|resubmit|resubmission|fixed|my|of)+"
 )
-_CLASS_WORD = re.compile(r"submissions|uploads|students|class|section|download|export|gradebook|handins?", re.I)
+_CLASS_WORD = re.compile(
+    r"submissions|uploads|students|handins|gradebook"
+    r"|(?<![a-z])(class|course|section|download|export|all|fall|spring|autumn|winter|(cs|cse|ece|ee|comp)\W?\d{3})(?![a-z])",
+    re.I,
+)
 _DOCUMENT_SUFFIXES = {".txt", ".md", ".tex", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg"}
 
 

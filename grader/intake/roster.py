@@ -1,7 +1,7 @@
 """Who is in the class: a list of ids, a table with a header, or a course system's gradebook."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,57 +11,65 @@ from grader.intake.names import folded
 from grader.intake.table import Table, heading, read_table
 from grader.intake.upload import Upload
 
-_ID_HEADING = re.compile(
-    r"((student|user|sis|sis user|sis login|login|net|canvas|campus) ?)?id( number)?|identifier|user ?name|login"
-    r"|sid|uin|uid|student (number|no\.?)|e ?mail( address)?"
+# In the order in which they are preferred as the student's id: a course system's own comes first.
+_ID_HEADINGS = (
+    re.compile(r"identifier|id|user ?name"),
+    re.compile(r"(student|user|sis|sis user|sis login|login|net|canvas|campus|integration)? ?id( number)?|login"),
+    re.compile(r"sid|uin|uid|student (number|no\.?)|e ?mail( address)?"),
 )
 _NAME_HEADING = re.compile(r"((student|full) ?)?name|student")
 _NAME_PARTS = (re.compile(r"(first|given) ?name|first"), re.compile(r"(last|family|sur) ?name|last"))
-_NOT_STUDENTS = {"points possible", "student, test", "test student"}  # Canvas adds these rows
-PARTICIPANT = re.compile(r"\D+?(\d+)")  # Moodle's "Participant 123", in any language
+_NOT_STUDENTS = {"name:points possible", "name:student test"}  # Canvas adds these rows
+_PARTICIPANT = re.compile(r"(\D+?) *(\d+)")  # Moodle's "Participant 123", in any language
+_TITLE_ROWS = 20  # the most that may stand above the header
 
 
 class Person(Struct, frozen=True):
     ids: tuple[str, ...]
     name: str = ""
 
+    @property
+    def shown(self) -> str:
+        return self.ids[0] + (f" ({self.name})" if self.name and self.name != self.ids[0] else "")
+
 
 class Roster:
     def __init__(self, people: Iterable[Person]) -> None:
         self.people = tuple(people)
-        self._by_key: dict[str, Person] = {}
-        # An id that is spelled out comes before one that is inferred.
+        self._by_id: dict[str, Person] = {}
+        # An id that is spelled out comes before one that is inferred from an email address.
+        for whole in (True, False):
+            for person in self.people:
+                for id in person.ids:
+                    self._by_id.setdefault(id_key(id if whole else id.partition("@")[0]), person)
+        self._by_name: dict[str, Person | None] = {"": None}
         for person in self.people:
-            for id in person.ids:
-                self._by_key.setdefault(id_key(id), person)
-        for person in self.people:
-            for key in (*(id_key(id.partition("@")[0]) for id in person.ids), name_key(person.name)):
-                self._by_key.setdefault(key, person)
-        self._by_key.pop("", None)
+            key = name_key(person.name)
+            self._by_name[key] = None if key in self._by_name else person  # namesakes tell nothing
 
     def absent(self, uploads: Iterable[Upload]) -> tuple[str, ...]:
         """Those with no upload, each as "ID" or "ID (Name)"."""
         present = {self._person_of(upload) for upload in uploads}
-        absent = [person for person in self.people if person not in present]
-        return tuple(p.ids[0] + (f" ({p.name})" if p.name and p.name != p.ids[0] else "") for p in absent)
+        return tuple(person.shown for person in self.people if person not in present)
 
     def strangers(self, uploads: Iterable[Upload]) -> tuple[str, ...]:
         """The uploads of students who are not on the roster."""
         return tuple(upload.student for upload in uploads if self._person_of(upload) is None)
 
     def name_of(self, student: str) -> str:
-        person = self._by_key.get(id_key(student))
+        person = self._by_id.get(id_key(student))
         return person.name if person else ""
 
     def _person_of(self, upload: Upload) -> Person | None:
-        keys = [*map(id_key, (upload.student, *upload.aliases)), name_key(upload.name), name_key(upload.student)]
-        return next((self._by_key[key] for key in keys if key in self._by_key), None)
+        ids = (upload.student, *upload.aliases, *(alias.partition("@")[0] for alias in upload.aliases))
+        by_name = (self._by_name.get(name_key(name)) for name in (upload.name, upload.student))
+        return next(filter(None, (*(self._by_id.get(id_key(id)) for id in ids), *by_name)), None)
 
 
 def id_key(id: str) -> str:
     """Spreadsheets drop a number's leading zeros, and some add ".0"."""
-    key = folded(id)
-    return (number[1] if (number := re.fullmatch(r"0*(\d+)(\.0+)?", key)) else key).removeprefix("'")
+    key = folded(id).removeprefix("'")
+    return number[1] if (number := re.fullmatch(r"0*(\d+)(\.0+)?", key)) else key
 
 
 def name_key(name: str) -> str:
@@ -73,47 +81,80 @@ def name_key(name: str) -> str:
 def read_roster(path: Path) -> Roster:
     table = read_table(Path(path))
     rows = table.values()
-    start = next((number for number, row in enumerate(rows[:20]) if _is_header(row)), None)
-    people = _headed(rows[start], rows[start + 1 :]) if start is not None else _unheaded(table)
+    starts = (find(rows) for find in (moodle_header, blackboard_header, header_row))
+    start = next((start for start in starts if start is not None), None)
+    people = _unheaded(table) if start is None else list(people_by_row(table, start).values())
     if not people:
         raise UsageError(f"{path} lists no students")
     return Roster(dict.fromkeys(people))
 
 
-def _is_header(row: list[str]) -> bool:
-    return any(_ID_HEADING.fullmatch(title) or _NAME_HEADING.fullmatch(title) for title in map(heading, row))
+def header_row(rows: Sequence[list[str]]) -> int | None:
+    """Of the first rows, the one with the most headings that we know."""
+    patterns = (*_ID_HEADINGS, _NAME_HEADING, *_NAME_PARTS)
+    known = [sum(len(_columns(row, pattern)) for pattern in patterns) for row in rows[:_TITLE_ROWS]]
+    return known.index(max(known)) if any(known) else None
 
 
-def _headed(header: list[str], rows: list[list[str]]) -> list[Person]:
-    def columns(pattern: re.Pattern[str]) -> list[int]:
-        return [number for number, title in enumerate(header) if pattern.fullmatch(heading(title))]
+def moodle_header(rows: Sequence[list[str]]) -> int | None:
+    """Moodle translates its headings, but its first column is known by its values."""
+    for start, header in enumerate(rows[:_TITLE_ROWS]):
+        if heading(header[0]) == "identifier" and "grade" in map(heading, header):
+            return start
+        if len(set(header)) >= 6 and not _PARTICIPANT.fullmatch(header[0]):
+            words = {(match := _PARTICIPANT.fullmatch(row[0])) and match[1] for row in rows[start + 1 :] if row[0]}
+            is_english = any(_columns(header[1:], pattern) for pattern in _ID_HEADINGS[:2])
+            return start if len(words) == 1 and len(words.pop() or "") > 2 and not is_english else None
+    return None
 
-    name_columns = columns(_NAME_HEADING)[:1] or [column for part in _NAME_PARTS for column in columns(part)[:1]]
-    id_columns = columns(_ID_HEADING)
-    people = []
-    for row in rows:
-        cells = row + [""] * len(header)
+
+def blackboard_header(rows: Sequence[list[str]]) -> int | None:
+    """In any language, an assignment's heading ends in "|NUMBER"."""
+    marked = (start for start, row in enumerate(rows[:_TITLE_ROWS]) if any(re.search(r"\|\d+$", t) for t in row))
+    return next(marked, None)
+
+
+def people_by_row(table: Table, start: int) -> dict[int, Person]:
+    """The students below the header."""
+    rows = table.values()
+    header = rows[start]
+    name_columns = _columns(header, _NAME_HEADING)[:1] or [
+        c for part in _NAME_PARTS for c in _columns(header, part)[:1]
+    ]
+    id_columns = [column for pattern in _ID_HEADINGS for column in _columns(header, pattern)]
+    is_moodle = moodle_header(rows) == start
+    if is_moodle:
+        id_columns, name_columns = [0, *id_columns], name_columns or ([] if heading(header[1]) == "status" else [1])
+    elif blackboard_header(rows) == start and not id_columns:
+        id_columns, name_columns = [2, 3], [1, 0]  # translated, but in the same places
+    people = {}
+    for number, row in enumerate(rows[start + 1 :], start + 1):
+        if any(row[len(header) :]):
+            raise UsageError(f"{table.path}, line {table.line_of(number)}: there are more cells than headings")
+        cells = row + [""] * max(len(header), 4)
         name = " ".join(cells[column] for column in name_columns).strip()
-        ids = [_bare(cells[column], header[column]) for column in id_columns if cells[column]] or [name]
-        if ids[0] and row != header and folded(name) not in _NOT_STUDENTS:
-            people.append(Person(tuple(ids), name))
+        ids = [cells[column] for column in dict.fromkeys(id_columns)] + [cell for cell in row if _is_email(cell)]
+        if is_moodle and (participant := _PARTICIPANT.fullmatch(ids[0])):
+            ids.insert(0, participant[2])
+        ids = list(dict.fromkeys(filter(None, ids))) or [name]
+        if ids[0] and row != header and name_key(name) not in _NOT_STUDENTS:
+            people[number] = Person(tuple(ids), name)
     return people
 
 
-def _bare(id: str, title: str) -> str:
-    is_moodles = heading(title) == "identifier" and " " in id
-    return match[1] if is_moodles and (match := PARTICIPANT.fullmatch(id)) else id
+def _is_email(text: str) -> bool:
+    return "@" in text and bool(re.fullmatch(r"[^@\s]+@[^@\s]+", text))
+
+
+def _columns(header: list[str], pattern: re.Pattern[str]) -> list[int]:
+    return [number for number, title in enumerate(header) if pattern.fullmatch(heading(title))]
 
 
 def _unheaded(table: Table) -> list[Person]:
     rows = [[value for value in row if value] for row in table.values() if not row[0].startswith("#")]
-    if all(len(row) == 1 for row in rows):
-        return [Person((row[0],)) for row in rows]
-    # Moodle translates its headings, but its first column is known by its values.
-    participants = [(PARTICIPANT.fullmatch(row[0]), row[1]) for row in rows[1:] if len(row) > 3]
-    if participants and len(participants) == len(rows) - 1 and all(match for match, _ in participants):
-        return [Person((match[1],), name) for match, name in participants if match]
-    raise UsageError(
-        f"{table.path}: no column is headed id, username, email or name, so it is not clear which holds the students. "
-        "Add a header such as `id,name`, or list one id on each line"
-    )
+    if any(len(row) > 1 for row in rows):
+        raise UsageError(
+            f"{table.path}: no column is headed id, username, email or name, so it is not clear which holds the "
+            "students. Add a header such as `id,name`, or list one id on each line"
+        )
+    return [Person((row[0],)) for row in rows]

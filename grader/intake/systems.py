@@ -138,10 +138,12 @@ def _gradescope(entries: Sequence[Entry]) -> Claims:
     if metadata is None:
         return {}
     records = _gradescope_records(metadata)
-    claims: Claims = {metadata: []}
+    claims: Claims = {}
     for entry in entries:
         if entry.name in records or re.fullmatch(r"submission_\d+", entry.name):
-            claims[entry] = _submitters(entry, records.get(entry.name) or {})
+            claims[entry] = _submitters(entry.name, (Part("", entry),), records.pop(entry.name, {}))
+    # One whose folder is not there is an empty upload, so that the student is not lost.
+    claims[metadata] = [upload for name, record in records.items() for upload in _submitters(name, (), record)]
     return claims
 
 
@@ -153,15 +155,13 @@ def _gradescope_records(metadata: Entry) -> dict[str, Any]:
         raise UsageError(f"{_GRADESCOPE_METADATA} cannot be read, so nobody's upload is known: {error}") from error
 
 
-def _submitters(entry: Entry, record: dict[str, Any]) -> list[Upload]:
-    whole = Upload(
-        entry.name, (Part("", entry),), submitted_at=_moment(record.get(":created_at")), origin="gradescope:"
-    )
+def _submitters(folder: str, parts: tuple[Part, ...], record: dict[str, Any]) -> list[Upload]:
+    whole = Upload(folder, parts, submitted_at=_moment(record.get(":created_at")), origin="gradescope:")
     people = [person for person in record.get(":submitters") or () if isinstance(person, dict)]
     uploads = []
     for person in people:
         sid, email, name = (str(person.get(key) or "").strip() for key in (":sid", ":email", ":name"))
-        student = sid or email or name or entry.name
+        student = sid or email or name or folder
         aliases = (email,) if email else ()
         uploads.append(replace(whole, student=student, name=name, origin=f"gradescope:{email}", aliases=aliases))
     if len(uploads) > 1:

@@ -1,0 +1,1 @@
+"""From results to a course system: its gradebook, its feedback upload, and Gradescope's autograder."""

@@ -1,0 +1,74 @@
+"""The grades in a folder that `grade` wrote."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.errors import UsageError
+from grader.result import FORMAT
+
+
+class Grade(Struct, frozen=True):
+    """The fields of a Result that a gradebook needs, so that a large class need not be held whole."""
+
+    student: str
+    status: str
+    score: float | None
+    max_score: float
+    assignment: str = ""
+    student_name: str = ""
+    origin: str = ""
+    rubric_digest: str = ""
+    self_check: bool = False
+
+    @property
+    def system(self) -> str:
+        return self.origin.partition(":")[0]
+
+    @property
+    def label(self) -> str:
+        return self.origin.partition(":")[2]
+
+    @property
+    def shown(self) -> str:
+        return f"{self.student} ({self.student_name})" if self.student_name else self.student
+
+    @property
+    def is_final(self) -> bool:
+        return self.status == "graded" and self.score is not None
+
+
+class _Versioned(Struct):
+    format: int
+
+
+def read_grades(folder: Path) -> list[Grade]:
+    grades = [_read(path) for path in sorted(folder.glob("*/result.json"))]
+    if not grades:
+        raise UsageError(f"{folder} holds no results. Name the folder that `mmgrade grade --out` wrote")
+    return grades
+
+
+def staleness(folder: Path, grades: list[Grade]) -> list[str]:
+    """Signs that the results are not those that `grade` would write now."""
+    warnings = []
+    overrides, table = folder / "overrides.yaml", folder / "grades.csv"
+    if overrides.exists() and table.exists() and overrides.stat().st_mtime > table.stat().st_mtime:
+        warnings.append("overrides.yaml has changed since the last grading. Run `mmgrade grade` again to apply it.")
+    if len({grade.rubric_digest for grade in grades} - {""}) > 1:
+        warnings.append("These results come from more than one rubric. Run `mmgrade grade` again, to its end.")
+    return warnings
+
+
+def _read(path: Path) -> Grade:
+    data = path.read_bytes()
+    try:
+        if (version := msgspec.json.decode(data, type=_Versioned).format) > FORMAT:
+            raise UsageError(f"{path} has format {version}, from a newer mmgrade. This one reads format {FORMAT}")
+        grade = msgspec.json.decode(data, type=Grade)
+    except msgspec.DecodeError as error:
+        raise UsageError(f"{path} cannot be read ({error}). Run `mmgrade grade` again") from error
+    if grade.self_check:
+        raise UsageError(f"{path} was written by `mmgrade check`, so it is no grade")
+    return grade

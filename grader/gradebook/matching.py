@@ -1,0 +1,88 @@
+"""Which row of a gradebook is whose. A grade that could be either of two students' goes to neither."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+
+from grader.gradebook.formats import Gradebook
+from grader.gradebook.grades import Grade
+from grader.intake.names import folded
+from grader.intake.roster import Person, id_key, name_key
+
+_OWN_NUMBERS = ("canvas", "moodle")  # their ids mean nothing anywhere else
+
+
+class Matching(Struct, frozen=True):
+    grades: dict[int, Grade]  # by row
+    unmatched: list[str]  # students, with the cause where it is not plain
+    by_name: list[str]  # students whose name alone found their row
+
+
+def match(book: Gradebook, grades: Sequence[Grade]) -> Matching:
+    finder = _Finder(book)
+    rows: dict[Grade, set[int]] = {}
+    unmatched, by_name = [], []
+    for grade in grades:
+        if group := finder.group_of(grade):
+            rows[grade] = group
+            continue
+        by_id = finder.by_id(grade)
+        found = by_id or finder.by_name(grade)
+        if len(found) == 1:
+            rows[grade] = found
+            by_name += [] if by_id else [grade]
+        else:
+            lines = " and ".join(str(book.table.line_of(row)) for row in sorted(found))
+            unmatched.append(grade.shown + (f": could be on lines {lines}" if found else ""))
+    claims = Counter(row for found in rows.values() for row in found)
+    for grade, found in list(rows.items()):
+        if shared := [row for row in found if claims[row] > 1]:
+            unmatched.append(f"{grade.shown}: another result also fits line {book.table.line_of(min(shared))}")
+            del rows[grade]
+    by_row = {row: grade for grade, found in rows.items() for row in found}
+    return Matching(by_row, unmatched, [grade.shown for grade in by_name if grade in rows])
+
+
+class _Finder:
+    def __init__(self, book: Gradebook) -> None:
+        self.book = book
+        self.own_ids = self._index(lambda person: map(folded, person.ids[:1]))
+        self.ids = self._index(lambda person: map(folded, person.ids))
+        self.loose_ids = self._index(lambda person: (id_key(id.partition("@")[0]) for id in person.ids))
+        self.names = self._index(lambda person: [name_key(person.name)])
+        self.groups: dict[str, set[int]] = defaultdict(set)
+        for row, person in book.people.items() if book.system == "moodle" else ():
+            for key in {name_key(cell.value) for cell in book.table.rows[row][1:]} - {name_key(person.name), ""}:
+                self.groups[key].add(row)
+
+    def _index(self, keys: Callable[[Person], Iterable[str]]) -> dict[str, set[int]]:
+        index: dict[str, set[int]] = defaultdict(set)
+        for row, person in self.book.people.items():
+            for key in filter(None, keys(person)):
+                index[key].add(row)
+        return index
+
+    def group_of(self, grade: Grade) -> set[int]:
+        """Moodle names a group's upload for the group, with a number that looks like a participant's."""
+        return self.groups[name_key(grade.student_name)] if grade.system == "moodle" else set()
+
+    def by_id(self, grade: Grade) -> set[int]:
+        if grade.system and grade.system == self.book.system:
+            found = self.own_ids[folded(grade.label if grade.system == "blackboard" else grade.student)]
+            return {row for row in found if grade.system != "moodle" or self._bears_name(row, grade.student_name)}
+        if grade.system in _OWN_NUMBERS:
+            return set()
+        ids = [grade.student, *([grade.label] if grade.label else [])]
+        exact = set().union(*(self.ids[folded(id)] for id in ids))
+        return exact or set().union(*(self.loose_ids[id_key(id.partition("@")[0])] for id in ids))
+
+    def _bears_name(self, row: int, name: str) -> bool:
+        words = name_key(" ".join(cell.value for cell in self.book.table.rows[row][:2])).removeprefix("name:").split()
+        return not name or not set(words).isdisjoint(name_key(name).removeprefix("name:").split())
+
+    def by_name(self, grade: Grade) -> set[int]:
+        """Not where the system's own id failed: a namesake would get the grade of one who has left."""
+        if grade.system and grade.system == self.book.system:
+            return set()
+        return self.names[name_key(grade.student_name)] or self.names[name_key(grade.student)]

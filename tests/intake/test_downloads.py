@@ -1,0 +1,226 @@
+"""A class's download is divided into students, and nothing is lost."""
+
+import pickle
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from packing import tarred, zipped
+from support import solution, write_files
+
+from grader.errors import UsageError
+from grader.intake import open_download, read_upload
+from grader.intake.names import safe_id
+from grader.rubric.load import load_rubric
+
+RUBRIC = load_rubric("mp1.1")
+GOOD, OTHER = solution(), solution(kernel="shared")
+KERNEL = "matrixmul_kernel.cu"
+
+
+def under(start, files):
+    return {start + name: content for name, content in files.items()}
+
+
+def opened(path):
+    with open_download(path) as download:
+        uploads = {upload.student: pickle.loads(pickle.dumps(upload)) for upload in download.uploads}
+        return download, uploads, {student: read_upload(upload, RUBRIC) for student, upload in uploads.items()}
+
+
+@pytest.fixture(params=["folder", "zip", "tgz", "enclosed", "enclosed zip", "zip in a folder", "zip in a zip"])
+def downloaded(request, tmp_path):
+    """Opens the same files however they came."""
+
+    def downloaded(files):
+        name, content = {
+            "folder": lambda: ("in", under("in/", files)),
+            "zip": lambda: ("in.zip", {"in.zip": zipped(files)}),
+            "tgz": lambda: ("in.tgz", {"in.tgz": tarred(under("./", files))}),
+            "enclosed": lambda: ("in", under("in/Fall/submissions/", files)),
+            "enclosed zip": lambda: ("in.zip", {"in.zip": zipped(under("ece408/", files))}),
+            "zip in a folder": lambda: ("in", {"in/submissions.zip": zipped(files)}),
+            "zip in a zip": lambda: ("in.zip", {"in.zip": zipped({"submissions.zip": zipped(files)})}),
+        }[request.param]()
+        return opened(write_files(tmp_path, content) / name)
+
+    return downloaded
+
+
+def test_a_folder_or_an_archive_each(downloaded):
+    files = under("ada/deep/er/", GOOD) | {
+        "bo b.tar.gz": tarred(OTHER),
+        "bo b_answers.txt": "16",
+        "cé.rar": b"Rar!\x1a",
+    }
+    download, _, read = downloaded(files | {"roster.csv": "id", "syllabus.pdf": "%PDF", ".DS_Store": "x"})
+    assert list(read) == ["ada", "bo b", "cé"]
+    assert (read["ada"].sources, read["bo b"].sources) == (GOOD, OTHER)
+    assert list(read["bo b"].documents) == ["bo b_answers.txt"]
+    assert "RAR" in read["cé"].refusal
+    assert [path.split("/")[-1] for path in download.unclaimed] == [".DS_Store", "roster.csv", "syllabus.pdf"]
+
+
+def test_canvas(downloaded):
+    download, uploads, read = downloaded(
+        {
+            "lowercase_101_9001_matrixmul-1.cu": GOOD["matrixmul.cu"],
+            "lowercase_101_9002_matrixmul_kernel-1.cu": GOOD[KERNEL],
+            "lowercase_101_9003_answers_1_2_.txt": "16",
+            "two_words_LATE_102_9004_mp1.tar-1.gz": tarred(OTHER),
+            "typed_103_text.html": "<p>16</p>",
+            "LATE_anon_aB3x9_9005_mp1.zip": zipped(GOOD),
+            "notes.txt": "mine",
+        }
+    )
+    assert download.system == "canvas"
+    late = {student: upload.marked_late for student, upload in uploads.items()}
+    assert late == {"101": False, "102": True, "103": False, "anon_aB3x9": True}
+    assert (read["101"].sources[KERNEL], list(read["101"].documents)) == (GOOD[KERNEL], ["answers_1_2_.txt"])
+    assert (read["102"].sources, read["102"].origin) == (OTHER, "canvas:two_words_LATE_102_9004_")
+    assert len(download.unclaimed) == 1
+
+
+def test_numbers_in_plain_names_are_not_canvas_s(tmp_path):
+    files = {f"mp1_2025_10_{name}.zip": zipped(GOOD) for name in ("ada", "bob")}
+    assert list(opened(write_files(tmp_path, files))[1]) == ["mp1_2025_10_ada", "mp1_2025_10_bob"]
+
+
+def test_moodle(downloaded):
+    download, uploads, read = downloaded(
+        under("Néw Style_11_assignsubmission_file/", GOOD)
+        | {"Néw Style_11_assignsubmission_onlinetext/onlinetext.html": "16"}
+        | {"Old Style_12_assignsubmission_file_/mp1.zip": zipped(OTHER)}
+        | under("Flat Style_13_assignsubmission_file_", GOOD)
+    )
+    assert (download.system, download.unclaimed) == ("moodle", ())
+    assert [upload.name for upload in uploads.values()] == ["Néw Style", "Old Style", "Flat Style"]
+    assert [read[student].sources for student in ("11", "12", "13")] == [GOOD, OTHER, GOOD]
+    assert len(read["11"].documents) == 1
+    assert read["12"].origin == "moodle:Old Style_12_assignsubmission_file_"
+
+
+def test_blackboard_takes_the_latest_attempt_and_says_so(downloaded):
+    first, second = (f"MP_1_two_tries_attempt_2025-02-0{day}-10-00-00" for day in (3, 4))
+    download, uploads, read = downloaded(
+        {f"{first}.txt": "Name: Two Tries (two_tries)\r\n", f"{second}.txt": "Name: Two Tries (two_tries)\r\n"}
+        | under(f"{first}_", OTHER)
+        | under(f"{second}_", GOOD | {"answers.txt": "16"})
+        | {"MP_1_no_receipt_attempt_2025-02-03-10-00-00_mp1.tgz": tarred(GOOD)}
+    )
+    assert (download.system, list(uploads), download.unclaimed) == ("blackboard", ["no_receipt", "two_tries"], ())
+    assert (uploads["two_tries"].name, uploads["two_tries"].submitted_at) == ("Two Tries", datetime(2025, 2, 4, 10))
+    latest = read["two_tries"]
+    assert (latest.sources, list(latest.documents), latest.code_doubt) == (GOOD, ["answers.txt"], "")
+    assert "Of 2 attempts, the latest" in latest.findings[0].message
+    assert len(latest.files) == 11
+
+
+METADATA = """\
+---
+submission_1:
+  :submitters:
+  - :name: In Group
+    :sid: 0042
+    :email: group@example.edu
+  - :name: No Number
+    :sid:
+    :email: none@example.edu
+  :created_at: &1 2025-02-03 10:00:00.123456000 Z
+  :history:
+  - :created_at: 2025-02-01 10:00:00.000000000 Z
+    :submitters: []
+submission_2:
+  :submitters: []
+  :created_at: *1
+submission_4:
+  :submitters:
+  - {":name": No Files, ":sid": "44"}
+"""
+
+
+def test_gradescope(downloaded):
+    export = under("submission_1/", GOOD) | under("submission_2/", OTHER) | under("submission_3/", GOOD)
+    download, uploads, read = downloaded(under("assignment_7_export/", export | {"submission_metadata.yml": METADATA}))
+    assert download.system == "gradescope"
+    assert list(uploads) == ["0042", "44", "none@example.edu", "submission_2", "submission_3"]
+    assert read["0042"].sources == read["none@example.edu"].sources == GOOD
+    assert read["44"].code_doubt
+    when = datetime(2025, 2, 3, 10, 0, 0, 123456, UTC)
+    assert uploads["0042"].submitted_at == uploads["submission_2"].submitted_at == when
+
+
+@pytest.mark.parametrize("metadata", ["a: [", "- a", ""])
+def test_broken_gradescope_metadata_is_named(tmp_path, metadata):
+    with pytest.raises(UsageError, match=r"submission_metadata\.yml"):
+        opened(write_files(tmp_path, under("submission_1/", GOOD) | {"submission_metadata.yml": metadata}))
+
+
+def test_two_uploads_with_one_id_lose_nothing(tmp_path):
+    _, _, read = opened(
+        write_files(tmp_path, under("ada/", GOOD) | {"Ada.zip": zipped(OTHER), "bob.zip": zipped(GOOD)})
+    )
+    assert list(read) == ["Ada", "bob"]
+    assert len(read["Ada"].files) == 8
+    assert read["Ada"].code_doubt
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        GOOD,
+        GOOD | {"answers.txt": "16", "data/m.txt": "1", "earlier/notes.txt": "x"},
+        under("MP1-matrixmul/", GOOD),
+        under("MP1-matrixmul/", GOOD) | {"ada.pdf": "%PDF"},
+        {"mp1.tgz": tarred(GOOD), "answers.txt": "16"},
+    ],
+)
+def test_one_student_s_own_folder_or_archive(tmp_path, files):
+    write_files(tmp_path, under("ada/", files) | {"ada.zip": zipped(files), "ada.tgz": tarred(under("hers/", files))})
+    for name in ("ada", "ada.zip", "ada.tgz"):
+        _, _, read = opened(tmp_path / name)
+        assert list(read) == ["ada"]
+        assert read["ada"].sources == GOOD
+
+
+@pytest.mark.parametrize("folders", [("old", "new"), ("one", "two"), ("v1", "v2", "final"), ("monday", "tuesday")])
+def test_a_class_of_one_with_rival_folders_is_one_student(tmp_path, folders):
+    files = {f"ada/{folder}/{KERNEL}": GOOD[KERNEL] + f"int {folder}_;" for folder in folders}
+    _, _, read = opened(write_files(tmp_path, files))
+    assert list(read) == ["ada"]
+    assert read["ada"].code_doubt
+
+
+def test_sections_and_bare_files(tmp_path):
+    files = {f"section {n // 2}/s{n}.{ending}": "x" for n in range(4) for ending in ("cu", "pdf")}
+    download, _, read = opened(write_files(tmp_path, files))
+    assert (list(read), download.unclaimed) == (["s0", "s1", "s2", "s3"], ())
+    assert read["s0"].files == ("s0.cu", "s0.pdf")
+
+
+def test_a_link_is_unclaimed(tmp_path):
+    folder = write_files(tmp_path, under("ada/", GOOD) | under("bob/", GOOD))
+    (folder / "cy").symlink_to("ada")
+    assert opened(folder)[0].unclaimed == ("cy (a link, which is not followed)",)
+
+
+def test_a_broken_download_is_named(tmp_path):
+    write_files(tmp_path, {"submissions.zip": zipped(under("ada/", GOOD))[:-40]})
+    with pytest.raises(UsageError, match=r"submissions\.zip is damaged"):
+        opened(tmp_path / "submissions.zip")
+
+
+def test_one_student_s_broken_archive_is_that_student_s(tmp_path):
+    write_files(tmp_path, {"ada.zip": zipped(GOOD)[:-40]})
+    assert "damaged" in opened(tmp_path)[2]["ada"].refusal
+
+
+@given(st.text(max_size=300) | st.sampled_from(["..", ".hidden", "index.html", "GRADES.CSV", "con", "a:b", "a_b"]))
+def test_ids_are_safe_as_folder_names(name):
+    id = safe_id(name)
+    assert 0 < len(id.encode()) < 200 and id.isprintable()
+    assert "/" not in id and not id.startswith(".")
+    assert id.lower() not in ("index.html", "grades.csv", "con")
+    assert safe_id(id) == id
+    assert safe_id(name + ":") != safe_id(name + "?")
