@@ -1,6 +1,8 @@
 """Puts decisions into the text of `overrides.yaml`, leaving every other line as its author typed it."""
 
+import re
 from collections.abc import Collection
+from itertools import pairwise
 
 import msgspec
 import yaml
@@ -45,11 +47,19 @@ def _replaced(text: str, key: yaml.Node, old: yaml.Node, path: list[str], value:
     """Of a criterion's old entry, or of the blank where a student or all of them belong."""
     end = max(_end(old), text.index(":", key.end_mark.index) + 1)
     end -= text[end - 1] == "\n"
-    before, after = f"{text[: key.end_mark.index]}:", text[end:]
-    if in_braces or not path:
-        return f"{before} {_inline(_nested(path, value))}{after}"
-    remark, newline, rest = after.partition("\n")
-    return f"{before}{remark}{_lines(path, value, key.start_mark.column + 2)}{newline}{rest}"
+    rest_of_line, _, rest = text[end:].partition("\n")
+    value_text = f" {_inline(_nested(path, value))}{rest_of_line}"
+    if path and not in_braces:
+        value_text = rest_of_line + _lines(path, value, key.start_mark.column + 2)
+    remarks = "".join(f"{' ' * key.start_mark.column}{remark}\n" for remark in _remarks(text, key, old))
+    return f"{text[: key.end_mark.index]}:{value_text}\n{remarks}{rest}"
+
+
+def _remarks(text: str, key: yaml.Node, entry: yaml.Node) -> list[str]:
+    """The YAML comments inside an entry: whatever follows a # between its words."""
+    words = [node for pair in entry.value for node in pair] if isinstance(entry, yaml.MappingNode) else [entry]
+    gaps = (text[before.end_mark.index : after.start_mark.index] for before, after in pairwise([key, *words]))
+    return [remark for gap in gaps for remark in re.findall("#.*", gap)]
 
 
 def _end(node: yaml.Node) -> int:

@@ -1,5 +1,6 @@
 """The `mmgrade` command. Each command imports its stages when it is called, so that start-up stays quick."""
 
+import io
 import sys
 
 import typer
@@ -24,6 +25,8 @@ app.command()(export)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name must print in any locale
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (UsageError, OSError) as error:

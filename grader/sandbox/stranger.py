@@ -51,7 +51,7 @@ def _is_open(folder: Path) -> bool:
 
 
 def _is_temporary(folder: Path) -> bool:
-    return Path(tempfile.gettempdir()).resolve() in folder.parents
+    return any(Path(top).resolve() in folder.parents for top in (tempfile.gettempdir(), "/tmp"))
 
 
 def _share(path: Path, group: int, rights: int) -> None:
