@@ -1,7 +1,7 @@
 """Where the students and the assignments are in each course system's gradebook."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from grader.intake.table import Table, heading, read_table
 
 _CANVAS_COLUMN = re.compile(r"(?P<name>.*?) *\((?P<id>\d+)\)", re.S)
 _BLACKBOARD_COLUMN = re.compile(r"(?P<name>.*?) *(?:\[[^\[\]:]*:(?P<worth>[^\[\]]*)\])? *\|(?P<id>\d+)", re.S)
-_NUMBER = re.compile(r"-?\d+(?:(?P<mark>[.,])\d\d?|(?P<long>\.)\d{4,})?")
+_NUMBER = re.compile(r"-?\d+([.,]\d\d?|[.,]\d{4,})?([eE][+-]?\d\d?)?")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:(?P<group>[,. \u00a0\u202f])\d{3})+(?!(?P=group))[.,]\d\d?")
 
 
@@ -51,30 +51,29 @@ def number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-Rows = Sequence[list[str]]
 Layout = tuple[int, list[Column]] | None  # the header's row and the assignments, if the file is this system's
 
 
 def read_gradebook(path: Path) -> Gradebook:
     table = read_table(path)
-    rows = table.values()
-    readers: dict[str, Callable[[Rows], Layout]] = {
+    readers: dict[str, Callable[[Table], Layout]] = {
         "moodle": _moodle,
         "blackboard": _blackboard,
         "canvas": _canvas,
         "": _other,
     }
     for system, reader in readers.items():
-        if layout := reader(rows):
+        if layout := reader(table):
             start, columns = layout
-            return Gradebook(table, system, rows[start], people_by_row(table, start), columns)
+            return Gradebook(table, system, table.values[start], people_by_row(table, start), columns)
     raise UsageError(
         f"{path} is not a gradebook from Canvas or Blackboard, nor a grading worksheet from Moodle: "
         "no column is headed ID, Username or Identifier"
     )
 
 
-def _canvas(rows: Rows) -> Layout:
+def _canvas(table: Table) -> Layout:
+    rows = table.values
     start = header_row(rows)
     titles = [] if start is None else list(map(heading, rows[start]))
     if start is None or "id" not in titles or not {"student", "lastname", "sis login id"} & set(titles):
@@ -88,7 +87,8 @@ def _canvas(rows: Rows) -> Layout:
     ]
 
 
-def _blackboard(rows: Rows) -> Layout:
+def _blackboard(table: Table) -> Layout:
+    rows = table.values
     if (start := blackboard_header(rows)) is None:
         return None
     columns = []
@@ -103,11 +103,12 @@ def _blackboard(rows: Rows) -> Layout:
     return start, columns
 
 
-def _moodle(rows: Rows) -> Layout:
+def _moodle(table: Table) -> Layout:
+    rows = table.values
     if (start := moodle_header(rows)) is None:
         return None
     header, titles = rows[start], list(map(heading, rows[start]))
-    students = [row + [""] * len(header) for row in rows[start + 1 :] if len(set(row)) > 2 and row != header]
+    students = [rows[number] + [""] * len(header) for number in people_by_row(table, start)]
     values = [{row[index] for row in students} for index in range(len(header))]
     if "grade" in titles:
         limits = [values[titles.index(title)] for title in ("maximum grade", "scale") if title in titles]
@@ -123,7 +124,8 @@ def _moodle(rows: Rows) -> Layout:
     ]
 
 
-def _other(rows: Rows) -> Layout:
+def _other(table: Table) -> Layout:
+    rows = table.values
     return None if (start := header_row(rows)) is None else (start, [])
 
 

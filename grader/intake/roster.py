@@ -19,7 +19,7 @@ _ID_HEADINGS = (
 )
 _NAME_HEADING = re.compile(r"((student|full) ?)?name|student")
 _NAME_PARTS = (re.compile(r"(first|given) ?name|first"), re.compile(r"(last|family|sur) ?name|last"))
-_NOT_STUDENTS = {"name:points possible", "name:student test"}  # Canvas adds these rows
+_NOT_STUDENTS = {"name:points possible", "name:student test", "name:total"}  # rows that Canvas or a person adds
 _PARTICIPANT = re.compile(r"(\D+?) *(\d+)")  # Moodle's "Participant 123", in any language
 _TITLE_ROWS = 20  # the most that may stand above the header
 
@@ -80,7 +80,7 @@ def name_key(name: str) -> str:
 
 def read_roster(path: Path) -> Roster:
     table = read_table(Path(path))
-    rows = table.values()
+    rows = table.values
     starts = (find(rows) for find in (moodle_header, blackboard_header, header_row))
     start = next((start for start in starts if start is not None), None)
     people = _unheaded(table) if start is None else list(people_by_row(table, start).values())
@@ -99,7 +99,7 @@ def header_row(rows: Sequence[list[str]]) -> int | None:
 def moodle_header(rows: Sequence[list[str]]) -> int | None:
     """Moodle translates its headings, but its first column is known by its values."""
     for start, header in enumerate(rows[:_TITLE_ROWS]):
-        if heading(header[0]) == "identifier" and "grade" in map(heading, header):
+        if {"identifier", "grade"} <= set(map(heading, header)):
             return start
         if len(set(header)) >= 6 and not _PARTICIPANT.fullmatch(header[0]):
             words = {(match := _PARTICIPANT.fullmatch(row[0])) and match[1] for row in rows[start + 1 :] if row[0]}
@@ -116,7 +116,7 @@ def blackboard_header(rows: Sequence[list[str]]) -> int | None:
 
 def people_by_row(table: Table, start: int) -> dict[int, Person]:
     """The students below the header."""
-    rows = table.values()
+    rows = table.values
     header = rows[start]
     name_columns = _columns(header, _NAME_HEADING)[:1] or [
         c for part in _NAME_PARTS for c in _columns(header, part)[:1]
@@ -124,7 +124,10 @@ def people_by_row(table: Table, start: int) -> dict[int, Person]:
     id_columns = [column for pattern in _ID_HEADINGS for column in _columns(header, pattern)]
     is_moodle = moodle_header(rows) == start
     if is_moodle:
-        id_columns, name_columns = [0, *id_columns], name_columns or ([] if heading(header[1]) == "status" else [1])
+        id_columns, name_columns = (
+            [*(_columns(header, re.compile("identifier")) or [0]), *id_columns],
+            name_columns or ([] if heading(header[1]) == "status" else [1]),
+        )
     elif blackboard_header(rows) == start and not id_columns:
         id_columns, name_columns = [2, 3], [1, 0]  # translated, but in the same places
     people = {}
@@ -132,12 +135,12 @@ def people_by_row(table: Table, start: int) -> dict[int, Person]:
         if any(row[len(header) :]):
             raise UsageError(f"{table.path}, line {table.line_of(number)}: there are more cells than headings")
         cells = row + [""] * max(len(header), 4)
-        name = " ".join(cells[column] for column in name_columns).strip()
+        name = " ".join(word for column in name_columns for word in cells[column].split())
         ids = [cells[column] for column in dict.fromkeys(id_columns)] + [cell for cell in row if _is_email(cell)]
         if is_moodle and (participant := _PARTICIPANT.fullmatch(ids[0])):
             ids.insert(0, participant[2])
         ids = list(dict.fromkeys(filter(None, ids))) or [name]
-        if ids[0] and row != header and name_key(name) not in _NOT_STUDENTS:
+        if name_key(ids[0]) and row != header and _NOT_STUDENTS.isdisjoint(map(name_key, (name, row[0]))):
             people[number] = Person(tuple(ids), name)
     return people
 
@@ -151,7 +154,7 @@ def _columns(header: list[str], pattern: re.Pattern[str]) -> list[int]:
 
 
 def _unheaded(table: Table) -> list[Person]:
-    rows = [[value for value in row if value] for row in table.values() if not row[0].startswith("#")]
+    rows = [[value for value in row if value] for row in table.values if not row[0].startswith("#")]
     if any(len(row) > 1 for row in rows):
         raise UsageError(
             f"{table.path}: no column is headed id, username, email or name, so it is not clear which holds the "

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,7 +15,9 @@ from grader.errors import UsageError
 from grader.intake import limits
 
 _DELIMITERS = ",\t;|"
-_BYTE_ORDER_MARKS = {"utf_16": {b"\xff\xfe": "utf_16_le", b"\xfe\xff": "utf_16_be"}}
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "latin_1"]
+# Naming the byte order keeps the mark in the text, so that the file is written back as it came.
+_BYTE_ORDERS = {b"\xff\xfe": "utf_16_le", b"\xfe\xff": "utf_16_be"}
 
 
 class Cell(Struct, frozen=True):
@@ -22,13 +26,14 @@ class Cell(Struct, frozen=True):
     end: int
 
 
-class Table(Struct, frozen=True):
+class Table(Struct, frozen=True, dict=True):
     path: str
     text: str
     encoding: str
     delimiter: str
     rows: tuple[tuple[Cell, ...], ...]  # those that are not empty
 
+    @cached_property
     def values(self) -> list[list[str]]:
         return [[cell.value for cell in row] for row in self.rows]
 
@@ -36,7 +41,7 @@ class Table(Struct, frozen=True):
         return len(re.findall(r"\r\n?|\n", self.text[: self.rows[row][0].start])) + 1
 
     def with_cells(self, changes: Mapping[tuple[int, int], str]) -> bytes:
-        """The file with new values at some (row, column)s. Changes to one row must be to cells that it has, bar one."""
+        """The file with new values at some (row, column)s. A row may have one change."""
         pieces, position = [], 0
         for (row, column), value in sorted(changes.items()):
             cells = self.rows[row]
@@ -58,10 +63,11 @@ def read_table(path: Path) -> Table:
         raise UsageError(f"{path} is larger than the limit of {limits.megabytes(limits.TABLE_BYTES)}")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a spreadsheet's own file. Save it as CSV")
-    best = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252", "latin_1"], threshold=1.0).best()
-    # Naming the byte order keeps the mark in the text, so that the file is written back as it came.
-    encoding = best and _BYTE_ORDER_MARKS.get(best.encoding, {}).get(data[:2], best.encoding)
-    if not encoding or "\0" in (text := data.decode(encoding)):
+    # The first that fits: the library's own ranking takes some valid UTF-8 for cp1252.
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    encoding = min((fit.encoding for fit in fits), key=_ENCODINGS.index, default="")
+    encoding = _BYTE_ORDERS.get(data[:2], encoding)
+    if not fits or "\0" in (text := data.decode(encoding, "replace")):
         raise UsageError(f"{path} is not a text file. Save it as CSV in UTF-8")
     delimiter = _delimiter(text)
     return Table(str(path), text, encoding, delimiter, _rows(path, text, delimiter))

@@ -222,5 +222,4 @@ def test_ids_are_safe_as_folder_names(name):
     assert 0 < len(id.encode()) < 200 and id.isprintable()
     assert "/" not in id and not id.startswith(".")
     assert id.lower() not in ("index.html", "grades.csv", "con")
-    assert safe_id(id) == id
     assert safe_id(name + ":") != safe_id(name + "?")

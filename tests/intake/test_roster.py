@@ -84,7 +84,7 @@ def test_tables_agree_with_the_csv_module(tmp_path_factory, rows, delimiter, quo
     path = tmp_path_factory.getbasetemp() / "table.csv"
     path.write_bytes(text.getvalue().encode())
     table = read_table(path)
-    assert table.values() == [[cell.strip() for cell in row] for row in rows]
+    assert table.values == [[cell.strip() for cell in row] for row in rows]
     assert table.with_cells({}) == path.read_bytes()
     rows[-1][1] = "9,5"
     changed = table.with_cells({(len(rows) - 1, 1): "9,5"}).decode()
