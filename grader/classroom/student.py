@@ -87,6 +87,7 @@ def failed(job: Job, cause: str, trace: str = "") -> Graded:
     result = Result(
         student=job.upload.student,
         student_name=job.upload.name,
+        origin=job.upload.origin,
         assignment=job.rubric.name,
         title=job.rubric.title,
         device=DeviceUsed(job.device, ""),
