@@ -32,6 +32,7 @@ questions:
       - value: tile * tile
         feedback: This is the size of a tile. How many threads does one SM hold?
     unit: [thread]
+    working: [warp_size, warps * warp_size, schedulers * warps, size ^ 2, threads * sms]
     about: [block, block size, SM, max, maximum, largest]
     topic: [block size, largest block, scheduler, warp, hardware]
     needs_working: require_working
@@ -51,6 +52,7 @@ questions:
           - value: ceil(size / side)
             feedback: This covers one side of C.
         unit: [block]
+        working: [1, ceil(size / side), size ^ 2]
         about: [grid, C, matrix, total]
       grid:
         title: the grid's dim3
@@ -77,6 +79,7 @@ questions:
           - value: ceil(size / tile)
             feedback: This counts the tiles along one side of the matrix.
         unit: [tile]
+        working: &tiles [1, tile ^ 2, ceil(size / tile), ceil(side / tile)]
         about: [matrix, C, whole, entire, total, overall, everything, altogether, output, grid]
       block:
         title: the tiles that cover a block
@@ -85,6 +88,7 @@ questions:
           - value: ceil(side / tile)
             feedback: This counts the tiles along one side of a block.
         unit: [tile]
+        working: *tiles
         about: [block]
     topic: [tile]
     needs_working: require_working
@@ -115,6 +119,7 @@ questions:
       {byte: 1, B: 1, KB: 1024, KiB: 1024, K: 1024, kilobyte: 1024, kbyte: 1024, kibibyte: 1024,
        MB: 1024 ^ 2, MiB: 1024 ^ 2, megabyte: 1024 ^ 2}
     loose_unit: {float: element_bytes, element: element_bytes}
+    working: [element_bytes, tile_bytes, across ^ 2 * tile_bytes, 2 * element_bytes]
     about: [block, shared memory, shared, smem, total, request, SM]
     topic: [shared memory, smem]
     symbols:

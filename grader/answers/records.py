@@ -8,12 +8,16 @@ from grader.result import Criterion, Finding, Measured
 PICTURE = "[picture]"  # stands in a document's text where it has one
 
 
+class Unreadable(Exception):
+    """Says why, in words that follow the file's name."""
+
+
 class Document(Struct, frozen=True):
     """A file that may hold answers, as plain text."""
 
     name: str
     text: str = ""
-    problem: str = ""  # why it could not be read, in a few words
+    problem: str = ""  # why all or part of it could not be read, in words that follow its name
 
 
 class KernelFacts(Struct, frozen=True):

@@ -35,8 +35,11 @@ questions:
       - value: 1
         feedback: The matrices are copied to the device once, but the question is about the kernel's own loads. How many
           threads need one element, and does each fetch it for itself?
-    unit: [time, x, fold]
-    loose_unit: [load, read, access, fetch, request, reload, use, thread]
+    unit: [time, x, fold, load, read, access, fetch, request, reload]
+    loose_unit: [thread, use]
+    # The loads of a step, of a thread, of a matrix and of the whole kernel.
+    working:
+      [2, global_loads_per_thread, loads_per_element * rows * inner, global_loads_per_thread * rows * cols]
     about: [element, entry, value, number, item, cell, input, one, float]
     topic: [how many times, each element, every element, per element, each entry, each value, each input, loaded, reuse]
     asides: &asides
@@ -47,7 +50,6 @@ questions:
       height: rows
       n: inner
       w: inner
-      size: inner
       dim: inner
       dimension: inner
       matrix_size: inner
@@ -104,7 +106,7 @@ questions:
     unit:
       {load: 1, read: 1, access: 1, fetch: 1, memory: 1, mem: 1, memory operation: 1, memory op: 1, mem op: 1,
        load operation: 1, read operation: 1, byte: 1 / 4, B: 1 / 4}
-    loose_unit: [element, float, value, word, operand, number, transaction]
+    loose_unit: [element, float, value, word, operand, number, transaction, store, write]
     per: [operation, op, flop, computation, compute, calculation, calculate, calc, arithmetic, math, floating point, fp]
     loose_per:
       [multiply, multiplication, mult, mul, add, addition, multiply add, multiply accumulate, fma, mad, mac, instruction]

@@ -1,0 +1,278 @@
+"""Evaluates the arithmetic among the tokens: "2 * 16 loads / (16 mul + 16 add) = 1" becomes one amount."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.answers.keys import Key, Unit
+from grader.answers.tokens import Token, english, says
+
+MAX_DEPTH = 6  # of brackets
+MAX_VALUE = 1e18
+MAX_ASIDE_WORDS = 7  # between a term and its operator: "16 loads from global memory + ..."
+_END = Token("sign", "", 0, 0)
+
+
+class Amount(Struct, frozen=True):
+    value: float  # as written, whatever its unit; NaN if it has none
+    start: int  # in the text
+    end: int
+    unit: Unit | None = None
+    noun: str = ""  # what it counts, where that is none of the question's units
+    plural: bool = False  # the noun
+    # "product" is of plain numbers, as in 32 x 32; "rate" has a unit on both sides; "tuple" is as in dim3(32, 32).
+    form: str = "number"  # or symbol, product, quotient, calculation, percent, ratio, rate, tuple
+    terms: tuple[float, ...] = ()  # of a product, quotient, ratio, rate or tuple
+    scale: float = 1  # of a rate: what its units are worth
+    inverted: bool = False  # of a rate: the ratio's second unit came first
+    places: int = 0  # decimal places written
+    steps: tuple["Amount", ...] = ()  # the earlier sides of its equation
+
+
+Item = Token | Amount
+Parsed = tuple[Amount, int] | None  # with the position after it
+
+
+def with_amounts(tokens: Sequence[Token], key: Key) -> list[Item]:
+    parser, at = _Parser(tokens, key), 0
+    items: list[Item] = []
+    while at < len(tokens):
+        item, at = parser.equation(at) or (tokens[at], at + 1)
+        items.append(item)
+    return items
+
+
+class _Parser:
+    """Recursive descent. Each method reads at a position, and gives None if its kind of thing is not there."""
+
+    def __init__(self, tokens: Sequence[Token], key: Key) -> None:
+        self.tokens, self.key, self.depth = tokens, key, 0
+        self.operands: dict[tuple[int, int], Parsed] = {}  # so that backing out of brackets costs nothing twice
+
+    def token(self, at: int) -> Token:
+        return self.tokens[at] if 0 <= at < len(self.tokens) else _END
+
+    def equation(self, at: int) -> Parsed:
+        if not (parsed := self.side(at)):
+            return None
+        amount, at = parsed
+        while following := self.after_operator(at, english("equals"), self.side):
+            steps = (*amount.steps[-3:], replace(amount, steps=()))
+            amount, at = replace(following[0], start=amount.start, steps=steps), following[1]
+        return amount, at
+
+    def side(self, at: int) -> Parsed:
+        parsed = self.sum(at)
+        return self.ratio(*parsed, before=self.token(at - 1)) or parsed if parsed and self.key.is_ratio else parsed
+
+    def ratio(self, top: Amount, at: int, before: Token) -> Parsed:
+        bars = english("against") | english("divided")
+        for bar in self.operator_places(at):
+            sign = self.token(bar).key
+            if sign not in bars or not (parsed := self.sum(bar + 1) or self.bare_unit(bar + 1)):
+                continue
+            bottom, end = parsed
+            value = top.value / bottom.value if bottom.value else math.nan
+            ratio = Amount(value, top.start, bottom.end, terms=(top.value, bottom.value), places=top.places)
+            if top.unit and bottom.unit and top.unit.below != bottom.unit.below:
+                unit = Unit(1, top.unit.firm and bottom.unit.firm)
+                scale = top.unit.worth / bottom.unit.worth
+                return replace(ratio, form="rate", unit=unit, scale=scale, inverted=top.unit.below), end
+            is_range = sign == "to" and before.key in english("ranges") and top.value != bottom.value
+            if bar > at or top.noun or bottom.form == "unit" or is_range or (top.unit and sign != "/"):
+                continue
+            if sign in english("divided"):
+                return replace(ratio, form="quotient", unit=top.unit, noun=bottom.noun), end
+            if sign in (":", "to", "vs"):
+                # In "16:1 flops to loads" the words name the ratio, so they are left for the clause.
+                end = next(p for p in range(end, bar, -1) if self.token(p - 1).kind != "word")
+                return replace(ratio, form="ratio", end=self.token(end - 1).end), end
+        return None
+
+    def bare_unit(self, at: int) -> Parsed:
+        """The "flop" of "per flop"."""
+        token = self.token(at)
+        at += token.key in ("a", "an", "each", "every")
+        amount, end = self.labelled(Amount(1, token.start, token.end, form="unit"), at)
+        if amount.unit and not amount.unit.firm and self.token(end).key == "and":
+            return None
+        return (amount, end) if amount.unit else None
+
+    def sum(self, at: int) -> Parsed:
+        if not (parsed := self.product(at)):
+            return None
+        total, at = parsed
+        while True:
+            if following := self.after_operator(at, english("added"), self.product):
+                value = total.value + following[0].value
+            elif self.is_less_one(total, at) and (following := self.product(at + 1)):
+                value = total.value - following[0].value
+            else:
+                return total, at
+            term, at = following
+            unit = _firmest(total.unit, term.unit)
+            total = Amount(value, total.start, term.end, unit, "" if unit else term.noun, "calculation")
+
+    def is_less_one(self, left: Amount, at: int) -> bool:
+        """Any other dash is punctuation, or a range."""
+        is_one = self.token(at).key == "-" and self.token(at + 1).key == "1" and left.value != 1
+        return is_one and not (left.unit or left.noun) and self.token(at + 2).key not in english("against")
+
+    def product(self, at: int) -> Parsed:
+        if not (parsed := self.operand(at)):
+            return None
+        total, at = parsed
+        while True:
+            if following := self.after_operator(at, english("multiplied"), self.operand):
+                is_plain = total.form in ("number", "product", "symbol") and not (total.unit or total.noun)
+                value, form = total.value * following[0].value, "product" if is_plain else "calculation"
+                unit = _firmest(total.unit, following[0].unit)
+            elif following := self.divisor(total, at):
+                value, form = total.value / (following[0].value or math.nan), "quotient"
+                unit = following[0].unit if not (total.unit or total.noun) else None
+            else:
+                return total, at
+            term, at = following
+            terms = (*(total.terms if total.form == "product" else (total.value,)), term.value)
+            value = value if abs(value) < MAX_VALUE else math.nan
+            total = Amount(value, total.start, term.end, unit, "" if unit else term.noun, form, terms[-4:])
+
+    def divisor(self, left: Amount, at: int) -> Parsed:
+        # Where a ratio is asked for, 2*n / 2*n is one: its bar binds last.
+        if self.key.is_ratio or self.token(at).key not in english("divided"):
+            return None
+        parsed = self.operand(at + 1)
+        is_pair = parsed and left.unit and left.unit == parsed[0].unit and len(self.key.targets) > 1
+        return None if is_pair else parsed
+
+    def after_operator(self, at: int, signs: frozenset[str], read: Callable[[int], Parsed]) -> Parsed:
+        for place in self.operator_places(at):
+            token = self.token(place)
+            if token.key in signs and (place == at or token.kind == "sign"):
+                return None if token.key == "time" and self.token(place + 1).kind != "number" else read(place + 1)
+        return None
+
+    def operator_places(self, at: int) -> list[int]:
+        """Here, or after a few words that only describe the term: "per thread", "from M", "(row)"."""
+        first, places, is_open = self.token(at).key, [at], False
+        if first not in english("prepositions") | english("against") | {"(", "each", "/"}:
+            return places
+        for place in range(at, at + MAX_ASIDE_WORDS):
+            token = self.token(place)
+            ends_clause = any(token.key in english(role) for role in ("concluding", "explaining", "turning", "joining"))
+            if token.key in ("(", ")") and is_open == (token.key == ")"):
+                is_open = not is_open
+            elif token.kind == "number" or ends_clause or (token.kind == "sign" and token.key != "/"):
+                break
+            if not is_open:
+                places.append(place + 1)
+        return places
+
+    def operand(self, at: int) -> Parsed:
+        if (at, self.depth) not in self.operands:
+            parsed = self.power(at)
+            if parsed and parsed[0].form != "tuple":
+                parsed = self.labelled(*parsed)
+            self.operands[at, self.depth] = parsed if parsed and not self.is_name(at, parsed[0]) else None
+        return self.operands[at, self.depth]
+
+    def is_name(self, at: int, amount: Amount) -> bool:
+        """N is the matrix in "16 from N + 16", and width is a word in "the width of a row"."""
+        if amount.form != "symbol" or (amount.unit and amount.unit.firm):
+            return False
+        is_letter = len(self.token(at).key) == 1 and not (amount.unit and amount.unit.below)
+        return bool(amount.noun) or (is_letter and self.token(at - 1).key in {*english("prepositions"), "and", "matrix"})
+
+    def power(self, at: int) -> Parsed:
+        if not (parsed := self.atom(at)):
+            return None
+        base, at = parsed
+        if self.token(at).key == "^" and (exponent := self.atom(at + 1)):
+            is_tame = 0 < base.value < 1e6 and abs(exponent[0].value) <= 40
+            value = base.value ** exponent[0].value if is_tame else math.nan
+            base, at = Amount(value if value < MAX_VALUE else math.nan, base.start, exponent[0].end), exponent[1]
+        elif self.token(at).key in ("squared", "cubed"):
+            value = math.prod([base.value] * (2 if self.token(at).key == "squared" else 3))
+            base, at = Amount(value, base.start, self.token(at).end), at + 1
+        following = self.token(at)
+        if following.key in ("%", "percent"):
+            return Amount(base.value / 100, base.start, following.end, form="percent", places=base.places + 2), at + 1
+        touches = following.start == base.end and (following.kind == "symbol" or following.key == "(")
+        is_coefficient = base.form == "number" and (touches or (following.kind == "symbol" and len(following.key) > 1))
+        if is_coefficient and self.token(at - 1).kind == "number" and (factor := self.nested(self.power, at)):
+            return Amount(base.value * factor[0].value, base.start, factor[0].end, form="calculation"), factor[1]
+        return base, at
+
+    def atom(self, at: int) -> Parsed:
+        token = self.token(at)
+        if token.kind in ("number", "symbol"):
+            places = len(token.key.partition(".")[2])
+            return Amount(token.value, token.start, token.end, form=token.kind, places=places), at + 1
+        return self.nested(self.brackets, at) if token.key in ("(", "{") else None
+
+    def nested(self, read: Callable[[int], Parsed], at: int) -> Parsed:
+        self.depth += 1
+        parsed = read(at) if self.depth <= MAX_DEPTH else None
+        self.depth -= 1
+        return parsed
+
+    def brackets(self, at: int) -> Parsed:
+        """A tuple, or a group within a calculation. Other brackets hold a remark, which is a clause of its own."""
+        members, end = [], at
+        while len(members) < 3 and (not members or self.token(end).key == ",") and (parsed := self.side(end + 1)):
+            members.append(parsed[0])
+            end = parsed[1]
+        if not members or self.token(end).key not in (")", "}"):
+            return None
+        span = self.token(at).start, self.token(end).end
+        if len(members) > 1:
+            if any(member.unit or member.noun for member in members):
+                return None
+            terms = tuple(member.value for member in members)
+            return Amount(math.prod(terms), *span, form="tuple", terms=terms), end + 1
+        operators = {"*", "/", "+", "^", ":", "x"}
+        is_joined = self.token(at - 1).kind == "number" and self.token(at - 1).end == span[0]
+        if not (is_joined or operators & {self.token(at - 1).key, self.token(end + 1).key} or self.unit_at(end + 1)):
+            return None
+        return replace(members[0], start=span[0], end=span[1], form="calculation"), end + 1
+
+    def unit_at(self, at: int) -> Unit | None:
+        return self.key.units.get(self.token(at).key)
+
+    def labelled(self, amount: Amount, at: int) -> tuple[Amount, int]:
+        """With the noun that follows it: "32 global memory reads"."""
+        words: list[Token] = []
+        while len(words) < 4 and self.is_label(at + len(words), words) and not (words and words[-1].plural):
+            words.append(self.token(at + len(words)))
+        nouns = [word for word in words if word.key not in english("modifiers") - self.key.units.keys() or word.plural]
+        if not nouns:
+            return amount, at
+        # Only a plural shows where a noun phrase ends. In "1 thread loads" the plural is a verb.
+        is_phrase = words[-1].plural and amount.value != 1
+        if not is_phrase:
+            last = next((n for n, word in enumerate(nouns) if word.key not in self.key.units), len(nouns))
+            nouns = nouns[: max(last, 1)]
+        unit = None
+        if nouns[-1].key in self.key.units and not says(" ".join(word.key for word in nouns), self.key.asides):
+            for word in nouns:
+                unit = _firmest(unit, self.key.units.get(word.key))
+        labelled = replace(amount, end=nouns[-1].end, unit=unit, noun="" if unit else nouns[-1].key, plural=nouns[-1].plural)
+        return labelled, at + words.index(nouns[-1]) + 1
+
+    def is_label(self, at: int, earlier: Sequence[Token]) -> bool:
+        token, following = self.token(at), self.token(at + 1)
+        if token.key in english("multiplied"):
+            is_operator = following.kind in ("number", "symbol") or (token.key == "x" and following.key == "(")
+            is_unit = token.key in self.key.units and (not is_operator or following.start > token.end + 1)
+            is_remark = token.key in self.key.units and following.key == "(" and token.start == self.token(at - 1).end
+            return is_unit or is_remark
+        if token.key == "total":
+            return not earlier and following.kind == "word" and following.key not in english("small")
+        is_grammar = any(token.key in english(role) for role in ("small", "against", "equals", "divided", "added"))
+        return token.kind == "word" and not is_grammar and token.key not in english("concluding") | english("negations")
+
+
+def _firmest(earlier: Unit | None, later: Unit | None) -> Unit | None:
+    return earlier if later is None or (earlier and earlier.firm and not later.firm) else later

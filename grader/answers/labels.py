@@ -1,0 +1,105 @@
+"""The numbering of a document: "Q1", "2)", "Part b", "(ii)", "the second question", or plain bullets."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
+_NAME = r"(?:question|ques|answer|ans|problem|prob|part|task|exercise|solution|item|no|q)"
+_NUMERAL = rf"(?P<numeral>\d{{1,2}}|{'|'.join(_CARDINALS)}|[ivx]{{1,4}}|[a-h])"
+_START = r"^[ \t]{0,12}(?:(?://|[-*>|%])[ \t]{0,4})?"
+_INLINE = r"(?<=[\s;,])"
+_NAMED = rf"(?:(?:for|to|on|in|regarding) )?(?:answers? (?:to|for) )?{_NAME}\.?[ -]?[#(]?"
+_CLOSE = r"(?![\w']|[.,/]\d|:\d\b(?![ ]?[a-z]))\)?[ \t]?[-:.),|]{0,2}"
+# In order of trust. Only the first two may stand in the middle of a line without being next in turn.
+_STYLES = tuple(
+    (trust, re.compile(pattern, re.IGNORECASE | re.MULTILINE))
+    for trust, pattern in (
+        ("named", rf"{_START}(?:{_NAMED}|a(?=\d)|#){_NUMERAL}{_CLOSE}"),
+        ("named", rf"(?:\b(?:for|as for|on|to) )?(?:\bthe )?\b(?P<numeral>{'|'.join(_ORDINALS)}) (?:question|answer)\b[:,]?"),
+        ("plain", rf"{_START}[(\[]?{_NUMERAL}(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{{2}})| ?[-|](?= )|\.-|$(?<=\b[a-h]))"),
+        ("inline", rf"{_INLINE}(?:(?:for )?(?:question |part |q)|\(|(?=\w\))|(?=\d\. )){_NUMERAL}(?:\)|[.:,]?(?= ))"),
+        ("inline", rf"(?:(?<=\. )|^)(?:for the |(?=\w+[:,]))(?P<numeral>{'|'.join(_ORDINALS)})\b(?: one)?[:,]?"),
+    )
+)
+_BULLET = re.compile(r"^[-*] ", re.MULTILINE)
+
+
+class Mark(Struct, frozen=True):
+    """Where a question's passage begins. `id` is empty for a number beyond the rubric's questions."""
+
+    id: str
+    start: int
+    end: int
+
+
+class _Label(Struct, frozen=True):
+    start: int
+    end: int
+    trust: str
+    family: str  # digit, letter or roman
+    index: int
+
+
+def labels_in(text: str, ids: Sequence[str]) -> list[Mark]:
+    candidates = sorted(_candidates(text), key=lambda label: (label.start, -label.end))
+    families = [_in_turn([c for c in candidates if c.family == family], text) for family in ("digit", "letter", "roman")]
+
+    def merit(labels: list[_Label]) -> tuple[int, bool, int]:
+        reach = len({label.index for label in labels if label.index < len(ids)})
+        return reach, any(label.trust == "named" for label in labels), -labels[0].start if labels else 0
+
+    labels = max(families, key=merit)
+    if len(labels) == len(ids) > 1 and all(label.index == 0 and label.trust == "plain" for label in labels):
+        return [Mark(id, label.start, label.end) for id, label in zip(ids, labels, strict=True)]  # Markdown's 1. 1. 1.
+    bullets = list(_BULLET.finditer(text))
+    if not merit(labels)[0]:
+        return [Mark(id, *b.span()) for id, b in zip(ids, bullets, strict=True)] if len(bullets) == len(ids) else []
+    return [Mark(ids[label.index] if label.index < len(ids) else "", label.start, label.end) for label in labels]
+
+
+def _candidates(text: str) -> Iterator[_Label]:
+    for trust, pattern in _STYLES:
+        for match in pattern.finditer(text):
+            numeral = match["numeral"].lower()
+            if numeral.isdigit():
+                family, index = "digit", int(numeral) - 1
+            elif numeral in _ORDINALS or (numeral in _CARDINALS and trust == "named"):
+                family, index = "digit", (_ORDINALS + _CARDINALS).index(numeral) % len(_ORDINALS)
+            elif numeral in _ROMAN:
+                family, index = "roman", _ROMAN.index(numeral)
+            else:
+                family, index = "letter", ord(numeral[0]) - ord("a") if len(numeral) == 1 else -1
+            if index >= 0 and not _is_an_answer(match, text):
+                yield _Label(*match.span(), trust, family, index)
+
+
+def _is_an_answer(match: re.Match[str], text: str) -> bool:
+    """ "A: 16 times", "Answer 1 time" and "1 : 1" begin like labels, and the 2 of "(32 / 2)" ends like one."""
+    written, following = match[0].strip(), text[match.end() : match.end() + 12]
+    before = text[max(match.start() - 80, 0) : match.start()].rpartition("\n")[2]
+    is_in_brackets = before.count("(") > before.count(")") or before.rstrip().endswith(tuple("=+*/:x^"))
+    is_ratio = written.endswith(":") and written[:-1].isdigit() and re.match(r" ?\d+\.?(\n|$)", following)
+    is_counted = written[-1].isdigit() and written.lower().startswith("ans") and re.match(r" (time|load|to )", following)
+    return bool(is_in_brackets or is_counted or (is_ratio and "\n" in text[: match.start()].strip("\n")[-3:]))
+
+
+def _in_turn(candidates: Sequence[_Label], text: str) -> list[_Label]:
+    """Those that make one numbering. The others are steps of the working, or values."""
+    named = [label for label in candidates if label.trust == "named"]
+    if len({label.index for label in named}) > 1:
+        candidates = named
+    labels: list[_Label] = []
+    for label in candidates:
+        last = labels[-1] if labels else None
+        turn = last.index + 1 if last else 0
+        if last and (label.start < last.end or (label.index <= last.index and not text[last.end : label.start].strip())):
+            continue
+        is_alone = not text[label.end : label.end + 80].partition("\n")[0].strip()
+        is_near = label.index <= turn + (0 if is_alone else 2)
+        if label.trust == "named" or label.index == turn or (label.trust == "plain" and is_near):
+            labels.append(label)
+    return labels if any(label.trust != "inline" for label in labels) or len(labels) > 1 else []

@@ -1,0 +1,83 @@
+"""Word (.docx, .doc), OpenDocument and RTF files to text, with equations as LaTeX."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+
+import anydoc
+
+from grader.answers.records import PICTURE, Document, Unreadable
+
+MAX_UNPACKED = 100 * 2**20
+# The library reports struck-out text but not raised text, so 2 to the 10th would come out as 210. Each format's mark
+# for raised text is therefore turned into its mark for struck-out text, and `_inline` tells the two apart.
+_RAISED = {
+    "docx": [(rb'<w:vertAlign w:val="superscript" ?/>', rb"<w:strike/>")],
+    "odt": [(rb'style:text-position="(?:super|[1-9])[^"]*"', rb'style:text-line-through-style="solid"')],
+    "rtf": [(rb"\\super\b", rb"\\strike"), (rb"\\nosupersub\b", rb"\\strike0")],
+    "doc": [(rb"\x48\x2a\x01", b"\x37\x08\x01")],  # sprmCIss to sprmCFStrike
+}
+_DOC_EQUATION = "Equation Native".encode("utf-16-le")
+
+
+def read_office(name: str, data: bytes) -> Document:
+    format = anydoc.format_from_bytes(data)
+    if format is None or format not in _RAISED:
+        raise Unreadable("is damaged, or in a format that cannot be read")
+    document = anydoc.to_document(_with_powers_marked(data, format), format)
+    blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
+    is_partial = format == "doc" and _DOC_EQUATION in data
+    return Document(name, "\n\n".join(_blocks(blocks)), "has equations that cannot be read" if is_partial else "")
+
+
+def _with_powers_marked(data: bytes, format: str) -> bytes:
+    def marked(content: bytes) -> bytes:
+        for raised, struck in _RAISED[format]:
+            content = re.sub(raised, struck, content)
+        return content
+
+    if format in ("doc", "rtf"):
+        return marked(data)
+    repacked = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(repacked, "w") as new:
+        if sum(member.file_size for member in old.infolist()) > MAX_UNPACKED:
+            raise Unreadable(f"unpacks to more than the limit of {MAX_UNPACKED >> 20} MB")
+        for name in old.namelist():
+            new.writestr(name, marked(old.read(name)) if name.endswith(".xml") else old.read(name))
+    return repacked.getvalue()
+
+
+def _blocks(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
+    for block in blocks:
+        if block.list:
+            yield from _items(block.list)
+        elif block.table:
+            rows = ([" ".join(_blocks(slot.cell.blocks)) for slot in row if slot.cell] for row in block.table.grid)
+            yield "\n".join(" | ".join(row) for row in rows)
+        elif block.blocks:
+            yield from _blocks(block.blocks)
+        else:
+            yield f"${block.text}$" if block.kind == "math" else block.text or _inline(block.content or ())
+
+
+def _items(listed: anydoc.List) -> Iterator[str]:
+    for number, item in enumerate(listed.items, listed.start):
+        letter = chr(ord("a") + (number - 1) % 26)
+        label = "-" if listed.marker == "bullet" else f"{letter})" if "alpha" in listed.marker else f"{number}."
+        yield f"{item.marker_label or label} " + "\n\n".join(_blocks(item.blocks)).replace("\n", "\n  ")
+
+
+def _inline(runs: Iterable[anydoc.Inline]) -> str:
+    text = ""
+    for run in runs:
+        written = run.text or _inline(run.content or ())
+        if run.kind == "math":
+            text = f"{text.removesuffix(PICTURE)}${written.strip()}$"  # RTF gives a picture of each equation first
+        elif run.kind in ("image", "line_break"):
+            text += PICTURE if run.kind == "image" else "\n"
+        elif not (run.style and run.style.strike):
+            text += written
+        elif re.search(r"[\w)]$", text[-1:]) and len(written.strip()) <= 3 and written.strip():
+            text += written if written.strip() in ("st", "nd", "rd", "th") else f"^{written}"
+    return text

@@ -1,0 +1,90 @@
+"""Where a question asks for several values, which claim is for which."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.answers.amounts import Amount
+from grader.answers.claims import Claim, as_shape, claims_of
+from grader.answers.clauses import Clause, key_in, keys_in
+from grader.answers.keys import Key, Target
+from grader.answers.ratios import as_ratios
+from grader.answers.tokens import english, says
+
+
+def claims_by_target(clauses: Sequence[Clause], key: Key) -> dict[str, list[Claim]]:
+    """Each target's reading of every amount. What is another target's answer is only working to this one."""
+    readings = {target.name: _reading(clauses, key, target) for target in key.targets}
+    for target in key.targets:
+        rivals = [other for other in key.targets if _are_alike(target, other)]
+        if len(rivals) > 1 and target is rivals[0]:
+            owners = _owners(readings, rivals)
+            for rival in rivals:
+                readings[rival.name] = [
+                    claim if rival.name in owners.get(claim.amount.start, ()) else replace(claim, strength="working")
+                    for claim in readings[rival.name]
+                ]
+    return readings
+
+
+def _reading(clauses: Sequence[Clause], key: Key, target: Target) -> list[Claim]:
+    claims = claims_of(clauses, key, target)
+    if target.part.per:
+        return as_ratios(claims, clauses, target)
+    if target.is_shape:
+        return [as_shape(claim) for claim in claims]
+    has_shapes = any(other.is_shape for other in key.targets)
+    return [replace(claim, strength="working") if has_shapes and _is_a_shape(claim) else claim for claim in claims]
+
+
+def _is_a_shape(claim: Claim) -> bool:
+    return claim.amount.form == "tuple" or (claim.amount.form == "product" and not claim.amount.unit)
+
+
+def _are_alike(one: Target, other: Target) -> bool:
+    """Whether only the words around a value can tell which of the two it is for."""
+    if one.is_shape or other.is_shape:
+        return one.is_shape == other.is_shape
+    return one.units.keys() == other.units.keys() or bool(one.units.keys() & other.units.keys())
+
+
+def _owners(readings: dict[str, list[Claim]], rivals: Sequence[Target]) -> dict[int, list[str]]:
+    """By where each claim starts. Claims that name no target go, in order, to the targets that none names."""
+    offered = {c.amount.start: c for rival in rivals for c in readings[rival.name] if c.strength in ("firm", "weak")}
+    if rivals[0].is_shape and sum(claim.strength == "firm" for claim in offered.values()) >= len(rivals):
+        offered = {start: claim for start, claim in offered.items() if claim.strength == "firm"}
+    owners = {start: _named(claim, list(offered.values()), rivals) for start, claim in sorted(offered.items())}
+    unnamed = [start for start, names in owners.items() if not names]
+    free = [rival.name for rival in rivals if not any(rival.name in names for names in owners.values())]
+    if len(unnamed) <= len(free):
+        return owners | {start: [name] for start, name in zip(unnamed, free, strict=False)}
+    return owners | {start: free or [rival.name for rival in rivals] for start in unnamed}
+
+
+def _named(claim: Claim, offered: Sequence[Claim], rivals: Sequence[Target]) -> list[str]:
+    items = claim.clause.items
+    at = items.index(claim.amount)
+    others = [n for n, item in enumerate(items) if n != at and any(item is other.amount for other in offered)]
+    head = items[max((n + 1 for n in others if n < at), default=0) : at]
+    tail = items[at + 1 : min((n for n in others if n > at), default=len(items))]
+
+    def named_in(words: str) -> list[str]:
+        return [rival.name for rival in rivals if says(words, rival.about)]
+
+    after = f"{_noun(claim.amount, rivals)} {keys_in(tail)}"
+    if says(keys_in(head), ["both", "and the"]) and len(named_in(keys_in(head))) > 1 and not others:
+        return named_in(keys_in(head))
+    # In a clause with several values, the names all come before them or all after.
+    names_lead = not others or bool(named_in(keys_in(items[: min(at, *others)])))
+    is_scoped = bool(tail) and key_in(tail[0]).rpartition(" ")[2] in english("distributing") | {"in", "for"}
+    words_before, words_after = keys_in(head).split()[::-1], after.split()
+    nearest_first = [*words_before, *words_after] if names_lead and not is_scoped else [*words_after, *words_before]
+    for word in [*nearest_first, *keys_in(claim.clause.heading).split()[::-1]]:
+        if names := named_in(word):
+            return names
+    return []
+
+
+def _noun(amount: Amount, rivals: Sequence[Target]) -> str:
+    """A shape's noun says what it is the shape of."""
+    return amount.noun if rivals[0].is_shape else ""

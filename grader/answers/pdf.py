@@ -1,0 +1,131 @@
+"""A PDF to text. It holds only glyphs and rules at places, so lines, powers and fractions are rebuilt from those."""
+
+import io
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from pdfminer.converter import PDFPageAggregator
+from pdfminer.layout import LTChar, LTContainer, LTCurve, LTImage, LTItem, LTPage
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+
+from grader.answers.markup import quotient
+from grader.answers.records import PICTURE, Document, Unreadable
+
+MAX_PAGES = 30
+MAX_RULES = 200  # on a page, that are tried as fraction bars
+
+
+class Glyph(NamedTuple):
+    text: str
+    left: float
+    right: float
+    base: float  # the height of its baseline
+    size: float
+
+
+def read_pdf(name: str, data: bytes) -> Document:
+    pages = list(itertools.islice(PDFPage.get_pages(io.BytesIO(data)), MAX_PAGES + 1))
+    if len(pages) > MAX_PAGES:
+        raise Unreadable(f"has more than the limit of {MAX_PAGES} pages")
+    resources = PDFResourceManager()
+    device, texts = PDFPageAggregator(resources), []
+    for page in pages:
+        PDFPageInterpreter(resources, device).process_page(page)
+        texts.append(_page_text(device.get_result()))
+    text = "\n".join(texts)
+    if not text.replace(PICTURE, "").strip():
+        raise Unreadable("is a scan, or has no text")
+    return Document(name, text, "has letters that cannot be read" if "(cid:" in text else "")
+
+
+def _page_text(page: LTPage) -> str:
+    items = list(_flattened(page))
+    glyphs = [Glyph(c.get_text(), c.x0, c.x1, c.matrix[5], c.size or 1) for c in items if isinstance(c, LTChar)]
+    glyphs = [glyph for glyph in glyphs if glyph.text.strip()]
+    curves = [item for item in items if isinstance(item, LTCurve)]
+    for bar in sorted((curve for curve in curves if curve.height < 1.5), key=lambda bar: bar.width)[:MAX_RULES]:
+        glyphs = _with_fraction(glyphs, bar)
+    # Handwriting from a tablet is curves.
+    strokes = [curve for curve in curves if len(curve.pts) > 5]
+    pictures = [item for item in items if isinstance(item, LTImage)] + strokes[:1] * (len(strokes) > 5)
+    glyphs += [Glyph(PICTURE, picture.x0, picture.x1, picture.y0, 10) for picture in pictures]
+    lines = [line for line in _lines(glyphs) if not _is_page_number(line, page)]
+    margin = max([0.75 * page.width, *(line[-1].right for line in lines)])
+    breaks = [_break(line, following, margin) for line, following in itertools.pairwise(lines)]
+    return "".join(_joined(line) + end for line, end in zip(lines, [*breaks, ""], strict=False))
+
+
+def _flattened(item: LTItem) -> Iterator[LTItem]:
+    if isinstance(item, LTContainer):
+        for child in item:
+            yield from _flattened(child)
+    else:
+        yield item
+
+
+def _with_fraction(glyphs: list[Glyph], bar: LTCurve) -> list[Glyph]:
+    """A rule is a fraction's bar if it has a term centred on each side, and is about as wide as the wider one."""
+    within = [glyph for glyph in glyphs if bar.x0 - 1 <= glyph.left and glyph.right <= bar.x1 + 1]
+    top = [glyph for glyph in within if 0 < glyph.base - bar.y0 < 0.9 * max(glyph.size, 10)]
+    bottom = [glyph for glyph in within if 0 < bar.y0 - glyph.base < 1.3 * glyph.size]
+    if not top or not bottom:
+        return glyphs
+    size = max(glyph.size for glyph in top + bottom)
+    margins = [(min(g.left for g in term) - bar.x0, bar.x1 - max(g.right for g in term)) for term in (top, bottom)]
+    if any(abs(left - right) > 0.3 * size for left, right in margins) or min(map(sum, margins)) > 0.7 * size:
+        return glyphs
+    used = {*top, *bottom}
+    base = min(glyph.base for glyph in top)
+    if any(abs(g.base - base) < 0.5 and abs(g.size - size) < 0.5 and _gap(g, bar) < size for g in {*glyphs} - used):
+        return glyphs  # an underlined word in a line of text
+    text = quotient(*(_joined(sorted(term, key=lambda glyph: glyph.left)) for term in (top, bottom)))
+    return [*(glyph for glyph in glyphs if glyph not in used), Glyph(text, bar.x0, bar.x1, bar.y0 - 3, size)]
+
+
+def _gap(glyph: Glyph, bar: LTCurve) -> float:
+    return max(bar.x0 - glyph.right, glyph.left - bar.x1)
+
+
+def _lines(glyphs: Iterable[Glyph]) -> list[list[Glyph]]:
+    """From the top down. The largest glyphs found the lines, and raised or lowered ones join the nearest."""
+    lines: list[list[Glyph]] = []
+    for glyph in sorted(glyphs, key=lambda glyph: -glyph.size):
+        nearest = min(lines, key=lambda line: abs(line[0].base - glyph.base), default=None)
+        if nearest and abs(nearest[0].base - glyph.base) < 0.6 * nearest[0].size:
+            nearest.append(glyph)
+        else:
+            lines.append([glyph])
+    return [sorted(line, key=lambda glyph: glyph.left) for line in sorted(lines, key=lambda line: -line[0].base)]
+
+
+def _joined(line: Sequence[Glyph]) -> str:
+    text, level = line[0].text, line[0]
+    for previous, glyph in itertools.pairwise(line):
+        gap = (glyph.left - previous.right) / max(previous.size, glyph.size)
+        is_script = glyph.size < 0.9 * level.size and len(glyph.text) == 1
+        is_raised = is_script and glyph.base > level.base + 0.15 * level.size
+        if is_raised and previous is level and not glyph.text.islower():
+            text += "^"
+        elif gap > 0.15:
+            text += " | " if gap > 3 else " "
+        text += glyph.text
+        level = level if is_script else glyph
+    return text
+
+
+def _is_page_number(line: Sequence[Glyph], page: LTPage) -> bool:
+    is_in_margin = not 0.07 * page.height < line[0].base < 0.93 * page.height
+    is_centred = abs(line[0].left - page.width / 2) < 0.05 * page.width and line[0].base < 0.2 * page.height
+    return (is_in_margin or is_centred) and _joined(line).lower().removeprefix("page ").split()[0] == str(page.pageid)
+
+
+def _break(line: Sequence[Glyph], following: Sequence[Glyph], margin: float) -> str:
+    """A space where the line only ran out of room."""
+    size = max(glyph.size for glyph in line)
+    if line[0].base - following[0].base > 1.6 * size:
+        return "\n\n"
+    first_word = _joined(following).split()[0]
+    is_full = line[-1].right + 0.6 * size * (len(first_word) + 1) > margin
+    return " " if is_full and first_word.rstrip(",.").isalpha() and len(first_word) > 2 and first_word.islower() else "\n"

@@ -1,0 +1,118 @@
+"""Claims where a ratio is asked for: which way up it is, and what the counts beside it come to."""
+
+import itertools
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.answers.amounts import Amount
+from grader.answers.claims import Claim, close
+from grader.answers.clauses import Clause, keys_in
+from grader.answers.keys import Target
+from grader.answers.tokens import Token, english, phrases, says
+
+MAX_COUNTS = 6  # of each term, that are tried in every combination
+_WRITTEN_AS_RATIO = ("ratio", "rate", "quotient", "percent")
+
+
+def as_ratios(claims: Sequence[Claim], clauses: Sequence[Clause], target: Target) -> list[Claim]:
+    """Counts of either term become working. If no ratio is stated, the one that they imply is added."""
+    names = _names(clauses, target)
+    ratios = [_as_ratio(claim, names, target) for claim in claims]
+    if any(claim.strength in ("firm", "weak") and claim.stance == "stated" for claim in ratios):
+        return ratios
+    return sorted([*ratios, *_implied(ratios)], key=lambda claim: claim.amount.end)
+
+
+def counts(claims: Sequence[Claim], below: bool) -> list[Claim]:
+    """The working's counts of one term."""
+    return [
+        claim
+        for claim in claims
+        if claim.strength == "working" and claim.unit and claim.unit.below == below and claim.amount.form != "rate"
+        if claim.stance in ("stated", "aside")
+    ]
+
+
+def sums(claims: Sequence[Claim]) -> set[float]:
+    """All that some of these counts add up to."""
+    values = [claim.value for claim in claims[-MAX_COUNTS:] if isinstance(claim.value, float)]
+    return {sum(some) for size in range(len(values)) for some in itertools.combinations(values, size + 1)}
+
+
+def ratios_of_working(claims: Sequence[Claim]) -> set[float]:
+    return {top / bottom for top in sums(counts(claims, False)) for bottom in sums(counts(claims, True)) if bottom}
+
+
+def _as_ratio(claim: Claim, names: dict[int, tuple[bool, float]], target: Target) -> Claim:
+    amount = claim.amount
+    rate = next((side for side in (amount, *reversed(amount.steps)) if side.form == "rate"), None)
+    is_count = claim.unit and not rate and (amount.form not in _WRITTEN_AS_RATIO or amount.unit)
+    is_named = says(keys_in([*claim.clause.heading, *claim.clause.items]), target.about)
+    if is_count and not (is_named and not amount.unit):
+        return replace(claim, strength="working")
+    is_foreign = amount.noun and amount.noun not in target.about
+    is_ratio = rate or amount.form == "ratio" or (amount.form in _WRITTEN_AS_RATIO and not is_foreign) or is_count
+    if not is_ratio and claim.strength == "working":
+        return claim
+    if rate and (rate is amount or close(amount.value, rate.value, amount.places)):
+        inverted, scale = rate.inverted, rate.scale
+    else:
+        inverted, scale = names.get(claim.clause.sentence, (False, 1))
+    value = amount.value * scale
+    is_firm = is_ratio or is_named or claim.strength == "firm"
+    return replace(
+        claim,
+        value=1 / value if inverted and value else value,
+        strength="firm" if is_firm and (is_ratio or claim.strength != "scoped") else "weak",
+        unit=rate.unit if rate else None,
+        pointed=claim.pointed or bool(rate) or amount.form == "ratio",
+    )
+
+
+def _names(clauses: Sequence[Clause], target: Target) -> dict[int, tuple[bool, float]]:
+    """For each sentence, whether the ratio was last named upside down ("flops to loads"), and its units' worth."""
+    names: dict[int, tuple[bool, float]] = {}
+    current, inverse_names = (False, 1.0), phrases(target.part.inverse_names)
+    for sentence, members in itertools.groupby(clauses, lambda clause: clause.sentence):
+        first, is_joined = None, False
+        for clause in members:
+            current = (True, 1.0) if says(keys_in(clause.items), inverse_names) else current
+            is_joined = is_joined or (first is not None and clause.opener.strip() == ":")
+            for item in clause.items:
+                unit = target.units.get(item.key) if isinstance(item, Token) else None
+                if isinstance(item, Amount):
+                    first, is_joined = None, False
+                elif unit and unit.firm and first and is_joined and unit.below != first.below:
+                    current, first, is_joined = (first.below, first.worth / unit.worth), None, False
+                elif unit and unit.firm:
+                    first, is_joined = unit, False
+                elif item.key in english("against") | english("divided"):
+                    is_joined = first is not None
+        names[sentence] = current
+    return names
+
+
+def _implied(claims: Sequence[Claim]) -> list[Claim]:
+    """ "32 loads and 32 flops", from the last counts given."""
+    tops, bottoms = (_last_counts(counts(claims, below)) for below in (False, True))
+    if not tops or not bottoms or not _total(bottoms):
+        return []
+    members = sorted([*tops, *bottoms], key=lambda claim: claim.amount.start)
+    terms = (_total(tops), _total(bottoms))
+    amount = Amount(terms[0] / terms[1], members[0].amount.start, members[-1].amount.end, form="counts", terms=terms)
+    slip = any(claim.slip for claim in members)
+    return [replace(members[-1], value=amount.value, amount=amount, strength="weak", unit=None, slip=slip)]
+
+
+def _last_counts(claims: Sequence[Claim]) -> list[Claim]:
+    firm = [claim for claim in claims if claim.unit and claim.unit.firm] or claims
+    last = [claim for claim in firm if claim.clause.sentence == firm[-1].clause.sentence]
+    conclusion = max((at for at, claim in enumerate(last) if claim.clause.concluded), default=0)
+    return [claim for claim in last[conclusion:] if not claim.clause.bracketed] or last
+
+
+def _total(claims: Sequence[Claim]) -> float:
+    values = [claim.value for claim in claims if isinstance(claim.value, float)]
+    # "32 loads: 16 from M and 16 from N" holds its own total.
+    return max(values) if len(values) > 2 and 2 * max(values) == sum(values) else sum(values)

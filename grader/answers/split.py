@@ -1,0 +1,183 @@
+"""Finds each question's passage in a document: by its label, by a copy of the question, or by its topic."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from grader.answers.labels import Mark, labels_in
+from grader.answers.tokens import Phrases, english, keys_of, phrases, says, scan, tokenise
+from grader.rubric.questions import Question
+
+MAX_TEXT = 40_000  # characters of a document that are searched
+_SENTENCE = re.compile(r"[^\s](?:[^.?!:\n]|[.:](?=\S)|\n(?=[a-z]))*[.?!:]*")
+_PIECE = re.compile(r"(?:[^.?!;\n]|\.(?=\S))+[.?!;]*\n*|[.?!;\n]+")
+_JOINT = re.compile(r"(?<=,)(?= )|(?= (?:and|while|whereas) )")
+_PROMPT = re.compile(r"^[\s>*:.)-]*(?:(?:ans(?:wer)?|a|r|sol(?:ution)?|response)\s?[:.)-](?!\S))?[\s>]*", re.I)
+_ASKING = ("how", "what", "why", "which")
+
+
+class Split(Struct, frozen=True):
+    passages: dict[str, str]  # by question; empty where it is labelled or copied, and left blank
+    loose: dict[str, str]  # for a question with no passage, the text that might yet be its answer
+    unsure: frozenset[str]  # questions whose passage may really be another's
+    rest: str  # what belongs to no question
+
+
+def split(text: str, questions: Mapping[str, Question]) -> Split:
+    text, ids = text[:MAX_TEXT], list(questions)
+    labels = labels_in(text, ids)
+    marks = _merged(labels, list(_copies(text, questions, labels)), text)
+    if not marks and (values := _bare_values(text, len(ids))):
+        return Split(dict(zip(ids, values, strict=True)), {}, frozenset(), "")
+    topics = {id: _topic(id, questions) for id in ids}
+    marked = {mark.id for mark in marks}
+    passages = {id: "" for id in ids if id in marked}
+    rest, loose, unsure = "", dict.fromkeys(ids, ""), set()
+    ends = [*(mark.start for mark in marks), len(text)]
+    for mark, end in zip([Mark("", 0, 0), *marks], ends, strict=True):
+        body = _unwrapped(_PROMPT.sub("", text[mark.end : end]) if mark.end else text[:end])
+        # A question with no mark of its own may follow on from the one before it.
+        later = ids[ids.index(mark.id) + 1 :] if mark.id in ids else ids
+        unmarked = later[: next((at for at, id in enumerate(later) if id in marked), len(later))]
+        for id, piece, is_clear in _by_topic(body, mark.id, {id: topics[id] for id in (mark.id, *unmarked) if id}):
+            if id:
+                passages[id] = passages.get(id, "") + piece
+            else:
+                rest += piece
+            for other in unmarked if not is_clear or len(_numbers(piece)) > 1 + 2 * bool(mark.id) else ():
+                loose[other] += piece
+        if mark.id and _topic_of(body, topics) not in ("", mark.id) and not _score(body, topics[mark.id]):
+            unsure.add(mark.id)
+    if any(not mark.id for mark in marks):
+        unsure |= marked
+    found = {id: words.strip() for id, words in passages.items()}
+    return Split(found, {id: loose[id].strip() for id in ids if id not in found}, frozenset(unsure), rest.strip())
+
+
+def is_on_topic(text: str, questions: Mapping[str, Question]) -> bool:
+    return any(_score(text[:MAX_TEXT], phrases(question.topic)) for question in questions.values())
+
+
+def _copies(text: str, questions: Mapping[str, Question], labels: Sequence[Mark]) -> Iterator[Mark]:
+    """Sentences that repeat a question, whole or in part, however they are wrapped."""
+    for label in labels:
+        text = text[: label.start] + " " * (label.end - label.start - 1) + "\n" + text[label.end :]
+    asked = {id: [_words(sentence) for sentence in _SENTENCE.findall(q.text)] for id, q in questions.items()}
+    for match in _SENTENCE.finditer(text):
+        words = _words(match[0])
+        if len(words) < 3:
+            continue
+        likeness = {id: _likeness(words, match[0].endswith("?"), sentences) for id, sentences in asked.items()}
+        best = max(likeness, key=likeness.__getitem__)
+        if likeness[best]:
+            yield Mark(best, *match.span())
+        elif words[0] in _ASKING and (head := match[0].partition("\n")[0]) != match[0]:
+            best = max(asked, key=lambda id: _likeness(_words(head), False, asked[id]))
+            if _likeness(_words(head), False, asked[best]):
+                yield Mark(best, match.start(), match.start() + len(head))
+
+
+def _words(text: str) -> list[str]:
+    return [token.key for token in scan(text) if token.kind != "sign"]
+
+
+def _likeness(words: Sequence[str], is_asked: bool, sentences: Sequence[Sequence[str]]) -> float:
+    """0 unless the words are a copy. An answer that echoes its question is none, since it adds a value."""
+    known = {word for sentence in sentences for word in sentence}
+    telling = [word for word in words if word not in english("small")]
+    share = sum(word in known for word in telling) / max(len(telling), 1)
+    if is_asked:
+        has_value = any(token.kind == "number" for token in tokenise(" ".join(set(words) - known), frozenset(), {}))
+        return share if share >= (0.4 if words[0] in _ASKING else 0.7) and (words[0] in _ASKING or not has_value) else 0
+    is_whole = any(len(set(words) & set(sentence)) >= 0.7 * len(set(sentence)) for sentence in sentences)
+    return share if share == 1 and (is_whole or (words[0] in _ASKING and len(words) > 4)) else 0
+
+
+def _merged(labels: Sequence[Mark], copies: Sequence[Mark], text: str) -> list[Mark]:
+    """In order. A copied question outranks the label just before it, since courses number them differently."""
+    marks: list[Mark] = []
+    for mark in sorted([*labels, *copies], key=lambda mark: mark.start):
+        previous = marks[-1] if marks else None
+        if previous and mark.start < previous.end:
+            continue
+        if previous and previous in labels and mark in copies and not text[previous.end : mark.start].strip():
+            marks[-1] = Mark(mark.id, previous.start, mark.end)
+        else:
+            marks.append(mark)
+    return marks
+
+
+def _unwrapped(text: str) -> str:
+    """Joins the lines that an editor broke in mid-sentence."""
+    lines = [line.strip() for line in text.split("\n")]
+    width, joined = max(60, *map(len, lines)), lines[0]
+    for line, following in zip(lines, lines[1:], strict=False):
+        last, first = line.rpartition(" ")[2], following.partition(" ")[0]
+        is_full = len(line) + len(first) >= min(0.8 * width, 68) and not following[:1].isupper()
+        hangs = last.lower() in english("small") - {"total", "each", "it", "a"} or last[-1:] in tuple(",+*/=")
+        runs_on = following and first not in ("-", "*") and "|" not in line and not line.endswith((";", "{", "}"))
+        joined += (" " if line and runs_on and (is_full or hangs or first == "=") else "\n") + following
+    return joined
+
+
+def _topic(id: str, questions: Mapping[str, Question]) -> tuple[Phrases, Phrases]:
+    """The question's topic words, and the units that follow a number in its answer."""
+    question = questions[id]
+    units = phrases(word for part in question.asked.values() for word in (*part.unit, *part.per))
+    topic = phrases(question.topic) or frozenset(_words(question.text)) - english("small") - {*_ASKING, "many", "much"}
+    others = {word for other, q in questions.items() if other != id and not q.topic for word in _words(q.text)}
+    ratio = {"# : #", "# to #"} if any(part.per for part in question.asked.values()) else set()
+    return topic - others, frozenset({*(f"# {unit}" for unit in units), *ratio})
+
+
+def _score(text: str, topic: tuple[Phrases, Phrases] | Phrases) -> int:
+    words, counted = topic if isinstance(topic, tuple) else (topic, frozenset())
+    tokens = tokenise(text, frozenset(), {})
+    plain = keys_of(scan(text))
+    numbered = " ".join("#" if token.kind == "number" else token.key for token in tokens)
+    return sum(says(plain, [word]) for word in words) + sum(says(numbered, [phrase]) for phrase in counted)
+
+
+def _topic_of(text: str, topics: Mapping[str, tuple[Phrases, Phrases]], current: str = "") -> str:
+    scores = {id: _score(text, topic) for id, topic in topics.items()}
+    best = [id for id, score in scores.items() if score == max(scores.values()) > 0]
+    return best[0] if len(best) == 1 else current if current in best else ""
+
+
+def _by_topic(body: str, owner: str, topics: Mapping[str, tuple[Phrases, Phrases]]) -> Iterator[tuple[str, str, bool]]:
+    """Each piece with its question, and whether it clearly belongs there. A piece with no topic follows on."""
+    if list(topics) in ([owner], []):
+        yield owner, body + "\n", True
+        return
+    current, is_first = owner, True
+    for sentence in _PIECE.findall(body + "\n"):
+        clauses = _JOINT.split(sentence)
+        # "Each is loaded 16 times and the ratio is 1:1" answers two questions.
+        is_double = len({_topic_of(clause, topics) for clause in clauses if _has_number(clause)} - {""}) > 1
+        for piece in clauses if is_double and not _is_one_thought(clauses) else [sentence]:
+            topic = _topic_of(piece, topics, current)
+            if owner and is_first:
+                topic = owner
+            current = topic or current
+            is_first = is_first and not _has_number(piece)
+            yield current, piece, bool(topic) or not _has_number(piece)
+
+
+def _is_one_thought(clauses: Sequence[str]) -> bool:
+    openers = english("concluding") | english("explaining")
+    return any(_words(clause)[:1] and _words(clause)[0] in openers for clause in clauses[1:])
+
+
+def _numbers(text: str) -> list[float]:
+    return [token.value for token in tokenise(text, frozenset(), {}) if token.kind == "number"]
+
+
+def _has_number(text: str) -> bool:
+    return bool(_numbers(text))
+
+
+def _bare_values(text: str, count: int) -> list[str]:
+    """The answers of a text that is nothing but one value for each question."""
+    values = [value.strip() for value in re.split(r"\n|;|, ", text) if value.strip()]
+    return values if len(values) == count and all(len(value) < 20 and _has_number(value) for value in values) else []
