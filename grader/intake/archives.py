@@ -1,6 +1,7 @@
 """Lists an archive's members, each with a way to read it. The format is told by content, never by name."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
@@ -32,6 +33,7 @@ _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error, EOFError, OSError),
     *(ValueError, IndexError, OverflowError, NotImplementedError, RecursionError),
 )
+_OUR_TROUBLE = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO}
 
 
 class Member(NamedTuple):
@@ -79,6 +81,8 @@ def damage_named() -> Iterator[None]:
     except PermissionError as error:
         raise Unreadable("may not be read: permission is denied") from error
     except _DAMAGE as error:
+        if isinstance(error, OSError) and error.errno in _OUR_TROUBLE:
+            raise
         raise Unreadable("is damaged or cut short (truncated)") from error
 
 

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
@@ -21,6 +21,7 @@ from grader.intake.upload import Download, Part, Upload
 from grader.wording import finding
 
 _DEEPEST = 8  # enclosing folders
+_MANY = 5  # bare files of one kind: so many are uploads, and not the instructor's own
 _MOST_SECTIONS = 20  # among more entries than this, none is taken for a class of its own
 
 
@@ -158,7 +159,9 @@ def _loose_uploads(entries: Sequence[Entry], students: Sequence[Entry], containe
             joined.append((student, entry))
         elif layout.is_personal(entry):
             others.append((layout.owner(entry), entry))
-    return joined + (others if len(others) > containers else [])
+    kinds = Counter(names.suffix(entry.name) for _, entry in others)
+    usual = {kind for kind, count in kinds.items() if kind == ".cu" or count >= _MANY or len(others) > containers}
+    return joined + [(student, entry) for student, entry in others if names.suffix(entry.name) in usual]
 
 
 def _described(where: str, entry: Entry) -> str:

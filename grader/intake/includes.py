@@ -66,7 +66,8 @@ def _target(
 ) -> str | None:
     """The uploaded file that an #include means, as a compiler on any system, with any -I, might have found it."""
     beside = normpath(join(dirname(path), spelled.replace("\\", "/")))
-    if beside in texts:
+    # An idle copy may stand under the very name that the chosen file is to take.
+    if beside in placed or (beside in texts and basename(beside) not in placed.values()):
         return beside
     if spelled.startswith("/"):
         return None

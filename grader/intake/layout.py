@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from grader.intake import names
 from grader.intake.entries import Entry
 
-# A name made of these words alone names a piece of the work, not a person.
+# A name made of these words alone names a piece of the course's work, not a person.
 _WORK_WORDS = re.compile(
     r"(matrix|mat|mul|mult|multiply|multiplication|kernel|gold|template|main|cuda|tiled?|basic|host|device|common"
     r"|mp|lab|hw|homework|assignment|project|worksheet|part|q|answers?|questions?|report|writeup|solutions?|submission"
     r"|readme|notes?|src|source|code|include|inc|lib|libwb|build|bin|obj|debug|release|data|inputs?|outputs?|tests?"
     r"|docs?|images?|img|figures?|scan|page|v|version|old|new|final|copy|backup|attempt|try|first|second|starter"
-    r"|resubmit|resubmission|fixed|my|of)+"
+    r"|resubmit|resubmission|fixed|my|of|roster|syllabus|handout|instructions|rubric|grades|todo|stray)+"
 )
 _CLASS_WORD = re.compile(
     r"submissions|uploads|students|handins|gradebook"
-    r"|(?<![a-z])(class|course|section|download|export|all|fall|spring|autumn|winter|(cs|cse|ece|ee|comp)\W?\d{3})(?![a-z])",
+    r"|(?<![a-z])(class|course|section|download|export|fall|spring|autumn|winter|(cs|cse|ece|ee|comp)\W?\d{3})(?![a-z])",
     re.I,
 )
 _DOCUMENT_SUFFIXES = {".txt", ".md", ".tex", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg"}

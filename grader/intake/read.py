@@ -115,7 +115,7 @@ def _source_texts(files: Mapping[str, bytes], code: Code) -> tuple[dict[str, str
     texts, unread = {}, []
     room = limits.ALL_SOURCES_BYTES * 4  # rival copies too
     # Those with the assignment's names come first, so that a copy of a whole SDK cannot crowd them out.
-    for path in sorted(files, key=lambda path: not (may_be_source(path, code) and expected_name(path, code))):
+    for path in sorted(files, key=lambda path: not expected_name(path, code)):
         data = files[path]
         if not may_be_source(path, code) or (is_toolkit_copy(path, data) and not expected_name(path, code)):
             continue
@@ -152,6 +152,8 @@ def _solution_findings(solution: Solution, code: Code, files: tuple[str, ...]) -
     if solution.chosen.keys().isdisjoint(code.files):
         yield finding("upload.no-source", "error", files=code.files, found=files)
         return
+    if all(match.untouched for name, match in solution.chosen.items() if name in code.files):
+        yield finding("upload.untouched", "warning")
     for name in code.files:
         if name not in solution.chosen:
             yield finding("upload.missing", "warning", name=name, replaced=name in code.starter)

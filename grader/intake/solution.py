@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
+from functools import lru_cache
 from posixpath import basename, dirname, splitext
 
 from msgspec import Struct
@@ -39,8 +40,12 @@ class Solution(Struct, frozen=True):
 
 def expected_name(path: str, code: Code) -> tuple[str, Fit] | None:
     """The file of the assignment that this is by its name."""
-    given = basename(path)
-    expected = sorted({*code.files, *code.units, *filter(names.is_source, code.starter)}, key=lambda n: (-len(n), n))
+    return _expected_name(basename(path), (*code.files, *code.units, *code.starter))
+
+
+@lru_cache(maxsize=1024)
+def _expected_name(given: str, assigned: tuple[str, ...]) -> tuple[str, Fit] | None:
+    expected = sorted(filter(names.is_source, assigned), key=len, reverse=True)
     for name in expected:
         if given == basename(name):
             return name, Fit.EXACT
@@ -89,9 +94,10 @@ def _matches_by_name(texts: Mapping[str, str], code: Code) -> dict[str, list[Mat
 def _matches_of_strays(
     texts: Mapping[str, str], code: Code, matches: Mapping[str, list[Match]]
 ) -> dict[str, list[Match]]:
-    """Files under other names, for the required files of which there is no edited copy."""
+    """Files under other names, for the required files of which there is no edited copy, unless none is needed."""
     wanted = [name for name in code.files if all(match.untouched for match in matches.get(name, []))]
-    if not wanted:
+    edited = "".join(texts[match.path] for found in matches.values() for match in found if not match.untouched)
+    if not wanted or ("__global__" in edited and "<<<" in edited):
         return {}
     named = {match.path for found in matches.values() for match in found}
     # A file that the named ones include is a part of their solution, and no stand-in.

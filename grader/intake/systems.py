@@ -11,13 +11,15 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.intake import limits, names
+from grader.intake.archives import damage_named
 from grader.intake.entries import Entry
 from grader.intake.gradescope_metadata import read_records
+from grader.intake.layout import is_container
 from grader.intake.upload import Part, Upload
 from grader.wording import finding
 
 _CANVAS = re.compile(
-    r"(?P<label>(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]{5})"
+    r"(?P<label>(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]{3,8})"
     r"|(?P<name>.*?)(?P<late>_(?:LATE|late))?_(?P<user>[1-9]\d*))"
     r"_(?:[1-9]\d*_|(?=(?:text|link)\.html$)))(?P<file>.+)",
     re.S,
@@ -61,13 +63,12 @@ def _matching(pattern: re.Pattern[str], entries: Sequence[Entry]) -> dict[Entry,
 
 def _canvas(entries: Sequence[Entry]) -> Claims:
     matches = _matching(_CANVAS, entries)
-    # Its names are only words and numbers, as in mp1_2025_10_alice.zip. But no two of its files share their numbers.
-    labels = {match["label"] for match in matches.values()}
-    works = {(match["label"], names.stem(match["file"])) for match in matches.values()}
-    strays = sum(
-        entry.kind == "folder" or names.is_archive_name(entry.name) for entry in entries if entry not in matches
-    )
-    if len(labels) < len(works) or len(matches) < strays:
+    # Others name things with words and numbers too, as in mp1_2025_10_ada.zip. But Canvas numbers each file anew.
+    packed = {(match["label"], names.stem(match["file"])) for entry, match in matches.items() if is_container(entry)}
+    strays = [
+        entry for entry in entries if entry not in matches and (is_container(entry) or names.is_source(entry.name))
+    ]
+    if len(dict(packed)) < len(packed) or len(matches) < len(strays):
         return {}
     return {
         entry: [
@@ -127,7 +128,8 @@ def _receipt(entry: Entry) -> tuple[str, str]:
     """The name and user name in its first line, which in any language is like "Name: NAME (USERNAME)"."""
     if entry.kind != "file":
         return "", ""
-    with entry.open() as stream:
+    line = ""
+    with suppress(limits.Unreadable), damage_named(), entry.open() as stream:
         line = stream.readline(500).decode(errors="replace")
     match = re.search(r":\s*(.*?)\s*\(([^()]+)\)\s*$", line)
     return (match[1], match[2]) if match else ("", "")
@@ -149,7 +151,7 @@ def _gradescope(entries: Sequence[Entry]) -> Claims:
 
 def _gradescope_records(metadata: Entry) -> dict[str, Any]:
     try:
-        with metadata.open() as stream:
+        with damage_named(), metadata.open() as stream:
             return read_records(stream)
     except (yaml.YAMLError, limits.Unreadable) as error:
         raise UsageError(f"{_GRADESCOPE_METADATA} cannot be read, so nobody's upload is known: {error}") from error

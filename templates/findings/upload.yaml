@@ -33,6 +33,12 @@ missing:
     The upload has no {{ name }}{% if replaced %}, so the starter's was used in its place{% endif %}.
   hint: That is fine if all your code is in the other files. If you edited this one, add it.
 
+untouched:
+  code: bad-upload
+  title: this is the starter
+  message: The source files in the upload are the starter's, unchanged.
+  hint: If you edited them, check that you saved them and packed the right folder.
+
 misnamed:
   code: missing-file
   title: "{{ name }} is under another name"

@@ -182,6 +182,22 @@ def test_identical_copies_and_the_starter_are_no_rivals(read):
     assert submission.sources == GOOD
 
 
+def test_an_edited_copy_beside_the_starter_s_is_the_one_compiled(read):
+    submission = read(GOOD | {KERNEL: RUBRIC.code.starter[KERNEL], "matrixmul_kernel (1).cu": GOOD[KERNEL]})
+    assert (submission.sources, submission.code_doubt) == (GOOD, "")
+
+
+def test_a_whole_solution_in_one_file_needs_no_stand_in(read):
+    submission = read(
+        {HOST: GOOD[HOST].replace(f'#include "{KERNEL}"', GOOD[KERNEL]), "add.cu": "__global__ void f();"}
+    )
+    assert not submission.code_doubt
+
+
+def test_the_unchanged_starter_is_said(read):
+    assert [finding.title for finding in read(RUBRIC.code.starter).findings] == ["this is the starter"]
+
+
 def test_own_headers_are_kept_and_the_toolkit_s_are_not(read):
     own = {"util.h": "// mine", "inc/more.cuh": "// mine", "helper_functions.h": "// mine"}
     toolkit = dict.fromkeys(("cutil.h", "inc/helper_cuda.h", "cuda_runtime.h", "helper_timer.h"), "// NVIDIA")
