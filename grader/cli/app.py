@@ -5,9 +5,12 @@ import sys
 
 import typer
 
+from grader.cli.check import check
 from grader.cli.export import export
 from grader.cli.grade import grade
+from grader.cli.gradescope import gradescope
 from grader.cli.review import review
+from grader.cli.starter import starter
 from grader.errors import UsageError
 from grader.text import harmless
 
@@ -19,9 +22,12 @@ def mmgrade() -> None:
     """Grades CUDA matrix multiplication assignments, with or without a GPU."""
 
 
+app.command()(check)
+app.command()(starter)
 app.command()(grade)
 app.command()(review)
 app.command()(export)
+app.command()(gradescope)
 
 
 def main() -> None:

@@ -7,7 +7,9 @@ from collections.abc import Collection
 from posixpath import basename, splitext
 
 _ARCHIVE = re.compile(r"(\.tar(-[0-9a-f-]+| ?\(\d+\))?)?\.(gz|bz2|xz|zst)$|\.(zip|tar|tgz|tbz2?|txz|rar|7z)$", re.I)
-_CLUTTER_FOLDER = re.compile(r"__macosx|__pycache__|cmakefiles|\.(git|svn|hg|vs|vscode|idea|ipynb_checkpoints)", re.I)
+_CLUTTER_FOLDER = re.compile(
+    r"__macosx|__pycache__|cmakefiles|\.(git|svn|hg|vs|vscode|idea|venv|ipynb_checkpoints|mmgrade.*)", re.I
+)
 _CLUTTER_FILE = re.compile(
     r"\._.*|\.ds_store|thumbs\.db|desktop\.ini|.*:zone\.identifier|\.git\w*|\.nfs\w+"  # left by systems
     r"|.*~|#.*#|\.#.*|~\$.*|\.~lock\..*|.*\.(sw[a-p]|bak|orig|save|tmp)",  # left by editors

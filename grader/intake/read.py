@@ -3,12 +3,12 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from posixpath import basename
 
 from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.intake import limits, names
+from grader.intake.documents import documents
 from grader.intake.entries import entry_at
 from grader.intake.includes import gathered, is_toolkit_copy
 from grader.intake.limits import PastLimit, megabytes
@@ -50,7 +50,7 @@ def read_upload(upload: Upload, rubric: Rubric) -> Submission:
     submission = Submission(
         upload.student,
         _digest(contents),
-        documents=_documents(contents, rubric.code),
+        documents=documents(contents, rubric),
         files=(*sorted(paths), *upload.set_aside),
         findings=upload.notes,
         origin=upload.origin,
@@ -69,21 +69,6 @@ def _digest(contents: Contents) -> str:
         digest.update(f"{path}\0{len(data)}\0".encode())
         digest.update(data)
     return digest.hexdigest()
-
-
-def _documents(contents: Contents, code: Code | None) -> dict[str, bytes]:
-    handed_out = {basename(name): text.encode().split() for name, text in (code.starter if code else {}).items()}
-
-    def may_hold_answers(path: str) -> bool:
-        return not (may_be_source(path, code) if code else names.is_source(path)) and not names.is_tooling(path)
-
-    documents = {
-        path: data
-        for path, data in contents.files.items()
-        if may_hold_answers(path) and not (basename(path) in handed_out and data.split() == handed_out[basename(path)])
-    }
-    # An answer that is not found may be in one of these, so it must go to review and not to zero.
-    return documents | {item.path: item.data for item in contents.unread if may_hold_answers(item.path)}
 
 
 def _with_code(submission: Submission, contents: Contents, code: Code) -> Submission:

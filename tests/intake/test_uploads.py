@@ -15,6 +15,7 @@ from support import solution, write_files
 
 from grader.errors import UsageError
 from grader.intake import limits, read_path
+from grader.rubric.handout import handout_files
 from grader.rubric.load import load_rubric
 
 RUBRIC = load_rubric("mp1.1")
@@ -211,6 +212,12 @@ def test_documents_are_whatever_may_hold_answers(read):
     submission = read(GOOD | documents | {"Makefile": "all:", "CMakeLists.txt": "project()", "run.sh": "make"})
     assert submission.documents.keys() == documents.keys()
     assert submission.documents["q.zip"] == word
+
+
+def test_what_we_handed_out_is_no_document_until_it_is_edited(read):
+    ours = handout_files(RUBRIC) | dict.fromkeys((".mmgrade-check/report.html", "o/report.html", "o/result.json"), "x")
+    assert list(read(ours | WHOLE).documents) == ["answers.txt"]
+    assert list(read(ours | GOOD | {"TASK.md": ours["TASK.md"] + "16 times"}).documents) == ["TASK.md"]
 
 
 def test_a_written_only_rubric(read):

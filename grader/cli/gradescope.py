@@ -1,0 +1,25 @@
+"""`mmgrade gradescope`: writes an autograder for Gradescope."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.options import DEFAULT_RUBRIC, RubricOption
+from grader.text import harmless
+
+
+def gradescope(
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Upload this under Configure Autograder.")],
+    rubric: RubricOption = DEFAULT_RUBRIC,
+) -> None:
+    """Writes a Gradescope autograder."""
+    from grader.gradebook.autograder_zip import write_autograder
+    from grader.gradebook.output import replacing
+    from grader.rubric.load import load_rubric
+
+    loaded = load_rubric(rubric)
+    with replacing(out) as stream:
+        write_autograder(stream, loaded)
+    print(harmless(f"Wrote {out}. On Gradescope, set the autograder's points to {sum(loaded.max_scores.values()):g}."))
+    print("It holds the rubric's keys and the model solution, so keep it from students.")
