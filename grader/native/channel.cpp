@@ -162,7 +162,7 @@ uint64_t obey()
         case MAP: put_data(nullptr, 0, map(command)); break;
         case UNMAP: munmap(address, command.size); break;
         case PROTECT: mprotect(address, command.size, command.value); break;
-        case PRINT: pass_on(command.size, command.value == STDERR_FILENO ? stderr : stdout); break;
+        case PRINT: pass_on(command.size, stdout); break;
         default: return crashed ? send("signal", SIGSEGV, crashed_at, true) : command.value;
         }
     }

@@ -9,6 +9,8 @@ from grader.devices.interface import Launch, LaunchReport
 from grader.records import Matrix, Place
 
 MemoryKind = Literal["device", "managed", "pinned", "variable"]
+Direction = Literal["HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice", "Default"]
+CallKind = Literal["allocate", "free", "copy", "set", "launch", "synchronize", "query", "other"]
 
 
 class CallFunction(Struct, frozen=True):
@@ -24,6 +26,7 @@ class RunMain(Struct, frozen=True):
     arguments: tuple[str, ...]
     folder: Path
     interactive: bool = False  # use our own standard streams, and allow a person's patience
+    readable: tuple[Path, ...] = ()  # files outside `folder` that it may read
 
 
 class Allocation(Struct, frozen=True):
@@ -32,6 +35,7 @@ class Allocation(Struct, frozen=True):
     size: int
     place: Place | None
     freed: bool = False  # by the end of the run; cudaDeviceReset frees too
+    callers: tuple[Place, ...] = ()
 
 
 class Copy(Struct, frozen=True):
@@ -40,12 +44,12 @@ class Copy(Struct, frozen=True):
     to: int
     source: int
     size: int  # in all, over the rows of a 2-D copy
-    direction: Literal["HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice", "Default"]
+    direction: Direction
 
 
 class Call(Struct, frozen=True):
     name: str  # "cudaMemcpy"; a launch has its kernel's name
-    kind: Literal["allocate", "free", "copy", "set", "launch", "synchronize", "query", "other"]
+    kind: CallKind
     place: Place | None  # of the call itself
     callers: tuple[Place, ...] = ()  # the student's lines that led there, innermost first
     error: str = ""  # "cudaErrorInvalidValue"
@@ -55,7 +59,10 @@ class Call(Struct, frozen=True):
     size: int | None = None
     copy: Copy | None = None
     launch: Launch | None = None
-    report: LaunchReport | None = None  # None if the launch was refused
+    # None if the launch was refused. In a run too long to keep whole, the later launches' `touched` are added up
+    # into the last one's, so that sums and unions over the run stay true.
+    report: LaunchReport | None = None
+    refusal: str = ""  # why the launch was refused, as a sentence with the numbers
 
 
 class EarlyAccess(Struct, frozen=True):
@@ -63,6 +70,8 @@ class EarlyAccess(Struct, frozen=True):
 
     address: int
     place: Place | None
+    work: Place | None = None  # the launch or copy that had not been waited for
+    by_stream: bool = False  # it was not the host but a launch or copy, in a stream that nothing orders after `work`
 
 
 class Ending(Struct, frozen=True):
@@ -72,6 +81,7 @@ class Ending(Struct, frozen=True):
     detail: str = ""  # the signal's name, the limit that was passed, or the call that we lack
     place: Place | None = None
     address: int | None = None  # that a crash touched
+    callers: tuple[Place, ...] = ()
 
 
 class HostRun(Struct, frozen=True):

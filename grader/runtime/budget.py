@@ -1,0 +1,57 @@
+"""How much a run may do. Every limit is a count or CPU time, so that a busy machine changes no ending."""
+
+import time
+
+from msgspec import Struct
+
+from grader.runtime.failures import Ended
+from grader.runtime.trace import CallFunction, Ending, RunMain
+from grader.sandbox import Limits
+
+MIB = 1 << 20
+KILLED = 137  # as a shell shows SIGKILL
+_DAY = 86_400
+
+
+class Budget(Struct, frozen=True):
+    process: Limits
+    launches: int
+    requests: int = 30_000
+    serving_seconds: float = 30  # of our own CPU time, the CPU device's included
+
+    @classmethod
+    def of(cls, job: CallFunction | RunMain) -> "Budget":
+        if isinstance(job, CallFunction):
+            cells = job.m.shape[0] * job.n.shape[1]
+            # Enough for the function to check its own product on the host, and for a launch a cell or a timing loop.
+            seconds = 2 + cells * job.m.shape[1] * 3e-8
+            return cls(Limits(cpu_seconds=seconds, idle_seconds=3), launches=min(cells, 4_096) + 1_100)
+        if job.interactive:
+            limits = Limits(_DAY, _DAY, memory_bytes=8192 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
+            return cls(limits, launches=50_000, requests=300_000, serving_seconds=_DAY)
+        return cls(Limits(cpu_seconds=3, idle_seconds=3), launches=5_000)
+
+
+class Meter:
+    """Ends the run when the work that we do for it passes the budget."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._requests = 0
+        self._launches = 0
+        self._deadline = time.thread_time() + budget.serving_seconds
+
+    def count_request(self) -> None:
+        self._requests += 1
+        if self._requests > self._budget.requests:
+            raise Ended(Ending("flooded", KILLED, f"more than {self._budget.requests:,} CUDA calls"))
+        self.check_time()
+
+    def count_launch(self) -> None:
+        self._launches += 1
+        if self._launches > self._budget.launches:
+            raise Ended(Ending("flooded", KILLED, f"more than {self._budget.launches:,} launches"))
+
+    def check_time(self) -> None:
+        if time.thread_time() > self._deadline:
+            raise Ended(Ending("timed-out", KILLED, f"{self._budget.serving_seconds:g} s of work on the device"))

@@ -1,0 +1,65 @@
+# Why a CUDA call failed. The runtime gives each failing call one of these keys as its cause.
+
+# Allocating and freeing
+out-of-memory: There is not that much memory to give. A size that was never set, or is negative, comes out this large.
+null-result: The call was given a null pointer to store its result in. It needs the address of one of your variables.
+free-of-host-pointer: >
+  The pointer is not one that cudaMalloc gave out. The address of a struct or of a pointer is in host memory, even when
+  what it holds points to the device.
+free-of-middle: The pointer is inside an allocation. Only the address that the allocation started at can be freed.
+free-of-pinned: This is pinned host memory, which is freed with cudaFreeHost.
+free-of-unpinned: cudaFreeHost frees only what cudaMallocHost or cudaHostAlloc gave out.
+free-of-variable: A __device__ or __constant__ variable lasts as long as the program, and cannot be freed.
+freed-twice: This memory had already been freed.
+already-registered: Some of this memory is already pinned.
+not-registered: The pointer is not one that was given to cudaHostRegister.
+not-host-memory: The range is empty, or is not all memory that the program has on the host.
+not-pinned: Only pinned host memory has an address on the device, and this memory is not pinned.
+not-managed: This call applies only to managed memory.
+
+# Copies and memsets
+wrong-direction: The direction does not match the pointers. The destination comes first, and the source second.
+unknown-direction: The direction is none of the cudaMemcpyKind values.
+null-destination: The destination is a null pointer.
+null-source: The source is a null pointer.
+destination-not-on-device: The call writes to device memory, but the destination does not point into any.
+source-not-on-device: The call reads from device memory, but the source does not point into any.
+freed-memory: The device memory had already been freed.
+past-the-destination: The size reaches past the end of the destination's allocation, so nothing at all was written.
+past-the-source: The size reaches past the end of the source's allocation, so nothing at all was copied.
+past-the-symbol: The offset is past the end of the variable.
+wider-than-pitch: A row is wider than the pitch. Both are counted in bytes.
+not-a-symbol: >
+  The symbol must be a __device__ or __constant__ variable itself: not its address, its name in quotes, or a pointer
+  from cudaMalloc.
+
+# Launches. Each limit has a second wording, with the launch's own numbers.
+not-configured: A kernel was called like a plain function, with no grid and block between <<< and >>>.
+not-a-kernel: The function is not a __global__ kernel.
+empty-launch: A side of the grid or of the block is 0, so there is no thread to run.
+empty-launch-in-numbers: The {{ part }} is {{ sides | by }}, and every side must be at least 1.
+too-many-threads: The block has more threads than the 1,024 that one block can hold.
+too-many-threads-in-numbers: >
+  A block of {{ sides | by }} has {{ threads | counted("thread") }}, and one block can hold at most
+  {{ limit | counted("thread") }}.
+past-launch-bounds: The block has more threads than the kernel's own __launch_bounds__ allow.
+past-launch-bounds-in-numbers: >
+  A block of {{ sides | by }} has {{ threads | counted("thread") }}, and the kernel's __launch_bounds__ allow
+  {{ limit | counted("thread") }}.
+side-too-long: A side of the grid or of the block is longer than a GPU allows.
+side-too-long-in-numbers: The {{ part }}'s {{ axis }} side is {{ side }}, and the most that a GPU allows is {{ limit }}.
+too-much-shared-memory: That is more shared memory than one block can have.
+too-much-shared-memory-in-numbers: >
+  The launch asks for {{ size | counted("byte") }} of dynamic shared memory, and a block can have at most
+  {{ limit | counted("byte") }}.
+
+# Streams, events and devices
+unknown-stream: The stream was never created, or has been destroyed.
+unknown-event: The event was never created, or has been destroyed.
+event-not-recorded: Both events must have been recorded, with timing enabled, before the time between them is asked for.
+event-not-reached: The device may not have reached the event yet. Nothing has waited for the work before it.
+no-such-device: There is one device, and its number is 0.
+
+# Errors that are not the call's own
+kernel-fault: An earlier kernel stopped on a fault, and after that every call fails with the kernel's error.
+earlier-error: This only reports the error of an earlier call or launch.
