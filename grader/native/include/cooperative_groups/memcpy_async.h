@@ -1,0 +1,4 @@
+// Only kernels use this header.
+#pragma once
+
+#include "../cooperative_groups.h"

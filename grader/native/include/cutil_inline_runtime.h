@@ -1,0 +1,4 @@
+// Part of cutil_inline.h.
+#pragma once
+
+#include "cutil_inline.h"

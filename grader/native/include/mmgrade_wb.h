@@ -1,0 +1,25 @@
+// The functions behind wb.h. They are declared apart, so that the forwarding library needs no C++ library.
+#pragma once
+
+typedef bool wbBool;
+typedef float wbReal_t;
+
+struct wbArg_t {
+    int inputCount;
+    char** inputFiles;
+    char *outputFile, *expectedOutput, *type;
+};
+
+wbArg_t wbArg_read(int argc, char** argv);
+void* wbImport(const char* path, int* rows, int* columns);
+void* wbImport(const char* path, int* count);
+void wbExport(const char* path, const float* data, int rows, int columns = 1);
+wbBool wbSolution(wbArg_t arguments, const void* data, int rows, int columns = 1);
+
+namespace mmgrade {
+
+void wb_log(const char* level, const char* message);
+void wb_start(const char* kind, const char* message);
+void wb_stop(const char* kind, const char* message);
+
+}  // namespace mmgrade
