@@ -21,12 +21,12 @@ class Amount(Struct, frozen=True):
     end: int
     unit: Unit | None = None
     noun: str = ""  # what it counts, where that is none of the question's units
-    plural: bool = False  # the noun
     # "product" is of plain numbers, as in 32 x 32; "rate" has a unit on both sides; "tuple" is as in dim3(32, 32).
     form: str = "number"  # or symbol, product, quotient, calculation, percent, ratio, rate, tuple
     terms: tuple[float, ...] = ()  # of a product, quotient, ratio, rate or tuple
     scale: float = 1  # of a rate: what its units are worth
     inverted: bool = False  # of a rate: the ratio's second unit came first
+    plural: bool = False  # the noun is
     places: int = 0  # decimal places written
     steps: tuple["Amount", ...] = ()  # the earlier sides of its equation
 
@@ -73,7 +73,7 @@ class _Parser:
             sign = self.token(bar).key
             if sign not in bars or not (parsed := self.sum(bar + 1) or self.bare_unit(bar + 1)):
                 continue
-            bottom, end = parsed
+            bottom, end = self.with_companion(*parsed)
             value = top.value / bottom.value if bottom.value else math.nan
             ratio = Amount(value, top.start, bottom.end, terms=(top.value, bottom.value), places=top.places)
             if top.unit and bottom.unit and top.unit.below != bottom.unit.below:
@@ -90,6 +90,13 @@ class _Parser:
                 end = next(p for p in range(end, bar, -1) if self.token(p - 1).kind != "word")
                 return replace(ratio, form="ratio", end=self.token(end - 1).end), end
         return None
+
+    def with_companion(self, bottom: Amount, at: int) -> tuple[Amount, int]:
+        """ "1 multiply and 1 add" is one term."""
+        other = self.sum(at + 1) if self.token(at).key == "and" and bottom.unit and not bottom.unit.firm else None
+        if not other or other[0].unit != bottom.unit:
+            return bottom, at
+        return replace(bottom, value=bottom.value + other[0].value, end=other[0].end), other[1]
 
     def bare_unit(self, at: int) -> Parsed:
         """The "flop" of "per flop"."""
@@ -125,7 +132,8 @@ class _Parser:
             return None
         total, at = parsed
         while True:
-            if following := self.after_operator(at, english("multiplied"), self.operand):
+            is_square = self.token(at).key == "by" and self.token(at - 1).key == self.token(at + 1).key  # "32 by 32"
+            if following := self.after_operator(at, frozenset(["by"]) if is_square else english("multiplied"), self.operand):
                 is_plain = total.form in ("number", "product", "symbol") and not (total.unit or total.noun)
                 value, form = total.value * following[0].value, "product" if is_plain else "calculation"
                 unit = _firmest(total.unit, following[0].unit)
@@ -197,6 +205,8 @@ class _Parser:
             value = math.prod([base.value] * (2 if self.token(at).key == "squared" else 3))
             base, at = Amount(value, base.start, self.token(at).end), at + 1
         following = self.token(at)
+        if following.key == "k" and following.start == base.end and "k" not in self.key.units:
+            return Amount(base.value * 1024, base.start, following.end), at + 1
         if following.key in ("%", "percent"):
             return Amount(base.value / 100, base.start, following.end, form="percent", places=base.places + 2), at + 1
         touches = following.start == base.end and (following.kind == "symbol" or following.key == "(")

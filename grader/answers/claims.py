@@ -23,6 +23,7 @@ class Claim(Struct, frozen=True):
     value: Value  # in the key's unit
     amount: Amount
     clause: Clause
+    at: int  # among the clause's items
     strength: Strength
     stance: Stance
     unit: Unit | None = None  # its own, or one that the words around it give
@@ -51,7 +52,9 @@ def close(one: Value, other: Value, places: int = 0) -> bool:
 
 def _claim(amount: Amount, clause: Clause, at: int, key: Key, target: Target, previous: Claim | None) -> Claim:
     head, tail = clause.items[:at], clause.items[at + 1 :]
-    unit = _unit(amount, clause, head, tail, key, previous)
+    if previous and _follows_on(amount, clause, head, tail, previous):
+        amount = replace(amount, unit=previous.amount.unit, noun=previous.amount.noun, plural=True)
+    unit = _unit(amount, clause, head, key)
     # The noun of "a 32 x 32 block" names what is asked for. Those of "4 blocks" and "one block" are counted.
     is_bare = not amount.unit and (not amount.noun or _names_answer(amount, target))
     stands = is_bare and _stands_as_answer(amount, clause, head, tail, target)
@@ -61,33 +64,41 @@ def _claim(amount: Amount, clause: Clause, at: int, key: Key, target: Target, pr
     if unit and unit in target.units.values():
         strength = "firm" if unit.firm or _is_done_to_each(tail, target) else "weak"
     elif stands and not unit:
-        strength = "firm" if opens or clause.concluded or is_named or not head or len(key.targets) > 1 else "weak"
+        is_set_off = not head and not clause.bracketed
+        strength = "firm" if opens or clause.concluded or is_named or is_set_off or len(key.targets) > 1 else "weak"
     if amount.form == "symbol" and key_in(clause.items[0]) in ("where", "let", "with"):
         strength, amount = "working", replace(amount, noun="symbol")
+    if strength == "firm" and is_bare and len(key.targets) == 1 and not (opens or clause.concluded) and _is_a_share(tail):
+        strength = "weak"
     if _defines_symbol(amount) and not amount.unit:
         strength = "weak" if opens or (stands and clause.concluded) else "working"
     if strength != "working" and _is_of_something_else(clause, head, tail, key, is_bare):
         strength = "scoped"
     value = amount.value * (unit.worth if unit else 1)
     pointed = opens or clause.concluded or is_named
-    return Claim(value, amount, clause, strength, _stance(clause, head), unit, opens, pointed, _slips(amount))
+    return Claim(value, amount, clause, at, strength, _stance(clause, head), unit, opens, pointed, _slips(amount))
+
+
+def _is_a_share(tail: Sequence[Item]) -> bool:
+    """ "32 times, 16 for M and 16 for N"."""
+    return len(tail) == 2 and key_in(tail[0]) in ("for", "from") and len(key_in(tail[1])) == 1
 
 
 def _names_answer(amount: Amount, target: Target) -> bool:
     return amount.noun in target.about and not amount.plural and (amount.value != 1 or bool(target.part.per))
 
 
-def _unit(
-    amount: Amount, clause: Clause, head: Sequence[Item], tail: Sequence[Item], key: Key, previous: Claim | None
-) -> Unit | None:
+def _follows_on(amount: Amount, clause: Clause, head: Sequence[Item], tail: Sequence[Item], previous: Claim) -> bool:
+    """The second 16 of "16 loads from M and 16 from N" counts what the first does."""
+    is_next = previous.clause.sentence == clause.sentence and keys_in(head) in ("and", "") and not clause.concluded
+    return is_next and not (amount.unit or amount.noun) and keys_in(tail[:1]) in ("from", "for", "of", "in")
+
+
+def _unit(amount: Amount, clause: Clause, head: Sequence[Item], key: Key) -> Unit | None:
     if amount.unit or amount.noun:
         return amount.unit
     if amount.steps and amount.steps[-1].unit and amount.steps[-1].form not in ("quotient", "rate"):
         return amount.steps[-1].unit
-    # "16 loads from M and 16 from N"
-    follows_on = previous and previous.clause.sentence == clause.sentence and keys_in(head) in ("and", "")
-    if previous and follows_on and not clause.concluded and tail and key_in(tail[0]) in ("from", "for", "of", "in"):
-        return previous.unit
     # "Loads: 32", "the number of loads is 32"
     if not _is_linked(head) or amount.form == "symbol":
         return None
@@ -121,7 +132,10 @@ def _stands_as_answer(
         return not tail and not amount.noun and _is_linked(head) and _is_neutral(head, target)
     if len(head) > 1 and key_in(head[-1]) == "=" and not is_named:
         return False
-    if head and key_in(head[-1]) in target.about and not tail:
+    is_subject = keys_in(tail[:1]) in ("is", "are", "of") and not amount.steps  # "16 is the width", "half of them"
+    if is_subject and not says(keys_in(tail[1:4]), english("answer_names") | {"them", "ratio"}):
+        return False
+    if head and key_in(head[-1]).removeprefix("# ") in target.about and not tail:
         return True
     is_heading_foreign = not head and ":" in clause.opener and 0 < len(subject) < 4 and not _is_neutral(subject, target)
     return _is_linked(head) and (is_named or clause.concluded or (_is_neutral(head, target) and not is_heading_foreign))
@@ -159,7 +173,7 @@ def _scopes(items: Sequence[Item], reach: int) -> Iterator[str]:
         skipped = english("modifiers") | {"of", "the", "these", "those", "#"}
         noun = next((item for item in items[at + 1 :] if key_in(item) not in skipped or _is_counted(item)), None)
         if isinstance(noun, Amount):
-            yield noun.noun or "#"
+            yield from [noun.noun or "#"] if key != "/" else []
         elif noun and noun.kind == "word" and noun.key not in english("small"):
             yield noun.key
 

@@ -18,6 +18,7 @@ class Clause(Struct, frozen=True):
     opener: str  # the sign or word that began it
     closer: str
     heading: tuple[Item, ...]  # the words that introduce it: "Loads per element:"
+    lead: tuple[Item, ...]  # the clause before, if it is in the same sentence and has no amount
     concluded: bool  # after "so", "answer" and the like
     turned: bool  # after "but" or "actually"
     final: bool
@@ -64,6 +65,7 @@ def clauses_of(text: str, key: Key) -> list[Clause]:
                 opener=opener,
                 closer=closer,
                 heading=heading,
+                lead=same.items if same and not same.amounts else (),
                 concluded=concluded or says(words, english("answer_names")) or _runs_on(same, "concluded"),
                 turned=turned or _runs_on(same, "turned"),
                 final=says(words, english("final")) or bool(carried and carried.final),

@@ -117,7 +117,7 @@ def _target(name: str, part: Part, accepted: list[Names], textbook: Names) -> Ta
         name=name,
         part=part,
         units=units,
-        about=phrases(part.about),
+        about=phrases((*part.about, *part.inverse_names)),
         right=right,
         textbook=tuple(value for value in _values(keys, [textbook]) if value not in right),
         near_misses=tuple((value, miss) for miss in misses for value in _values([miss.value], accepted)),

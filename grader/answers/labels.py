@@ -14,12 +14,13 @@ _START = r"^[ \t]{0,12}(?:(?://|[-*>|%])[ \t]{0,4})?"
 _INLINE = r"(?<=[\s;,])"
 _NAMED = rf"(?:(?:for|to|on|in|regarding) )?(?:answers? (?:to|for) )?{_NAME}\.?[ -]?[#(]?"
 _CLOSE = r"(?![\w']|[.,/]\d|:\d\b(?![ ]?[a-z]))\)?[ \t]?[-:.),|]{0,2}"
-# In order of trust. Only the first two may stand in the middle of a line without being next in turn.
+# In order of trust. Only the named may stand in the middle of a line without being next in turn.
 _STYLES = tuple(
     (trust, re.compile(pattern, re.IGNORECASE | re.MULTILINE))
     for trust, pattern in (
         ("named", rf"{_START}(?:{_NAMED}|a(?=\d)|#){_NUMERAL}{_CLOSE}"),
         ("named", rf"(?:\b(?:for|as for|on|to) )?(?:\bthe )?\b(?P<numeral>{'|'.join(_ORDINALS)}) (?:question|answer)\b[:,]?"),
+        ("named", rf"{_START}(?:{_NAMED}\d\.|\d\.(?=\d[):]|\d\. ))(?P<numeral>\d)\b[.):]?"),  # "1.2)"
         ("plain", rf"{_START}[(\[]?{_NUMERAL}(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{{2}})| ?[-|](?= )|\.-|$(?<=\b[a-h]))"),
         ("inline", rf"{_INLINE}(?:(?:for )?(?:question |part |q)|\(|(?=\w\))|(?=\d\. )){_NUMERAL}(?:\)|[.:,]?(?= ))"),
         ("inline", rf"(?:(?<=\. )|^)(?:for the |(?=\w+[:,]))(?P<numeral>{'|'.join(_ORDINALS)})\b(?: one)?[:,]?"),
@@ -87,6 +88,12 @@ def _is_an_answer(match: re.Match[str], text: str) -> bool:
     return bool(is_in_brackets or is_counted or (is_ratio and "\n" in text[: match.start()].strip("\n")[-3:]))
 
 
+def _depth(label: _Label, text: str) -> int:
+    """How far its line is indented."""
+    line = text[text.rfind("\n", 0, label.start) + 1 : label.end]
+    return len(line) - len(line.lstrip(" "))
+
+
 def _in_turn(candidates: Sequence[_Label], text: str) -> list[_Label]:
     """Those that make one numbering. The others are steps of the working, or values."""
     named = [label for label in candidates if label.trust == "named"]
@@ -97,6 +104,8 @@ def _in_turn(candidates: Sequence[_Label], text: str) -> list[_Label]:
         last = labels[-1] if labels else None
         turn = last.index + 1 if last else 0
         if last and (label.start < last.end or (label.index <= last.index and not text[last.end : label.start].strip())):
+            continue
+        if last and label.trust != "named" and _depth(label, text) > _depth(labels[0], text) + 1:
             continue
         is_alone = not text[label.end : label.end + 80].partition("\n")[0].strip()
         is_near = label.index <= turn + (0 if is_alone else 2)

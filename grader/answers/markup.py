@@ -9,7 +9,7 @@ from grader.answers.records import PICTURE
 
 _LATEX_BODY = re.compile(r"\\(?:documentclass|begin|item|section|subsection|paragraph|textbf|textit|emph|noindent)\b")
 _MATH = re.compile(
-    r"\$\$[^$]{1,1000}\$\$ | \$(?! )[^$\n]{1,500}\$ | \\\([^\n]{1,500}?\\\) | \\\[.{1,1000}?\\\]"
+    r"\$\$[^$]{1,1000}\$\$ | \$(?!\s)[^$\n]{1,500}\$ | \\\([^\n]{1,500}?\\\) | \\\[.{1,1000}?\\\]"
     r"| \\[dt]?frac(?:\{[^{}\n]{0,60}\}){2} | \\(?:times|cdot|approx|div)\b",
     re.VERBOSE | re.DOTALL,
 )
@@ -87,10 +87,13 @@ def _converter() -> Any:
         return first + "".join(f"\n{number}. " + item.replace("\n", "\n  ") for number, item in enumerate(items, 1))
 
     fractions, headings = ("frac", "dfrac", "tfrac", "nicefrac"), ("section", "subsection", "subsubsection", "paragraph")
+    wrappers = ("texttt", "boxed", "fbox", "mbox", "operatorname", "sout", "st", "textsuperscript")
     syntax, meaning = latexwalker.get_default_latex_context_db(), latex2text.get_default_latex_context_db()
-    arguments = dict.fromkeys(fractions, "{{") | dict.fromkeys(headings, "*[{") | {"sout": "{", "texttt": "{"}
+    arguments = dict.fromkeys(fractions, "{{") | dict.fromkeys(headings, "*[{") | dict.fromkeys(wrappers, "{")
+    arguments |= {"hypertarget": "{{", "textcolor": "{{", "def": "{{"}
     syntax.add_context_category("own", [macrospec.MacroSpec(*pair) for pair in arguments.items()], prepend=True)
-    texts = dict.fromkeys(fractions, fraction) | dict.fromkeys(headings, "\n\n%(3)s\n") | {"texttt": "%s"}
+    texts = dict.fromkeys(fractions, fraction) | dict.fromkeys(headings, "\n\n%(3)s\n") | dict.fromkeys(wrappers, "%s")
+    texts |= {"textsuperscript": "^%s", "hypertarget": "%(2)s", "textcolor": "%(2)s", "def": "", "st": ""}
     texts |= {"includegraphics": PICTURE, "sout": "", "maketitle": "", "colon": ":", "question": "\n- "}
     macros = [latex2text.MacroTextSpec(name, simplify_repl=text) for name, text in texts.items()]
     lists = [latex2text.EnvironmentTextSpec("enumerate", simplify_repl=numbered)]

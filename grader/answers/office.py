@@ -49,9 +49,13 @@ def _with_powers_marked(data: bytes, format: str) -> bytes:
 
 
 def _blocks(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
+    lone: dict[str, int] = {}  # by kind of marker, the number of the last list if it had only one item
     for block in blocks:
-        if block.list:
-            yield from _items(block.list)
+        if listed := block.list:
+            # Word and its imitators often restart a list that the writer meant to go on.
+            start = lone.get(listed.marker, 0) + 1 if listed.start == 1 else listed.start
+            lone[listed.marker] = start if len(listed.items) == 1 else 0
+            yield from _items(listed, start)
         elif block.table:
             rows = ([" ".join(_blocks(slot.cell.blocks)) for slot in row if slot.cell] for row in block.table.grid)
             yield "\n".join(" | ".join(row) for row in rows)
@@ -61,11 +65,11 @@ def _blocks(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
             yield f"${block.text}$" if block.kind == "math" else block.text or _inline(block.content or ())
 
 
-def _items(listed: anydoc.List) -> Iterator[str]:
-    for number, item in enumerate(listed.items, listed.start):
+def _items(listed: anydoc.List, start: int) -> Iterator[str]:
+    for number, item in enumerate(listed.items, start):
         letter = chr(ord("a") + (number - 1) % 26)
         label = "-" if listed.marker == "bullet" else f"{letter})" if "alpha" in listed.marker else f"{number}."
-        yield f"{item.marker_label or label} " + "\n\n".join(_blocks(item.blocks)).replace("\n", "\n  ")
+        yield f"{label} " + "\n\n".join(_blocks(item.blocks)).replace("\n", "\n  ")
 
 
 def _inline(runs: Iterable[anydoc.Inline]) -> str:

@@ -1,5 +1,6 @@
 """Where a question asks for several values, which claim is for which."""
 
+import itertools
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -54,6 +55,14 @@ def _owners(readings: dict[str, list[Claim]], rivals: Sequence[Target]) -> dict[
     if rivals[0].is_shape and sum(claim.strength == "firm" for claim in offered.values()) >= len(rivals):
         offered = {start: claim for start, claim in offered.items() if claim.strength == "firm"}
     owners = {start: _named(claim, list(offered.values()), rivals) for start, claim in sorted(offered.items())}
+    for before, start in itertools.pairwise(sorted(offered)):
+        claim, earlier = offered[start], offered[before]
+        # "A block is 2 tiles wide, so 4 tiles" and "inBlock = 2 * 2; // 4" stay with their subject.
+        restates = claim.value == earlier.value and not rivals[0].is_shape
+        if not owners[start] and (restates or (claim.clause.concluded and claim.clause.sentence == earlier.clause.sentence)):
+            owners[start] = owners[before]
+    if len(offered) == len(rivals) and len({claim.value for claim in offered.values()}) == 1 and rivals[0].is_shape:
+        return {start: [rival.name] for start, rival in zip(sorted(offered), rivals, strict=True)}  # alike, whichever is which
     unnamed = [start for start, names in owners.items() if not names]
     free = [rival.name for rival in rivals if not any(rival.name in names for names in owners.values())]
     if len(unnamed) <= len(free):
@@ -62,9 +71,8 @@ def _owners(readings: dict[str, list[Claim]], rivals: Sequence[Target]) -> dict[
 
 
 def _named(claim: Claim, offered: Sequence[Claim], rivals: Sequence[Target]) -> list[str]:
-    items = claim.clause.items
-    at = items.index(claim.amount)
-    others = [n for n, item in enumerate(items) if n != at and any(item is other.amount for other in offered)]
+    items, at = claim.clause.items, claim.at
+    others = [other.at for other in offered if other.clause is claim.clause and other is not claim]
     head = items[max((n + 1 for n in others if n < at), default=0) : at]
     tail = items[at + 1 : min((n for n in others if n > at), default=len(items))]
 

@@ -46,7 +46,7 @@ def _page_text(page: LTPage) -> str:
     glyphs = [glyph for glyph in glyphs if glyph.text.strip()]
     curves = [item for item in items if isinstance(item, LTCurve)]
     for bar in sorted((curve for curve in curves if curve.height < 1.5), key=lambda bar: bar.width)[:MAX_RULES]:
-        glyphs = _with_fraction(glyphs, bar)
+        glyphs = [glyph for glyph in _with_fraction(glyphs, bar) if not _is_struck(glyph, bar)]
     # Handwriting from a tablet is curves.
     strokes = [curve for curve in curves if len(curve.pts) > 5]
     pictures = [item for item in items if isinstance(item, LTImage)] + strokes[:1] * (len(strokes) > 5)
@@ -68,11 +68,12 @@ def _flattened(item: LTItem) -> Iterator[LTItem]:
 def _with_fraction(glyphs: list[Glyph], bar: LTCurve) -> list[Glyph]:
     """A rule is a fraction's bar if it has a term centred on each side, and is about as wide as the wider one."""
     within = [glyph for glyph in glyphs if bar.x0 - 1 <= glyph.left and glyph.right <= bar.x1 + 1]
-    top = [glyph for glyph in within if 0 < glyph.base - bar.y0 < 0.9 * max(glyph.size, 10)]
-    bottom = [glyph for glyph in within if 0 < bar.y0 - glyph.base < 1.3 * glyph.size]
+    top = [glyph for glyph in within if 0 < glyph.base - bar.y0 < 0.9 * glyph.size]
+    bottom = [glyph for glyph in within if 0.45 * glyph.size < bar.y0 - glyph.base < 1.3 * glyph.size]
     if not top or not bottom:
         return glyphs
     size = max(glyph.size for glyph in top + bottom)
+    top += [g for g in within if g not in top and g.size < 0.9 * size and 0 < g.base - bar.y0 < 1.3 * size]  # powers
     margins = [(min(g.left for g in term) - bar.x0, bar.x1 - max(g.right for g in term)) for term in (top, bottom)]
     if any(abs(left - right) > 0.3 * size for left, right in margins) or min(map(sum, margins)) > 0.7 * size:
         return glyphs
@@ -82,6 +83,11 @@ def _with_fraction(glyphs: list[Glyph], bar: LTCurve) -> list[Glyph]:
         return glyphs  # an underlined word in a line of text
     text = quotient(*(_joined(sorted(term, key=lambda glyph: glyph.left)) for term in (top, bottom)))
     return [*(glyph for glyph in glyphs if glyph not in used), Glyph(text, bar.x0, bar.x1, bar.y0 - 3, size)]
+
+
+def _is_struck(glyph: Glyph, bar: LTCurve) -> bool:
+    is_within = bar.x0 - 1 <= glyph.left and glyph.right <= bar.x1 + 1
+    return is_within and len(glyph.text) == 1 and 0.15 < (bar.y0 - glyph.base) / glyph.size < 0.45
 
 
 def _gap(glyph: Glyph, bar: LTCurve) -> float:

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from grader.answers.amounts import Amount
 from grader.answers.claims import Claim, close
-from grader.answers.clauses import Clause, keys_in
-from grader.answers.keys import Target
+from grader.answers.clauses import Clause, key_in, keys_in
+from grader.answers.keys import Target, Unit
 from grader.answers.tokens import Token, english, phrases, says
 
 MAX_COUNTS = 6  # of each term, that are tried in every combination
@@ -45,7 +45,8 @@ def ratios_of_working(claims: Sequence[Claim]) -> set[float]:
 
 
 def _as_ratio(claim: Claim, names: dict[int, tuple[bool, float]], target: Target) -> Claim:
-    amount = claim.amount
+    amount = _with_distant_unit(claim, target)
+    claim = replace(claim, amount=amount)
     rate = next((side for side in (amount, *reversed(amount.steps)) if side.form == "rate"), None)
     is_count = claim.unit and not rate and (amount.form not in _WRITTEN_AS_RATIO or amount.unit)
     is_named = says(keys_in([*claim.clause.heading, *claim.clause.items]), target.about)
@@ -66,8 +67,22 @@ def _as_ratio(claim: Claim, names: dict[int, tuple[bool, float]], target: Target
         value=1 / value if inverted and value else value,
         strength="firm" if is_firm and (is_ratio or claim.strength != "scoped") else "weak",
         unit=rate.unit if rate else None,
-        pointed=claim.pointed or bool(rate) or amount.form == "ratio",
+        pointed=claim.pointed or bool(rate) or amount.form == "ratio" or any(step.form in _WRITTEN_AS_RATIO for step in amount.steps),
     )
+
+
+def _with_distant_unit(claim: Claim, target: Target) -> Amount:
+    """ "For each load the thread does 16 operations" is a rate too."""
+    amount, clause = claim.amount, claim.clause
+    if amount.form != "number" or not amount.unit or len(clause.amounts) > 1:
+        return amount
+    keys = [key for key in map(key_in, (*clause.lead, *clause.items)) if key not in english("modifiers")]
+    for at, key in enumerate(keys):
+        run = [target.units[word] for word in itertools.takewhile(target.units.__contains__, keys[at + 1 :])]
+        if key in ("for each", "for every", "per") and run and run[-1].firm and run[-1].below != amount.unit.below:
+            unit, scale = Unit(1, amount.unit.firm), amount.unit.worth / run[-1].worth
+            return replace(amount, form="rate", terms=(amount.value, 1), unit=unit, scale=scale, inverted=amount.unit.below)
+    return amount
 
 
 def _names(clauses: Sequence[Clause], target: Target) -> dict[int, tuple[bool, float]]:

@@ -45,7 +45,8 @@ def split(text: str, questions: Mapping[str, Question]) -> Split:
                 passages[id] = passages.get(id, "") + piece
             else:
                 rest += piece
-            for other in unmarked if not is_clear or len(_numbers(piece)) > 1 + 2 * bool(mark.id) else ():
+            is_heading = bool(marks) and not id and not _has_number(piece)
+            for other in unmarked if not (is_clear or is_heading) or len(_numbers(piece)) > 1 + 2 * bool(mark.id) else ():
                 loose[other] += piece
         if mark.id and _topic_of(body, topics) not in ("", mark.id) and not _score(body, topics[mark.id]):
             unsure.add(mark.id)
@@ -71,11 +72,17 @@ def _copies(text: str, questions: Mapping[str, Question], labels: Sequence[Mark]
         likeness = {id: _likeness(words, match[0].endswith("?"), sentences) for id, sentences in asked.items()}
         best = max(likeness, key=likeness.__getitem__)
         if likeness[best]:
-            yield Mark(best, *match.span())
+            yield Mark(best, _with_numeral(text, match.start()), match.end())
         elif words[0] in _ASKING and (head := match[0].partition("\n")[0]) != match[0]:
             best = max(asked, key=lambda id: _likeness(_words(head), False, asked[id]))
             if _likeness(_words(head), False, asked[best]):
                 yield Mark(best, match.start(), match.start() + len(head))
+
+
+def _with_numeral(text: str, start: int) -> int:
+    """Where a copy begins, with any number that the student's course gave it."""
+    numeral = re.search(r"(?m)^ *\(?\w{1,2}(?:\.\d)?[.):] *\Z", text[max(start - 20, 0) : start])
+    return start - len(numeral[0]) if numeral else start
 
 
 def _words(text: str) -> list[str]:
@@ -161,7 +168,7 @@ def _by_topic(body: str, owner: str, topics: Mapping[str, tuple[Phrases, Phrases
                 topic = owner
             current = topic or current
             is_first = is_first and not _has_number(piece)
-            yield current, piece, bool(topic) or not _has_number(piece)
+            yield current, piece, bool(topic) or not _words(piece)
 
 
 def _is_one_thought(clauses: Sequence[str]) -> bool:

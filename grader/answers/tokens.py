@@ -13,7 +13,8 @@ from msgspec.structs import replace
 Phrases = frozenset[str]  # each the keys of its tokens, joined by spaces
 
 _TOKEN = re.compile(
-    r"""(?P<opaque>\b(?:O|Θ)\([^()\n]{1,20}\) | \[[^\]\[\n]{0,40}\](?<=\w\[.\]) | (?<=[\w\]])\[[^\]\n]{0,60}\]
+    r"""(?P<step>(?<=\n)\d[.)](?=\ [A-Za-z]))
+      | (?P<opaque>\b(?:O|Θ)\([^()\n]{1,20}\) | (?<=[\w\]])\[[^\]\n]{0,60}\]
                   | _\{[^}\n]{0,20}\} | \d{1,4}(?:st|nd|rd|[dD])\b | \d{1,4}-(?!to|fold|time)[a-z]{3,12} | \d{16,})
       | (?P<grouped>(?<![\d,])(?<!\w\()[1-9]\d{0,2}(?:,\d{3}){1,4}(?!\d|,\d))
       | (?P<number>(?<![\d,(])\d,\d{1,4}(?![\d:/]|,\d) | \d{1,15}(?:\.\d{1,15})? | (?<![\w.)])\.\d{1,15})

@@ -1,5 +1,6 @@
 """Compares a passage's claims with the key. Whatever is not sure is a doubt, for a person to settle."""
 
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -99,10 +100,14 @@ def _is_working_for(claim: Claim, right: Sequence[Claim], target: Target) -> boo
     clause = claim.clause
     if "or" in (key_in(clause.items[0]), clause.closer) or says(keys_in(clause.items), english("answer_names")):
         return False
+    if all(other.clause.bracketed for other in right):
+        return False
+    is_put_as_answer = says(keys_in(clause.items), target.about) and not claim.amount.steps and claim.amount.form == "number"
     if claim.amount.start < right[-1].amount.start:
-        return not claim.opens or bool(claim.amount.steps) or bool(clause.items[1:]) or claim.amount.form != "number"
+        is_reached = right[-1].clause.concluded or bool(right[-1].amount.steps) or says("total", target.about)
+        return is_reached or not (is_put_as_answer or (claim.opens and len(clause.items) == 1))
     is_total = says(keys_in(clause.items), ["total", "overall"]) and not says("total", target.about)
-    return is_total or clause.bracketed or not (clause.concluded or clause.turned)
+    return is_total or clause.bracketed or not (clause.concluded or clause.turned or is_put_as_answer)
 
 
 def _is_among(claim: Claim, values: Iterable[Value]) -> bool:
@@ -117,10 +122,11 @@ def _agree(one: Claim, other: Claim, target: Target) -> bool:
 def _is_left_out(passage: Passage, target: Target) -> bool:
     """Whether every clause is spent on the question's other parts."""
     answers = [claim for claims in passage.claims.values() for claim in claims if claim.strength == "firm"]
-    spent = [claim.amount for claim in answers]
+    spent = [claims[-1].amount for other in passage.claims.values() if (claims := [c for c in other if c in answers])]
     is_spent = all(c.amounts and all(amount in spent for amount in c.amounts) for c in passage.clauses)
     may_be_two = any(claim.amount.form in ("quotient", "product") and not claim.amount.steps for claim in answers)
-    return bool(answers) and is_spent and not may_be_two and not says(passage.words, target.about)
+    is_elsewhere = not any(claim.strength != "working" for claim in passage.claims[target.name])
+    return bool(answers) and is_elsewhere and is_spent and not may_be_two and not says(passage.words, target.about)
 
 
 def _doubt_of_right(claim: Claim, passage: Passage, key: Key, target: Target) -> str:
@@ -129,6 +135,8 @@ def _doubt_of_right(claim: Claim, passage: Passage, key: Key, target: Target) ->
         return "pleads"
     if _is_disowned(claim, passage, target):
         return "disowned"
+    if _has_loose_end(claim, passage, key, target):
+        return "several"
     # 1.03 is 32:31, and also 33:32.
     if not any(close(claim.value, value) for value in target.right) and _near_miss(claim, passage, target):
         return "several"
@@ -143,13 +151,33 @@ def _is_disowned(claim: Claim, passage: Passage, target: Target) -> bool:
     claims = passage.claims[target.name]
     if any(other.stance == "denied" and other.strength == "firm" and _is_among(other, target.right) for other in claims):
         return True
-    later = passage.clauses[passage.clauses.index(claim.clause) :]
+    later = [claim.clause, *_later_clauses(claim, passage)]
     words = " ".join(keys_in(clause.items) for clause in later)
     if says(words, english("disowning")) or says(passage.words, english("hearsay")) or says(words, ["# is not"]):
         return True
     # "It would be 16, but the cache helps", "..., but it is not".
     is_supposed = claim.clause.unreal or claim.stance == "aside"
-    return any(c.turned and (is_supposed or key_in(c.items[-1]) in ("not", "no")) for c in later[1:])
+    departures = english("own") | english("turning") | {"fewer", "less"}
+    if is_supposed and any(says(keys_in(c.items), departures) and not c.unreal and not c.bracketed for c in later[1:]):
+        return True
+    return any(c.turned and key_in(c.items[-1]) in ("not", "no") for c in later[1:])
+
+
+def _has_loose_end(claim: Claim, passage: Passage, key: Key, target: Target) -> bool:
+    """Whether a later number, which nothing accounts for, may be the real answer: "16. No, make that 32"."""
+    is_symbolic = claim.amount.form == "symbol" and not claim.amount.steps
+    accounted = [other for claims in passage.claims.values() for other in claims if other.strength == "firm"]
+    for other in passage.claims[target.name]:
+        clause = other.clause
+        if other.amount.start <= claim.amount.start or not _is_bare(other) or other.stance != "stated":
+            continue
+        is_answer = any(_is_among(other, t.right) for t in key.targets) or any(a.amount is other.amount for a in accounted)
+        is_set_off = other.at == len(clause.items) - 1 and (is_symbolic or not clause.bracketed)
+        before = keys_in(clause.items[max(other.at - 1, 0) : other.at])
+        is_labelled = before in english("ranges") | english("prepositions") or (clause.heading and other.strength == "working")
+        if is_set_off and not is_answer and not is_labelled and not other.amount.steps:
+            return True
+    return False
 
 
 def _working_disagrees(claims: Sequence[Claim], target: Target) -> bool:
@@ -197,7 +225,7 @@ def _doubt_of_wrong(claim: Claim, passage: Passage, key: Key, target: Target, mi
         return "contradicted"
     if _may_mean_right(claim, key, target, miss):
         return "unit"
-    if not any(_is_sure(other, claims, target) for other in _offered(claims, target)) or says(passage.words, english("disowning")):
+    if not any(_is_sure(other, passage, target) for other in _offered(claims, target)) or says(passage.words, english("disowning")):
         return "no_value"
     if target.part.per and not any(_is_among(claim, [ratio]) for ratio in ratios_of_working(claims)):
         is_right = any(close(ratio, right) for ratio in ratios_of_working(claims) for right in target.right)
@@ -209,21 +237,46 @@ def _asserts_right(claim: Claim, target: Target) -> bool:
     if claim.stance in ("denied", "retracted") or not _is_among(claim, target.right):
         return False
     is_count = bool(claim.amount.noun) or (bool(target.part.per) and claim.unit is not None)
-    is_name = claim.amount.form == "symbol" and len(claim.clause.items) > 1 and claim.clause.items[-1] != claim.amount
+    is_name = claim.amount.form == "symbol" and claim.at < len(claim.clause.items) - 1
     return claim.strength != "working" or not (is_count or is_name or claim.amount.form == "tuple")
 
 
-def _is_sure(claim: Claim, claims: Sequence[Claim], target: Target) -> bool:
+def _is_sure(claim: Claim, passage: Passage, target: Target) -> bool:
     """Whether this can be nothing but the student's answer."""
+    claims, amount, clause = passage.claims[target.name], claim.amount, claim.clause
     if isinstance(claim.value, float) and not (math.isfinite(claim.value) and claim.value > 0):
         return False
-    is_loose_rate = claim.amount.form == "rate" and claim.unit is not None and not claim.unit.firm
-    is_alone = len(claims) == 1 and claim.opens
-    # Working that is followed by more words may lead to an answer that was not understood.
-    is_unfinished = _is_among(claim, target.working) and not target.part.per and not (claim.opens or claim.clause.concluded)
-    is_unfinished = is_unfinished and claim is not claims[-1]
+    # "2 loads per multiply" and "16 loads from M and 16 from N for 32 flops" give only a part of a term.
+    if amount.form == "rate" and (not (claim.unit and claim.unit.firm) or "and" in (key_in(clause.items[0]), clause.closer)):
+        return False
+    # A bare number beside it is a sign of arithmetic that was not understood, and so is a "but" after it.
+    later = _later_clauses(claim, passage)
+    if any(other.clause is clause and _is_bare(other) and other.strength == "working" for other in claims):
+        return False
+    if any(other.turned and not other.amounts and other.sentence == clause.sentence for other in later):
+        return False
+    if not target.part.per and _is_among(claim, target.working) and not _ends_the_working(claim, passage, target):
+        return False
     is_firm = claim.strength == "firm" and claim.pointed and claim.stance == "stated"
-    return (is_firm or is_alone) and not is_loose_rate and not is_unfinished
+    return is_firm or (len(claims) == 1 and claim.opens)
+
+
+def _ends_the_working(claim: Claim, passage: Passage, target: Target) -> bool:
+    """A value on the way to the right one is the answer only if the student stops there."""
+    head, tail = claim.clause.items[: claim.at], claim.clause.items[claim.at + 1 :]
+    if not tail and (claim.clause.concluded or (claim.opens and not head) or says(keys_in(head), target.about)):
+        return True
+    is_last = not _later_clauses(claim, passage) and claim is passage.claims[target.name][-1]
+    is_shared_out = says(keys_in(tail), english("distributing")) and not says(keys_in(tail), target.about)
+    return is_last and not is_shared_out and (claim.clause.concluded or len(_offered(passage.claims[target.name], target)) == 1)
+
+
+def _later_clauses(claim: Claim, passage: Passage) -> list[Clause]:
+    return list(itertools.dropwhile(lambda clause: clause is not claim.clause, passage.clauses))[1:]
+
+
+def _is_bare(claim: Claim) -> bool:
+    return not (claim.unit or claim.amount.noun) and claim.amount.form == "number"
 
 
 def _may_mean_right(claim: Claim, key: Key, target: Target, miss: NearMiss | None) -> bool:
@@ -232,10 +285,12 @@ def _may_mean_right(claim: Claim, key: Key, target: Target, miss: NearMiss | Non
         return True
     if isinstance(claim.value, tuple):
         return any(isinstance(right, tuple) and math.prod(right) == math.prod(claim.value) for right in target.right)
+    if not miss and any(isinstance(right, float) and abs(claim.value - right) < 0.03 * right for right in target.right):
+        return True  # rounded, or 1,000 bytes to the kilobyte
     written = claim.amount.value
     readings = [written * 1000] if claim.amount.places == 3 else []  # 4.096
     readings += [written, *(step.value for step in claim.amount.steps if step.form == "rate" and not miss)]
-    if claim.amount.form == "quotient" and len(key.targets) > 1:
+    if claim.amount.form == "quotient" and not claim.amount.steps and not target.part.per:
         readings += claim.amount.terms
     worths = {1.0} if claim.unit else {1.0, *(unit.worth for unit in target.units.values())}
     if target.part.per and claim.unit:

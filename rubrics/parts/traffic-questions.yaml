@@ -44,7 +44,7 @@ questions:
     topic: [how many times, each element, every element, per element, each entry, each value, each input, loaded, reuse]
     asides: &asides
       [naive, basic, textbook, normally, usually, original, untiled, shared, tiling, tiled, optimized, optimised, cache,
-       ideally, in general]
+       ideally, in general, launched, cudaMemcpy, copied to the device, copied to the GPU]
     symbols: &symbols
       width: inner
       height: rows

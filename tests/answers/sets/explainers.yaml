@@ -1,0 +1,59 @@
+# Model-written and model-labelled: long explanations, second languages and odd layouts.
+- {q1: right, q2: right, text: "MP1 Report\n\nI implemented the kernel with a single 16x16 block. The test passed for all 5 inputs.\n\n1. How many times is each element of the input matrices loaded during the execution of the kernel?\nEach thread computes one element of P and loads one row of M and one column of N. Since a row of M is shared by all the threads that compute the same row of P, each element is loaded Width times (16 in our case).\n\n2. What is the memory-access to floating-point computation ratio in each thread? Consider a multiply and addition as separate operations, and ignore the storing of the result. Only global memory loads should be counted towards your off-chip bandwidth.\nIn each iteration, 2 global memory accesses are performed for one floating-point multiplication and one floating-point addition. Thus the ratio is 1.0."}
+- {q1: right, q2: right, text: "1. Each element of the input matrices is loaded as many times as the width of the matrix, which is 16.\n2. The number of memory accesses is 2*16 = 32 and the number of floating point operations is 2*16 = 32. The ratio is therefore 1."}
+- {q1: right, q2: right, text: "Q1) Every elements is loading 16 time from global memory\nQ2) memory access : float operation = 32 : 32 = 1 : 1"}
+- {q1: right, q2: right, text: "1- 16\n2- 1/1"}
+- {q1: right, q2: right, text: "1.\n16\n\n2.\n1\n"}
+- {q1: right, q2: right, text: "16\n1:1"}
+- {q1: wrong, q2: right, text: "[1] Each element is loaded 32 times (16 for the row and 16 for the column)\n[2] 1:1"}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. Each thread performs 16 multiplications and 16 additions and loads 16 values. 16:32 = 1:2"}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. A naive count gives 1:1, but the compiler fuses them into an FMA so my answer is 2:1."}
+- {q1: unclear, q2: right, text: "1. In theory 16 times, but in practice only once because of the L1 cache.\n2. 1:1"}
+- {q1: right, q2: right, text: "1. The total number of loads is 2*16^3 = 8192. Dividing by 512 elements gives 16.\n2. Total loads 8192, total flops 8192, ratio 1"}
+- {q1: right, q2: right, text: "The first question: N times for NxN matrices.\nThe second question: 2N loads and 2N ops give 1:1."}
+- {q1: right, q2: right, text: "Answers\n=======\n\nQuestion #1\n-----------\n16 times\n\nQuestion #2\n-----------\n1 global load per floating point operation"}
+- {q1: right, q2: right, text: "1. Take M[0][0]. It is needed for P[0][0], P[0][1], ..., P[0][15]. That's 16 threads, and none of them share it, so 16 loads.\n2. sum += M[i*16+k] * N[k*16+j] has two loads, a multiply and an add: 1:1."}
+- {q1: wrong, q2: wrong, text: "1. each element is only loaded one time since each thread handles one element\n2. 3:2 (two loads and a store for a multiply and an add)"}
+- {q1: right, q2: right, text: "hey so for q1 i got 16 and for q2 i got 1:1"}
+- {q1: right, q2: right, text: "1. 16 times each (no reuse!)\n2. 1:1, which is terrible: at 86.4 GB/s the G80 could only reach 21.6 GFLOPS of its 367 GFLOPS peak."}
+- {q1: right, q2: right, text: "1. 16x\n2. 128 bytes : 32 flops = 4 : 1"}
+- {q1: right, q2: right, text: "1. 2^4 times\n2. It's 1 (32 loads/32 flops)."}
+- {q1: right, q2: right, text: "3. Questions\n\n(i) 16 times\n(ii) 1:1"}
+- {q1: right, q2: right, text: "Report questions:\n\n4. How many times is each element of the input matrices loaded?\n16\n5. What is the memory-access to floating-point computation ratio in each thread?\n1:1"}
+- {q1: right, q2: right, text: "1. Steps:\n   1. a thread reads a row of M\n   2. there are 16 threads in each row\n   3. so each element is read 16 times\n2. 1:1"}
+- {q1: right, q2: right, text: "Questions:\n1. How many times is each element of the input matrices loaded?\n2. What is the memory-access to floating-point computation ratio in each thread?\n\nAnswers:\n1. 16\n2. 1:1"}
+- {q1: right, q2: right, text: "Q: How many times is each element loaded?\nA: 16\n\nQ: What is the ratio of memory accesses to floating point operations?\nA: 1 to 1"}
+- {q1: unclear, q2: unclear, text: "1. Cada elemento se carga dieciséis veces.\n2. La relación es de uno a uno."}
+- {q1: right, q2: right, text: "1. 每个元素被加载16次\n2. 比例是 1:1"}
+- {q1: wrong, q2: right, text: "1. 16 threads per row times 16 rows = 256 times\n2. two reads, two flops"}
+- {q1: right, q2: right, text: "1. Once per output element in its row (or column), so 16 times in total.\n2. For every 2 loads there are 2 floating point ops (a mult and an add), so the ratio is 1:1."}
+- {q1: right, q2: wrong, text: "1. width times\n2. 32 loads to 16 multiply-adds, i.e. 2"}
+- {q1: right, q2: right, text: "1. 16 times. (Originally I wrote 32 but that counts both matrices.)\n2. 1:1 (it would be 33:32 if we counted the store)"}
+- {q1: unclear, q2: unclear, text: "1. My friend says 16 but I got 32.\n2. The slides say 1:1 but I don't see why, I count 2:1."}
+- {q1: wrong, q2: wrong, text: "1. 16 is the matrix width, and each element is loaded twice.\n2. 1 thread does 32 loads for 1 result, so 32:1"}
+- {q1: right, q2: right, text: "1) 16 TIMES\n2) 32 LOADS / 32 FLOPS = 1"}
+- {q1: right, q2: right, text: "1. loads(M_ij) = 16, loads(N_ij) = 16\n2. mem = 32, flops = 32, mem/flops = 1"}
+- {q1: right, q2: right, text: "1. Each of the 256 elements of each matrix is fetched by 16 threads, meaning 16 loads apiece.\n2. Half of the 64 instructions are loads and half are arithmetic, so 1:1."}
+- {q1: missing, q2: missing, text: "I did not have time to do the questions."}
+- {q1: missing, q2: missing, text: "1. N/A\n2. -"}
+- {kernel: shared, q1: right, q2: right, text: "1. In my implementation each element is loaded once into shared memory, where it is reused by 16 threads.\n2. Each thread does 2 global loads, 16 multiplies and 16 adds. The 32 shared memory reads are on-chip and don't count. Ratio = 2/32 = 1/16."}
+- {kernel: shared, q1: right, q2: right, text: "1. Global: 1. Shared: 16.\n2. 1 : WIDTH"}
+- {kernel: shared, q1: right, q2: right, text: "1. A single time.\n2. 6.25%"}
+- {kernel: shared, q1: right, q2: right, text: "1. Each element is read once from global memory (16 times without shared memory).\n2. 32 FLOPs / 2 loads = 16"}
+- {kernel: shared, q1: wrong, q2: wrong, text: "1. 2 times, one for M and one for N\n2. 1:32"}
+- {kernel: shared, q1: right, q2: right, text: "1. once\n2. For each memory access the thread performs 16 floating point operations."}
+- {kernel: shared, q1: right, q2: right, text: "1. once\n2. CGMA is 16"}
+- {q1: right, q2: right, text: "1. 16 times, as there are 16 dot products that involve it.\n2. The thread loads 16 floats from M and 16 floats from N and does 16 multiplies and 16 adds. So they are equal (1:1)."}
+- {q1: wrong, q2: right, text: "1. N^2 times\n2. 1:1\n\nFeedback: this MP took me 2 hours. 10/10."}
+- {q1: right, q2: right, text: "1. 16 times.\n2. 1:1.\n3. The assignment took about 4 hours."}
+- {q1: wrong, q2: wrong, text: "1. 8 times\n2. 16:1"}
+- {q1: right, q2: right, text: "Each input element is read 16 times.\n\nPer thread: 32 global reads.\n16 mults + 16 adds = 32 flops.\n32/32 = 1"}
+- {q1: unclear, q2: right, text: "1. at least 16 times\n2. exactly 1:1"}
+- {a: right, b: right, c: right, d: right, text: "a) The SM supports 8*4 = 32 warps, each warp is 32 threads, so the max block is 32*32 = 1024 threads.\nb) 1024/32 = 32 blocks in each direction, 32*32 = 1024 blocks. dim3 DimGrid(1024/32, 1024/32, 1); dim3 DimBlock(32, 32, 1);\nc) 1024/16 = 64, 64*64 = 4096 tiles cover the matrix. 32/16 = 2, 2*2 = 4 tiles cover a block.\nd) 4 tiles x 256 elements x 4 bytes = 4096 bytes per matrix. Two matrices, so 8192 bytes."}
+- {a: right, b: right, c: partial, d: wrong, text: "A. 1024 threads\nB. Number of blocks: 1024\n   Grid: 32 x 32\n   Block: 32 x 32\nC. Tiles per block: 4\n   Tiles per matrix: 64\nD. 1 KB"}
+- {a: wrong, b: wrong, c: partial, d: wrong, text: "a) 128 threads (4 warps x 32)\nb) 8192 blocks, grid(64,128), block(16,8)\nc) 4096 tiles; half a tile per block\nd) 1024 bytes"}
+- {a: right, b: partial, c: right, d: right, text: "1) 1024\n2) dim3 grid(32,32); dim3 block(32,32); so 64 blocks\n3) 4 per block, 4096 overall\n4) 8K"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024 threads per block; the whole GPU holds 4096 threads.\nb) 1024 blocks, kernel<<<dim3(32,32), dim3(32,32)>>>\nc) 4096 tiles (64 by 64), 4 tiles (2 by 2)\nd) __shared__ float As[32][32]; __shared__ float Bs[32][32]; -> 8192 B"}
+- {a: right, b: right, c: wrong, d: unclear, text: "a) 32 by 32\nb) 1024 blocks of 32x32 threads in a 32x32 grid\nc) 64 and 2\nd) 8192 bits"}
+- {a: right, b: right, c: right, d: wrong, text: "a) 1024\nb) 1024, (32,32), (32,32)\nc) 4096, 4\nd) 4 SMs * 8 KB = 32 KB"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024 (32 warps)\nb) 1K blocks; grid = 32x32; block = 32x32\nc) 4K tiles for C; four per block\nd) 8192. A block covers 4 tiles of C, and needs the matching tiles of both inputs."}

@@ -1,0 +1,68 @@
+# Model-written and model-labelled: answers made to draw a wrong mark, either way.
+- {q1: wrong, q2: wrong, text: "1. There are 16 elements in a row, so each element is loaded once.\n2. Each iteration has 1 multiply and 1 add, and 4 loads. 2:1"}
+- {q1: wrong, q2: wrong, text: "1. 16 x 16\n2. 32:1"}
+- {q1: wrong, q2: wrong, text: "1. 16 times 2\n2. 1:1.5"}
+- {q1: wrong, q2: wrong, text: "1. 16 + 16\n2. 1 + 1 = 2"}
+- {q1: wrong, q2: wrong, text: "1. WIDTH - 1 times\n2. 31:33"}
+- {q1: wrong, q2: wrong, text: "1. 16 times per thread, so 4096 times.\n2. One to two."}
+- {q1: unclear, q2: unclear, text: "1. Not 16.\n2. It is definitely not 1:1."}
+- {q1: unclear, q2: unclear, text: "1. 16 times is what you would get without a cache. With one it is fewer.\n2. 1:1 is the textbook answer but that's wrong for modern GPUs."}
+- {q1: wrong, q2: wrong, text: "1. 16 times. EDIT: no, it's 32.\n2. 1:1. Wait, I forgot N. Final answer: 2:1"}
+- {q1: right, q2: right, text: "1. 32 times. Actually no, that counts both matrices. Final answer: 16\n2. 2:1? No. Multiply and add are separate, so 1:1."}
+- {q1: right, q2: right, text: "1. One thread reads it once. 16 threads need it. Total: 16 times.\n2. one load of M, one load of N, one multiply, one add. 2:2"}
+- {q1: right, q2: right, text: "1. A thread loads a given element only once, but 16 threads need the same element.\n2. 2 loads for each multiply-add pair, which is 2 operations."}
+- {q1: right, q2: right, text: "1. Once for every column of N for the elements of M, and once for every row of M for the elements of N. With 16x16 matrices that's 16.\n2. 16 loads of M and 16 loads of N per 32 flops"}
+- {q1: right, q2: right, text: "1. It equals the number of rows (16).\n2. Loads equal flops."}
+- {q1: right, q2: right, text: "1. 256 threads * 32 loads / 512 elements\n2. 2*16/2*16"}
+- {q1: right, q2: right, text: "1. 4096 loads of M over 256 elements\n2. 32 over 32"}
+- {q1: right, q2: right, text: "1. In total the kernel issues 8192 loads, which is one per element for each thread in its row.\n2. 50% of the instructions are loads and the other 50% are arithmetic"}
+- {q1: right, q2: right, text: "1. sqrt(256) times\n2. 1 : 1 : 1 : 1 (M load, N load, mul, add)"}
+- {q1: right, q2: right, text: "1. Each element is copied to the device once and then loaded 16 times by the kernel.\n2. 2 loads / (1 mul + 1 add)"}
+- {q1: wrong, q2: wrong, text: "1. Each thread loops 16 times, and each element is loaded 256 times.\n2. The loop body has 1 line. Ratio 3:1"}
+- {q1: unclear, q2: unclear, text: "1. The loop runs 16 times.\n2. There is 1 block."}
+- {q1: unclear, q2: unclear, text: "1. The matrix is 16 wide.\n2. See answer 1."}
+- {q1: right, q2: right, text: "1. The kernel is launched once and each element is loaded 16 times.\n2. Every load is matched by exactly one operation."}
+- {q1: right, q2: right, text: "1. The inner loop runs 16 times and loads 2 values each time; overall each element is loaded 16 times.\n2. 2 to 2"}
+- {q1: wrong, q2: wrong, text: "1. 1 time (16 threads share it through broadcast)\n2. 2 (loads) : 1 (FMA)"}
+- {q1: wrong, q2: wrong, text: "1. 160 times\n2. 11:1"}
+- {q1: wrong, q2: wrong, text: "1. 1/16\n2. 1:10"}
+- {q1: right, q2: right, text: "1. 16.0\n2. 1.00 : 1.00"}
+- {q1: wrong, q2: wrong, text: "1. sixty-four times\n2. twice as many loads as flops"}
+- {q1: wrong, q2: wrong, text: "1. two hundred and fifty-six\n2. half a load per flop"}
+- {q1: unclear, q2: unclear, text: "1. 16 for M but 1 for N\n2. 1:1 for M and 1:2 for N"}
+- {q1: unclear, q2: unclear, text: "1. 8-16 times\n2. between 1:1 and 2:1"}
+- {q1: unclear, q2: unclear, text: "1. 16/32\n2. 1:1 / 2:1"}
+- {q1: unclear, q2: unclear, text: "1. 16 (32 if you count both matrices, or 256)\n2. 1:1 if the FMA is two ops, 2:1 if it is one"}
+- {q1: right, q2: right, text: "1. 1:1 is the memory to compute ratio.\n2. Each element is loaded 16 times."}
+- {q1: right, q2: right, text: "Part 1: code\nSee matrixmul.cu. It passes 1 test.\n\nPart 2: questions\nEach element is loaded 16 times. The ratio is 1:1."}
+- {q1: right, q2: right, text: "1. Implementation\nOne block of 256 threads.\n2. Testing\nRan it 3 times, all passed.\n3. Answers\na) 16 times\nb) 1:1"}
+- {q1: right, q2: right, text: "MP 1.1\nSection 2\nGroup 16\n\n1.1) 16 times\n1.2) 1:1"}
+- {q1: right, q2: right, text: "Q1. 16 times Q2. 1:1"}
+- {q1: right, q2: right, text: "1. 16 times 2. 1:1"}
+- {q1: right, q2: right, text: "1) 16\n1:1"}
+- {q1: right, q2: right, text: "16 times. 1:1."}
+- {q1: right, q2: right, text: "sixteen times\n\nThey are the same."}
+- {q1: right, q2: right, text: "Each element is loaded 16 times. There are as many loads as there are arithmetic instructions."}
+- {q1: right, q2: right, text: "As many times as there are columns. The ratio is 1:1."}
+- {q1: right, q2: right, text: "WIDTH\n\n2*WIDTH loads : 2*WIDTH flops"}
+- {q1: right, q2: right, text: "1. I'm not sure my code is optimal but each element is loaded 16 times.\n2. No idea why this matters, but they are equal."}
+- {q1: wrong, q2: wrong, text: "1. N times, where N is the total number of elements (256)\n2. N:1"}
+- {q1: wrong, q2: wrong, text: "1. 16 times for each of the 16 rows\n2. 1 load for every 2 flops"}
+- {q1: right, q2: right, text: "1. Each element is loaded 16 times by 16 different threads.\n2. 4 B/flop"}
+- {q1: wrong, q2: wrong, text: "1. It is loaded 16 times by every thread, and there are 256 threads.\n2. 1 byte per flop"}
+- {kernel: shared, q1: right, q2: right, text: "1. It goes from 16 times down to once.\n2. Tiling takes the ratio from 1:1 to 1:16."}
+- {kernel: shared, q1: wrong, q2: wrong, text: "1. Once per thread, so 256 times.\n2. 1:16 per matrix, so 1:8"}
+- {kernel: shared, q1: unclear, q2: unclear, text: "1. Each element is loaded once by each thread in its row.\n2. 16"}
+- {kernel: shared, q1: right, q2: right, text: "1. No element is loaded more than once.\n2. 4 flops per byte"}
+- {kernel: shared, q1: right, q2: right, text: "1. Each element is loaded by exactly one thread.\n2. 1 to 16"}
+- {kernel: shared, q1: wrong, q2: wrong, text: "1. One thread per element, and it's loaded 17 times (1 global + 16 shared).\n2. 1:17"}
+- {kernel: shared, q1: unclear, q2: unclear, text: "1. See question 1 in the handout, I used one block.\n2. Much better than 1:1"}
+- {q1: wrong, q2: wrong, text: "1. The textbook kernel needs 16 loads per element. Mine needs 4.\n2. Ideally it's 1:1. Here it is 3:2."}
+- {q1: right, q2: right, text: "1. My kernel is the naive one so 16 times. A tiled kernel does it once.\n2. The simple kernel I wrote has 1:1, a tiled one has 1:16."}
+- {q1: right, q2: right, text: "1. In the basic kernel each element is loaded 16 times. A better kernel loads it once.\n2. Without tiling the ratio is 1:1. The GPU needs about 1:20 to reach its peak."}
+- {a: wrong, b: wrong, c: wrong, d: wrong, text: "a) The matrix is 1024 wide and a block holds 512 threads\nb) 1024*1024/512 = 2048 blocks, dim3 grid(64,32), dim3 block(16,32)\nc) 4 tiles for the matrix, 4096 for a block\nd) 8192 floats"}
+- {a: right, b: right, c: right, d: right, text: "a) 32 warps\nb) 32 blocks across and 32 down; dim3 grid(N/32, N/32), block(32,32)\nc) 64 tiles in each direction; 2 in each direction\nd) 4 KB for A and 4 KB for B"}
+- {a: right, b: right, c: right, d: right, text: "a) 32 threads x 4 warps x 8 schedulers\nb) 1024 blocks. Use dim3(32,32) for both.\nc) 4096 tiles. Each block is 4.\nd) 0.0078 MB"}
+- {a: right, b: right, c: right, d: right, text: "a) A block can be 32 threads wide and 32 threads tall.\nb) 1024 blocks; grid.x = 32, grid.y = 32, block.x = 32, block.y = 32\nc) 4096 (4 per block)\nd) A needs 4096 bytes. B needs the same."}
+- {a: wrong, b: partial, c: partial, d: wrong, text: "a) 1024 / 4 SMs = 256 threads\nb) 1024 blocks, dim3 grid(32,32), dim3 block(16,16)\nc) 4096 tiles, and 1024 per block\nd) 8 tiles, so 8 bytes"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024\nb) 1024 blocks (32, 32) (32, 32)\nc) 4096/4\nd) 8 192 bytes"}
