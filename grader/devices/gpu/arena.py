@@ -1,0 +1,68 @@
+"""The GPU memory of one run. It is mapped at fixed addresses, which CuPy has no binding for, hence ctypes."""
+
+import ctypes
+from ctypes import byref, c_int, c_size_t, c_uint64
+from mmap import PAGESIZE
+
+from cupy_backends.cuda.api import driver, runtime
+
+# Linux maps nothing here unasked, so the student's process can hold managed memory at the same addresses.
+WANTED_ADDRESS = 2 << 44
+CAPACITY = 2 << 30
+CHUNK = 32 << 20  # a multiple of every GPU's page size
+GUARD = 1 << 20  # zeros on both sides of an allocation: an overrun of a few rows reads them and harms nothing
+
+PLAIN_MEMORY, ON_DEVICE, READ_WRITE = 1, 1, 3
+ALLOCATION = (c_int * 8)(PLAIN_MEMORY, 0, ON_DEVICE, 0)  # CUmemAllocationProp, for device 0
+ACCESS = (c_int * 3)(ON_DEVICE, 0, READ_WRITE)  # CUmemAccessDesc
+
+
+class Arena:
+    def __init__(self) -> None:
+        self._cuda = ctypes.CDLL("libcuda.so.1")
+        start = c_uint64()
+        reserve = self._cuda.cuMemAddressReserve
+        driver.check_status(
+            reserve(byref(start), c_size_t(CAPACITY), c_size_t(0), c_uint64(WANTED_ADDRESS), c_uint64())
+        )
+        self._start = self._mapped_end = start.value
+        self._ends: dict[int, int] = {}  # of each allocation with its guard, by its address
+
+    def allocate(self, size: int) -> int | None:
+        """The first gap that is wide enough."""
+        span = -(-size // PAGESIZE) * PAGESIZE + GUARD
+        address = self._start + GUARD
+        for start, end in sorted(self._ends.items()):
+            if address + span <= start:
+                break
+            address = end
+        if address + span > self._start + CAPACITY:
+            return None
+        self._map_up_to(address + span)
+        runtime.memset(address, 0, span)
+        self._ends[address] = address + span
+        return address
+
+    def free(self, address: int) -> None:
+        del self._ends[address]
+
+    def clear(self) -> None:
+        """Keeps one chunk, wiped, since mapping is slow and most runs need no more."""
+        self._ends.clear()
+        runtime.deviceSynchronize()
+        while self._mapped_end > self._start + CHUNK:
+            self._mapped_end -= CHUNK
+            driver.check_status(self._cuda.cuMemUnmap(c_uint64(self._mapped_end), c_size_t(CHUNK)))
+        if self._mapped_end > self._start:
+            runtime.memset(self._start, 0, CHUNK)
+
+    def _map_up_to(self, end: int) -> None:
+        while self._mapped_end < end:
+            handle, address, size = c_uint64(), c_uint64(self._mapped_end), c_size_t(CHUNK)
+            # A full card is our trouble and raises. Only passing CAPACITY is the program's.
+            driver.check_status(self._cuda.cuMemCreate(byref(handle), size, ALLOCATION, c_uint64()))
+            driver.check_status(self._cuda.cuMemMap(address, size, c_size_t(0), handle, c_uint64()))
+            driver.check_status(self._cuda.cuMemRelease(handle))  # the mapping now keeps it alive
+            driver.check_status(self._cuda.cuMemSetAccess(address, size, ACCESS, c_size_t(1)))
+            runtime.memset(self._mapped_end, 0, CHUNK)
+            self._mapped_end += CHUNK
