@@ -10,6 +10,7 @@ from grader.cli.export import export
 from grader.cli.grade import grade
 from grader.cli.gradescope import gradescope
 from grader.cli.review import review
+from grader.cli.run import SETTINGS, run
 from grader.cli.starter import starter
 from grader.errors import UsageError
 from grader.text import harmless
@@ -23,6 +24,7 @@ def mmgrade() -> None:
 
 
 app.command()(check)
+app.command(context_settings=SETTINGS)(run)
 app.command()(starter)
 app.command()(grade)
 app.command()(review)

@@ -1,0 +1,1 @@
+"""Decides what to build and run, and keeps what it saw as evidence."""

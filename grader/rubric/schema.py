@@ -14,7 +14,8 @@ Points = Annotated[float, Meta(ge=0, le=10_000)]
 Share = Annotated[float, Meta(gt=0, le=100)]
 Count = Annotated[int, Meta(ge=1, le=1024)]
 Side = Annotated[int, Meta(ge=1, le=256)]  # the CPU device runs these
-Size = Side | tuple[Side, Side, Side]  # one number for a square
+THREE = Meta(min_length=3, max_length=3)
+Size = Side | Annotated[tuple[Side, ...], THREE]  # one number for a square
 LargeSide = Annotated[int, Meta(ge=1, le=2048)]
 Values = Literal["positive", "signed", "large", "small"]
 Role = Literal["m", "n", "p", "rows", "inner", "cols"]
@@ -64,7 +65,7 @@ class Code(Strict, kw_only=True):
     size: Size
     size_macro: str | None = None  # set if the size is compiled in
     other_sizes: tuple[Size, ...] = ()
-    large_sizes: tuple[LargeSide | tuple[LargeSide, LargeSide, LargeSide], ...] = ()
+    large_sizes: tuple[LargeSide | Annotated[tuple[LargeSide, ...], THREE], ...] = ()
     standard_launch: Literal["one-block", "own-block"] = "own-block"
     checks_output_file: bool = False
     tolerance: Annotated[float, Meta(ge=1, le=1e6)] = 2
@@ -128,6 +129,10 @@ class Advice(Strict):
     times_the_ideal: float = 2
     divergent_share: float = 0.25
     occupancy: float = 0.5
+    gpu: str = "an H100"  # whose limits the lessons quote
+    warps_per_sm: Count = 64
+    blocks_per_sm: Count = 32
+    shared_kib_per_sm: Count = 228
 
 
 class Rubric(Strict, kw_only=True):
@@ -153,5 +158,5 @@ class Rubric(Strict, kw_only=True):
         return code | {id: question.points for id, question in self.questions.items()}
 
 
-def shape_of(size: int | Shape) -> Shape:
-    return (size, size, size) if isinstance(size, int) else size
+def shape_of(size: Size) -> Shape:
+    return (size, size, size) if isinstance(size, int) else (size[0], size[1], size[2])

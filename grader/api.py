@@ -1,0 +1,37 @@
+"""The Python API, which the package offers under its own name."""
+
+from os import PathLike
+from pathlib import Path
+
+import msgspec
+
+from grader.errors import UsageError
+from grader.result import FORMAT, Criterion, Finding, Result, Section
+from grader.rubric.load import load_rubric
+from grader.rubric.schema import Rubric
+
+__all__ = ["Criterion", "Finding", "Result", "Rubric", "Section", "grade_submission", "load_rubric", "read_result"]
+
+
+def grade_submission(
+    path: str | PathLike[str], rubric: Rubric, *, device: str = "auto", allow_weak_sandbox: bool = False
+) -> Result:
+    """Grades one folder or archive, and writes nothing. Overrides and late penalties are `mmgrade grade`'s to apply."""
+    from grader import grading, sandbox
+    from grader.intake import read_path
+
+    if (missing := sandbox.missing_layers()) and not allow_weak_sandbox:
+        raise UsageError(f"this machine lacks {' and '.join(missing)}; pass allow_weak_sandbox=True to go on without")
+    evidence = grading.examine(read_path(Path(path), rubric), rubric, grading.choose_device(device))
+    return grading.judge(evidence, rubric)
+
+
+def read_result(path: str | PathLike[str]) -> Result:
+    """Reads a result.json of this version or an earlier one."""
+    try:
+        stored = msgspec.json.decode(Path(path).read_bytes(), type=dict)
+        if stored.get("format") != FORMAT:
+            raise UsageError(f"{path} has format {stored.get('format')}, and this mmgrade reads format {FORMAT}")
+        return msgspec.convert(stored, Result)
+    except msgspec.DecodeError as error:
+        raise UsageError(f"{path} is not a result: {error}") from error

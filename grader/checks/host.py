@@ -1,0 +1,76 @@
+"""Findings from the trace of the host code: how it ended, which calls failed, and what it left behind."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.checks.marks import Findings
+from grader.experiments.evidence import Trace
+from grader.records import Place
+from grader.result import Finding
+from grader.runtime import launch_refusal
+from grader.runtime.trace import Call
+from grader.wording import finding, sentence
+
+ALLOCATOR_HEADER = 64  # free() reads just before the pointer that it is given
+
+
+def why_it_stopped(trace: Trace) -> Findings:
+    ending = trace.ending
+    if ending.kind == "returned" or (ending.kind == "exited" and trace.finished):
+        return ()
+    if ending.kind == "unsupported":
+        return (finding("build.unsupported", "warning", ending.place, what=ending.detail),)
+    address = ending.address or 0
+    is_device = any(
+        area.kind == "device" and area.address - ALLOCATOR_HEADER <= address < area.address + 2 * area.size
+        for area in trace.allocations
+    )
+    key = "device-pointer" if ending.kind == "crashed" and is_device else ending.kind
+    return (finding(f"host.{key}", "error", ending.place, ending=ending),)
+
+
+def failed_calls(calls: Sequence[Call]) -> Findings:
+    """One finding for each kind of failure. Calls that only pass on an earlier error are left out."""
+    alike: dict[tuple[str, str, str], list[Call]] = {}
+    for call in calls:
+        if call.error and not call.inherited:
+            alike.setdefault((call.name, call.error, call.cause), []).append(call)
+    return tuple(_failed_call(group) for group in alike.values())
+
+
+def refused_launches(trace: Trace) -> Findings:
+    """The stand-in accepts any launch, so its trace does not show the ones that hardware would refuse."""
+    refused = [
+        replace(call, refusal=why) for call in trace.launches if call.launch and (why := launch_refusal(call.launch))
+    ]
+    return (_failed_call(refused),) if refused else ()
+
+
+def leaks(trace: Trace) -> Findings:
+    owned = [area for area in trace.allocations if area.kind != "variable"]
+    leaked = {area.address: area.size for area in owned if not area.freed}
+    places = [call.place for call in trace.calls if call.kind == "allocate" and call.address in leaked]
+    if not leaked:
+        return ()
+    facts = {"leaked": len(leaked), "allocated": len(owned), "size": sum(leaked.values())}
+    return (_at(places, finding("host.leak", "error", None, "", **facts)),)
+
+
+def early_accesses(trace: Trace) -> Findings:
+    places = [access.place for access in trace.early_accesses]
+    return (_at(places, finding("host.missing-sync", "error")),) if places else ()
+
+
+def _failed_call(calls: Sequence[Call]) -> Finding:
+    call = calls[0]
+    why = call.refusal or (sentence(f"calls.{call.cause}") if call.cause else "")
+    kind = call.kind if call.kind in ("launch", "copy", "free", "allocate") else "call"
+    failure = finding(f"host.failed-{kind}", "error", call=call, why=why, times=len(calls))
+    return _at([call.place for call in calls], failure)
+
+
+def _at(places: Sequence[Place | None], found: Finding) -> Finding:
+    """Puts a finding on the first of several lines, and relates the others."""
+    known = list(dict.fromkeys(place for place in places if place))
+    return replace(found, file=known[0].file, line=known[0].line, related=tuple(known[1:6])) if known else found

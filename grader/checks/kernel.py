@@ -1,0 +1,122 @@
+"""Reads a trial: how good it was, and what to tell the student about it."""
+
+from msgspec.structs import replace
+
+from grader.checks.hazards import fault_finding, hazard_findings
+from grader.checks.marks import Findings, size_words
+from grader.experiments.evidence import CodeEvidence, Comparison, Study, Trial
+from grader.records import Place, Shape
+from grader.wording import finding
+
+# These say what the kernel computes, whichever way it is launched.
+TELLING_PATTERNS = {
+    "transposed-result",
+    "swapped-operands",
+    "transposed-m",
+    "transposed-n",
+    "transposed-both",
+    "elementwise",
+    "whole-numbers",
+    "imprecise",
+}
+
+
+def is_serial(trial: Trial) -> bool:
+    """One thread computes the whole product, whether or not others repeat it."""
+    rows, inner, cols = trial.shape
+    counts = trial.work.counts
+    is_alone = counts.working_threads <= 1 and trial.work.writers == 1 and not trial.product.unwritten
+    is_one_launch = counts.busiest_flops == counts.flops
+    return counts.busiest_multiplies >= rows * inner * cols or (is_alone and is_one_launch)
+
+
+def earns_points(trial: Trial) -> bool:
+    return trial.work.arithmetic and not trial.endless and not is_serial(trial)
+
+
+def shares_work(trial: Trial) -> bool:
+    rows, _, cols = trial.shape
+    several_threads = max(trial.work.writers, trial.work.counts.working_threads) > 1
+    return earns_points(trial) and several_threads and rows * cols - trial.product.unwritten > 1
+
+
+def merit(trial: Trial | None) -> tuple[int, ...]:
+    """Orders two trials on one input. Covering P comes before safety, or doing less would look better."""
+    if trial is None:
+        return ()
+    return (not trial.fault, trial.right, -trial.product.unwritten, trial.safe, shares_work(trial))
+
+
+def under_own_launch(study: Study) -> Trial | None:
+    """The kernel under the student's grid and block, spared any slip of the host's in setting up memory."""
+    return max(study.own.trial if study.own else None, study.replay, key=merit)
+
+
+def with_unset_variables(trial: Trial, evidence: CodeEvidence) -> Trial:
+    """The unoptimised run knows a variable's name and line best, so its account replaces the other."""
+    if not evidence.unset_variables:
+        return trial
+    others = tuple(hazard for hazard in trial.hazards if hazard.space not in ("register", "local"))
+    return replace(trial, hazards=evidence.unset_variables + others)
+
+
+def why_unsafe(trial: Trial) -> Findings:
+    grid, block, size = trial.geometry.grid, trial.geometry.block, size_words(trial.shape)
+    fault = (fault_finding(trial.fault, grid, block, size),) if trial.fault else ()
+    harmful = [hazard for hazard in trial.hazards if hazard.kind != "early-exit"]
+    return fault + hazard_findings(harmful, grid, block, size, trial.product.pattern == "right")
+
+
+def harmless_remarks(trial: Trial) -> Findings:
+    harmless = [hazard for hazard in trial.hazards if hazard.kind == "early-exit"]
+    return hazard_findings(
+        harmless[:1], trial.geometry.grid, trial.geometry.block, size_words(trial.shape), trial.right
+    )
+
+
+def why_wrong(trial: Trial, evidence: CodeEvidence) -> Findings:
+    """The causes of a wrong product. A product that a hazard explains is folded into the hazard."""
+    if trial.right:
+        return ()
+    hazards = why_unsafe(trial)
+    if trial.fault:
+        return hazards
+    if not trial.work.arithmetic and not trial.work.input_loads:
+        return (*hazards, *why_no_points(trial, evidence))
+    product = trial.product
+    is_clear = product.pattern in TELLING_PATTERNS or (product.pattern == "missing-terms" and trial.safe)
+    shown = product if is_clear or not hazards else replace(product, pattern="unwritten")
+    store, load = line_of(trial, "write", evidence), line_of(trial, "read", evidence)
+    described = product_findings(shown, trial.shape, store, load)
+    return described + hazards if is_clear else hazards + described
+
+
+def why_no_points(trial: Trial, evidence: CodeEvidence) -> Findings:
+    if trial.endless:
+        return why_unsafe(trial)[:1]
+    place = evidence.kernels.get(trial.kernel)
+    if not trial.work.arithmetic:
+        rows, _, cols = trial.shape
+        key = "idle" if trial.product.unwritten == rows * cols else "no-arithmetic"
+        return (*why_unsafe(trial), finding(f"threads.{key}", "error", place, kernel=trial.kernel))
+    return (finding("threads.serial", "error", place, threads=trial.work.counts.working_threads),)
+
+
+def product_findings(product: Comparison, shape: Shape, store: Place | None, load: Place | None) -> Findings:
+    """What the cells that were written hold, and then the cells that were not."""
+    facts = {"product": product, "size": size_words(shape), "cells": shape[0] * shape[2], "inner": shape[1]}
+    findings = []
+    if product.pattern not in ("right", "unwritten"):
+        place = store if product.pattern == "transposed-result" else load
+        findings.append(finding(f"product.{product.pattern}", "error", place, "", **facts))
+    if product.unwritten:
+        first = next(((row, line.index("-")) for row, line in enumerate(product.cells) if "-" in line), None)
+        findings.append(finding("product.unwritten", "error", store, "", first=first, **facts))
+    return tuple(findings)
+
+
+def line_of(trial: Trial, access: str, evidence: CodeEvidence) -> Place | None:
+    """The line that does most of the kernel's reading or writing of memory."""
+    lines = [line for line in trial.work.counts.traffic if line.access == access and line.place]
+    lines = [line for line in lines if line.space == "global" or access == "read"]
+    return max(lines, key=lambda line: line.requests).place if lines else evidence.kernels.get(trial.kernel)

@@ -1,0 +1,150 @@
+"""`thread_ids`: the better total of the kernel under the student's own launch and under the standard one."""
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from grader.checks import kernel
+from grader.checks.compiling import build_errors
+from grader.checks.marks import Assessment, Findings, Mark, passed_unless, size_words
+from grader.experiments.evidence import CodeEvidence, Study, Trial
+from grader.records import Shape
+from grader.rubric.schema import Code, ThreadWeights, shape_of
+from grader.wording import finding, sentence
+
+ITEMS = ThreadWeights.__struct_fields__
+
+
+class Showing(Struct, frozen=True):
+    """How the kernel did under one way of launching it."""
+
+    own: bool
+    main: Trial
+    sweep: dict[Shape, Trial | None]
+
+    @property
+    def failed_sizes(self) -> list[Shape]:
+        return [shape for shape, trial in self.sweep.items() if not (trial and trial.flawless)]
+
+    @property
+    def shares(self) -> dict[str, float]:
+        if not kernel.earns_points(self.main):
+            return dict.fromkeys(ITEMS, 0.0)
+        sizes = 1 - len(self.failed_sizes) / len(self.sweep) if self.sweep else self.main.flawless
+        return {
+            "shared_work": kernel.shares_work(self.main),
+            "product": self.main.right,
+            "no_hazard": self.main.safe,
+            "sizes": sizes,
+        }
+
+
+def better_showing(evidence: CodeEvidence, code: Code, weights: ThreadWeights | None) -> Showing | None:
+    points = asdict(weights) if weights else dict.fromkeys(ITEMS, 1)
+
+    def rank(showing: Showing) -> tuple[float, bool]:
+        return sum(points[item] * share for item, share in showing.shares.items()), showing.main.work.arithmetic
+
+    return max(filter(None, (_showing(evidence, code, own) for own in (True, False))), key=rank, default=None)
+
+
+def assess_threads(evidence: CodeEvidence, code: Code, taken: Showing | None, was_fed: bool) -> Assessment:
+    """`was_fed`: the host launched the kernel with M and N, so its own launch was a fair trial."""
+    if taken is None:
+        return _without_a_trial(evidence, code)
+    trial, shares = taken.main, taken.shares
+    if kernel.earns_points(trial):
+        wrong, unsafe = kernel.why_wrong(trial, evidence), kernel.why_unsafe(trial)
+        few = finding("threads.few", "error", evidence.kernels.get(trial.kernel), work=trial.work)
+        causes = {"shared_work": (*wrong, few), "product": wrong, "no_hazard": unsafe}
+        causes["sizes"] = wrong or unsafe or _why_sizes_fail(evidence, taken)
+    else:
+        causes = dict.fromkeys(ITEMS, kernel.why_no_points(trial, evidence))
+    marks = tuple(Mark(item, share, causes[item] if share < 1 else ()) for item, share in shares.items())
+    is_standard = not taken.own and code.entry != "kernel" and not (evidence.main.own and evidence.main.own.flawless)
+    return Assessment(
+        marks,
+        remarks=_from_own_launch(evidence, taken, was_fed),
+        reason=sentence("criteria.standard-launch") if is_standard and any(shares.values()) else "",
+        doubt=_doubt(evidence, code, taken, was_fed) if min(shares.values()) < 1 else "",
+    )
+
+
+def _showing(evidence: CodeEvidence, code: Code, own: bool) -> Showing | None:
+    def trial_of(study: Study) -> Trial | None:
+        # Where the host was not built again, the standard launch was perfect and stands for both.
+        is_skipped = study.own is None and not study.errors and any(other.own for other in evidence.sweep)
+        trial = kernel.under_own_launch(study) if own and not is_skipped else study.standard
+        return kernel.with_unset_variables(trial, evidence) if trial else None
+
+    main = kernel.under_own_launch(evidence.main) if own else evidence.main.standard
+    sweep = dict.fromkeys(map(shape_of, code.other_sizes)) | {study.shape: trial_of(study) for study in evidence.sweep}
+    return Showing(own, kernel.with_unset_variables(main, evidence), sweep) if main else None
+
+
+def _without_a_trial(evidence: CodeEvidence, code: Code) -> Assessment:
+    causes, doubt = build_errors(evidence.device_diagnostics, "device"), sentence("criteria.does-not-compile")
+    if not causes and not evidence.kernels:
+        causes, doubt = (finding("threads.no-kernel", "error", kernel=code.kernel),), ""
+    elif not causes:
+        name, place = next(iter(evidence.kernels.items()))
+        roles = code.launch.parameters if code.launch else ()
+        causes = (finding("threads.cannot-launch", "error", place, kernel=name, roles=roles),)
+        doubt = sentence("criteria.never-launched")
+    return Assessment(tuple(passed_unless(item, causes) for item in ITEMS), doubt=doubt)
+
+
+def _why_sizes_fail(evidence: CodeEvidence, taken: Showing) -> Findings:
+    failed = taken.failed_sizes
+    if not failed:
+        return ()
+    trials = [trial for shape in failed if (trial := taken.sweep[shape])]
+    first = taken.sweep[failed[0]]
+    errors = next((study.errors for study in evidence.sweep if study.shape == failed[0]), ())
+    is_always_right = len(trials) == len(failed) and all(trial.right for trial in trials)
+    summary = finding(
+        "threads.size-dependent",
+        "error",
+        errors[0].place if errors else kernel.line_of(taken.main, "read", evidence),
+        errors[0].text if errors else "",
+        usual=size_words(taken.main.shape),
+        failed=[size_words(shape) for shape in failed],
+        outcome=outcome(first, bool(errors)),
+    )
+    hazards = tuple(cause for trial in trials for cause in kernel.why_unsafe(trial))
+    return hazards if is_always_right else (summary, *hazards)
+
+
+def outcome(trial: Trial | None, failed_to_build: bool = False) -> str:
+    """A few words on a trial, for the sweep's table."""
+    return sentence("criteria.outcome", trial=trial, failed_to_build=failed_to_build)
+
+
+def _from_own_launch(evidence: CodeEvidence, taken: Showing, was_fed: bool) -> Findings:
+    """What the student would see is always reported, even where another launch earned the points."""
+    remarks = kernel.harmless_remarks(taken.main)
+    own = evidence.main.own
+    if own and own.trial:
+        trial = kernel.with_unset_variables(own.trial, evidence)
+        # Without its inputs, a kernel's bad addresses and wrong product are only the host's mistake again.
+        remarks += kernel.why_wrong(trial, evidence) if was_fed else ()
+        remarks += kernel.why_unsafe(trial if was_fed else replace(trial, fault=None))
+    failed = [study for study in evidence.sweep if study.own and not study.own.flawless]
+    if own and own.flawless and failed and taken.shares["sizes"] == 1 and failed[0].own:
+        run = failed[0].own
+        is_launch = kernel.merit(failed[0].replay) < kernel.merit(failed[0].standard)
+        place = own.trace.launches[0].place if is_launch else None
+        facts = {"size": size_words(failed[0].shape), "outcome": outcome(run.trial), "is_launch": is_launch}
+        remarks += (finding("threads.size-dependent-host", "warning", place, "", **facts),)
+    return remarks
+
+
+def _doubt(evidence: CodeEvidence, code: Code, taken: Showing, was_fed: bool) -> str:
+    trial = taken.main
+    if trial.flawless and not evidence.size_was_varied:
+        return sentence("criteria.no-size-macro", macro=code.size_macro)
+    is_empty = not trial.work.counts.traffic and trial.safe
+    is_plain = trial.product.pattern in kernel.TELLING_PATTERNS or is_empty or (trial.right and kernel.is_serial(trial))
+    had_own_sweep = evidence.main.own is not None and evidence.main.own.trial is not None and trial.right
+    if code.entry == "kernel" or was_fed or is_plain or had_own_sweep:
+        return ""
+    return sentence("criteria.never-launched")

@@ -1,0 +1,39 @@
+"""`mmgrade check`: a student's look at their own work, before they hand it in."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, RubricOption
+from grader.text import harmless
+
+DEFAULT_OUT = Path(".mmgrade-check")  # hidden, so that it is not taken for part of the next upload
+
+
+def check(
+    path: Annotated[Path, typer.Argument(help="Your folder, or the archive that you are about to upload.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write report.html and result.json.")] = DEFAULT_OUT,
+    rubric: RubricOption = DEFAULT_RUBRIC,
+    device: DeviceOption = DeviceChoice.auto,
+) -> None:
+    """Checks one folder or archive, and says which line is wrong and why. Exits with 1 if points are lost."""
+    import msgspec
+
+    from grader.grading import choose_device, examine, judge
+    from grader.intake import read_path
+    from grader.reports import print_result, student_page
+    from grader.rubric.handout import without_hidden_inputs
+    from grader.rubric.load import load_rubric
+
+    public = without_hidden_inputs(load_rubric(rubric))
+    kind = choose_device(device)
+    result = judge(examine(read_path(path, public), public, kind), public, self_check=True)
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "result.json").write_bytes(msgspec.json.format(msgspec.json.encode(result)))
+    (out / "report.html").write_text(student_page(result), encoding="utf-8")
+    print_result(result)
+    print(f"\nThe full report: {harmless(str(out / 'report.html'))}")
+    code = [criterion for id, criterion in result.criteria.items() if criterion.status != "not_run" and id != "speed"]
+    if result.adjustments or any(criterion.score < criterion.max_score for criterion in code):
+        raise typer.Exit(1)

@@ -1,0 +1,37 @@
+"""`mmgrade starter`: writes the hand-out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from msgspec.structs import replace
+
+from grader.cli.options import DEFAULT_RUBRIC, RubricOption
+from grader.errors import UsageError
+from grader.text import harmless
+
+
+def starter(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it.")],
+    rubric: RubricOption = DEFAULT_RUBRIC,
+) -> None:
+    """Writes the hand-out: the skeleton, the task, the public inputs, and the rubric less its secrets."""
+    from grader.build import with_macro
+    from grader.rubric.handout import handout_files
+    from grader.rubric.load import load_rubric
+    from grader.rubric.schema import shape_of
+
+    loaded = load_rubric(rubric)
+    if (code := loaded.code) and code.size_macro:  # an inherited starter may be written for another size
+        sized = with_macro(code.starter, code.size_macro, shape_of(code.size)[0])
+        loaded = replace(loaded, code=replace(code, starter=sized or code.starter))
+    files = {folder / name: text.encode() for name, text in handout_files(loaded).items()}
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            raise UsageError(
+                f"{path} is already there, and may hold your work. Nothing was written: name a new folder."
+            )
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    print(f"Wrote {len(files)} files. Start with {harmless(str(folder / 'TASK.md'))}.")

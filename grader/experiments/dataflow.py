@@ -1,0 +1,145 @@
+"""Follows M, N and P through device memory by their values, so any way of moving them is understood."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from grader.devices.interface import Branch, Counts, Launch, LaunchReport, Touched, Traffic
+from grader.experiments.evidence import Grid, Work
+from grader.records import Matrix
+from grader.rubric.inputs import Problem
+
+Words = NDArray[np.uint32]
+Ints = NDArray[np.int64]
+Ran = tuple[Launch, LaunchReport]
+
+
+class Flow(Struct, frozen=True):
+    """What a run's kernels loaded and stored."""
+
+    counts: Counts
+    loads: Ints  # from global memory, of each element of M and then of N
+    seen: NDArray[np.bool_]  # loaded from anywhere, constant memory included
+    stored: Matrix
+    stored_by: Ints  # the thread, for each of `stored`
+    stored_words: int
+    foreign: Matrix  # values that were loaded, and are neither inputs nor a kernel's own
+    names: dict[int, str]  # "M" or "N", by allocation
+
+
+def as_floats(words: Words, tags: NDArray[np.integer]) -> tuple[Matrix, Ints]:
+    """The words read as floats, then in pairs as doubles, since either type may hold a matrix. Each keeps its tag."""
+    pairs = len(words) // 2 * 2
+    with np.errstate(all="ignore"):
+        doubles = words[:pairs].view(np.float64).astype(np.float32)
+    return np.concatenate([words.view(np.float32), doubles]), np.concatenate([tags, tags[:pairs:2]]).astype(np.int64)
+
+
+def input_values(problem: Problem) -> Matrix:
+    return np.concatenate([problem.m.ravel(), problem.n.ravel()])
+
+
+def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
+    distinct, element_of = np.unique(input_values(problem), return_inverse=True)
+    seen = np.zeros(len(distinct), bool)
+    stored, stored_by, foreign = [np.empty(0, np.float32)], [np.empty(0, np.int64)], [np.empty(0, np.float32)]
+    names: dict[int, str] = {}
+    written: dict[int, NDArray[np.bool_]] = {}
+    # Keyed so that a launch that repeats an earlier one on the same data replaces it.
+    different: dict[tuple[Launch, bytes], tuple[Counts, Ints]] = {}
+    for launch, report in ran:
+        loads = np.zeros(len(distinct), np.int64)
+        for area in report.touched:
+            index, times, others = _loaded(area, distinct)
+            seen[index] = True
+            if area.space == "global":
+                np.add.at(loads, index, times)
+            names |= _name(area, distinct[index], problem)
+            if others.size:
+                foreign.append(others[~np.isin(others, np.concatenate(stored))])
+            values, writers = as_floats(area.after, area.writer)
+            stored.append(values[writers >= 0])
+            stored_by.append(writers[writers >= 0])
+            written[area.address] = (area.writer >= 0) | written.get(area.address, False)
+        different[launch, loads.tobytes()] = report.counts, loads
+    return Flow(
+        counts=_summed([counts for counts, _ in different.values()]),
+        loads=sum((loads for _, loads in different.values()), np.zeros(len(distinct), np.int64))[element_of],
+        seen=seen[element_of],
+        stored=np.concatenate(stored),
+        stored_by=np.concatenate(stored_by),
+        stored_words=sum(int(mask.sum()) for mask in written.values()),
+        foreign=np.concatenate(foreign),
+        names=names,
+    )
+
+
+def work_done(flow: Flow, problem: Problem, writer_of: Ints, with_pictures: bool) -> Work:
+    m, n = problem.m, problem.n
+    # A kernel may skip an element that only ever meets zeros.
+    needed = np.concatenate([((m != 0) & n.any(axis=1)).ravel(), ((n != 0) & m.any(axis=0)[:, None]).ravel()])
+    made_something_new = bool((~np.isin(flow.stored, input_values(problem)) & (flow.stored != 0)).any())
+
+    def picture(values: Ints, like: tuple[int, ...]) -> Grid:
+        return tuple(map(tuple, values.reshape(like).tolist())) if with_pictures else ()
+
+    return Work(
+        counts=flow.counts,
+        input_loads=int(flow.loads.sum()),
+        loaded_all=bool(flow.seen[needed].all()),
+        arithmetic=bool(flow.seen.any()) and (flow.counts.flops > 0 or made_something_new),
+        writers=len(np.unique(writer_of[writer_of >= 0])),
+        loads_m=picture(flow.loads[: m.size], m.shape),
+        loads_n=picture(flow.loads[m.size :], n.shape),
+        writer_of=picture(writer_of, writer_of.shape),
+    )
+
+
+def writers_by_value(flow: Flow, output: Matrix) -> Ints:
+    """For each cell, the last thread that stored its value anywhere, or -1."""
+    latest = dict(zip(flow.stored.tolist(), flow.stored_by.tolist(), strict=True))
+    return np.array([latest.get(value, -1) for value in output.ravel().tolist()], np.int64).reshape(output.shape)
+
+
+def _loaded(area: Touched, distinct: Matrix) -> tuple[Ints, Ints, Matrix]:
+    """Which of the inputs' values were loaded from here and how often, and what else was."""
+    values, times = as_floats(area.before, area.loads)
+    values, times = values[times > 0], times[times > 0]
+    index = np.searchsorted(distinct, values).clip(max=len(distinct) - 1)
+    is_input = distinct[index] == values
+    return index[is_input], times[is_input], values[~is_input & (values != 0)]
+
+
+def _name(area: Touched, loaded: Matrix, problem: Problem) -> dict[int, str]:
+    held = [name for name, matrix in (("M", problem.m), ("N", problem.n)) if np.isin(loaded, matrix).any()]
+    return {area.address: held[0]} if len(held) == 1 else {}
+
+
+def _summed(launches: Sequence[Counts]) -> Counts:
+    if len(launches) < 2:
+        return launches[0] if launches else Counts()
+    traffic: dict[Traffic, Ints] = {}
+    executed: Counter[Branch] = Counter()
+    diverged: Counter[Branch] = Counter()
+    for counts in launches:
+        for line in counts.traffic:
+            key = Traffic(line.place, line.space, line.access, 0, 0, 0)
+            traffic[key] = np.array([line.requests, line.transactions, line.ideal]) + traffic.get(key, 0)
+        for branch in counts.branches:
+            executed[Branch(branch.place, 0, 0)] += branch.executed
+            diverged[Branch(branch.place, 0, 0)] += branch.diverged
+    return Counts(
+        global_loads=sum(counts.global_loads for counts in launches),
+        flops=sum(counts.flops for counts in launches),
+        multiplies=sum(counts.multiplies for counts in launches),
+        busiest_global_loads=max(counts.busiest_global_loads for counts in launches),
+        busiest_flops=max(counts.busiest_flops for counts in launches),
+        busiest_multiplies=max(counts.busiest_multiplies for counts in launches),
+        working_threads=max(counts.working_threads for counts in launches),
+        shared_bytes=max(counts.shared_bytes for counts in launches),
+        traffic=tuple(Traffic(key.place, key.space, key.access, *sums.tolist()) for key, sums in traffic.items()),
+        branches=tuple(Branch(key.place, times, diverged[key]) for key, times in executed.items()),
+    )

@@ -1,0 +1,36 @@
+# Compiling, and edits to the starter.
+
+error:
+  code: compile-error
+  title: "{{ said | truncate(110) }}"
+  message: >
+    The {{ side }} code does not compile, so it could not be run.
+  hint: Start with the first error, since later ones often follow from it. A missing ; or ) is often on the line before.
+limit:
+  code: compile-error
+  title: the compiler was stopped
+  message: Compiling the {{ side }} code passed a limit. {{ said }}
+  hint: "Look for a macro, template or #include that expands without end."
+warning:
+  code: compile-warning
+  title: "{{ said | truncate(110) }}"
+  message: The compiler accepts this line, but warns about it.
+unsupported:
+  code: unsupported
+  title: "we cannot run this: {{ what | truncate(90) }}"
+  message: >
+    This may be perfectly good CUDA, but the grader lacks it. It costs you nothing here: a person will grade what we
+    could not run.
+other-size:
+  code: edited-outside
+  title: "{{ macro }} is not {{ size }}"
+  message: The upload sets {{ macro }} to another size than the assignment's. It was graded with {{ macro }} set to {{ size }}.
+edited-outside:
+  code: edited-outside
+  title: changed outside the functions to fill in
+  message: This file differs from the starter in other places than the task names. We built it as you left it.
+another-starter:
+  code: edited-outside
+  title: grew from another starter
+  message: >
+    Most of {{ files | join(", ") }} differs from this assignment's starter, so we did not look for edits line by line.

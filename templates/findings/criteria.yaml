@@ -1,0 +1,49 @@
+# The parts of each criterion, and why a criterion is as it is.
+
+memory: Enough device memory
+inputs: Both inputs on the device at the launch
+launch: A valid launch that fits the kernel
+result: The whole result back in P
+no_failure: No failing call
+freed: All device memory freed
+shared_work: Threads share the work
+product: Right product
+no_hazard: No hazard
+sizes: Right and safe at other sizes
+reuse: Loaded elements are reused
+input: "{% if hidden %}A hidden input{% else %}Input “{{ name }}”, {{ size }}{% endif %}"
+size: >
+  {% if rows == inner == cols %}{{ rows }} x {{ rows }}{% else %}({{ rows }} x {{ inner }})({{ inner }} x {{ cols }}){% endif %}
+outcome: >
+  {% if trial is none %}{{ "does not compile" if failed_to_build else "no kernel ran" }}
+  {% elif trial.endless %}never finishes
+  {% elif trial.fault %}stops on a fault
+  {% else %}
+    {%- set kinds = trial.hazards | map(attribute="kind") | list -%}
+    {%- if trial.product.wrong %}{{ trial.product.wrong | counted("cell") }} wrong{% endif -%}
+    {%- if trial.product.wrong and trial.product.unwritten %}, {% endif -%}
+    {%- if trial.product.unwritten %}{{ trial.product.unwritten | counted("cell") }} never written{% endif -%}
+    {%- if trial.product.pattern == "right" %}{{ "depends on timing" if "race" in kinds else "right" }}{% endif -%}
+    {%- if "out-of-bounds" in kinds %}, goes out of bounds
+    {%- elif "race" in kinds %}, has a race
+    {%- elif "uninitialized-read" in kinds %}, uses an unset value
+    {%- elif "divergent-barrier" in kinds %}, misses a barrier{% endif -%}
+  {% endif %}
+
+standard-launch: >
+  Your kernel was judged under our standard launch, where it does better than under yours, so that a mistake in the
+  host code is not charged twice.
+reused: >
+  {% if shows_counts %}At {{ size }} your kernel makes {{ loads | counted("global load") }}, and the plain kernel
+  {{ "{:,}".format(plain) }}.{% endif %}
+
+# What a person must decide
+does-not-compile: The code does not compile. If a typo is to blame, the instructor may mend it and see what it earns.
+never-launched: >
+  The student's own launch never gave the kernel a fair run, and our standard launch may not suit it.
+  A person should read the kernel.
+stopped-early: The host code stopped before its launch, so the rest of it never ran. A person should read it.
+no-size-macro: "{{ macro }} was not found, so the code could not be built for other sizes. A person should read the kernel."
+unsupported: The grader cannot run this code ({{ what }}). That is our lack and not a mistake, so a person must grade it.
+edit-penalty: Edits outside the functions to fill in
+edit-penalty-reason: The task says to change nothing else.

@@ -1,0 +1,126 @@
+# The host code: how it ended, its failing calls, and its launch.
+
+summary: >
+  {% if call.launch %}grid {{ call.launch.grid | by }}, block {{ call.launch.block | by }}
+  {%- if call.launch.shared_bytes %}, {{ call.launch.shared_bytes | counted("byte") }} shared{% endif %}
+  {% elif call.copy %}{{ call.copy.size | counted("byte") }}, {{ call.copy.direction | replace("To", " to ") | lower }}
+  {% elif call.size is not none %}{{ call.size | counted("byte") }}{% endif %}
+
+exited:
+  code: crash
+  title: the program exits before its work is done
+  message: It called exit({{ ending.status }}) before handing over P. Nothing that a program prints counts as its output.
+crashed:
+  code: crash
+  title: the host code crashed
+  message: It was stopped by {{ ending.detail or "a signal" }}{{ " on this line" if ending.place }}.
+  hint: Check each pointer and index that is used here, and anything that is freed.
+device-pointer:
+  code: device-pointer-on-host
+  title: the host used a pointer to device memory
+  message: >
+    This pointer came from cudaMalloc, so it leads to memory on the GPU. The CPU cannot read, write or free() that
+    memory, and the program crashed here.
+  hint: Which CUDA call does this job for device memory?
+timed-out:
+  code: never-finishes
+  title: the host code never finishes
+  message: We stopped it{% if ending.detail %} ({{ ending.detail }}){% endif %}. A right solution takes a tiny part of that.
+  hint: Look for a loop that does not end, a sleep, or a wait for input.
+flooded:
+  code: never-finishes
+  title: the host code floods us
+  message: We stopped it{% if ending.detail %} ({{ ending.detail }}){% endif %}.
+  hint: Look for a loop that prints, or makes CUDA calls, without end.
+broke-protocol:
+  code: crash
+  title: the program damaged its link to the device
+  message: It closed or wrote to the pipe that carries its CUDA calls, or overwrote the memory that they pass through.
+
+failed-launch:
+  code: bad-launch
+  title: a GPU refuses this launch
+  message: "{{ why }} The kernel never ran. A launch fails in silence unless you ask for its error."
+  hint: Between <<< and >>> comes the number of blocks, and then the threads in each. cudaGetLastError() tells you of a refusal.
+failed-copy:
+  code: bad-copy
+  title: "{{ call.name }} fails with {{ call.error }}"
+  message: "{{ why }}{% if times > 1 %} It happens {{ times }} times.{% endif %}"
+  hint: Check the destination, the source, the size in bytes and the direction, in that order.
+failed-free:
+  code: bad-free
+  title: "{{ call.name }} fails with {{ call.error }}"
+  message: "{{ why }} The call frees nothing{% if times > 1 %}, all {{ times }} times{% endif %}."
+  hint: Which pointer did the allocation give you, and where did you keep it?
+failed-allocate:
+  code: bad-allocation
+  title: "{{ call.name }} fails with {{ call.error }}"
+  message: "{{ why }}"
+failed-call:
+  code: failed-call
+  title: "{{ call.name }} fails with {{ call.error }}"
+  message: "{{ why }}{% if times > 1 %} It happens {{ times }} times.{% endif %}"
+  hint: Every CUDA call returns an error code. Checking it shows you this at once.
+leak:
+  code: leak
+  title: memory from CUDA is never freed
+  message: >
+    {{ leaked }} of your {{ allocated | counted("allocation") }} ({{ size | counted("byte") }})
+    {{ "is" if leaked == 1 else "are" }} still held at the end. Run in a loop, this code would fill the GPU.
+  hint: What should happen to each allocation once the result is back?
+missing-sync:
+  code: missing-sync
+  title: memory is used before the work on it is finished
+  message: >
+    A launch or an asynchronous copy returns at once, and the work happens later. This line uses managed or pinned
+    memory while that work may still be running, so what it finds depends on timing.
+  hint: What makes this line wait for the device?
+
+no-launch:
+  code: no-launch
+  title: no kernel is launched
+  message: >
+    The host code {{ "makes " ~ (calls | counted("CUDA call")) ~ " but launches no kernel" if calls else "makes no CUDA call at all" }},
+    so the device computes nothing.
+  hint: The host's job is to make room on the device, send the inputs, launch the kernel, fetch the result and clean up.
+does-not-fit:
+  code: bad-launch
+  title: the launch does not fit the kernel
+  message: >
+    At {{ size }} you launch a grid of {{ trial.geometry.grid | by }} blocks, each of {{ trial.geometry.block | by }} threads
+    {%- if standard.geometry.shared_bytes %}, with {{ trial.geometry.shared_bytes | counted("byte") }} of dynamic shared memory{% endif %}.
+    {% if trial.fault %}Under that launch the kernel does not run to its end.
+    {% elif trial.product.unwritten %}That leaves {{ trial.product.unwritten | counted("cell") }} of P unwritten.
+    {% elif not trial.right %}Under that launch the product is wrong.
+    {% elif not trial.safe %}Under that launch some threads use memory that is not theirs.
+    {% else %}That leaves the work to a single thread.{% endif %}
+    The same kernel does better with a grid of {{ standard.geometry.grid | by }} and blocks of {{ standard.geometry.block | by }}.
+  hint: Which of threadIdx and blockIdx does your kernel use, and which values does this launch give them?
+wrong-arguments:
+  code: bad-launch
+  title: the launch's arguments do not fit the kernel
+  message: >
+    At {{ size }} your kernel does better, on the same grid and block, when we pass it M, N and P with their true sizes.
+    So the fault is in what this launch passes.
+  hint: Compare the arguments with the kernel's parameters, one by one. What was copied into each, and what sizes go with it?
+
+computed-on-host:
+  code: computed-on-host
+  title: the product is computed on the host
+  message: >
+    P ends up right, but not because a kernel loaded M and N, multiplied them and stored the result. Only a product from
+    the device earns points.
+  hint: Take out the host's own product, and see what P holds then.
+computed-on-unclear:
+  code: computed-on-host
+  title: the host seems to do part of the product
+  message: >
+    P is right and kernels did much of the work, but we cannot follow all of P back to what they computed from M and N.
+    A person will decide whether it counts as computed on the device.
+output-file:
+  code: wrong-result
+  title: main's output file is {{ state }}
+  message: >
+    The host function is right when we call it. But when main is run with two input files and an output file, the output
+    file is {{ state }}. The course grades that file, so a person will look.
+  hint: "Try it yourself: mmgrade run . M_FILE N_FILE P_FILE"

@@ -1,0 +1,69 @@
+# How the kernel uses its threads and its memory.
+
+idle:
+  code: unwritten-output
+  title: the kernel writes nothing to P
+  message: "{{ kernel }} runs to its end without storing to any cell of P."
+  hint: Which cell should each thread compute, and where does its result go?
+no-arithmetic:
+  code: wrong-result
+  title: the kernel does no arithmetic on M and N
+  message: "{{ kernel }} stores to P, but nothing that it stores is computed from the inputs."
+no-kernel:
+  code: no-launch
+  title: there is no kernel
+  message: We found no __global__ function. The task asks for {{ kernel }}.
+cannot-launch:
+  code: bad-launch
+  title: we cannot tell how to launch {{ kernel }}
+  message: >
+    {% if roles %}We launch it with {{ roles | join(", ") }}, and its parameters do not match those.
+    {% else %}Your host code never launched it, and its parameters are not three matrices and their sizes.{% endif %}
+serial:
+  code: threads-unused
+  title: one thread computes the whole product
+  message: >
+    {% if threads > 1 %}Each of your threads computes every cell of P, so they repeat the work and do not share it.
+    {% else %}A single thread computes every cell of P.{% endif %}
+    That is slower than the CPU, and using the threads is what this assignment is about.
+  hint: Each thread knows its own threadIdx and blockIdx. How could those choose its part of P?
+few:
+  code: threads-unused
+  title: the threads do not share the work
+  message: Your threads do not divide P among them. Either just one of them works at a time, or they all do the same cell.
+  hint: Which built-in index differs from one thread of a block to the next?
+size-dependent:
+  code: size-dependent
+  title: right at {{ usual }}, but not at other sizes
+  message: >
+    The kernel fails at {{ failed | join(", ") }}. At {{ failed[0] }}: {{ outcome }}. So it relies on something that
+    holds only at some sizes.
+  hint: >
+    Look for a number that stands for the size, a division that rounds down, a step that the size must be a multiple
+    of, or a width taken from the wrong matrix.
+size-dependent-host:
+  code: size-dependent
+  title: your {{ "launch" if is_launch else "host code" }} does not follow the size
+  message: >
+    Your kernel is right at every size under our standard launch, so it keeps those points. With your own host code at
+    {{ size }}, the outcome is: {{ outcome }}.
+  hint: Which numbers in your host code should come from the matrices?
+incomplete:
+  code: no-reuse
+  title: the kernel skips part of the work
+  message: Fewer loads count as reuse only if the kernel still loads all of M and N and does all the multiplying.
+no-reuse:
+  code: no-reuse
+  title: loaded elements are hardly reused
+  message: >
+    {% if shows_counts %}At {{ size }} your kernel makes {{ loads | counted("global load") }}. The plain kernel makes
+    {{ "{:,}".format(plain) }}, and tiling must bring that down to {{ "{:,}".format(allowed) }}.
+    {% else %}At {{ size }} your kernel loads from global memory more often than the task allows.{% endif %}
+    Declaring shared memory saves nothing unless the threads then read from it.
+  hint: Which threads of a block need the same element? Where does this line get it from?
+slow:
+  code: slow
+  title: slower than the task asks at {{ size }}
+  message: >
+    Your kernel ran at {{ timing.student }} GFLOP/s and the reference tiled kernel at {{ timing.reference }}. Full points
+    need {{ (100 * wanted) | number }}% of the reference.

@@ -1,0 +1,96 @@
+"""`starter` and `check`, as a student uses them."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+from support import ROOT, mmgrade, solution, write_files
+
+from grader import load_rubric, read_result
+from grader.rubric.inputs import demo_problems
+
+ANSWERS = {"answers.txt": "1. 16 times\n2. 1:1\n"}
+
+
+def check(folder, *options):
+    run = mmgrade("check", folder, "--out", folder.parent / "out", *options)
+    assert "Traceback" not in run.stderr
+    return run, read_result(folder.parent / "out" / "result.json")
+
+
+def test_check_shows_the_line_and_exits_with_1(tmp_path, device_kind):
+    folder = shutil.copytree(ROOT / "submissions" / "one-too-far", tmp_path / "work")
+    run, result = check(folder, "--device", device_kind)
+    line = (folder / "matrixmul_kernel.cu").read_text().split("sum += M")[0].count("\n") + 1
+    assert run.returncode == 1
+    assert f"matrixmul_kernel.cu:{line}: error: read past the end of N" in run.stdout
+    assert "sum += M.elements[row * M.width + k]" in run.stdout
+    assert (result.score, result.max_score) == (55, 65)
+
+
+def test_check_gives_away_no_answer(tmp_path):
+    pages = []
+    for name, text in (("right", "1. 16 times\n2. 1:1\n"), ("wrong", "1. 61 times\n2. 7:1\n")):
+        run, result = check(write_files(tmp_path / name / "work", solution() | {"answers.txt": text}))
+        assert run.returncode == 0
+        assert text.split("\n")[0][3:] in run.stdout
+        assert {result.criteria[id].status for id in ("q1", "q2")} == {"not_run"}
+        assert result.measured.loads_per_element is None and not result.details.pictures.loads_m
+        stored = json.loads((tmp_path / name / "out" / "result.json").read_text()) | {"upload_digest": ""}
+        pages.append(json.dumps(stored).replace("61 times", "16 times").replace("7:1", "1:1"))
+    assert pages[0] == pages[1]
+
+
+def test_check_catches_what_sinks_uploads(tmp_path):
+    files = solution()
+    files["MatrixMul_Kernel.cu.txt"] = files.pop("matrixmul_kernel.cu")
+    _, result = check(write_files(tmp_path / "work", files))
+    assert {"missing-answer"} < {finding.code for finding in result.findings}
+    assert any("MatrixMul_Kernel.cu.txt" in finding.message + finding.title for finding in result.findings)
+
+
+@pytest.mark.parametrize("name", ["mp1.1", "tiled", "libwb", "libwb-basic", "kernel"])
+def test_the_hand_out_earns_nothing_until_it_is_solved(tmp_path, name, device_kind):
+    folder, code = tmp_path / "handout", load_rubric(name).code
+    assert mmgrade("starter", folder, "--rubric", name).returncode == 0
+    options = ("--rubric", folder / "rubric.yaml", "--device", device_kind)
+    run, result = check(folder, *options)
+    assert (run.returncode, result.score, result.status) == (1, 0, "graded")
+    assert not any(criterion.answer.words for criterion in result.criteria.values() if criterion.answer)
+
+    run, result = check(write_files(folder, code.solution | ANSWERS), *options)
+    assert (run.returncode, result.score, result.max_score) == (0, 65, 65)
+    assert [finding for finding in result.findings if finding.severity != "note"] == []
+    assert mmgrade("starter", folder, "--rubric", name).returncode == 2, "it must not overwrite the student's work"
+
+
+def test_the_hand_out_holds_no_secret(tmp_path):
+    secret = " ".join(f"{7000.5 + number}" for number in range(256))
+    rubric = "extends: mp1.1\ncode:\n  hidden: {seed: swordfish}\n  inputs: {kept: {m: s.txt, n: s.txt, hidden: true}}"
+    write_files(tmp_path, {"mine.yaml": rubric, "s.txt": secret})
+    assert mmgrade("starter", tmp_path / "handout", "--rubric", tmp_path / "mine.yaml").returncode == 0
+    everything = "".join(path.read_text() for path in (tmp_path / "handout").rglob("*") if path.is_file())
+    assert not [word for word in ("swordfish", "7000.5", "kept", "threadIdx", "33:32") if word in everything]
+    handed, own = (load_rubric(tmp_path / path).code for path in ("handout/rubric.yaml", "mine.yaml"))
+    assert [p.m.tobytes() for p in demo_problems(handed)] == [p.m.tobytes() for p in demo_problems(own) if not p.hidden]
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
+@pytest.mark.parametrize("name", ["mp1.1", "tiled"])
+def test_the_starter_builds_with_nvcc(tmp_path, name):
+    assert mmgrade("starter", tmp_path, "--rubric", name).returncode == 0
+    built = subprocess.run(["make"], cwd=tmp_path, capture_output=True, text=True)
+    assert built.returncode == 0, built.stderr
+
+
+@pytest.mark.parametrize(("edit", "warned"), [("0.0001f; // my note", False), ("10.0f;", True)])
+def test_edits_outside_the_functions(tmp_path, edit, warned):
+    code = load_rubric("mp1.1").code
+    files = code.starter | code.solution | ANSWERS
+    files["matrixmul.cu"] = files["matrixmul.cu"].replace("0.0001f;", edit).replace("    ", "\t")
+    write_files(tmp_path, {"strict.yaml": "extends: mp1.1\nedit_penalty: 3"})
+    _, result = check(write_files(tmp_path / "work", files), "--rubric", tmp_path / "strict.yaml")
+    diffs = [finding.detail for finding in result.findings if finding.code == "edited-outside"]
+    assert diffs == ["-static const float TOLERANCE = 0.0001f;\n+static const float TOLERANCE = 10.0f;"] * warned
+    assert result.score == (62 if warned else 65)
