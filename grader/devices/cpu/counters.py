@@ -1,0 +1,161 @@
+"""Counts loads, operations, memory traffic and branches, and notes what a launch did to each allocation."""
+
+from collections import Counter, defaultdict
+from typing import Literal
+
+import numpy as np
+
+from grader.devices.cpu.budget import Budget
+from grader.devices.cpu.hazards import Direction
+from grader.devices.cpu.lanes import WARP, Pattern
+from grader.devices.cpu.log import Log
+from grader.devices.cpu.memory import Region
+from grader.devices.cpu.values import UNSIGNED, Integers, for_each
+from grader.devices.interface import Branch, Counts, Touched, Traffic
+from grader.records import Place
+
+WORD, SECTOR, BANKS = 4, 32, 32
+MOST_TOUCHED_WORDS = 1 << 20  # of one allocation; the rest of a larger one is left out
+
+
+class Footprint:
+    """What one launch has done to one allocation so far."""
+
+    def __init__(self, region: Region) -> None:
+        self.region = region
+        self.words = min(-(-region.size // WORD), MOST_TOUCHED_WORDS)
+        self.before = self._contents()
+        self.loads = np.zeros(self.words, np.int32)
+        self.writer = np.full(self.words, -1, np.int32)
+
+    def note_store(self, pattern: Pattern, start: int, width: int) -> None:
+        words, threads = (pattern.offsets + start) >> 2, pattern.lanes.threads
+        if len(words) == 1:
+            threads = threads[-1:]
+        if start + pattern.span + width > self.words * WORD:
+            kept = words + (width - 1) // WORD < self.words
+            words, threads = words[kept], threads[kept]
+        for word in range(-(-width // WORD)):
+            self.writer[word:][words] = threads
+
+    def note_loads(self, pattern: Pattern, starts: list[int], width: int) -> None:
+        offsets, readers = np.unique(for_each(pattern.offsets, pattern.lanes.count), return_counts=True)
+        turns = max((1 << 18) // len(offsets), 1)
+        for first in range(0, len(starts), turns):
+            words = (np.array(starts[first : first + turns])[:, None] + offsets >> 2).ravel()
+            times = np.tile(readers.astype(np.int32), len(words) // len(offsets))
+            for word in range(-(-width // WORD)):
+                kept = words + word < self.words
+                np.add.at(self.loads, words[kept] + word, times[kept])
+
+    def touched(self) -> Touched:
+        space: Literal["global", "const"] = "const" if self.region.space == "const" else "global"
+        return Touched(self.region.address, space, self.before, self._contents(), self.loads, self.writer)
+
+    def _contents(self) -> np.typing.NDArray[np.uint32]:
+        return self.region.view(UNSIGNED[WORD])[: self.words].copy()
+
+
+class Counters:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self.footprints: dict[Region, Footprint] = {}
+        self.branches: dict[Place | None, list[int]] = defaultdict(lambda: [0, 0])  # executed, diverged
+        self._traffic: dict[tuple[Place | None, Literal["global", "shared"], Direction], list[int]] = {}
+        self._totals = [0, 0, 0]  # bytes loaded, operations and multiplies
+        self._busiest = [0, 0, 0]
+        self._working = 0
+        self.shared_bytes = 0
+
+    def touch(self, region: Region) -> None:
+        if region not in self.footprints:
+            footprint = self.footprints[region] = Footprint(region)
+            self._budget.spend(20 + footprint.words // 8)  # which also bounds the memory that all reports hold
+
+    def add_threads(self, work: Integers) -> None:
+        """`work` has a column a thread: bytes loaded, operations and multiplies."""
+        self._totals = [a + b for a, b in zip(self._totals, work.sum(axis=1).tolist(), strict=True)]
+        self._busiest = list(map(max, self._busiest, work.max(axis=1).tolist()))
+        self._working += int(np.count_nonzero(work[1]))
+
+    def add_log(self, region: Region, log: Log) -> None:
+        loads: dict[tuple[Pattern, int], list[int]] = defaultdict(list)
+        for (site, pattern), entries in log.items():
+            starts = [entry[1] for entry in entries]
+            if site.kind == "read" and region.space != "shared":
+                loads[pattern, site.width] += starts
+            if region.space in ("global", "shared") and site.kind not in ("atomic", "swap"):
+                space: Literal["global", "shared"] = "shared" if region.space == "shared" else "global"
+                self._add_traffic((site.place, space, site.direction), pattern, starts, site.width)
+        for (pattern, width), starts in loads.items():
+            self.footprints[region].note_loads(pattern, starts, width)
+
+    def _add_traffic(
+        self,
+        line: tuple[Place | None, Literal["global", "shared"], Direction],
+        pattern: Pattern,
+        starts: list[int],
+        width: int,
+    ) -> None:
+        # Moving every address by whole sectors, or in shared memory by whole words, changes nothing.
+        period, cost = (WORD, wavefronts) if line[1] == "shared" else (SECTOR, sectors)
+        total = self._traffic.setdefault(line, [0, 0, 0])
+        total[0] += len(starts) * len(pattern.lanes.distinct_warps)
+        phases = {starts[0] % period: 1} if len(starts) == 1 else Counter(start % period for start in starts)
+        for phase, times in phases.items():
+            key = (line[1], width, phase)
+            if key not in pattern.costs:
+                pattern.costs[key] = cost(pattern, phase, width)
+                self._budget.spend(30, pattern.lanes.count)
+            total[1] += times * pattern.costs[key][0]
+            total[2] += times * pattern.costs[key][1]
+
+    def counts(self) -> Counts:
+        return Counts(
+            -(-self._totals[0] // WORD),
+            *self._totals[1:],
+            -(-self._busiest[0] // WORD),
+            *self._busiest[1:],
+            working_threads=self._working,
+            shared_bytes=self.shared_bytes,
+            traffic=tuple(Traffic(*line, *total) for line, total in self._traffic.items()),
+            branches=tuple(Branch(place, *total) for place, total in self.branches.items()),
+        )
+
+
+def sectors(pattern: Pattern, phase: int, width: int) -> tuple[int, int]:
+    """The 32-byte sectors that the warps' requests touch, and the fewest that could hold the same bytes."""
+    rows = np.sort(_by_warp(pattern), axis=1)
+    touched = _starts_of_runs((rows + phase) // SECTOR).sum()
+    distinct_bytes = _starts_of_runs(rows).sum(axis=1) * width
+    return int(touched), int((-(-distinct_bytes // SECTOR)).sum())
+
+
+def wavefronts(pattern: Pattern, phase: int, width: int) -> tuple[int, int]:
+    """The turns that shared memory takes to serve the warps' requests, and the turns without bank conflicts.
+
+    Each of the 32 banks gives one word a turn, to any number of threads.
+    """
+    cell = max(width, WORD)
+    rows = np.sort((_by_warp(pattern) + phase) // cell, axis=1)
+    distinct, banks = _starts_of_runs(rows), BANKS * WORD // cell
+    slots = np.arange(len(rows))[:, None] * banks + rows % banks
+    asked = np.bincount(slots[distinct], minlength=len(rows) * banks).reshape(-1, banks)
+    return int(asked.max(axis=1).sum()), int((-(-distinct.sum(axis=1) // banks)).sum())
+
+
+def _by_warp(pattern: Pattern) -> Integers:
+    """The offsets, a row a warp. An idle lane repeats the offset of an active one, which costs nothing."""
+    lanes = pattern.lanes
+    offsets = for_each(pattern.offsets, lanes.count)
+    if lanes.count == len(lanes.distinct_warps) * WARP:
+        return offsets.reshape(-1, WARP)
+    rows = np.repeat(offsets[np.searchsorted(lanes.warps, lanes.distinct_warps)][:, None], WARP, axis=1)
+    rows[np.searchsorted(lanes.distinct_warps, lanes.warps), lanes.in_warp] = offsets
+    return rows
+
+
+def _starts_of_runs(rows: Integers) -> np.typing.NDArray[np.bool_]:
+    starts = np.ones(rows.shape, bool)
+    np.not_equal(rows[:, 1:], rows[:, :-1], out=starts[:, 1:])
+    return starts

@@ -1,0 +1,81 @@
+"""Folds a launch's unsafe acts into one Hazard for each kind, line and array."""
+
+from dataclasses import dataclass
+from math import prod
+from typing import Literal
+
+import numpy as np
+from msgspec.structs import replace
+
+from grader.devices.cpu.memory import Region
+from grader.devices.cpu.values import Integers, Mask
+from grader.devices.interface import Hazard, Launch, Space, Thread
+from grader.records import Dim3, Place
+
+Kind = Literal["out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "early-exit"]
+Direction = Literal["read", "write"]
+
+_MOST_HAZARDS = 100
+_MOST_THREADS_TOLD_APART = 1 << 20
+
+
+@dataclass
+class _Tally:
+    first: Hazard
+    guilty: Mask
+    times: int = 0
+
+
+class Hazards:
+    def __init__(self, launch: Launch) -> None:
+        self._launch = launch
+        self._tallies: dict[tuple[object, ...], _Tally] = {}
+
+    def thread(self, number: int) -> Thread:
+        block, thread = divmod(int(number), prod(self._launch.block))
+        return Thread(_coordinates(thread, self._launch.block), _coordinates(block, self._launch.grid))
+
+    def describe(
+        self,
+        kind: Kind,
+        place: Place | None,
+        thread: int,
+        region: Region | None = None,
+        access: Direction | None = None,
+        offset: int = 0,
+    ) -> Hazard:
+        hazard = Hazard(kind, place, self.thread(thread), 1, 1, access=access)
+        if region is None:
+            return hazard
+        space: Space = "local" if region.space == "param" else region.space
+        return replace(
+            hazard,
+            space=space,
+            address=region.address if space in ("global", "const") else None,
+            variable=region.name,
+            offset=int(offset),
+            size=region.size,
+            freed=region.freed,
+        )
+
+    def add(self, hazard: Hazard, threads: Integers, times: int | None = None) -> None:
+        """`threads` did it, once for each time that they are listed unless `times` says otherwise."""
+        key = (hazard.kind, hazard.place, hazard.access, hazard.address, hazard.variable, hazard.other_place)
+        if key not in self._tallies:
+            if len(self._tallies) >= _MOST_HAZARDS and any(known[0] == hazard.kind for known in self._tallies):
+                return
+            everyone = min(prod(self._launch.grid) * prod(self._launch.block), _MOST_THREADS_TOLD_APART)
+            self._tallies[key] = _Tally(hazard, np.zeros(everyone, bool))
+        tally = self._tallies[key]
+        tally.guilty.put(threads, True, mode="wrap")
+        tally.times += len(threads) if times is None else times
+
+    def found(self) -> tuple[Hazard, ...]:
+        return tuple(
+            replace(tally.first, threads=int(np.count_nonzero(tally.guilty)), times=tally.times)
+            for tally in self._tallies.values()
+        )
+
+
+def _coordinates(number: int, extent: Dim3) -> Dim3:
+    return number % extent[0], number // extent[0] % extent[1], number // (extent[0] * extent[1])
