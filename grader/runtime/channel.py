@@ -128,4 +128,6 @@ class Channel:
         if size > largest:
             raise garbled()
         frames = tuple(frame for frame in rest[10:] if frame)
-        return Request(name.rstrip(b"\0").decode("latin-1"), tuple(rest[:10]), frames, self._process.receive(size), base)
+        return Request(
+            name.rstrip(b"\0").decode("latin-1"), tuple(rest[:10]), frames, self._process.receive(size), base
+        )

@@ -17,7 +17,7 @@ from grader.runtime.recorder import Recorder
 from grader.runtime.streams import Clock, Streams, Work
 from grader.runtime.trace import Call, CallKind
 
-# Takes the context, then as many of the request's words as it names. Gives a code only if that is no failure of its own.
+# Takes the context, then as many of the request's words as it names. Returns a code only if it is no new failure.
 Handler = TypeVar("Handler", bound=Callable[..., Error | None])
 
 

@@ -5,6 +5,7 @@ Until then the pages are protected, and a fault on them names the line that came
 on unfinished work in another stream is noticed. Memory is tracked in words of four bytes.
 """
 
+from itertools import pairwise
 from mmap import PAGESIZE, PROT_READ, PROT_WRITE
 
 import numpy as np
@@ -123,7 +124,7 @@ class Pending:
             if region.mapped:
                 pages = self._pages(marks)
                 edges = [0, *(np.flatnonzero(np.diff(pages)) + 1).tolist(), len(pages)]
-                for start, end in zip(edges, edges[1:], strict=False):
+                for start, end in pairwise(edges):
                     self._channel.protect(region.address + start * PAGESIZE, (end - start) * PAGESIZE, pages[start])
 
     def explains_fault(self, address: int, frames: Frames) -> bool:
@@ -174,7 +175,7 @@ class Pending:
 def differing(before: bytes, after: bytes) -> Mask:
     """By word."""
     unequal = np.frombuffer(before, np.uint8) != np.frombuffer(after, np.uint8)
-    return np.pad(unequal, (0, -len(unequal) % WORD)).view(np.uint32) != 0
+    return np.pad(unequal, (0, -len(unequal) % WORD)).view(np.uint32).astype(np.bool_)
 
 
 def _blend(words: Mask, chosen: bytes, otherwise: bytes) -> bytes:

@@ -139,7 +139,9 @@ def _conclude(cuda: Context, work: Work, report: LaunchReport) -> None:
     if (fault := report.fault) is None:
         return
     if fault.kind not in _STICKY:
-        ending = Ending("unsupported" if fault.kind == "unsupported" else "timed-out", KILLED, fault.detail, fault.place)
+        ending = Ending(
+            "unsupported" if fault.kind == "unsupported" else "timed-out", KILLED, fault.detail, fault.place
+        )
         raise Ended(ending, cuda.frames)
     cuda.sticky = _STICKY[fault.kind]
 

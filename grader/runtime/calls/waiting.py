@@ -35,7 +35,7 @@ def poll_event(cuda: Context, event: int) -> Error | None:
 
 
 def _poll(cuda: Context, clock: Clock) -> Error | None:
-    """Work is unfinished when first asked about, and finished the next time: a loop ends, and a lone query is no wait."""
+    """Work is unfinished when first asked about, and then finished: a loop ends, and a lone query is no wait."""
     if not cuda.streams.is_finished(clock) and max(clock.values()) not in cuda.polled:
         cuda.polled.add(max(clock.values()))
         return Error.NotReady

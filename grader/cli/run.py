@@ -1,0 +1,54 @@
+"""`mmgrade run`: the student's own program, as if they had built it with nvcc."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, RubricOption
+from grader.errors import UsageError
+from grader.text import harmless
+
+# Options that are not ours, such as libwb's -i, are the program's.
+SETTINGS = {"ignore_unknown_options": True}
+DID_NOT_COMPILE = 1
+
+
+def run(
+    path: Annotated[Path, typer.Argument(help="Your folder, archive or .cu file.")],
+    arguments: Annotated[list[str] | None, typer.Argument(metavar="[ARG]...", help="For your program.")] = None,
+    rubric: RubricOption = DEFAULT_RUBRIC,
+    device: DeviceOption = DeviceChoice.auto,
+) -> None:
+    """Runs your own main, with or without a GPU, and then lists any hazards. It may write in the current folder."""
+    from grader.build import Project
+    from grader.checks import run_findings
+    from grader.grading import choose_device
+    from grader.intake import read_path
+    from grader.reports import print_findings
+    from grader.rubric.load import load_rubric
+    from grader.runtime.interactive import run_main
+
+    loaded, kind = load_rubric(rubric), choose_device(device)
+    if loaded.code is None or loaded.code.entry == "kernel":
+        raise UsageError(f"the assignment {loaded.name} has no program to run. `mmgrade check` checks it.")
+    submission = read_path(path, loaded)
+    if submission.refusal:
+        raise UsageError(f"{path}: {submission.refusal}")
+    if submission.sources.keys() <= set(submission.from_starter):
+        raise UsageError(f"{path} has no {' or '.join(loaded.code.files)}. Is {loaded.name} the right --rubric?")
+    if submission.code_doubt:
+        _say(submission.code_doubt)
+    with Project(submission.sources, loaded.code.units) as project:
+        host = project.host()
+        code = project.device(host)
+        built = host.library is not None and code.ptx is not None
+        seen, ran_on = run_main(host, code, tuple(arguments or ()), Path.cwd(), kind) if built else (None, kind)
+    if ran_on != kind:
+        _say("This ran on the CPU device. A program goes to the GPU only once that has seen its kernels end safely.")
+    print_findings(run_findings(host, code, seen), submission.sources)
+    raise typer.Exit(seen.ending.status if seen else DID_NOT_COMPILE)
+
+
+def _say(message: str) -> None:
+    typer.echo(f"mmgrade: {harmless(message)}", err=True)
