@@ -4,7 +4,7 @@ from posixpath import basename, dirname, join
 
 from grader.intake import names
 from grader.intake.solution import may_be_source
-from grader.intake.unpack import Contents
+from grader.intake.unpack import Contents, Unread
 from grader.rubric.schema import Rubric
 
 _HANDED_OUT: dict[str, dict[str, list[bytes]]] = {}  # a cache, by the rubric's digest
@@ -22,7 +22,12 @@ def documents(contents: Contents, rubric: Rubric) -> dict[str, bytes]:
         if may_hold_answers(path) and not _is_as_handed_out(path, data, rubric)
     }
     # An answer that is not found may be in one of these, so it must go to review and not to zero.
-    return found | {item.path: item.data for item in contents.unread if may_hold_answers(item.path)}
+    return found | {item.path: item.data or _stand_in(item) for item in contents.unread if may_hold_answers(item.path)}
+
+
+def _stand_in(item: Unread) -> bytes:
+    """For a file whose bytes we do not have. It must not pass for text, or it would be marked as a blank answer."""
+    return bytes(64) + f"\nThis is not the student's file, which {item.cause}.\n".encode()
 
 
 def _is_as_handed_out(path: str, data: bytes, rubric: Rubric) -> bool:

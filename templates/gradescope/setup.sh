@@ -18,7 +18,7 @@ newer_python() {
     if "$home/uv/bin/uv" python install --no-bin 3.12 >&2; then
         "$home/uv/bin/uv" python find --managed-python 3.12
     else
-        apt-get install -y -qq python3.11-venv >&2 && command -v python3.11
+        apt-get install -y -qq --no-upgrade python3.11-venv >&2 && command -v python3.11
     fi
 }
 
@@ -27,7 +27,7 @@ mkdir -p "$home/package" "$home/cache"
 python=${MMGRADE_PYTHON:-}
 if [[ -z $python ]]; then
     apt-get update -qq
-    apt-get install -y -qq --no-install-recommends g++ python3-venv ca-certificates
+    apt-get install -y -qq --no-install-recommends --no-upgrade g++ python3-venv ca-certificates
     if is_new_enough python3; then base=python3; else base=$(newer_python); fi
     "$base" -m venv "$home/venv"
     python=$home/venv/bin/python

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from packing import tarred, zipped
 from support import solution, write_files
 
+from grader.answers import mark_answers, read_documents
 from grader.errors import UsageError
 from grader.intake import limits, read_path
 from grader.rubric.handout import handout_files
@@ -315,6 +316,8 @@ def test_links_and_pipes_in_a_folder_are_not_opened(tmp_path):
     os.mkfifo(folder / "pipe.txt")
     submission = read_path(folder, RUBRIC)
     assert (submission.sources, len(submission.findings)) == (GOOD, 3)
+    marks = mark_answers(read_documents(submission.documents), RUBRIC, None)
+    assert {marked.criterion.status for marked in marks} == {"review"}
     assert "canary" not in repr(submission)
 
 
