@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from posixpath import basename, dirname, join, normpath
 
 from grader.intake import limits, names
@@ -31,52 +31,60 @@ def included_names(text: str) -> set[str]:
 
 
 def gathered(
-    texts: Mapping[str, str], placed: Mapping[str, str], home: str, copies: frozenset[str], starter: Mapping[str, str]
+    texts: Mapping[str, str], chosen: Mapping[str, str], home: str, copies: frozenset[str], starter: Mapping[str, str]
 ) -> dict[str, str]:
-    """The sources to compile. `placed` gives, for each path chosen so far, its name among them."""
-    placed = dict(placed)
-    sources = {name: text for name, text in starter.items() if name not in placed.values()}
-    waiting = list(placed)
-    while waiting:
-        path = waiting.pop()
-
-        def followed(match: re.Match[str], path: str = path) -> str:
-            target = _target(match[2], path, texts, placed, is_quoted=match[1].endswith('"'))
-            if target is None:
-                return match[0]
-            if target not in placed:
-                placed[target] = names.unused_path(_from_home(target, home), {*placed.values(), *starter})
-                waiting.append(target)
-            # The line changes only where the file is no longer found as it is spelled.
-            spelled = {normpath(match[2]), normpath(join(dirname(placed[path]), match[2]))}
-            return match[0] if placed[target] in spelled else match[1] + placed[target]
-
-        sources[placed[path]] = _INCLUDE.sub(followed, texts[path])
+    """The sources to compile. `chosen` gives, for the path of each of the assignment's files, its name among them."""
+    follower = _Follower(texts, chosen, home, starter)
+    sources = dict(starter)
+    while follower.waiting:
+        path = follower.waiting.pop()
+        sources[follower.placed[path]] = _INCLUDE.sub(partial(follower.follow, path), texts[path])
     room = limits.ALL_SOURCES_BYTES - sum(map(len, sources.values()))
     for path, text in texts.items():
-        is_extra = path not in placed and path not in copies and names.is_source(path)
+        is_extra = path not in follower.placed and path not in copies and names.is_source(path)
         if is_extra and (not home or path.startswith(f"{home}/")) and len(text) <= room:
             sources.setdefault(_from_home(path, home), text)
             room -= len(text)
     return dict(sorted(sources.items()))
 
 
-def _target(
-    spelled: str, path: str, texts: Mapping[str, str], placed: Mapping[str, str], is_quoted: bool
-) -> str | None:
-    """The uploaded file that an #include means, as a compiler on any system, with any -I, might have found it."""
-    beside = normpath(join(dirname(path), spelled.replace("\\", "/")))
-    # An idle copy may stand under the very name that the chosen file is to take.
-    if beside in placed or (beside in texts and basename(beside) not in placed.values()):
-        return beside
-    if spelled.startswith("/"):
-        return None
-    name = _file_name(spelled)
-    for known, key in placed.items():
-        if name in (_file_name(known), _file_name(key)) and (is_quoted or "/" not in spelled):
-            return known
-    ending = "/" + re.sub(r"^(\.\.?/)+", "", spelled.replace("\\", "/")).casefold()
-    return next((other for other in texts if is_quoted and f"/{other}".casefold().endswith(ending)), None)
+class _Follower:
+    """Gives each file that the solution includes a name among the sources."""
+
+    def __init__(self, texts: Mapping[str, str], chosen: Mapping[str, str], home: str, starter: Mapping[str, str]):
+        self.texts, self.home = texts, home
+        self.placed, self.waiting = dict(chosen), list(chosen)
+        self.taken = {*chosen.values(), *starter}
+        self.standing_for = {_file_name(name): path for path, name in chosen.items()}
+        # Of several with one name, the last stands: a chosen file, or else the one nearest the top of `home`.
+        ranked = sorted(texts, key=lambda path: (path in chosen, path.startswith(home), -path.count("/")))
+        self.by_name = {_file_name(path): path for path in ranked}
+
+    def follow(self, path: str, line: re.Match[str]) -> str:
+        """The #include line, changed only if the file would no longer be found as it is spelled."""
+        start, spelled = line[1], line[2]
+        target = self._meant(spelled, path, is_quoted=start.endswith('"'))
+        if target is None:
+            return line[0]
+        if target not in self.placed:
+            self.placed[target] = names.unused_path(_from_home(target, self.home), self.taken)
+            self.taken.add(self.placed[target])
+            self.waiting.append(target)
+        found_as = {normpath(spelled), normpath(join(dirname(self.placed[path]), spelled))}
+        return line[0] if self.placed[target] in found_as else start + self.placed[target]
+
+    def _meant(self, spelled: str, path: str, is_quoted: bool) -> str | None:
+        """As a compiler on any system, with any -I, might have found it."""
+        if spelled.startswith("/") or (not is_quoted and "/" in spelled):
+            return None
+        name = _file_name(spelled)
+        beside = normpath(join(dirname(path), spelled.replace("\\", "/")))
+        if name in self.standing_for:  # even if an idle copy lies beside
+            return self.standing_for[name]
+        if beside in self.texts:
+            return beside
+        other = self.by_name.get(name)
+        return other if is_quoted or other in self.placed else None
 
 
 def _file_name(path: str) -> str:

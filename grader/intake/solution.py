@@ -13,7 +13,7 @@ from grader.intake.includes import included_names
 from grader.rubric.schema import Code
 
 # What Canvas, browsers and file managers add to a second file of the same name.
-_COPY_MARK = r"(-\d+|-[0-9a-f]{8}-[0-9a-f-]{27}| ?\(\d+\)| \d+|( -)?[ _]copy( \(?\d+\)?)?)*"
+_COPY_MARK = r"(-\d+|-[0-9a-f]{8}-[0-9a-f-]{27}| ?\(\d+\)| \d+|( -)?[ _]copy( \(?\d+\)?)?){0,3}"
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backup|bak|orig(inal)?|starter|skeleton|copy)(?![a-z])", re.I)
 _UNIT_SUFFIXES = {".cu", ".cpp", ".cc", ".c"}
 
@@ -72,8 +72,8 @@ def find_solution(texts: Mapping[str, str], code: Code) -> Solution:
         chosen[name] = best
         # Beside the solution, a header is plainly the one that was built with it.
         if name in code.files or dirname(best.path) != home:
-            others = tuple(m.path for m in found if not m.untouched and not same_text(texts[m.path], texts[best.path]))
-            if others:
+            words = texts[best.path].split()
+            if others := tuple(m.path for m in found if not m.untouched and texts[m.path].split() != words):
                 rivals[name] = others
     return Solution(home, chosen, rivals, copies)
 

@@ -145,6 +145,12 @@ def test_includes_follow_a_file_to_its_expected_name(read):
     assert submission.sources == read(EDITED).sources
 
 
+def test_an_included_header_is_found_outside_the_solution_s_folder(read):
+    kernel = '#include "../common/Mine.h"\n#include <math.h>\n' + GOOD[KERNEL]
+    submission = read(under("src", GOOD | {KERNEL: kernel}) | {"common/mine.h": "// mine", "other/math.h": "?"})
+    assert submission.sources == GOOD | {KERNEL: kernel.replace("../common/Mine.h", "mine.h"), "mine.h": "// mine"}
+
+
 def test_a_guess_by_content_is_put_in_doubt(read):
     submission = read({"one.cu": GOOD[KERNEL], "two.cu": GOOD[HOST]})
     assert submission.sources == read(EDITED).sources
