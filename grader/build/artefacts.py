@@ -36,6 +36,7 @@ class Symbol(Struct, frozen=True):
     name: str  # demangled
     offset: int  # from the library's load address
     size: int
+    is_managed: bool = False  # a __managed__ variable, which host code reads and writes directly
 
 
 class HostSide(Struct, frozen=True):

@@ -1,0 +1,128 @@
+"""Builds the device side."""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from grader.build import sides
+from grader.build.artefacts import DeviceSide, Diagnostic, HostSide
+from grader.build.confined import past_limit
+from grader.build.declarations import Piece, declared_names
+from grader.build.device_source import device_pieces, device_text
+from grader.build.diagnostics import from_nvrtc, has_failed, settled, unsupported_at
+from grader.build.kernels import entry_for, kernels_in, name_and_types, plain_name
+from grader.build.mistakes import header_problems, unclosed
+from grader.build.nvrtc import Compiled, Job
+from grader.build.nvrtc_client import compile_confined
+from grader.build.preprocess import Unit, problems_of
+from grader.build.signatures import launch_sites
+
+_NEEDS_ALL_OF_NVRTC = re.compile(r"#include|\b(?:cuda[A-Z]|CUDA|tex[123]D|surf[123]D)")
+
+
+def build_device(
+    units: Sequence[Unit], files: Collection[str], scratch: Path, host: HostSide | None, debug: bool
+) -> DeviceSide:
+    units = [unit for unit in units if unit.is_cuda or any(map(sides.is_device_only, unit.pieces))]
+    pieces = device_pieces(units)
+    problems = [problem for unit in units for problem in problems_of(unit, _is_host_function)]
+    problems += unclosed(pieces) + _nested_launches(pieces)
+    if has_failed(problems):
+        return DeviceSide(None, settled(problems))
+
+    includes = list(dict.fromkeys(name for unit in units for name in unit.includes))
+    variables = _variables(pieces)
+    instances = _instances_built(host) if host and host.library else _instances_launched(units, pieces)
+
+    def attempt(kept: Sequence[Piece], named: Sequence[str]) -> tuple[Compiled, tuple[Diagnostic, ...]]:
+        text = device_text(kept, includes)
+        job = Job(text, (*variables.values(), *named), debug, minimal=not _NEEDS_ALL_OF_NVRTC.search(text))
+        compiled = compile_confined(job, scratch)
+        if compiled.limit:
+            return compiled, (past_limit(compiled.limit),)
+        return compiled, from_nvrtc(compiled.log, files, failed=compiled.ptx is None)
+
+    compiled, diagnostics = attempt(pieces, instances)
+    if compiled.ptx is None and not compiled.limit:
+        kept = [piece for piece in pieces if not _is_suspect(piece, diagnostics)]
+        named = [] if _only_names_failed(compiled, diagnostics) and not (host and host.library) else instances
+        if (kept, named) != (pieces, instances) and (second := attempt(kept, named))[0].ptx is not None:
+            compiled, diagnostics = second
+    if compiled.ptx is None:
+        return DeviceSide(None, _explained(compiled, diagnostics, units))
+    names = {name: compiled.lowered[expression] for name, expression in variables.items()}
+    return DeviceSide(compiled.ptx, diagnostics, kernels_in(compiled, pieces), _ptx_names(host, compiled, names))
+
+
+def _is_host_function(piece: Piece) -> bool:
+    return not sides.is_device_only(piece) and not sides.is_for_both(piece)
+
+
+def _nested_launches(pieces: Sequence[Piece]) -> list[Diagnostic]:
+    return [
+        unsupported_at(piece.tokens[site.opener].place, "a kernel that launches a kernel (dynamic parallelism)")
+        for piece in pieces
+        if sides.is_device_only(piece) and piece.body is not None
+        for site in launch_sites(piece.words)
+    ]
+
+
+def _variables(pieces: Sequence[Piece]) -> dict[str, str]:
+    defined = [piece for piece in pieces if sides.is_device_variable(piece) and piece.words[0] != "template"]
+    names = [piece.qualified(name) for piece in defined for name in _variable_names(piece)]
+    return {name: f"&{name}" for name in names}
+
+
+def _variable_names(piece: Piece) -> list[str]:
+    words = piece.words
+    tags = {words[index + 1] for index, word in enumerate(words[:-1]) if word in ("struct", "union", "enum")}
+    return [name for name in declared_names(piece) if name not in tags]
+
+
+def _instances_built(host: HostSide) -> list[str]:
+    """The template instances that the host's compiler needed."""
+    spelled = [name_and_types(symbol.name) for symbol in host.symbols if symbol.kind == "kernel"]
+    return sorted({f"(void (*)({types})){name}" for name, types in spelled if name.endswith(">")})
+
+
+def _instances_launched(units: Sequence[Unit], pieces: Sequence[Piece]) -> list[str]:
+    """With no host side to ask, those that a launch spells out, as `kernel<16><<<...>>>` does."""
+    templates = {piece.name: piece for piece in pieces if sides.is_kernel(piece) and piece.words[0] == "template"}
+    found = set()
+    for words in (piece.words for unit in units for piece in unit.pieces if templates and piece.body):
+        for callee in (words[site.start : site.opener] for site in launch_sites(words)):
+            at = callee.index("<") if "<" in callee else len(callee)
+            if at and callee[at - 1] in templates:
+                arguments = " ".join(callee[at:]).replace("< <", "<<") or "<>"
+                found.add(templates[callee[at - 1]].qualified(callee[at - 1]) + arguments)
+    return sorted(found)
+
+
+def _is_suspect(piece: Piece, diagnostics: Sequence[Diagnostic]) -> bool:
+    """A host constant may have been taken along only because a kernel has a local variable of the same name."""
+    first, last = piece.tokens[0], piece.tokens[-1]
+    places = [diagnostic.place for diagnostic in diagnostics if diagnostic.kind != "warning" and diagnostic.place]
+    return sides.is_for_both(piece) and any(p.file == first.file and first.line <= p.line <= last.line for p in places)
+
+
+def _only_names_failed(compiled: Compiled, diagnostics: Sequence[Diagnostic]) -> bool:
+    return "__nv_name_map" in compiled.log and not any(d.place for d in diagnostics if d.kind != "warning")
+
+
+def _explained(compiled: Compiled, diagnostics: tuple[Diagnostic, ...], units: Sequence[Unit]) -> tuple[Diagnostic, ...]:
+    if _only_names_failed(compiled, diagnostics):
+        return (unsupported_at(None, f"a kernel or variable that we cannot name: {diagnostics[0].message}"),)
+    first = diagnostics[0]
+    if len(units) > 1 and re.search("already been (defined|declared)|invalid redeclaration", first.message):
+        return (unsupported_at(first.place, f"two files whose device code cannot be built as one: {first.message}"),)
+    missing = [problem for unit in units for problem in header_problems(unit) if problem.kind == "error"]
+    return settled([*missing, *diagnostics])
+
+
+def _ptx_names(host: HostSide | None, compiled: Compiled, variables: dict[str, str]) -> dict[str, str]:
+    names = dict(variables)
+    for symbol in host.symbols if host else ():
+        is_kernel = symbol.kind == "kernel"
+        if name := entry_for(symbol.name, compiled) if is_kernel else variables.get(plain_name(symbol.name)):
+            names[symbol.name] = name
+    return names

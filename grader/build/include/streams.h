@@ -1,0 +1,6 @@
+// The same for code that uses C++ streams, which take g++ longer to read than all the rest.
+#include <cuda_runtime.h>
+
+#include <fstream>
+#include <iostream>
+#include <sstream>
