@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+import warnings
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -119,7 +120,8 @@ class _Sorter:
                 budget.count_bytes(entry.size)
                 shutil.copyfileobj(stream, copy)
             else:
-                with zipfile.ZipFile(copy, "w") as target:
+                # zipfile warns of a name that comes twice, and we keep both.
+                with zipfile.ZipFile(copy, "w") as target, warnings.catch_warnings(action="ignore"):
                     for member in archives.stream_members(stream, names.stem(entry.name), budget):
                         budget.count_files(1)
                         _copy_member(member, target)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 
 from grader.intake import names
 from grader.intake.entries import Entry
@@ -46,23 +48,36 @@ def is_named_as_class(entry: Entry) -> bool:
 
 def is_one_upload(entries: Sequence[Entry]) -> bool:
     containers = [entry for entry in entries if is_container(entry)]
+    people = [entry for entry in containers if is_personal(entry)]
     loose = [entry for entry in entries if is_loose_work(entry)]
-    people = sum(map(is_personal, containers))
-    sources = [entry for entry in loose if names.is_source(entry.name)]
-    if any(not is_personal(entry) for entry in sources):
-        return people < 2 and sum(is_personal(e) and names.suffix(e.name) == ".cu" for e in sources) < 3
+    if _has_solution(entries):
+        # Or it is the instructor's starter, among the students' folders or bare files.
+        others = [entry for entry in loose if is_personal(entry) and names.suffix(entry.name) == ".cu"]
+        return len(others) < 3 and len(list(islice(filter(_holds_code, people), 2))) < 2
     if people:
         return False
     if containers:
-        return bool(loose) or any("matrixmul" in entry.name.lower() for entry in containers if len(containers) == 1)
+        return bool(loose) or (len(containers) == 1 and "matrixmul" in containers[0].name.lower())
     return len({owner(entry) for entry in loose if is_personal(entry)}) < 2 and not all(map(is_personal, loose))
 
 
 def is_class(entries: Sequence[Entry], expected: bool) -> bool:
     """Of a folder inside the one that was named. Two folders alone may be one student's two versions."""
-    people = [entry for entry in entries if is_container(entry) and is_personal(entry)]
     if is_one_upload(entries):
         return False
     if expected:
         return len({owner(e) for e in entries if is_personal(e) and (is_container(e) or is_loose_work(e))}) >= 2
-    return len(people) >= 3 or sum(entry.kind == "file" for entry in people) >= 2
+    people = [entry for entry in entries if is_container(entry) and is_personal(entry)]
+    return not _has_solution(entries) and (len(people) >= 3 or sum(entry.kind == "file" for entry in people) >= 2)
+
+
+def _has_solution(entries: Sequence[Entry]) -> bool:
+    return any(entry.kind == "file" and names.is_source(entry.name) and not is_personal(entry) for entry in entries)
+
+
+def _holds_code(entry: Entry, depth: int = 4) -> bool:
+    if entry.kind != "folder":
+        return names.suffix(entry.name) == ".cu" or names.is_archive_name(entry.name)
+    with suppress(PermissionError):
+        return depth > 0 and any(_holds_code(child, depth - 1) for child in entry.children())
+    return False

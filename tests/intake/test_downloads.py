@@ -171,6 +171,7 @@ def test_two_uploads_with_one_id_lose_nothing(tmp_path):
     [
         GOOD,
         GOOD | {"answers.txt": "16", "data/m.txt": "1", "earlier/notes.txt": "x", "scan_2025_10_3.png": "x"},
+        GOOD | {"nsight/a.txt": "x", "photos/a.png": "x", "plots/a.png": "x"},
         under("MP1-matrixmul/", GOOD),
         under("MP1-matrixmul/", GOOD) | {"ada.pdf": "%PDF"},
         {"mp1.tgz": tarred(GOOD), "answers.txt": "16"},
@@ -197,6 +198,11 @@ def test_sections_and_bare_files(tmp_path):
     download, _, read = opened(write_files(tmp_path, files))
     assert (list(read), download.unclaimed) == (["s0", "s1", "s2", "s3"], ())
     assert read["s0"].files == ("s0.cu", "s0.pdf")
+
+
+def test_the_starter_lying_in_a_class_s_folder_is_unclaimed(tmp_path):
+    download, _, read = opened(write_files(tmp_path, GOOD | under("ada/mp1/", GOOD) | {"bob.zip": zipped(GOOD)}))
+    assert (list(read), set(download.unclaimed)) == (["ada", "bob"], set(GOOD))
 
 
 def test_a_bare_source_among_archives_is_an_upload(tmp_path):
