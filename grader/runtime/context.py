@@ -117,8 +117,8 @@ class Context:
         """If the device side did not build, or dropped a variable that no kernel uses, plain memory stands in."""
         if symbol not in self._variables:
             name = self.program.ptx_name(symbol)
+            host = self.request.base + symbol.offset if symbol.is_managed else None
             if found := self.device.variable(name) if name else None:
-                host = self.request.base + symbol.offset if symbol in self.program.managed_variables() else None
                 self._variables[symbol] = self.memory.add(Region("variable", *found, self.frames, None, host))
             else:
                 self._variables[symbol] = self.memory.allocate("variable", symbol.size, self.frames)

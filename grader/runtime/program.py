@@ -13,7 +13,6 @@ from grader.runtime.trace import Ending
 
 _SHARED = re.compile(r"^\s*\.shared\s+(?:\.align \d+\s+)?\.[a-z](\d+)\s+[\w$]+(?:\[(\d+)\])?;", re.M)
 _BOUNDS = re.compile(r"^\.maxntid (\d+)(?:, (\d+), (\d+))?", re.M)
-_MANAGED = re.compile(r"^[\w. ]*\.attribute\(\.managed\)[^\n=]*?([\w$]+)(?:\[\d+\])?\s*[=;]", re.M)
 
 
 class Function(Struct):
@@ -39,9 +38,7 @@ class Program:
         return self._code.ptx_names.get(symbol.name, "") if self._code.ptx else ""
 
     def managed_variables(self) -> list[Symbol]:
-        ptx = self._code.ptx or ""
-        names = set(_MANAGED.findall(ptx)) if ".managed" in ptx else set()
-        return [symbol for symbol in self._symbols if self.ptx_name(symbol) in names]
+        return [symbol for symbol in self._symbols if symbol.is_managed]
 
     def function(self, symbol: Symbol) -> Function:
         if symbol not in self._functions:
