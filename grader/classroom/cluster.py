@@ -9,9 +9,10 @@ from grader.classroom.machine import Machine, this_machine
 from grader.classroom.workers import Task, Value
 from grader.errors import UsageError
 from grader.rubric.schema import Rubric
+from grader.sandbox import missing_layers
 from grader.version import __version__
 
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS = 30
 _WAIT_FOR_WORKERS_SECONDS = 300  # a batch system may take a while to start them
 _ONE_AT_A_TIME = threading.Lock()  # grading is not written for threads
 
@@ -25,6 +26,7 @@ class Cluster:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._address, self._jobs = address, jobs
         connect: Any = distributed.Client
+        self._missing_layers: tuple[str, ...] = ()
         self._killed = distributed.KilledWorker
         self._futures: dict[Any, Future[Any]] = {}
         try:
@@ -52,8 +54,8 @@ class Cluster:
         if len({machine.experiments for machine in machines}) > 1:
             raise UsageError("The workers would not all grade alike. Give each the same mmgrade and kind of GPU.")
         missing = sorted({layer for machine in machines for layer in machine.missing_layers})
-        self._surveyed = Machine(machines[0].device, machines[0].experiments, tuple(missing), tuple(warnings))
-        return self._surveyed
+        self._missing_layers = tuple(missing)
+        return Machine(machines[0].device, machines[0].experiments, self._missing_layers, tuple(warnings))
 
     def _survey(self, choice: str, rubric: Rubric) -> list[Machine]:
         answers = self._ask(lambda: self._client.run(_describe, __version__, choice, rubric, on_error="return"))
@@ -63,7 +65,7 @@ class Cluster:
         return list(answers.values())
 
     def submit(self, task: Task[Value]) -> Future[Value]:
-        remote = self._ask(lambda: self._client.submit(_alone, task, self._surveyed.missing_layers, pure=False))
+        remote = self._ask(lambda: self._client.submit(_alone, task, self._missing_layers, pure=False))
         future: Future[Value] = Future()
         self._futures[remote] = future
         remote.add_done_callback(self._deliver)
@@ -103,8 +105,6 @@ def _describe(version: str, choice: str, rubric: Rubric) -> Machine:
 
 
 def _alone(task: Task[Value], known_missing: tuple[str, ...]) -> Value:
-    from grader.sandbox import missing_layers
-
     # A worker may have joined since they were all asked.
     if lacking := [layer for layer in missing_layers() if layer not in known_missing]:
         raise UsageError(

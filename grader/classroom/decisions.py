@@ -42,6 +42,8 @@ def decided(result: Result, overrides: Mapping[str, Override], seen: Mapping[str
         if override.penalty
     ]
     findings = tuple(_reconciled(result.findings, {id: changed[id] for id in current}))
+    if all(criterion.score >= criterion.max_score for criterion in (criteria | changed).values()):
+        findings = tuple(replace(f, severity="warning") if f.severity == "error" else f for f in findings)
     return totalled(replace(result, findings=findings, adjustments=(*result.adjustments, *penalties)), changed)
 
 

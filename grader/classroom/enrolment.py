@@ -77,7 +77,8 @@ def set_aside(folder: Folder, students: Collection[str]) -> list[str]:
             shutil.rmtree(shelved, ignore_errors=True)
             continue
         left.append(student)
-        if (folder.root / student).exists() and not shelved.exists():
+        if (folder.root / student).exists():
+            shutil.rmtree(shelved, ignore_errors=True)
             shelved.parent.mkdir(exist_ok=True)
             (folder.root / student).rename(shelved)
     return left

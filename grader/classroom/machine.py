@@ -22,6 +22,16 @@ def this_machine(choice: str, rubric: Rubric) -> Machine:
     return Machine(device, grading.experiments_digest(rubric, device), sandbox.missing_layers())
 
 
+def check_model_solution(rubric: Rubric, device: DeviceKind) -> None:
+    try:
+        grading.check_model_solution(rubric, device)
+    except UsageError:
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise UsageError(f"The model solution could not be run, so nobody was graded: {cause}") from error
+
+
 def refuse_unless_confined(missing: Sequence[str], allowed: bool, where: str = "This machine") -> None:
     if missing and not allowed:
         raise UsageError(

@@ -20,14 +20,11 @@ FORMAT = 1
 MAX_BYTES = 20_000_000
 EMPTY = f"""\
 # Your decisions. Grading never rewrites this file, and `mmgrade review` adds to it.
-# After editing it, run `mmgrade grade` or `mmgrade review` again. For example:
-#
-# students:
-#   ID:
-#     q2: {{score: 15, comment: "Right method, slip in the last step."}}
-
+# After editing it, run `mmgrade grade` or `mmgrade review` again.
 format: {FORMAT}
 students:
+  # ID:
+  #   q2: {{score: 15, comment: "Right method, slip in the last step."}}
 """
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*|,\d\d?)?|\.\d+)")
 

@@ -9,11 +9,10 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader import grading
 from grader.classroom import enrolment, student
 from grader.classroom.cluster import Cluster
 from grader.classroom.folder import Folder, load, packed
-from grader.classroom.machine import Machine, refuse_unless_confined, this_machine
+from grader.classroom.machine import Machine, check_model_solution, refuse_unless_confined, this_machine
 from grader.classroom.overrides import EMPTY, Overrides, read_overrides
 from grader.classroom.stored import Course, Examined, Marked
 from grader.classroom.student import Graded, Job
@@ -128,7 +127,7 @@ class _Run:
     def _run_after_check(self, uploads: Sequence[Upload], is_checked: bool) -> Iterator[Graded]:
         """The model solution runs beside the first uploads, whose results are held back until it has passed."""
         rubric, held_back = self.course.rubric, []
-        check = partial(grading.check_model_solution, rubric, self.machine.device)
+        check = partial(check_model_solution, rubric, self.machine.device)
         items: list[Upload | Rubric] = [*([] if is_checked else [rubric]), *uploads]
         for item, outcome in outcomes(
             self.cluster or self.pool, items, lambda item: self._running(item) if isinstance(item, Upload) else check

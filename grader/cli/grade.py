@@ -1,5 +1,6 @@
 """`mmgrade grade`."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -36,6 +37,7 @@ def grade(
     allow_weak_sandbox: WeakSandboxOption = False,
 ) -> None:
     """Grades a class."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take cores from the workers
     from grader.classroom.run import Options, grade_class
     from grader.rubric.load import load_rubric
 

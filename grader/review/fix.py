@@ -59,7 +59,10 @@ def _editor() -> list[str]:
 def earned(submission: Submission, course: Course) -> Result:
     # A reviewer's laptop may lack the GPU that graded the class, and the device does not change a grade.
     device = grading.choose_device("auto" if course.device == "gpu" else "cpu")
-    return grading.judge(grading.examine(submission, course.rubric, device), course.rubric)
+    try:
+        return grading.judge(grading.examine(submission, course.rubric, device), course.rubric)
+    except Exception as error:
+        raise UsageError(f"The grader itself failed on the edited copy ({type(error).__name__}: {error}).") from error
 
 
 def difference(before: Mapping[str, str], after: Mapping[str, str]) -> str:

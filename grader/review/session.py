@@ -26,7 +26,7 @@ _HELP = """\
   b                           back to the one before, to change it
   o                           take this group one student at a time
   v                           view all of the answers, or the code
-  e                           edit a copy of the code, and see what it then earns (e FILE picks the file)
+  e                           edit a copy of the code, or of FILE with e FILE
   q                           quit; every decision is already saved"""
 
 
@@ -116,8 +116,9 @@ class Session:
             done = {(case.student, case.criterion.id) for case, _ in decisions}
             done -= {(case.student, case.criterion.id) for case, _ in clashes}
             self.saved |= done
-            for result in {c.student: c.result for c in self.ledger.cases(sorted(done))}.values():
-                say(f"Saved. {result.student} now has {result.score:g} / {result.max_score:g}.", "green")
+            for case in self.ledger.cases(sorted(done)):
+                mark, total = case.criterion, f"{case.result.score:g}/{case.result.max_score:g}"
+                say(f"Saved: {case.student} has {mark.score:g} for {mark.id}, and {total} in all.", "green")
             decisions = [(case, mine) for case, mine in clashes if self._prefers_own(case, mine)]
 
     def _prefers_own(self, case: Case, mine: Override) -> bool:

@@ -1,5 +1,6 @@
 """Starting a confined program, and watching its limits."""
 
+import errno
 import os
 import re
 import selectors
@@ -31,6 +32,11 @@ _LAST_WORDS: dict[Limit, re.Pattern[bytes]] = {
     "cpu": re.compile(rb"^\S+: [a-z ]+: CPU time limit exceeded", re.M),
     "output": re.compile(rb"^\S+: [a-z ]+: (ld terminated with signal \d+ \[)?File size limit exceeded", re.M),
 }
+_NO_SPACE = re.compile(rb"No space left on device")
+_STARVED = re.compile(
+    rb"^(g\+\+|collect2): fatal error: (Killed signal|ld terminated with signal 9|.*v?fork: ).*", re.M
+)
+_LEAST_ROOM = 1 << 20
 
 
 class Finished(Struct, frozen=True):
@@ -98,6 +104,7 @@ def start(
 ) -> Iterator[Child]:
     """Raises OSError if the program cannot be started, which is never the student's doing."""
     program, started = _located(command[0], policy.folder), time.time()
+    _need_room(policy.folder, _LEAST_ROOM)
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as report:
         with os.fdopen(writing, "wb"), settings(policy, program) as given:
@@ -128,8 +135,23 @@ def run(command: Sequence[str | Path], policy: Policy, stdin: bytes = b"") -> Fi
             stdout, stderr, limit = _collect(child, policy.limits.output_bytes)
     status = child.process.returncode
     if status and not limit:
+        _raise_if_the_machine_failed(stderr[-2000:], policy)
         limit = next((name for name, words in _LAST_WORDS.items() if words.search(stderr[-2000:])), "")
     return Finished(status, stdout, stderr, limit)
+
+
+def _raise_if_the_machine_failed(last_words: bytes, policy: Policy) -> None:
+    """A build that a full disk or the out-of-memory killer stopped must not pass for a student's compile error."""
+    if _NO_SPACE.search(last_words):
+        _need_room(policy.folder, policy.limits.file_bytes)
+    if policy.limits.may_spawn and (words := _STARVED.search(last_words)):
+        raise OSError(f"This machine is short of memory or processes: {os.fsdecode(words[0])}")
+
+
+def _need_room(folder: Path, wanted: int) -> None:
+    disk = shutil.disk_usage(folder)
+    if disk.total and disk.free < wanted:  # some file systems give no figures
+        raise OSError(errno.ENOSPC, "The disk is full", str(folder))
 
 
 def _collect(child: Child, room: int) -> tuple[bytes, bytes, Limit]:

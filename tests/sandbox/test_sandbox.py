@@ -1,5 +1,6 @@
 import ctypes
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -331,3 +332,17 @@ def test_without_landlock_root_runs_code_as_a_stranger(probe, scratch, canary, t
         pytest.skip("this checkout is where no other user can reach it")
     assert found == ["Landlock", "True", "0", "0", "1", "1", "True"]
     assert output_of(python(CONFINED_CHILD, scratch, canary, without="Landlock"), env=environment) == ALL_REFUSED
+
+
+def test_a_full_disk_is_our_error_and_no_compile_error(scratch):
+    script = """
+        Path(sys.argv[1], "a.cpp").write_text("char large[1 << 23] = {1};")
+        try:
+            run(["g++", "-c", "a.cpp"], Policy(Path(sys.argv[1]), limits=Limits(may_spawn=True)))
+        except OSError as error:
+            print(error.strerror)
+    """
+    on_small_disk = ["unshare", "-Urm", "sh", "-c", 'mount -t tmpfs -o size=2m none "$0" && exec "$@"', scratch]
+    if not shutil.which("unshare") or subprocess.run([*on_small_disk, "true"]).returncode:
+        pytest.skip("needs a mount namespace of its own")
+    assert output_of([*on_small_disk, *python(script, scratch)]) == ["The", "disk", "is", "full"]

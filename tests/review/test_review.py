@@ -1,0 +1,125 @@
+import shutil
+
+import pytest
+from small_class import SmallClass, answers
+from support import solution, write_files
+
+ALIKE = answers(why="Each value is reused.")
+
+
+def four(folder):
+    odd = answers(warp=48, why="No idea \x1b[2J [bold]at all.")
+    return SmallClass(folder, **{"007": ALIKE, "alike": ALIKE, "odd": odd, "vague": answers(warp="32 or 64")})
+
+
+@pytest.fixture(scope="module")
+def graded_once(tmp_path_factory):
+    course = four(tmp_path_factory.mktemp("graded"))
+    course.grade()
+    return course
+
+
+@pytest.fixture
+def course(graded_once, tmp_path):
+    course = four(tmp_path)
+    shutil.copytree(graded_once.out, course.out)
+    return course
+
+
+def test_one_decision_covers_a_group_and_a_review_resumes_with_no_uploads(course):
+    shutil.rmtree(course.uploads)
+    course.rubric.unlink()
+    shown = course.review("18 Good, but say how often.\nq\n", "--criterion", "q2", "--by", "first")
+    assert all(words in shown for words in ("2 students", "Why does tiling help?", "Each value is reused."))
+    assert "\x1b" not in shown
+    assert "[bold]at all" in shown
+    assert course.scores()["007"] == course.scores()["alike"] == ("28", "graded")
+    saved = course.decisions()["007"]["q2"]
+    assert (saved["by"], saved["upload"]) == ("first", course.result("007")["upload_digest"])
+    assert "Good, but say how often." in (course.out / "alike/report.html").read_text()
+    assert "# Your decisions." in (course.out / "overrides.yaml").read_text()
+
+    shown = course.review("99\nwhat\n2,5\na\nf\n")
+    assert "from 0 to 10" in shown
+    assert "Each value is reused.\n" not in shown
+    assert "Still open in the class: 0" in shown
+    assert (course.scores()["odd"], course.scores()["vague"]) == (("0", "graded"), ("22.5", "graded"))
+
+
+def test_a_group_can_be_split_and_a_slip_taken_back(course):
+    course.review("o\n1\nb\n11\n12\n", "--criterion", "q2")
+    assert {id: entry["q2"]["score"] for id, entry in course.decisions().items()} == {"007": 11, "alike": 12}
+
+
+def test_reopening_a_student_reaches_a_settled_mark_and_its_finding_goes(course):
+    assert [f["code"] for f in course.result("odd")["findings"] if f["severity"] == "error"] == ["wrong-answer"]
+    course.review("4\n\n", "--student", "odd")
+    assert [f["costs"] for f in course.result("odd")["findings"] if f["costs"]] == [[{"criterion": "q1", "points": 6}]]
+    course.review("f On appeal.\n", "--student", "odd", "--criterion", "q1")
+    assert course.criterion("odd", "q1")["decision"]["automatic_score"] == 0
+    assert not [finding for finding in course.result("odd")["findings"] if finding["severity"] == "error"]
+
+
+def test_a_decision_survives_a_regrade_until_the_upload_changes(course):
+    course.review("15\n", "--criterion", "q2")
+    course.submit(alike=answers(why="Something else."))
+    printed = course.grade()
+    assert "open again: alike q2" in printed
+    assert "007:" not in printed
+    assert (course.scores()["007"], course.scores()["alike"]) == (("25", "graded"), ("10", "review"))
+    assert "The upload has changed" in course.review("7\n", "--criterion", "q2")
+    assert course.scores()["alike"] == ("17", "graded")
+
+
+def test_it_brings_in_what_was_typed_by_hand(course):
+    (course.out / "overrides.yaml").write_text("students:\n  007: {q2: 5}\n")
+    assert "007: 10 -> 15" in course.review("")
+    assert course.scores()["007"] == ("15", "graded")
+
+
+def until_prompt(review):
+    shown = ""
+    while not shown.endswith(("> ", "] ")) or not any(prompt in shown[-40:] for prompt in ("out of", "y/N")):
+        character = review.stdout.read(1)
+        assert character, shown
+        shown += character
+    return shown
+
+
+def test_two_reviewers_at_once_lose_nothing(course):
+    with course.start("review", course.out, "--criterion", "q2", "--by", "slow") as slow:
+        until_prompt(slow)
+        course.review("3\n20\n5\n", "--by", "quick")
+        shown, _ = slow.communicate("10\nn\ny\n8\n", timeout=120)
+    assert "quick has just given 007 20" in shown
+    assert {(id, q): (d["score"], d["by"]) for id, entry in course.decisions().items() for q, d in entry.items()} == {
+        ("vague", "q1"): (3, "quick"),
+        ("007", "q2"): (20, "quick"),
+        ("alike", "q2"): (10, "slow"),
+        ("odd", "q2"): (5, "quick"),
+        ("vague", "q2"): (8, "slow"),
+    }
+    assert course.scores()["vague"] == ("11", "graded")
+
+
+def test_a_wrong_call_is_named(course, tmp_path):
+    assert "Did you mean vague?" in course.review("", "--student", "vage", status=2)
+    course.out = tmp_path / "uploads"
+    assert "not a folder that `mmgrade grade` wrote" in course.review("", status=2)
+
+
+def test_a_typo_is_mended_in_a_copy_for_a_penalty(tmp_path):
+    course = SmallClass(tmp_path, typo="1. 16 times.\n2. The ratio is 1:1.\n")
+    course.rubric.write_text("format: 1\nextends: mp1.1\n")
+    files = {name: text.replace("float sum = 0.0f;", "float sum = 0.0f") for name, text in solution().items()}
+    write_files(course.uploads / "typo", files)
+    course.grade()
+    assert course.scores()["typo"][1] == "review"
+    shown = course.review("e\n5 A missing semicolon.\n", VISUAL="sed -i 's/sum = 0.0f$/sum = 0.0f;/'")
+    assert "thread_ids: 0 -> 20/20" in shown
+    assert (course.uploads / "typo/matrixmul_kernel.cu").read_text() == files["matrixmul_kernel.cu"]
+    course.grade()
+    assert course.scores()["typo"] == ("95", "graded")
+    assert [line["points"] for line in course.result("typo")["adjustments"]] == [-5]
+    assert "+    float sum = 0.0f;" in course.criterion("typo", "demo")["decision"]["fix"]
+    assert "A missing semicolon." in (course.out / "typo/report.html").read_text()
