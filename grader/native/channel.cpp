@@ -36,7 +36,8 @@ int request_pipe = -1, command_pipe = -1;
 const char* library_path;
 uintptr_t library_start, library_end;
 pthread_mutex_t one_at_a_time = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-__thread sigjmp_buf* recovery __attribute__((tls_model("initial-exec")));  // set while a fault is ours to survive
+// Set while a fault is ours to survive. Volatile, since only the signal handler reads it.
+__thread sigjmp_buf* volatile recovery __attribute__((tls_model("initial-exec")));
 
 void put(const void* bytes, size_t size)
 {

@@ -25,11 +25,16 @@ class Budget(Struct, frozen=True):
             cells = job.m.shape[0] * job.n.shape[1]
             # Enough for the function to check its own product on the host, and for a launch a cell or a timing loop.
             seconds = 2 + cells * job.m.shape[1] * 3e-8
-            return cls(Limits(cpu_seconds=seconds, idle_seconds=3), launches=min(cells, 4_096) + 1_100)
+            return cls(_graded(seconds), launches=min(cells, 4_096) + 1_100)
         if job.interactive:
             limits = Limits(_DAY, _DAY, memory_bytes=8192 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
             return cls(limits, launches=50_000, requests=300_000, serving_seconds=_DAY)
-        return cls(Limits(cpu_seconds=3, idle_seconds=3), launches=5_000)
+        return cls(_graded(3), launches=5_000)
+
+
+def _graded(cpu_seconds: float) -> Limits:
+    """A right solution may still print a line for every multiplication."""
+    return Limits(cpu_seconds=cpu_seconds, idle_seconds=3, output_bytes=8 * MIB)
 
 
 class Meter:

@@ -14,7 +14,7 @@ from grader.records import DeviceKind
 from grader.runtime.run import run_host
 from grader.runtime.trace import HostRun, RunMain
 
-PATIENT_STEPS = 20 * DEFAULT_STEPS  # a person may try larger sizes than a rubric does, and can press Ctrl-C
+PATIENT_STEPS = 10 * DEFAULT_STEPS  # a person may try larger sizes than a rubric does, and can press Ctrl-C
 
 
 def run_main(

@@ -5,6 +5,7 @@ Until then the pages are protected, and a fault on them names the line that came
 on unfinished work in another stream is noticed. Memory is tracked in words of four bytes.
 """
 
+from collections.abc import Iterator
 from itertools import pairwise
 from mmap import PAGESIZE, PROT_READ, PROT_WRITE
 
@@ -20,6 +21,7 @@ from grader.runtime.streams import Streams, Work
 
 Mask = NDArray[np.bool_]
 WORD = 4
+PIECE = 4 << 20  # the most bytes that are moved at once
 _CLOSED, _OPEN = 0, PROT_READ | PROT_WRITE
 
 
@@ -71,14 +73,12 @@ class Pending:
         """Gives the device what the host has written, except where the device's own value is the newer."""
         if region.host is None:
             return
-        first = offset // WORD
-        start, end = first * WORD, min(words_in(offset + size) * WORD, region.size)
-        data = self._channel.read(region.host + start, end - start)
-        if marks := self._marks.get(region):
-            newer = marks.writer[first : words_in(end)] != 0
-            if newer.any():
-                data = _blend(newer, self._device.read(region.address + start, end - start), data)
-        self._device.write(region.address + start, data)
+        marks = self._marks.get(region)
+        for start, length, words in _pieces(region, offset, size):
+            data = self._channel.read(region.host + start, length)
+            if marks and marks.writer[words].any():
+                data = _blend(marks.writer[words] != 0, self._device.read(region.address + start, length), data)
+            self._device.write(region.address + start, data)
 
     def note(self, region: Region, work: Work, use: Use, by_kernel: bool = False) -> None:
         if not self.tracks(region):
@@ -105,9 +105,11 @@ class Pending:
         finished = self._streams.finished
         for region, marks in list(self._marks.items()):
             ready = finished[marks.writer] & (marks.writer != 0)
-            if region.host is not None and ready.any():
-                ours = self._device.read(region.address, region.size)
-                self._channel.write(region.host, _blend(ready, ours, self._channel.read(region.host, region.size)))
+            for start, length, words in _pieces(region, 0, region.size):
+                if region.host is not None and ready[words].any():
+                    ours = self._device.read(region.address + start, length)
+                    theirs = self._channel.read(region.host + start, length)
+                    self._channel.write(region.host + start, _blend(ready[words], ours, theirs))
             marks.writer[ready] = 0
             marks.pages = None
             if not marks.writer.any() and finished[marks.reader].all():
@@ -176,6 +178,14 @@ def differing(before: bytes, after: bytes) -> Mask:
     """By word."""
     unequal = np.frombuffer(before, np.uint8) != np.frombuffer(after, np.uint8)
     return np.pad(unequal, (0, -len(unequal) % WORD)).view(np.uint32).astype(np.bool_)
+
+
+def _pieces(region: Region, offset: int, size: int) -> Iterator[tuple[int, int, slice]]:
+    """The whole words that hold these bytes, a few at a time: where each piece starts, its size, and its words."""
+    end = min(words_in(offset + size) * WORD, region.size)
+    for start in range(offset - offset % WORD, end, PIECE):
+        length = min(PIECE, end - start)
+        yield start, length, slice(start // WORD, words_in(start + length))
 
 
 def _blend(words: Mask, chosen: bytes, otherwise: bytes) -> bytes:

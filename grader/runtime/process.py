@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -93,8 +93,9 @@ class Process:
     def drain(self) -> None:
         """Takes what a program that has been stopped left in its output pipes."""
         for pipe in self._outputs:
-            while select.select([pipe], [], [], 0)[0] and (data := os.read(pipe, 1 << 16)):
-                self.output.add(pipe, data)
+            os.set_blocking(pipe, False)
+            with suppress(BlockingIOError):
+                self.output.add(pipe, os.read(pipe, 1 << 20))
 
     def _wait(self, pipe: int, event: int) -> None:
         while not self._poll(pipe, event, self._until_look):

@@ -9,7 +9,9 @@ from collections import deque
 import numpy as np
 from msgspec import Struct
 
-from grader.runtime.failures import Error, Frames, Refused
+from grader.runtime.budget import KILLED
+from grader.runtime.failures import Ended, Error, Frames, Refused
+from grader.runtime.trace import Ending
 
 Clock = dict[int, int]  # a stream's handle, to the number of its last piece of work
 DEFAULT = 0
@@ -39,6 +41,7 @@ class Streams:
         self._destroyed: set[int] = set()
         self._events: dict[int, Event] = {}
         self._handles = 0x5000
+        self._room = 100 * most_work  # for the entries of all clocks, which grow with the square of the streams
 
     def create(self, blocking: bool) -> int:
         handle = self._new_handle()
@@ -85,6 +88,9 @@ class Streams:
         stream = self.stream(handle)
         before = [self.reach(handle), self._clocks[DEFAULT] if stream in self._blocking else {}]
         self._clocks[stream] = self._merged([*before, also_after or {}])
+        self._room -= len(self._clocks[stream])
+        if self._room < 0:
+            raise Ended(Ending("flooded", KILLED, "too many streams that wait for one another"))
         self._stream_of.append(stream)
         self.frames.append(())
         return Work(len(self.frames) - 1, self._clocks[stream])

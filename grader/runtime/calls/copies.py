@@ -11,16 +11,14 @@ from typing import get_args
 import numpy as np
 from msgspec import Struct
 
-from grader.runtime.budget import MIB
 from grader.runtime.context import Context, handles
 from grader.runtime.failures import Error, Refused
 from grader.runtime.memory import Region
-from grader.runtime.pending import WORD, Use, differing, words_in
+from grader.runtime.pending import PIECE, WORD, Use, differing, words_in
 from grader.runtime.streams import Work
 from grader.runtime.trace import Copy, Direction
 
 _DIRECTIONS: tuple[Direction, ...] = get_args(Direction)  # in the order of cudaMemcpyKind
-_PIECE = 4 * MIB
 
 
 class _Side(Struct, frozen=True):
@@ -170,9 +168,9 @@ def _pieces(cuda: Context, target: _Side, origin: _Side, width: int, height: int
     if target.pitch == origin.pitch == width:
         width, height = width * height, 1
     for row in range(height):
-        for done in range(0, width, _PIECE):
+        for done in range(0, width, PIECE):
             cuda.meter.check_time()
-            size = min(_PIECE, width - done)
+            size = min(PIECE, width - done)
             yield target.start + row * target.pitch + done, origin.start + row * origin.pitch + done, size
 
 

@@ -12,7 +12,7 @@ from grader.runtime.channel import garbled, signed
 from grader.runtime.context import Context, handles
 from grader.runtime.failures import Ended, Error, Refused
 from grader.runtime.memory import Region
-from grader.runtime.pending import Use, differing, words_in
+from grader.runtime.pending import Use, differing
 from grader.runtime.program import Function
 from grader.runtime.streams import Work
 from grader.runtime.trace import Ending
@@ -112,16 +112,10 @@ def _run(cuda: Context, launch: Launch, work: Work) -> LaunchReport:
 
 
 def _uses_seen(cuda: Context, report: LaunchReport) -> dict[Region, Use]:
-    allocated = {region.allocated: region for region in cuda.memory.shared_with_host}
     uses = {}
     for touched in report.touched:
-        found = cuda.memory.find(touched.address)
-        region = allocated.get(touched.address) or (found[0] if found else None)
-        if region and cuda.pending.tracks(region):
-            first = words_in(region.address - touched.address)
-            own = slice(first, first + words_in(region.size))
-            changed = np.not_equal(touched.before[own], touched.after[own])
-            uses[region] = Use(0, touched.loads[own] > 0, touched.writer[own] >= 0, changed)
+        if (found := cuda.memory.find(touched.address)) and cuda.pending.tracks(found[0]):
+            uses[found[0]] = Use(0, touched.loads > 0, touched.writer >= 0, touched.before != touched.after)
     return uses
 
 
