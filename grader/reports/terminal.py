@@ -125,14 +125,19 @@ def _points(screen: _Screen, result: Result, criteria: list[Criterion]) -> None:
         if criterion.status == "passed":
             continue
         screen.paragraph(criterion.reason, indent, _DIM)
-        for item in criterion.items:
-            if item.score < item.max_score:
-                note = f": {item.note}" if item.note else ""
-                screen.paragraph(f"-{points(item.max_score - item.score)} {item.title}{note}", indent, _DIM)
+        for loss in _losses(criterion):
+            screen.paragraph(loss, indent, _DIM)
     for line in result.adjustments:
         screen.line((f"{points(line.points):>14}{'':8}{line.title}", ""))
         screen.paragraph(line.reason, indent, _DIM)
     screen.line()
+
+
+def _losses(criterion: Criterion) -> list[str]:
+    lost = [item for item in criterion.items if item.score < item.max_score]
+    if len(lost) > 1 and not criterion.score and len({item.note for item in lost}) == 1 and lost[0].note:
+        return [f"Every part: {lost[0].note}"]
+    return [f"-{points(item.max_score - item.score)} {item.title}{item.note and ': '}{item.note}" for item in lost]
 
 
 def _out_of(criterion: Criterion) -> str:

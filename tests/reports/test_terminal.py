@@ -67,3 +67,9 @@ def test_colour_only_on_a_terminal(monkeypatch):
 def test_the_terminal_needs_neither_jinja_nor_pygments():
     script = "import sys, grader.reports; print(sorted({'jinja2', 'pygments'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_one_cause_of_losing_every_part_is_said_once(capsys):
+    items = tuple(examples.Item(id, f"Input {id}", 0, 5, "a crash") for id in "abc")
+    lost = examples.Criterion("demo", 0, 15, "failed", items=items)
+    assert printed(capsys, examples.totalled(examples.result(), {"demo": lost})).count("a crash") == 1
