@@ -47,16 +47,21 @@ def permute(opcode: Opcode, low: Array, high: Array, selector: Array) -> Array:
     return np.where(nibbles & 8, chosen >> 7, chosen).ravel().view(np.uint32)
 
 
+def field_bound(like: Array, count: Array) -> Array:
+    """The manual says that only the low byte counts. On hardware that holds for 32 bits, but not for 64."""
+    return count & 0xFF if width(like) == 32 else count
+
+
 def extract_field(_: Opcode, a: Array, start: Array, length: Array) -> Array:
-    start, length = start & 0xFF, length & 0xFF
+    start, length = field_bound(a, start), field_bound(a, length)
     spare = (width(a) - np.minimum(length, width(a))).astype(a.dtype)
     field: Array = a >> shift_count(a, start) << spare >> spare
     return field
 
 
 def insert_field(_: Opcode, field: Array, base: Array, start: Array, length: Array) -> Array:
-    start = shift_count(base, start & 0xFF)
-    mask = low_bits(base, length & 0xFF) << start
+    start = shift_count(base, field_bound(base, start))
+    mask = low_bits(base, field_bound(base, length)) << start
     merged: Array = base & ~mask | field << start & mask
     return merged
 

@@ -46,8 +46,8 @@ CLASSES: dict[str, Callable[[Array], Array]] = {
 
 COMPARE = "|".join(COMPARISONS)
 COMBINE = "|".join(COMBINERS)
-COMPARED = f"{BITS}|{INTEGER}|f16|bf16|f32|f64|f16x2|bf16x2"
-TRUTH = "u16|s16|u32|s32|f16|bf16|f32|f16x2|bf16x2"
+SINGLE = f"{BITS}|{INTEGER}|f16|bf16|f32|f64"
+PAIR = "f16x2|bf16x2"
 
 
 def is_subnormal(a: Array) -> Array:
@@ -89,10 +89,12 @@ def select_by_sign(opcode: Opcode, a: Array, b: Array, sign: Array) -> Array:
 
 
 ROWS = (
-    Row(f"setp.{COMPARE}.ftz?.{COMPARED}", "pred pred = T T", set_predicates),
-    Row(f"setp.{COMPARE}.{COMBINE}.ftz?.{COMPARED}", "pred pred = T T pred", set_predicates),
-    Row(f"set.{COMPARE}.ftz?.{TRUTH}.{COMPARED}", "T = U U", set_value),
-    Row(f"set.{COMPARE}.{COMBINE}.ftz?.{TRUTH}.{COMPARED}", "T = U U pred", set_value),
+    Row(f"setp.{COMPARE}.ftz?.{SINGLE}|{PAIR}", "pred pred = T T", set_predicates),
+    Row(f"setp.{COMPARE}.{COMBINE}.ftz?.{SINGLE}|{PAIR}", "pred pred = T T pred", set_predicates),
+    Row(f"set.{COMPARE}.ftz?.u16|s16|u32|s32|f16|bf16|f32.{SINGLE}", "T = U U", set_value),
+    Row(f"set.{COMPARE}.{COMBINE}.ftz?.u16|s16|u32|s32|f16|bf16|f32.{SINGLE}", "T = U U pred", set_value),
+    Row(f"set.{COMPARE}.ftz?.u32|s32|{PAIR}.{PAIR}", "T = U U", set_value),
+    Row(f"set.{COMPARE}.{COMBINE}.ftz?.u32|s32|{PAIR}.{PAIR}", "T = U U pred", set_value),
     Row(f"slct.ftz?.{BITS}|{INTEGER}|f32|f64.s32|f32", "T = T T U", select_by_sign),
     Row(f"testp.{'|'.join(CLASSES)}.f32|f64", "pred = T", lambda opcode, a: CLASSES[opcode.choice(CLASSES)](a)),
 )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grader.devices.cpu.operations import exact
-from grader.devices.cpu.operations.formats import QUIET, ROUNDING, TO_INTEGER, decoded, finished, rounding_of
+from grader.devices.cpu.operations.formats import QUIET, ROUNDING, TO_INTEGER, canonical, decoded, finished, rounding_of
 from grader.devices.cpu.operations.table import DTYPES, Array, Opcode, Row, unsigned, width
 
 INTEGER = "s8|s16|s32|s64|u8|u16|u32|u64"
@@ -18,8 +18,9 @@ def clamp_integer(opcode: Opcode, a: Array) -> Array:
 
 def float_source(opcode: Opcode, a: Array) -> Array:
     """As doubles, and as whole numbers if the opcode asks for that. Here .ftz concerns f32 alone."""
-    name = opcode.types[1]
-    wide = decoded(a, name, flush="ftz" in opcode and name == "f32")
+    result, source = opcode.types
+    flush = "ftz" in opcode and source == "f32" and result != "f16"
+    wide = decoded(canonical(a.copy()) if flush else a, source, flush)
     whole = opcode.choice(WHOLE.split("|"))
     return TO_INTEGER[whole[:2]](wide) if whole else wide
 
@@ -51,10 +52,12 @@ def integer_to_float(opcode: Opcode, a: Array) -> Array:
 def float_to_float(opcode: Opcode, a: Array) -> Array:
     wide = float_source(opcode, a)
     result = float_result(opcode, wide)
-    if "f64" in opcode.types and "sat" not in opcode and "bf16" not in opcode.types:
-        # To or from a double, a NaN keeps its sign and as much of its payload as fits.
-        result = np.where(np.isnan(wide), (unsigned(wide) | QUIET).view(np.float64).astype(result.dtype), result)
-    return result
+    if "f64" not in opcode.types or "sat" in opcode:
+        return result
+    # To or from a double, a NaN keeps its sign and as much of its payload as fits.
+    quiet = (unsigned(wide) | QUIET).view(np.float64)
+    nan = unsigned(quiet.astype(np.float32)) >> 16 if opcode.types[0] == "bf16" else quiet
+    return np.where(np.isnan(wide), nan.astype(result.dtype), result)
 
 
 def floats_to_pair(opcode: Opcode, high: Array, low: Array) -> Array:
@@ -66,6 +69,9 @@ ROWS = (
     Row(f"cvt.sat.{INTEGER}.{INTEGER}", "T = U", clamp_integer),
     Row(f"cvt.{WHOLE}.ftz?.sat?.{INTEGER}.{FLOAT}", "T = U", float_to_integer),
     Row(f"cvt.{ROUNDING}.ftz?.sat?.{FLOAT}.{INTEGER}", "T = U", integer_to_float),
+    Row("cvt.f32.f32", "T = U", lambda _, a: a.copy()),
+    Row("cvt.f64.f64", "T = U", lambda _, a: a.copy()),
+    Row(f"cvt.{ROUNDING}?.f32.bf16", "T = U", lambda _, a: (a.astype(np.uint32) << 16).view(np.float32)),
     Row(f"cvt.{ROUNDING}|{WHOLE}?.ftz?.sat|relu?.{FLOAT}.{FLOAT}", "T = U", float_to_float),
     Row("cvt.rn|rz.relu?.f16x2|bf16x2.f32", "T = U U", floats_to_pair),
 )

@@ -68,7 +68,7 @@ def on_doubles(nearest: Callable[..., Array], true_value: Callable[..., Fraction
             # Rounding down mirrors rounding to nearest in the sign that it gives to a zero.
             mirrored = -nearest(-sources[0], *sources[1:-1], -sources[-1])
             result = np.where((result == 0) & (exact.error_signs(result, true_value, *sources) == 0), mirrored, result)
-        return with_payload(result, *sources)
+        return with_payload(result, *(sources[::-1] if opcode.name == "div" else sources))
 
     return apply
 
@@ -101,7 +101,8 @@ ROWS = (
     Row(f"add.{ROUNDED}", "T = T T", narrow_add, flops=1),
     Row(f"sub.{ROUNDED}", "T = T T", narrow_subtract, flops=1),
     Row(f"mul.{ROUNDED}", "T = T T", through_doubles(np.multiply), flops=1, multiplies=1),
-    Row(f"fma.{ROUNDING}.ftz?.sat|relu?.{NARROW}", "T = T T T", narrow_fused, flops=2, multiplies=1),
+    Row(f"fma.rn.ftz?.sat|relu?.{HALVES}", "T = T T T", narrow_fused, flops=2, multiplies=1),
+    Row(f"fma.{ROUNDING}.ftz?.sat?.f32", "T = T T T", narrow_fused, flops=2, multiplies=1),
     Row(f"mad.{ROUNDING}.ftz?.sat?.f32", "T = T T T", narrow_fused, flops=2, multiplies=1),
     Row(f"div.{ROUNDING}.ftz?.f32", "T = T T", through_doubles(np.divide), flops=1),
     Row(f"rcp.{ROUNDING}.ftz?.f32", "T = T", through_doubles(np.reciprocal), flops=1),

@@ -77,10 +77,8 @@ def encoded(wide: Array, name: str) -> Array:
 
 
 def finished(opcode: Opcode, wide: Array, name: str, flush: bool) -> Array:
-    """The last steps of an instruction: round, flush, clamp and encode."""
-    wide = rounded(wide, name, rounding_of(opcode))
-    if flush:
-        wide = flushed(wide, name)
+    """The last steps of an instruction: flush, round, clamp and encode."""
+    wide = rounded(flushed(wide, name) if flush else wide, name, rounding_of(opcode))
     if "sat" in opcode:
         wide = np.where(wide > 0, np.minimum(wide, 1.0), 0.0)
     if "relu" in opcode:
