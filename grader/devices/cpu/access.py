@@ -54,7 +54,7 @@ def update(group: Group, site: Site, change: Callable[..., Value], operands: lis
         count, batch = len(chosen), group.batch
         cells, index = region.view(site.dtype)[start // site.size :], for_each(pattern.index(region, site.size), count)
         if site.kind == "atomic" and (taint := _taint_of(batch, site, region, pattern, start)) is not None:
-            batch.origins.blame(taint, pattern.lanes, site.place)
+            batch.origins.blame(taint, pattern.lanes)
         _note_store(batch, site, region, pattern, start, None)
         _mark(region, index, start, site.size, None)
         for turn in _turns(index) if pattern.overlaps(region) else [np.arange(count)]:
@@ -188,15 +188,14 @@ def _as_stored(batch: Batch, site: Site, region: Region, pattern: Pattern, taint
     lanes = pattern.lanes
     batch.budget.spend(15, lanes.count)
     if region.space != "global":
-        return [batch.origins.placed(taint, lanes, site.place) for taint in taints]
-    # A struct is copied as integers, and its padding is a narrow or a wide one, or follows data in a vector.
-    may_be_padding = site.dtype.kind != "f" and (site.size != 4 if site.count == 1 else not taints[0].any())
+        return taints
+    may_be_padding = site.copies_structs and (site.count == 1 or not taints[0].any())  # padding follows data
     kept = []
     for taint in taints:
         if may_be_padding and not (taint & COMPUTED).any():
             kept.append(np.where(taint, FRESH, CLEAN))
         else:
-            batch.origins.blame(taint, lanes, site.place)
+            batch.origins.blame(taint, lanes)
             kept.append(CLEAN)
     return kept
 
@@ -218,8 +217,12 @@ def _note_store(batch: Batch, site: Site, region: Region, pattern: Pattern, star
     if region.space in _PRIVATE:
         return
     _log(batch, site, region, pattern, start, stored)
+    batch.run.hazards.note_effect(pattern.lanes.threads, batch.ordering.now)
     if region.space == "global":
-        batch.run.counters.footprints[region].note_store(pattern, start, site.width)
+        footprint = batch.run.counters.footprints[region]
+        if footprint.is_new(start) and (stored is None or stored.changed[0].any()):
+            batch.budget.renew()
+        footprint.note_store(pattern, start, site.width)
         batch.last_global_store[pattern.lanes.index] = batch.ordering.now
 
 

@@ -7,7 +7,7 @@ from grader.devices.cpu.group import Group
 from grader.devices.cpu.operations import DTYPES, Operation, operation
 from grader.devices.cpu.ptx import Function, PtxError, Statement, members
 from grader.devices.cpu.state import SHARED_MASK, SHARED_WINDOW
-from grader.devices.cpu.steps import Action, Step, computing, copying, reader, set_taint, taint_of, width_of
+from grader.devices.cpu.steps import Action, Reader, Step, computing, copying, reader, set_taint, used, width_of
 from grader.devices.cpu.unset import CLEAN, computed
 from grader.devices.cpu.values import UNSIGNED, Value, constant, for_each, retyped, widened
 
@@ -23,27 +23,52 @@ def compute(statement: Statement, function: Function) -> Step:
         raise PtxError(statement.opcode)
     sources = [member for operand in statement.operands[1:] for member in members(operand)]
     reads = [reader(source, type_name) for source, type_name in zip(sources, known.sources, strict=True)]
-    targets, apply = members(statement.operands[0]), known.apply
-    target, widths = targets[0], [width_of(name, function) for name in targets]
+    targets = [(name, width_of(name, function)) for name in members(statement.operands[0])]
+    if len(known.results) == 1 and targets[0][1] <= DTYPES[known.results[0]].itemsize and len(reads) > 1:
+        run = {2: _binary, 3: _ternary}.get(len(reads), _general)(known, reads, targets)
+    else:
+        run = _general(known, reads, targets)
+    spread = _short_circuit(statement) if statement.opcode in ("and.pred", "or.pred") else computing(statement)
+    return Step(run, spread, _weight(statement, known), known.flops, known.multiplies)
 
-    def run_any(group: Group) -> None:
+
+def _general(known: Operation, reads: list[Reader], targets: list[tuple[str, int]]) -> Action:
+    def run(group: Group) -> None:
         values = [read(group.registers) for read in reads]
         count = max(map(len, values))
-        results = apply(*values) if count == 1 else apply(*[for_each(value, count) for value in values])
-        for name, width, value in zip(targets, widths, results if type(results) is tuple else (results,), strict=False):
+        results = known.apply(*[for_each(value, count) for value in values])
+        for (name, width), value in zip(targets, results if type(results) is tuple else (results,), strict=False):
             group.registers[name] = widened(value, width) if width > value.itemsize else value
 
-    def run_binary(group: Group) -> None:
-        registers = group.registers
-        a, b = reads[0](registers), reads[1](registers)
-        if len(a) != len(b):
-            a, b = for_each(a, group.lanes.count), for_each(b, group.lanes.count)
-        registers[target] = apply(a, b)  # type: ignore[assignment]
+    return run
 
-    plain = len(reads) == 2 and len(known.results) == 1 and widths[0] <= DTYPES[known.results[0]].itemsize
-    logic = statement.opcode in ("and.pred", "or.pred")
-    spread = _short_circuit(statement) if logic else computing(statement)
-    return Step(run_binary if plain else run_any, spread, _weight(statement, known), known.flops, known.multiplies)
+
+def _binary(known: Operation, reads: list[Reader], targets: list[tuple[str, int]]) -> Action:
+    """This and _ternary do what _general does, in half the time. Most instructions are one of the two."""
+    (read_a, read_b), target, apply = reads, targets[0][0], known.apply
+    broadcasts = isinstance(apply, np.ufunc)
+
+    def run(group: Group) -> None:
+        registers = group.registers
+        a, b = read_a(registers), read_b(registers)
+        if not broadcasts and len(a) != len(b):
+            a, b = for_each(a, group.lanes.count), for_each(b, group.lanes.count)
+        registers[target] = apply(a, b)
+
+    return run
+
+
+def _ternary(known: Operation, reads: list[Reader], targets: list[tuple[str, int]]) -> Action:
+    (read_a, read_b, read_c), target, apply = reads, targets[0][0], known.apply
+
+    def run(group: Group) -> None:
+        registers, count = group.registers, group.lanes.count
+        a, b, c = read_a(registers), read_b(registers), read_c(registers)
+        if not len(a) == len(b) == len(c):
+            a, b, c = for_each(a, count), for_each(b, count), for_each(c, count)
+        registers[target] = apply(a, b, c)
+
+    return run
 
 
 def _weight(statement: Statement, known: Operation) -> int:
@@ -60,7 +85,7 @@ def _short_circuit(statement: Statement) -> Action:
     deciding, usual = statement.opcode == "or.pred", computing(statement)
 
     def spread(group: Group) -> None:
-        if taint_of(group, names) is None:
+        if group.taint.keys().isdisjoint(names):
             return usual(group)
         a, b = (
             (read(group.registers) == deciding) & (group.taint.get(name, CLEAN) == 0)
@@ -131,8 +156,8 @@ def select(statement: Statement, _: Function) -> Step:
         taint = None
         if yes in group.taint or no in group.taint:
             taint = np.where(read_condition(group.registers), group.taint.get(yes, CLEAN), group.taint.get(no, CLEAN))
-        if (doubt := group.taint.get(condition.lstrip("!"))) is not None:
-            doubt = computed(group.batch.origins.placed(doubt, group.lanes, statement.place))
+        if condition in group.taint:
+            doubt = computed(used(group, condition, statement))
             taint = doubt if taint is None else np.maximum(taint, doubt)
         set_taint(group, target, taint)
 
@@ -176,7 +201,7 @@ def with_carry(statement: Statement, _: Function) -> Step:
     def run(group: Group) -> None:
         values: list[Value] = [for_each(read(group.registers), group.lanes.count) for read in reads]
         if multiply:
-            values[:2] = [np.asarray(multiply.apply(*values[:2]))]
+            values[:2] = [multiply.apply(*values[:2])]
         a, b = (retyped(value, bits) for value in values)
         carry = group.registers[CARRY].astype(bits) if parts[0][-1] == "c" else bits.type(0)
         if parts[0][:3] == "sub":

@@ -55,7 +55,7 @@ class Barriers:
                     )
 
     def _check_exited(self, waiting: Waiting) -> None:
-        batch, everyone = self._batch, self._batch.sets.everyone
+        batch, everyone = self._batch, self._batch.everyone
         if not (missing := batch.exited & ~self._excused).any():
             return
         # A store that is later than any of those who wait was made after the threads had parted.
@@ -84,6 +84,7 @@ class Barriers:
         for group, statement in waiting:
             blame(group, statement.operands[-1].lstrip("!"), statement)
             np.add.at(yes, group.lanes.blocks, reader(statement.operands[-1], "pred")(group.registers))
+            self._batch.run.hazards.note_effect(group.lanes.threads, self._batch.ordering.now)
             np.add.at(voters, group.lanes.blocks, 1)
             self._batch.budget.spend(40, group.lanes.count)
         for group, statement in waiting:

@@ -24,7 +24,7 @@ def start(batch: Batch, code: Code, arguments: list[Region]) -> Group:
     given = {
         each.name: _address(region.address) for each, region in zip(code.function.parameters, arguments, strict=True)
     }
-    return Group(batch, batch.sets.everyone, *_entered(batch, batch.sets.everyone, code, given, None, 0))
+    return Group(batch, batch.everyone, *_entered(batch, batch.everyone, code, given, None, 0))
 
 
 def callee_of(statement: Statement) -> str:

@@ -1,20 +1,22 @@
 """Counts loads, operations, memory traffic and branches, and notes what a launch did to each allocation."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import Literal
 
 import numpy as np
 
 from grader.devices.cpu.budget import Budget
 from grader.devices.cpu.hazards import Direction
-from grader.devices.cpu.lanes import WARP, Pattern
+from grader.devices.cpu.lanes import Pattern
 from grader.devices.cpu.log import Log
 from grader.devices.cpu.memory import Region
+from grader.devices.cpu.traffic import WORD, traffic_of
 from grader.devices.cpu.values import UNSIGNED, Integers, for_each
 from grader.devices.interface import Branch, Counts, Touched, Traffic
 from grader.records import Place
 
-WORD, SECTOR, BANKS = 4, 32, 32
+_Line = tuple[Place | None, Literal["global", "shared"], Direction]
+
 MOST_TOUCHED_WORDS = 1 << 20  # of one allocation; the rest of a larger one is left out
 
 
@@ -27,6 +29,9 @@ class Footprint:
         self.before = self._contents()
         self.loads = np.zeros(self.words, np.int32)
         self.writer = np.full(self.words, -1, np.int32)
+
+    def is_new(self, offset: int) -> bool:
+        return offset // WORD < self.words and self.writer.item(offset // WORD) < 0
 
     def note_store(self, pattern: Pattern, start: int, width: int) -> None:
         words, threads = (pattern.offsets + start) >> 2, pattern.lanes.threads
@@ -61,7 +66,7 @@ class Counters:
         self._budget = budget
         self.footprints: dict[Region, Footprint] = {}
         self.branches: dict[Place | None, list[int]] = defaultdict(lambda: [0, 0])  # executed, diverged
-        self._traffic: dict[tuple[Place | None, Literal["global", "shared"], Direction], list[int]] = {}
+        self._traffic: dict[_Line, list[int]] = {}
         self._totals = [0, 0, 0]  # bytes loaded, operations and multiplies
         self._busiest = [0, 0, 0]
         self._working = 0
@@ -90,25 +95,10 @@ class Counters:
         for (pattern, width), starts in loads.items():
             self.footprints[region].note_loads(pattern, starts, width)
 
-    def _add_traffic(
-        self,
-        line: tuple[Place | None, Literal["global", "shared"], Direction],
-        pattern: Pattern,
-        starts: list[int],
-        width: int,
-    ) -> None:
-        # Moving every address by whole sectors, or in shared memory by whole words, changes nothing.
-        period, cost = (WORD, wavefronts) if line[1] == "shared" else (SECTOR, sectors)
-        total = self._traffic.setdefault(line, [0, 0, 0])
-        total[0] += len(starts) * len(pattern.lanes.distinct_warps)
-        phases = {starts[0] % period: 1} if len(starts) == 1 else Counter(start % period for start in starts)
-        for phase, times in phases.items():
-            key = (line[1], width, phase)
-            if key not in pattern.costs:
-                pattern.costs[key] = cost(pattern, phase, width)
-                self._budget.spend(30, pattern.lanes.count)
-            total[1] += times * pattern.costs[key][0]
-            total[2] += times * pattern.costs[key][1]
+    def _add_traffic(self, line: _Line, pattern: Pattern, starts: list[int], width: int) -> None:
+        totals = self._traffic.setdefault(line, [0, 0, 0])
+        for column, amount in enumerate(traffic_of(pattern, starts, width, shared=line[1] == "shared")):
+            totals[column] += amount
 
     def counts(self) -> Counts:
         return Counts(
@@ -121,41 +111,3 @@ class Counters:
             traffic=tuple(Traffic(*line, *total) for line, total in self._traffic.items()),
             branches=tuple(Branch(place, *total) for place, total in self.branches.items()),
         )
-
-
-def sectors(pattern: Pattern, phase: int, width: int) -> tuple[int, int]:
-    """The 32-byte sectors that the warps' requests touch, and the fewest that could hold the same bytes."""
-    rows = np.sort(_by_warp(pattern), axis=1)
-    touched = _starts_of_runs((rows + phase) // SECTOR).sum()
-    distinct_bytes = _starts_of_runs(rows).sum(axis=1) * width
-    return int(touched), int((-(-distinct_bytes // SECTOR)).sum())
-
-
-def wavefronts(pattern: Pattern, phase: int, width: int) -> tuple[int, int]:
-    """The turns that shared memory takes to serve the warps' requests, and the turns without bank conflicts.
-
-    Each of the 32 banks gives one word a turn, to any number of threads.
-    """
-    cell = max(width, WORD)
-    rows = np.sort((_by_warp(pattern) + phase) // cell, axis=1)
-    distinct, banks = _starts_of_runs(rows), BANKS * WORD // cell
-    slots = np.arange(len(rows))[:, None] * banks + rows % banks
-    asked = np.bincount(slots[distinct], minlength=len(rows) * banks).reshape(-1, banks)
-    return int(asked.max(axis=1).sum()), int((-(-distinct.sum(axis=1) // banks)).sum())
-
-
-def _by_warp(pattern: Pattern) -> Integers:
-    """The offsets, a row a warp. An idle lane repeats the offset of an active one, which costs nothing."""
-    lanes = pattern.lanes
-    offsets = for_each(pattern.offsets, lanes.count)
-    if lanes.count == len(lanes.distinct_warps) * WARP:
-        return offsets.reshape(-1, WARP)
-    rows = np.repeat(offsets[np.searchsorted(lanes.warps, lanes.distinct_warps)][:, None], WARP, axis=1)
-    rows[np.searchsorted(lanes.distinct_warps, lanes.warps), lanes.in_warp] = offsets
-    return rows
-
-
-def _starts_of_runs(rows: Integers) -> np.typing.NDArray[np.bool_]:
-    starts = np.ones(rows.shape, bool)
-    np.not_equal(rows[:, 1:], rows[:, :-1], out=starts[:, 1:])
-    return starts

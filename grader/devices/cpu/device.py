@@ -8,8 +8,8 @@ from grader.devices.cpu import calls
 from grader.devices.cpu.budget import DEFAULT_STEPS, Budget, Stop
 from grader.devices.cpu.heap import Heap
 from grader.devices.cpu.memory import Memory, Region
-from grader.devices.cpu.program import NOT_UNDERSTOOD, Code, program_of
-from grader.devices.cpu.ptx import PtxError, parse_variable
+from grader.devices.cpu.program import Code, program_of
+from grader.devices.cpu.ptx import NOT_UNDERSTOOD, PtxError, parse_variable
 from grader.devices.cpu.scheduler import Scheduler
 from grader.devices.cpu.state import MOST_LOCAL_BYTES, Batch, Run
 from grader.devices.cpu.symbols import Symbols

@@ -1,12 +1,9 @@
 """Cuts a function into basic blocks, puts them in the order in which they should run, and finds what is live."""
 
 import re
-from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from msgspec.structs import replace
-
-from grader.devices.cpu.ptx import NAME, Function, PtxError, Statement, Variable
+from grader.devices.cpu.ptx import NAME, Function, PtxError, Statement
 
 CARRY = "%carry"
 # Opcodes of our own. SKIP is the branch round a guarded instruction; CONVERGE waits for the lanes that a mask names.
@@ -130,40 +127,3 @@ def _find_live(blocks: list[Block]) -> None:
             live = block.live.union(*(successor.live - written[block] for successor in block.successors))
             changed |= len(live) > len(block.live)
             block.live = live
-
-
-def with_frame_split(function: Function) -> Function:
-    """The compiler packs a function's arrays into one frame. Parting them again gives each its own bounds.
-
-    It takes an array's address with `add.u64 %rd, %SP, offset`, so those offsets are where the arrays start.
-    """
-    frame = next((each for each in function.variables.values() if each.name.startswith("__local_depot")), None)
-    if frame is None:
-        return function
-    starts = sorted({0, *(int(each.operands[2]) for each in function.statements if _takes_address(each))})
-
-    def relocated(operand: str) -> str:
-        if not (found := re.fullmatch(r"\[%SPL?(?:\+(\d+))?\]", operand)):
-            return operand
-        offset = int(found[1] or 0)
-        start = starts[bisect_right(starts, offset) - 1]
-        return f"[{name_at(start)}+{offset - start}]"
-
-    def name_at(start: int) -> str:
-        return f"{frame.name}#{start}" if start else frame.name
-
-    statements = [
-        replace(each, opcode="mov.u64", operands=(each.operands[0], name_at(int(each.operands[2]))))
-        if _takes_address(each)
-        else replace(each, operands=tuple(map(relocated, each.operands)))
-        for each in function.statements
-    ]
-    pieces = {
-        name_at(start): Variable(name_at(start), "local", "b8", end - start, frame.align)
-        for start, end in zip(starts, [*starts[1:], frame.size], strict=True)
-    }
-    return replace(function, statements=statements, variables=function.variables | pieces)
-
-
-def _takes_address(statement: Statement) -> bool:
-    return statement.opcode == "add.u64" and statement.operands[1] in ("%SP", "%SPL")

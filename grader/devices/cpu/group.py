@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.devices.cpu.budget import Stop
 from grader.devices.cpu.flow import Block
@@ -56,8 +57,7 @@ class Group:
         self.function, self.called_from, self.block, self.registers, self.taint = frame
 
     def stop(self, fault: Fault, lane: int = 0) -> Stop:
-        thread = self.batch.run.hazards.thread(self.lanes.threads[lane])
-        return Stop(Fault(fault.kind, fault.place, thread, fault.address, fault.detail))
+        return Stop(replace(fault, thread=self.batch.run.hazards.thread(self.lanes.threads[lane])))
 
     def drop_dead_registers(self) -> None:
         live = self.block.live
@@ -88,6 +88,9 @@ class Group:
         frames = [join.frames(ours, theirs) for ours, theirs in zip(self.frames, other.frames, strict=True)]
         self.batch.budget.spend(8 + 2 * sum(len(frame.registers) for frame in frames), lanes.count)
         return Group(self.batch, lanes, *frames[-1], tuple(frames[:-1]), self.path)
+
+
+Queue = dict[tuple[int | str, ...], Group]  # by position
 
 
 def _part_of(frame: Frame, chosen: Integers) -> Frame:

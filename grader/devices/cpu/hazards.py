@@ -1,5 +1,6 @@
 """Folds a launch's unsafe acts into one Hazard for each kind, line and array."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
 from typing import Literal
@@ -15,7 +16,7 @@ from grader.records import Dim3, Place
 Kind = Literal["out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "early-exit"]
 Direction = Literal["read", "write"]
 
-_MOST_HAZARDS = 100
+_MOST_HAZARDS, _MOST_DOUBTS = 100, 16
 _MOST_THREADS_TOLD_APART = 1 << 20
 
 
@@ -27,8 +28,11 @@ class _Tally:
 
 
 class Hazards:
-    def __init__(self, launch: Launch) -> None:
-        self._launch = launch
+    def __init__(self, launch: Launch, source_name: Callable[[str], str]) -> None:
+        self._launch, self.source_name = launch, source_name
+        self._threads = min(prod(launch.grid) * prod(launch.block), _MOST_THREADS_TOLD_APART)
+        self._last_effect = np.zeros(self._threads, np.int32)
+        self._doubtful: list[tuple[Hazard, Integers, Integers, Integers]] = []
         self._tallies: dict[tuple[object, ...], _Tally] = {}
 
     def thread(self, number: int) -> Thread:
@@ -52,7 +56,7 @@ class Hazards:
             hazard,
             space=space,
             address=region.address if space in ("global", "const") else None,
-            variable=region.name,
+            variable=self.source_name(region.name),
             offset=int(offset),
             size=region.size,
             freed=region.freed,
@@ -64,13 +68,30 @@ class Hazards:
         if key not in self._tallies:
             if len(self._tallies) >= _MOST_HAZARDS and any(known[0] == hazard.kind for known in self._tallies):
                 return
-            everyone = min(prod(self._launch.grid) * prod(self._launch.block), _MOST_THREADS_TOLD_APART)
-            self._tallies[key] = _Tally(hazard, np.zeros(everyone, bool))
+            self._tallies[key] = _Tally(hazard, np.zeros(self._threads, bool))
         tally = self._tallies[key]
         tally.guilty.put(threads, True, mode="wrap")
         tally.times += len(threads) if times is None else times
 
+    def note_effect(self, threads: Integers, time: int) -> None:
+        """They stored something or passed it to other lanes, so what they had read may matter."""
+        self._last_effect.put(threads, time, mode="wrap")
+
+    def add_if_used(self, hazard: Hazard, threads: Integers, readers: Integers, times: Integers) -> None:
+        """A race for a load is harmless if the thread that loaded has no effect afterwards."""
+        self._doubtful.append((hazard, threads, readers, times))
+
+    def decide_doubts(self) -> None:
+        """Keeps a few of those whose readers may yet have an effect."""
+        doubtful, self._doubtful = self._doubtful, []
+        for hazard, threads, readers, times in doubtful:
+            if (self._last_effect.take(readers, mode="wrap") > times).any():
+                self.add(hazard, threads)
+            elif len(self._doubtful) < _MOST_DOUBTS:
+                self._doubtful.append((hazard, threads, readers, times))
+
     def found(self) -> tuple[Hazard, ...]:
+        self.decide_doubts()
         return tuple(
             replace(tally.first, threads=int(np.count_nonzero(tally.guilty)), times=tally.times)
             for tally in self._tallies.values()

@@ -32,7 +32,6 @@ class LaneSets:
         self.warps_per_block = -(-block_size // WARP)
         self.count = blocks * block_size
         self._known: dict[bytes, Lanes] = {}
-        self.everyone = self.of(np.arange(self.count))
 
     def of(self, index: Integers) -> "Lanes":
         key = index.tobytes()
@@ -145,7 +144,7 @@ class Pattern:
         self.lanes, self.offsets = lanes, offsets
         self.span = int(offsets.view(np.uint64).max())
         self.low_bits = int(np.bitwise_or.reduce(offsets))
-        self.costs: dict[tuple[str, int, int], tuple[int, int]] = {}  # kept for counters.py
+        self.costs: dict[tuple[bool, int, int], tuple[int, int]] = {}  # kept for traffic.py
         self._indices: dict[tuple[int, int, int], Integers] = {}
         self._overlaps: dict[tuple[int, int], bool] = {}
 

@@ -22,6 +22,7 @@ class Site:
     register: str
     offset: int
     volatile: bool = False
+    copies_structs: bool = False  # it is such a store as a struct, padding and all, is copied with
     size: int = field(init=False)
     width: int = field(init=False)
 

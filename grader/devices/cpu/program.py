@@ -1,6 +1,5 @@
 """A module's code, decoded a basic block at a time as it is first reached. A new instruction is a row here."""
 
-import struct
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,15 +7,21 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.devices.cpu import arithmetic, transfers, warps
-from grader.devices.cpu.flow import Block, blocks_of, with_frame_split
+from grader.devices.cpu.flow import Block, blocks_of
+from grader.devices.cpu.frames import with_frame_split
 from grader.devices.cpu.group import Group
-from grader.devices.cpu.ptx import Function, Statement, Variable, parse_function, parse_module, parse_variable
+from grader.devices.cpu.ptx import (
+    NOT_UNDERSTOOD,
+    Function,
+    Statement,
+    Variable,
+    parse_function,
+    parse_module,
+    parse_variable,
+)
 from grader.devices.cpu.steps import Action, Step, nothing
 from grader.devices.interface import Fault
 from grader.records import Place
-
-# What PTX that we do not understand makes the parser, a decoder or NumPy raise.
-NOT_UNDERSTOOD = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, struct.error)
 
 
 def _stopping(fault: Fault) -> Step:

@@ -13,6 +13,10 @@ class PtxError(ValueError):
     """PTX that we cannot read or execute. The launch that reaches it is "unsupported"."""
 
 
+# What such PTX makes the parser, a decoder or NumPy raise.
+NOT_UNDERSTOOD = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, struct.error)
+
+
 class Variable(Struct, frozen=True):
     name: str
     space: str  # global, const, shared, local or param
@@ -37,6 +41,7 @@ class Function(Struct, frozen=True):
     tables: dict[str, tuple[str, ...]]  # of branch targets
     variables: dict[str, Variable]
     widths: dict[str, int]  # of registers, in bytes; "%r" stands for %r1, %r2, ...
+    debug: bool  # built with -G
 
 
 class Module(Struct, frozen=True):
@@ -47,6 +52,7 @@ class Module(Struct, frozen=True):
 
 
 NAME = re.compile(r"(?<![\w$.])[%$A-Za-z_][\w$#.]*")
+_TABLE = ".branchtargets"
 _SECTION = re.compile(r"\.section\s+(\S+)\s*\{([^}]*)\}?")
 _FILE = re.compile(r'\.file\s+(\d+)\s+"(.*)".*')
 _NOISE = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)|\.(?:version|target|address_size)\b.*")
@@ -105,7 +111,7 @@ def parse_function(module: Module, name: str) -> Function:
     results, parameters = (
         tuple(parse_variable(part) for part in (signature[group] or "").split(",") if part.strip()) for group in (1, 3)
     )
-    function = Function(name, parameters, results, [], {}, {}, {})
+    function = Function(name, parameters, results, [], {}, {}, {}, ".debug_info" in module.sections)
     _BodyReader(function, module.files).read(body)
     return function
 
@@ -132,12 +138,18 @@ class _BodyReader:
             elif text.startswith("."):
                 self._directive(text)
             elif text:
-                if self.scopes:
-                    self.scoped.append((len(statements), self.scopes))
-                statements.append(_instruction(text, self.place))
+                self._add(_instruction(text, self.place))
         # Only now, since a branch may name a label that comes after it.
         for number, scopes in self.scoped:
             statements[number] = _renamed(statements[number], {k: v for scope in scopes for k, v in scope.items()})
+        for table in [statement for statement in statements if statement.opcode == _TABLE]:
+            self.function.tables[table.operands[0]] = table.operands[1:]
+            statements.remove(table)
+
+    def _add(self, statement: Statement) -> None:
+        if self.scopes:
+            self.scoped.append((len(self.function.statements), self.scopes))
+        self.function.statements.append(statement)
 
     def _locate(self, file: str, line: str, column: str, inlining: str) -> None:
         if line == "0":  # code that belongs to several lines keeps the line before it
@@ -164,8 +176,9 @@ class _BodyReader:
             for name, count in re.findall(r"(?<![\w.])([%$A-Za-z_][\w$]*)(?:<(\d{1,6})>)?", text):
                 for each in [f"{name}{n}" for n in range(int(count))] if count and self.scopes else [name]:
                     self.function.widths[self._declare(each)] = width
-        elif text.startswith(".branchtargets") and self.function.statements:
-            self.function.tables[self.function.statements.pop().operands[0]] = tuple(NAME.findall(text))
+        elif text.startswith(_TABLE) and self.function.statements:
+            label = self.function.statements.pop()
+            self._add(Statement(_TABLE, (*label.operands, *NAME.findall(text))))
         elif text.startswith((".local", ".shared", ".param", ".global", ".const")):
             variable = parse_variable(text)
             # Every call has its own param0, and those of one size can share their memory.
@@ -220,7 +233,7 @@ def literal_bits(text: str, type_name: str) -> int:
     return int.from_bytes(struct.pack(packing, value), "little")
 
 
-def source_name(symbol: str) -> str:
+def demangled(symbol: str) -> str:
     """A variable's name in the source: "_ZZ6kernelPfE4tile" is "tile"."""
     if not symbol.startswith("_Z"):
         return symbol

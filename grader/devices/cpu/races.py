@@ -144,7 +144,13 @@ class RaceFinder:
                 other_thread=self.hazards.thread(accesses.thread[theirs]),
                 other_access=other.direction,
             )
-            self.hazards.add(hazard, accesses.thread[np.flatnonzero(np.bincount(later[these]))])
+            threads = accesses.thread[np.flatnonzero(np.bincount(later[these]))]
+            if "read" in (site.kind, other.kind):
+                loads = (later if site.kind == "read" else earlier)[these]
+                self.hazards.add_if_used(hazard, threads, accesses.thread[loads], accesses.time[loads])
+            else:
+                self.hazards.add(hazard, threads)
+        self.hazards.decide_doubts()
 
 
 def could_race(region: Region, log: Log) -> bool:

@@ -8,17 +8,15 @@ from grader.devices.cpu import calls
 from grader.devices.cpu.barriers import Barriers, Waiting
 from grader.devices.cpu.budget import LANES_PER_STEP, MOST_HELD_BYTES
 from grader.devices.cpu.flow import CONVERGE, SKIP
-from grader.devices.cpu.group import Group
-from grader.devices.cpu.program import NOT_UNDERSTOOD, Decoded, Program
-from grader.devices.cpu.ptx import Statement
+from grader.devices.cpu.group import Group, Queue
+from grader.devices.cpu.program import Decoded, Program
+from grader.devices.cpu.ptx import NOT_UNDERSTOOD, Statement
 from grader.devices.cpu.state import Batch
 from grader.devices.cpu.steps import blame, reader
 from grader.devices.cpu.stuck import StuckWatch
 from grader.devices.cpu.values import BOOL, Value, retyped
 from grader.devices.cpu.warps import ballot
 from grader.devices.interface import Fault
-
-Queue = dict[tuple[int | str, ...], Group]  # by position
 
 _SPINS_BEFORE_YIELDING = 8
 _WIDE = 512  # threads; with more, dead registers are worth dropping
@@ -31,20 +29,8 @@ class Scheduler:
         self._parked: Queue = {}  # until all the others have run as far as they can
         self._at_barrier: Queue = {}
         self._barriers = Barriers(batch)
-        self._watch = StuckWatch(lambda: [*self._ready.values(), *self._parked.values(), *self._at_barrier.values()])
+        self._watch = StuckWatch((self._ready, self._parked, self._at_barrier))
         self._spins = 0
-        # Each moves the group on, and says whether it can still run.
-        self._endings: dict[str, Callable[[Group, Statement], bool]] = {
-            "bra": self._branch,
-            SKIP: self._branch,
-            "brx": self._switch,
-            "call": self._call,
-            "ret": self._return,
-            "exit": self._exit,
-            "bar": self._barrier,
-            "barrier": self._barrier,
-            CONVERGE: self._converge,
-        }
 
     def run(self, group: Group) -> None:
         _add(self._ready, group)
@@ -75,7 +61,7 @@ class Scheduler:
             before = group.block
             if block.ending is None:
                 group.block = before.successors[0]
-            elif not self._endings[block.kind](group, block.ending):
+            elif not _ENDINGS[block.kind](self, group, block.ending):
                 return
             if (
                 group.block.number <= before.number
@@ -91,7 +77,9 @@ class Scheduler:
 
     def _over_budget(self, group: Group, block: Decoded) -> None:
         if self._batch.budget.left < 0:
-            raise group.stop(Fault("never-finishes", block.place, detail=f"{self._batch.budget.steps:,} steps"))
+            raise group.stop(
+                Fault("never-finishes", block.place, detail=f"{self._batch.budget.spent // LANES_PER_STEP:,} steps")
+            )
         self._batch.tidy()
 
     def _loop(self, group: Group, block: Decoded) -> bool:
@@ -136,7 +124,7 @@ class Scheduler:
         if same.all():
             return int(values[0])
         first, rest = group.split(group.lanes.split(same), group.block, group.block)
-        if self._endings[statement.opcode.partition(".")[0]](first, statement):
+        if _ENDINGS[statement.opcode.partition(".")[0]](self, first, statement):
             _add(self._ready, first)
         _add(self._ready, rest)
         return None
@@ -175,7 +163,7 @@ class Scheduler:
         return False
 
     def _converge(self, group: Group, statement: Statement) -> bool:
-        lanes, everyone = group.lanes, self._batch.sets.everyone
+        lanes, everyone = group.lanes, self._batch.everyone
         named = reader(statement.operands[0], "b32")(group.registers)
         group.block = group.block.successors[0]
         if lanes.count < everyone.count:
@@ -187,7 +175,8 @@ class Scheduler:
 
     def _wake(self) -> bool:
         """Nobody is ready: lets go the parked groups, and the blocks in which everyone has reached a barrier."""
-        self._ready, self._parked = self._parked, {}
+        self._ready.update(self._parked)
+        self._parked.clear()
         waiting: Waiting = []
         for group in self._free_to_go():
             ending = self._program.decoded(group).ending
@@ -203,7 +192,7 @@ class Scheduler:
         return bool(self._ready)
 
     def _free_to_go(self) -> list[Group]:
-        groups, self._at_barrier = [group for _, group in sorted(self._at_barrier.items())], {}
+        groups = [self._at_barrier.pop(position) for position in sorted(self._at_barrier)]
         if not self._ready or not groups:
             return groups
         busy, free = np.zeros(self._batch.sets.blocks, bool), []
@@ -220,6 +209,20 @@ class Scheduler:
             else:
                 free.append(group)
         return free
+
+
+# Each moves the group on, and says whether it can still run.
+_ENDINGS: dict[str, Callable[[Scheduler, Group, Statement], bool]] = {
+    "bra": Scheduler._branch,
+    SKIP: Scheduler._branch,
+    "brx": Scheduler._switch,
+    "call": Scheduler._call,
+    "ret": Scheduler._return,
+    "exit": Scheduler._exit,
+    "bar": Scheduler._barrier,
+    "barrier": Scheduler._barrier,
+    CONVERGE: Scheduler._converge,
+}
 
 
 def _add(queue: Queue, group: Group) -> None:

@@ -10,9 +10,9 @@ from grader.devices.cpu.hazards import Hazards
 from grader.devices.cpu.heap import Heap
 from grader.devices.cpu.lanes import LaneSets
 from grader.devices.cpu.log import Log
-from grader.devices.cpu.memory import ZONE_BITS, Memory, Region
+from grader.devices.cpu.memory import ZONE_BITS, Memory, Region, RegionSpace
 from grader.devices.cpu.ordering import Ordering
-from grader.devices.cpu.ptx import PtxError, Variable, source_name
+from grader.devices.cpu.ptx import PtxError, Variable
 from grader.devices.cpu.races import RaceFinder, could_race
 from grader.devices.cpu.symbols import Symbols
 from grader.devices.cpu.unset import Origins
@@ -29,7 +29,7 @@ MOST_LOCAL_BYTES = 64 << 20
 class Run:
     def __init__(self, launch: Launch, memory: Memory, symbols: Symbols, heap: Heap, budget: Budget) -> None:
         self.launch, self.memory, self.symbols, self.heap, self.budget = launch, memory, symbols, heap, budget
-        self.hazards = Hazards(launch)
+        self.hazards = Hazards(launch, symbols.source_name)
         self.counters = Counters(budget)
         self.ordering = Ordering(prod(launch.block), budget)
         self.logs: dict[Region, Log] = {}
@@ -62,7 +62,8 @@ class Batch:
     def __init__(self, run: Run, first_block: int, blocks: int) -> None:
         self.run, self.budget, self.ordering, self.logs = run, run.budget, run.ordering, run.logs
         self.sets = LaneSets(first_block, blocks, prod(run.launch.block), run.budget)
-        self.origins = Origins(self.sets.everyone)
+        self.everyone = self.sets.of(np.arange(self.sets.count))
+        self.origins = Origins(self.everyone)
         self.work = np.zeros((3, self.sets.count), np.int64)  # bytes loaded, operations and multiplies
         self.exited = np.zeros(self.sets.count, bool)
         self.last_global_store = np.zeros(self.sets.count, np.int64)
@@ -94,7 +95,7 @@ class Batch:
                 raise PtxError("more than 255 shared variables")
             address = SHARED_WINDOW + (2 * zone + 1 << _SHARED_ZONE_BITS - 1)
             size = variable.size or self.run.launch.shared_bytes
-            region = Region("shared", address, size, source_name(variable.name), self.sets.blocks, self.sets.block_size)
+            region = Region("shared", address, size, variable.name, self.sets.blocks, self.sets.block_size)
             self.shared[key] = self._shared_zones[zone] = region
             self.budget.spend(5 + len(region.bytes) // 2000)
         return self.shared[key]
@@ -105,8 +106,9 @@ class Batch:
             self._local_bytes += (variable.size + 15) * self.sets.count
             if self._local_bytes > MOST_LOCAL_BYTES:
                 raise Stop(Fault("stack-overflow" if depth else "unsupported", detail="too much local memory"))
-            memory, space = self.run.memory, "param" if variable.space == "param" else "local"
-            region = Region(space, memory.far_address(), variable.size, "", self.sets.count, 1)
+            memory = self.run.memory
+            space: RegionSpace = "param" if variable.space == "param" else "local"
+            region = Region(space, memory.far_address(), variable.size, name * (space == "local"), self.sets.count, 1)
             self._locals[name, depth] = memory.add(region)
             self.budget.spend(5 + len(region.bytes) // 2000)
         return self._locals[name, depth]

@@ -10,7 +10,7 @@ from grader.devices.cpu.flow import registers_of
 from grader.devices.cpu.group import Group, Registers
 from grader.devices.cpu.operations import DTYPES
 from grader.devices.cpu.ptx import Function, Statement, is_literal, literal_bits
-from grader.devices.cpu.unset import Taint, computed
+from grader.devices.cpu.unset import CLEAN, Taint, computed
 from grader.devices.cpu.values import Value, constant, retyped
 
 Action = Callable[[Group], None]
@@ -26,7 +26,7 @@ class Step(NamedTuple):
 
 
 def reader(operand: str, type_name: str) -> Reader:
-    dtype = DTYPES[type_name]
+    dtype, size = DTYPES[type_name], DTYPES[type_name].itemsize
     if operand[0] == "!":
         read = reader(operand[1:], type_name)
         return lambda registers: ~read(registers)
@@ -36,7 +36,9 @@ def reader(operand: str, type_name: str) -> Reader:
 
     def read_register(registers: Registers) -> Value:
         value = registers[operand]
-        return value if value.dtype is dtype else retyped(value, dtype)
+        if value.dtype is dtype:
+            return value
+        return value.view(dtype) if value.itemsize == size else retyped(value, dtype)
 
     return read_register
 
@@ -50,9 +52,14 @@ def nothing(_: Group) -> None:
     pass
 
 
-def taint_of(group: Group, names: list[str]) -> Taint | None:
-    found = [group.taint[name] for name in names if name in group.taint]
-    return reduce(np.maximum, found) if found else None
+def used(group: Group, name: str, statement: Statement) -> Taint:
+    """The register's taint. If this is the first use of an unset register, it is where a hazard will be placed."""
+    if name not in group.taint:
+        return CLEAN
+    group.batch.budget.spend(4, len(group.taint[name]))
+    return group.batch.origins.placed(
+        group.taint[name], group.lanes, statement.place, register=f"{group.function} {name}"
+    )
 
 
 def set_taint(group: Group, name: str, taint: Taint | None) -> None:
@@ -67,10 +74,8 @@ def computing(statement: Statement) -> Action:
     reads, writes = registers_of(statement)
 
     def spread(group: Group) -> None:
-        taint = taint_of(group, reads)
-        if taint is not None:
-            group.batch.budget.spend(6, len(taint))
-            taint = computed(group.batch.origins.placed(taint, group.lanes, statement.place))
+        taints = [used(group, name, statement) for name in reads if name in group.taint]
+        taint = computed(reduce(np.maximum, taints)) if taints else None
         for name in writes:
             set_taint(group, name, taint)
 
@@ -90,4 +95,4 @@ def blame(group: Group, name: str, statement: Statement) -> None:
     """The register decides an address or a branch."""
     if name in group.taint:
         group.batch.budget.spend(20, group.lanes.count)
-        group.batch.origins.blame(group.taint[name], group.lanes, statement.place)
+        group.batch.origins.blame(used(group, name, statement), group.lanes)

@@ -1,10 +1,22 @@
 """A module's __device__ and __constant__ variables, each made when it is first named."""
 
 import re
+from functools import cached_property
 
+from grader.devices.cpu.dwarf import variable_names
+from grader.devices.cpu.frames import FRAME
 from grader.devices.cpu.memory import Memory, Region
 from grader.devices.cpu.operations import DTYPES
-from grader.devices.cpu.ptx import Module, PtxError, Variable, is_literal, literal_bits, parse_variable, source_name
+from grader.devices.cpu.ptx import (
+    NOT_UNDERSTOOD,
+    Module,
+    PtxError,
+    Variable,
+    demangled,
+    is_literal,
+    literal_bits,
+    parse_variable,
+)
 
 # "generic(table)+4", or one byte of such an address in a packed struct: "0xFF00(generic(table))".
 _ADDRESS = re.compile(r"(?:(0x[0-9A-Fa-f]+)\()?(?:generic\()?([%$A-Za-z_][\w$]*)\)?(?:\+(-?\d+))?\)?")
@@ -20,13 +32,26 @@ class Symbols:
     def region(self, variable: Variable) -> Region:
         if variable.name not in self._regions:
             space = "const" if variable.space == "const" else "global"
-            region = self._memory.allocate(variable.size, space, source_name(variable.name))
+            region = self._memory.allocate(variable.size, space, variable.name)
             if region is None:
                 raise PtxError(f"a variable of {variable.size} bytes")
             self._regions[variable.name] = region
             region.marks = None  # C sets them to zero
             region.write(0, b"".join(self._bytes_of(value, variable.type) for value in variable.initial))
         return self._regions[variable.name]
+
+    def source_name(self, name: str) -> str:
+        """Of a region, or of a register as "function %register". "" if the PTX does not give it."""
+        if name.startswith(FRAME) or " " in name:
+            return self._debug_names.get(name, "")
+        return demangled(name)
+
+    @cached_property
+    def _debug_names(self) -> dict[str, str]:
+        try:
+            return variable_names(self._module.sections)
+        except NOT_UNDERSTOOD:
+            return {}
 
     def function_address(self, name: str) -> int:
         if name not in self._functions:

@@ -11,8 +11,7 @@ from grader.devices.cpu.group import Group
 from grader.devices.cpu.log import Site
 from grader.devices.cpu.operations import DTYPES, operation
 from grader.devices.cpu.ptx import Function, PtxError, Statement, members
-from grader.devices.cpu.steps import Step, blame, nothing, reader, width_of
-from grader.devices.cpu.unset import CLEAN
+from grader.devices.cpu.steps import Step, blame, nothing, reader, used, width_of
 from grader.devices.cpu.values import Value, widened
 
 _ADDRESS = re.compile(r"\[([%$A-Za-z_][\w$#]*)(?:\+?(-?\w+))?\]")
@@ -54,9 +53,11 @@ def load(statement: Statement, function: Function) -> Step:
     return Step(run, spread, 2 + 2 * site.count)
 
 
-def store(statement: Statement, _: Function) -> Step:
+def store(statement: Statement, function: Function) -> Step:
     releases = ".release" in statement.opcode
     site = _site(statement, "signal" if releases or ".relaxed" in statement.opcode else "write", statement.operands[0])
+    # A struct is copied as integers. But the optimiser, which takes wide ones for that, copies a float as one too.
+    site.copies_structs = site.dtype.kind != "f" and (function.debug or site.width != 4)
     signal = _site(statement, "signal", statement.operands[0]) if site.volatile else site
     sources, type_name = members(statement.operands[1]), statement.opcode.rpartition(".")[2]
     reads = [reader(source, type_name) for source in sources]
@@ -66,7 +67,7 @@ def store(statement: Statement, _: Function) -> Step:
             _fence(group)
         taints = None
         if group.taint and any(source in group.taint for source in sources):
-            taints = [group.taint.get(source, CLEAN) for source in sources]
+            taints = [used(group, source, statement) for source in sources]
         # After a fence, a volatile store is a flag that another thread waits for.
         fenced = site.volatile and group.batch.ordering.fences.marks
         access.store(group, signal if fenced else site, [read(group.registers) for read in reads], taints)
@@ -83,7 +84,7 @@ def atomic(statement: Statement, _: Function) -> Step:
     known = operation(f"{name}{'.ftz' * (parts[-1] == 'f32' and not site.shared)}.{parts[-1]}")
     if site.count > 1 or not (known or name in _UPDATES):
         raise PtxError(statement.opcode)
-    change = (lambda *values: np.asarray(known.apply(*values))) if known else _UPDATES[name]
+    change = known.apply if known else _UPDATES[name]
     reads, releases = [reader(source, parts[-1]) for source in sources], "release" in parts or "acq_rel" in parts
 
     def run(group: Group) -> None:

@@ -28,7 +28,7 @@ FRESH: Taint = np.full(1, NO_ORIGIN_YET, np.uint8)
 class _Origin:
     place: Place | None
     region: Region | None  # None for a register
-    variable: str
+    register: str  # "function %register"
     times: Integers  # for each thread of the batch
     offsets: Integers  # of each thread's first such load
     guilty: Mask
@@ -49,12 +49,13 @@ class Origins:
         place: Place | None,
         region: Region | None = None,
         offsets: Integers | None = None,
+        register: str = "",
     ) -> Taint:
         """The taint, with this place as the origin of whatever had none."""
         fresh = taint == NO_ORIGIN_YET
         if not fresh.any():
             return taint
-        number = self._number(place, region, "")
+        number = self._number(place, region, register)
         origin, chosen = self._origins[number], for_each(fresh, lanes.count)
         index = lanes.index[chosen]
         if offsets is not None:
@@ -63,19 +64,19 @@ class Origins:
         origin.times[index] += 1
         return np.where(fresh, np.uint8(number), taint)
 
-    def _number(self, place: Place | None, region: Region | None, variable: str) -> int:
-        key = (place, region, variable)
+    def _number(self, place: Place | None, region: Region | None, register: str) -> int:
+        key = (place, region, register)
         if key not in self._numbers:
             number = self._numbers[key] = min(len(self._origins) + NO_ORIGIN_YET + 1, COMPUTED - 1)
             times, offsets = np.zeros((2, self._everyone.count), np.int64)
-            self._origins.setdefault(number, _Origin(place, region, variable, times, offsets, times != 0))
+            self._origins.setdefault(number, _Origin(place, region, register, times, offsets, times != 0))
         return self._numbers[key]
 
-    def blame(self, taint: Taint, lanes: Lanes, place: Place | None) -> None:
-        """The value has reached global memory, an address or a branch."""
+    def blame(self, taint: Taint, lanes: Lanes) -> None:
+        """A value that has been placed has reached global memory, an address or a branch."""
         if not taint.any():
             return
-        numbers = for_each(self.placed(taint, lanes, place) & (COMPUTED - 1), lanes.count)
+        numbers = for_each(taint & (COMPUTED - 1), lanes.count)
         for number in np.flatnonzero(np.bincount(numbers)[1:]) + 1:
             self._origins[int(number)].guilty[lanes.index[numbers == number]] = True
 
@@ -90,7 +91,7 @@ class Origins:
             offset = origin.offsets[index[0]]
             hazard = hazards.describe("uninitialized-read", origin.place, threads[0], origin.region, "read", offset)
             if origin.region is None:
-                hazard = replace(hazard, space="register", variable=origin.variable)
+                hazard = replace(hazard, space="register", variable=hazards.source_name(origin.register))
             hazards.add(hazard, threads, int(origin.times[index].sum()))
 
 

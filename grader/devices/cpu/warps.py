@@ -20,6 +20,7 @@ def ballot(lanes: Lanes, votes: Value = _ALL) -> Value:
 
 def _synchronise(group: Group) -> None:
     group.batch.ordering.mark(group.batch.ordering.warp_syncs, group.lanes)
+    group.batch.run.hazards.note_effect(group.lanes.threads, group.batch.ordering.now)
 
 
 def warp_barrier(_: Statement, __: Function) -> Step:

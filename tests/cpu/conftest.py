@@ -1,0 +1,58 @@
+import re
+import struct
+from contextlib import nullcontext
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from grader.build import compile_trusted
+from grader.devices.cpu import CpuDevice
+from grader.devices.gpu import open_gpu
+from grader.devices.interface import Launch
+
+
+def run_kernel(source, *arguments, entry="k", grid=1, block=1, shared=0, debug=False, on="cpu", **options):
+    """Arrays are uploaded, a range is that many unset floats, an int is an int, and bytes go as they are."""
+    ptx = re.sub(r'(\.file\s+\d+ )"[^"]*kernel\.cu"', r'\1"kernel.cu"', compile_trusted(source, debug=debug))
+    with open_gpu(ptx) if on == "gpu" else nullcontext(CpuDevice(ptx, **options)) as device:
+        packed, buffers = [], []
+        for argument in arguments:
+            if isinstance(argument, range | np.ndarray):
+                array = np.zeros(len(argument), np.float32) if isinstance(argument, range) else argument
+                buffers.append((device.allocate(array.nbytes), array))
+                if array is argument:
+                    device.write(buffers[-1][0], array.tobytes())
+                argument = struct.pack("<Q", buffers[-1][0])
+            packed.append(struct.pack("<i", argument) if isinstance(argument, int) else argument)
+        report = device.launch(Launch(entry, dim3(grid), dim3(block), shared, tuple(packed)))
+        arrays = [np.frombuffer(device.read(at, old.nbytes), old.dtype).reshape(old.shape) for at, old in buffers]
+    return SimpleNamespace(report=report, arrays=arrays, addresses=[at for at, _ in buffers])
+
+
+def dim3(extent):
+    return (*extent, 1, 1)[:3] if isinstance(extent, tuple) else (extent, 1, 1)
+
+
+@pytest.fixture
+def run():
+    return run_kernel
+
+
+@pytest.fixture(params=[False, True], ids=["optimised", "debug"])
+def debug(request):
+    return request.param
+
+
+@pytest.fixture
+def run_body(debug):
+    """A kernel's body, which starts on line 2, with 64 set floats `in`, 64 unset floats `out`, and n = 64."""
+
+    def run(body, block=64, prelude="", **options):
+        head = 'extern "C" __global__ void k(float* in, float* out, int n) { int t = threadIdx.x;'
+        source = f"{prelude} {head}\n{body.strip()}\n}}"
+        return run_kernel(
+            source, np.arange(1, 65, dtype=np.float32), range(64), 64, block=block, debug=debug, **options
+        )
+
+    return run
