@@ -80,7 +80,8 @@ const char* option(int argc, const char** argv, const char* name)
 
 bool mmgrade::complain(cudaError_t error, const char* what, const char* file, int line)
 {
-    if (error) fprintf(stderr, "CUDA error at %s:%d: %s: %s\n", file, line, what ? what : "", cudaGetErrorString(error));
+    if (error)
+        fprintf(stderr, "CUDA error at %s:%d: %s: %s\n", file, line, what ? what : "", cudaGetErrorString(error));
     return error;
 }
 

@@ -35,7 +35,8 @@ def run_main(
 def _named_files(arguments: tuple[str, ...], folder: Path) -> tuple[Path, ...]:
     """An input that the person names may be read wherever it is. libwb takes several, with commas between."""
     names = {name for argument in arguments for name in (argument, argument.partition("=")[2], *argument.split(","))}
-    return tuple(folder / name for name in sorted(names) if os.path.isfile(folder / name))  # noqa: PTH113 (never raises)
+    # Path.is_file raises for an argument that is too long to be a name.
+    return tuple(folder / name for name in sorted(names) if os.path.isfile(folder / name))  # noqa: PTH113
 
 
 def _rehearsal(host: HostSide, code: DeviceSide, job: RunMain) -> HostRun:

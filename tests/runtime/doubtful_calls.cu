@@ -117,32 +117,39 @@ int main(int argc, char** argv)
     CASE(register_twice) say(cudaHostRegister(h, BYTES, 0)), say(cudaHostRegister(h, BYTES, 0));
     CASE(unregister_unknown) say(cudaHostUnregister(h));
     CASE(device_pointer_of_pageable) say(cudaHostGetDevicePointer(&p, h, 0));
-    CASE(registered_in_kernel) cudaHostRegister(h, BYTES, 0), fill<<<1, N>>>(h, 5), say(cudaDeviceSynchronize()), show(h[0]);
+    CASE(registered_in_kernel)
+        cudaHostRegister(h, BYTES, 0), fill<<<1, N>>>(h, 5), say(cudaDeviceSynchronize()), show(h[0]);
 
     CASE(empty_grid) nothing<<<0, 1>>>(), last(), say(cudaDeviceSynchronize());
     CASE(empty_block) nothing<<<1, dim3(4, 0)>>>(), last();
-    CASE(block_too_large) nothing<<<1, dim3(33, 32)>>>(), say(cudaDeviceSynchronize()), say(cudaPeekAtLastError()), last(), last();
+    CASE(block_too_large)
+        nothing<<<1, dim3(33, 32)>>>(), say(cudaDeviceSynchronize()), say(cudaPeekAtLastError()), last(), last();
     CASE(block_too_deep) nothing<<<1, dim3(1, 1, 65)>>>(), last();
     CASE(grid_too_tall) nothing<<<dim3(1, 65536), 1>>>(), last();
     CASE(past_launch_bounds) bounded<<<1, 65>>>(), last();
     CASE(shared_too_much) nothing<<<1, 1, 49152>>>(), last(), nothing<<<1, 1, 49153>>>(), last();
     CASE(shared_too_much_in_all) staged<<<1, N, 49152 - BYTES>>>(d), last(), staged<<<1, N, 49152>>>(d), last();
-    CASE(shared_opted_in) say(cudaFuncSetAttribute(nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536)), nothing<<<1, 1, 65536>>>(), last();
-    CASE(shared_opted_in_too_much) say(cudaFuncSetAttribute(nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20));
-    CASE(null_in_kernel) fill<<<1, N>>>(null, 1), last(), say(cudaDeviceSynchronize()), last(), last(), say(cudaFree(d)), say(cudaMalloc(&p, 4));
+    CASE(shared_opted_in) say(cudaFuncSetAttribute(nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536)),
+        nothing<<<1, 1, 65536>>>(), last();
+    CASE(shared_opted_in_too_much)
+        say(cudaFuncSetAttribute(nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20));
+    CASE(null_in_kernel) fill<<<1, N>>>(null, 1), last(), say(cudaDeviceSynchronize()), last(), last(),
+        say(cudaFree(d)), say(cudaMalloc(&p, 4));
     CASE(host_pointer_in_kernel) fill<<<1, N>>>(h, 5), say(cudaMemcpy(g, d, BYTES, D2H)), show(g[0]);
     CASE(misaligned_in_kernel) fill<<<1, 1>>>((float*)((char*)d + 1), 1), say(cudaDeviceSynchronize());
     CASE(trap_in_kernel) traps<<<1, 1>>>(), say(cudaDeviceSynchronize());
     CASE(second_device) say(cudaSetDevice(99)), last();
 
     CASE(elapsed_unrecorded) say(cudaEventElapsedTime(&ms, start, stop));
-    CASE(elapsed_unfinished) cudaEventRecord(start), slow<<<1, N>>>(d), cudaEventRecord(stop), say(cudaEventElapsedTime(&ms, start, stop)), last();
+    CASE(elapsed_unfinished) cudaEventRecord(start), slow<<<1, N>>>(d), cudaEventRecord(stop),
+        say(cudaEventElapsedTime(&ms, start, stop)), last();
     CASE(wait_for_unrecorded) say(cudaEventSynchronize(start)), say(cudaStreamWaitEvent(stream, start));
     CASE(null_event) say(cudaEventRecord(NULL));
     CASE(free_waits) slow<<<1, N>>>(pinned), cudaFree(e), show(pinned[0]);
     CASE(free_of_null_waits) slow<<<1, N>>>(pinned), cudaFree(null), show(pinned[0]);
     CASE(free_host_waits) cudaMallocHost(&p, 4), slow<<<1, N>>>(pinned), cudaFreeHost(p), show(pinned[0]);
-    CASE(unregister_waits) cudaHostRegister(h, BYTES, 0), slow<<<1, N>>>(pinned), cudaHostUnregister(h), show(pinned[0]);
+    CASE(unregister_waits)
+        cudaHostRegister(h, BYTES, 0), slow<<<1, N>>>(pinned), cudaHostUnregister(h), show(pinned[0]);
     CASE(allocate_waits) slow<<<1, N>>>(pinned), cudaMalloc(&p, 4), show(pinned[0]);
     CASE(upload_waits) slow<<<1, N>>>(pinned), cudaMemcpy(d, h, BYTES, H2D), show(pinned[0]);
     CASE(download_waits) slow<<<1, N, 0, stream>>>(pinned), cudaMemcpy(h, d, BYTES, D2H), show(pinned[0]);

@@ -50,7 +50,8 @@ template <class T> cudaError_t cudaHostAlloc(T** pointer, size_t size, unsigned 
 { return cudaHostAlloc((void**)pointer, size, flags); }
 template <class T> cudaError_t cudaHostGetDevicePointer(T** pointer, void* host, unsigned flags)
 { return cudaHostGetDevicePointer((void**)pointer, host, flags); }
-inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) { return cudaEventCreateWithFlags(event, flags); }
+inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags)
+{ return cudaEventCreateWithFlags(event, flags); }
 
 // CUDA 13 names a location where earlier versions took a device's number. Both are accepted.
 inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation place, unsigned,

@@ -1,0 +1,52 @@
+"""Real programs, built by the real compilers and run on the CPU device."""
+
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+
+from grader.build import Project
+from grader.devices.cpu import CpuDevice
+from grader.paths import REFERENCE
+from grader.runtime import run_host
+from grader.runtime.trace import CallFunction, RunMain
+
+
+class Built:
+    def __init__(self, project, sources, folder):
+        self.sources, self.folder = sources, folder
+        self.host = project.host()
+        self.code = project.device(self.host)
+        assert self.host.library and self.code.ptx, [
+            each.text for each in self.host.diagnostics + self.code.diagnostics
+        ]
+
+    def main(self, *arguments, device=None, **options):
+        device = device or CpuDevice(self.code.ptx)
+        return run_host(self.host, self.code, device, RunMain(arguments, self.folder), **options)
+
+    def multiply(self, m, n, device=None):
+        return run_host(self.host, self.code, device or CpuDevice(self.code.ptx), CallFunction(m, n))
+
+    def line(self, place):
+        return self.sources[place.file].split("\n")[place.line - 1].strip()
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    """Builds one file's text, or the skeleton's files together with the driver."""
+    with ExitStack() as stack:
+
+        def built(sources):
+            if isinstance(sources, str):
+                sources, units, driver = {"program.cu": sources}, ["program.cu"], ""
+            else:
+                units, driver = ["matrixmul.cu", "matrixmul_gold.cpp"], (REFERENCE / "driver.cpp").read_text()
+            return Built(stack.enter_context(Project(sources, units, driver)), sources, tmp_path_factory.mktemp("run"))
+
+        yield built
+
+
+@pytest.fixture(scope="session")
+def inputs():
+    return np.random.default_rng(1).uniform(-1, 1, (2, 16, 16)).astype(np.float32)

@@ -1,0 +1,68 @@
+"""Calling the student's host function through the driver."""
+
+import numpy as np
+import pytest
+from support import solution
+
+from grader.build.artefacts import DeviceSide
+from grader.devices.cpu import CpuDevice
+from grader.devices.interface import LaunchReport
+from grader.runtime import run_host
+from grader.runtime.trace import CallFunction
+
+
+@pytest.fixture(scope="module")
+def textbook(build):
+    return build(solution())
+
+
+def test_the_textbook_solution_gives_its_product_and_its_trace(textbook, inputs):
+    m, n = inputs
+    run = textbook.multiply(m, n)
+    assert run.ending.kind == "returned"
+    np.testing.assert_allclose(run.product, m @ n, atol=1e-5)
+    assert [call.kind for call in run.calls] == [*["allocate"] * 3, "copy", "copy", "launch", "copy", *["free"] * 3]
+    assert [(area.kind, area.size, area.freed) for area in run.allocations] == [("device", 1024, True)] * 3
+    upload, launch, download = run.calls[4:7]
+    assert (upload.copy.source, download.copy.to) == (run.host_addresses["N"], run.host_addresses["P"])
+    assert textbook.line(upload.place).startswith("cudaMemcpy(")
+    assert [textbook.line(place) for place in upload.callers] == ["CopyToDeviceMatrix(Nd, N);"]
+    assert (launch.name, launch.launch.block, launch.callers) == ("MatrixMulKernel", (16, 16, 1), ())
+    assert "<<<" in textbook.line(launch.place)
+
+
+def test_host_code_runs_when_the_device_side_did_not_build(textbook, inputs):
+    class StandIn(CpuDevice):
+        def launch(self, launch):
+            return LaunchReport()
+
+    run = run_host(textbook.host, DeviceSide(None), StandIn(""), CallFunction(*inputs))
+    assert run.ending.kind == "returned"
+    (launch,) = [call for call in run.calls if call.launch]
+    assert (launch.name, launch.launch.entry, len(launch.launch.arguments)) == ("MatrixMulKernel", "", 3)
+
+
+def test_p_is_kept_as_it_stood_at_a_crash_or_an_exit(build):
+    host = "P.elements[1] = M.pitch + 10 * N.width;\nif (M.height == 2) exit(0);\n*(int*)8 = 0;"
+    sources = solution(host=host)
+    # Another course's order of fields.
+    sources["matrixmul.h"] = sources["matrixmul.h"].replace("int width", "int @").replace("int height", "int width")
+    sources["matrixmul.h"] = sources["matrixmul.h"].replace("@", "height")
+    program = build(sources)
+    for rows, kind, line in ((2, "exited", "exit(0)"), (5, "crashed", "*(int*)8")):
+        run = program.multiply(np.ones((rows, 3), np.float32), np.ones((3, 4), np.float32))
+        assert (run.ending.kind, run.product.shape, run.product[0, 1], run.product.sum()) == (kind, (rows, 4), 43, 43)
+        assert line in program.line(run.ending.place)
+
+
+def test_returning_before_a_copy_into_registered_p_has_finished_is_too_early(build, inputs):
+    host = """
+        Matrix Pd = AllocateDeviceMatrix(P);
+        cudaMemset(Pd.elements, 1, 1024);
+        cudaHostRegister(P.elements, 1024, 0);
+        cudaMemcpyAsync(P.elements, Pd.elements, 1024, cudaMemcpyDeviceToHost);
+    """
+    program = build(solution(host=host))
+    run = program.multiply(*inputs)
+    assert not run.product.any()
+    assert ["cudaMemcpyAsync" in program.line(early.place) for early in run.early_accesses] == [True]
