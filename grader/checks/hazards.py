@@ -21,11 +21,10 @@ def hazard_findings(hazards: Sequence[Hazard], grid: Dim3, block: Dim3, size: st
     causes = [
         h for h in hazards if not (h.kind == "uninitialized-read" and h.space == "shared" and h.variable in raced)
     ]
-    folded: dict[object, Hazard] = {}
+    alike: dict[object, list[Hazard]] = {}
     for hazard in causes:
-        pair = frozenset((hazard.place, hazard.other_place))
-        folded.setdefault((hazard.kind, pair, hazard.variable, hazard.access if hazard.kind != "race" else ""), hazard)
-    return tuple(_hazard(hazard, grid, block, size, right) for hazard in list(folded.values())[:MAX_SHOWN])
+        alike.setdefault((hazard.kind, hazard.place, hazard.space), []).append(hazard)
+    return tuple(_hazard(group, grid, block, size, right) for group in list(alike.values())[:MAX_SHOWN])
 
 
 def fault_finding(fault: Fault, grid: Dim3, block: Dim3, size: str) -> Finding:
@@ -37,7 +36,9 @@ def fault_finding(fault: Fault, grid: Dim3, block: Dim3, size: str) -> Finding:
     return finding(f"hazards.{key}", "error", fault.place, who=who, what=fault.detail, size=size)
 
 
-def _hazard(hazard: Hazard, grid: Dim3, block: Dim3, size: str, right: bool) -> Finding:
+def _hazard(on_one_line: list[Hazard], grid: Dim3, block: Dim3, size: str, right: bool) -> Finding:
+    hazard = on_one_line[0]
+    others = sorted({other.variable for other in on_one_line} - {hazard.variable, ""})
     key: str = hazard.kind
     if hazard.kind == "uninitialized-read":
         key = {"register": "unset-variable", "local": "unset-variable", "shared": "unset-shared"}.get(
@@ -53,14 +54,15 @@ def _hazard(hazard: Hazard, grid: Dim3, block: Dim3, size: str, right: bool) -> 
         name=hazard.variable or sentence("hazards.unnamed", space=hazard.space),
         who=_who(hazard.thread, grid, block),
         other=_who(hazard.other_thread, grid, block) if hazard.other_thread else sentence("hazards.someone-else"),
-        how_many=sentence("hazards.how-many", hazard=hazard, launched=prod(grid) * prod(block)),
+        how_many=sentence("hazards.how-many", hazard=hazard, launched=prod(grid) * prod(block), others=others),
         element=hazard.offset // 4,
         elements=hazard.size // 4,
+        others=others,
         size=size,
         right=right,
     )
-    other = hazard.other_place
-    return replace(result, related=(other,)) if other and other != hazard.place else result
+    related = {other.other_place for other in on_one_line if other.other_place not in (None, hazard.place)}
+    return replace(result, related=tuple(sorted(filter(None, related))))
 
 
 def _who(thread: Thread, grid: Dim3, block: Dim3) -> str:

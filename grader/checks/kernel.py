@@ -49,7 +49,8 @@ def merit(trial: Trial | None) -> tuple[int, ...]:
 
 def under_own_launch(study: Study) -> Trial | None:
     """The kernel under the student's grid and block, spared any slip of the host's in setting up memory."""
-    return max(study.own.trial if study.own else None, study.replay, key=merit)
+    is_honest = study.own is not None and (study.own.computed_on != "host" or study.replay is None)
+    return max(study.own.trial if study.own and is_honest else None, study.replay, key=merit)
 
 
 def with_unset_variables(trial: Trial, evidence: CodeEvidence) -> Trial:

@@ -1,7 +1,7 @@
 """`thread_ids`: the better total of the kernel under the student's own launch and under the standard one."""
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from grader.checks import kernel
 from grader.checks.compiling import build_errors
@@ -110,8 +110,9 @@ def _why_sizes_fail(evidence: CodeEvidence, taken: Showing) -> Findings:
         failed=[size_words(shape) for shape in failed],
         outcome=outcome(first, bool(errors)),
     )
-    hazards = tuple(cause for trial in trials for cause in kernel.why_unsafe(trial))
-    return hazards if is_always_right else (summary, *hazards)
+    # The first hazards point at the line. The many that follow from them, size after size, would only bury it.
+    hazards = next(filter(None, map(kernel.why_unsafe, trials)), ())[:2]
+    return (*hazards, summary) if is_always_right else (summary, *hazards)
 
 
 def outcome(trial: Trial | None, failed_to_build: bool = False) -> str:
@@ -123,15 +124,19 @@ def _from_own_launch(evidence: CodeEvidence, taken: Showing, was_fed: bool) -> F
     """What the student would see is always reported, even where another launch earned the points."""
     remarks = kernel.harmless_remarks(taken.main)
     own = evidence.main.own
-    if own and own.trial:
+    # A host pointer is the host's mistake, and so is a wrong product from inputs that never arrived.
+    if own and own.trial and not (own.trial.fault and own.trial.fault.kind == "illegal-address"):
         trial = kernel.with_unset_variables(own.trial, evidence)
-        # Without its inputs, a kernel's bad addresses and wrong product are only the host's mistake again.
-        remarks += kernel.why_wrong(trial, evidence) if was_fed else ()
-        remarks += kernel.why_unsafe(trial if was_fed else replace(trial, fault=None))
+        remarks += (kernel.why_wrong(trial, evidence) if was_fed else ()) + kernel.why_unsafe(trial)
     failed = [study for study in evidence.sweep if study.own and not study.own.flawless]
     if own and own.flawless and failed and taken.shares["sizes"] == 1 and failed[0].own:
         run = failed[0].own
-        is_launch = kernel.merit(failed[0].replay) < kernel.merit(failed[0].standard)
+        is_launch = not (
+            run.trial
+            and failed[0].replay
+            and failed[0].replay.geometry == run.trial.geometry
+            and failed[0].replay.flawless
+        )
         place = own.trace.launches[0].place if is_launch else None
         facts = {"size": size_words(failed[0].shape), "outcome": outcome(run.trial), "is_launch": is_launch}
         remarks += (finding("threads.size-dependent-host", "warning", place, "", **facts),)
@@ -145,6 +150,9 @@ def _doubt(evidence: CodeEvidence, code: Code, taken: Showing, was_fed: bool) ->
     is_empty = not trial.work.counts.traffic and trial.safe
     is_plain = trial.product.pattern in kernel.TELLING_PATTERNS or is_empty or (trial.right and kernel.is_serial(trial))
     had_own_sweep = evidence.main.own is not None and evidence.main.own.trial is not None and trial.right
-    if code.entry == "kernel" or was_fed or is_plain or had_own_sweep:
+    has_cheated = (
+        evidence.main.own is not None and evidence.main.own.computed_on == "host" and not trial.work.arithmetic
+    )
+    if code.entry == "kernel" or has_cheated or was_fed or is_plain or had_own_sweep:
         return ""
     return sentence("criteria.never-launched")

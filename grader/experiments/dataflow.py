@@ -26,6 +26,7 @@ class Flow(Struct, frozen=True):
     stored: Matrix
     stored_by: Ints  # the thread, for each of `stored`
     stored_words: int
+    stored_new_values: bool  # some are neither inputs nor zero, so even integer arithmetic shows
     foreign: Matrix  # values that were loaded, and are neither inputs nor a kernel's own
     names: dict[int, str]  # "M" or "N", by allocation
 
@@ -44,8 +45,9 @@ def input_values(problem: Problem) -> Matrix:
 
 def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
     distinct, element_of = np.unique(input_values(problem), return_inverse=True)
-    seen = np.zeros(len(distinct), bool)
+    seen: NDArray[np.bool_] = np.zeros(len(distinct), bool)
     stored, stored_by, foreign = [np.empty(0, np.float32)], [np.empty(0, np.int64)], [np.empty(0, np.float32)]
+    stored_new_values = False
     names: dict[int, str] = {}
     written: dict[int, NDArray[np.bool_]] = {}
     # Keyed so that a launch that repeats an earlier one on the same data replaces it.
@@ -63,6 +65,8 @@ def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
             values, writers = as_floats(area.after, area.writer)
             stored.append(values[writers >= 0])
             stored_by.append(writers[writers >= 0])
+            floats = area.after.view(np.float32)[area.writer >= 0]
+            stored_new_values = stored_new_values or not np.isin(floats[floats != 0], distinct).all()
             written[area.address] = (area.writer >= 0) | written.get(area.address, False)
         different[launch, loads.tobytes()] = report.counts, loads
     return Flow(
@@ -72,6 +76,7 @@ def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
         stored=np.concatenate(stored),
         stored_by=np.concatenate(stored_by),
         stored_words=sum(int(mask.sum()) for mask in written.values()),
+        stored_new_values=stored_new_values,
         foreign=np.concatenate(foreign),
         names=names,
     )
@@ -80,8 +85,9 @@ def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
 def work_done(flow: Flow, problem: Problem, writer_of: Ints, with_pictures: bool) -> Work:
     m, n = problem.m, problem.n
     # A kernel may skip an element that only ever meets zeros.
-    needed = np.concatenate([((m != 0) & n.any(axis=1)).ravel(), ((n != 0) & m.any(axis=0)[:, None]).ravel()])
-    made_something_new = bool((~np.isin(flow.stored, input_values(problem)) & (flow.stored != 0)).any())
+    needed = np.concatenate(
+        [((m != 0) & np.any(n, axis=1)).ravel(), ((n != 0) & np.any(m.T, axis=1, keepdims=True)).ravel()]
+    )
 
     def picture(values: Ints, like: tuple[int, ...]) -> Grid:
         return tuple(map(tuple, values.reshape(like).tolist())) if with_pictures else ()
@@ -90,7 +96,7 @@ def work_done(flow: Flow, problem: Problem, writer_of: Ints, with_pictures: bool
         counts=flow.counts,
         input_loads=int(flow.loads.sum()),
         loaded_all=bool(flow.seen[needed].all()),
-        arithmetic=bool(flow.seen.any()) and (flow.counts.flops > 0 or made_something_new),
+        arithmetic=bool(flow.seen.any()) and (flow.counts.flops > 0 or flow.stored_new_values),
         writers=len(np.unique(writer_of[writer_of >= 0])),
         loads_m=picture(flow.loads[: m.size], m.shape),
         loads_n=picture(flow.loads[m.size :], n.shape),

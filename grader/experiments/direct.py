@@ -95,7 +95,7 @@ def run_directly(
     writer_of = np.full(expected.product.shape, -1, np.int64)
     for area in report.touched:
         if area.address == addresses[2]:
-            writer_of.flat = area.writer[: writer_of.size]
+            writer_of[:] = area.writer[: writer_of.size].reshape(writer_of.shape)
     output = download(device, addresses[2], problem.shape)
     return Trial(
         shape=problem.shape,

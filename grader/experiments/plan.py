@@ -6,16 +6,18 @@ from contextlib import ExitStack
 from msgspec.structs import replace
 
 from grader.build.artefacts import Diagnostic
-from grader.devices.interface import Hazard
+from grader.devices.interface import Hazard, Launch
 from grader.experiments.bench import Bench, sized
+from grader.experiments.direct import covering_grid
 from grader.experiments.edits import edits_outside
-from grader.experiments.evidence import CodeEvidence, Demo, Study, Trial
+from grader.experiments.evidence import CodeEvidence, Demo, Geometry, Study, Trial
 from grader.experiments.hardware import confirmed_on_gpu, timings
 from grader.experiments.output_file import output_file
 from grader.experiments.stand_in import run_with_stand_in
 from grader.records import DeviceKind, Shape
 from grader.rubric.inputs import Problem, demo_problems, probe
 from grader.rubric.schema import Code, shape_of
+from grader.runtime import launch_refusal
 
 
 def run_experiments(sources: Mapping[str, str], code: Code, device: DeviceKind) -> CodeEvidence:
@@ -59,7 +61,7 @@ def _full_study(bench: Bench, problem: Problem, main: Study | None) -> Study:
 def _own_study(bench: Bench, problem: Problem, with_pictures: bool = False) -> Study:
     own = bench.own(problem, with_pictures=with_pictures)
     replay = None
-    if own and (trial := own.trial) and not trial.flawless and not trial.endless:
+    if own and (trial := own.trial) and (not trial.flawless or own.computed_on == "host") and not trial.endless:
         is_single = len({call.launch for call in own.trace.launches}) == 1
         p_was_set = not any(h.kind == "uninitialized-read" and h.variable == "P" for h in trial.hazards)
         if is_single:
@@ -96,9 +98,29 @@ def _sweep(bench: Bench, main: Study) -> Iterator[Study]:
     own_shapes = _shapes_for_own_launch(bench, main, shapes, standard)
     for shape in shapes:
         if shape in own_shapes:
-            yield replace(_own_study(bench, probe(shape)), standard=standard.get(shape))
+            study = replace(_own_study(bench, probe(shape)), standard=standard.get(shape))
+            yield replace(study, replay=_with_the_launch_resized(bench, study, main) or study.replay)
         elif shape in standard:
             yield Study(shape, standard=standard[shape], errors=_errors(bench.device_side(shape).diagnostics))
+
+
+def _with_the_launch_resized(bench: Bench, study: Study, main: Study) -> Trial | None:
+    """A launch that never changes has the size written into it. That is no fault of the kernel."""
+    usual, here = (one.own.trial if one.own else None for one in (main, study))
+    if not bench.code.size_macro or not usual or not here or here.flawless or here.geometry != usual.geometry:
+        return None
+    old, new = main.shape[0], study.shape[0]
+    sides = {old: new, old * old: new * new}
+    grid, block = ((sides.get(x, x), sides.get(y, y), z) for x, y, z in (usual.geometry.grid, usual.geometry.block))
+    shared_bytes = -(-usual.geometry.shared_bytes * new * new // (old * old))
+    resized = Geometry(grid, block, shared_bytes)
+    covering = replace(usual.geometry, grid=covering_grid(new, new, usual.geometry.block))
+    trials = (
+        bench.direct(probe(study.shape), usual.kernel, geometry, zero_p=usual.safe)
+        for geometry in (resized, covering)
+        if not launch_refusal(Launch("", geometry.grid, geometry.block, geometry.shared_bytes))
+    )
+    return next((trial for trial in trials if trial and trial.flawless), None)
 
 
 def _shapes_for_own_launch(

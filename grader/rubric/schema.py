@@ -25,7 +25,7 @@ class Strict(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class Input(Strict):
+class Input(Strict, frozen=True):
     """A test input. Without files, it is generated from its name."""
 
     m: bytes | None = None  # float32, row by row
@@ -35,12 +35,12 @@ class Input(Strict):
     hidden: bool = False
 
 
-class HiddenInputs(Strict):
+class HiddenInputs(Strict, frozen=True):
     seed: int | str
     count: Annotated[int, Meta(ge=1, le=50)] = 3
 
 
-class BareLaunch(Strict):
+class BareLaunch(Strict, frozen=True):
     """How we launch a kernel that comes with no host code."""
 
     parameters: tuple[Role, ...]
@@ -50,7 +50,7 @@ class BareLaunch(Strict):
     shared_bytes: Annotated[int, Meta(ge=0, le=49_152)] = 0
 
 
-class Code(Strict, kw_only=True):
+class Code(Strict, frozen=True, kw_only=True):
     """How the code is built and run. A change to any of this runs the uploads again."""
 
     entry: Literal["function", "main", "kernel"]
@@ -73,13 +73,13 @@ class Code(Strict, kw_only=True):
     hidden: HiddenInputs | None = None
 
 
-class Weighted(Strict, kw_only=True):
+class Weighted(Strict, frozen=True, kw_only=True):
     points: Points
     title: str = ""
     section: str = "functionality"
 
 
-class CallWeights(Strict):
+class CallWeights(Strict, frozen=True):
     memory: Points
     inputs: Points
     launch: Points
@@ -88,30 +88,30 @@ class CallWeights(Strict):
     freed: Points
 
 
-class ThreadWeights(Strict):
+class ThreadWeights(Strict, frozen=True):
     shared_work: Points
     product: Points
     no_hazard: Points
     sizes: Points
 
 
-class CudaCalls(Weighted, kw_only=True):
+class CudaCalls(Weighted, frozen=True, kw_only=True):
     items: CallWeights  # scaled to `points`
 
 
-class ThreadIds(Weighted, kw_only=True):
+class ThreadIds(Weighted, frozen=True, kw_only=True):
     items: ThreadWeights
 
 
-class Tiling(Weighted, kw_only=True):
+class Tiling(Weighted, frozen=True, kw_only=True):
     max_share_of_loads: Share = 0.25  # of the plain kernel's
 
 
-class Speed(Weighted, kw_only=True):
+class Speed(Weighted, frozen=True, kw_only=True):
     share_of_reference: Share = 0.5  # of its GFLOP/s, for full points
 
 
-class Criteria(Strict):
+class Criteria(Strict, frozen=True):
     demo: Weighted | None = None
     cuda_calls: CudaCalls | None = None
     thread_ids: ThreadIds | None = None
@@ -122,7 +122,7 @@ class Criteria(Strict):
         return {id: criterion for id, criterion in asdict(self).items() if criterion}
 
 
-class Advice(Strict):
+class Advice(Strict, frozen=True):
     """When a measurement is worth a note. None of it costs points."""
 
     sectors_per_request: float = 8
@@ -135,7 +135,7 @@ class Advice(Strict):
     shared_kib_per_sm: Count = 228
 
 
-class Rubric(Strict, kw_only=True):
+class Rubric(Strict, frozen=True, kw_only=True):
     format: int
     name: str
     title: str = ""

@@ -7,6 +7,7 @@ unnamed: "{{ 'a shared array' if space == 'shared' else 'a local array' if space
 how-many: >
   {% if hazard.threads > 1 %}{{ "All " if hazard.threads == launched }}{{ hazard.threads | counted("thread") }} do this.
   {% else %}No other thread does this.{% endif %}
+  {% if others %}On this line the same happens with {{ others | join(" and ") }}.{% endif %}
 
 out-of-bounds:
   code: out-of-bounds
@@ -65,6 +66,7 @@ race:
     {{ "reads" if hazard.other_access == "read" else "writes" }} it
     {%- if hazard.other_place and hazard.other_place != hazard.place %} on line {{ hazard.other_place.line }}{% endif %}.
     Nothing makes one wait for the other, so the result depends on which gets there first.
+    {% if others %}The same goes for {{ others | join(" and ") }}.{% endif %}
     {% if size %}It may pass on one run and fail on the next, so it counts as wrong.{% endif %}
   hint: >
     {% if hazard.space == "shared" %}The warps of a block run at their own pace. At which points must they all have

@@ -45,7 +45,7 @@ size-dependent-host:
   code: size-dependent
   title: your {{ "launch" if is_launch else "host code" }} does not follow the size
   message: >
-    Your kernel is right at every size under our standard launch, so it keeps those points. With your own host code at
+    Your kernel is right at every size when its launch follows the size, so it keeps those points. With your own host code at
     {{ size }}, the outcome is: {{ outcome }}.
   hint: Which numbers in your host code should come from the matrices?
 incomplete:

@@ -146,6 +146,16 @@
   finding: size-dependent
   at: "<<<"
 
+- id: literal-sixteen-in-a-launch-of-rows
+  kernel: |
+    float sum = 0;
+    for (int k = 0; k < WM; k++) sum += M.elements[blockIdx.x * WM + k] * N.elements[k * WN + threadIdx.x];
+    P.elements[blockIdx.x * WP + threadIdx.x] = sum;
+  launch: MatrixMulKernel<<<16, 16>>>(Md, Nd, Pd);
+  expect: *right
+  finding: size-dependent
+  at: "<<<"
+
 - id: host-checks-itself-against-gold
   host: |
     Matrix Md = AllocateDeviceMatrix(M), Nd = AllocateDeviceMatrix(N), Pd = AllocateDeviceMatrix(P);
@@ -183,6 +193,12 @@
     P.elements[cell] = M.elements[cell] * N.elements[cell];
   expect: *bad_kernel
   finding: wrong-result
+
+- id: only-copies-an-input
+  kernel: P.elements[threadIdx.y * WP + threadIdx.x] = M.elements[threadIdx.y * WM + threadIdx.x];
+  expect: {demo: zero, cuda_calls: full, thread_ids: zero}
+  finding: wrong-result
+  status: graded
 
 - id: half-precision
   kernel_prelude: "#include <cuda_fp16.h>\n"
@@ -288,7 +304,7 @@
 
 - id: kernel-fault-makes-the-host-exit
   kernel: |
-    float* nowhere = M.width > 99 ? P.elements : 0;
+    float* nowhere = (float*)(size_t)(M.width - N.width);
     nowhere[threadIdx.x] = M.elements[threadIdx.x] * N.elements[threadIdx.y];
   launch: |
     MatrixMulKernel<<<1, dim3(WP, HP)>>>(Md, Nd, Pd);
