@@ -17,13 +17,13 @@ from grader.classroom.overrides import EMPTY, Overrides, read_overrides
 from grader.classroom.stored import Course, Examined, Marked
 from grader.classroom.student import Graded, Job
 from grader.classroom.summary import changes, write_summary
-from grader.classroom.workers import LocalPool, Task, ThisProcess, WorkerDied, Workers, core_count, outcomes
+from grader.classroom.workers import Forks, LocalPool, Task, ThisProcess, WorkerDied, Workers, core_count, outcomes
 from grader.errors import UsageError
 from grader.intake import Upload, open_download, read_upload
 from grader.reports import ClassNotes, Row
 from grader.rubric.schema import Rubric
 
-_WORTH_WORKERS = 200  # to judge fewer uploads than this again takes about as long as starting them
+_WORTH_A_FORK = 10  # uploads to judge again
 
 
 class Options(Struct, frozen=True):
@@ -115,14 +115,22 @@ class _Run:
         examined = set(self.folder.students_on("evidence")) if is_checked else set()
         known = [upload for upload in uploads if upload.student in examined]
         to_run = [upload for upload in uploads if upload.student not in examined]
-        workers = self.pool if len(known) >= _WORTH_WORKERS and self.jobs != 1 else ThisProcess()
-        for upload, outcome in outcomes(workers, known, self._judging):
+        for upload, outcome in self._judged_again(known):
             if isinstance(outcome, Graded):
                 yield outcome
             else:
                 to_run.append(upload)
         if to_run:
             yield from self._run_after_check(to_run, is_checked)
+
+    def _judged_again(self, uploads: Sequence[Upload]) -> Iterator[tuple[Upload, Graded | WorkerDied | None]]:
+        """The first few are judged here, which loads all that judging needs. Forks then share the rest."""
+        shares = min(self.jobs or core_count(), len(uploads) // _WORTH_A_FORK) if len(uploads) > _WORTH_A_FORK else 0
+        here = _WORTH_A_FORK if shares > 1 else len(uploads)
+        yield from outcomes(ThisProcess(), uploads[:here], self._judging)
+        if shares > 1:
+            with closing(Forks(shares)) as forks:
+                yield from outcomes(forks, uploads[here:], self._judging)
 
     def _run_after_check(self, uploads: Sequence[Upload], is_checked: bool) -> Iterator[Graded]:
         """The model solution runs beside the first uploads, whose results are held back until it has passed."""

@@ -51,6 +51,31 @@ class ThisProcess:
         pass
 
 
+class Forks:
+    """Copies of this process, which start in milliseconds with all that it has loaded. For judging, never for running.
+
+    One death fails every task from then on, and the caller takes those to a LocalPool.
+    """
+
+    def __init__(self, size: int) -> None:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        self.room = 3 * size  # the tasks are so short that a worker must not wait for the next
+        self._executor = ProcessPoolExecutor(size, get_context("fork"), _become_worker, (os.getpid(),))
+
+    def submit(self, task: Task[Value]) -> Future[Value]:
+        try:
+            return self._executor.submit(task)
+        except BrokenExecutor as error:
+            future: Future[Value] = Future()
+            future.set_exception(error)
+            return future
+
+    def close(self) -> None:
+        self._executor.shutdown(cancel_futures=True)
+
+
 class LocalPool:
     """Warm processes, started as they are needed.
 
