@@ -131,8 +131,7 @@ int main(int argc, char** argv)
 
     // Too early
     CASE(reads_managed) fill<<<1, N>>>(managed, 2), show(managed[0]);
-    CASE(overwrites_an_input)
-        twice<<<1, N>>>(other, managed), managed[0] = 9, cudaDeviceSynchronize(), show(managed[0]);
+    CASE(overwrites_an_input) twice<<<1, N>>>(other, managed), *managed = 9, cudaDeviceSynchronize(), show(*managed);
     CASE(reads_pinned) fill<<<1, N>>>(d, 2), cudaMemcpyAsync(pinned, d, BYTES, D2H), show(pinned[0]);
     CASE(reuses_pinned) cudaMemcpyAsync(d, pinned, BYTES, H2D), pinned[0] = 0, show(pinned[0]);
     CASE(waits_for_another_stream) fill<<<1, N, 0, one>>>(managed, 2), cudaStreamSynchronize(two), show(managed[0]);

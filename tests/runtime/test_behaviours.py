@@ -78,6 +78,25 @@ def test_right_programs_get_their_results_and_no_complaint(program, name, device
     assert not [call for call in run.calls if call.error]
 
 
+class LikeHardware(CpuDevice):
+    """Its allocations do not start on a page, and it does not say what a launch touched."""
+
+    def allocate(self, size):
+        return super().allocate(size + 512) + 512
+
+    def free(self, address):
+        super().free(address - 512)
+
+    def launch(self, launch):
+        return replace(super().launch(launch), touched=())
+
+
+def test_results_reach_the_host_from_a_device_that_tells_less(program):
+    for name, output in (RIGHT | {"reads_managed": EARLY["reads_managed"]}).items():
+        run = program.main(name, device=LikeHardware(program.code.ptx))
+        assert (run.output.strip(), bool(run.early_accesses)) == (output, name in EARLY), name
+
+
 @pytest.mark.parametrize("name", EARLY)
 def test_using_unfinished_work_is_recorded_with_its_line(program, name):
     run = program.main(name)
