@@ -12,6 +12,7 @@ from grader.native import INCLUDE
 _NEARLY_FULL = 16 << 20
 _LIMIT_MESSAGES = {
     "cpu": "the compiler ran out of time",
+    "reading": "the source is nested too deeply, or is too tangled, to be read",
     "idle": "the compiler waited for something that never came",
     "memory": "the compiler ran out of memory",
     "output": "the compiler wrote more than any real program needs",

@@ -9,11 +9,14 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from grader.build.budget import check_budget
 from grader.build.tokens import Token, closing, opening, texts
 
 Kind = Literal["function", "other", "directive", "open", "close"]  # the last two: of a namespace or extern "C"
 CLASS_KEYS = frozenset({"struct", "class", "union", "enum"})
-TYPE_WORDS = frozenset({"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"})
+TYPE_WORDS = frozenset(
+    {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
+)
 QUALIFIERS = frozenset(
     {"const", "volatile", "register", "typename", "restrict", "__restrict", "__restrict__", "__grid_constant__"}
 )
@@ -27,7 +30,7 @@ _SPECIFIERS = frozenset({"static", "extern", "inline", "constexpr", "typedef", "
 KEYWORDS = CLASS_KEYS | TYPE_WORDS | QUALIFIERS | SPACES | ATTRIBUTES | _STATEMENTS | _OPERATORS | _SPECIFIERS
 
 
-class Piece(Struct, frozen=True):
+class Piece(Struct, frozen=True, eq=False):
     """One declaration."""
 
     kind: Kind
@@ -105,6 +108,7 @@ def _head_end(tokens: Sequence[Token], words: list[str], start: int, resume: int
 
 
 def _is_complete(head: list[str]) -> bool:
+    check_budget()
     if head[-1] == "}" or (head[-1] == ")" and _function_name(head)[1] is not None):
         return True
     return "=" in head and head[0] != "template" and head[-1] != "]"
@@ -169,6 +173,7 @@ def _defines_function(head: list[str]) -> bool:
 def _absorb_stray_brace(pieces: list[Piece], brace: Piece) -> None:
     """A `{` is missing, so the function before ended early. All that followed is still that function's."""
     for index in reversed(range(len(pieces))):
+        check_budget()
         piece = pieces[index]
         if piece.tokens[0].file != brace.tokens[0].file or piece.kind == "close":
             break
@@ -221,6 +226,7 @@ def members(piece: Piece) -> tuple[tuple[Token, ...], list[Piece], tuple[Token, 
     start = brace + 1
     for index in range(start, end):  # an access label must outlive the member after it
         if words[index] in ("public", "private", "protected") and words[index + 1] == ":":
+            check_budget()
             passed = words[brace + 1 : index]
             if passed.count("{") == passed.count("}"):
                 found += [*scan(piece.tokens[start:index]), Piece("other", piece.tokens[index : index + 2])]

@@ -17,6 +17,7 @@ from grader.build.nvrtc_client import compile_confined
 from grader.build.preprocess import Unit, problems_of
 from grader.build.signatures import launch_sites
 
+_TEXTURE_FETCH = re.compile(r"(?:tex|surf)[123]D\w*")
 _NEEDS_ALL_OF_NVRTC = re.compile(r"#include|\b(?:cuda[A-Z]|CUDA|tex[123]D|surf[123]D)")
 
 
@@ -24,7 +25,8 @@ def build_device(
     units: Sequence[Unit], files: Collection[str], scratch: Path, host: HostSide | None, debug: bool
 ) -> DeviceSide:
     units = [unit for unit in units if unit.is_cuda or any(map(sides.is_device_only, unit.pieces))]
-    pieces = device_pieces(units)
+    instances = _instances_built(host) if host and host.library else _instances_launched(units)
+    pieces = device_pieces(units, set(re.findall(r"\w+", " ".join(instances))))
     problems = [problem for unit in units for problem in problems_of(unit, _is_host_function)]
     problems += unclosed(pieces) + _nested_launches(pieces)
     if has_failed(problems):
@@ -32,7 +34,6 @@ def build_device(
 
     includes = list(dict.fromkeys(name for unit in units for name in unit.includes))
     variables = _variables(pieces)
-    instances = _instances_built(host) if host and host.library else _instances_launched(units, pieces)
 
     def attempt(kept: Sequence[Piece], named: Sequence[str]) -> tuple[Compiled, tuple[Diagnostic, ...]]:
         text = device_text(kept, includes)
@@ -46,11 +47,13 @@ def build_device(
     if compiled.ptx is None and not compiled.limit:
         kept = [piece for piece in pieces if not _is_suspect(piece, diagnostics)]
         named = [] if _only_names_failed(compiled, diagnostics) and not (host and host.library) else instances
-        if (kept, named) != (pieces, instances) and (second := attempt(kept, named))[0].ptx is not None:
-            compiled, diagnostics = second
+        if (kept, named) != (pieces, instances):
+            second = attempt(kept, named)
+            compiled, diagnostics = (compiled, diagnostics) if _misses(second[1], set(pieces) - set(kept)) else second
     if compiled.ptx is None:
-        return DeviceSide(None, _explained(compiled, diagnostics, units))
-    names = {name: compiled.lowered[expression] for name, expression in variables.items()}
+        return DeviceSide(None, _explained(compiled, diagnostics, units, pieces))
+    names = {plain_name(demangled): name for name, demangled in compiled.managed.items()}
+    names |= {name: compiled.lowered[expression] for name, expression in variables.items()}
     return DeviceSide(compiled.ptx, diagnostics, kernels_in(compiled, pieces), _ptx_names(host, compiled, names))
 
 
@@ -69,6 +72,8 @@ def _nested_launches(pieces: Sequence[Piece]) -> list[Diagnostic]:
 
 def _variables(pieces: Sequence[Piece]) -> dict[str, str]:
     defined = [piece for piece in pieces if sides.is_device_variable(piece) and piece.words[0] != "template"]
+    # NVRTC refuses to name a managed variable; it is found among the demangled names.
+    defined = [piece for piece in defined if "__managed__" not in piece.spaces]
     names = [piece.qualified(name) for piece in defined for name in _variable_names(piece)]
     return {name: f"&{name}" for name in names}
 
@@ -85,15 +90,16 @@ def _instances_built(host: HostSide) -> list[str]:
     return sorted({f"(void (*)({types})){name}" for name, types in spelled if name.endswith(">")})
 
 
-def _instances_launched(units: Sequence[Unit], pieces: Sequence[Piece]) -> list[str]:
+def _instances_launched(units: Sequence[Unit]) -> list[str]:
     """With no host side to ask, those that a launch spells out, as `kernel<16><<<...>>>` does."""
+    pieces = [piece for unit in units for piece in unit.pieces]
     templates = {piece.name: piece for piece in pieces if sides.is_kernel(piece) and piece.words[0] == "template"}
     found = set()
-    for words in (piece.words for unit in units for piece in unit.pieces if templates and piece.body):
+    for words in (piece.words for piece in pieces if templates and piece.body):
         for callee in (words[site.start : site.opener] for site in launch_sites(words)):
             at = callee.index("<") if "<" in callee else len(callee)
             if at and callee[at - 1] in templates:
-                arguments = " ".join(callee[at:]).replace("< <", "<<") or "<>"
+                arguments = " ".join(callee[at:]) or "<>"
                 found.add(templates[callee[at - 1]].qualified(callee[at - 1]) + arguments)
     return sorted(found)
 
@@ -105,17 +111,28 @@ def _is_suspect(piece: Piece, diagnostics: Sequence[Diagnostic]) -> bool:
     return sides.is_for_both(piece) and any(p.file == first.file and first.line <= p.line <= last.line for p in places)
 
 
+def _misses(diagnostics: Sequence[Diagnostic], dropped: Collection[Piece]) -> bool:
+    names = [f'"{name}"' for piece in dropped for name in declared_names(piece)]
+    return any(name in each.message for each in diagnostics if each.kind != "warning" for name in names)
+
+
 def _only_names_failed(compiled: Compiled, diagnostics: Sequence[Diagnostic]) -> bool:
     return "__nv_name_map" in compiled.log and not any(d.place for d in diagnostics if d.kind != "warning")
 
 
-def _explained(compiled: Compiled, diagnostics: tuple[Diagnostic, ...], units: Sequence[Unit]) -> tuple[Diagnostic, ...]:
+def _explained(
+    compiled: Compiled, diagnostics: tuple[Diagnostic, ...], units: Sequence[Unit], pieces: Sequence[Piece]
+) -> tuple[Diagnostic, ...]:
+    if fetch := next((t for piece in pieces for t in piece.tokens if _TEXTURE_FETCH.fullmatch(t.text)), None):
+        return (unsupported_at(fetch.place, f"textures ({fetch.text})"),)
     if _only_names_failed(compiled, diagnostics):
         return (unsupported_at(None, f"a kernel or variable that we cannot name: {diagnostics[0].message}"),)
     first = diagnostics[0]
     if len(units) > 1 and re.search("already been (defined|declared)|invalid redeclaration", first.message):
         return (unsupported_at(first.place, f"two files whose device code cannot be built as one: {first.message}"),)
-    missing = [problem for unit in units for problem in header_problems(unit) if problem.kind == "error"]
+    # Library types are real CUDA, though the compiler, which has not seen their header, calls them unknown.
+    uses_library = not {"thrust", "cub", "cutlass", "cute"}.isdisjoint(sides.names_in(pieces))
+    missing = [p for unit in units for p in header_problems(unit) if p.kind == "error" or uses_library]
     return settled([*missing, *diagnostics])
 
 

@@ -14,21 +14,23 @@ _KNOWN_NAMESPACES = {"::", "std", "nvcuda", "wmma", "cooperative_groups", "cuda"
 _COSTLY = {"cooperative_groups": "cooperative_groups", "mma.h": "nvcuda", "cuda/": "cuda"}
 
 
-def device_pieces(units: Sequence[Unit]) -> list[Piece]:
+def device_pieces(units: Sequence[Unit], also_named: set[str]) -> list[Piece]:
     """All units make one program, since a device takes one PTX. What two units both declare is kept once."""
     pieces: list[Piece] = []
     earlier: set[tuple[object, ...]] = set()
     for unit in units:
-        chosen = _chosen(unit.pieces)
+        chosen = _chosen(unit.pieces, also_named)
         keys = [(piece.scope, *piece.words) for piece in chosen]
         pieces += [p for p, key in zip(chosen, keys, strict=True) if key not in earlier or p.kind in ("open", "close")]
         earlier.update(keys)
     return pieces
 
 
-def _chosen(pieces: Sequence[Piece]) -> list[Piece]:
-    needed = sides.needed_by_device(pieces)
-    namespaces = _KNOWN_NAMESPACES | {part for piece in pieces if piece.kind == "open" for part in piece.name.split("::")}
+def _chosen(pieces: Sequence[Piece], also_named: set[str]) -> list[Piece]:
+    needed = sides.needed_by_device(pieces, also_named)
+    namespaces = _KNOWN_NAMESPACES | {
+        part for piece in pieces if piece.kind == "open" for part in piece.name.split("::")
+    }
     namespaces |= {name for piece in needed if piece.words[0] == "namespace" for name in declared_names(piece)}
     return [
         piece
@@ -44,7 +46,7 @@ def _chosen(pieces: Sequence[Piece]) -> list[Piece]:
 def device_text(pieces: Sequence[Piece], includes: Collection[str]) -> str:
     tokens = [token for piece in pieces for token in _on_device(piece) if not included(token)]
     names = {token.text for token in tokens}
-    wanted = [name for name in includes if headers.origin(name) == "device" and _is_used(name, names)]
+    wanted = [name for name in includes if headers.is_for_device(name) and _is_used(name, names)]
     uses_std = "std" in sides.names_in(piece for piece in pieces if not sides.is_using_directive(piece))
     preludes = _prelude("device.h") + (_prelude("device_std.h") if uses_std else "")
     if "mma.h" in includes and "mma.h" not in wanted:
@@ -69,4 +71,4 @@ def _on_device(piece: Piece) -> list[Token]:
     if piece.kind == "function" and not piece.spaces and "constexpr" in piece.words[: piece.parameters]:
         at = piece.words.index("constexpr")
         return [*piece.tokens[:at], written("__host__ __device__ ", piece.tokens[at]), *piece.tokens[at:]]
-    return list(piece.tokens)
+    return [token for token in piece.tokens if token.text != "register"]  # which C++17 dropped

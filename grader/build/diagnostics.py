@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from msgspec import structs
 
 from grader.build.artefacts import Diagnostic
+from grader.build.budget import check_budget
 from grader.build.toolchain import BuildError
 from grader.build.unsupported import is_our_gap
 from grader.records import Place
@@ -13,10 +14,21 @@ from grader.sandbox import Finished
 
 _MOST = 20
 _LONGEST = 1000
-_GCC = re.compile(r"(?P<file>.+?):(?P<line>\d+):(?:\d+:)? +(?P<kind>(?:fatal |internal compiler )?[Ee]rror|warning|note)?:? ?(?P<message>.*)")
-_LINKER = re.compile(r"(?:\S*ld(?:\.\w+)?: )?(?:(?P<file>.+?):(?P<line>\d+)\b)?.*?(?P<message>(?:undefined reference to|multiple definition of) [`'].*?')")
-_NVRTC = re.compile(r"(?P<file>.+?)\((?P<line>\d+)\): (?P<kind>(?:catastrophic |internal )?[Ee]rror|[Ww]arning)(?: #[\w-]+)?: (?P<message>.*)")
-_OLD_HABITS = re.compile(r"conversion from '(const )?void\*' to|with no type|jump to|return-statement with|extra qualif")
+_GCC = re.compile(
+    r"(?P<file>.+?):(?P<line>\d+):(?:\d+:)? +"
+    r"(?P<kind>(?:fatal |internal compiler )?[Ee]rror|warning|note)?:? ?(?P<message>.*)"
+)
+_LINKER = re.compile(
+    r"(?:\S*ld(?:\.\w+)?: )?(?:(?P<file>.+?):(?P<line>\d+)\b)?"
+    r".*?(?P<message>(?:undefined reference to|multiple definition of) [`'].*?')"
+)
+_NVRTC = re.compile(
+    r"(?P<file>.+?)\((?P<line>\d+)\): "
+    r"(?P<kind>(?:catastrophic |internal )?[Ee]rror|[Ww]arning)(?: #[\w-]+)?: (?P<message>.*)"
+)
+_OLD_HABITS = re.compile(
+    r"conversion from '(const )?void\*' to|with no type|jump to|return-statement with|extra qualif"
+)
 _MACHINE_PATH = re.compile(r"(?<![\w./\"'-])/(?:[\w.+@-]+/)+(?=[\w.+-]+[:(])")
 
 
@@ -36,7 +48,8 @@ def from_gcc(finished: Finished, files: Collection[str]) -> tuple[Diagnostic, ..
     log = finished.stderr.decode(errors="replace")
     found: list[Diagnostic] = []
     context: Place | None = None  # the student's line that led into a header
-    for line in log.splitlines():
+    for line in _lines(log):
+        check_budget()
         if match := _LINKER.match(line):
             found.append(_diagnostic("error", match["message"].replace("`", "'"), _place(match, files)))
         elif not (match := _GCC.match(line)):
@@ -52,6 +65,10 @@ def from_gcc(finished: Finished, files: Collection[str]) -> tuple[Diagnostic, ..
     if finished.status and not has_failed(found):
         found.append(_unexplained(log))
     return settled(found)
+
+
+def _lines(log: str) -> list[str]:
+    return [line[:_LONGEST] for line in log.split("\n")]
 
 
 def _from_gcc_line(match: re.Match[str], place: Place | None) -> Diagnostic:
@@ -73,7 +90,7 @@ def _unexplained(log: str) -> Diagnostic:
 
 def from_nvrtc(log: str, files: Collection[str], failed: bool) -> tuple[Diagnostic, ...]:
     found: list[Diagnostic] = []
-    for line in log.splitlines():
+    for line in _lines(log):
         if match := _NVRTC.match(line):
             kind = "warning" if match["kind"].lower() == "warning" else "error"
             found.append(_diagnostic(kind, match["message"], _place(match, files)))
@@ -99,7 +116,7 @@ def _diagnostic(kind: str, message: str, place: Place | None) -> Diagnostic:
 
 
 def _shown(text: str) -> str:
-    return _MACHINE_PATH.sub("", text)[:_LONGEST]
+    return _MACHINE_PATH.sub("", text[:_LONGEST])
 
 
 def settled(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from grader.build.budget import TooComplexError, budget
 from grader.build.declarations import Piece, declared_names, scan
 from grader.build.tokens import COMMENT, WORD, Token
 
@@ -29,7 +30,11 @@ def outline(text: str) -> tuple[Declaration, ...]:
     for match in _code(text):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
         tokens.append(Token(match[0].strip(), "", line))
-    return tuple(_declaration(piece) for piece in scan(tokens))
+    try:
+        with budget():
+            return tuple(_declaration(piece) for piece in scan(tokens))
+    except TooComplexError:
+        return (Declaration("", 1, line, False, tuple(token.text for token in tokens)),)
 
 
 def _code(text: str) -> Iterator[re.Match[str]]:
@@ -71,10 +76,11 @@ def _macro_values(text: str, name: str) -> Iterator[tuple[int, int]]:
 def _constant_values(text: str, name: str) -> Iterator[tuple[int, int]]:
     matches = list(_code(text))
     words = [match[0] for match in matches]
-    is_constant = False
+    is_constant, end = False, 0
     for index, word in enumerate(words[:-3]):
         is_constant = word in ("const", "constexpr", "enum") or (is_constant and word not in (";", ")", "}"))
-        if is_constant and word == name and words[index + 1] in ("=", "{", "(") and words[index + 2] != "=":
+        is_given_value = words[index + 1] in ("=", "{", "(") and words[index + 2] != "="
+        if is_constant and word == name and is_given_value and index >= end:
             end, depth = index + 2, 0
             while end < len(words) and (depth or words[end] not in (";", ",", "}", ")")):
                 depth += (words[end] in ("(", "{")) - (words[end] in (")", "}"))
@@ -84,6 +90,8 @@ def _constant_values(text: str, name: str) -> Iterator[tuple[int, int]]:
 
 
 def _replaced(text: str, spans: list[tuple[int, int]], value: str) -> str:
-    for start, end in reversed(spans):
-        text = text[:start] + value + " \\\n" * text.count("\n", start, end) + text[end:]
-    return text
+    parts, done = [], 0
+    for start, end in spans:
+        parts += [text[done:start], value, " \\\n" * text.count("\n", start, end)]
+        done = end
+    return "".join(parts) + text[done:]

@@ -3,17 +3,19 @@
 import posixpath
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import lru_cache
 from typing import Literal
 
 from grader.build.nvrtc import wheel_folders
 from grader.build.toolchain import toolchain
 from grader.native import INCLUDE
 
-Origin = Literal["ours", "device", "system", "lacking", "unknown"]
+Origin = Literal["ours", "wheels", "system", "lacking", "unknown"]
 # NVIDIA's own headers that NVRTC can read. The host side gets the first kind too.
-NUMBER_HEADERS = re.compile(r"cuda_(fp16|bf16|fp8)\.h|math_constants\.h|cuComplex\.h")
-_DEVICE_HEADERS = re.compile(r"mma\.h|cooperative_groups(/\w+)?\.h|cuda_(pipeline\w*|awbarrier)\.h|cuda/[\w/]+")
+PLAIN_HEADERS = re.compile(r"math_constants\.h|cuComplex\.h")
+_DEVICE_HEADERS = re.compile(
+    r"cuda_(fp16|bf16)\.h|mma\.h|cooperative_groups(/\w{1,40})?\.h|cuda_(pipeline|awbarrier)\.h|cuda/[\w/]{1,40}"
+)
 _REAL_ELSEWHERE = re.compile(
     r"(thrust|cub|cutlass|cute|nvtx3|gl|opencv2?|boost|eigen)/.*"
     r"|(cu(blas|dnn|fft|rand|solver|sparse|til|da)|npp|nvml|nvtools|nccl|helper_|shr|sdk|mkl|cblas|mpi)\w*\.h"
@@ -21,18 +23,25 @@ _REAL_ELSEWHERE = re.compile(
 )
 
 
-@cache
+@lru_cache(maxsize=1024)
 def origin(name: str) -> Origin:
     if not re.fullmatch(r"[\w+-]{1,99}(/[\w+-]{1,99}){0,4}(\.\w{1,9})?", name):
         return "unknown"  # above all, no path that leads out of the folders asked about
     if (INCLUDE / name).is_file():
         return "ours"
-    in_wheels = any((folder / name).is_file() for folder in wheel_folders())
-    if in_wheels and (NUMBER_HEADERS.fullmatch(name) or _DEVICE_HEADERS.fullmatch(name)):
-        return "device"
-    if in_wheels or _REAL_ELSEWHERE.fullmatch(name.lower()):
+    if is_for_device(name):
+        return "wheels"
+    if _is_in_wheels(name) or _REAL_ELSEWHERE.fullmatch(name.lower()):
         return "lacking"
     return "system" if any((folder / name).is_file() for folder in toolchain().includes) else "unknown"
+
+
+def is_for_device(name: str) -> bool:
+    return bool(PLAIN_HEADERS.fullmatch(name) or _DEVICE_HEADERS.fullmatch(name)) and _is_in_wheels(name)
+
+
+def _is_in_wheels(name: str) -> bool:
+    return any((folder / name).is_file() for folder in wheel_folders())
 
 
 def tidied(name: str) -> str:

@@ -20,7 +20,7 @@ from grader.build.toolchain import COMMON_FLAGS, BuildError, link_inputs, precom
 
 _LIBRARY = "host.so"
 _PLAIN_MESSAGES = ("-fno-diagnostics-show-caret", "-fmax-errors=20", "-ftemplate-backtrace-limit=4")
-_STREAM_HEADERS = {"iostream", "fstream", "sstream", "wb.h", "helper_cuda.h", "helper_functions.h"}
+_STREAM_HEADERS = {"iostream", "fstream", "sstream", "helper_cuda.h", "helper_functions.h"}
 _SYMBOL = re.compile(r"^([0-9a-f]+) ([0-9a-f]+) (\w) (.+)$", re.M)
 _objects: Recent[tuple[bytes, tuple[Diagnostic, ...]]] = Recent(16)
 
@@ -55,6 +55,8 @@ def _language_options(unit: Unit) -> tuple[str | Path, ...]:
     if unit.name.endswith(".c"):
         return "-x", "c", "-std=gnu11", *COMMON_FLAGS
     options = ("-x", "c++", *toolchain().cxx_flags)
+    if "wb.h" in unit.includes:
+        return *options, "-include", precompiled("labs.h")
     if not _STREAM_HEADERS.isdisjoint(unit.includes):
         return *options, "-include", precompiled("streams.h")
     is_cuda = unit.is_cuda or any(piece.spaces for piece in unit.pieces)
@@ -70,8 +72,8 @@ def _compile(
     folder, source = output.parent, output.with_suffix(".txt")
     source.write_text(text, encoding="utf-8", errors="replace")
     readable = [wheel_folders()[0], *(option.parent for option in options if isinstance(option, Path))]
-    # With no folder in the debug lines, they name each file exactly as the submission does.
-    command = ["g++", *options, *_PLAIN_MESSAGES, f"-fdebug-prefix-map={folder}=", "-idirafter", wheel_folders()[1]]
+    # The linker quotes debug lines, which should name files as the submission does.
+    command = ["g++", *options, *_PLAIN_MESSAGES, f"-fdebug-prefix-map={folder}=."]
     finished = run_tool([*command, "-pipe", "-c", source.name, "-o", output.name], folder, readable)
     if finished.limit:
         return (past_limit(finished.limit),)

@@ -15,9 +15,6 @@ from grader.build.tokens import Token, closing, line_directive, render, texts, w
 from grader.build.toolchain import PRELUDES
 
 KERNEL_MARK = "mmgrade_is_kernel"  # a static variable in each stub, by which the symbol table tells a kernel
-_NUMBER_NAMES = re.compile(r"half|bfloat16|fp8|CUDART_|cu\w*Complex|cuC[a-z]+")
-# NVIDIA's number headers would define the vector types a second time.
-_OUR_VECTORS = "#define __VECTOR_TYPES_H__\n#define __VECTOR_FUNCTIONS_H__\n"
 
 
 def host_pieces(units: Sequence[Unit], driver: str) -> list[list[Piece]]:
@@ -43,24 +40,23 @@ def _is_device_helper(piece: Piece) -> bool:
 
 
 def host_text(pieces: Sequence[Piece], driver: str) -> str:
-    tokens = [token for piece in pieces for token in _on_host(piece)]
-    uses_numbers = any(_NUMBER_NAMES.search(word) for word in set(texts(tokens)) if word[0] != "#")
-    restored = [line for token in tokens for line in _restored(token, uses_numbers)]
+    restored = [line for piece in pieces for token in _on_host(piece) for line in _restored(token)]
     return render(restored) + (f"{line_directive('<driver>', 1)}\n{driver}\n" if driver else "")
 
 
-def _restored(token: Token, uses_numbers: bool) -> list[Token]:
+def _restored(token: Token) -> list[Token]:
     """Turns a marker back into an #include."""
     name = included(token)
     if name is None:
         return [token]
-    if headers.origin(name) != "device":
+    if headers.origin(name) != "wheels":
         return [written(f"#include <{name}>", token)] if headers.origin(name) in ("ours", "system") else []
-    lines = [f'#include "{PRELUDES / "host_names.h"}"']
-    if uses_numbers:
-        number_header = name if headers.NUMBER_HEADERS.fullmatch(name) else "cuda_fp16.h"
-        lines += [*_OUR_VECTORS.splitlines(), f'#include "{wheel_folders()[0] / number_header}"']
-    return [written(line, token) for line in lines]
+    paths = [PRELUDES / "host_names.h"]
+    if name == "cuda_bf16.h":
+        paths.append(PRELUDES / "host_bf16.h")
+    elif headers.PLAIN_HEADERS.fullmatch(name):
+        paths.append(wheel_folders()[0] / name)
+    return [written(f'#include "{path}"', token) for path in paths]
 
 
 def _on_host(piece: Piece) -> list[Token]:

@@ -26,6 +26,7 @@ class Compiled(Struct, frozen=True):
     log: str = ""
     lowered: dict[str, str] = {}  # by expression
     demangled: dict[str, str] = {}  # by entry
+    managed: dict[str, str] = {}  # the demangled names of __managed__ variables, by their names in the PTX
     limit: str = ""
 
 
@@ -51,7 +52,9 @@ def compile_here(job: Job) -> Compiled:
             nvrtc.addNameExpression(program, expression)
         nvrtc.compileProgram(program, options)
         lowered = {expression: nvrtc.getLoweredName(program, expression) for expression in job.expressions}
-        return Compiled(nvrtc.getPTX(program).decode(errors="replace").rstrip("\0"), nvrtc.getProgramLog(program), lowered)
+        return Compiled(
+            nvrtc.getPTX(program).decode(errors="replace").rstrip("\0"), nvrtc.getProgramLog(program), lowered
+        )
     except nvrtc.NVRTCError as error:
         log = nvrtc.getProgramLog(program) or str(error)
         is_memory = "OUT_OF_MEMORY" in str(error) or "atastrophic error: out of memory" in log

@@ -18,7 +18,9 @@ from grader.build.nvrtc import Compiled, Job
 from grader.build.recent import Recent
 from grader.build.toolchain import BuildError
 from grader.paths import PACKAGE
+from grader.sandbox import Limits
 
+CPU_SECONDS = 20  # cooperative groups, the slowest honest case, take 2
 _INHERITED = ("PATH", "HOME", "XDG_CACHE_HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYTHONHOME")
 
 
@@ -76,7 +78,7 @@ def compile_confined(job: Job, scratch: Path) -> Compiled:
     if (known := _recent.get(job)) is not None:
         return known
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    (folder / "job").write_bytes(msgspec.msgpack.encode(job))
+    (folder / "job").write_bytes(msgspec.msgpack.encode((job, Limits(cpu_seconds=CPU_SECONDS))))
     asked = server()
     if (status := asked.status_of(folder)) is None:
         asked = server(dead=asked)

@@ -24,13 +24,14 @@ import msgspec
 
 from grader import sandbox
 from grader.build.nvrtc import Job, compile_here, wheel_folders
+from grader.sandbox.toolchain import confining_library, toolchain
 
-LIMITS = sandbox.Limits(cpu_seconds=20, memory_bytes=3 << 30)
 OUR_FAILURE = 70
 
 
 def serve(control: socket.socket) -> None:
     _load_nvrtc()
+    confining_library(), toolchain(), wheel_folders()  # cached here, or each child would look for them again
     children: dict[int, tuple[int, int]] = {}  # by the pipe that closes when it ends: its pid and its requester
     while True:
         for ready in select.select([control.fileno(), *children], [], [])[0]:
@@ -44,9 +45,7 @@ def serve(control: socket.socket) -> None:
                 return
             ended, alive = os.pipe()
             if (pid := os.fork()) == 0:
-                for descriptor in (control.detach(), ended, *requesters, *children, *(r for _, r in children.values())):
-                    os.close(descriptor)
-                _compile(Path(os.fsdecode(folder)))
+                _compile(Path(os.fsdecode(folder)), alive)
             os.close(alive)
             children[ended] = pid, requesters[0]
 
@@ -69,25 +68,28 @@ def _load_nvrtc() -> None:
 
 
 def _report(ended: int, pid: int, requester: int) -> None:
-    _, status, used = os.wait4(pid, 0)
-    out_of_time = used.ru_utime + used.ru_stime >= LIMITS.cpu_seconds
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
     with suppress(OSError):  # the requester may have been interrupted
-        os.write(requester, b"%d" % (-signal.SIGXCPU if status and out_of_time else os.waitstatus_to_exitcode(status)))
+        os.write(requester, b"%d" % status)
     os.close(requester)
     os.close(ended)
 
 
-def _compile(folder: Path) -> NoReturn:
+def _compile(folder: Path, alive: int) -> NoReturn:
     try:
         os.chdir(folder)
-        job = msgspec.msgpack.decode((folder / "job").read_bytes(), type=Job)
+        job, limits = msgspec.msgpack.decode((folder / "job").read_bytes(), type=tuple[Job, sandbox.Limits])
         library = ctypes.CDLL("libstdc++.so.6")
         with (folder / "compiled").open("wb") as output:
-            sandbox.confine(sandbox.Policy(folder, wheel_folders()[:1], LIMITS))
+            sandbox.confine(sandbox.Policy(folder, wheel_folders()[:1], limits), keep_fds=[output.fileno(), alive, 2])
             compiled = compile_here(job)
             entries = re.findall(r"\.entry ([\w$]+)", compiled.ptx or "")
             demangled = {entry: _demangled(entry, library) for entry in entries}
-            output.write(msgspec.msgpack.encode(msgspec.structs.replace(compiled, demangled=demangled)))
+            variables = re.findall(r"\.attribute\(\.managed\)(?: \.\w+| \d+)* ([\w$]+)", compiled.ptx or "")
+            managed = {variable: _demangled(variable, library) for variable in variables}
+            output.write(
+                msgspec.msgpack.encode(msgspec.structs.replace(compiled, demangled=demangled, managed=managed))
+            )
         os._exit(0)
     except MemoryError:
         os.abort()

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from grader.build import headers
 from grader.build.artefacts import Diagnostic
+from grader.build.budget import check_budget
 from grader.build.confined import past_limit, run_tool
 from grader.build.declarations import Piece, scan
 from grader.build.diagnostics import from_gcc
@@ -23,7 +24,7 @@ from grader.build.toolchain import system_macros
 
 _MARKER = "#pragma mmgrade_include "
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>|(\w+)[ \t]*$)', re.M)
-_OWN_LINE_NUMBERS = re.compile(r'^[ \t]*#[ \t]*(?:line[ \t]+)?\d+(?:[ \t]+"[^"\n]*")?[ \t\d]*$', re.M)
+_OWN_LINE_NUMBERS = re.compile(r'^[ \t]*#[ \t]*(?:line[ \t]+)?\d++(?:[ \t]++"[^"\n]*")?[ \t\d]*$', re.M)
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if(?:n?def)?\b((?:\\\n|.)*)", re.M)
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.M)
 _NAME = re.compile(r"\b[A-Za-z_]\w*")
@@ -37,22 +38,18 @@ class Unit(Struct, frozen=True):
     pieces: tuple[Piece, ...]
     problems: tuple[Diagnostic, ...]
     files: frozenset[str]  # the student's files that were read, itself among them
+    includes: dict[str, Token] = {}  # the library headers that it names
 
     @property
     def is_cuda(self) -> bool:
         return self.name.lower().endswith((".cu", ".cuh"))
-
-    @property
-    def includes(self) -> dict[str, Token]:
-        """The library headers that it names."""
-        return {name: token for piece in self.pieces for token in piece.tokens if (name := included(token))}
 
 
 _recent: Recent[Unit] = Recent(16)
 
 
 def included(token: Token) -> str | None:
-    return token.text.removeprefix(_MARKER).strip().strip('"') if token.text.startswith(_MARKER) else None
+    return token.text.split('"')[1] if token.text.startswith(_MARKER + '"') else None
 
 
 def preprocess(unit: str, sources: Mapping[str, str], scratch: Path, for_device: bool) -> Unit:
@@ -69,7 +66,9 @@ def preprocess(unit: str, sources: Mapping[str, str], scratch: Path, for_device:
         return Unit(unit, (), (past_limit(finished.limit),), frozenset(files))
     text = finished.stdout.decode(errors="replace")
     read = frozenset(name for index, name in enumerate(files) if f'\n# 1 "mmgrade-{index}"' in text) | {unit}
-    result = Unit(unit, tuple(scan(tokenize(text))), from_gcc(finished, sources), read)
+    tokens = tokenize(text)
+    includes = {name: token for token in tokens if (name := included(token))}
+    result = Unit(unit, tuple(scan(tokens)), from_gcc(finished, sources), read, includes)
     _recent.put(key, result)
     return result
 
@@ -86,6 +85,7 @@ def _prepared(unit: str, sources: Mapping[str, str]) -> dict[str, str]:
 
 def _redirected(text: str, file: str, sources: Mapping[str, str], order: list[str]) -> str:
     def redirect(match: re.Match[str]) -> str:
+        check_budget()
         quoted, angled = (match[1], match[2]) if match[3] is None else _header_macro(match[3], sources)
         if not (quoted or angled):
             return match[0]

@@ -9,6 +9,8 @@ from typing import Self
 
 from grader import native
 from grader.build.artefacts import DeviceSide, HostSide
+from grader.build.budget import TooComplexError, budget
+from grader.build.confined import past_limit
 from grader.build.device import build_device
 from grader.build.host import build_host
 from grader.build.nvrtc_client import server
@@ -40,12 +42,20 @@ class Project:
 
     def host(self) -> HostSide:
         folder = Path(tempfile.mkdtemp(dir=self._folder))
-        return build_host(self._units(for_device=False), self._sources, folder, self._driver)
+        try:
+            with budget():
+                return build_host(self._units(for_device=False), self._sources, folder, self._driver)
+        except TooComplexError:
+            return HostSide(None, (past_limit("reading"),))
 
     def device(self, host: HostSide | None = None, debug: bool = False) -> DeviceSide:
         """`host`, perhaps of another size, names the template instances and symbols. `debug` is -G."""
         server()
-        return build_device(self._units(for_device=True), self._sources, self._folder, host, debug)
+        try:
+            with budget():
+                return build_device(self._units(for_device=True), self._sources, self._folder, host, debug)
+        except TooComplexError:
+            return DeviceSide(None, (past_limit("reading"),))
 
     def _units(self, for_device: bool) -> list[Unit]:
         for_device = for_device and any("__CUDA_ARCH__" in text for text in self._sources.values())

@@ -65,8 +65,8 @@ def is_host_method(member: Piece) -> bool:
     return member.kind == "function" and not (is_device_only(member) or is_for_both(member) or is_generated)
 
 
-def needed_by_device(pieces: Sequence[Piece]) -> set[Piece]:
+def needed_by_device(pieces: Sequence[Piece], also_named: Iterable[str] = ()) -> set[Piece]:
     """The shared declarations that device code names. Merely deleting host functions would leave `using std::cout`."""
     names = names_in(piece for piece in pieces if is_device_only(piece) or is_using_directive(piece))
     shared = [piece for piece in pieces if is_for_both(piece) and not is_using_directive(piece)]
-    return reached(names, shared, for_device=True)
+    return reached(names.union(also_named), shared, for_device=True)

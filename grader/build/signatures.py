@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from grader.build.budget import check_budget
 from grader.build.declarations import ATTRIBUTES, CLASS_KEYS, QUALIFIERS, TYPE_WORDS, Piece, is_name
 from grader.build.tokens import closing, opening, split_list
 
@@ -57,6 +58,7 @@ def launch_sites(words: Sequence[str]) -> list[LaunchSite]:
     sites: list[LaunchSite] = []
     for index in range(1, len(words) - 2):
         if words[index] == words[index + 1] == words[index + 2] == "<" and words[index - 1] not in ("operator", "<"):
+            check_budget()
             closer = _closer(words, index + 3)
             end = index + 3 if closer is None else closing(words, closer + 3) + 1
             is_whole = end <= len(words) and (";" not in words[index:end] or "{" in words[index:end])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from grader.build.budget import check_budget
 from grader.records import Place
 
 COMMENT = r"//(?:\\\n|[^\n])*|/\*(?s:.*?)(?:\*/|\Z)"
@@ -78,11 +79,13 @@ def written(text: str, at: Token) -> Token:
 
 
 def texts(tokens: Iterable[Token]) -> list[str]:
+    check_budget()
     return [token.text for token in tokens]
 
 
 def closing(words: Sequence[str], start: int) -> int:
     """Where the bracket at `start` closes, counting only its own kind. The length, if it never does."""
+    check_budget()
     opener, closer, depth = words[start], _CLOSERS[words[start]], 0
     for index in range(start, len(words)):
         depth += (words[index] == opener) - (words[index] == closer)
@@ -93,6 +96,7 @@ def closing(words: Sequence[str], start: int) -> int:
 
 def opening(words: Sequence[str], end: int) -> int:
     """Where the bracket that closes at `end` opened, `<` included. 0 if it never did."""
+    check_budget()
     closer, opener, depth = words[end], {")": "(", "]": "[", ">": "<"}[words[end]], 0
     index = end
     while index > 0:

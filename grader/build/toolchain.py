@@ -74,7 +74,7 @@ def precompiled(prelude: str) -> Path:
     """A header to -include, with its precompiled form beside it."""
 
     def make(folder: Path) -> None:
-        shutil.copy(PRELUDES / prelude, folder)
+        (folder / prelude).write_text(f'#include "{PRELUDES / prelude}"\n', encoding="utf-8")
         _trusted(*toolchain().cxx_flags, "-x", "c++-header", PRELUDES / prelude, "-o", folder / f"{prelude}.gch")
 
     return _kept(prelude, make) / prelude
@@ -110,15 +110,16 @@ def _kept(name: str, make: Callable[[Path], None]) -> Path:
 def _digest() -> str:
     digest = hashlib.sha256(repr(toolchain()).encode())
     for path in sorted([*INCLUDE.rglob("*.h"), *PRELUDES.glob("*.h")]):
-        # g++ knows a `#pragma once` header in a precompiled one by its time, too.
-        digest.update(path.read_bytes() + str(path.stat().st_mtime_ns).encode())
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 
 def _trusted(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
     environment = {"PATH": os.environ.get("PATH", os.defpath), "LC_ALL": "C"}
     try:
-        finished = subprocess.run(["g++", *arguments], capture_output=True, text=True, errors="replace", env=environment)
+        finished = subprocess.run(
+            ["g++", *arguments], capture_output=True, text=True, errors="replace", env=environment
+        )
     except FileNotFoundError:
         raise BuildError("g++ is not installed. `mmgrade doctor` says how to get it.") from None
     if finished.returncode:

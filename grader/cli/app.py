@@ -6,6 +6,7 @@ import sys
 import typer
 
 from grader.cli.check import check
+from grader.cli.doctor import doctor
 from grader.cli.export import export
 from grader.cli.grade import grade
 from grader.cli.gradescope import gradescope
@@ -26,6 +27,7 @@ def mmgrade() -> None:
 app.command()(check)
 app.command(context_settings=SETTINGS)(run)
 app.command()(starter)
+app.command()(doctor)
 app.command()(grade)
 app.command()(review)
 app.command()(export)

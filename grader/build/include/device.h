@@ -1,5 +1,6 @@
 // NVRTC has no standard headers. This gives kernels what they usually take from them.
 // It is read at every compile, so it stays small; device_std.h has the rest.
+#ifndef _CUDA_STD_CSTDINT  // which has its own
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
@@ -10,6 +11,7 @@ typedef unsigned int uint32_t;
 typedef unsigned long uint64_t;
 typedef long intptr_t;
 typedef unsigned long uintptr_t;
+#endif
 typedef long ssize_t;
 typedef unsigned short ushort;
 typedef unsigned int uint;

@@ -1,5 +1,5 @@
 // The same for code that uses C++ streams, which take g++ longer to read than all the rest.
-#include <cuda_runtime.h>
+#include "plain.h"
 
 #include <fstream>
 #include <iostream>
