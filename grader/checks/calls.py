@@ -71,7 +71,7 @@ def _transfers(study: Study, trace: Trace) -> dict[str, Findings]:
     # These outputs prove that the data went both ways, even in a form that the stand-in does not know.
     is_proved = own is not None and (own.computed_on in ("device", "unclear") or own.returned.pattern == "imprecise")
     if run is None or is_proved:
-        return {"memory": (), "inputs": (), "result": ()}
+        return {"memory": (), "inputs": (), "result": host.early_accesses(trace)}
     no_room = transfers.why_no_room(trace, study.shape)
     inputs = [cause for name in "MN" for cause in transfers.why_input_is_missing(run, name, study.shape, not no_room)]
     result = transfers.why_result_is_missing(run, study.shape, not no_room)

@@ -62,6 +62,9 @@ def _doubts(evidence: CodeEvidence) -> Findings:
     doubts = []
     if any(demo.run.own and demo.run.own.computed_on == "unclear" for demo in evidence.demos):
         doubts.append(finding("host.computed-on-unclear", "warning"))
+    own = evidence.main.own
+    if own and own.computed_on == "device" and any(not access.by_stream for access in own.trace.early_accesses):
+        doubts.append(finding("host.right-despite-timing", "warning"))
     if evidence.output_file in ("missing", "wrong"):
         doubts.append(finding("host.output-file", "warning", state=evidence.output_file))
     for demo in evidence.demos:

@@ -58,8 +58,11 @@ def leaks(trace: Trace) -> Findings:
 
 
 def early_accesses(trace: Trace) -> Findings:
-    places = [access.place for access in trace.early_accesses]
-    return (_at(places, finding("host.missing-sync", "error")),) if places else ()
+    if not trace.early_accesses:
+        return ()
+    first = trace.early_accesses[0]
+    key = "unordered-streams" if first.by_stream else "missing-sync"
+    return (_at([first.place, first.work], finding(f"host.{key}", "error")),)
 
 
 def _failed_call(calls: Sequence[Call]) -> Finding:

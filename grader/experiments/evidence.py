@@ -125,8 +125,9 @@ class OwnRun(Struct, frozen=True):
 
     @property
     def delivered(self) -> bool:
-        """It gave the right output, computed on the device."""
-        return self.trace.finished and self.computed_on == "device" and self.trial is not None and self.trial.right
+        """It gave the right output, computed on the device, and not by the luck of timing."""
+        is_in_order = self.trace.finished and not self.trace.early_accesses
+        return is_in_order and self.computed_on == "device" and self.trial is not None and self.trial.right
 
     @property
     def flawless(self) -> bool:

@@ -75,6 +75,18 @@ missing-sync:
     A launch or an asynchronous copy returns at once, and the work happens later. This line uses managed or pinned
     memory while that work may still be running, so what it finds depends on timing.
   hint: What makes this line wait for the device?
+unordered-streams:
+  code: missing-sync
+  title: nothing orders this after the work in another stream
+  message: >
+    This uses memory that a launch or copy in another stream may still be working on, so what it finds depends on timing.
+  hint: Work is in order only within one stream. What makes this one wait for the other?
+right-despite-timing:
+  code: missing-sync
+  title: P is right, though memory is used too early
+  message: >
+    The host uses managed or pinned memory before the work on it is finished, and P is right all the same. A person will
+    decide whether that could have changed the output.
 
 no-launch:
   code: no-launch

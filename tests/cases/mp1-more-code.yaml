@@ -480,6 +480,15 @@
   at: "free(Md"
   scores: {cuda_calls: 18}
 
+- id: copy-does-not-wait-for-another-stream
+  launch: |
+    cudaStream_t stream;
+    cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+    MatrixMulKernel<<<1, dim3(WP, HP), 0, stream>>>(Md, Nd, Pd);
+  expect: *bad_host
+  finding: missing-sync
+  scores: *one_item
+
 - id: harmless-failing-call
   launch: |
     cudaSetDevice(7);
