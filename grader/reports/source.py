@@ -75,6 +75,7 @@ def _excerpt(file: str, text: str, marks: Mapping[int, str]) -> Listing:
         around = range(max(1, number - LINES_AROUND), min(len(lines), number + LINES_AROUND) + 1)
         filled = [near for near in around if near == number or lines[near - 1].strip()]
         wanted.update(range(filled[0], filled[-1] + 1))
+    wanted |= {number + 1 for number in wanted if number + 2 in wanted}  # a gap of one line saves nothing
     numbers, commented = sorted(wanted), _inside_comments(text)
     shown = [
         _numbered(number, _highlighted(lines[number - 1], number in commented), marks.get(number, ""))

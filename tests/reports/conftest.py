@@ -5,8 +5,9 @@ import pytest
 PHONE = {"width": 340, "height": 700}
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not kept for the whole run: Playwright holds an event loop open, which other tests must not inherit."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         pytest.skip("needs chromium on the PATH")
@@ -16,9 +17,9 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def tab(browser):
-    """One for all tests, since opening another costs more than most of them do."""
+    """One for a module's tests, since opening another costs more than most of them do."""
     return browser.new_page()
 
 

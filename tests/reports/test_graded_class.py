@@ -4,7 +4,6 @@ import csv
 import json
 
 import pytest
-
 from support import mmgrade, solution, write_files
 
 SCRIPT = "<script>alert({})</script>"
