@@ -102,8 +102,8 @@ def difference(kernel: Kernel, cpu: bytes, gpu: bytes) -> str:
         thread, slot = divmod(int(wrong[0]), SLOTS)
         where = f"thread {thread}, slot {slot}" if thread < kernel.threads else "the totals"
         return f"{len(wrong)} exact words differ, first in {where}"
-    ours, theirs = (np.frombuffer(output, np.float64, rough_count).reshape(-1, ROUGH) for output in (cpu, gpu))
-    for approximation, a, b in zip(kernel.approximations, ours.T, theirs.T, strict=True):
+    columns = (np.frombuffer(output, np.float64, rough_count).reshape(-1, ROUGH).T for output in (cpu, gpu))
+    for approximation, a, b in zip(kernel.approximations, *columns, strict=True):
         if len(wrong := np.flatnonzero(~is_close(approximation, a, b))):
             return f"{approximation.call} is {float(a[wrong[0]])!r}, and {float(b[wrong[0]])!r} on the GPU"
     return ""

@@ -95,6 +95,13 @@ def test_what_a_kernel_allocates_is_released():
             assert ints(device, out, 2) != [0, 0]
 
 
+def test_a_block_may_have_more_than_the_usual_shared_memory(ptx):
+    with open_gpu(ptx) as device:
+        out = device.allocate(4)
+        device.launch(Launch("share", (1, 1, 1), (1, 1, 1), 64_000, (struct.pack("<Q", out),)))
+        assert ints(device, out, 1) == [9]
+
+
 def test_printf_is_captured_launch_by_launch(ptx, capfd):
     with open_gpu(ptx) as device:
         assert device.launch(call("greet", 5, threads=2)).output == "thread 0 has 5\nthread 1 has 5\n"

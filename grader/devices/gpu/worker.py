@@ -44,6 +44,8 @@ class Capture:
 @lru_cache(maxsize=16)
 def machine_code(ptx: str) -> bytes:
     """One submission is loaded several times, and the reference kernel for every submission."""
+    # The runtime plays managed memory itself. The real kind can hang a GPU.
+    ptx = ptx.replace(".attribute(.managed)", "")
     linker = driver.linkCreate()
     try:
         driver.linkAddData(linker, driver.CU_JIT_INPUT_PTX, ptx.encode(), "kernel.ptx")
@@ -105,6 +107,8 @@ class Worker:
         settings = (*launch.grid, *launch.block, launch.shared_bytes, 0, ctypes.addressof(pointers), 0)
         try:
             kernel = driver.moduleGetFunction(self._module, launch.entry)
+            # Whether the program asked for more than the usual limit is for the runtime to check.
+            driver.funcSetAttribute(kernel, driver.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, launch.shared_bytes)
         except CUDA_ERRORS as error:
             return error.status, 0.0, "", ""
         return self._watch(seconds, lambda: driver.launchKernel(kernel, *settings))

@@ -31,12 +31,14 @@ def limited(opcode: Opcode, count: Array) -> Array:
 
 
 def joined(low: Array, high: Array) -> Array:
-    return high.astype(np.uint64) << 32 | low
+    pair: Array = high.astype(np.uint64) << 32 | low
+    return pair
 
 
 def funnel_shift(opcode: Opcode, low: Array, high: Array, count: Array) -> Array:
     count = limited(opcode, count)
-    return (joined(low, high) >> (32 - count if "l" in opcode else count)).astype(np.uint32)
+    shifted: Array = joined(low, high) >> (32 - count if "l" in opcode else count)
+    return shifted.astype(np.uint32)
 
 
 def permute(opcode: Opcode, low: Array, high: Array, selector: Array) -> Array:

@@ -16,6 +16,8 @@ from grader.devices.cpu.operations.table import Array, Opcode, Row, unsigned
 HALVES = "f16|f16x2|bf16|bf16x2"
 NARROW = f"f32|{HALVES}"
 ROUNDED = f"{ROUNDING}?.ftz?.sat?.{NARROW}"
+# Of several doubles that are NaN, the hardware passes on the source that is last here; elsewhere the last of all.
+NAN_ORDER = {"div": (1, 0), "fma": (0, 2, 1), "mad": (0, 2, 1)}
 
 
 def signed_zero(opcode: Opcode, total: Array, a: Array, b: Array) -> Array:
@@ -68,7 +70,7 @@ def on_doubles(nearest: Callable[..., Array], true_value: Callable[..., Fraction
             # Rounding down mirrors rounding to nearest in the sign that it gives to a zero.
             mirrored = -nearest(-sources[0], *sources[1:-1], -sources[-1])
             result = np.where((result == 0) & (exact.error_signs(result, true_value, *sources) == 0), mirrored, result)
-        return with_payload(result, *(sources[::-1] if opcode.name == "div" else sources))
+        return with_payload(result, *(sources[index] for index in NAN_ORDER.get(opcode.name, (0, -1))))
 
     return apply
 

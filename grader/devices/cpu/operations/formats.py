@@ -78,7 +78,11 @@ def encoded(wide: Array, name: str) -> Array:
 
 def finished(opcode: Opcode, wide: Array, name: str, flush: bool) -> Array:
     """The last steps of an instruction: flush, round, clamp and encode."""
-    wide = rounded(flushed(wide, name) if flush else wide, name, rounding_of(opcode))
+    mode = rounding_of(opcode)
+    if flush:
+        # What counts is the result rounded to all its digits. Doubling keeps the last digit of one just too small.
+        wide = np.where(flushed(rounded(2 * wide, name, mode) / 2, name) == 0, np.copysign(0.0, wide), wide)
+    wide = rounded(wide, name, mode)
     if "sat" in opcode:
         wide = np.where(wide > 0, np.minimum(wide, 1.0), 0.0)
     if "relu" in opcode:

@@ -27,7 +27,8 @@ def multiply_high(opcode: Opcode, a: Array, b: Array) -> Array:
     other_middle = a_low * b_high + (middle & 0xFFFFFFFF)
     high: Array = (a_high * b_high + (middle >> 32) + (other_middle >> 32)).view(a.dtype)
     # Read as unsigned, a negative factor is 2**64 too large.
-    return high - np.where(a < 0, b, 0) - np.where(b < 0, a, 0)
+    high -= np.where(a < 0, b, 0) + np.where(b < 0, a, 0)
+    return high
 
 
 def multiply_24(opcode: Opcode, a: Array, b: Array) -> Array:
