@@ -3,6 +3,7 @@
 import json
 import zipfile
 
+import pytest
 from packing import tarred, zipped
 from support import mmgrade, solution, write_files
 
@@ -57,3 +58,55 @@ def test_from_a_canvas_download_to_its_gradebook(tmp_path):
     assert (tmp_path / "filled.csv").read_text() == GRADEBOOK.format(100, 90)
     with zipfile.ZipFile(tmp_path / "reports.zip") as bundle:
         assert bundle.namelist() == ["renamedfiles_1_11_report.html", "latenested_LATE_2_21_report.html"]
+
+
+WRITTEN = """\
+format: 1
+name: written
+extends: tiling-worksheet
+questions: {b: null, c: null, d: null, d_reason: null}
+late: {due: 2025-02-13, timezone: America/Chicago, per_day: 1 point}
+"""
+BLOCK = "a) 8 x 4 x 32 = 1024 threads.\n"
+SYSTEMS = {
+    "moodle": (
+        {"Is Here_7_assignsubmission_file/a.txt": BLOCK},
+        "Identifier,Full name,Grade,Maximum Grade\nParticipant 7,Is Here,{},5.00\n",
+        5,
+    ),
+    "blackboard": (
+        {"W_here_attempt_2025-02-13-10-00-00_a.txt": "a) 7", "W_here_attempt_2025-02-15-10-00-00_a.txt": BLOCK},
+        "Username,W [Total Pts: 5 Score] |1\nhere,{}\n",
+        3,
+    ),
+    "gradescope": (
+        {
+            "assignment_1_export/submission_2/a.txt": BLOCK,
+            "assignment_1_export/submission_metadata.yml": "submission_2:\n  :submitters: [{':email': here@a.edu}]\n"
+            "  :created_at: 2025-02-14 06:30:00.000000000 Z\n",
+        },
+        "Student,ID,SIS Login ID,W (1)\nPoints Possible,,,5\nIs Here,7,here,{}\n",
+        4,
+    ),
+}
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_other_systems(tmp_path, system):
+    download, book, score = SYSTEMS[system]
+    write_files(tmp_path, {"in.tgz": tarred(download), "written.yaml": WRITTEN, "book.csv": book.format("")})
+    graded = mmgrade("grade", "in.tgz", "--out", "grades", "--rubric", "written.yaml", "--jobs", 1, cwd=tmp_path)
+    assert graded.returncode == 0, graded.stderr
+    exported = mmgrade("export", "grades", "--gradebook", "book.csv", "--out", "book.csv", cwd=tmp_path)
+    assert (tmp_path / "book.csv").read_text() == book.format(score), exported.stderr
+
+
+def test_an_archive_neither_escapes_nor_passes_a_limit(tmp_path):
+    escaping = tarred({"../../../escaped.png": b"\x89PNG", f"{tmp_path}/escaped.png": b"\x89PNG"})
+    crowded = zipped(dict.fromkeys(map(str, range(5001)), ""))
+    write_files(tmp_path, {"in/escaping.tgz": escaping, "in/crowded.zip": crowded})
+    graded = mmgrade("grade", "in", "--out", "grades", "--rubric", "tiling-worksheet", "--jobs", 1, cwd=tmp_path)
+    assert graded.returncode == 0, graded.stderr
+    assert "limit of 5,000 files" in (tmp_path / "grades/crowded/report.html").read_text()
+    copies = list(tmp_path.rglob("escaped.png"))
+    assert copies and all(copy.is_relative_to(tmp_path / "grades/escaping/upload") for copy in copies)
