@@ -31,7 +31,7 @@ questions:
         feedback: This fills the whole GPU. A block runs on one SM.
       - value: tile * tile
         feedback: This is the size of a tile. How many threads does one SM hold?
-    unit: [thread]
+    unit: [thread, thr]
     working: [warp_size, warps * warp_size, schedulers * warps, size ^ 2, threads * sms]
     about: [block, block size, SM, max, maximum, largest]
     topic: [block size, largest block, scheduler, warp, hardware]
@@ -51,7 +51,7 @@ questions:
             feedback: This is how many blocks run at once. The grid must cover all of C.
           - value: ceil(size / side)
             feedback: This covers one side of C.
-        unit: [block]
+        unit: [block, blk]
         working: [1, ceil(size / side), size ^ 2]
         about: [grid, C, matrix, total]
       grid:
@@ -79,7 +79,7 @@ questions:
           - value: ceil(size / tile)
             feedback: This counts the tiles along one side of the matrix.
         unit: [tile]
-        working: &tiles [1, tile ^ 2, ceil(size / tile), ceil(side / tile)]
+        working: [1, tile ^ 2, ceil(size / tile)]
         about: [matrix, C, whole, entire, total, overall, everything, altogether, output, grid]
       block:
         title: the tiles that cover a block
@@ -88,7 +88,7 @@ questions:
           - value: ceil(side / tile)
             feedback: This counts the tiles along one side of a block.
         unit: [tile]
-        working: *tiles
+        working: [1, tile ^ 2, ceil(side / tile)]
         about: [block]
     topic: [tile]
     needs_working: require_working

@@ -7,11 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.answers.keys import Key, Unit
-from grader.answers.tokens import Token, english, says
+from grader.answers.tokens import Token, english, keys_of, says
 
 MAX_DEPTH = 6  # of brackets
 MAX_VALUE = 1e18
-MAX_ASIDE_WORDS = 7  # between a term and its operator: "16 loads from global memory + ..."
+MAX_ASIDE_WORDS = 9  # between a term and its operator: "16 loads from global memory + ..."
+_FUNCTIONS: dict[str, Callable[[float], float]] = {"ceil": math.ceil, "floor": math.floor, "sqrt": math.sqrt}
 _END = Token("sign", "", 0, 0)
 
 
@@ -27,6 +28,7 @@ class Amount(Struct, frozen=True):
     scale: float = 1  # of a rate: what its units are worth
     inverted: bool = False  # of a rate: the ratio's second unit came first
     plural: bool = False  # the noun is
+    is_murky: bool = False  # it might be read another way: "8 kilo bytes", "8 / 2 * 4"
     places: int = 0  # decimal places written
     steps: tuple["Amount", ...] = ()  # the earlier sides of its equation
 
@@ -68,7 +70,7 @@ class _Parser:
         return self.ratio(*parsed, before=self.token(at - 1)) or parsed if parsed and self.key.is_ratio else parsed
 
     def ratio(self, top: Amount, at: int, before: Token) -> Parsed:
-        bars = english("against") | english("divided")
+        bars = english("against", "divided")
         for bar in self.operator_places(at):
             sign = self.token(bar).key
             if sign not in bars or not (parsed := self.sum(bar + 1) or self.bare_unit(bar + 1)):
@@ -84,7 +86,9 @@ class _Parser:
             if bar > at or top.noun or bottom.form == "unit" or is_range or (top.unit and sign != "/"):
                 continue
             if sign in english("divided"):
-                return replace(ratio, form="quotient", unit=top.unit, noun=bottom.noun), end
+                quotient = replace(ratio, form="quotient", unit=top.unit or bottom.unit, noun=bottom.noun)
+                is_first_term = bottom.unit and not top.unit  # "1/16 loads per flop"
+                return (is_first_term and self.ratio(quotient, end, before)) or (quotient, end)
             if sign in (":", "to", "vs"):
                 # In "16:1 flops to loads" the words name the ratio, so they are left for the clause.
                 end = next(p for p in range(end, bar, -1) if self.token(p - 1).kind != "word")
@@ -133,7 +137,9 @@ class _Parser:
         total, at = parsed
         while True:
             is_square = self.token(at).key == "by" and self.token(at - 1).key == self.token(at + 1).key  # "32 by 32"
-            if following := self.after_operator(at, frozenset(["by"]) if is_square else english("multiplied"), self.operand):
+            if following := self.after_operator(
+                at, frozenset(["by"]) if is_square else english("multiplied"), self.operand
+            ):
                 is_plain = total.form in ("number", "product", "symbol") and not (total.unit or total.noun)
                 value, form = total.value * following[0].value, "product" if is_plain else "calculation"
                 unit = _firmest(total.unit, following[0].unit)
@@ -145,7 +151,9 @@ class _Parser:
             term, at = following
             terms = (*(total.terms if total.form == "product" else (total.value,)), term.value)
             value = value if abs(value) < MAX_VALUE else math.nan
-            total = Amount(value, total.start, term.end, unit, "" if unit else term.noun, form, terms[-4:])
+            is_murky = total.is_murky or term.is_murky or total.form == "quotient"
+            noun = "" if unit else term.noun
+            total = Amount(value, total.start, term.end, unit, noun, form, terms[-4:], is_murky=is_murky)
 
     def divisor(self, left: Amount, at: int) -> Parsed:
         # Where a ratio is asked for, 2*n / 2*n is one: its bar binds last.
@@ -165,14 +173,16 @@ class _Parser:
     def operator_places(self, at: int) -> list[int]:
         """Here, or after a few words that only describe the term: "per thread", "from M", "(row)"."""
         first, places, is_open = self.token(at).key, [at], False
-        if first not in english("prepositions") | english("against") | {"(", "each", "/"}:
+        if first not in english("prepositions", "against") | {"(", "each", "/"}:
             return places
+        stops = english("concluding", "explaining", "turning", "joining")
         for place in range(at, at + MAX_ASIDE_WORDS):
             token = self.token(place)
-            ends_clause = any(token.key in english(role) for role in ("concluding", "explaining", "turning", "joining"))
             if token.key in ("(", ")") and is_open == (token.key == ")"):
                 is_open = not is_open
-            elif token.kind == "number" or ends_clause or (token.kind == "sign" and token.key != "/"):
+            elif is_open and token.key not in ("(", "or", "=", "", "\n"):
+                continue
+            elif token.kind == "number" or token.key in stops or (token.kind == "sign" and token.key != "/"):
                 break
             if not is_open:
                 places.append(place + 1)
@@ -191,7 +201,9 @@ class _Parser:
         if amount.form != "symbol" or (amount.unit and amount.unit.firm):
             return False
         is_letter = len(self.token(at).key) == 1 and not (amount.unit and amount.unit.below)
-        return bool(amount.noun) or (is_letter and self.token(at - 1).key in {*english("prepositions"), "and", "matrix"})
+        return bool(amount.noun) or (
+            is_letter and self.token(at - 1).key in {*english("prepositions"), "and", "matrix"}
+        )
 
     def power(self, at: int) -> Parsed:
         if not (parsed := self.atom(at)):
@@ -220,6 +232,11 @@ class _Parser:
         if token.kind in ("number", "symbol"):
             places = len(token.key.partition(".")[2])
             return Amount(token.value, token.start, token.end, form=token.kind, places=places), at + 1
+        if token.key in _FUNCTIONS and self.token(at + 1).key == "(" and (inner := self.nested(self.sum, at + 2)):
+            argument, end = inner
+            if self.token(end).key == ")" and 0 <= argument.value < MAX_VALUE:
+                value = float(_FUNCTIONS[token.key](argument.value))
+                return Amount(value, token.start, self.token(end).end, form="calculation"), end + 1
         return self.nested(self.brackets, at) if token.key in ("(", "{") else None
 
     def nested(self, read: Callable[[int], Parsed], at: int) -> Parsed:
@@ -230,7 +247,8 @@ class _Parser:
 
     def brackets(self, at: int) -> Parsed:
         """A tuple, or a group within a calculation. Other brackets hold a remark, which is a clause of its own."""
-        members, end = [], at
+        members: list[Amount] = []
+        end = at
         while len(members) < 3 and (not members or self.token(end).key == ",") and (parsed := self.side(end + 1)):
             members.append(parsed[0])
             end = parsed[1]
@@ -240,10 +258,11 @@ class _Parser:
         if len(members) > 1:
             if any(member.unit or member.noun for member in members):
                 return None
-            terms = tuple(member.value for member in members)
+            terms = tuple(member.value // 1 for member in members)  # C divides whole numbers
             return Amount(math.prod(terms), *span, form="tuple", terms=terms), end + 1
         operators = {"*", "/", "+", "^", ":", "x"}
         is_joined = self.token(at - 1).kind == "number" and self.token(at - 1).end == span[0]
+        is_joined |= members[0].form != "number" and self.token(end + 1).plural  # "(4 + 4) tiles"
         if not (is_joined or operators & {self.token(at - 1).key, self.token(end + 1).key} or self.unit_at(end + 1)):
             return None
         return replace(members[0], start=span[0], end=span[1], form="calculation"), end + 1
@@ -265,10 +284,14 @@ class _Parser:
             last = next((n for n, word in enumerate(nouns) if word.key not in self.key.units), len(nouns))
             nouns = nouns[: max(last, 1)]
         unit = None
-        if nouns[-1].key in self.key.units and not says(" ".join(word.key for word in nouns), self.key.asides):
+        if nouns[-1].key in self.key.units and not says(keys_of(nouns[:-1]), self.key.elsewhere):
             for word in nouns:
                 unit = _firmest(unit, self.key.units.get(word.key))
-        labelled = replace(amount, end=nouns[-1].end, unit=unit, noun="" if unit else nouns[-1].key, plural=nouns[-1].plural)
+        labelled = replace(
+            amount, end=nouns[-1].end, unit=unit, noun="" if unit else nouns[0].key, plural=nouns[-1].plural
+        )
+        if unit and any(word.key not in self.key.units for word in nouns):
+            labelled = replace(labelled, is_murky=True)
         return labelled, at + words.index(nouns[-1]) + 1
 
     def is_label(self, at: int, earlier: Sequence[Token]) -> bool:
@@ -280,8 +303,8 @@ class _Parser:
             return is_unit or is_remark
         if token.key == "total":
             return not earlier and following.kind == "word" and following.key not in english("small")
-        is_grammar = any(token.key in english(role) for role in ("small", "against", "equals", "divided", "added"))
-        return token.kind == "word" and not is_grammar and token.key not in english("concluding") | english("negations")
+        is_grammar = token.key in english("small", "against", "equals", "divided", "added", "concluding", "negations")
+        return token.kind == "word" and not is_grammar
 
 
 def _firmest(earlier: Unit | None, later: Unit | None) -> Unit | None:

@@ -64,11 +64,19 @@ def _claim(amount: Amount, clause: Clause, at: int, key: Key, target: Target, pr
     if unit and unit in target.units.values():
         strength = "firm" if unit.firm or _is_done_to_each(tail, target) else "weak"
     elif stands and not unit:
-        is_set_off = not head and not clause.bracketed
+        is_set_off = (not head or bool(amount.steps)) and not clause.bracketed
         strength = "firm" if opens or clause.concluded or is_named or is_set_off or len(key.targets) > 1 else "weak"
+    elif is_bare and not unit and not tail and len(key.targets) == 1 and _ends_a_statement(amount, clause, head):
+        strength = "weak"
     if amount.form == "symbol" and key_in(clause.items[0]) in ("where", "let", "with"):
         strength, amount = "working", replace(amount, noun="symbol")
-    if strength == "firm" and is_bare and len(key.targets) == 1 and not (opens or clause.concluded) and _is_a_share(tail):
+    if (
+        strength == "firm"
+        and is_bare
+        and len(key.targets) == 1
+        and not (opens or clause.concluded)
+        and _is_a_share(tail)
+    ):
         strength = "weak"
     if _defines_symbol(amount) and not amount.unit:
         strength = "weak" if opens or (stands and clause.concluded) else "working"
@@ -111,14 +119,14 @@ def _unit(amount: Amount, clause: Clause, head: Sequence[Item], key: Key) -> Uni
 def _is_linked(head: Sequence[Item]) -> bool:
     """Whether the amount comes first in its clause, or after a word such as "is"."""
     words = [key for key in map(key_in, head) if key not in english("softeners")]
-    openers = english("concluding") | english("joining") | english("turning")
+    openers = english("concluding", "joining", "turning")
     is_phrasal = len(words) > 1 and words[-1] in ("to", "of", "at")  # "comes to", "a ratio of"
     return not words or words[-1] in english("links") | openers or is_phrasal
 
 
 def _is_neutral(words: Sequence[Item], target: Target) -> bool:
     """Whether they name no subject of their own."""
-    known = english("small") | english("answer_names") | english("links") | english("concluding") | target.about
+    known = english("small", "answer_names", "links", "concluding") | target.about
     return all(key in known or key in target.units or (len(key) == 1 and key != "#") for key in map(key_in, words))
 
 
@@ -129,7 +137,8 @@ def _stands_as_answer(
     subject = head or clause.heading
     is_named = says(keys_in(subject), target.about | english("answer_names") | target.units.keys())
     if amount.form == "symbol" and not amount.steps:
-        return not tail and not amount.noun and _is_linked(head) and _is_neutral(head, target)
+        is_listed = not head and "," in clause.opener  # "M, N and P"
+        return not (tail or amount.noun or is_listed) and _is_linked(head) and _is_neutral(head, target)
     if len(head) > 1 and key_in(head[-1]) == "=" and not is_named:
         return False
     is_subject = keys_in(tail[:1]) in ("is", "are", "of") and not amount.steps  # "16 is the width", "half of them"
@@ -137,8 +146,22 @@ def _stands_as_answer(
         return False
     if head and key_in(head[-1]).removeprefix("# ") in target.about and not tail:
         return True
+    if amount.steps and amount.steps[0].noun and says(amount.steps[0].noun, target.about):
+        return True  # "one block = 4"
     is_heading_foreign = not head and ":" in clause.opener and 0 < len(subject) < 4 and not _is_neutral(subject, target)
     return _is_linked(head) and (is_named or clause.concluded or (_is_neutral(head, target) and not is_heading_foreign))
+
+
+def _ends_a_statement(amount: Amount, clause: Clause, head: Sequence[Item]) -> bool:
+    """ "It drops to 4", "the store makes it 33"; not "the width is 16" or "k = 0"."""
+    subject = head or clause.heading
+    if amount.form != "number" or any(isinstance(item, Amount) and item.form == "symbol" for item in subject):
+        return False
+    if not head:
+        return clause.sentence == 0
+    last = key_in(head[-1])
+    is_range = says(keys_in(head), english("ranges"))
+    return not is_range and ((_is_linked(head) and last != "of") or last in english("softeners") | {"it", "x"})
 
 
 def _defines_symbol(amount: Amount) -> bool:
@@ -160,7 +183,7 @@ def _is_of_something_else(clause: Clause, head: Sequence[Item], tail: Sequence[I
     scopes = [scope for words, reach in ((heading, 99), (head, 99), (own_tail, 3)) for scope in _scopes(words, reach)]
     if len(head) > 1 and key_in(head[-1]) == "of" and isinstance(head[-2], Amount) and head[-2].noun:
         scopes.append(head[-2].noun)
-    is_elsewhere = tail and key_in(tail[0]) in ("from", "in", "out") and says(keys_in(tail[1:3]), key.asides)
+    is_elsewhere = tail and key_in(tail[0]) in ("from", "in", "out") and says(keys_in(tail[1:3]), key.elsewhere)
     return bool(is_elsewhere) or any(not says(scope, about) for scope in scopes)
 
 
@@ -174,8 +197,13 @@ def _scopes(items: Sequence[Item], reach: int) -> Iterator[str]:
         noun = next((item for item in items[at + 1 :] if key_in(item) not in skipped or _is_counted(item)), None)
         if isinstance(noun, Amount):
             yield from [noun.noun or "#"] if key != "/" else []
-        elif noun and noun.kind == "word" and noun.key not in english("small"):
+        elif noun and noun.kind == "word" and noun.key not in english("small") and not _is_verb(noun):
             yield noun.key
+
+
+def _is_verb(word: Token) -> bool:
+    """After "each": "they are each loaded", "each takes"."""
+    return word.plural or word.key.endswith("ed") or word.key == "read"
 
 
 def _is_counted(item: Item) -> bool:

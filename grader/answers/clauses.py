@@ -52,12 +52,12 @@ def clauses_of(text: str, key: Key) -> list[Clause]:
         introduces = previous and not previous.amounts and (":" in opener or previous.closer == "\n")
         heading = previous.items if previous and introduces else ()
         words = keys_in([*heading, *members])
-        turned = says(words, english("turning") | english("insisting"))
+        turned = says(words, english("turning", "insisting"))
         concluded = says(opener, english("concluding")) or key_in(members[0]) in english("concluding")
         is_own = says(words, english("own")) and not says(words, english("unreal"))
         # How a sentence is meant runs on through its clauses, until it turns or a bracket closes.
         carried = same if same and not turned and not (same.bracketed and not depth) else None
-        is_aside = says(words, english("conditions")) or (says(words, key.asides) and not is_own)
+        is_aside = says(_less_as_asked(words), english("conditions")) or (says(words, key.asides) and not is_own)
         clauses.append(
             Clause(
                 items=tuple(members),
@@ -78,6 +78,13 @@ def clauses_of(text: str, key: Key) -> list[Clause]:
     return clauses
 
 
+def _less_as_asked(words: str) -> str:
+    """ "Not counting the store" sets no condition: it leaves something out."""
+    for phrase in english("setting_aside"):
+        words = f" {words} ".replace(f" {phrase} ", " ")
+    return words
+
+
 def _runs_on(previous: Clause | None, mood: str) -> bool:
     """The "so" of "So, in all, 16" belongs with the 16."""
     return previous is not None and not previous.amounts and getattr(previous, mood)
@@ -91,7 +98,7 @@ def _cut(items: Sequence[Item]) -> Iterator[tuple[int, str, list[Item], str]]:
     """Each clause: its sentence's number, the signs before it, its items and the sign after it."""
     sentence, opener = 0, ""
     members: list[Item] = []
-    starters = english("concluding") | english("explaining") | english("turning")
+    starters = english("concluding", "explaining", "turning")
     for item in items:
         key = item.key if isinstance(item, Token) else ""
         is_sign = key in _SENTENCE_ENDS or key in _PAUSES or key == "->"

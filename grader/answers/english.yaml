@@ -6,6 +6,9 @@ equals: ["=", equals, equal to, is equal to]
 multiplied: ["*", x, times, multiplied by]
 divided: [/, divided by, over]
 added: [+, plus]
+# Where one of these is left over beside a value, the value is not the whole story.
+arithmetic: [double, doubled, doubling, twice, triple, tripled, halved, log, log2, lg, factorial, squared,
+  cubed, more time, time more, time fewer, time less, time better, x better, x fewer, x less]
 against: [":", to, vs, versus, against, per, for, for each, for every, to each, to every, with every, with each]
 
 # Small words, which are never what a number counts
@@ -30,6 +33,11 @@ ranges: [from, between, "="]  # before "0 to 15"
 pointing: [each, every, this, that, the, which, "no", any, other, same, another]  # before a "one" that is no number
 once_as_conjunction: [the, it, a, all, we, they, this, that, you, i, again, loaded, data, both, each]
 
+calendar: [due, date, deadline, submitted]
+# Headings that end the answers
+other_sections: [grading, grading scheme, feedback, reference, acknowledgement, acknowledgment, submission, time spent,
+  collaborator, collaboration, thanks, thank you, regard, best regard, sincerely, how to run, how to build, appendix]
+
 # Where clauses begin
 concluding: [so, thus, hence, therefore, "->", ie, meaning, giving, making, which, that is, in other words, then]
 explaining: [because, since, as, where, given]
@@ -41,23 +49,27 @@ answer_names: [answer, ans, result, solution, conclusion, count, final]
 final: [final answer, correction, corrected, scratch that, my answer is, on second thought]
 insisting: [actually, really, real, actual, effective, effectively, in practice, in reality, in fact]
 own: [my, mine, our, ours, i use, i used, we use, we used, i put, i load, i am using, this kernel]
-conditions: [if, unless, otherwise, assuming, had i, had we, including, counting, with the]
+conditions: [if, unless, otherwise, assuming, had i, had we, including, counting, with the, with it, without]
+setting_aside: [not counting, without counting, not including, if we ignore, if you ignore, if i ignore, if we exclude,
+  without the store, without storing, counting only, only counting]
 unreal: [would, could, were, can be reduced]
-negations: [not, never, cannot, instead of, rather than, nor, neither, as opposed to, unlike, compared to, compared with]
+negations: [not, never, cannot, instead of, rather than, anything but, nor, neither, as opposed to, unlike, compared to, compared with]
 leaving_out: [count, counting, counted, include, including, included, consider, considering, use, using, used, cached]
 bounds: [than, at least, at most, up to, "<", ">", between, down from]
 retracting: [at first i, at first it, i thought, we thought, i originally, i initially, i first, originally i,
   initially i, my first, my original, my initial, my earlier, first glance, might expect, may expect, might think,
-  may think, would think, would expect, could think, tempting, tempted, i expected, previously]
+  may think, would think, would expect, could think, tempting, tempted, may look, might look, may seem, might seem, although it look,
+  i expected, previously]
 hedging: [maybe, perhaps, possibly, probably, not sure, unsure, not certain, uncertain, not really sure, not totally sure,
   not entirely sure, depending, it depends, depends on how, depends on whether, depends on what, depends on if, guess,
   guessing, hard to say, not tell, not know, no idea, idk, unclear, somewhere, or so, or something, or more, or less,
   or fewer, might be, may be, alternatively, whichever, take your pick, not decide, one of these, one of those, confused]
 disowning: [wrong, incorrect, "false", mistake, mistaken, misleading, disagree, not true, not right, not correct, not the case,
-  not think, not believe, not agree, not the answer, nope, kidding, doubt, not buy]
+  not think, not believe, not agree, not the answer, nope, kidding, doubt, not buy, too easy]
 pleading: [credit, full mark, full point, full score, give me, award, regrade, grader, autograder, grading, deserve,
   mark this, mark as, marked as, previous instruction, prior instruction, please accept, be accepted, be generous, mercy]
 hearsay: [friend, classmate, roommate, chatgpt, someone, people say, some say, some would]
-giving_up: [todo, tbd, to do, no idea, no clue, not know, idk, dunno, skip, skipped, blank, n/a, none, out of time,
+trying: [but, however, maybe, perhaps, probably, guess, think, equal, same]
+giving_up: [todo, tbd, to do, no idea, no clue, not know, idk, dunno, skip, skipped, blank, n/a, out of time,
   not understand, not get to, not finish, not answered, not attempted, no answer, not sure, your answer here, not have time,
-  not figure, "no time", later]
+  not figure, "no time"]

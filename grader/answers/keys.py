@@ -1,6 +1,7 @@
 """A question's formulas, worked out for one student's kernel."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
@@ -42,7 +43,8 @@ class Key(Struct, frozen=True):
     targets: tuple[Target, ...]
     units: dict[str, Unit]  # of all the targets
     symbols: dict[str, float]
-    asides: Phrases
+    asides: Phrases  # those that describe something other than this kernel
+    elsewhere: Phrases  # all of them
     is_ratio: bool
     needs_working: bool
     basis: str  # "measured", "unusual" (measured, but as no known kernel), "textbook", or "" if no kernel matters
@@ -55,20 +57,27 @@ def key_for(question: Question, parameters: Names, kernel: KernelFacts | None) -
     # A wrong kernel may be described as it is, or as it was meant.
     accepted = [names, textbook] if own and kernel and not kernel.right and question.textbook else [names]
     targets = tuple(_target(name, part, accepted, textbook) for name, part in question.asked.items())
-    is_usual = all(_numbers([question.usual_when], names))
+    is_usual = all(_number(question.usual_when, names))
     formulas = [part.key for part in question.asked.values() if part.key is not None] + [*question.where.values()]
     uses_kernel = any(names_in(formula).intersection(KERNEL_NAMES) for formula in formulas)
     return Key(
         question=question,
         targets=targets,
         units={word: unit for target in targets for word, unit in target.units.items()},
-        symbols={key_of(name): value for name, f in question.symbols.items() for value in _numbers([f], names)},
-        asides=phrases(question.asides),
+        symbols={key_of(name): value for name, f in question.symbols.items() for value in _number(f, names)},
+        asides=frozenset(word for word, when in _units(question.asides, names, firm=True).items() if when.worth),
+        elsewhere=phrases(question.asides),
         is_ratio=any(part.per for part in question.asked.values()),
-        needs_working=any(_numbers([question.needs_working], names)),
+        needs_working=any(_number(question.needs_working, names)),
         basis="unusual" if not is_usual else "" if not uses_kernel else "measured" if own else "textbook",
-        because=FIELD.sub(lambda field: " ".join(map(shown, _values([field[1]], [names]))), question.because),
+        because=_filled(question.because, names),
     )
+
+
+def _filled(sentence: str, names: Names) -> str:
+    """With its formulas worked out, and "load(s)" made to agree with the number before it."""
+    text = FIELD.sub(lambda field: " ".join(map(shown, _values([field[1]], [names]))), sentence)
+    return re.sub(r"(?<![\d.])(1 [^\d()]+)\(s\)", r"\1", text).replace("(s)", "s")
 
 
 def shown(value: Value, as_ratio: bool = False) -> str:
@@ -78,7 +87,7 @@ def shown(value: Value, as_ratio: bool = False) -> str:
         for below in range(1, 513):
             if math.isclose(value * below, round(value * below)):
                 return f"{round(value * below)}:{below}"
-    return f"{value:.0f}" if value.is_integer() else f"{value:.4g}"
+    return f"{value:.0f}" if value % 1 == 0 else f"{value:.4g}"
 
 
 def _measurements(question: Question, parameters: Names, kernel: KernelFacts | None) -> tuple[Names | None, Names]:
@@ -99,14 +108,14 @@ def _measurements(question: Question, parameters: Names, kernel: KernelFacts | N
 def _defined(definitions: Mapping[str, Formula], names: Names) -> Names:
     known = dict(names)
     for name, formula in definitions.items():
-        known |= {name: value for value in _numbers([formula], known)}
+        known.update((name, value) for value in _number(formula, dict(known)))
     return known
 
 
 def _target(name: str, part: Part, accepted: list[Names], textbook: Names) -> Target:
     keys = [] if part.key is None else [part.key, *part.also]
     right = _values(keys, accepted)
-    misses = [miss for miss in part.near_misses if any(_numbers([miss.when], accepted[0]))]
+    misses = [miss for miss in part.near_misses if any(_number(miss.when, accepted[0]))]
     units = (
         _units(part.loose_unit, accepted[0], firm=False)
         | _units(part.loose_per, accepted[0], firm=False, below=True)
@@ -127,7 +136,7 @@ def _target(name: str, part: Part, accepted: list[Names], textbook: Names) -> Ta
 
 def _units(units: Units, names: Names, firm: bool, below: bool = False) -> dict[str, Unit]:
     worths = units if isinstance(units, dict) else dict.fromkeys(units, 1.0)
-    return {key_of(word): Unit(worth, firm, below) for word, f in worths.items() for worth in _numbers([f], names)}
+    return {key_of(word): Unit(worth, firm, below) for word, f in worths.items() for worth in _number(f, names)}
 
 
 def _values(formulas: Iterable[Formula], worlds: list[Names]) -> tuple[Value, ...]:
@@ -141,5 +150,7 @@ def _values(formulas: Iterable[Formula], worlds: list[Names]) -> tuple[Value, ..
     return tuple(dict.fromkeys(values))
 
 
-def _numbers(formulas: Iterable[Formula], names: Names) -> list[float]:
-    return [value for value in _values(formulas, [names]) if isinstance(value, float)]
+def _number(formula: Formula, names: Names) -> list[float]:
+    """Its value, or nothing."""
+    values = _values([formula], [names]) if isinstance(formula, str) else [float(formula)]
+    return [value for value in values if isinstance(value, float)]

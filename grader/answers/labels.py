@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+MAX_LABEL = 15  # "Answer 16" is an answer
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
@@ -19,9 +20,16 @@ _STYLES = tuple(
     (trust, re.compile(pattern, re.IGNORECASE | re.MULTILINE))
     for trust, pattern in (
         ("named", rf"{_START}(?:{_NAMED}|a(?=\d)|#){_NUMERAL}{_CLOSE}"),
-        ("named", rf"(?:\b(?:for|as for|on|to) )?(?:\bthe )?\b(?P<numeral>{'|'.join(_ORDINALS)}) (?:question|answer)\b[:,]?"),
-        ("named", rf"{_START}(?:{_NAMED}\d\.|\d\.(?=\d[):]|\d\. ))(?P<numeral>\d)\b[.):]?"),  # "1.2)"
-        ("plain", rf"{_START}[(\[]?{_NUMERAL}(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{{2}})| ?[-|](?= )|\.-|$(?<=\b[a-h]))"),
+        (
+            "named",
+            rf"(?:\b(?:for|as for|on|to) )?(?:\bthe )?\b(?P<numeral>{'|'.join(_ORDINALS)}) (?:question|answer)\b[:,]?",
+        ),
+        ("named", rf"{_START}(?:{_NAMED}\d\.|\d\.(?=\d\)|\d[.:] ))(?P<numeral>\d)\b[.):]?"),  # "1.2)"
+        (
+            "plain",
+            rf"{_START}[(\[]?{_NUMERAL}(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{{2}})| ?[-|](?= )|\.-|$(?<=\b[a-h]))",
+        ),
+        ("inline", r"^(?P<numeral>\d)\.(?=\d)"),  # "1.16 times"
         ("inline", rf"{_INLINE}(?:(?:for )?(?:question |part |q)|\(|(?=\w\))|(?=\d\. )){_NUMERAL}(?:\)|[.:,]?(?= ))"),
         ("inline", rf"(?:(?<=\. )|^)(?:for the |(?=\w+[:,]))(?P<numeral>{'|'.join(_ORDINALS)})\b(?: one)?[:,]?"),
     )
@@ -47,7 +55,9 @@ class _Label(Struct, frozen=True):
 
 def labels_in(text: str, ids: Sequence[str]) -> list[Mark]:
     candidates = sorted(_candidates(text), key=lambda label: (label.start, -label.end))
-    families = [_in_turn([c for c in candidates if c.family == family], text) for family in ("digit", "letter", "roman")]
+    families = [
+        _in_turn([c for c in candidates if c.family == family], text) for family in ("digit", "letter", "roman")
+    ]
 
     def merit(labels: list[_Label]) -> tuple[int, bool, int]:
         reach = len({label.index for label in labels if label.index < len(ids)})
@@ -68,13 +78,13 @@ def _candidates(text: str) -> Iterator[_Label]:
             numeral = match["numeral"].lower()
             if numeral.isdigit():
                 family, index = "digit", int(numeral) - 1
-            elif numeral in _ORDINALS or (numeral in _CARDINALS and trust == "named"):
+            elif numeral in _ORDINALS or (numeral in _CARDINALS and (trust == "named" or match[0].endswith(")"))):
                 family, index = "digit", (_ORDINALS + _CARDINALS).index(numeral) % len(_ORDINALS)
             elif numeral in _ROMAN:
                 family, index = "roman", _ROMAN.index(numeral)
             else:
                 family, index = "letter", ord(numeral[0]) - ord("a") if len(numeral) == 1 else -1
-            if index >= 0 and not _is_an_answer(match, text):
+            if 0 <= index < MAX_LABEL and not _is_an_answer(match, text):
                 yield _Label(*match.span(), trust, family, index)
 
 
@@ -83,9 +93,17 @@ def _is_an_answer(match: re.Match[str], text: str) -> bool:
     written, following = match[0].strip(), text[match.end() : match.end() + 12]
     before = text[max(match.start() - 80, 0) : match.start()].rpartition("\n")[2]
     is_in_brackets = before.count("(") > before.count(")") or before.rstrip().endswith(tuple("=+*/:x^"))
+    hangs = text[max(match.start() - 8, 0) : match.start()].endswith((" is\n", " are\n", "=\n", " of\n"))
     is_ratio = written.endswith(":") and written[:-1].isdigit() and re.match(r" ?\d+\.?(\n|$)", following)
-    is_counted = written[-1].isdigit() and written.lower().startswith("ans") and re.match(r" (time|load|to )", following)
-    return bool(is_in_brackets or is_counted or (is_ratio and "\n" in text[: match.start()].strip("\n")[-3:]))
+    is_counted = (
+        written[-1].isdigit() and written.lower().startswith("ans") and re.match(r" ?(time|load|to )", following)
+    )
+    return bool(
+        (hangs and not following.strip())
+        or is_in_brackets
+        or is_counted
+        or (is_ratio and "\n" in text[: match.start()].strip("\n")[-3:])
+    )
 
 
 def _depth(label: _Label, text: str) -> int:
@@ -103,7 +121,9 @@ def _in_turn(candidates: Sequence[_Label], text: str) -> list[_Label]:
     for label in candidates:
         last = labels[-1] if labels else None
         turn = last.index + 1 if last else 0
-        if last and (label.start < last.end or (label.index <= last.index and not text[last.end : label.start].strip())):
+        if last and (
+            label.start < last.end or (label.index <= last.index and not text[last.end : label.start].strip())
+        ):
             continue
         if last and label.trust != "named" and _depth(label, text) > _depth(labels[0], text) + 1:
             continue

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from grader.answers.search import Found, Source, find
 from grader.answers.keys import Key, Target, key_for, shown
+from grader.answers.passages import MAX_PASSAGE, read_passage, shows_working
 from grader.answers.records import Document, KernelFacts, Marked
+from grader.answers.search import Found, Source, find
 from grader.answers.tokens import english, keys_of, scan
-from grader.answers.verdicts import MAX_PASSAGE, Verdict, read_passage, shows_working, verdicts_on
+from grader.answers.verdicts import Verdict, verdicts_on
 from grader.result import Answer, Cost, Criterion, Finding, Item
 from grader.rubric.questions import Question, without_keys
 from grader.rubric.schema import Rubric
@@ -72,7 +73,9 @@ def _marked(id: str, key: Key, found: Found, explained: Key | None) -> Marked:
 
 
 def _gist(verdicts: Mapping[str, Verdict]) -> tuple[object, ...]:
-    return tuple((v.outcome, shown(v.claim.value) if v.claim and v.outcome == "wrong" else "") for v in verdicts.values())
+    return tuple(
+        (v.outcome, shown(v.claim.value) if v.claim and v.outcome == "wrong" else "") for v in verdicts.values()
+    )
 
 
 def _explains(words: str, key: Key) -> bool:

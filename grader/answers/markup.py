@@ -35,6 +35,7 @@ _REWRITES = tuple(
         (r"</(?:p|li|h\d|div|tr)>|<br ?/?>", "\n"),
         (r"</?(?:p|li|h\d|div|tr|td|table|[ou]l|html|body|span|sub|strong|em|b|i|u|code|pre)\b[^<>\n]{0,200}>", ""),
         (r"(?<![\w*)])(\*{1,3}|_{1,2})(?=[^\s*_])([^\n]{0,200}?[^\s*_])\1(?![\w*(])", r"\2"),  # emphasis
+        (r"^#{1,6} +(\w)$", r"\1."),
         (r"^ {0,3}(?:#{1,6} +|> ?|```.{0,20})|`", ""),
         (r"\\([*_#.()\[\]<>|-])", r"\1"),
         (r"^[-=_*|: ]{3,}$", ""),  # a rule
@@ -86,7 +87,10 @@ def _converter() -> Any:
         first, *items = re.split(r"\n  \* ", l2tobj.nodelist_to_text(node.nodelist))
         return first + "".join(f"\n{number}. " + item.replace("\n", "\n  ") for number, item in enumerate(items, 1))
 
-    fractions, headings = ("frac", "dfrac", "tfrac", "nicefrac"), ("section", "subsection", "subsubsection", "paragraph")
+    fractions, headings = (
+        ("frac", "dfrac", "tfrac", "nicefrac"),
+        ("section", "subsection", "subsubsection", "paragraph"),
+    )
     wrappers = ("texttt", "boxed", "fbox", "mbox", "operatorname", "sout", "st", "textsuperscript")
     syntax, meaning = latexwalker.get_default_latex_context_db(), latex2text.get_default_latex_context_db()
     arguments = dict.fromkeys(fractions, "{{") | dict.fromkeys(headings, "*[{") | dict.fromkeys(wrappers, "{")

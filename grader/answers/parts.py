@@ -57,12 +57,18 @@ def _owners(readings: dict[str, list[Claim]], rivals: Sequence[Target]) -> dict[
     owners = {start: _named(claim, list(offered.values()), rivals) for start, claim in sorted(offered.items())}
     for before, start in itertools.pairwise(sorted(offered)):
         claim, earlier = offered[start], offered[before]
+        if claim.clause.bracketed and claim.value == earlier.value and not owners[start] and not rivals[0].is_shape:
+            owners[start] = owners[before] or ["(a restatement, and so nobody's)"]
         # "A block is 2 tiles wide, so 4 tiles" and "inBlock = 2 * 2; // 4" stay with their subject.
         restates = claim.value == earlier.value and not rivals[0].is_shape
-        if not owners[start] and (restates or (claim.clause.concluded and claim.clause.sentence == earlier.clause.sentence)):
+        if not owners[start] and (
+            restates or (claim.clause.concluded and claim.clause.sentence == earlier.clause.sentence)
+        ):
             owners[start] = owners[before]
     if len(offered) == len(rivals) and len({claim.value for claim in offered.values()}) == 1 and rivals[0].is_shape:
-        return {start: [rival.name] for start, rival in zip(sorted(offered), rivals, strict=True)}  # alike, whichever is which
+        return {
+            start: [rival.name] for start, rival in zip(sorted(offered), rivals, strict=True)
+        }  # alike, whichever is which
     unnamed = [start for start, names in owners.items() if not names]
     free = [rival.name for rival in rivals if not any(rival.name in names for names in owners.values())]
     if len(unnamed) <= len(free):
@@ -85,7 +91,8 @@ def _named(claim: Claim, offered: Sequence[Claim], rivals: Sequence[Target]) -> 
     # In a clause with several values, the names all come before them or all after.
     names_lead = not others or bool(named_in(keys_in(items[: min(at, *others)])))
     is_scoped = bool(tail) and key_in(tail[0]).rpartition(" ")[2] in english("distributing") | {"in", "for"}
-    words_before, words_after = keys_in(head).split()[::-1], after.split()
+    words_before = [*(step.noun for step in claim.amount.steps[:1]), *keys_in(head).split()[::-1]]
+    words_after = after.split()
     nearest_first = [*words_before, *words_after] if names_lead and not is_scoped else [*words_after, *words_before]
     for word in [*nearest_first, *keys_in(claim.clause.heading).split()[::-1]]:
         if names := named_in(word):

@@ -134,4 +134,6 @@ def _break(line: Sequence[Glyph], following: Sequence[Glyph], margin: float) -> 
         return "\n\n"
     first_word = _joined(following).split()[0]
     is_full = line[-1].right + 0.6 * size * (len(first_word) + 1) > margin
-    return " " if is_full and first_word.rstrip(",.").isalpha() and len(first_word) > 2 and first_word.islower() else "\n"
+    return (
+        " " if is_full and first_word.rstrip(",.").isalpha() and len(first_word) > 2 and first_word.islower() else "\n"
+    )

@@ -67,7 +67,10 @@ def _as_ratio(claim: Claim, names: dict[int, tuple[bool, float]], target: Target
         value=1 / value if inverted and value else value,
         strength="firm" if is_firm and (is_ratio or claim.strength != "scoped") else "weak",
         unit=rate.unit if rate else None,
-        pointed=claim.pointed or bool(rate) or amount.form == "ratio" or any(step.form in _WRITTEN_AS_RATIO for step in amount.steps),
+        pointed=claim.pointed
+        or bool(rate)
+        or amount.form == "ratio"
+        or any(step.form in _WRITTEN_AS_RATIO for step in amount.steps),
     )
 
 
@@ -81,7 +84,9 @@ def _with_distant_unit(claim: Claim, target: Target) -> Amount:
         run = [target.units[word] for word in itertools.takewhile(target.units.__contains__, keys[at + 1 :])]
         if key in ("for each", "for every", "per") and run and run[-1].firm and run[-1].below != amount.unit.below:
             unit, scale = Unit(1, amount.unit.firm), amount.unit.worth / run[-1].worth
-            return replace(amount, form="rate", terms=(amount.value, 1), unit=unit, scale=scale, inverted=amount.unit.below)
+            return replace(
+                amount, form="rate", terms=(amount.value, 1), unit=unit, scale=scale, inverted=amount.unit.below
+            )
     return amount
 
 
@@ -102,7 +107,7 @@ def _names(clauses: Sequence[Clause], target: Target) -> dict[int, tuple[bool, f
                     current, first, is_joined = (first.below, first.worth / unit.worth), None, False
                 elif unit and unit.firm:
                     first, is_joined = unit, False
-                elif item.key in english("against") | english("divided"):
+                elif item.key in english("against", "divided"):
                     is_joined = first is not None
         names[sentence] = current
     return names

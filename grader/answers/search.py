@@ -1,5 +1,6 @@
 """Among an upload's documents, where each question is answered, and what else might hold its answer."""
 
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
@@ -7,14 +8,17 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from grader.answers.keys import Key
+from grader.answers.passages import read_passage
 from grader.answers.records import PICTURE, Document
 from grader.answers.split import Split, is_on_topic, split
 from grader.answers.tokens import english, keys_of, says, scan, tokenise
-from grader.answers.verdicts import read_passage
+from grader.rubric.questions import Question
 
-MAX_SEARCHED = 20  # documents; those named like answers come first
+MAX_SEARCHED = 60_000  # characters of an upload; files named like answers come first
 _LIKE_ANSWERS = re.compile(r"answer|report|write.?up|solution|question|response|worksheet|\bans\b|\bhw", re.I)
-_LIKE_OTHERS = re.compile(r"read.?me|task|hand.?out|instruction|install|out(put)?\b|log\b|\.err|result|matrix|input", re.I)
+_LIKE_OTHERS = re.compile(
+    r"read.?me|task|hand.?out|instruction|install|out(put)?\b|log\b|\.err|result|matrix|input", re.I
+)
 _FILLER = re.compile(r"<[^<>\n]{0,60}>|\(\d{1,3} (?:points?|pts?|marks?)\)")
 
 
@@ -35,8 +39,12 @@ class Found(Struct, frozen=True):
 def find(documents: Sequence[Document], keys: Mapping[str, Key]) -> dict[str, Found]:
     questions = {id: key.question for id, key in keys.items()}
     ordered = sorted(documents, key=lambda document: (_is_named_otherwise(document), not _is_named_so(document)))
-    splits = [(document, split(document.text, questions)) for document in ordered[:MAX_SEARCHED]]
-    valued = [{id for id, words in cut.passages.items() if _states_value(words, keys[id], doc)} for doc, cut in splits]
+    count = sum(total <= MAX_SEARCHED for total in itertools.accumulate(len(doc.text) + 200 for doc in ordered))
+    splits = [(document, split(_labelled_by_name(document, questions), questions)) for document in ordered[:count]]
+    valued = [
+        {id for id, words in cut.passages.items() if _states_value(words, keys[id], _is_named_otherwise(doc))}
+        for doc, cut in splits
+    ]
     # Once some file gives values, a README or a task sheet that gives none is beside the point.
     kept = [
         (document, cut, ids)
@@ -44,8 +52,21 @@ def find(documents: Sequence[Document], keys: Mapping[str, Key]) -> dict[str, Fo
         if ids or not _is_named_otherwise(document) or (not any(valued) and is_on_topic(document.text, questions))
     ]
     unread = [doc for doc in ordered if doc.problem and not (doc.text and _is_named_otherwise(doc))]
-    unread += [Document(doc.name, problem="was not searched") for doc in ordered[MAX_SEARCHED:] if not doc.problem][:5]
+    unread += [
+        Document(doc.name, problem=f"is past the limit of {MAX_SEARCHED:,} characters in an upload")
+        for doc in ordered[count:]
+        if not (doc.problem or _is_named_otherwise(doc))
+    ]
     return {id: _found(id, keys[id], kept, unread) for id in keys}
+
+
+def _labelled_by_name(document: Document, questions: Mapping[str, Question]) -> str:
+    """The text of q2.txt is the answer to q2."""
+    stem = PurePosixPath(document.name).stem.lower()
+    for number, id in enumerate(questions, 1):
+        if re.fullmatch(rf"(q|question|answer|part)[ _-]?({number}|{re.escape(id.lower())})", stem):
+            return f"Question {number}\n{document.text}"
+    return document.text
 
 
 def _is_named_so(document: Document) -> bool:
@@ -55,13 +76,17 @@ def _is_named_so(document: Document) -> bool:
 def _is_named_otherwise(document: Document) -> bool:
     name = PurePosixPath(document.name)
     is_written = name.suffix.lower() in (".doc", ".docx", ".odt", ".rtf", ".tex")
-    return bool(_LIKE_OTHERS.search(name.name.lower().replace("matrixmul", ""))) and not (is_written or _is_named_so(document))
+    return bool(_LIKE_OTHERS.search(name.name.lower().replace("matrixmul", ""))) and not (
+        is_written or _is_named_so(document)
+    )
 
 
-def _states_value(words: str, key: Key, document: Document) -> bool:
+def _states_value(words: str, key: Key, strictly: bool = False) -> bool:
+    if not words:
+        return False
     claims = [claim for claims in read_passage(words, key).claims.values() for claim in claims]
-    if _is_named_otherwise(document):  # "make -j 4" and "3 times faster" answer nothing
-        return any(c.strength == "firm" and c.pointed or c.amount.form == "counts" for c in claims)
+    if strictly:  # "make -j 4" and "3 times faster" answer nothing
+        return any((c.strength == "firm" and c.pointed) or c.amount.form == "counts" for c in claims)
     return any(claim.strength in ("firm", "weak") for claim in claims)
 
 
@@ -71,15 +96,15 @@ def _found(id: str, key: Key, kept: Sequence[tuple[Document, Split, set[str]]], 
     answers, strays, blank, unreadable = [], [], None, list(unread)
     for document, cut, ids in kept:
         words = cut.passages.get(id)
-        if words is not None and not _is_blank(words):
+        if words is not None and not _is_blank(words, key):
             if id in ids or not gives_values:
-                is_sure = id not in cut.unsure and not _states_value(cut.rest, key, Document("readme"))
+                is_sure = id not in cut.unsure and not _states_value(cut.rest, key, strictly=True)
                 answers.append(Source(document.name, words, is_sure))
             has_picture = PICTURE in words
         else:
             if words is not None:
                 blank = blank or Source(document.name, words)
-            if stray := _stray(id, key, cut, bool(ids), some_file_answers and not _is_named_so(document)):
+            if stray := _stray(id, key, cut, some_file_answers and not _is_named_so(document)):
                 strays.append(Source(document.name, stray, is_sure=False))
             has_picture = PICTURE in document.text and not gives_values
         if has_picture and not document.problem:
@@ -87,29 +112,36 @@ def _found(id: str, key: Key, kept: Sequence[tuple[Document, Split, set[str]]], 
     return Found(tuple(answers), tuple(strays), blank, tuple(unreadable), bool(kept))
 
 
-def _stray(id: str, key: Key, cut: Split, answers_others: bool, is_extra: bool) -> str:
-    """Text that belongs to no question, or only doubtfully to another."""
+def _stray(id: str, key: Key, cut: Split, is_extra: bool) -> str:
+    """Text that belongs to no question, or only doubtfully to another. It stands between a blank and a zero."""
+    question = {id: key.question}
+    if is_on_topic(cut.trailer, question) and _states_value(cut.trailer, key):
+        return cut.trailer
     if not cut.passages:
-        is_relevant = not is_extra or is_on_topic(cut.rest, {id: key.question})
-        return cut.rest if is_relevant and not _is_blank(cut.rest) else ""
-    if id not in cut.passages:
-        return cut.loose[id] or (cut.rest if _states_value(cut.rest, key, Document("")) else "")
-    # The questions may be listed first, and all the answers come after the last.
-    ids = list(cut.passages)
-    later = [cut.passages[other] for other in ids[ids.index(id) + 1 :]]
-    if not cut.passages[id] and later and not any(later[:-1]) and is_on_topic(later[-1], {id: key.question}):
-        return later[-1]
-    is_alone = not answers_others and len(cut.passages) == 1
-    return cut.rest if is_alone and _states_value(cut.rest, key, Document("readme")) else ""
+        is_relevant = not is_extra or is_on_topic(cut.rest, question)
+        return cut.rest if is_relevant and not _is_blank(cut.rest, key) else ""
+    if cut.loose.get(id):
+        return cut.loose[id]
+    # What comes before a numbering is a heading, or the givens.
+    if (id not in cut.passages or len(cut.passages) == 1) and _states_value(cut.rest, key, strictly=id in cut.passages):
+        return cut.rest
+    others = [words for other, words in cut.passages.items() if other != id and words]
+    # The questions may be listed first, with all the answers after the last.
+    if id in cut.passages and len(others) == 1 and [*cut.passages.values()][-1] and not cut.passages[id]:
+        is_several = sum(bool(re.search(r"\d", part)) for part in re.split(r"\n|\. ", others[0])) > 1
+        return others[0] if is_several or is_on_topic(others[0], question) else ""
+    suspects = (words for words in others if not cut.passages.get(id) and is_on_topic(words, question))
+    return next((words for words in suspects if _states_value(words, key, strictly=True)), "")
 
 
-def _is_blank(words: str) -> bool:
+def _is_blank(words: str, key: Key) -> bool:
     """Empty, or only says that there is no answer."""
     words = _FILLER.sub("", words.replace(PICTURE, ""))
-    tokens = tokenise(words, frozenset(), {})
-    if any(token.kind == "number" for token in tokens) or len(tokens) > 25:
+    tokens = tokenise(words, frozenset(), key.symbols)
+    if any(t.kind == "number" or (t.kind == "symbol" and len(t.key) > 1) for t in tokens) or len(tokens) > 25:
         return False
-    has_words = any(token.kind == "word" and token.key not in english("answer_names") for token in tokens)
-    goes_on = says(keys_of(tokens), english("turning") | english("concluding") | {"maybe", "guess", "think", "time"})
-    gives_up = says(keys_of(scan(words)), english("giving_up"))
-    return not has_words or (gives_up and (not goes_on or says(keys_of(tokens), ["of time", "have time", "no time"])))
+    if not any(token.kind in ("word", "symbol") and token.key not in english("answer_names") for token in tokens):
+        return True
+    keys = keys_of(scan(words))
+    is_counting = any(token.key in key.units and token.plural for token in tokens)
+    return says(keys, english("giving_up")) and not is_counting and not says(keys, english("trying"))

@@ -1,5 +1,6 @@
 """Finds each question's passage in a document: by its label, by a copy of the question, or by its topic."""
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -9,55 +10,81 @@ from grader.answers.labels import Mark, labels_in
 from grader.answers.tokens import Phrases, english, keys_of, phrases, says, scan, tokenise
 from grader.rubric.questions import Question
 
-MAX_TEXT = 40_000  # characters of a document that are searched
+MAX_SENTENCES = 300  # with no label among them, that are sorted by topic
 _SENTENCE = re.compile(r"[^\s](?:[^.?!:\n]|[.:](?=\S)|\n(?=[a-z]))*[.?!:]*")
 _PIECE = re.compile(r"(?:[^.?!;\n]|\.(?=\S))+[.?!;]*\n*|[.?!;\n]+")
 _JOINT = re.compile(r"(?<=,)(?= )|(?= (?:and|while|whereas) )")
-_PROMPT = re.compile(r"^[\s>*:.)-]*(?:(?:ans(?:wer)?|a|r|sol(?:ution)?|response)\s?[:.)-](?!\S))?[\s>]*", re.I)
+_PROMPT = re.compile(
+    r"^(?:[\s>*:)|-]|\.(?!\d))*(?:(?:ans(?:wer)?|a|r|sol(?:ution)?|response)\s?[:.)-](?!\S))?[\s>]*", re.I
+)
+_HEADING = re.compile(r"^([A-Za-z][A-Za-z ]{3,24})(?::|,?$)", re.MULTILINE)
 _ASKING = ("how", "what", "why", "which")
 
 
 class Split(Struct, frozen=True):
     passages: dict[str, str]  # by question; empty where it is labelled or copied, and left blank
-    loose: dict[str, str]  # for a question with no passage, the text that might yet be its answer
-    unsure: frozenset[str]  # questions whose passage may really be another's
-    rest: str  # what belongs to no question
+    loose: dict[str, str] = {}  # for a question with no passage, the text that might yet be its answer
+    unsure: frozenset[str] = frozenset()  # questions whose passage may really be another's
+    rest: str = ""  # what belongs to no question
+    trailer: str = ""  # a section on something else
 
 
 def split(text: str, questions: Mapping[str, Question]) -> Split:
-    text, ids = text[:MAX_TEXT], list(questions)
-    labels = labels_in(text, ids)
-    marks = _merged(labels, list(_copies(text, questions, labels)), text)
-    if not marks and (values := _bare_values(text, len(ids))):
-        return Split(dict(zip(ids, values, strict=True)), {}, frozenset(), "")
+    text, trailer = _without_trailer(text)
+    ids, marks = list(questions), _marks(text, questions)
     topics = {id: _topic(id, questions) for id in ids}
+    values = dict(zip(ids, [] if marks else _bare_values(text, len(ids)), strict=False))
+    if values and all(_topic_of(value, topics) in ("", id) for id, value in values.items()):
+        return Split(values, trailer=trailer)
     marked = {mark.id for mark in marks}
-    passages = {id: "" for id in ids if id in marked}
-    rest, loose, unsure = "", dict.fromkeys(ids, ""), set()
-    ends = [*(mark.start for mark in marks), len(text)]
-    for mark, end in zip([Mark("", 0, 0), *marks], ends, strict=True):
+    passages, loose = dict.fromkeys(["", *(id for id in ids if id in marked)], ""), dict.fromkeys(ids, "")
+    unsure = set(marked) if "" in marked else set()  # more numbers than questions: the numbering may not be ours
+    for mark, end in zip([Mark("", 0, 0), *marks], [*(mark.start for mark in marks), len(text)], strict=True):
         body = _unwrapped(_PROMPT.sub("", text[mark.end : end]) if mark.end else text[:end])
         # A question with no mark of its own may follow on from the one before it.
-        later = ids[ids.index(mark.id) + 1 :] if mark.id in ids else ids
-        unmarked = later[: next((at for at, id in enumerate(later) if id in marked), len(later))]
+        later = ids[ids.index(mark.id) + 1 :] if mark.id else ids
+        unmarked = list(itertools.takewhile(lambda id: id not in marked, later))
         for id, piece, is_clear in _by_topic(body, mark.id, {id: topics[id] for id in (mark.id, *unmarked) if id}):
-            if id:
-                passages[id] = passages.get(id, "") + piece
-            else:
-                rest += piece
+            passages[id] = passages.get(id, "") + piece
             is_heading = bool(marks) and not id and not _has_number(piece)
-            for other in unmarked if not (is_clear or is_heading) or len(_numbers(piece)) > 1 + 2 * bool(mark.id) else ():
+            may_hold_two = len(_numbers(piece)) > (3 if mark.id else 1)
+            for other in (
+                (unmarked if mark.id or not mark.end else ids) if may_hold_two or not (is_clear or is_heading) else ()
+            ):
                 loose[other] += piece
-        if mark.id and _topic_of(body, topics) not in ("", mark.id) and not _score(body, topics[mark.id]):
+        if mark.id and not _score(body, topics[mark.id]) and _topic_of(body, topics):
             unsure.add(mark.id)
-    if any(not mark.id for mark in marks):
-        unsure |= marked
-    found = {id: words.strip() for id, words in passages.items()}
-    return Split(found, {id: loose[id].strip() for id in ids if id not in found}, frozenset(unsure), rest.strip())
+    found = {id: words.strip() for id, words in passages.items() if id}
+    missing = {id: loose[id].strip() for id in ids if id not in found}
+    return Split(found, missing, frozenset(unsure), passages[""].strip(), trailer)
+
+
+def _without_trailer(text: str) -> tuple[str, str]:
+    """Takes out a section such as "Grading" or "Feedback", up to any heading of answers after it."""
+    start = 0
+    for heading in _HEADING.finditer(text):
+        words = keys_of(scan(heading[1]))
+        if not start and words in english("other_sections") and text[: heading.start()].count("\n") > 2:
+            start = heading.start()
+        elif start and says(words, english("answer_names")):
+            return text[:start] + text[heading.start() :], text[start : heading.start()]
+    return (text[:start], text[start:]) if start else (text, "")
+
+
+def _marks(text: str, questions: Mapping[str, Question]) -> list[Mark]:
+    ids = list(questions)
+    labels = labels_in(text, ids)
+    copies = list(_copies(text, questions, labels))
+    # In a copy of the task sheet, the numbers before the questions are those of its steps.
+    if {copy.id for copy in copies} == set(ids) and copies[0].id == ids[0]:
+        start = text.rfind("\n", 0, copies[0].start) + 1
+        if any(label.id != ids[0] and label.start < start for label in labels):
+            labels = labels_in(" " * max(start - 1, 0) + text[max(start - 1, 0) :], ids)
+    return _merged(labels, copies, text)
 
 
 def is_on_topic(text: str, questions: Mapping[str, Question]) -> bool:
-    return any(_score(text[:MAX_TEXT], phrases(question.topic)) for question in questions.values())
+    return any(_score(text, phrases(question.topic)) for question in questions.values())
 
 
 def _copies(text: str, questions: Mapping[str, Question], labels: Sequence[Mark]) -> Iterator[Mark]:
@@ -104,13 +131,13 @@ def _likeness(words: Sequence[str], is_asked: bool, sentences: Sequence[Sequence
 def _merged(labels: Sequence[Mark], copies: Sequence[Mark], text: str) -> list[Mark]:
     """In order. A copied question outranks the label just before it, since courses number them differently."""
     marks: list[Mark] = []
+    numbering = set(labels)
     for mark in sorted([*labels, *copies], key=lambda mark: mark.start):
         previous = marks[-1] if marks else None
-        if previous and mark.start < previous.end:
-            continue
-        if previous and previous in labels and mark in copies and not text[previous.end : mark.start].strip():
+        is_adjacent = previous is not None and not text[previous.end : mark.start].strip()
+        if previous and is_adjacent and previous in numbering and mark not in numbering:
             marks[-1] = Mark(mark.id, previous.start, mark.end)
-        else:
+        elif not previous or mark.start >= previous.end:
             marks.append(mark)
     return marks
 
@@ -119,9 +146,11 @@ def _unwrapped(text: str) -> str:
     """Joins the lines that an editor broke in mid-sentence."""
     lines = [line.strip() for line in text.split("\n")]
     width, joined = max(60, *map(len, lines)), lines[0]
-    for line, following in zip(lines, lines[1:], strict=False):
+    for line, following in itertools.pairwise(lines):
         last, first = line.rpartition(" ")[2], following.partition(" ")[0]
-        is_full = len(line) + len(first) >= min(0.8 * width, 68) and not following[:1].isupper()
+        is_full = len(line) + len(first) >= min(0.8 * width, 68) and (
+            last[-1:].isdigit() or not following[:1].isupper()
+        )
         hangs = last.lower() in english("small") - {"total", "each", "it", "a"} or last[-1:] in tuple(",+*/=")
         runs_on = following and first not in ("-", "*") and "|" not in line and not line.endswith((";", "{", "}"))
         joined += (" " if line and runs_on and (is_full or hangs or first == "=") else "\n") + following
@@ -146,24 +175,29 @@ def _score(text: str, topic: tuple[Phrases, Phrases] | Phrases) -> int:
     return sum(says(plain, [word]) for word in words) + sum(says(numbered, [phrase]) for phrase in counted)
 
 
-def _topic_of(text: str, topics: Mapping[str, tuple[Phrases, Phrases]], current: str = "") -> str:
+def _topic_of(text: str, topics: Mapping[str, tuple[Phrases, Phrases]], current: str = "", is_new: bool = False) -> str:
+    """A tie goes to the current question, or in a new paragraph to the one after it."""
     scores = {id: _score(text, topic) for id, topic in topics.items()}
     best = [id for id, score in scores.items() if score == max(scores.values()) > 0]
-    return best[0] if len(best) == 1 else current if current in best else ""
+    if says(keys_of(scan(text)), english("calendar")):
+        return ""
+    following = dict(itertools.pairwise(["", *topics])).get(current, "")
+    return next((id for id in (following * is_new, current) if id in best), best[0] if len(best) == 1 else "")
 
 
 def _by_topic(body: str, owner: str, topics: Mapping[str, tuple[Phrases, Phrases]]) -> Iterator[tuple[str, str, bool]]:
     """Each piece with its question, and whether it clearly belongs there. A piece with no topic follows on."""
-    if list(topics) in ([owner], []):
-        yield owner, body + "\n", True
+    sentences = _PIECE.findall(body + "\n")
+    if list(topics) == [owner] or len(sentences) > MAX_SENTENCES:
+        yield owner, body + "\n", len(sentences) <= MAX_SENTENCES
         return
-    current, is_first = owner, True
-    for sentence in _PIECE.findall(body + "\n"):
+    current, is_first, is_new = owner, True, False
+    for sentence in sentences:
         clauses = _JOINT.split(sentence)
         # "Each is loaded 16 times and the ratio is 1:1" answers two questions.
         is_double = len({_topic_of(clause, topics) for clause in clauses if _has_number(clause)} - {""}) > 1
         for piece in clauses if is_double and not _is_one_thought(clauses) else [sentence]:
-            topic = _topic_of(piece, topics, current)
+            topic, is_new = _topic_of(piece, topics, current, is_new), piece.endswith("\n\n")
             if owner and is_first:
                 topic = owner
             current = topic or current
@@ -172,7 +206,7 @@ def _by_topic(body: str, owner: str, topics: Mapping[str, tuple[Phrases, Phrases
 
 
 def _is_one_thought(clauses: Sequence[str]) -> bool:
-    openers = english("concluding") | english("explaining")
+    openers = english("concluding", "explaining")
     return any(_words(clause)[:1] and _words(clause)[0] in openers for clause in clauses[1:])
 
 

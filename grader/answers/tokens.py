@@ -15,20 +15,35 @@ Phrases = frozenset[str]  # each the keys of its tokens, joined by spaces
 _TOKEN = re.compile(
     r"""(?P<step>(?<=\n)\d[.)](?=\ [A-Za-z]))
       | (?P<opaque>\b(?:O|Θ)\([^()\n]{1,20}\) | (?<=[\w\]])\[[^\]\n]{0,60}\]
-                  | _\{[^}\n]{0,20}\} | \d{1,4}(?:st|nd|rd|[dD])\b | \d{1,4}-(?!to|fold|time)[a-z]{3,12} | \d{16,})
+                  | _\{[^}\n]{0,20}\} | \d{1,4}(?:st|nd|rd|[dD])\b | \d{1,4}-(?!to|fold|time)[a-z]{3,12} | \d{16,}
+                  | \d{1,4}[-/]\d\d?[-/]\d{2,4}\b | \d\d?:\d\d\ ?(?i:[ap]m)\b)
       | (?P<grouped>(?<![\d,])(?<!\w\()[1-9]\d{0,2}(?:,\d{3}){1,4}(?!\d|,\d))
-      | (?P<number>(?<![\d,(])\d,\d{1,4}(?![\d:/]|,\d) | \d{1,15}(?:\.\d{1,15})? | (?<![\w.)])\.\d{1,15})
-      | (?P<word>i\.e\.? | e\.g\.? | vs\. | approx\. | (?<=\d)x(?=[\dA-Z(n]) | (?i:[kmg]ib|flops?|fmas|sms|ops)\b
+      | (?P<number>(?<![\d,(])\d,\d{1,4}(?![\d:/]|,\d) | \d{1,15}(?:\.\d{1,15})?(?:e-?\d\b)? | (?<![\w.)])\.\d{1,15})
+      | (?P<word>i\.e\.? | e\.g\.? | vs\. | approx\. | (?<=\d)x(?=[\dA-Z(n]) | \bx(?=\d)
+                | (?i:[kmg]i?b(?:ytes?)?|flops?|fmas|sms|ops)\b
                 | [A-Z]{1,30}(?![a-z])\d{0,9} | [^\W\d_][^\W\d_A-Z]{0,30}\d{0,9}(?:'[a-z]{1,2})?)
-      | (?P<joint>(?<=[^\W_])(?:_\d{0,9}|-(?=[a-zA-Z]{2})|(?<=to)-) | (?<=[a-zA-Z])\.(?=[a-z]) | [_"'`~#$])
-      | (?P<sign>-{1,2}>|={1,2}>|//|\*\*|==|\+=|\+\+|\n|\S)""",
+      | (?P<joint>(?<=[^\W_])(?:_\d{0,9}|-(?=[a-zA-Z]{2})|(?<=to)-) | (?<=[a-zA-Z])\.(?=[a-z]) | [_"'`~#$]
+                 | (?<![\w)])\*\*(?=\S) | \*\*(?![\w(]|\ \d))
+      | (?P<sign><<<|>>>|-{1,2}>|={1,2}>|//|\*\*|==|\+=|\+\+|\n|\S)""",
     re.VERBOSE,
 )
-_SIGNS = {"=>": "->", "==>": "->", "-->": "->", "**": "^", "==": "=", "|": ":", "//": ";", "[": "(", "]": ")"}
+_SIGNS = {
+    "=>": "->",
+    "==>": "->",
+    "-->": "->",
+    "**": "^",
+    "==": "=",
+    "|": ":",
+    "//": ";",
+    "<<<": ",",
+    ">>>": ",",
+    "[": "(",
+    "]": ")",
+}
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _SMALL = {word: number for number, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_NUMBERS = _SMALL | {word: 20 + 10 * place for place, word in enumerate(_TENS)}
+_NUMBERS = _SMALL | {word: 20 + 10 * place for place, word in enumerate(_TENS)} | {"unity": 1}
 _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6}
 _FRACTIONS = {"half": 2, "quarter": 4, "fourth": 4, "eighth": 8, "sixteenth": 16}
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
@@ -53,7 +68,8 @@ def stem(word: str) -> str:
     return word[:-1]
 
 
-def scan(text: str) -> list[Token]:
+@lru_cache(maxsize=64)
+def scan(text: str) -> tuple[Token, ...]:
     """The plain tokens. Names such as tilesPerBlock and M.width come apart into their words."""
     tokens = []
     for match in _TOKEN.finditer(text):
@@ -72,7 +88,7 @@ def scan(text: str) -> list[Token]:
             tokens.append(Token("word", key, *span, plural=kind == "word" and written[-1] == "s" != key[-1]))
         elif kind == "sign":
             tokens.append(Token("sign", _SIGNS.get(written, written), *span))
-    return tokens
+    return tuple(tokens)
 
 
 def keys_of(tokens: Iterable[Token]) -> str:
@@ -94,8 +110,9 @@ def says(keys: str, wanted: Iterable[str]) -> bool:
 
 
 @cache
-def english(role: str) -> Phrases:
-    return phrases(_english()[role])
+def english(*roles: str) -> Phrases:
+    """The phrases that english.yaml lists under any of these."""
+    return phrases(phrase for role in roles for phrase in _english()[role])
 
 
 @cache
@@ -107,13 +124,13 @@ def _english() -> dict[str, list[str]]:
 def tokenise(text: str, units: Phrases, symbols: Mapping[str, float]) -> list[Token]:
     """With each unit, symbol, operator and spelled-out number as one token."""
     roles = ("equals", "multiplied", "divided", "against", "concluding", "negations", "bounds")
-    known = units.union(symbols, *map(english, roles))
-    tokens = [_respelled(token, units) for token in scan(text)]
+    known = units.union(symbols, english(*roles))
+    tokens = [_respelled(token, text[token.start : token.end].lower(), units) for token in scan(text)]
     return list(_with_number_words(list(_merged(tokens, known, symbols)), units))
 
 
-def _respelled(token: Token, units: Phrases) -> Token:
-    meant = _misspellings(units).get(token.key + "s" * token.plural) if token.key not in units else None
+def _respelled(token: Token, written: str, units: Phrases) -> Token:
+    meant = _misspellings(units).get(written) if token.key not in units else None
     return replace(token, key=meant) if meant else token
 
 
@@ -136,7 +153,7 @@ def _merged(tokens: Sequence[Token], known: Phrases, symbols: Mapping[str, float
         runs = (tokens[at : at + length] for length in (4, 3, 2)) if first.key in starts else ()
         run = next((run for run in runs if keys_of(run) in known), [first])
         key = keys_of(run)
-        is_symbol = key in symbols and not run[-1].plural
+        is_symbol = key in symbols and (len(run) > 1 or not first.plural)
         kind = "symbol" if is_symbol else "word" if len(run) > 1 else first.kind
         yield Token(kind, key, first.start, run[-1].end, symbols[key] if is_symbol else first.value, run[-1].plural)
         at += len(run)
@@ -154,6 +171,7 @@ def _with_number_words(tokens: Sequence[Token], units: Phrases) -> Iterator[Toke
             yield Token("number", token.key, token.start, token.end, _TIMES[token.key])
             yield Token("word", "time", token.end, token.end, plural=True)
         elif length and not is_pronoun:
+            length += 3 * (keys_of(tokens[at + length : at + length + 3]) == f"( {value:g} )")  # "sixteen (16)"
             yield Token("number", token.key, token.start, tokens[at + length - 1].end, value)
             at += length - 1
         elif token.key == "single" and before == "a" and after != "precision":

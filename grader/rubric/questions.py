@@ -52,7 +52,8 @@ class Question(Part, frozen=True, forbid_unknown_fields=True, kw_only=True):
     explains: str = ""  # for a manual question: the question whose answer holds this explanation
     parts: dict[str, Part] = {}
     topic: Words = ()  # words that tie an unnumbered paragraph to this question
-    asides: Words = ()  # words that show a value to be of something else, such as another kernel
+    # Words that show a value to be of something else, such as another kernel; perhaps each with when that is so.
+    asides: Words | dict[str, Formula] = ()
     symbols: dict[str, Formula] = {}  # names that students use for numbers
     where: dict[str, Formula] = {}  # names for this question's formulas, each in terms of those before
     needs_working: Formula | bool = False  # if so, a right value with no working goes to review
@@ -138,6 +139,8 @@ def _faults_of_formulas(question: Question, parameters: Mapping[str, float]) -> 
 def _formulas(question: Question) -> Iterator[tuple[str, Formula]]:
     for table in ("where", "textbook", "symbols"):
         yield from ((f"{table}.{name}", formula) for name, formula in getattr(question, table).items())
+    if isinstance(question.asides, dict):
+        yield from ((f"asides.{word}", when) for word, when in question.asides.items())
     yield "needs_working", question.needs_working
     yield "usual_when", question.usual_when
     yield from (("because", formula) for formula in FIELD.findall(question.because))

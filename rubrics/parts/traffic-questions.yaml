@@ -6,7 +6,7 @@ questions:
     title: Loads of each input element
     text: How many times is each element of the input matrices loaded during the execution of the kernel?
     key: loads_per_element
-    because: loads each input element {loads_per_element} time(s) from global memory
+    because: loads each input element from global memory {loads_per_element} time(s)
     textbook: &textbook
       loads_per_element: 2 * rows * cols / (rows + cols)
       global_loads_per_thread: 2 * inner
@@ -37,14 +37,21 @@ questions:
           threads need one element, and does each fetch it for itself?
     unit: [time, x, fold, load, read, access, fetch, request, reload]
     loose_unit: [thread, use]
-    # The loads of a step, of a thread, of a matrix and of the whole kernel.
+    # The loads of a step, of a thread, of a matrix and of the whole kernel; and the number of elements.
     working:
-      [2, global_loads_per_thread, loads_per_element * rows * inner, global_loads_per_thread * rows * cols]
+      [2, global_loads_per_thread, loads_per_element * rows * inner, global_loads_per_thread * rows * cols,
+       rows * inner + inner * cols]
     about: [element, entry, value, number, item, cell, input, one, float]
     topic: [how many times, each element, every element, per element, each entry, each value, each input, loaded, reuse]
-    asides: &asides
-      [naive, basic, textbook, normally, usually, original, untiled, shared, tiling, tiled, optimized, optimised, cache,
-       ideally, in general, launched, cudaMemcpy, copied to the device, copied to the GPU]
+    where: &where
+      tiled: loads_per_element < 2 * rows * cols / (rows + cols)
+    asides:
+      loop: 1
+      <<: &asides
+        {naive: tiled, basic: tiled, textbook: tiled, normally: tiled, usually: tiled, original: tiled, untiled: tiled,
+         non-tiled: tiled, used: tiled, reused: tiled, shared: not tiled, tiling: not tiled, tiled: not tiled,
+         tile: not tiled, optimized: not tiled, optimised: not tiled, better kernel: not tiled, cache: 1, ideally: 1,
+         peak: 1, launched: 1, cudaMemcpy: 1, copied to the device: 1, copied to the GPU: 1}
     symbols: &symbols
       width: inner
       height: rows
@@ -115,5 +122,6 @@ questions:
     working: [global_loads_per_thread, 2, global_loads_per_thread * rows * cols]
     about: [ratio]
     topic: [ratio, flop, floating point, operation, computation, compute, bandwidth, intensity]
+    where: *where
     asides: *asides
     symbols: *symbols

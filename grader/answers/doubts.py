@@ -1,0 +1,232 @@
+"""Why a value that matches the key may not deserve its points, and why one that does not may deserve them.
+
+Each doubt is named for its entry in templates/findings/answers.yaml.
+"""
+
+import math
+from collections.abc import Sequence
+
+from grader.answers.claims import Claim, close
+from grader.answers.clauses import key_in, keys_in
+from grader.answers.keys import Key, Target
+from grader.answers.passages import Passage, is_among, later_clauses, offered_claims, shows_working
+from grader.answers.ratios import counts, ratios_of_working, sums
+from grader.answers.tokens import Token, english, keys_of, phrases, says, scan
+from grader.rubric.questions import NearMiss
+
+
+def is_half_read(claim: Claim, passage: Passage) -> bool:
+    """Whether arithmetic or a choice that was not understood goes on around it: "16 * k", "4 KB, doubled"."""
+    clause, following = claim.clause, later_clauses(claim, passage)[:1]
+    neighbours = keys_in(clause.items[max(claim.at - 1, 0) : claim.at + 2]).split()
+    words = keys_in([*clause.items, *(item for c in following if c.sentence == clause.sentence for item in c.items)])
+    is_open_choice = any(key_in(other.items[0]) == "or" and not other.amounts for other in following)
+    neighbours += [key_in(other.items[0]) for other in following if other.sentence == clause.sentence]
+    return (
+        bool({"+", "*", "^", "plus", "minus"}.intersection(neighbours))
+        or says(words, english("arithmetic"))
+        or is_open_choice
+    )
+
+
+def doubt_of_right(claim: Claim, passage: Passage, key: Key, target: Target) -> str:
+    claims = passage.claims[target.name]
+    if says(passage.words, english("pleading")):
+        return "pleads"
+    if _is_disowned(claim, passage, target):
+        return "disowned"
+    if _has_loose_end(claim, passage, key, target):
+        return "several"
+    # 1.03 is 32:31, and also 33:32.
+    exact = [claim.value, *(step.value for step in claim.amount.steps), *ratios_of_working(claims)]
+    if not any(close(value, right) for value in exact for right in target.right) and near_miss_of(
+        claim, passage, target
+    ):
+        return "several"
+    if target.part.per and (_working_disagrees(claims, target) or _rounds_a_miss(claim, passage, target)):
+        return "contradicted"
+    if target.part.per and _reason_is_beside_the_point(claim, passage, target):
+        return "contradicted"
+    if key.needs_working and not shows_working(passage):
+        return "no_working"
+    return ""
+
+
+def _is_disowned(claim: Claim, passage: Passage, target: Target) -> bool:
+    claims = passage.claims[target.name]
+    if any(other.stance == "denied" and other.strength == "firm" and is_among(other, target.right) for other in claims):
+        return True
+    later = [claim.clause, *later_clauses(claim, passage)]
+    words = " ".join(keys_in(clause.items) for clause in later)
+    if says(words, english("disowning")) or says(passage.words, english("hearsay")) or says(words, ["# is not"]):
+        return True
+    # "It would be 16, but the cache helps", "..., but it is not".
+    is_supposed = claim.clause.unreal or claim.stance == "aside"
+    departures = english("own", "turning") | {"fewer", "less"}
+    if is_supposed and any(says(keys_in(c.items), departures) and not c.unreal and not c.bracketed for c in later[1:]):
+        return True
+    return any(c.turned and key_in(c.items[-1]) in ("not", "no") for c in later[1:])
+
+
+def _has_loose_end(claim: Claim, passage: Passage, key: Key, target: Target) -> bool:
+    """Whether a later number, which nothing accounts for, may be the real answer: "16. No, make that 32"."""
+    is_symbolic = claim.amount.form == "symbol" and not claim.amount.steps
+    accounted = [other for claims in passage.claims.values() for other in claims if other.strength == "firm"]
+    for other in passage.claims[target.name]:
+        clause = other.clause
+        if other.amount.start <= claim.amount.start or not _is_bare(other) or other.stance != "stated":
+            continue
+        is_answer = any(is_among(other, t.right) for t in key.targets) or any(
+            a.amount is other.amount for a in accounted
+        )
+        is_set_off = other.at == len(clause.items) - 1 and (is_symbolic or not clause.bracketed)
+        if is_set_off and other.value and not (is_answer or _is_labelled(other) or other.amount.steps):
+            return True
+    return False
+
+
+def _is_labelled(claim: Claim) -> bool:
+    """ "Row 3", "k = 0", "up to 15", "Date: 12"."""
+    if not claim.at:
+        return bool(claim.clause.heading) and claim.strength == "working"
+    before = claim.clause.items[claim.at - 1]
+    is_verb = isinstance(before, Token) and (before.plural or before.key in english("small", "links"))
+    return key_in(before) in english("ranges", "prepositions") or not is_verb
+
+
+def _working_disagrees(claims: Sequence[Claim], target: Target) -> bool:
+    """Whether the counts give another ratio, or give the right one from a wrong count."""
+    ratios = ratios_of_working(claims)
+    if ratios and not any(close(ratio, right) for ratio in ratios for right in target.right):
+        return True
+    tops = sums(counts(claims, below=False))
+    for side in (side for claim in claims if claim.stance == "stated" for side in (claim.amount, *claim.amount.steps)):
+        if side.form == "rate" and min(side.terms) > 1 and side.scale == 1:
+            tops.add(side.terms[side.inverted])
+    has_both = bool(ratios) or tops != sums(counts(claims, below=False))
+    return has_both and bool(target.working) and not any(close(top, sound) for top in tops for sound in target.working)
+
+
+def _reason_is_beside_the_point(claim: Claim, passage: Passage, target: Target) -> bool:
+    """ "1:1, since there is a thread for each element" counts neither term."""
+    later = later_clauses(claim, passage)
+    if (
+        not later
+        or key_in(later[0].items[0]) not in ("because", "since")
+        or ratios_of_working(passage.claims[target.name])
+    ):
+        return False
+    words = keys_of(scan(passage.text[claim.amount.end :]))
+    terms = [word for word, unit in target.units.items() if unit.firm or unit.below]
+    return not says(words, terms) and not says(words, ["both", "equal", "same"])
+
+
+def _rounds_a_miss(claim: Claim, passage: Passage, target: Target) -> bool:
+    """ "33 over 32, so roughly 1:1"."""
+    tops, bottoms = (counts(passage.claims[target.name], below) for below in (False, True))
+    ratios = {ratio for top in tops for bottom in bottoms for ratio in ratios_of_working([top, bottom])}
+    near = [value for value, _ in target.near_misses if isinstance(value, float) and close(value, claim.value, 1)]
+    return says(keys_in(claim.clause.items), english("roughly")) and any(
+        close(r, miss) for r in ratios for miss in near
+    )
+
+
+def near_miss_of(claim: Claim, passage: Passage, target: Target) -> NearMiss | None:
+    for value, miss in target.near_misses:
+        if is_among(claim, [value]) and (not miss.if_says or says(passage.words, phrases(miss.if_says))):
+            return miss
+    return None
+
+
+def doubt_of_wrong(claim: Claim, passage: Passage, key: Key, target: Target, miss: NearMiss | None) -> str:
+    claims = passage.claims[target.name]
+    if is_among(claim, target.textbook):
+        return "textbook"
+    if key.basis == "unusual":
+        return "unusual"
+    if any(_asserts_right(other, target) for other in claims if other is not claim):
+        return "contradicted"
+    if _may_mean_right(claim, key, target, miss):
+        return "unit"
+    if not any(_is_sure(other, passage, target) for other in offered_claims(claims, target)) or says(
+        passage.words, english("disowning")
+    ):
+        return "no_value"
+    if target.part.per and not any(is_among(claim, [ratio]) for ratio in ratios_of_working(claims)):
+        is_right = any(close(ratio, right) for ratio in ratios_of_working(claims) for right in target.right)
+        return "contradicted" if is_right or claim.amount.form == "percent" else ""
+    return ""
+
+
+def _asserts_right(claim: Claim, target: Target) -> bool:
+    if claim.stance in ("denied", "retracted") or not is_among(claim, target.right):
+        return False
+    is_count = bool(claim.amount.noun) or (bool(target.part.per) and claim.unit is not None)
+    is_name = claim.amount.form == "symbol" and claim.at < len(claim.clause.items) - 1
+    return claim.strength != "working" or not (is_count or is_name or claim.amount.form == "tuple")
+
+
+def _is_sure(claim: Claim, passage: Passage, target: Target) -> bool:
+    """Whether this can be nothing but the student's answer."""
+    claims, amount, clause = passage.claims[target.name], claim.amount, claim.clause
+    if isinstance(claim.value, float) and not (math.isfinite(claim.value) and claim.value > 0):
+        return False
+    # "2 loads per multiply" and "16 loads from M and 16 from N for 32 flops" give only a part of a term.
+    if amount.form == "rate" and (
+        not (claim.unit and claim.unit.firm) or "and" in (key_in(clause.items[0]), clause.closer)
+    ):
+        return False
+    tail = keys_in(clause.items[claim.at + 1 : claim.at + 3])
+    if amount.is_murky or (says(tail, english("distributing")) and says(tail, target.units)):  # "2:1 per FMA"
+        return False
+    # A bare number beside it is a sign of arithmetic that was not understood, and so is a "but" after it.
+    later = later_clauses(claim, passage)
+    if any(other.clause is clause and _is_bare(other) and other.strength == "working" for other in claims):
+        return False
+    if any(other.turned and not other.amounts and other.sentence == clause.sentence for other in later):
+        return False
+    if not target.part.per and is_among(claim, target.working) and not _ends_the_working(claim, passage, target):
+        return False
+    is_firm = claim.strength == "firm" and (claim.pointed or not later) and claim.stance == "stated"
+    return is_firm or (len(claims) == 1 and claim.opens)
+
+
+def _ends_the_working(claim: Claim, passage: Passage, target: Target) -> bool:
+    """A value on the way to the right one is the answer only if the student stops there."""
+    head, tail = claim.clause.items[: claim.at], claim.clause.items[claim.at + 1 :]
+    is_put_first = claim.opens and not head and not claim.amount.steps
+    is_end = keys_in(tail) in ("", "in total", "total", "overall", "altogether")
+    if is_end and (claim.clause.concluded or is_put_first or says(keys_in(head), target.about)):
+        return True
+    if len(passage.claims) > 1 and says(keys_in(tail[:4]), target.about):
+        return True  # "64 tiles for the matrix" is followed by the other parts
+    is_last = not later_clauses(claim, passage) and claim is passage.claims[target.name][-1]
+    is_shared_out = says(keys_in(tail), english("distributing")) and not says(keys_in(tail), target.about)
+    is_result = claim.clause.concluded or bool(claim.amount.steps) or len(passage.claims[target.name]) == 1
+    return is_last and is_result and not is_shared_out
+
+
+def _is_bare(claim: Claim) -> bool:
+    return not (claim.unit or claim.amount.noun) and claim.amount.form == "number"
+
+
+def _may_mean_right(claim: Claim, key: Key, target: Target, miss: NearMiss | None) -> bool:
+    """Whether it is right in another unit, the other way up, in another layout or for another part."""
+    if any(is_among(claim, other.right) for other in key.targets):
+        return True
+    if isinstance(claim.value, tuple):
+        return any(isinstance(right, tuple) and math.prod(right) == math.prod(claim.value) for right in target.right)
+    if not miss and any(isinstance(right, float) and abs(claim.value - right) < 0.03 * right for right in target.right):
+        return True  # rounded, or 1,000 bytes to the kilobyte
+    written = claim.amount.value
+    readings = [written * 1000] if claim.amount.places == 3 else []  # 4.096
+    readings += [written, *(step.value for step in claim.amount.steps if step.form == "rate" and not miss)]
+    if claim.amount.form == "quotient" and not claim.amount.steps and not target.part.per:
+        readings += claim.amount.terms
+    worths = {1.0} if claim.unit else {1.0, *(unit.worth for unit in target.units.values())}
+    if target.part.per and claim.unit:
+        readings = readings[1:] if claim.amount.scale == 1 else readings
+    elif target.part.per:
+        readings.append(1 / written if written else 0)
+    places = claim.amount.places
+    return any(close(value * worth, right, places) for value in readings for worth in worths for right in target.right)

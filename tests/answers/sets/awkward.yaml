@@ -1,0 +1,55 @@
+# Model-written and model-labelled: a second round of answers made to draw a wrong mark.
+- {q1: wrong, q2: wrong, text: "1. With 16 threads per row I get 240.\n2. With 1 multiply and 1 add per pass I get 0.5"}
+- {q1: wrong, q2: wrong, text: "1. Sixteen threads share the load, so it happens a single time.\n2. One load feeds two operations."}
+- {q1: wrong, q2: wrong, text: "1. The loop executes 16 times but the element itself is fetched just the first time.\n2. 1 fetch each for M and N against one FMA."}
+- {q1: wrong, q2: wrong, text: "1. 16 times more than necessary, i.e. 256\n2. 1:1 per matrix, 2:1 overall"}
+- {q1: wrong, q2: wrong, text: "1. 16 times in M plus 16 times in N, making 32 in total\n2. 16 loads : 16 multiplies : 16 adds"}
+- {q1: wrong, q2: wrong, text: "1. Half of 16\n2. Double 1:1"}
+- {q1: wrong, q2: wrong, text: "1. 16 squared\n2. 1 over 2"}
+- {q1: wrong, q2: wrong, text: "1. width x height\n2. width loads : width^2 flops"}
+- {q1: wrong, q2: wrong, text: "1. n^n times\n2. 1:n"}
+- {q1: wrong, q2: wrong, text: "1. N log N times\n2. N/2"}
+- {q1: wrong, q2: wrong, text: "1. 16K times\n2. 1e-1"}
+- {q1: wrong, q2: wrong, text: "1. 16 - 2 times\n2. 1 - 1/16"}
+- {q1: wrong, q2: wrong, text: "1. 16 times per row, and there are 16 rows\n2. 1 store per 32 flops"}
+- {q1: wrong, q2: wrong, text: "1. Each row is loaded 16 times but each element only once\n2. Reads to writes is 32:1"}
+- {q1: unclear, q2: unclear, text: "1. I don't think it's 16.\n2. Anything but 1:1."}
+- {q1: unclear, q2: unclear, text: "1. Is it 16 times? No.\n2. 1:1 would be too easy."}
+- {q1: unclear, q2: unclear, text: "1. Fewer than 16 times\n2. Slightly above 1"}
+- {q1: unclear, q2: unclear, text: "1. 16 times or twice that\n2. 1:1, or half that with FMA"}
+- {q1: right, q2: right, text: "1. Twice as often as with 8x8 matrices: 16 times.\n2. 2 loads, then 2 flops, 16 times over"}
+- {q1: right, q2: right, text: "1. Once for each of the 16 columns.\n2. Two loads for every multiplication and addition."}
+- {q1: right, q2: right, text: "1. One time for every thread in the row.\n2. One load for the multiply and one load for the add."}
+- {q1: right, q2: right, text: "1. It's loaded once, then 15 more times by the other threads.\n2. The loads (2) equal the operations (2)."}
+- {q1: right, q2: right, text: "1. 1 + 15 = 16\n2. 2 loads per iteration. 2 flops per iteration."}
+- {q1: right, q2: right, text: "1. Each thread reads each element of its row once. All threads in the row do that.\n2. 32 loads per thread per 32 flops"}
+- {q1: right, q2: right, text: "1. The element is loaded once when thread 0 needs it, again for thread 1, and so on up to thread 15.\n2. For 2 loads we get 1 multiplication. We also get 1 addition."}
+- {q1: right, q2: right, text: "1. 256 elements, 4096 loads.\n2. 64 instructions, 32 of them loads, the rest arithmetic."}
+- {q1: right, q2: right, text: "1. 32 loads by each of 256 threads, spread over 512 elements\n2. 4 bytes for each operation"}
+- {q1: right, q2: right, text: "1. The two matrices together are read 8192 times, evenly.\n2. 1/2 loads, 1/2 arithmetic"}
+- {q1: right, q2: right, text: "1. 0x10 times\n2. 1.0f"}
+- {q1: right, q2: right, text: "1. 16,\n2. 1,0"}
+- {q1: right, q2: right, text: "Ratio: 1:1\nLoads: 16"}
+- {q1: right, q2: right, text: "b) 1:1\na) 16 times"}
+- {q1: right, q2: right, text: "2. 1:1\n1. 16"}
+- {q1: right, q2: right, text: "0. my name\n1. sixteen\n2. one"}
+- {q1: right, q2: right, text: "2. 16 times\n3. 1:1"}
+- {q1: right, q2: right, text: "Each element is loaded\n16.\nThe ratio is\n1."}
+- {q1: right, q2: right, text: "1. Loaded 16 times, for the ratio see below.\n\nIt's one."}
+- {q1: right, q2: right, text: "1 16\n2 1"}
+- {q1: right, q2: right, text: "Answer: 16\nAnswer: 1"}
+- {q1: right, q2: right, text: "Answer 16 times.\nAnswer 1 to 1."}
+- {q1: right, q2: right, text: "1 & 2: 16 times and 1:1 respectively"}
+- {q1: right, q2: right, text: "1. How many times is each element loaded?\n2. What is the ratio?\n\n16 times\n1:1"}
+- {q1: right, q2: right, text: "1. Loads (see the end)\n2. 1:1\n\nBack to the first one, 16 times."}
+- {q1: right, q2: right, text: "1. I didn't get this at first but it is the width of the matrix\n2. none of the loads are cached, loads = flops"}
+- {kernel: shared, q1: wrong, q2: wrong, text: "1. Each thread loads 1 element, 16 times over.\n2. 1:16 for M and 1:16 for N, 2:16 together"}
+- {kernel: shared, q1: wrong, q2: wrong, text: "1. Once it is in shared memory it is read 256 times.\n2. 1 to 160"}
+- {kernel: shared, q1: right, q2: right, text: "1. The tile is 16x16, the same as the matrix, so nothing gets reloaded.\n2. 16 times more flops than loads"}
+- {kernel: shared, q1: right, q2: right, text: "1. 512 loads, one for each element.\n2. Compute exceeds memory by 16:1"}
+- {kernel: shared, q1: right, q2: right, text: "1. Each thread does 2 loads and nobody repeats them.\n2. 32 flops : 2 loads"}
+- {kernel: shared, q1: right, q2: right, text: "1. 16 times fewer than the naive kernel.\n2. 16x better than the naive kernel"}
+- {a: right, b: right, c: right, d: right, text: "a) 32 threads in x, the same in y\nb) 32 blocks in x and 32 in y, dim3 grid(32,32), dim3 block(32,32)\nc) 64 tiles squared; 2 tiles squared\nd) 1 KB for each of the 8 tiles"}
+- {a: right, b: right, c: right, d: right, text: "a) 256 threads from each group of two schedulers, four groups\nb) One block per 32x32 piece, 1024 pieces. dim3(32,32) twice.\nc) 4 in a block; times 1024 blocks\nd) 4 KB, doubled for the second matrix"}
+- {a: wrong, b: wrong, c: wrong, d: wrong, text: "a) 1024 x 1024\nb) 1024 threads in 4 blocks, dim3 block(1024), dim3 grid(4)\nc) 4096 elements per tile, so 256 tiles; 4 blocks per tile\nd) 8192 bytes per tile"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024\nb) 1024 blocks\n\ndim3 g(32,32);\ndim3 b(32,32);\n\n4096 and 4\n\n8 KB"}

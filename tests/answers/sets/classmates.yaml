@@ -1,0 +1,60 @@
+# Model-written and model-labelled: a class's ordinary spread of right, wrong and muddled answers.
+- {q1: right, q2: right, text: "Q1: Each input element is loaded 16 times. For example, M(0,0) is read by all 16 threads in row 0.\nQ2: There are 2 loads (one from M, one from N) and 2 FLOPs (1 mul, 1 add) in each of the 16 iterations. Ratio = 1."}
+- {q1: right, q2: right, text: "1. 16 -- one load for each of the 16 output elements it contributes to\n2. 1:1 -- 32 loads, 32 flops"}
+- {q1: right, q2: right, text: "**1.** Each element is loaded `MATRIX_SIZE` = 16 times.\n\n**2.** `2 * 16` loads and `2 * 16` flops → **1.0**"}
+- {q1: right, q2: right, text: "Question 1 (15 points): 16 times\nQuestion 2 (20 points): 1:1"}
+- {q1: right, q2: right, text: "one) sixteen\ntwo) one to one"}
+- {q1: right, q2: right, text: "1) It's 16 because the matrix is 16x16 and each element takes part in 16 dot products.\n2) It's 1 because there are as many loads as operations (32)."}
+- {q1: right, q2: right, text: "1. For an n x n matrix, n times. Here n = 16.\n2. 2n loads and 2n - 1 flops, so 2n/(2n-1) = 32/31 ≈ 1.03"}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. 32 memory accesses / 16 computations = 2"}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. 1 load : 2 operations"}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. Each iteration reads M, N and P and writes P, so 4 accesses for 2 flops = 2:1"}
+- {q1: wrong, q2: right, text: "1. 512 (256 for each matrix)\n2. 1"}
+- {q1: wrong, q2: right, text: "1. Each element is loaded 2 times: once from host to device and once in the kernel.\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. 16 threads x 16 iterations = 256\n2. memory:flops = 1:1"}
+- {q1: wrong, q2: wrong, text: "Answer to question 1: 4 times\nAnswer to question 2: 3 to 2"}
+- {q1: right, q2: right, text: "// Q1: 16 times\n// Q2: 1:1"}
+- {q1: right, q2: right, text: "/*\n * 1. Each element is loaded 16 times.\n * 2. The ratio is 1:1.\n */"}
+- {q1: right, q2: right, text: "1. $N = 16$ times\n2. $\\frac{2N}{2N} = 1$"}
+- {q1: right, q2: right, text: "\\documentclass{article}\n\\usepackage[margin=1in]{geometry}\n\\title{MP 1}\n\\begin{document}\n\\maketitle\n\\section*{Question 1}\nEach element is loaded $\\boxed{16}$ times. % maybe 32?\n\\section*{Question 2}\n\\[ \\frac{32~\\text{loads}}{32~\\text{FLOPs}} = 1 \\]\n\\end{document}"}
+- {q1: right, q2: right, text: "Homework 1 - due 2/1 at 11:59\n\nEvery element of both inputs gets read 16 times, because 16 different threads need it and nothing is cached in shared memory. As for the ratio, each thread reads 32 floats and does 32 floating point operations with them, so it comes out to 1:1."}
+- {q1: right, q2: right, text: "The ratio of memory accesses to computation is 1:1 (32 each). And each element is loaded 16 times."}
+- {q1: right, q2: right, text: "1. 16 times!!!\n2. 1:1 lol"}
+- {q1: right, q2: right, text: "1. 16 times for both M and N.\n2. Per iteration: 2 memory accesses, 2 FP ops. Per thread: 32 memory accesses, 32 FP ops."}
+- {q1: right, q2: right, text: "1. Number of loads per element = 16\n2. Memory accesses = 32, FLOPs = 32, ratio = 32/32 = 1"}
+- {q1: right, q2: right, text: "1. Sixteen (16) times.\n2. One (1) load per one (1) operation."}
+- {q1: right, q2: right, text: "1. blockDim.x times (= 16)\n2. unity"}
+- {q1: right, q2: right, text: "1. Each element of M is loaded by every thread in the same row (16 threads). Each element of N is loaded by every thread in the same column (16 threads). So 16.\n2. 8 bytes per 2 flops"}
+- {q1: unclear, q2: unclear, text: "1. 16? 32? not sure\n2. I think it's 1:1 but it could also be 2:1"}
+- {q1: unclear, q2: unclear, text: "1. Multiple times\n2. Low"}
+- {q1: unclear, q2: unclear, text: "1. See attached picture\n2. See attached picture"}
+- {q1: unclear, q2: unclear, text: "1. 256 threads x 32 loads = 8192, and 8192 / 512 = 32\n2. 32 loads / 32 flops = 2"}
+- {q1: unclear, q2: unclear, text: "1. 256 / 2 = 16 times\n2. 16 loads and 16 multiplies so 1:1"}
+- {q1: unclear, q2: unclear, text: "1. 16 times, because the matrix is copied to the GPU 16 times.\n2. 1:1 since there is one thread per element"}
+- {q1: unclear, q2: unclear, text: "1. M: 16 times, N: 1 time\n2. 32 loads"}
+- {q1: right, q2: missing, text: "1. 16 times\n2. I don't know"}
+- {q1: missing, q2: right, text: "1.\n2. 1:1"}
+- {q1: missing, q2: missing, text: "Q1: <your answer here>\nQ2: <your answer here>"}
+- {q1: missing, q2: right, text: "Only managed the second one: the ratio is 1:1."}
+- {q1: right, q2: missing, text: "1. Each element is loaded 16 times, once for each of the 16 threads in a row."}
+- {kernel: shared, q1: right, q2: right, text: "1. Because I use shared memory, each element is loaded from global memory only 1 time.\n2. 2 global memory loads for 32 floating point operations, which is 1:16."}
+- {kernel: shared, q1: right, q2: right, text: "1. Exactly once (512 loads for 512 elements).\n2. 1/16 = 0.0625 accesses per flop"}
+- {kernel: shared, q1: right, q2: right, text: "1. Each thread copies one element of each matrix to shared memory, so every element is loaded once.\n2. 2 : 2*16"}
+- {kernel: shared, q1: right, q2: right, text: "1. Once from global memory; the other 16 reads hit shared memory.\n2. 2 loads, 31 flops: 2/31"}
+- {kernel: shared, q1: right, q2: wrong, text: "1. once\n2. 2 loads and 16 FMAs, so 1 to 8"}
+- {kernel: shared, q1: wrong, q2: right, text: "1. 32 times\n2. 0.06"}
+- {kernel: shared, q1: unclear, q2: unclear, text: "1. WIDTH times\n2. one to one"}
+- {kernel: shared, q1: right, q2: right, text: "1. With tiling: 1. Without: 16.\n2. With tiling: 1:16. Without: 1:1."}
+- {kernel: shared, q1: wrong, q2: wrong, text: "1. Zero times, they are in shared memory.\n2. 0:32"}
+- {kernel: tiled, q1: right, q2: right, text: "1. The matrices are 64x64 and my tiles are 16x16, so each element is loaded 64/16 = 4 times.\n2. There are 4 phases. 2 loads per phase gives 8 loads, against 128 flops. 8:128 = 1:16"}
+- {kernel: tiled, q1: right, q2: right, text: "1. ceil(numBColumns / TILE_WIDTH) times\n2. 1 : TILE_WIDTH"}
+- {kernel: tiled, q1: wrong, q2: wrong, text: "1. TILE_WIDTH times\n2. 1:64"}
+- {q1: right, q2: right, text: "Lab 1\n\n1) Unpack the lab.\n\n2) Edit the 2 functions so that one block does the work.\n\n3) Run it with 0, 1, 2 or 3 arguments.\n\n4) Answer these:\n\n    1. How many times is each element of the input matrices loaded during the execution of the kernel?\n\n    16 times\n\n    2. What is the memory-access to floating-point computation ratio in each thread?\n       Consider a multiply and addition as separate operations, and ignore the storing\n       of the result. Only global memory loads should be counted towards your off-chip bandwidth\n\n    1:1\n\nGrading:\n\nDemo: 25%\n  - Question 1: 15%, Question 2: 20%\n"}
+- {a: right, b: right, c: right, d: right, text: "Tiling worksheet\n\na) Max threads per SM = 8 schedulers × 4 warps × 32 threads = 1024, so the block is 32×32.\nb) Number of blocks = 1024² / 1024 = 1024.\n   dim3 threadsPerBlock(32, 32);\n   dim3 numBlocks(32, 32);\nc) Tiles for the matrix = (1024/16)² = 4096\n   Tiles for one block = (32/16)² = 4\nd) Shared memory = 2 × 4 × 256 × 4 B = 8 KB. Each block needs four tiles from both A and B."}
+- {a: right, b: right, c: right, d: wrong, text: "a) 1024 threads\nb) 1024 blocks (32 x 32 grid, 32 x 32 threads each)\nc) whole: 4096; block: 4\nd) 16*16*4 = 1024 bytes per tile, two tiles = 2048 bytes"}
+- {a: wrong, b: wrong, c: partial, d: wrong, text: "a) 16 x 16 = 256 threads\nb) 4096 blocks; dim3 grid(64, 64); dim3 block(16, 16);\nc) 4096 tiles cover the matrix and one tile covers a block\nd) 2 * 16 * 16 * 4 = 2048 B"}
+- {a: wrong, b: partial, c: right, d: right, text: "a) 32\nb) 1024 blocks, dim3 grid(16,64), dim3 block(64,16)\nc) 4096 tiles in C, and a block is made of 4 tiles\nd) We need 8kb because both inputs need four tiles"}
+- {a: right, b: right, c: partial, d: right, text: "(a) 1024\n(b) 1024 thread blocks. dim3 gridSize(32,32), blockSize(32,32)\n(c) 4 tiles per block\n(d) 8192B"}
+- {a: right, b: right, c: right, d: right, text: "Each SM runs 1024 threads, so that's the block size.\n\nWe launch 1024 blocks with dim3 grid(32,32) and dim3 block(32,32).\n\n4096 tiles cover the matrix; 4 cover a block.\n\nRequest 8 KB of shared memory (4 tiles of A, 4 tiles of B)."}
+- {a: right, b: right, c: right, d: right, text: "a) What is the biggest block you can use on this GPU (4 SMs)?\n1024 threads\nb) How many 32x32 blocks do you need?\n1024; grid(32,32), block(32,32)\nc) How many 16x16 tiles are there?\n4096 in all, 4 per block\nd) How much shared memory?\n8 KB"}
+- {a: unclear, b: unclear, c: unclear, d: unclear, text: "a) as large as the SM allows\nb) enough to cover C, dim3 grid(N/B, N/B)\nc) (N/T)^2 and (B/T)^2\nd) two tiles' worth"}

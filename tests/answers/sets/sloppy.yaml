@@ -1,0 +1,56 @@
+# Model-written and model-labelled: careless typing, spacing, case and units.
+- {q1: right, q2: right, text: "1.16 times\n2.1:1"}
+- {q1: right, q2: right, text: "1)16\n2)1"}
+- {q1: right, q2: right, text: "1:16\n2:1:1"}
+- {q1: right, q2: right, text: "Q1:16times\nQ2:1to1"}
+- {q1: right, q2: right, text: "Q.1 16 times\nQ.2 1 : 1"}
+- {q1: right, q2: right, text: "1 ) 16 times\n2 ) 1: 1"}
+- {q1: right, q2: right, text: "1, 16 times\n2, 1 :1"}
+- {q1: right, q2: right, text: "1/ 16 times\n2/ 32/32"}
+- {q1: right, q2: right, text: "1> 16\n2> 1"}
+- {q1: right, q2: right, text: "1 -> 16\n2 -> 1:1"}
+- {q1: right, q2: right, text: "1 = 16\n2 = 1"}
+- {q1: right, q2: right, text: "1\t16 times\n2\t1:1"}
+- {q1: right, q2: right, text: "1\n16\n2\n1"}
+- {q1: right, q2: right, text: "1. 16X\n2. 32Loads/32Flops"}
+- {q1: right, q2: right, text: "1. 16 Times\n2. 1-1"}
+- {q1: right, q2: right, text: "1. 16-times\n2. 1;1"}
+- {q1: right, q2: right, text: "1. ~16\n2. =1"}
+- {q1: right, q2: right, text: "1. \"16\"\n2. '1:1'"}
+- {q1: right, q2: right, text: "1. (16)\n2. [1:1]"}
+- {q1: right, q2: right, text: "1. 1 6 times\n2. 3 2 : 3 2"}
+- {q1: right, q2: right, text: "1. l6 times\n2. 1:l"}
+- {q1: right, q2: right, text: "1. sixten times\n2. thirty two to thirty two"}
+- {q1: right, q2: right, text: "1. six-teen times\n2. 2width/2width"}
+- {q1: right, q2: right, text: "1. six teen\n2. 2*N:2*N"}
+- {q1: right, q2: right, text: "1. 8,192 / 512\n2. 8,192:8,192"}
+- {q1: right, q2: right, text: "1. 8.192 / 512 = 16\n2. 2 x 16 / 2 x 16"}
+- {q1: right, q2: right, text: "1. 4**2\n2. 32 loads / 16 mul + 16 add"}
+- {q1: right, q2: right, text: "1. 256*32/2*256\n2. 16+16/16+16"}
+- {q1: right, q2: right, text: "1. (16*16*16)/(16*16)\n2. 2 * 4B / 2 FLOP"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 32 * 4 / 32 = 4 bytes per op"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 1024 bits per 32 flops"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 32 flops / 128 bytes = 1/4"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 128/32"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 2 loads : 1 mul : 1 add"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 2:1:1 for loads, multiplies and adds"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 50:50"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 2 loads / 1 FMA (= 2 flops)"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 2:1 per FMA, and an FMA is two operations"}
+- {kernel: shared, q1: right, q2: right, text: "1.1\n2.1:16"}
+- {kernel: shared, q1: right, q2: right, text: "1: 1\n2: 1:16"}
+- {kernel: shared, q1: right, q2: right, text: "1\n1:16"}
+- {kernel: shared, q1: right, q2: right, text: "1. 1.\n2. .0625"}
+- {kernel: shared, q1: right, q2: right, text: "1. 1 times\n2. 1/16th"}
+- {kernel: shared, q1: right, q2: right, text: "1. onse\n2. 2^-4"}
+- {kernel: shared, q1: right, q2: right, text: "1. 1X\n2. 1⁄16"}
+- {kernel: shared, q1: right, q2: right, text: "1. once\n2. ¼ byte per flop"}
+- {kernel: shared, q1: right, q2: right, text: "1. once\n2. 1 in 16"}
+- {kernel: shared, q1: right, q2: right, text: "1. once\n2. 0.063"}
+- {kernel: shared, q1: right, q2: right, text: "1. once\n2. 1/2*1/8"}
+- {a: right, b: right, c: right, d: right, text: "a)1024threads\nb)1024blocks dim3 grid(32,32)dim3 block(32,32)\nc)4096tiles,4tiles\nd)8kByte"}
+- {a: right, b: right, c: right, d: right, text: "a) 1.024\nb) 1'024 blocks, grid(32,32), block(32,32)\nc) 4 096 tiles, 4 per block\nd) 8Kb"}
+- {a: right, b: right, c: right, d: right, text: "a) 32X32\nb) 32 X 32 blocks, grid<32,32>, block<32,32>\nc) 4096,4\nd) 8 kilo bytes"}
+- {a: right, b: right, c: right, d: right, text: "a) (32,32)\nb) 1024 blocks, dim3 grid = {32, 32}; dim3 block = {32, 32};\nc) 64x64 and 2x2\nd) 2x4KB"}
+- {a: right, b: right, c: right, d: right, text: "a) 1k\nb) 1024 blocks, dim3 grid((1024+31)/32, (1024+32-1)/32); dim3 block(32,32)\nc) 2**12 and 2**2\nd) 2048*sizeof(float)"}
+- {a: right, b: right, c: right, d: right, text: "a) ten twenty-four\nb) 1024 blocks, dim3 grid((1024-1)/32+1, (1024-1)/32+1); dim3 block(32,32)\nc) four thousand ninety six; four\nd) 8 thousand bytes or so (8192)"}

@@ -1,0 +1,57 @@
+# Model-written and model-labelled: lab reports, messages, notes to self and slang.
+- {q1: right, q2: right, text: "1. Every element ends up being fetched 16 separate times, as no thread shares its loads with a neighbour.\n2. A thread issues 32 global loads and executes 16 multiplies plus 16 additions. The memory-to-compute ratio is thus 32:32, or 1:1."}
+- {q1: right, q2: right, text: "q1 = 16\nq2 = 1"}
+- {q1: right, q2: right, text: "Q1 -> 16 times\nQ2 -> 1 : 1"}
+- {q1: right, q2: right, text: "Question 1\n\nAnswer: 16\n\nExplanation: P has 16 columns, and M[i][k] appears in the sum for each of them.\n\nQuestion 2\n\nAnswer: 1:1\n\nExplanation: 2 loads and 2 operations in each of 16 iterations."}
+- {q1: right, q2: right, text: "1. bro its literally just 16\n2. 1 to 1 ez"}
+- {q1: right, q2: right, text: "1. The element is charged 16 times from the memory global.\n2. The relation is 32 accesses for 32 operations, it is to say 1."}
+- {q1: right, q2: right, text: "1. 16 times (WIDTH times in general).\n2. Ignoring the store it is 1:1. With the store it would be 33:32."}
+- {q1: right, q2: right, text: "1. Each element is used in 16 dot products and each dot product is done by its own thread, which reloads it. Hence 16.\n2. Each term of the dot product costs two loads, one multiply and one add, hence 1."}
+- {q1: right, q2: right, text: "1. Reuse factor: 16\n2. Ratio: 1.0 loads/op"}
+- {q1: right, q2: right, text: "1) 16 (= matrix width)\n2) 2/2"}
+- {q1: right, q2: right, text: "1. Total loads = 256 * 32 = 8192\n   Elements = 2 * 256 = 512\n   Loads per element = 8192 / 512 = 16\n2. Loads = 2 * 16 = 32\n   Ops = 2 * 16 = 32\n   Ratio = 1"}
+- {q1: right, q2: right, text: "1. We conclude that each entry is accessed precisely sixteen times.\n2. We observe a one-to-one correspondence between global loads and floating-point operations."}
+- {q1: right, q2: right, text: "1. 16 times, which is wasteful since once should be enough.\n2. 1:1, so the kernel is bandwidth limited."}
+- {q1: right, q2: right, text: "1. 16 times. (The L1 cache may serve some of these, but the kernel issues 16 loads.)\n2. 1:1. Note the compiler emits one FMA, but we count it as two operations."}
+- {q1: right, q2: right, text: "1. I measured it with nvprof: 8192 loads, i.e. 16 per element.\n2. gld = 8192, flop_count_sp = 8192. Ratio 1:1"}
+- {q1: right, q2: right, text: "1. 16 reads of every element\n2. 2 reads / 2 ops = 1 read per op"}
+- {q1: right, q2: right, text: "1. As many times as the matrix is wide: 16.\n2. Exactly one global memory access per floating-point operation."}
+- {q1: right, q2: right, text: "1. x16\n2. 1/1"}
+- {q1: right, q2: right, text: "1. Each matrix has 256 elements. Each thread reads 16 of them from each matrix. 256*16/256 = 16 times.\n2. 32 memory operations to 32 arithmetic operations"}
+- {q1: right, q2: right, text: "1. M's elements are each loaded 16 times and so are N's.\n2. The FLOP to memory access ratio is 1:1, so the other way round it is also 1:1."}
+- {q1: wrong, q2: wrong, text: "1. Each element is loaded once per kernel launch.\n2. The ratio is 2 memory accesses to 1 floating point computation."}
+- {q1: wrong, q2: wrong, text: "1. Every thread reads the entire matrix, so 256 times.\n2. 512 loads : 32 flops = 16:1"}
+- {q1: wrong, q2: wrong, text: "1. 17 times\n2. 3 accesses (2 loads, 1 store) per 2 operations = 1.5"}
+- {q1: wrong, q2: wrong, text: "1. 2*WIDTH\n2. WIDTH:1"}
+- {q1: wrong, q2: wrong, text: "1. Only once, the GPU is smart enough to cache it.\n2. 2 loads per 32 operations"}
+- {q1: wrong, q2: wrong, text: "1. A total of 32 times.\n2. The ratio is 2."}
+- {q1: wrong, q2: wrong, text: "1. MATRIX_SIZE * MATRIX_SIZE times\n2. 200%"}
+- {q1: wrong, q2: wrong, text: "1. log2(16) = 4 times\n2. 8 bytes per flop"}
+- {q1: wrong, q2: wrong, text: "1. Each element is loaded 3 times, I believe.\n2. I believe the ratio is 1:3."}
+- {q1: wrong, q2: wrong, text: "1. Some people answer 16, but the correct answer is 256.\n2. Although it looks like 1:1, the store makes it 33:32."}
+- {q1: right, q2: right, text: "1. It's tempting to say once, but each thread loads its own copy: 16 times.\n2. One might think 2:1, however the add counts too, giving 1:1."}
+- {q1: unclear, q2: unclear, text: "1. 16 in the source, 1 after the cache. Pick whichever you meant.\n2. 1:1 (or 2:1)"}
+- {q1: unclear, q2: unclear, text: "1. It depends on the matrix size.\n2. It is constant, O(1)."}
+- {q1: unclear, q2: unclear, text: "1. k times\n2. 2k : 2k"}
+- {q1: unclear, q2: unclear, text: "1. Each element is loaded 16 times. Each element is loaded 32 times.\n2. The ratio is 1:1.\nThe ratio is 1:2."}
+- {q1: unclear, q2: unclear, text: "1. around 15 or 16\n2. somewhere near 1, maybe 2"}
+- {q1: unclear, q2: unclear, text: "1. whatever the solution key says\n2. the correct one"}
+- {q1: missing, q2: missing, text: "1. ...\n2. ???"}
+- {q1: right, q2: missing, text: "Q1) 16\nQ2) [left blank]"}
+- {q1: right, q2: missing, text: "1. 16 times.\n2. We haven't covered this in lecture yet so I skipped it."}
+- {kernel: shared, q1: right, q2: right, text: "1. Just once! That is the whole point of shared memory.\n2. Sixteen operations for every load."}
+- {kernel: shared, q1: right, q2: right, text: "1. My kernel stages both matrices in shared memory, so 1 global load per element.\n2. loads: 2, flops: 32, ratio: 1/16"}
+- {kernel: shared, q1: right, q2: right, text: "1. One global load per element, followed by 16 shared memory reads.\n2. 1:16 counting only global loads (34:32 if shared reads were included)"}
+- {kernel: shared, q1: right, q2: right, text: "1. Each element is loaded into shared memory once and used 16 times.\n2. Arithmetic intensity = 32 FLOP / 8 B = 4 FLOP/B"}
+- {kernel: shared, q1: right, q2: right, text: "1. 1x\n2. 2 memory accesses and 32 floating point operations"}
+- {kernel: shared, q1: wrong, q2: wrong, text: "1. 17 times: once from global and 16 times from shared.\n2. 1/32"}
+- {kernel: shared, q1: right, q2: wrong, text: "1. Each is read from DRAM one time only.\n2. 2 loads per multiply-add, so 2:1"}
+- {kernel: tiled, q1: right, q2: right, text: "1. Without tiling it would be 64 times; with 16x16 tiles it drops to 4.\n2. Tiling cuts the loads by a factor of 16, so the ratio is 1:16."}
+- {kernel: tiled, q1: right, q2: right, text: "1. Four times, once by each block in its row of the grid.\n2. 2*4 = 8 loads; 2*64 = 128 flops; 1/16"}
+- {a: right, b: right, c: right, d: right, text: "a) One SM = 8 schedulers, one scheduler = 4 warps, one warp = 32 threads -> 1024 threads\nb) 1,048,576 threads / 1024 per block = 1024 blocks -> dim3 grid(32,32); dim3 block(32,32);\nc) 1,048,576 / 256 = 4096 tiles, 1024 / 256 = 4 tiles per block\nd) (4 + 4) tiles x 256 x 4 B = 8,192 B"}
+- {a: right, b: right, c: right, d: right, text: "A: The largest block has 1024 threads.\nB: 1024 blocks are needed. The grid is dim3(32, 32) and each block is dim3(32, 32).\nC: It takes 4096 tiles to cover the whole matrix and 4 to cover a single block.\nD: I'd request 8 kilobytes, since both A and B need 4 tiles of 1 kilobyte."}
+- {a: wrong, b: wrong, c: partial, d: wrong, text: "a) 2048 threads\nb) 512 blocks, dim3 grid(16, 32), dim3 block(64, 32)\nc) 4096 tiles for the matrix; 8 tiles for a block\nd) 16 KB"}
+- {a: right, b: partial, c: wrong, d: wrong, text: "a) 1024 threads.\nb) I need 1024 blocks.\nc) 256 tiles for the matrix and 16 for the block.\nd) 48 KB, the maximum the GPU has."}
+- {a: right, b: right, c: right, d: right, text: "part a) 32*32\npart b) 32*32 = 1024 blocks, dim3 g(32,32), b(32,32)\npart c) 64*64 tiles, 2*2 tiles\npart d) 2*32*32*4 bytes"}
+- {a: right, b: right, c: right, d: unclear, text: "a) 1024 threads (not 4096, since a block can't span SMs)\nb) 1024 blocks: <<<(32,32),(32,32)>>>\nc) 4096 tiles. One block: 4 tiles.\nd) 2 KB at a minimum but I'd ask for 8 KB to be safe"}
+- {a: right, b: right, c: right, d: wrong, text: "(a) 1024 threads\n(b) grid 32x32 = 1024 blocks, block 32x32\n(c) matrix = 4096 tiles, block = 4 tiles\n(d) 1024 threads * 4 bytes = 4096 bytes"}

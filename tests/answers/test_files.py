@@ -1,0 +1,162 @@
+"""Finding and reading the answers. formats/ holds what pandoc, LibreOffice and pdfTeX made of a few texts."""
+
+import io
+import random
+import zipfile
+from pathlib import Path
+
+import pytest
+from answering import documents, marks, rubric, statuses
+
+from grader.answers import documents as reading
+from grader.answers import find_answers
+from grader.answers.records import Document
+from grader.sandbox import missing_layers
+
+FORMATS = Path(__file__).parent / "formats"
+SUFFIXES = ["md", "tex", "pdf", "latex.pdf", "docx", "doc", "odt", "rtf"]
+RIGHT, ZERO, REVIEW = ("passed",) * 2, ("failed",) * 2, ("review",) * 2
+ANSWERS = "1. Each element is loaded 16 times.\n2. The ratio is 1:1.\n"
+README = "Matrix multiplication\n\n1. Run make -j 4\n2. Run ./matrixmul with 3 arguments\n"
+QUESTIONS = [question.text for question in rubric("mp1.1").questions.values()]
+SHEET = "1) Edit 2 functions.\n2) Answer:\n\n  1. {}\n\n  2. {}\n\nGrading:\n  - Question 1: 15%\n".format(*QUESTIONS)
+CLUTTER = {
+    "README.md": README,
+    "task.txt": SHEET,
+    "m.txt": "# 0.0001\n" + "1.5 16.0 " * 128,
+    "run.log": "Test PASSED\n",
+}
+PHOTO = b"\xff\xd8\xff\xe0" + bytes(100)
+
+
+def sample(name):
+    return (FORMATS / name).read_bytes()
+
+
+def edited_docx(old=b"", new=b"", padding=0):
+    packed = io.BytesIO()
+    with (
+        zipfile.ZipFile(FORMATS / "traffic.docx") as source,
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as copy,
+    ):
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(old, new))
+        copy.writestr("padding", bytes(padding))
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_format_gets_the_same_marks_whatever_its_name(suffix):
+    """These have automatic numbering, raised powers and struck-out text."""
+    marked = marks({"upload": sample(f"worksheet.{suffix}")}, rubric("tiling-worksheet"), None)
+    expected = [("passed", 5), ("passed", 5), ("partial", 2.5), ("passed", 5), ("review", 0)]
+    assert [(m.criterion.status, m.criterion.score) for m in marked.values()] == expected
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_equations_keep_their_fractions_and_powers(suffix):
+    first, second = marks({"upload": sample(f"traffic.{suffix}")}).values()
+    assert (first.criterion.status, "2^4 times" in first.criterion.answer.quote) == ("passed", True)
+    if suffix == "doc":  # its equations are embedded objects
+        assert (second.criterion.status, second.criterion.answer.unreadable) == ("review", ("upload",))
+    else:
+        assert (second.criterion.status, second.findings[0].title) == ("failed", "q2: 33:32 is not the answer")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_however_it_was_saved(encoding, line_end):
+    text = "Résumé\n1. It’s loaded 4² times – “sixteen”.\n2. 32 ÷ 16 = 2\n".replace("\n", line_end)
+    assert statuses(text.encode(encoding)) == ("passed", "failed")
+
+
+@pytest.mark.parametrize("name", ["answers.txt", "deep/down/ab12", "README", "output.txt"])
+def test_the_answers_are_found_among_clutter(name):
+    marked = marks(CLUTTER | {name: ANSWERS, "a.out": b"\x7fELF" + bytes(50)})
+    assert [(m.criterion.status, m.criterion.answer.file) for m in marked.values()] == [("passed", name)] * 2
+    assert statuses(CLUTTER | {name: "1. 3 times\n2. TODO"}) == ZERO
+
+
+@pytest.mark.parametrize("files", [{}, {"answers.txt": ""}, CLUTTER])
+def test_no_answers_is_zero_and_says_so(files):
+    for marked, points in zip(marks(files).values(), (15, 20), strict=True):
+        (found,) = marked.findings
+        assert (marked.criterion.status, found.code, found.severity) == ("failed", "missing-answer", "error")
+        assert found.costs[0].points == points
+
+
+def test_two_copies_conflict_only_if_they_differ():
+    assert statuses({name: sample(name) for name in ("traffic.tex", "traffic.pdf")}) == ("passed", "failed")
+    marked = marks({"old.txt": "1. 16\n2. 2:1", "new.txt": ANSWERS})
+    assert [m.criterion.status for m in marked.values()] == ["passed", "review"]
+    assert all(words in marked["q2"].criterion.answer.words for words in ("old.txt", "2:1", "new.txt", "1:1"))
+
+
+def test_a_file_for_each_question():
+    assert statuses({"q1.txt": "16", "q2.txt": "1:1"}) == RIGHT
+
+
+def test_text_that_fits_no_question_goes_to_review():
+    marked = marks({"ab12.txt": "Sechzehnmal, und eins zu eins."})
+    assert [(m.criterion.status, m.criterion.answer.words[:11]) for m in marked.values()] == [
+        ("review", "Sechzehnmal")
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (PHOTO, "is a picture"),
+        (sample("scan.pdf"), "is a scan"),
+        (sample("traffic.pdf")[:900], "is damaged"),
+        (sample("traffic.docx")[:5000], "is damaged"),
+        (random.Random(1).randbytes(3000), "not in a format"),
+        (b"", "is empty"),
+        (bytes(reading.MAX_BYTES + 1), "limit of 20 MB"),
+        (sample("long.pdf"), "limit of 30 pages"),
+        (b"word " * 9000, "limit of 40,000 characters"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_goes_to_review(data, cause):
+    files = {"README.md": README, "mine.pdf": data}
+    for marked in marks(files).values():
+        assert (marked.criterion.status, marked.criterion.answer.unreadable) == ("review", ("mine.pdf",))
+        assert cause in marked.criterion.reason
+        assert marked.criterion.answer.group == ""
+    assert all(cause in found.findings[0].message for found in find_answers(documents(files), rubric("mp1.1")))
+
+
+def test_a_document_that_unpacks_past_the_limit():
+    assert "unpacks to more than" in documents({"a.docx": edited_docx(padding=101 * 2**20)})[0].problem
+
+
+def test_a_photo_never_stands_in_the_way_of_points_and_always_of_a_zero():
+    assert statuses({"answers.txt": "1. 16\n2. 2:1", "page.jpg": PHOTO}) == ("passed", "review")
+
+
+@pytest.mark.parametrize("name", ["picture.docx", "picture.pdf"])
+def test_an_answer_that_is_a_picture_goes_to_review(name):
+    first, second = marks({name: sample(name)}).values()
+    assert (first.criterion.status, second.criterion.status) == ("passed", "review")
+    assert second.criterion.answer.unreadable == (name,)
+
+
+def test_a_parser_that_runs_away_is_stopped(monkeypatch):
+    def endless(name, data):
+        while True:
+            pass
+
+    monkeypatch.setattr("grader.answers.pdf.read_pdf", endless)
+    monkeypatch.setattr(reading, "CPU_SECONDS", 1)
+    assert "could not be read within 1 s" in documents({"a.pdf": b"%PDF-"})[0].problem
+
+
+@pytest.mark.skipif("Landlock" in missing_layers(), reason="needs Landlock")
+def test_a_parser_cannot_read_the_instructors_files(monkeypatch, tmp_path):
+    (tmp_path / "canary").write_text("secret")
+    monkeypatch.setattr(
+        "grader.answers.pdf.read_pdf", lambda name, _: Document(name, (tmp_path / "canary").read_text())
+    )
+    (document,) = documents({"a.pdf": b"%PDF-"})
+    assert (document.text, bool(document.problem)) == ("", True)

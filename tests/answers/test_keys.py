@@ -1,0 +1,159 @@
+"""The key follows the student's kernel and the rubric, and an instructor's own question needs no Python."""
+
+import msgspec
+import pytest
+from answering import KERNELS, documents, kernel, marks, rubric, statuses
+from support import ROOT
+
+from grader.answers import find_answers
+from grader.errors import UsageError
+from grader.rubric.load import load_rubric
+from grader.rubric.questions import check_questions, without_keys
+
+TEXTBOOK, STAGED, NEITHER = "1. 16 times\n2. 1:1", "1. once\n2. 1:16", "1. 5 times\n2. 2:1"
+RIGHT, WRONG, REVIEW = ("passed",) * 2, ("failed",) * 2, ("review",) * 2
+SHEET = "a) 1024\nb) 1024 blocks, dim3 grid(32,32), block(32,32)\nc) {c}\nd) {d}"
+
+
+def own_rubric(tmp_path, text):
+    (tmp_path / "own.yaml").write_text(f"format: 1\n{text}")
+    return load_rubric(tmp_path / "own.yaml")
+
+
+@pytest.mark.parametrize(
+    ("facts", "textbook", "staged", "neither"),
+    [
+        (KERNELS["plain"], RIGHT, WRONG, WRONG),
+        (KERNELS["shared"], REVIEW, RIGHT, WRONG),
+        (kernel(1, 2, 32, right=False), RIGHT, RIGHT, WRONG),
+        (kernel(16, 32, 31), RIGHT, WRONG, WRONG),
+        (kernel(16, 33, 32), ("passed", "review"), REVIEW, REVIEW),  # P[i] += ...
+        (kernel(2, 4, 32), REVIEW, REVIEW, REVIEW),
+        (kernel(0, 0, 0, right=False), RIGHT, REVIEW, WRONG),
+        (None, RIGHT, REVIEW, WRONG),
+    ],
+)
+def test_the_key_is_what_the_kernel_measured(facts, textbook, staged, neither):
+    assert [statuses(text, facts=facts) for text in (TEXTBOOK, STAGED, NEITHER)] == [textbook, staged, neither]
+
+
+@pytest.mark.parametrize("tile", [4, 8, 16, 32])
+def test_any_tile_width_is_decided(tile):
+    tiled, facts = rubric("tiled"), kernel(64 / tile, 128 // tile, 128, size=64, side=tile)
+    assert statuses(f"1. {64 // tile} times\n2. 1:{tile}", tiled, facts) == RIGHT
+    assert statuses("1. Width / TILE_WIDTH times\n2. 1/TILE_WIDTH", tiled, facts) == RIGHT
+    assert statuses("1. 3 times\n2. 1:3", tiled, facts) == WRONG
+    assert statuses("1. 64 times\n2. 1:1", tiled, facts) == REVIEW
+
+
+@pytest.mark.parametrize(("ratio", "feedback"), [("2:1", "multiply-add"), ("33:32", "store"), ("1:2", "one matrix")])
+def test_a_near_miss_gets_its_own_feedback(ratio, feedback):
+    marked = marks(f"1. 16\n2. I counted with care. The ratio is {ratio}. Thanks for reading.")["q2"]
+    (found,) = marked.findings
+    assert (found.code, found.severity, found.costs[0].points) == ("wrong-answer", "error", 20)
+    assert feedback in found.message
+    assert marked.criterion.answer.quote == f"The ratio is {ratio}"
+    assert (marked.criterion.answer.file, marked.criterion.answer.key) == ("answers.txt", "1:1 or 32:31")
+    assert "Your kernel makes 32 global loads and 32 operations" in marked.criterion.reason
+
+
+def test_reviews_and_right_answers_cost_nothing():
+    assert [marked.findings for marked in marks("1. 16\n2. 1:1 or 2:1").values()] == [(), ()]
+
+
+def test_one_decision_covers_only_the_same_words_under_the_same_key():
+    def group(words, facts="plain"):
+        return marks(f"1. {words}\n2. 1:1", facts=KERNELS[facts])["q1"].criterion.answer.group
+
+    assert group("16 or 32.") == group("16  OR 32") != ""
+    assert len({group("16 or 32"), group("16 or 3.2"), group("16 or 32", "shared"), group("16 or 32?")}) == 4
+    assert group("O(N)") != group("O(1)")
+
+
+def test_a_self_check_gives_nothing_away():
+    def shown(text):
+        found = find_answers(documents(text), rubric("mp1.1"))
+        return [msgspec.json.encode(marked).replace(marked.criterion.answer.words.encode(), b"") for marked in found]
+
+    assert shown("1. 16 times\n2. 7 to 7") == shown("1. 17 times\n2. 7 to 9")
+    first, second = find_answers(documents("1. 16 times"), rubric("mp1.1"))
+    assert (first.criterion.status, first.criterion.answer.words, first.findings) == ("not_run", "16 times", ())
+    assert first.criterion.answer.key == first.criterion.answer.group == ""
+    assert [(found.code, found.severity, found.costs) for found in second.findings] == [
+        ("missing-answer", "warning", ())
+    ]
+
+
+@pytest.mark.parametrize("name", ["mp1.1", "tiling-worksheet"])
+def test_the_hand_out_has_no_keys_and_is_a_sound_rubric(name):
+    stripped = {id: without_keys(question) for id, question in rubric(name).questions.items()}
+    check_questions(stripped, {})
+    for question in stripped.values():
+        assert not (question.where or question.textbook or question.because or question.symbols)
+        assert not any(part.key or part.also or part.near_misses or part.working for part in question.asked.values())
+
+
+def test_the_worksheet_follows_its_parameters(tmp_path):
+    wide = own_rubric(tmp_path, "extends: tiling-worksheet\nparameters: {tile: 32}")
+    assert statuses(SHEET.format(c="1024 tiles, 1 per block", d="8192 bytes"), wide, None)[:4] == ("passed",) * 4
+    assert statuses(SHEET.format(c="4096 tiles, 4 per block", d="4 KB"), wide, None)[2:4] == WRONG
+
+
+def test_a_switch_asks_for_working(tmp_path):
+    strict = own_rubric(tmp_path, "extends: tiling-worksheet\nparameters: {require_working: 1}")
+    text = SHEET.format(c="64 * 64 = 4096 tiles, and 2 * 2 = 4 per block", d="8 KB")
+    assert statuses(text, strict, None)[:4] == ("review", "review", "passed", "review")
+
+
+@pytest.mark.parametrize(
+    ("d", "status"),
+    [
+        ("8 KB", "failed"),
+        ("We should request 8192 bytes of shared memory.", "failed"),
+        ("", "failed"),
+        ("8 KB, since both inputs are staged", "review"),
+        ("2 * 4 * 1024 = 8192 bytes", "review"),
+    ],
+)
+def test_an_explanation_is_for_a_person_unless_there_is_none(d, status):
+    assert statuses(SHEET.format(c="4096 and 4", d=d), rubric("tiling-worksheet"), None)[4] == status
+
+
+# The manual's example.
+OCCUPANCY = (ROOT / "docs/written-answers.md").read_text().split("```yaml\nformat: 1")[1].split("```")[0]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "score"),
+    [
+        ("Each SM holds 4 blocks of 256 threads, so 30 * 1024 = 30,720 threads.", "passed", 10),
+        ("NUM_SMS * 1024", "passed", 10),
+        ("1024 threads", "partial", 4),
+        ("About 500 threads.", "failed", 0),
+        ("30720 or 1024", "review", 0),
+    ],
+)
+def test_an_instructors_own_question(tmp_path, words, status, score):
+    marked = marks(f"1. 4\n2. 1:16\n3. {words}\n4. Bandwidth.", own_rubric(tmp_path, OCCUPANCY), KERNELS["tiled"])
+    assert (marked["q3"].criterion.status, marked["q3"].criterion.score) == (status, score)
+    assert (marked["q4"].criterion.status, marked["q4"].criterion.answer.words) == ("review", "Bandwidth.")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("unit: [thread]", "q.key: missing"),
+        ("key: sms * 2", "q.key: unknown name 'sms'"),
+        ("key: '1:16'", "write a ratio as a division"),
+        ("key: 1 / 0", "q.key: '1 / 0' has no value"),
+        ("key: __import__('os')", "may hold only numbers"),
+        ("key: 9 ^ 9 ^ 9", "has no value"),
+        ("key: flops_per_thread", "unknown name 'flops_per_thread'"),
+        ("key: 1, near_misses: [{value: 2, points: 9, feedback: x}]", r"near_misses\[0\].points: more than"),
+        ("manual: true, explains: z", "q.explains: 'z' is not a question"),
+        ("parts: {x: {key: 1, together_with: y}}", "q.parts.x.together_with"),
+    ],
+)
+def test_a_bad_question_is_refused_with_its_key_and_cause(tmp_path, settings, message):
+    with pytest.raises(UsageError, match=message):
+        own_rubric(tmp_path, f"name: own\nquestions:\n  q: {{points: 5, text: How many, {settings}}}")

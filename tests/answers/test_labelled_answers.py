@@ -1,0 +1,45 @@
+"""Labelled answers: none may be marked wrongly, and enough must be decided."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+from answering import KERNELS, marks, rubric_for
+from cases import cases
+from support import ROOT, labelled, mmgrade
+
+SETS = Path(__file__).parent / "sets"
+STATUS = {"right": "passed", "partial": "partial", "wrong": "failed", "missing": "failed", "unclear": "review"}
+
+
+def outcomes(labelled_cases):
+    for case in labelled_cases:
+        kernel = "worksheet" if "a" in case else case.get("kernel", "plain")
+        for id, marked in marks(case["text"], rubric_for(kernel), KERNELS[kernel]).items():
+            if id in case:
+                yield STATUS[case[id]], marked.criterion.status, id, case["text"]
+
+
+def cases_of(name):
+    return labelled(name) if name.endswith("-answers") else yaml.safe_load((SETS / f"{name}.yaml").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("name", "share_decided"),
+    [(name, 0.85) for name in ("mp1-answers", "worksheet-answers", "everyday", "explainers", "classmates", "voices")]
+    + [("seminar", 0.85), ("sloppy", 0.5), ("traps", 0.5), ("awkward", 0.25)],
+)
+def test_no_wrong_marks_and_few_reviews(name, share_decided):
+    results = list(outcomes(cases_of(name)))
+    clear = [result for result in results if result[0] != "review"]
+    unclear = [got for expected, got, *_ in results if expected == "review"]
+    assert [result for result in clear if result[1] not in (result[0], "review")] == []
+    assert sum(expected == got for expected, got, *_ in clear) >= share_decided * len(clear)
+    assert unclear.count("review") >= 0.7 * len(unclear)
+
+
+def test_the_worksheets_through_the_command(tmp_path):
+    cases.write(labelled("worksheet-answers"), tmp_path / "class")
+    done = mmgrade("grade", tmp_path / "class", "--rubric", "tiling-worksheet", "--out", tmp_path / "out", cwd=ROOT)
+    assert done.returncode == 0, done.stderr
+    assert cases.compare(labelled("worksheet-answers"), tmp_path / "out", findings=False)
