@@ -1,11 +1,12 @@
 """Builds the device side."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from grader.build import sides
 from grader.build.artefacts import DeviceSide, Diagnostic, HostSide
+from grader.build.assembly import assembly_problems
 from grader.build.confined import past_limit
 from grader.build.declarations import Piece, declared_names
 from grader.build.device_source import device_pieces, device_text
@@ -17,6 +18,7 @@ from grader.build.nvrtc_client import compile_confined
 from grader.build.preprocess import Unit, problems_of
 from grader.build.signatures import launch_sites
 
+_Attempt = tuple[Compiled, tuple[Diagnostic, ...]]
 _TEXTURE_FETCH = re.compile(r"(?:tex|surf)[123]D\w*")
 _NEEDS_ALL_OF_NVRTC = re.compile(r"#include|\b(?:cuda[A-Z]|CUDA|tex[123]D|surf[123]D)")
 
@@ -35,7 +37,7 @@ def build_device(
     includes = list(dict.fromkeys(name for unit in units for name in unit.includes))
     variables = _variables(pieces)
 
-    def attempt(kept: Sequence[Piece], named: Sequence[str]) -> tuple[Compiled, tuple[Diagnostic, ...]]:
+    def attempt(kept: Sequence[Piece], named: Sequence[str]) -> _Attempt:
         text = device_text(kept, includes)
         job = Job(text, (*variables.values(), *named), debug, minimal=not _NEEDS_ALL_OF_NVRTC.search(text))
         compiled = compile_confined(job, scratch)
@@ -43,18 +45,30 @@ def build_device(
             return compiled, (past_limit(compiled.limit),)
         return compiled, from_nvrtc(compiled.log, files, failed=compiled.ptx is None)
 
-    compiled, diagnostics = attempt(pieces, instances)
-    if compiled.ptx is None and not compiled.limit:
-        kept = [piece for piece in pieces if not _is_suspect(piece, diagnostics)]
-        named = [] if _only_names_failed(compiled, diagnostics) and not (host and host.library) else instances
-        if (kept, named) != (pieces, instances):
-            second = attempt(kept, named)
-            compiled, diagnostics = (compiled, diagnostics) if _misses(second[1], set(pieces) - set(kept)) else second
+    compiled, diagnostics = _with_second_try(attempt, pieces, instances, are_guessed=not (host and host.library))
     if compiled.ptx is None:
         return DeviceSide(None, _explained(compiled, diagnostics, units, pieces))
+    kernels = kernels_in(compiled, pieces)
+    if refused := assembly_problems(compiled.ptx, kernels, pieces):
+        return DeviceSide(None, settled(refused))
     names = {plain_name(demangled): name for name, demangled in compiled.managed.items()}
     names |= {name: compiled.lowered[expression] for name, expression in variables.items()}
-    return DeviceSide(compiled.ptx, diagnostics, kernels_in(compiled, pieces), _ptx_names(host, compiled, names))
+    return DeviceSide(compiled.ptx, diagnostics, kernels, _ptx_names(host, compiled, names))
+
+
+def _with_second_try(
+    attempt: Callable[[list[Piece], list[str]], _Attempt], pieces: list[Piece], instances: list[str], are_guessed: bool
+) -> _Attempt:
+    """What we chose to take along, or guessed to be launched, must not be what fails the student's kernel."""
+    compiled, diagnostics = first = attempt(pieces, instances)
+    if compiled.ptx is not None or compiled.limit:
+        return first
+    kept = [piece for piece in pieces if not _is_suspect(piece, diagnostics)]
+    named = [] if are_guessed and _only_names_failed(compiled, diagnostics) else instances
+    if (kept, named) == (pieces, instances):
+        return first
+    second = attempt(kept, named)
+    return first if _misses(second[1], set(pieces) - set(kept)) else second
 
 
 def _is_host_function(piece: Piece) -> bool:

@@ -1,5 +1,6 @@
 """The text that NVRTC gets: the device's declarations from every unit, and the types and constants that they name."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cache
 
@@ -46,12 +47,20 @@ def _chosen(pieces: Sequence[Piece], also_named: set[str]) -> list[Piece]:
 def device_text(pieces: Sequence[Piece], includes: Collection[str]) -> str:
     tokens = [token for piece in pieces for token in _on_device(piece) if not included(token)]
     names = {token.text for token in tokens}
+    tokens = [_usable_pragma(token, names) for token in tokens]
     wanted = [name for name in includes if headers.is_for_device(name) and _is_used(name, names)]
     uses_std = "std" in sides.names_in(piece for piece in pieces if not sides.is_using_directive(piece))
     preludes = _prelude("device.h") + (_prelude("device_std.h") if uses_std else "")
     if "mma.h" in includes and "mma.h" not in wanted:
         wanted.append("cuda_fp16.h")
     return "".join(f"#include <{name}>\n" for name in wanted) + preludes + render(tokens)
+
+
+def _usable_pragma(token: Token, names: set[str]) -> Token:
+    """The preprocessor leaves the macro in `#pragma unroll TILE` as it is. The count is only a hint, so it goes."""
+    if token.text.startswith("#pragma unroll") and not names.issuperset(re.findall(r"\b[A-Za-z_]\w*", token.text)[2:]):
+        return written("#pragma unroll", token)
+    return token
 
 
 def _is_used(header: str, names: set[str]) -> bool:
@@ -66,7 +75,7 @@ def _prelude(name: str) -> str:
 def _on_device(piece: Piece) -> list[Token]:
     """NVRTC refuses even to read a host function, so a class loses those."""
     if parts := members(piece):
-        kept = [token for member in parts[1] if not sides.is_host_method(member) for token in _on_device(member)]
+        kept = [token for member in parts[1] if not sides.is_host_member(member) for token in _on_device(member)]
         return [*parts[0], *kept, *parts[2]]
     if piece.kind == "function" and not piece.spaces and "constexpr" in piece.words[: piece.parameters]:
         at = piece.words.index("constexpr")

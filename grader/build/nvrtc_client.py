@@ -83,8 +83,8 @@ def compile_confined(job: Job, scratch: Path) -> Compiled:
     if (status := asked.status_of(folder)) is None:
         asked = server(dead=asked)
         status = asked.status_of(folder)
-    if status in (-signal.SIGXCPU, -signal.SIGXFSZ):
-        return Compiled(None, limit="cpu" if status == -signal.SIGXCPU else "output")
+    if status == -signal.SIGXCPU:
+        return Compiled(None, limit="cpu")
     check_disk(folder)
     if status in (-signal.SIGSEGV, -signal.SIGABRT):  # how NVRTC ends when its stack or its memory does
         return Compiled(None, limit="memory")

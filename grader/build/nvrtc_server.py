@@ -23,9 +23,10 @@ from typing import NoReturn
 import msgspec
 
 from grader import sandbox
-from grader.build.nvrtc import Job, compile_here, wheel_folders
+from grader.build.nvrtc import Compiled, Job, compile_here, wheel_folders
 from grader.sandbox.toolchain import confining_library, toolchain
 
+_MOST_OUTPUT = 16 << 20
 OUR_FAILURE = 70
 
 
@@ -83,6 +84,8 @@ def _compile(folder: Path, alive: int) -> NoReturn:
         with (folder / "compiled").open("wb") as output:
             sandbox.confine(sandbox.Policy(folder, wheel_folders()[:1], limits), keep_fds=[output.fileno(), alive, 2])
             compiled = compile_here(job)
+            if len(compiled.ptx or "") + len(compiled.log) > _MOST_OUTPUT:
+                compiled = Compiled(None, limit="output")
             entries = re.findall(r"\.entry ([\w$]+)", compiled.ptx or "")
             demangled = {entry: _demangled(entry, library) for entry in entries}
             variables = re.findall(r"\.attribute\(\.managed\)(?: \.\w+| \d+)* ([\w$]+)", compiled.ptx or "")

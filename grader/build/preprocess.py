@@ -16,7 +16,7 @@ from grader.build.artefacts import Diagnostic
 from grader.build.budget import check_budget
 from grader.build.confined import past_limit, run_tool
 from grader.build.declarations import Piece, scan
-from grader.build.diagnostics import from_gcc
+from grader.build.diagnostics import error_at, from_gcc
 from grader.build.nvrtc import ARCHITECTURE
 from grader.build.recent import Recent
 from grader.build.tokens import Token, line_directive, tokenize
@@ -134,7 +134,14 @@ def _asked_about(text: str) -> list[str]:
 def problems_of(unit: Unit, is_other_sides: Callable[[Piece], bool]) -> list[Diagnostic]:
     """The preprocessor's complaints, less those inside a function of the other side."""
     placed = [(problem, _function_at(unit, problem)) for problem in unit.problems]
-    return [problem for problem, function in placed if function is None or not is_other_sides(function)]
+    return [_moved(problem, function) for problem, function in placed if not (function and is_other_sides(function))]
+
+
+def _moved(problem: Diagnostic, function: Piece | None) -> Diagnostic:
+    """A macro's missing `)` is only noticed at the end of the file. The macro is the last thing that was read."""
+    if function and problem.message.startswith("unterminated argument list"):
+        return error_at(function.tokens[-1].place, problem.message)
+    return problem
 
 
 def _function_at(unit: Unit, problem: Diagnostic) -> Piece | None:

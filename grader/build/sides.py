@@ -25,7 +25,8 @@ def is_for_both(piece: Piece) -> bool:
     """A type, a constant, or a function that either side may call."""
     if piece.kind == "function":
         is_constexpr = not piece.spaces and "constexpr" in piece.words[: piece.parameters]
-        return is_constexpr or {"__host__", "__device__"} <= piece.spaces
+        may_be_constant = not piece.spaces and piece.body is None and "const" in piece.words[:2]  # const int A(B);
+        return is_constexpr or may_be_constant or {"__host__", "__device__"} <= piece.spaces
     words = piece.words
     head = words[: words.index("=")] if "=" in words and words[0] != "template" else words
     return piece.kind == "other" and not piece.spaces and not _SHARED_WORDS.isdisjoint(head)
@@ -57,10 +58,14 @@ def reached(names: set[str], candidates: Sequence[Piece], for_device: bool) -> s
 def _parts_on_side(piece: Piece, for_device: bool) -> list[Piece]:
     if not for_device or not (parts := members(piece)):
         return [piece]
-    return [Piece("other", parts[0] + parts[2]), *(member for member in parts[1] if not is_host_method(member))]
+    return [Piece("other", parts[0] + parts[2]), *(member for member in parts[1] if not is_host_member(member))]
 
 
-def is_host_method(member: Piece) -> bool:
+def is_host_member(member: Piece) -> bool:
+    if member.kind == "other":
+        return member.words[0] == "static" and not is_for_both(member) and not member.spaces
+    if member.body is None and not member.spaces and "const" in member.words[:2]:
+        return True
     is_generated = member.words[-2:] in (["default", ";"], ["delete", ";"])
     return member.kind == "function" and not (is_device_only(member) or is_for_both(member) or is_generated)
 

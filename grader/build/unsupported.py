@@ -19,7 +19,7 @@ _OUT_OF_REACH = re.compile(r"no include path in which to search|Unresolved exter
 _OTHER_LIBRARIES = re.compile(
     r"thrust|cub|(?:cublas|cudnn|cufft|curand|cusparse|cusolver|nvtx|CUBLAS_|CUDNN_|CURAND_|CUT_|cutil|omp_)\w+"
     r"|(?:cut|sdk|shr)[A-Z]\w+|texture|surface|textureReference|(?:tex|surf)[123]D\w*|cuda(?:Bind|Unbind)Texture\w*"
-    r"|cudaConfigureCall|cudaSetupArgument|cudaLaunch|__(?:shfl(?:_up|_down|_xor)?|any|all|ballot)"
+    r"|cudaConfigureCall|cudaSetupArgument|cudaLaunch"
 )
 _LISTS = ("cuda_runtime_api.h", "cuda_runtime.h", "driver_types.h", "driver_functions.h", "texture_types.h", "cuda.h")
 _VECTORS = ("vector_types.h", "vector_functions.h")

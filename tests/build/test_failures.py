@@ -69,6 +69,8 @@ def test_a_lost_bracket_or_semicolon_breaks_only_its_own_side(line):
         ("grid.cells[0] += 1", "kernel<<<1, 1>>>(grid)", "unsupported", 9),
         ("twice(i)", "std::lgamma(1.0)", "unsupported", 7),
         ("twice(i)", "tex1Dfetch(image, i)", "unsupported", 7),
+        ("grid.cells[0] += 1", "__shared__ int s[20000]; s[grid.n] = 1; *grid.cells = s[9]", "error", 5),
+        ("twice(float x) {", "twice(float x); __device__ float other(float x) {", "error", 2),
         ("cudaFree(", "cudaFre(", "error", 15),
         ("cudaFree(grid.cells)", "cudaFree(grid.n)", "error", 15),
         ("cudaFree(grid.cells)", "void absent(); absent()", "error", 15),
@@ -98,6 +100,12 @@ def test_each_failure_has_its_kind_and_line(right, wrong, kind, line):
     assert not any("/tmp" in each.text or str(ROOT) in each.text for each in failed.diagnostics)
 
 
+def test_a_macro_that_is_never_closed_is_blamed_where_it_begins():
+    host, device = build("#define CHECK(call) call\n" + PROGRAM.replace("cudaFree(", "CHECK(cudaFree("))
+    assert first(host) == ("error", 16)
+    assert device.ptx
+
+
 def test_an_error_in_an_included_file_names_that_file():
     sources = {
         "a.cu": '\n#include "my dir/k.cu"\nint main() { oops; }',
@@ -115,6 +123,15 @@ def test_the_compilers_cannot_read_other_files(way, tmp_path):
     host, device = build(PROGRAM + way.format(secret))
     assert host.library is None
     assert "canary" not in repr((host, device))
+
+
+@pytest.mark.skipif("Landlock" in missing_layers(), reason="needs Landlock")
+def test_an_include_that_a_macro_smuggles_past_the_preprocessor_is_confined_too(tmp_path):
+    (secret := tmp_path / "secret").write_text("int canary;")
+    body = f'() {{\nHASH include "{secret}"\n}}\n'
+    host, device = build(f"#define HASH #\n__global__ void k{body}void f{body}")
+    assert "Permission denied" in host.diagnostics[0].message
+    assert "open source file" in device.diagnostics[0].message
 
 
 def test_a_macro_bomb_meets_a_limit():

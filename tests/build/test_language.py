@@ -97,12 +97,15 @@ def test_device_code_takes_only_what_it_names():
         const std::string title = "a host constant with a local's name";
         FILE* total;
         constexpr int twice(int n) { return 2 * n; }
-        const int TILE = twice(2), OTHER = 3;
+        const int TILE = twice(2), BASE = 3;
+        const int OTHER(BASE);
+        #define STEPS 2
         const float SCALE = 0.5f;
         enum { WIDE = TILE + 1 };
         using Real = float;
         struct Cell {
             Real value;
+            static int made;
             Cell(const std::string& text) : value{1} {}
             void show() const { cout << value; }
           public:
@@ -131,6 +134,8 @@ def test_device_code_takes_only_what_it_names():
             Cell cell;
             #pragma unroll TILE
             for (int i = 0; i < TILE; ++i) tile[i] = weights[i] * SCALE + spare[i];
+            #pragma unroll STEPS
+            for (int i = 0; i < n; ++i) p[i] = pow(i, 2) + pow(*p, 2.0) + __shfl_down(*p, 1);
             assert(p != NULL);
             printf("%d", atomicAdd(&state::counter, flag));
             *p = apply([=](int i) { return tile[i]; }) + std::min(FLT_MAX, std::sqrt(*p)) + M_PI + title + total

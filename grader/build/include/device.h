@@ -16,7 +16,21 @@ typedef long ssize_t;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
+typedef unsigned int u_int;
+typedef unsigned int u_int32_t;
 namespace std {}
+
+// nvcc takes pow(n, 2); NVRTC alone finds it ambiguous.
+template <class A, class B> __device__ auto pow(A a, B b) -> decltype(a * b * 1.0) { return pow((double)a, (double)b); }
+
+// The warp functions from before CUDA 9, which ran on whichever threads were active.
+#define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
+#define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)
+#define __shfl_xor(...) __shfl_xor_sync(__activemask(), __VA_ARGS__)
+#define __any(...) __any_sync(__activemask(), __VA_ARGS__)
+#define __all(...) __all_sync(__activemask(), __VA_ARGS__)
+#define __ballot(...) __ballot_sync(__activemask(), __VA_ARGS__)
 
 #ifndef NULL
 #define NULL 0
