@@ -14,7 +14,7 @@ from grader.checks.efficiency import measured
 from grader.checks.scoring import folded, scored
 from grader.devices.gpu import gpu_name, gpu_problem
 from grader.errors import UsageError
-from grader.experiments.evidence import CodeEvidence
+from grader.experiments.evidence import CodeEvidence, Trial
 from grader.intake.submission import Submission
 from grader.records import DeviceKind
 from grader.result import Adjustment, Criterion, Details, DeviceUsed, Finding, Measured, Result
@@ -156,23 +156,21 @@ def _judge_code(evidence: Evidence, rubric: Rubric, shows_counts: bool) -> _Part
             sweep=details.sweep(evidence.code, taken.failed_sizes if taken else []),
             lessons=lessons,
             timings=evidence.code.timings,
-            output=run.output if run else "",
+            output=printer.output if (printer := evidence.code.main_run or run) else "",
         ),
-        KernelFacts(
-            taken.main.right,
-            measured(taken.main),
-            taken.main.shape,
-            taken.main.geometry.block,
-            taken.main.work.counts.shared_bytes,
-        )
-        if taken
-        else None,
+        _kernel_facts(taken.main) if taken else None,
     )
+
+
+def _kernel_facts(trial: Trial) -> KernelFacts:
+    """A kernel that strays out of bounds is not the one that its author meant to describe, whatever its product."""
+    is_right = trial.right and all(hazard.kind != "out-of-bounds" for hazard in trial.hazards)
+    return KernelFacts(is_right, measured(trial), trial.shape, trial.geometry.block, trial.work.counts.shared_bytes)
 
 
 def _edit_penalty(evidence: Evidence, rubric: Rubric) -> tuple[Adjustment, ...]:
     edits = evidence.code.edits if evidence.code else ()
-    if not rubric.edit_penalty or all(edit.another_starter for edit in edits):
+    if not rubric.edit_penalty or not edits or any(edit.another_starter for edit in edits):
         return ()
     title, reason = sentence("criteria.edit-penalty"), sentence("criteria.edit-penalty-reason")
     return (Adjustment("edits", title, -rubric.edit_penalty, reason),)

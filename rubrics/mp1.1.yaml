@@ -23,9 +23,10 @@ code:
   standard_launch: one-block
   checks_output_file: true
   tolerance: 2
+  # None is large, since the starter's own test allows an absolute error of only 0.0001.
   inputs:
     positive: {m: ../test_inputs/positive-m.txt, n: ../test_inputs/positive-n.txt, values: positive}
-    large: {m: ../test_inputs/large-m.txt, n: ../test_inputs/large-n.txt, values: large}
+    signed: {m: ../test_inputs/signed-m.txt, n: ../test_inputs/signed-n.txt, values: signed}
     small: {m: ../test_inputs/small-m.txt, n: ../test_inputs/small-n.txt, values: small}
 
 criteria:

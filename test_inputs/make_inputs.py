@@ -9,7 +9,7 @@ from grader.rubric.matrix_files import matrix_text
 def input_files() -> dict[str, str]:
     return {
         f"{values}-{side}.txt": matrix_text(matrix)
-        for values in ("positive", "large", "small")
+        for values in ("positive", "signed", "small")
         for side, matrix in zip("mn", generate(values, (16, 16, 16), values), strict=True)
     }
 

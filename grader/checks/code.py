@@ -99,9 +99,7 @@ def _what_we_lack(evidence: CodeEvidence) -> Iterator[Finding]:
         yield from (found for found in (*faults, *endings) if found.code == "unsupported")
 
 
-def _edits(evidence: CodeEvidence) -> Iterator[Finding]:
-    for edit in evidence.edits:
-        if not edit.another_starter:
-            yield finding("build.edited-outside", "warning", edit.place, edit.diff)
+def _edits(evidence: CodeEvidence) -> Findings:
     if files := [edit.place.file for edit in evidence.edits if edit.another_starter]:
-        yield finding("build.another-starter", "note", files=files)
+        return (finding("build.another-starter", "note", files=files),)
+    return tuple(finding("build.edited-outside", "warning", edit.place, edit.diff) for edit in evidence.edits)

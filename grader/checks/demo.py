@@ -65,8 +65,8 @@ def _doubts(evidence: CodeEvidence) -> Findings:
     own = evidence.main.own
     if own and own.computed_on == "device" and any(not access.by_stream for access in own.trace.early_accesses):
         doubts.append(finding("host.right-despite-timing", "warning"))
-    if evidence.output_file in ("missing", "wrong"):
-        doubts.append(finding("host.output-file", "warning", state=evidence.output_file))
+    if evidence.main_run and evidence.main_run.file != "right":
+        doubts.append(finding("host.output-file", "warning", state=evidence.main_run.file))
     for demo in evidence.demos:
         on_cpu = demo.run.own.returned if demo.run.own else demo.run.standard.product if demo.run.standard else None
         if (

@@ -5,6 +5,7 @@ from itertools import groupby
 from grader.checks import kernel
 from grader.checks.threads import outcome
 from grader.experiments.evidence import CodeEvidence, Trial
+from grader.records import Shape
 from grader.result import Pictures, SweepRow, TimelineEntry
 from grader.runtime.trace import Call
 from grader.wording import sentence
@@ -42,13 +43,15 @@ def pictures(evidence: CodeEvidence, shows_counts: bool) -> Pictures | None:
 
 def timeline(evidence: CodeEvidence) -> tuple[TimelineEntry, ...]:
     run = evidence.main.own or evidence.main.stand_in
+    addresses = run.trace.host_addresses if run else {}
     entries = groupby(
-        run.trace.calls if run else (), key=lambda call: (call.name, call.kind, _summary(call), call.place, call.error)
+        run.trace.calls if run else (),
+        key=lambda call: (call.name, call.kind, _summary(call, addresses), call.place, call.error),
     )
     return tuple(TimelineEntry(*fields, repeats=len(list(calls))) for fields, calls in entries)[:MAX_TIMELINE_ENTRIES]
 
 
-def sweep(evidence: CodeEvidence, failed_sizes: list[tuple[int, int, int]]) -> tuple[SweepRow, ...]:
+def sweep(evidence: CodeEvidence, failed_sizes: list[Shape]) -> tuple[SweepRow, ...]:
     def words(trial: Trial | None, errors: bool) -> str:
         return outcome(kernel.with_unset_variables(trial, evidence) if trial else None, errors)
 
@@ -65,11 +68,14 @@ def sweep(evidence: CodeEvidence, failed_sizes: list[tuple[int, int, int]]) -> t
 
 def _first_wrong_elsewhere(evidence: CodeEvidence) -> Trial | None:
     """Where the assignment's size is right, a picture of a public input that is wrong teaches more."""
-    looks = (demo.closer_look for demo in evidence.demos if demo.closer_look and not demo.hidden)
+    looks = [demo.closer_look for demo in evidence.demos if demo.closer_look and not demo.hidden]
+    looks += [study for study in evidence.sweep if not (study.standard and study.standard.right)]
     return next(
         (look.own.trial for look in looks if look.own and look.own.trial and look.own.trial.product.cells), None
     )
 
 
-def _summary(call: Call) -> str:
-    return sentence("host.summary", call=call)
+def _summary(call: Call, host_addresses: dict[str, int]) -> str:
+    ends = (call.copy.to, call.copy.source) if call.copy else ()
+    matrix = next((name for name, address in host_addresses.items() if address in ends), "")
+    return sentence("host.summary", call=call, matrix=matrix)

@@ -168,6 +168,13 @@ class Demo(Struct, frozen=True):
     gpu: GpuRun | None = None
 
 
+class MainRun(Struct, frozen=True):
+    """The student's own `main`, run with two input files and an output file."""
+
+    output: str
+    file: Literal["right", "missing", "wrong"]
+
+
 class Edit(Struct, frozen=True):
     """A difference from the starter, outside the functions that students fill in."""
 
@@ -184,7 +191,7 @@ class CodeEvidence(Struct, frozen=True):
     demos: tuple[Demo, ...] = ()
     sweep: tuple[Study, ...] = ()
     unset_variables: tuple[Hazard, ...] = ()  # seen with the optimiser off
-    output_file: Literal["right", "missing", "wrong"] | None = None
+    main_run: MainRun | None = None
     size_was_varied: bool = True  # False if the size macro was not found
     other_header_size: bool = False  # the student's header is set to another size than the assignment's
     timings: tuple[Timing, ...] = ()

@@ -12,7 +12,7 @@ from grader.experiments.direct import covering_grid
 from grader.experiments.edits import edits_outside
 from grader.experiments.evidence import CodeEvidence, Demo, Geometry, Study, Trial
 from grader.experiments.hardware import confirmed_on_gpu, timings
-from grader.experiments.output_file import output_file
+from grader.experiments.output_file import run_main
 from grader.experiments.stand_in import run_with_stand_in
 from grader.records import DeviceKind, Shape
 from grader.rubric.inputs import Problem, demo_problems, probe
@@ -29,7 +29,7 @@ def run_experiments(sources: Mapping[str, str], code: Code, device: DeviceKind) 
         if device == "gpu":
             demos = [confirmed_on_gpu(bench, *pair) for pair in zip(demos, problems, strict=True)]
         passed = [p for p, demo in zip(problems, demos, strict=True) if demo.run.own and demo.run.own.delivered]
-        written = next((p for p in passed if code.checks_output_file and p.shape == bench.shape), None)
+        written = next((p for p in passed if code.checks_output_file and not p.hidden and p.shape == bench.shape), None)
         at_size = sized(sources, code, bench.shape[0])
         resized = [name for name, text in (at_size or sources).items() if text != sources[name]]
         starter = sized(code.starter, code, bench.shape[0]) or code.starter
@@ -41,7 +41,7 @@ def run_experiments(sources: Mapping[str, str], code: Code, device: DeviceKind) 
             demos=tuple(demos),
             sweep=tuple(_sweep(bench, main)),
             unset_variables=_unset_variables(bench, main),
-            output_file=output_file(bench.program(bench.shape), written, bench.expected(written)) if written else None,
+            main_run=run_main(bench.program(bench.shape), written, bench.expected(written)) if written else None,
             size_was_varied=at_size is not None,
             other_header_size=any(sources[name] != code.starter.get(name) for name in resized),
             timings=tuple(timings(bench, main, demos, device)),

@@ -96,11 +96,8 @@ int main(int argc, char** argv)
 
     computeGold(expected.elements, M.elements, N.elements, HM, WM, WN);
     bool close = true;
-    float largest = 0;
-    for (unsigned int i = 0; i < P.width * P.height; ++i)
-        largest = fmaxf(largest, fabsf(expected.elements[i]));
     for (int i = 0; i < HP * WP; ++i)
-        close = close && fabsf(P.elements[i] - expected.elements[i]) <= TOLERANCE * largest;
+        close = close && fabsf(P.elements[i] - expected.elements[i]) <= TOLERANCE;
     printf("Test %s\n", close ? "PASSED" : "FAILED");
     if (argc == 2 || argc == 4) WriteFile(P, argv[argc - 1]);
 

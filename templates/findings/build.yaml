@@ -28,7 +28,7 @@ other-size:
 edited-outside:
   code: edited-outside
   title: changed outside the functions to fill in
-  message: This file differs from the starter in other places than the task names. We built it as you left it.
+  message: The task says to change only the functions to fill in, and this file has other changes. We built it as you left it.
 another-starter:
   code: edited-outside
   title: grew from another starter

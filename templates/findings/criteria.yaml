@@ -23,7 +23,7 @@ outcome: >
     {%- if trial.product.wrong %}{{ trial.product.wrong | counted("cell") }} wrong{% endif -%}
     {%- if trial.product.wrong and trial.product.unwritten %}, {% endif -%}
     {%- if trial.product.unwritten %}{{ trial.product.unwritten | counted("cell") }} never written{% endif -%}
-    {%- if trial.product.pattern == "right" %}{{ "depends on timing" if "race" in kinds else "right" }}{% endif -%}
+    {%- if trial.product.pattern == "right" %}{{ "right on this run" if "race" in kinds else "right" }}{% endif -%}
     {%- if "out-of-bounds" in kinds %}, goes out of bounds
     {%- elif "race" in kinds %}, has a race
     {%- elif "uninitialized-read" in kinds %}, uses an unset value

@@ -67,7 +67,8 @@ race:
     {%- if hazard.other_place and hazard.other_place != hazard.place %} on line {{ hazard.other_place.line }}{% endif %}.
     Nothing makes one wait for the other, so the result depends on which gets there first.
     {% if others %}The same goes for {{ others | join(" and ") }}.{% endif %}
-    {% if size %}It may pass on one run and fail on the next, so it counts as wrong.{% endif %}
+    {% if size %}It {{ "came out right on this run, but may fail" if right else "may pass on one run and fail" }} on the
+    next, so it counts as wrong.{% endif %}
   hint: >
     {% if hazard.space == "shared" %}The warps of a block run at their own pace. At which points must they all have
     finished one step before any starts the next?

@@ -3,7 +3,7 @@
 summary: >
   {% if call.launch %}grid {{ call.launch.grid | by }}, block {{ call.launch.block | by }}
   {%- if call.launch.shared_bytes %}, {{ call.launch.shared_bytes | counted("byte") }} shared{% endif %}
-  {% elif call.copy %}{{ call.copy.size | counted("byte") }}, {{ call.copy.direction | replace("To", " to ") | lower }}
+  {% elif call.copy %}{{ matrix ~ ", " if matrix }}{{ call.copy.size | counted("byte") }}, {{ call.copy.direction | replace("To", " to ") | lower }}
   {% elif call.size is not none %}{{ call.size | counted("byte") }}{% endif %}
 
 exited:
