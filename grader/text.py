@@ -1,7 +1,9 @@
 """Bytes in, and text that stays text out."""
 
+import math
 import re
 
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "latin_1"]
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -10,9 +12,15 @@ def harmless(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def decoded(data: bytes) -> str | None:
-    """A file as a person saved it, with plain line ends and no byte-order mark. None if it is not text."""
+def encoding_of(data: bytes) -> str | None:
+    """The first of the usual encodings that fits. The library's own ranking takes some valid UTF-8 for cp1252."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252", "latin_1"], threshold=1.0).best()
-    return None if best is None else re.sub("\r\n?", "\n", str(best).removeprefix("\ufeff"))
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    return min((fit.encoding for fit in fits), key=_ENCODINGS.index, default=None)
+
+
+def decoded(data: bytes) -> str | None:
+    """A file as a person saved it, with plain line ends and no byte-order mark. None if it is not text."""
+    encoding = encoding_of(data)
+    return re.sub("\r\n?", "\n", data.decode(encoding, "replace").removeprefix("\ufeff")) if encoding else None

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -13,9 +12,9 @@ from msgspec import Struct
 
 from grader.errors import UsageError
 from grader.intake import limits
+from grader.text import encoding_of
 
 _DELIMITERS = ",\t;|"
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "latin_1"]
 # Naming the byte order keeps the mark in the text, so that the file is written back as it came.
 _BYTE_ORDERS = {b"\xff\xfe": "utf_16_le", b"\xfe\xff": "utf_16_be"}
 
@@ -55,19 +54,14 @@ class Table(Struct, frozen=True, dict=True):
 
 
 def read_table(path: Path) -> Table:
-    from charset_normalizer import from_bytes
-
     with path.open("rb") as stream:
         data = stream.read(limits.TABLE_BYTES + 1)
     if len(data) > limits.TABLE_BYTES:
         raise UsageError(f"{path} is larger than the limit of {limits.megabytes(limits.TABLE_BYTES)}")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a spreadsheet's own file. Save it as CSV")
-    # The first that fits: the library's own ranking takes some valid UTF-8 for cp1252.
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    encoding = min((fit.encoding for fit in fits), key=_ENCODINGS.index, default="")
-    encoding = _BYTE_ORDERS.get(data[:2], encoding)
-    if not fits or "\0" in (text := data.decode(encoding, "replace")):
+    encoding = _BYTE_ORDERS.get(data[:2]) or encoding_of(data)
+    if not encoding or "\0" in (text := data.decode(encoding, "replace")):
         raise UsageError(f"{path} is not a text file. Save it as CSV in UTF-8")
     delimiter = _delimiter(text)
     return Table(str(path), text, encoding, delimiter, _rows(path, text, delimiter))
