@@ -33,6 +33,8 @@ __device__ void multiply_tiled(const float* m, const float* n, float* p, int wid
 
 KERNEL(tiled) { multiply_tiled<float, false>(m, n, p, width); }
 
+KERNEL(tiled_volatile) { multiply_tiled<volatile float, false>(m, n, p, width); }
+
 KERNEL(by_columns) { multiply_tiled<float, true>(m, n, p, width); }
 
 KERNEL(by_columns_volatile) { multiply_tiled<volatile float, true>(m, n, p, width); }

@@ -21,9 +21,9 @@ RUNS = (
     ("plain", 37),
     ("rows_on_x", 64),
     ("tiled", 64),
-    ("tiled", 37),
-    ("by_columns_volatile", 64),
+    ("tiled_volatile", 37),
     ("by_columns", 64),
+    ("by_columns_volatile", 64),
     ("float4_tiled", 64),
 )
 COLUMNS = ("global loads", "operations", "sectors", "wavefronts", "bank conflicts")
@@ -85,7 +85,8 @@ def counted_by_ncu(table: str) -> Counter[str]:
 
 def print_table(source_page: str) -> None:
     print("| kernel | width |", " | ".join(COLUMNS), "|\n|---|" + "---:|" * (1 + len(COLUMNS)))
-    for (kernel, width), table in zip(RUNS, source_page.split('"Kernel Name"')[1:], strict=True):
+    tables = dict.fromkeys(table.strip() for table in source_page.split('"Kernel Name"')[1:])  # some are printed twice
+    for (kernel, width), table in zip(RUNS, tables, strict=True):
         ours, theirs = counted_by_us(kernel, width), counted_by_ncu(table)
         cells = [f"{ours[c]:,}" + ("" if ours[c] == theirs[c] else f" (ncu: {theirs[c]:,})") for c in COLUMNS]
         print(f"| `{kernel}` | {width} |", " | ".join(cells), "|")

@@ -169,13 +169,6 @@ KERNEL(warp_barrier_in_both_arms) {
     else { cells[T] = -T; __syncwarp(); out[T] = 2 * cells[T + 1]; }
 }
 
-KERNEL(heap) {
-    int* mine = new int[4];
-    for (int i = 0; i < 4; i++) mine[i] = T + i;
-    out[T] = mine[one] + mine[3];
-    delete[] mine;
-}
-
 KERNEL(printing) {
     if (T == 3) printf("%d|%5.2f|%-4s|%c|%lld|%u|%#x|%e|%%\n", -T, 1.5f, "ab", 'z', 1LL << 40, -one, 255, 1e10);
 }

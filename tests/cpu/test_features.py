@@ -35,7 +35,6 @@ EXPECTED = {
     "votes": lambda t: 21 + (2 if t < 32 else 1),
     "block_votes": lambda t: 209,
     "warp_barrier_in_both_arms": lambda t: 1 - t if t % 2 else 2 * t + 2,
-    "heap": lambda t: 2 * t + 4,
 }
 
 
@@ -53,6 +52,13 @@ def test_feature(run, device_kind, debug, entry):
 def test_printf(run, device_kind, debug):
     output = launch(run, "printing", on=device_kind, debug=debug).report.output
     assert output == "-3| 1.50|ab  |z|1099511627776|4294967295|0xff|1.000000e+10|%\n"
+
+
+def test_malloc_and_free(run_body, device_kind):
+    body = "float* p = new float[4]; for (int i = 0; i < 4; i++) p[i] = t + i; out[t] = p[n / 32]; delete[] p;"
+    result = run_body(body, on=device_kind)
+    assert (result.report.fault, result.report.hazards) == (None, ())
+    assert result.arrays[1].tolist() == list(range(2, 66))
 
 
 def test_cooperative_groups(run, device_kind, debug):

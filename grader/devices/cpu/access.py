@@ -16,6 +16,7 @@ from grader.devices.cpu.values import INT64, UNSIGNED, Integers, Value, for_each
 from grader.devices.interface import Fault
 
 Target = tuple[Region, Pattern, int]  # and the offset of the lowest address
+_BYTES_TO_SEARCH = 128  # that the search for races may need for each value stored
 _PRIVATE = ("local", "param")
 
 
@@ -57,20 +58,23 @@ def update(group: Group, site: Site, change: Callable[..., Value], operands: lis
             batch.origins.blame(taint, pattern.lanes)
         _note_store(batch, site, region, pattern, start, None)
         _mark(region, index, start, site.size, None)
-        for turn in _turns(index) if pattern.overlaps(region) else [np.arange(count)]:
-            found[chosen[turn]] = old = cells[index[turn]]
-            new = change(old, *(for_each(part(operand, chosen[turn]), len(turn)) for operand in operands))
-            cells[index[turn]] = new
-            batch.undisturbed = batch.undisturbed and old.tobytes() == new.tobytes()
-            batch.budget.spend(10, len(turn))
+        order, ends = _turns(index) if pattern.overlaps(region) else (np.arange(count), [count])
+        chosen, index, old = chosen[order], index[order], np.empty(count, site.dtype)
+        given = [for_each(part(operand, chosen), count) for operand in operands]
+        for turn in map(slice, [0, *ends], ends):
+            old[turn] = cells[index[turn]]
+            cells[index[turn]] = change(old[turn], *[operand[turn] for operand in given])
+        found[chosen] = old
+        batch.undisturbed = batch.undisturbed and old.tobytes() == cells[index].tobytes()
+        batch.budget.spend(30 * len(ends) + count // 64)
     return found
 
 
-def _turns(index: Integers) -> list[Integers]:
-    """Parts the threads so that those of one turn have different cells."""
+def _turns(index: Integers) -> tuple[Integers, list[int]]:
+    """An order for the threads, and where to cut it so that the threads of one turn have different cells."""
     order = index.argsort(kind="stable")
     rank = np.arange(len(index)) - np.searchsorted(index[order], index[order])
-    return np.split(order[rank.argsort(kind="stable")], np.cumsum(np.bincount(rank))[:-1])
+    return order[rank.argsort(kind="stable")], np.cumsum(np.bincount(rank)).tolist()
 
 
 def _whole(group: Group, site: Site) -> Target | None:
@@ -146,7 +150,7 @@ def _load(batch: Batch, site: Site, region: Region, pattern: Pattern, start: int
 def _taint_of(batch: Batch, site: Site, region: Region, pattern: Pattern, start: int) -> Taint | None:
     if region.marks is None:
         return None
-    taint: Taint = region.marks[start:].take(pattern.index(region, 1)) ^ SET
+    taint: Taint = region.marks[start:].take(pattern.index(region, 1)) ^ FRESH
     if not np.count_nonzero(taint):
         return None
     batch.budget.spend(15, len(taint))
@@ -162,7 +166,7 @@ def _store(
     values: list[Value],
     taints: list[Taint] | None,
 ) -> None:
-    size, lanes, changes = site.size, pattern.lanes, []
+    size, changes = site.size, []
     index = pattern.index(region, size)
     if taints:
         taints = _as_stored(batch, site, region, pattern, taints)
@@ -180,7 +184,7 @@ def _store(
         cells[index] = value[-len(index) :]
         _mark(region, index, at, size, taints[element][-len(index) :] if taints else None)
     if region.space not in _PRIVATE:
-        batch.budget.held += 600 + 32 * site.count * (lanes.count if len(pattern.offsets) + len(values[0]) > 2 else 1)
+        batch.budget.held += 600 + _BYTES_TO_SEARCH * site.count * max(len(pattern.offsets), len(values[0]))
 
 
 def _as_stored(batch: Batch, site: Site, region: Region, pattern: Pattern, taints: list[Taint]) -> list[Taint]:

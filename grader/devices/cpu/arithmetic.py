@@ -6,6 +6,7 @@ from grader.devices.cpu.flow import CARRY
 from grader.devices.cpu.group import Group
 from grader.devices.cpu.operations import DTYPES, Operation, operation
 from grader.devices.cpu.ptx import Function, PtxError, Statement, members
+from grader.devices.cpu.specials import is_special
 from grader.devices.cpu.state import SHARED_MASK, SHARED_WINDOW
 from grader.devices.cpu.steps import Action, Reader, Step, computing, copying, reader, set_taint, used, width_of
 from grader.devices.cpu.unset import CLEAN, computed
@@ -97,13 +98,15 @@ def _short_circuit(statement: Statement) -> Action:
     return spread
 
 
-def move(statement: Statement, _: Function) -> Step:
+def move(statement: Statement, function: Function) -> Step:
     target, source = statement.operands
     type_name = statement.opcode.rpartition(".")[2]
     if target[0] == "{":
         return _unpack(members(target), source, type_name)
     if source[0] == "{":
         return _pack(target, members(source), type_name)
+    if source[0] == "%" and not width_of(source, function) and not is_special(source):
+        raise PtxError(source)
     read, dtype = reader(source, type_name), DTYPES[type_name]
 
     def run(group: Group) -> None:

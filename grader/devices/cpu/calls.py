@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from grader.devices.cpu.flow import CARRY, Block
+from grader.devices.cpu.flow import Block
 from grader.devices.cpu.group import Frame, Group, Registers
 from grader.devices.cpu.lanes import Lanes
 from grader.devices.cpu.library import BUILTINS, call_builtin
 from grader.devices.cpu.memory import Region
 from grader.devices.cpu.program import Code, Program
-from grader.devices.cpu.ptx import PtxError, Statement, members
-from grader.devices.cpu.specials import special
+from grader.devices.cpu.ptx import Statement, members
+from grader.devices.cpu.specials import is_special, special
 from grader.devices.cpu.state import SHARED_MASK, Batch
 from grader.devices.cpu.steps import width_of
 from grader.devices.cpu.unset import FRESH
@@ -70,12 +70,8 @@ def _entered(batch: Batch, lanes: Lanes, code: Code, given: Registers, called_fr
             given[name] = _address(_variable_address(batch, lanes, code, name, depth))
         elif width := width_of(name, code.function):
             given[name], frame.taint[name] = np.zeros(1, UNSIGNED[width]), FRESH
-        elif (value := special(name, lanes, batch.run.launch)) is not None:
-            given[name] = value
-        elif name == CARRY:
-            given[name] = np.zeros(1, bool)
-        elif name[0] == "%":
-            raise PtxError(name)
+        elif name[0] == "%" or is_special(name):
+            given[name] = special(name, lanes, batch.run.launch)
         else:
             given[name] = _address(batch.run.symbols.function_address(name))
     return frame

@@ -10,7 +10,7 @@ from grader.devices.cpu.hazards import Direction
 from grader.devices.cpu.lanes import Pattern
 from grader.devices.cpu.log import Log
 from grader.devices.cpu.memory import Region
-from grader.devices.cpu.traffic import WORD, traffic_of
+from grader.devices.cpu.traffic import WORD, Request, traffic_of
 from grader.devices.cpu.values import UNSIGNED, Integers, for_each
 from grader.devices.interface import Branch, Counts, Touched, Traffic
 from grader.records import Place
@@ -97,15 +97,19 @@ class Counters:
 
     def _add_traffic(self, line: _Line, pattern: Pattern, starts: list[int], width: int) -> None:
         totals = self._traffic.setdefault(line, [0, 0, 0])
-        for column, amount in enumerate(traffic_of(pattern, starts, width, shared=line[1] == "shared")):
+        request = Request(line[1] == "shared", line[2] == "write", width)
+        for column, amount in enumerate(traffic_of(request, pattern, starts)):
             totals[column] += amount
 
     def counts(self) -> Counts:
+        (loaded, flops, multiplies), (most_loaded, most_flops, most_multiplies) = self._totals, self._busiest
         return Counts(
-            -(-self._totals[0] // WORD),
-            *self._totals[1:],
-            -(-self._busiest[0] // WORD),
-            *self._busiest[1:],
+            global_loads=-(-loaded // WORD),
+            flops=flops,
+            multiplies=multiplies,
+            busiest_global_loads=-(-most_loaded // WORD),
+            busiest_flops=most_flops,
+            busiest_multiplies=most_multiplies,
             working_threads=self._working,
             shared_bytes=self.shared_bytes,
             traffic=tuple(Traffic(*line, *total) for line, total in self._traffic.items()),

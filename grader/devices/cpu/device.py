@@ -18,6 +18,9 @@ from grader.devices.interface import Fault, Launch, LaunchReport
 _THREADS_AT_ONCE = 12_288
 _SHARED_BYTES_AT_ONCE = 4 << 20
 
+# Once glibc has freed a block this large, it stops returning our many short-lived arrays' pages to the system.
+np.empty(16 << 20, np.uint8)
+
 
 class CpuDevice:
     def __init__(self, ptx: str, steps: int = DEFAULT_STEPS) -> None:

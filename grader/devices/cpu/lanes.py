@@ -144,7 +144,7 @@ class Pattern:
         self.lanes, self.offsets = lanes, offsets
         self.span = int(offsets.view(np.uint64).max())
         self.low_bits = int(np.bitwise_or.reduce(offsets))
-        self.costs: dict[tuple[bool, int, int], tuple[int, int]] = {}  # kept for traffic.py
+        self.costs: dict[object, tuple[int, int]] = {}  # kept for traffic.py
         self._indices: dict[tuple[int, int, int], Integers] = {}
         self._overlaps: dict[tuple[int, int], bool] = {}
 

@@ -39,7 +39,7 @@ class Region:
         self.freed = False
         self.bytes: NDArray[np.uint8] = np.zeros(copies * self.stride, np.uint8)
         self.marks: NDArray[np.uint8] | None = np.zeros(copies * self.stride, np.uint8)  # None if all is set
-        self._views: dict[DType, Integers, Value] = {}
+        self._views: dict[DType, Value] = {}
 
     def view(self, dtype: DType) -> Value:
         view = self._views.get(dtype)

@@ -52,7 +52,8 @@ class Ordering:
 
     def warp_of(self, threads: Integers) -> Integers:
         blocks, within = np.divmod(threads, self._block_size)
-        return blocks * -(-self._block_size // WARP) + within // WARP
+        warps: Integers = blocks * -(-self._block_size // WARP) + within // WARP
+        return warps
 
     def ordered(self, first: Integers, first_times: Integers, second: Integers, second_times: Integers) -> Mask:
         """Whether what the `first` threads did must come before what the `second` did later."""

@@ -19,8 +19,8 @@ from grader.devices.cpu.memory import Region
 from grader.devices.cpu.ordering import Ordering
 from grader.devices.cpu.values import UNSIGNED, Integers, Mask, Value, for_each
 
-_AT_ONCE = 1 << 18  # accesses
-_MOST_SAMPLES = 4
+_AT_ONCE = 1 << 17  # accesses
+_MOST_SAMPLES = 5
 _READ, _WRITE, _ATOMIC, _SWAP = range(4)
 _KINDS = {"read": _READ, "write": _WRITE, "atomic": _ATOMIC, "swap": _SWAP, "signal": _SWAP}
 
@@ -95,7 +95,8 @@ class RaceFinder:
         return contested, accesses if any_contested else 0
 
     def _examine(self, chosen: Mask) -> bool:
-        runs, tables, loads = [], [], 0
+        runs: list[_Run] = []
+        tables, loads = [], 0
         for run in self._runs():
             if run.site.kind == "read" and loads > 2 * _AT_ONCE:
                 continue  # leaving out a load can hide a race, but never invents one
@@ -104,7 +105,7 @@ class RaceFinder:
             loads += len(tables[-1].cell) * (run.site.kind == "read")
         columns = _Accesses(*map(np.concatenate, zip(*tables, strict=True)))
         order = np.argsort(columns.cell << 32 | columns.time, kind="stable")
-        accesses = _Accesses(*(column[order] for column in columns))
+        accesses = _Accesses._make(column[order] for column in columns)
         self.budget.spend(500 + len(order) // 6)
         earlier, later = _History(accesses, runs, self.ordering).races()
         self._report(accesses, runs, earlier, later)

@@ -27,7 +27,11 @@ _SPECIALS: dict[str, Callable[[Lanes, Launch], Integers | int]] = {
 _ZERO = {"%smid", "%gridid", "%clock", "%clock64", "%clock_hi", "%globaltimer", "%globaltimer_lo", "%globaltimer_hi"}
 
 
-def special(name: str, lanes: Lanes, launch: Launch) -> Value | None:
+def is_special(name: str) -> bool:
+    return name in _SPECIALS or name in _ZERO or name.startswith(("%tid.", "%ntid.", "%ctaid.", "%nctaid.", "%envreg"))
+
+
+def special(name: str, lanes: Lanes, launch: Launch) -> Value:
     vector, _, axis = name.partition(".")
     value: Integers | int
     if vector in ("%tid", "%ntid"):
@@ -37,10 +41,8 @@ def special(name: str, lanes: Lanes, launch: Launch) -> Value | None:
         value = _along(axis, launch.grid, blocks + lanes.sets.first_block if vector == "%ctaid" else None)
     elif name in _SPECIALS:
         value = _SPECIALS[name](lanes, launch)
-    elif name in _ZERO or name.startswith("%envreg"):
-        value = 0
     else:
-        return None
+        value = 0
     return np.atleast_1d(value).astype(np.uint32)
 
 

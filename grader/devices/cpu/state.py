@@ -82,10 +82,10 @@ class Batch:
 
     def same_zone(self, addresses: Integers, address: int) -> Mask:
         """Which of the addresses are near the same region as that one."""
-        differing = addresses ^ address
-        if address >> 48 == SHARED_WINDOW >> 48:
-            return (differing >> 48 | (differing & SHARED_MASK) >> _SHARED_ZONE_BITS) == 0
-        return differing >> ZONE_BITS == 0
+        in_shared = address >> 48 == SHARED_WINDOW >> 48
+        zone_bits = -1 << 48 | SHARED_MASK & -1 << _SHARED_ZONE_BITS if in_shared else -1 << ZONE_BITS
+        same: Mask = (addresses ^ address) & zone_bits == 0
+        return same
 
     def shared_region(self, variable: Variable) -> Region:
         key = variable.name if variable.size else ""  # all extern arrays are the same memory

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from grader.devices.cpu.dwarf import variable_names
 from grader.devices.cpu.frames import FRAME
-from grader.devices.cpu.memory import Memory, Region
+from grader.devices.cpu.memory import Memory, Region, RegionSpace
 from grader.devices.cpu.operations import DTYPES
 from grader.devices.cpu.ptx import (
     NOT_UNDERSTOOD,
@@ -31,7 +31,7 @@ class Symbols:
 
     def region(self, variable: Variable) -> Region:
         if variable.name not in self._regions:
-            space = "const" if variable.space == "const" else "global"
+            space: RegionSpace = "const" if variable.space == "const" else "global"
             region = self._memory.allocate(variable.size, space, variable.name)
             if region is None:
                 raise PtxError(f"a variable of {variable.size} bytes")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,29 +14,36 @@ _IDLE = -1 << 40  # the offset of a lane that takes no part
 _SMALL = 1024  # threads; what such a pattern costs is remembered from launch to launch
 
 
-def traffic_of(pattern: Pattern, starts: list[int], width: int, *, shared: bool) -> tuple[int, int, int]:
+class Request(NamedTuple):
+    shared: bool
+    store: bool
+    width: int  # in bytes, for each thread
+
+
+def traffic_of(request: Request, pattern: Pattern, starts: list[int]) -> tuple[int, int, int]:
     """The requests, transactions and ideal transactions of accesses in that pattern, one at each start."""
     # Moving every address by whole sectors, or in shared memory by whole words, changes nothing.
-    period, transactions, ideal = WORD if shared else SECTOR, 0, 0
+    period, transactions, ideal = WORD if request.shared else SECTOR, 0, 0
     phases = {starts[0] % period: 1} if len(starts) == 1 else Counter(start % period for start in starts)
     for phase, times in phases.items():
-        key = (shared, width, phase)
-        if key not in pattern.costs:
-            rows = _by_warp(pattern)
-            pattern.costs[key] = _remembered_cost(rows.tobytes(), *key) if rows.size <= _SMALL else _cost(rows, *key)
+        cost = pattern.costs.get((request, phase))
+        if cost is None:
+            rows = _by_warp(pattern) + phase
+            cost = _remembered_cost(request, rows.tobytes()) if rows.size <= _SMALL else _cost(request, rows)
+            pattern.costs[request, phase] = cost
             pattern.lanes.sets.budget.spend(30, rows.size)
-        transactions += times * pattern.costs[key][0]
-        ideal += times * pattern.costs[key][1]
+        transactions += times * cost[0]
+        ideal += times * cost[1]
     return len(starts) * len(pattern.lanes.distinct_warps), transactions, ideal
 
 
 @lru_cache(maxsize=1024)
-def _remembered_cost(rows: bytes, shared: bool, width: int, phase: int) -> tuple[int, int]:
-    return _cost(np.frombuffer(rows, np.int64).reshape(-1, WARP), shared, width, phase)
+def _remembered_cost(request: Request, rows: bytes) -> tuple[int, int]:
+    return _cost(request, np.frombuffer(rows, np.int64).reshape(-1, WARP))
 
 
-def _cost(rows: Integers, shared: bool, width: int, phase: int) -> tuple[int, int]:
-    return _wavefronts(rows + phase, width) if shared else _sectors(rows + phase, width)
+def _cost(request: Request, rows: Integers) -> tuple[int, int]:
+    return _wavefronts(rows, request) if request.shared else _sectors(rows, request.width)
 
 
 def _sectors(rows: Integers, width: int) -> tuple[int, int]:
@@ -45,31 +53,28 @@ def _sectors(rows: Integers, width: int) -> tuple[int, int]:
     return int(_distinct(rows // SECTOR).sum()), int((-(-distinct_bytes // SECTOR)).sum())
 
 
-def _wavefronts(rows: Integers, width: int) -> tuple[int, int]:
+def _wavefronts(rows: Integers, request: Request) -> tuple[int, int]:
     """The turns that shared memory takes to serve the requests, and the turns that it would take without conflicts.
 
     Each bank gives one word a turn, to any number of threads. Wider elements are served a half or a quarter of the
-    warp at a time, or twice as many lanes if those are in pairs that want the same element.
+    warp at a time; or twice as many lanes, in a load whose lanes are in pairs that want the same element.
     """
-    cell = max(width, WORD)
+    cell = max(request.width, WORD)
     rows, banks = rows // cell, BANKS * WORD // cell
-    if cell == WORD:
-        return _turns(rows, banks)
-    lane = np.arange(WARP)
-    partners = (rows[:, lane ^ 1], rows[:, lane ^ 2])
-    paired = np.any([((rows == other) | (rows < 0) | (other < 0)).all(axis=1) for other in partners], axis=0)
-    together, apart = (
-        _turns(rows[paired].reshape(-1, 2 * banks), banks),
-        _turns(rows[~paired].reshape(-1, banks), banks),
-    )
-    return together[0] + apart[0], together[1] + apart[1]
+    turns = _turns(rows, banks, banks)
+    if cell > WORD and not request.store:
+        partners = (rows[:, np.arange(WARP) ^ 1], rows[:, np.arange(WARP) ^ 2])
+        paired = np.any([((rows == other) | (rows < 0) | (other < 0)).all(axis=1) for other in partners], axis=0)
+        turns = np.where(paired, _turns(rows, 2 * banks, banks), turns)
+    return int(turns.sum()), int(np.minimum(turns, -(-(rows >= 0).sum(axis=1) // banks)).sum())
 
 
-def _turns(rows: Integers, banks: int) -> tuple[int, int]:
-    rows = np.sort(rows, axis=1)
-    slots = np.arange(len(rows))[:, None] * banks + rows % banks
-    turns = np.bincount(slots[_distinct(rows)], minlength=len(rows) * banks).reshape(-1, banks).max(axis=1)
-    return int(turns.sum()), int(np.count_nonzero(turns))
+def _turns(rows: Integers, lanes_at_once: int, banks: int) -> Integers:
+    parts = np.sort(rows.reshape(-1, lanes_at_once), axis=1)
+    slots = np.arange(len(parts))[:, None] * banks + parts % banks
+    asked = np.bincount(slots[_distinct(parts)], minlength=len(parts) * banks)
+    turns: Integers = asked.reshape(len(rows), -1, banks).max(axis=2).sum(axis=1)
+    return turns
 
 
 def _by_warp(pattern: Pattern) -> Integers:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from grader.devices.cpu.log import Site
 from grader.devices.cpu.operations import DTYPES, operation
 from grader.devices.cpu.ptx import Function, PtxError, Statement, members
 from grader.devices.cpu.steps import Step, blame, nothing, reader, used, width_of
-from grader.devices.cpu.values import Value, widened
+from grader.devices.cpu.values import widened
 
 _ADDRESS = re.compile(r"\[([%$A-Za-z_][\w$#]*)(?:\+?(-?\w+))?\]")
 _ORDERED = {"volatile", "relaxed", "acquire", "release", "acq_rel"}
-_UPDATES: dict[str, Callable[..., Value]] = {
+_UPDATES: dict[str, Callable[..., Any]] = {
     "exch": lambda old, new: new,
     "cas": lambda old, expected, new: np.where(old == expected, new, old),
     "inc": lambda old, limit: np.where(old >= limit, 0, old + 1),

@@ -1,0 +1,51 @@
+"""Random programs of loads, stores and barriers, held against a check of every pair of accesses."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+THREADS, BLOCK, TURNS, CELLS = 128, 64, 6, 24
+NOTHING, WARP_BARRIER, BLOCK_BARRIER = range(3)
+SOURCE = """extern "C" __global__ void k(int* cells, int* stores, int* barriers, int* memory, int* out) {
+    __shared__ int shared[24];
+    int* target = IN_SHARED ? shared : memory;
+    int t = blockIdx.x * 64 + threadIdx.x, sum = 0;
+    if (threadIdx.x < 24) shared[threadIdx.x] = 0;
+    __syncthreads();
+    for (int turn = 0; turn < 6; turn++) {
+        int cell = cells[turn * 128 + t];
+        if (cell >= 0) {
+            if (stores[turn * 128 + t]) target[cell] = 1 + turn * 128 + t;
+            else sum += target[cell];
+        }
+        if (barriers[turn] == 1) __syncwarp();
+        if (barriers[turn] == 2) __syncthreads();
+    }
+    out[t] = sum;
+}"""
+
+
+def has_race(cells, stores, barriers, in_shared):
+    for (turn, a), (later, b) in combinations(np.argwhere(cells >= 0).tolist(), 2):
+        same_block, between = a // BLOCK == b // BLOCK, barriers[turn:later].tolist()
+        conflict = a != b and cells[turn, a] == cells[later, b] and (stores[turn, a] or stores[later, b])
+        ordered = (same_block and BLOCK_BARRIER in between) or (a // 32 == b // 32 and WARP_BARRIER in between)
+        if conflict and not ordered and (same_block or not in_shared):
+            return True
+    return False
+
+
+@pytest.mark.parametrize("in_shared", [False, True])
+def test_a_race_is_reported_exactly_when_there_is_one(run, in_shared):
+    random, verdicts = np.random.default_rng(1), []
+    for _ in range(100):
+        cells = np.full((TURNS, THREADS), -1, np.int32)
+        threads = random.choice([0, 1, 31, 32, 63, 64, 65][: random.integers(2, 8)], 10)
+        cells[random.integers(TURNS, size=10), threads] = random.integers(random.integers(2, CELLS), size=10)
+        stores, barriers = random.integers(2, size=cells.shape, dtype=np.int32), random.integers(3, size=TURNS)
+        arguments = (cells, stores, barriers.astype(np.int32), np.zeros(CELLS, np.int32), range(THREADS))
+        report = run(SOURCE.replace("IN_SHARED", str(int(in_shared))), *arguments, grid=2, block=BLOCK).report
+        verdicts.append(has_race(cells, stores, barriers, in_shared))
+        assert {hazard.kind for hazard in report.hazards} == ({"race"} if verdicts[-1] else set())
+    assert 15 < sum(verdicts) < 85
