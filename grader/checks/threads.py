@@ -71,7 +71,7 @@ def assess_threads(evidence: CodeEvidence, code: Code, taken: Showing | None, wa
 
 def _showing(evidence: CodeEvidence, code: Code, own: bool) -> Showing | None:
     def trial_of(study: Study) -> Trial | None:
-        # Where the host was not built again, the standard launch was perfect and stands for both.
+        # Where the host was not built again, the standard launch stands for both.
         is_skipped = study.own is None and not study.errors
         trial = kernel.under_own_launch(study) if own and not is_skipped else study.standard
         return kernel.with_unset_variables(trial, evidence) if trial else None

@@ -18,6 +18,10 @@ def check(
     device: DeviceOption = DeviceChoice.auto,
 ) -> None:
     """Checks one folder or archive, and says which line is wrong and why. Exits with 1 if points are lost."""
+    from grader.build import warm_up
+
+    warm_up()  # while the rest is imported
+
     import msgspec
 
     from grader.grading import choose_device, examine, judge

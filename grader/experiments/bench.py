@@ -8,6 +8,7 @@ from grader.build import Project, with_macro
 from grader.build.artefacts import DeviceSide, HostSide, Kernel
 from grader.devices.cpu import CpuDevice
 from grader.devices.interface import Launch
+from grader.experiments.allowance import Allowance
 from grader.experiments.direct import Binding, bind, bind_as_stated, covering_grid, run_directly, stated_geometry
 from grader.experiments.evidence import Geometry, OwnRun, Trial
 from grader.experiments.expected import Expected, expected_product
@@ -31,6 +32,7 @@ class Bench:
     def __init__(self, sources: Mapping[str, str], code: Code, cleanup: ExitStack) -> None:
         self.sources, self.code, self.shape = sources, code, shape_of(code.size)
         self._cleanup = cleanup
+        self._allowance = Allowance(code.cpu_seconds)
         self._projects: dict[int, Project] = {}
         self._hosts: dict[int, HostSide] = {}
         self._device_sides: dict[tuple[int, tuple[str, ...], bool], DeviceSide] = {}
@@ -38,6 +40,7 @@ class Bench:
     def host(self, shape: Shape) -> HostSide:
         side = self._compiled_in(shape)
         if side not in self._hosts:
+            self._allowance.before_a_step()
             self._hosts[side] = HostSide(None) if self.code.entry == "kernel" else self._project(side).host()
         return self._hosts[side]
 
@@ -47,11 +50,14 @@ class Bench:
         host = self._hosts.get(side) or self.host(self.shape)
         key = (side, tuple(symbol.name for symbol in host.symbols), debug)
         if key not in self._device_sides:
+            self._allowance.before_a_step()
             self._device_sides[key] = self._project(side).device(host if host.library else None, debug)
         return self._device_sides[key]
 
     def program(self, shape: Shape, debug: bool = False) -> Program:
-        return Program(self.host(shape), self.device_side(shape, debug), self.code.entry, self._starter_lines)
+        host, code = self.host(shape), self.device_side(shape, debug)
+        self._allowance.before_a_step()
+        return Program(host, code, self.code.entry, self._starter_lines, self.sources)
 
     def expected(self, problem: Problem) -> Expected:
         return expected_product(problem, self.code.tolerance, "cpu")
@@ -76,6 +82,7 @@ class Bench:
         binding = self.binding(side, kernel)
         if side.ptx is None or binding is None:
             return None
+        self._allowance.before_a_step()
         device, expected = CpuDevice(side.ptx), self.expected(problem)
         return run_directly(device, binding, geometry, problem, expected, zero_p=zero_p, with_pictures=with_pictures)
 

@@ -106,7 +106,9 @@ def work_done(flow: Flow, problem: Problem, writer_of: Ints, with_pictures: bool
 
 def writers_by_value(flow: Flow, output: Matrix) -> Ints:
     """For each cell, the last thread that stored its value anywhere, or -1."""
-    latest = dict(zip(flow.stored.tolist(), flow.stored_by.tolist(), strict=True))
+    wanted = np.isin(flow.stored, output)
+    values, last = np.unique(flow.stored[wanted][::-1], return_index=True)
+    latest = dict(zip(values.tolist(), flow.stored_by[wanted][::-1][last].tolist(), strict=True))
     return np.array([latest.get(value, -1) for value in output.ravel().tolist()], np.int64).reshape(output.shape)
 
 

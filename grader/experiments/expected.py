@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from grader.build import compile_trusted
+from grader.build import Project
 from grader.devices.cpu import CpuDevice
 from grader.devices.interface import Device, Launch
 from grader.paths import REFERENCE
@@ -40,7 +40,13 @@ def expected_product(problem: Problem, tolerance: float, kind: DeviceKind) -> Ex
 
 @cache
 def reference_ptx() -> str:
-    return compile_trusted((REFERENCE / "tiled_kernel.cu").read_text(encoding="utf-8"))
+    """Built as a student's is, since that compiler is already warm."""
+    sources = {"reference.cu": (REFERENCE / "tiled_kernel.cu").read_text(encoding="utf-8")}
+    with Project(sources, list(sources)) as project:
+        built = project.device()
+    if built.ptx is None:
+        raise RuntimeError(f"the reference kernel does not compile: {built.diagnostics}")
+    return built.ptx
 
 
 def reference_launch(shape: Shape, addresses: Addresses) -> Launch:

@@ -2,7 +2,7 @@
 
 import struct
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -17,11 +17,12 @@ from grader.experiments.dataflow import Flow, Ints, Ran, follow, work_done, writ
 from grader.experiments.direct import named
 from grader.experiments.evidence import Comparison, Geometry, OwnRun, Trace, Trial, Work
 from grader.experiments.expected import Expected
+from grader.experiments.loops import outermost_loop
 from grader.records import Matrix, Place, Shape
 from grader.rubric.inputs import Problem
 from grader.rubric.matrix_files import matrix_text
 from grader.runtime import run_host
-from grader.runtime.trace import Call, CallFunction, HostRun, RunMain
+from grader.runtime.trace import Call, CallFunction, Ending, HostRun, RunMain
 
 MAX_KEPT_OUTPUT = 8000
 MAX_KEPT_HAZARDS = 40
@@ -32,6 +33,7 @@ class Program(Struct, frozen=True):
     code: DeviceSide
     entry: str  # as `Code.entry`
     starter_lines: frozenset[Place] = frozenset()
+    sources: Mapping[str, str] = {}
 
     def run(self, device: Device, problem: Problem, check_launches: bool = True) -> HostRun:
         if self.entry == "function":
@@ -46,7 +48,13 @@ class Program(Struct, frozen=True):
     def trace(self, run: HostRun) -> Trace:
         calls = tuple(replace(call, report=None, place=self._own_line(call)) for call in run.calls)
         finished = run.ending.kind == "returned" if self.entry == "function" else run.product is not None
-        return Trace(run.ending, calls, run.allocations, run.early_accesses, run.host_addresses, finished)
+        return Trace(self._steady(run.ending), calls, run.allocations, run.early_accesses, run.host_addresses, finished)
+
+    def _steady(self, ending: Ending) -> Ending:
+        if not ending.interrupted or not ending.place:
+            return ending
+        loop = outermost_loop((ending.place, *ending.callers), self.sources)
+        return replace(ending, place=loop or ending.place, callers=())
 
     def _own_line(self, call: Call) -> Place | None:
         """A call made inside one of the starter's helpers is shown where the student called the helper."""
