@@ -40,7 +40,8 @@ class Hazard(Struct, frozen=True):
     offset: int = 0  # in bytes from the array's start; negative before it
     size: int = 0  # of the array, in bytes
     freed: bool = False  # the allocation had been freed
-    other_place: Place | None = None  # the other access of a race, or the other barrier
+    # The other barrier; or the other access of a race, which in our order of running came first.
+    other_place: Place | None = None
     other_thread: Thread | None = None
     other_access: Literal["read", "write"] | None = None
 
@@ -88,7 +89,10 @@ class Counts(Struct, frozen=True):
 
 
 class Touched(Struct, frozen=True):
-    """An allocation or module variable that a launch read or wrote. The arrays have an entry a 4-byte word."""
+    """An allocation or module variable that a launch read or wrote.
+
+    The arrays have an entry a 4-byte word, for the first 4 MiB.
+    """
 
     address: int
     space: Literal["global", "const"]

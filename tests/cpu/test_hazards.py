@@ -64,6 +64,7 @@ UNSAFE = {
     "in[0] += 1;": ("race", 2, "global", "", 2),
     "if (t == 0) in[0] = 0;\natomicAdd(in, 1.0f);": ("race", 3, "global", "", 2),
     "atomicAdd(in, 1.0f);\nif (t == 63) out[0] = in[0];": ("race", 3, "global", "", 2),
+    "atomicAdd(in, 1.0f); __syncthreads(); out[t] = in[0];\natomicAdd(in, 1.0f);": ("race", 3, "global", "", 2),
     "if (t < 32) __syncthreads();\nout[t] = 1;": ("divergent-barrier", 2, None, "", None),
     "if (t < 32) { out[t] = 1; __syncthreads(); in[t] = 0; }\nelse { in[t] = 2; __syncthreads(); out[t] = 3; }": (
         "divergent-barrier",

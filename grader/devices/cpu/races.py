@@ -52,14 +52,16 @@ class RaceFinder:
         self.cell_size = min(site.size for site, _ in log)
         self.large = sum(pattern.lanes.count * len(entries) for (_, pattern), entries in log.items()) > _AT_ONCE
 
-    def search(self) -> None:
+    def search(self) -> int:
+        """Reports any races. Gives the number of accesses among which they were, or 0 if there were none."""
         contested, accesses = self._contested()
         samples = -(-accesses // _AT_ONCE) | 1
         for sample in range(min(samples, _MOST_SAMPLES) if accesses else 0):
             chosen = np.zeros_like(contested)
             chosen[sample::samples] = contested[sample::samples]
             if chosen.any() and self._examine(chosen):
-                return
+                return accesses
+        return 0
 
     def _runs(self, *, stores_only: bool = False) -> Iterator[_Run]:
         for (site, pattern), entries in self.log.items():
@@ -204,8 +206,15 @@ class _History:
         loads = loads[~self._sure_of_value(loads)]
         own = self.version[loads]
         last = np.where(self.last_store[own] < loads, self.last_store[own], self.first[own])
-        earlier = np.concatenate((rows, rows, self.first[own], last))
-        later = np.concatenate((self.first[following], self.last_store[following], loads, loads))
+        amid_atomics = loads[(self.last_store[own] > loads) & (self.kind[self.last_store[own]] >= _ATOMIC)]
+        pairs = (
+            (rows, self.first[following]),
+            (rows, self.last_store[following]),
+            (self.first[own], loads),
+            (last, loads),
+            (amid_atomics, self.last_store[self.version[amid_atomics]]),
+        )
+        earlier, later = map(np.concatenate, zip(*pairs, strict=True))
         racing = ~(self._ordered(earlier, later) | self._intended(earlier, later))
         return earlier[racing], later[racing]
 

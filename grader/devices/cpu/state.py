@@ -1,5 +1,6 @@
 """What a launch keeps while it runs, and what each batch of its blocks keeps."""
 
+from collections import Counter
 from math import prod
 
 import numpy as np
@@ -24,6 +25,7 @@ SHARED_WINDOW = (1 << 56) + (1 << 47)
 SHARED_MASK = (1 << 32) - 1
 _SHARED_ZONE_BITS = 24
 MOST_LOCAL_BYTES = 64 << 20
+_ENOUGH_RACY_ACCESSES = 30_000
 
 
 class Run:
@@ -35,6 +37,7 @@ class Run:
         self.logs: dict[Region, Log] = {}
         self.output: list[str] = []
         self.output_length = 0
+        self._racy_accesses: Counter[object] = Counter()
         self._alone = prod(launch.block) * prod(launch.grid) == 1
 
     def open_log(self, region: Region) -> Log:
@@ -51,9 +54,15 @@ class Run:
             if region.space == "shared" and len(region.bytes) < 1 << 18:
                 region.drop_marks_if_all_set()
             if not self._alone and could_race(region, log):
-                RaceFinder(region, log, self.ordering, self.hazards, self.budget).search()
+                self._search(region, log)
         if not only_shared:
             self.ordering.forget()
+
+    def _search(self, region: Region, log: Log) -> None:
+        # Finding the same race in every tile would use up the budget, and tell nothing new.
+        lines = (region.address, frozenset(site.place for site, _ in log))
+        if self._racy_accesses[lines] < _ENOUGH_RACY_ACCESSES:
+            self._racy_accesses[lines] += RaceFinder(region, log, self.ordering, self.hazards, self.budget).search()
 
 
 class Batch:
