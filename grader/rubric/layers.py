@@ -28,7 +28,7 @@ def read_layers(name: str, folder: Path, children: tuple[Path, ...] = ()) -> lis
         raise UsageError(f"{children[-1]}: extends: {name} leads back to this file")
     settings = _parse(path)
     version = settings.get("format", FORMAT)
-    if version != FORMAT:
+    if str(version) != str(FORMAT):
         raise UsageError(f"{path}: format: this version of mmgrade reads format {FORMAT}, and the file says {version}")
     parents = settings.pop("extends", [])
     names = parents if isinstance(parents, list) else [parents]
@@ -77,6 +77,8 @@ class _Loader(yaml.CSafeLoader):
             if isinstance(key, yaml.ScalarNode) and key.value in seen:
                 raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
             seen.add(str(key.value))
+        # A key with nothing after it changes nothing. Only a written `null` removes what was inherited.
+        node.value = [pair for pair in node.value if pair[1].value != "" or not pair[1].tag.endswith(":null")]
         return super().construct_mapping(node, deep)
 
 

@@ -65,9 +65,10 @@ def _numeric_lines(text: str) -> list[list[float]]:
         if re.search("[;\t]", content):  # between such separators, a spreadsheet's comma is a decimal point
             content = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", content)
         words = re.findall(r"""[^\s,;|"'\[\]]+""", content)
-        stray = next((word for word in words if not _NUMBER.fullmatch(word)), None)
-        if stray and lines:
-            raise ValueError(f"has {stray[:40]!r} on line {number}, which is not a number")
-        if words and not stray:  # words above the first row are a title
+        strays = [word for word in words if not _NUMBER.fullmatch(word)]
+        is_title = not lines and 2 * len(strays) >= len(words)
+        if strays and not is_title:
+            raise ValueError(f"has {strays[0][:40]!r} on line {number}, which is not a number")
+        if words and not strays:
             lines.append([float(word) for word in words])
     return lines

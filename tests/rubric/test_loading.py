@@ -45,6 +45,11 @@ def test_a_rubric_changes_only_what_it_names(tmp_path):
     assert rubric.parameters["inner"] == 32
 
 
+def test_a_key_left_empty_removes_nothing(tmp_path):
+    rubric = own_rubric(tmp_path, 'format: "1"\nextends: mp1.1\ncriteria:\n  demo:\n    # points: 10\n')
+    assert rubric.max_scores == load_rubric("mp1.1").max_scores
+
+
 def test_hidden_inputs_follow_their_seed(tmp_path):
     def hidden(seed):
         rubric = own_rubric(tmp_path, f"extends: mp1.1\ncode: {{hidden: {{seed: {seed}, count: 2}}}}")
@@ -122,6 +127,7 @@ def test_npy_files_of_any_real_type_and_order(tmp_path):
         (matrix_text(M.T), "laid out as 4 x 3"),
         (matrix_text(M.T, raw=True), "laid out as 4 x 3"),
         (joined(" ").replace(ROWS[1][0], "n/a"), "'n/a' on line 2"),
+        (joined(" ").replace(ROWS[0][1], "NaN"), "'NaN' on line 1"),
         (joined(" ").replace(ROWS[1][0], "1e99"), "not a finite"),
     ],
 )
