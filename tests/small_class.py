@@ -1,14 +1,22 @@
 """A class that is quick to grade, since its rubric is written only, with ways to watch and upset the grading."""
 
 import csv
+import io
 import json
+import multiprocessing
 import os
+import runpy
 import subprocess
 import sys
 import time
 
 import yaml
-from support import ROOT, mmgrade, write_files
+from support import ROOT, write_files
+
+import grader.classroom.run
+import grader.review.session  # noqa: F401
+from grader import grading
+from grader.cli.app import main
 
 RUBRIC = """\
 format: 1
@@ -49,15 +57,30 @@ class SmallClass:
             *more,
         ]
 
-    def grade(self, *more, status=0, **options):
-        done = mmgrade(*self.arguments(*more), env=self.environment, **options)
-        assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stderr
-        return done.stdout + done.stderr if status == 2 else done.stdout
+    def grade(self, *more, status=0, prepare=lambda: None):
+        return self.command(self.arguments(*more), "", status, prepare)
 
     def review(self, keys, *more, status=0, **variables):
-        done = mmgrade("review", self.out, *more, input=keys, env=self.environment | variables)
-        assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stderr
-        return done.stdout + done.stderr
+        return self.command(["review", self.out, *more], keys, status, lambda: os.environ.update(variables))
+
+    def command(self, arguments, keys, status, prepare):
+        """The real `main` in a fork of this process, since imports are most of what such a short command costs."""
+        printed, errors = self.faults / "stdout", self.faults / "stderr"
+
+        def child():
+            os.environ.update(self.environment)
+            prepare()
+            faults = runpy.run_path(ROOT / "tests/faults/sitecustomize.py")
+            grading.examine = faults["with_faults"](grading.examine)
+            sys.argv = ["mmgrade", *map(str, arguments)]
+            sys.stdin, sys.stdout, sys.stderr = io.StringIO(keys), printed.open("w"), errors.open("w")
+            main()
+
+        process = multiprocessing.get_context("fork").Process(target=child)
+        process.start()
+        process.join()
+        assert (process.exitcode, "Traceback" in errors.read_text()) == (status, False), errors.read_text()
+        return (errors if status == 2 else printed).read_text()
 
     def start(self, *arguments):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

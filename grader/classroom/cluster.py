@@ -23,7 +23,7 @@ class Cluster:
             import distributed
         except ImportError:
             raise UsageError("--scheduler needs Dask: pip install 'matmul-grader[cluster]'") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for failures that we put into words
         self._address, self._jobs = address, jobs
         connect: Any = distributed.Client
         self._missing_layers: tuple[str, ...] = ()

@@ -146,7 +146,8 @@ int main(int count, char** words) {
 
     // Memory and descriptors are shared until the program starts, which is how the listener gets here.
     alignas(16) static char stack[256 << 10];
-    const pid_t program = clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD, &job);
+    constexpr int SHARING = CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD;
+    const pid_t program = clone(become_program, stack + sizeof stack, SHARING, &job);
     if (program < 0) fail(job, "starting a process");
     close_all_but(signals, job.listener);
     keep(program, parent, signals, job.listener);

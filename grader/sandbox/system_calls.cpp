@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stddef.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -116,7 +117,8 @@ void allow_opening(Filter& filter, unsigned call, unsigned flags) {
 void allow_tasks(Filter& filter, bool may_spawn, unsigned action) {
     constexpr unsigned ESCAPES = CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER |
                                  CLONE_NEWPID | CLONE_NEWNET | CLONE_PARENT;
-    filter.on(SYS_clone, 0, ESCAPES | CLONE_THREAD, CLONE_THREAD, action);
+    // A thread that waits in vfork looks busy to the kernel, and would be neither idle nor using CPU time.
+    filter.on(SYS_clone, 0, ESCAPES | CLONE_VFORK | CLONE_THREAD, CLONE_THREAD, action);
     if (may_spawn) filter.on(SYS_clone, 0, ESCAPES, 0, action);
     filter.on(SYS_clone, REFUSE);
 #ifdef __x86_64__
@@ -127,6 +129,8 @@ void allow_tasks(Filter& filter, bool may_spawn, unsigned action) {
 
 long install(bool may_spawn, bool with_listener) {
     Filter filter;
+    // Such memory stays allocated while any page of it is mapped, so the limit on address space would not bound it.
+    filter.on(SYS_mmap, 3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS, REFUSE);
     for (unsigned call : HARMLESS) filter.on(call, ALLOW);
     for (unsigned call : DELETING) filter.on(call, may_spawn ? ALLOW : REFUSE);
     allow_opening(filter, SYS_openat, 2);

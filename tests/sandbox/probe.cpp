@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -15,7 +16,8 @@
 #include <unistd.h>
 #include <utime.h>
 
-static char block[1 << 16];
+alignas(16) static char block[1 << 16];
+constexpr int SUSPENDING = CLONE_VM | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK;
 
 static void* rest(void*) { return (void*)(long)pause(); }
 
@@ -87,6 +89,8 @@ int main(int, char** words) {
     ACTION("variable", getenv(given));
     ACTION("user", printf("%d", geteuid()));
     ACTION("allocate", malloc((size_t)number << 20));
+    ACTION("share", mmap(nullptr, 4096, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
+    ACTION("suspend", clone([](void*) { return 0; }, block + sizeof block, SUSPENDING, nullptr) > 0);
     ACTION("threads", printf("%d", threads_started()));
     ACTION("fork", printf("%d", children_started(number)));
     ACTION("linger", printf("%d\n", children_started(number)), fflush(stdout), sleep(60));

@@ -222,6 +222,11 @@ def test_memory_is_bounded(confined):
     assert confined("allocate", 200, memory_bytes=100 << 20).status == REFUSED
 
 
+@pytest.mark.parametrize("action", ["share", "suspend"])
+def test_it_cannot_hold_memory_or_wait_unmeasured(confined, free, action):
+    assert (confined(action).status, free(action)) == (REFUSED, WORKED)
+
+
 def test_files_that_were_already_there_do_not_count(confined, scratch):
     (scratch / "inputs").write_bytes(bytes(2 << 20))
     assert confined("nap", 150, file_bytes=1 << 20).limit == ""
