@@ -83,7 +83,15 @@ class _Parser:
                 scale = top.unit.worth / bottom.unit.worth
                 return replace(ratio, form="rate", unit=unit, scale=scale, inverted=top.unit.below), end
             is_range = sign == "to" and before.key in english("ranges") and top.value != bottom.value
-            if bar > at or top.noun or bottom.form == "unit" or is_range or (top.unit and sign != "/"):
+            is_heading = sign == ":" and top.form == "product" and self.token(bar).start == top.end < bottom.start - 1
+            if (
+                bar > at
+                or is_heading
+                or top.noun
+                or bottom.form in ("unit", "percent")
+                or is_range
+                or (top.unit and sign != "/")
+            ):
                 continue
             if sign in english("divided"):
                 quotient = replace(ratio, form="quotient", unit=top.unit or bottom.unit, noun=bottom.noun)

@@ -188,7 +188,8 @@ def _is_sure(claim: Claim, passage: Passage, target: Target) -> bool:
     if not target.part.per and is_among(claim, target.working) and not _ends_the_working(claim, passage, target):
         return False
     is_firm = claim.strength == "firm" and (claim.pointed or not later) and claim.stance == "stated"
-    return is_firm or (len(claims) == 1 and claim.opens)
+    is_insisted = _is_bare(claim) and clause.turned and claim.stance == "stated" and not later
+    return is_firm or is_insisted or (len(claims) == 1 and claim.opens)
 
 
 def _ends_the_working(claim: Claim, passage: Passage, target: Target) -> bool:

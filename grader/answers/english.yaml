@@ -2,7 +2,7 @@
 # Letter case and a plural's s do not matter. YAML would read a bare no or on as a truth value, so those are quoted.
 
 # Arithmetic
-equals: ["=", equals, equal to, is equal to]
+equals: ["=", equals, equal to, is equal to, adds up to, sums up to]
 multiplied: ["*", x, times, multiplied by]
 divided: [/, divided by, over]
 added: [+, plus]
@@ -27,7 +27,7 @@ whole_run: [kernel, launch, execution, run, call, program]  # "16 times per laun
 softeners: [only, just, exactly, about, around, roughly, approximately, simply, still, precisely, basically, essentially,
   also, again, a, an, the, then, therefore, thus, actually, really, now]
 roughly: [about, around, roughly, approximately, approx, nearly, almost, basically, essentially, close to]
-links: [":", "=", is, are, be, was, get, got, gives, makes, means, equals, becomes, say, need, request, use, think]
+links: [":", "=", is, are, be, was, get, got, gives, makes, means, equals, becomes, say, need, request, use, think, takes, adds up to]
 prepositions: [from, of, in, for, into, "on", to, by, with]
 ranges: [from, between, "="]  # before "0 to 15"
 pointing: [each, every, this, that, the, which, "no", any, other, same, another]  # before a "one" that is no number
@@ -35,7 +35,7 @@ once_as_conjunction: [the, it, a, all, we, they, this, that, you, i, again, load
 
 calendar: [due, date, deadline, submitted]
 # Headings that end the answers
-other_sections: [grading, grading scheme, feedback, reference, acknowledgement, acknowledgment, submission, time spent,
+other_sections: [point, grading, grading scheme, feedback, reference, acknowledgement, acknowledgment, submission, time spent,
   collaborator, collaboration, thanks, thank you, regard, best regard, sincerely, how to run, how to build, appendix]
 
 # Where clauses begin

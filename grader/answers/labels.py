@@ -29,6 +29,7 @@ _STYLES = tuple(
             "plain",
             rf"{_START}[(\[]?{_NUMERAL}(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{{2}})| ?[-|](?= )|\.-|$(?<=\b[a-h]))",
         ),
+        ("inline", r"^- (?P<numeral>(?-i:[a-h]))(?= (?-i:[A-Z]))"),
         ("inline", r"^(?P<numeral>\d)\.(?=\d)"),  # "1.16 times"
         ("inline", rf"{_INLINE}(?:(?:for )?(?:question |part |q)|\(|(?=\w\))|(?=\d\. )){_NUMERAL}(?:\)|[.:,]?(?= ))"),
         ("inline", rf"(?:(?<=\. )|^)(?:for the |(?=\w+[:,]))(?P<numeral>{'|'.join(_ORDINALS)})\b(?: one)?[:,]?"),
@@ -43,6 +44,7 @@ class Mark(Struct, frozen=True):
     id: str
     start: int
     end: int
+    is_copy: bool = False  # of the question, and not only its label
 
 
 class _Label(Struct, frozen=True):
@@ -95,9 +97,7 @@ def _is_an_answer(match: re.Match[str], text: str) -> bool:
     is_in_brackets = before.count("(") > before.count(")") or before.rstrip().endswith(tuple("=+*/:x^"))
     hangs = text[max(match.start() - 8, 0) : match.start()].endswith((" is\n", " are\n", "=\n", " of\n"))
     is_ratio = written.endswith(":") and written[:-1].isdigit() and re.match(r" ?\d+\.?(\n|$)", following)
-    is_counted = (
-        written[-1].isdigit() and written.lower().startswith("ans") and re.match(r" ?(time|load|to )", following)
-    )
+    is_counted = written[-1].isdigit() and "ans" in written.lower() and re.match(r" ?(time|load|to )", following)
     return bool(
         (hangs and not following.strip())
         or is_in_brackets
@@ -128,7 +128,7 @@ def _in_turn(candidates: Sequence[_Label], text: str) -> list[_Label]:
         if last and label.trust != "named" and _depth(label, text) > _depth(labels[0], text) + 1:
             continue
         is_alone = not text[label.end : label.end + 80].partition("\n")[0].strip()
-        is_near = label.index <= turn + (0 if is_alone else 2)
+        is_near = label.index <= turn + (0 if is_alone else 3)
         if label.trust == "named" or label.index == turn or (label.trust == "plain" and is_near):
             labels.append(label)
     return labels if any(label.trust != "inline" for label in labels) or len(labels) > 1 else []

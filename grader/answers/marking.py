@@ -34,7 +34,7 @@ def find_answers(documents: Sequence[Document], rubric: Rubric) -> tuple[Marked,
 
 
 def _found(documents: Sequence[Document], keys: Mapping[str, Key]) -> dict[str, Found]:
-    found = find(documents, {id: key for id, key in keys.items() if not key.question.explains})
+    found = find(documents, keys)
     return {id: found[key.question.explains or id] for id, key in keys.items()}
 
 

@@ -30,6 +30,7 @@ _REWRITES = tuple(
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in (
         (r"!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)|<img\b[^<>]{0,500}>", PICTURE),
+        (r"\x1b\[[\d;]{0,20}m", ""),  # a terminal's colours
         (r"~~[^~\n]{1,200}~~", ""),  # struck out
         (r"<sup>([^<\n]{1,20})</sup>|\^(\w{1,4})\^", r"^\1\2"),
         (r"</(?:p|li|h\d|div|tr)>|<br ?/?>", "\n"),

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.answers.keys import Key
 from grader.answers.passages import read_passage
@@ -16,9 +17,9 @@ from grader.rubric.questions import Question
 
 MAX_SEARCHED = 60_000  # characters of an upload; files named like answers come first
 _LIKE_ANSWERS = re.compile(r"answer|report|write.?up|solution|question|response|worksheet|\bans\b|\bhw", re.I)
-_LIKE_OTHERS = re.compile(
-    r"read.?me|task|hand.?out|instruction|install|out(put)?\b|log\b|\.err|result|matrix|input", re.I
-)
+_LIKE_A_SHEET = re.compile(r"read.?me|task|hand.?out|instruction|install", re.I)
+_LIKE_DATA = re.compile(r"\bout|\blog|\.err|result|matrix(?!.?mul)|input", re.I)
+_WRITTEN = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".tex", ".md")
 _FILLER = re.compile(r"<[^<>\n]{0,60}>|\(\d{1,3} (?:points?|pts?|marks?)\)")
 
 
@@ -37,7 +38,8 @@ class Found(Struct, frozen=True):
 
 
 def find(documents: Sequence[Document], keys: Mapping[str, Key]) -> dict[str, Found]:
-    questions = {id: key.question for id, key in keys.items()}
+    questions = _with_explanations(keys)
+    keys = {id: keys[id] for id in questions}
     ordered = sorted(documents, key=lambda document: (_is_named_otherwise(document), not _is_named_so(document)))
     count = sum(total <= MAX_SEARCHED for total in itertools.accumulate(len(doc.text) + 200 for doc in ordered))
     splits = [(document, split(_labelled_by_name(document, questions), questions)) for document in ordered[:count]]
@@ -49,15 +51,24 @@ def find(documents: Sequence[Document], keys: Mapping[str, Key]) -> dict[str, Fo
     kept = [
         (document, cut, ids)
         for (document, cut), ids in zip(splits, valued, strict=True)
-        if ids or not _is_named_otherwise(document) or (not any(valued) and is_on_topic(document.text, questions))
+        if ids or not _is_named_otherwise(document) or (not any(valued) and _may_answer(document, cut, keys))
     ]
-    unread = [doc for doc in ordered if doc.problem and not (doc.text and _is_named_otherwise(doc))]
+    unread = [doc for doc in ordered if doc.problem and not (doc.text and _is_named_otherwise(doc) and any(valued))]
     unread += [
         Document(doc.name, problem=f"is past the limit of {MAX_SEARCHED:,} characters in an upload")
         for doc in ordered[count:]
         if not (doc.problem or _is_named_otherwise(doc))
     ]
     return {id: _found(id, keys[id], kept, unread) for id in keys}
+
+
+def _with_explanations(keys: Mapping[str, Key]) -> dict[str, Question]:
+    """A question that asks to explain another is copied, and answered, as a part of that one."""
+    questions = {id: key.question for id, key in keys.items() if not key.question.explains}
+    for id, key in keys.items():
+        if explained := questions.get(key.question.explains):
+            questions[key.question.explains] = replace(explained, text=f"{explained.text} {id} {key.question.text}")
+    return questions
 
 
 def _labelled_by_name(document: Document, questions: Mapping[str, Question]) -> str:
@@ -74,10 +85,15 @@ def _is_named_so(document: Document) -> bool:
 
 
 def _is_named_otherwise(document: Document) -> bool:
-    name = PurePosixPath(document.name)
-    is_written = name.suffix.lower() in (".doc", ".docx", ".odt", ".rtf", ".tex")
-    return bool(_LIKE_OTHERS.search(name.name.lower().replace("matrixmul", ""))) and not (
-        is_written or _is_named_so(document)
+    path = PurePosixPath(document.name)
+    is_data = _LIKE_DATA.search(path.name.replace("_", " ")) and path.suffix.lower() not in _WRITTEN
+    return bool(is_data or _LIKE_A_SHEET.search(path.name)) and not _is_named_so(document)
+
+
+def _may_answer(document: Document, cut: Split, keys: Mapping[str, Key]) -> bool:
+    is_valued = any(_states_value(words, keys[id]) for id, words in cut.passages.items())
+    return (
+        is_valued or PICTURE in document.text or is_on_topic(document.text, {id: k.question for id, k in keys.items()})
     )
 
 
@@ -115,7 +131,8 @@ def _found(id: str, key: Key, kept: Sequence[tuple[Document, Split, set[str]]], 
 def _stray(id: str, key: Key, cut: Split, is_extra: bool) -> str:
     """Text that belongs to no question, or only doubtfully to another. It stands between a blank and a zero."""
     question = {id: key.question}
-    if is_on_topic(cut.trailer, question) and _states_value(cut.trailer, key):
+    amounts = [amount for clause in read_passage(cut.trailer, key).clauses for amount in clause.amounts]
+    if any(amount.unit or amount.form == "ratio" for amount in amounts):
         return cut.trailer
     if not cut.passages:
         is_relevant = not is_extra or is_on_topic(cut.rest, question)
@@ -126,10 +143,6 @@ def _stray(id: str, key: Key, cut: Split, is_extra: bool) -> str:
     if (id not in cut.passages or len(cut.passages) == 1) and _states_value(cut.rest, key, strictly=id in cut.passages):
         return cut.rest
     others = [words for other, words in cut.passages.items() if other != id and words]
-    # The questions may be listed first, with all the answers after the last.
-    if id in cut.passages and len(others) == 1 and [*cut.passages.values()][-1] and not cut.passages[id]:
-        is_several = sum(bool(re.search(r"\d", part)) for part in re.split(r"\n|\. ", others[0])) > 1
-        return others[0] if is_several or is_on_topic(others[0], question) else ""
     suspects = (words for words in others if not cut.passages.get(id) and is_on_topic(words, question))
     return next((words for words in suspects if _states_value(words, key, strictly=True)), "")
 

@@ -18,20 +18,22 @@ _PROMPT = re.compile(
     r"^(?:[\s>*:)|-]|\.(?!\d))*(?:(?:ans(?:wer)?|a|r|sol(?:ution)?|response)\s?[:.)-](?!\S))?[\s>]*", re.I
 )
 _HEADING = re.compile(r"^([A-Za-z][A-Za-z ]{3,24})(?::|,?$)", re.MULTILINE)
+_RESUMED = re.compile(r"^(?:(?:my )?answers?\b|\(?(?:q?1|a)[.):] )", re.MULTILINE | re.IGNORECASE)
 _ASKING = ("how", "what", "why", "which")
 
 
 class Split(Struct, frozen=True):
     passages: dict[str, str]  # by question; empty where it is labelled or copied, and left blank
-    loose: dict[str, str] = {}  # for a question with no passage, the text that might yet be its answer
+    loose: dict[str, str] = {}  # for a question with no answer, the text that might yet be its answer
     unsure: frozenset[str] = frozenset()  # questions whose passage may really be another's
     rest: str = ""  # what belongs to no question
     trailer: str = ""  # a section on something else
 
 
 def split(text: str, questions: Mapping[str, Question]) -> Split:
-    text, trailer = _without_trailer(text)
     ids, marks = list(questions), _marks(text, questions)
+    text, trailer = _without_trailer(text, marks)
+    marks = _marks(text, questions) if trailer else marks
     topics = {id: _topic(id, questions) for id in ids}
     values = dict(zip(ids, [] if marks else _bare_values(text, len(ids)), strict=False))
     if values and all(_topic_of(value, topics) in ("", id) for id, value in values.items()):
@@ -52,23 +54,38 @@ def split(text: str, questions: Mapping[str, Question]) -> Split:
                 (unmarked if mark.id or not mark.end else ids) if may_hold_two or not (is_clear or is_heading) else ()
             ):
                 loose[other] += piece
-        if mark.id and not _score(body, topics[mark.id]) and _topic_of(body, topics):
-            unsure.add(mark.id)
     found = {id: words.strip() for id, words in passages.items() if id}
+    unsure |= _misplaced({id: words for id, words in found.items() if id in marked}, topics)
     missing = {id: loose[id].strip() for id in ids if id not in found}
+    # The questions may be listed first, with all the answers after the last.
+    written = [id for id, words in found.items() if words]
+    if written == ids[-1:] and len(found) == len(ids) > 1:
+        is_several = any(mark.is_copy for mark in marks) or len(_PIECE.findall(found[ids[-1]])) > 1
+        missing = dict.fromkeys(ids[:-1], found[ids[-1]] if is_several else "")
+        unsure |= {ids[-1]} if is_several else set()
     return Split(found, missing, frozenset(unsure), passages[""].strip(), trailer)
 
 
-def _without_trailer(text: str) -> tuple[str, str]:
-    """Takes out a section such as "Grading" or "Feedback", up to any heading of answers after it."""
-    start = 0
-    for heading in _HEADING.finditer(text):
-        words = keys_of(scan(heading[1]))
-        if not start and words in english("other_sections") and text[: heading.start()].count("\n") > 2:
-            start = heading.start()
-        elif start and says(words, english("answer_names")):
-            return text[:start] + text[heading.start() :], text[start : heading.start()]
-    return (text[:start], text[start:]) if start else (text, "")
+def _misplaced(passages: Mapping[str, str], topics: Mapping[str, tuple[Phrases, Phrases]]) -> set[str]:
+    """Those on another question's topic, and that question unless its own passage is on it too."""
+    subjects = {id: _topic_of(words, topics) for id, words in passages.items()}
+    misplaced = set()
+    for id, subject in subjects.items():
+        own = _score(passages[id], topics[id])
+        if subject not in ("", id) and (not own or _score(passages[id], topics[subject]) > own + 1):
+            misplaced |= {id} if subjects.get(subject) == subject else {id, subject}
+    return misplaced
+
+
+def _without_trailer(text: str, marks: Sequence[Mark]) -> tuple[str, str]:
+    """Takes out a section such as "Grading" that follows the questions, up to any answers after it."""
+    firsts = {mark.id: mark.end for mark in reversed(marks)}
+    for heading in _HEADING.finditer(text, max(firsts.values(), default=len(text))):
+        if keys_of(scan(heading[1])) in english("other_sections"):
+            resumed = _RESUMED.search(text, heading.end())
+            end = resumed.start() if resumed else len(text)
+            return text[: heading.start()] + text[end:], text[heading.start() : end]
+    return text, ""
 
 
 def _marks(text: str, questions: Mapping[str, Question]) -> list[Mark]:
@@ -99,11 +116,11 @@ def _copies(text: str, questions: Mapping[str, Question], labels: Sequence[Mark]
         likeness = {id: _likeness(words, match[0].endswith("?"), sentences) for id, sentences in asked.items()}
         best = max(likeness, key=likeness.__getitem__)
         if likeness[best]:
-            yield Mark(best, _with_numeral(text, match.start()), match.end())
+            yield Mark(best, _with_numeral(text, match.start()), match.end(), is_copy=True)
         elif words[0] in _ASKING and (head := match[0].partition("\n")[0]) != match[0]:
             best = max(asked, key=lambda id: _likeness(_words(head), False, asked[id]))
             if _likeness(_words(head), False, asked[best]):
-                yield Mark(best, match.start(), match.start() + len(head))
+                yield Mark(best, match.start(), match.start() + len(head), is_copy=True)
 
 
 def _with_numeral(text: str, start: int) -> int:
@@ -124,19 +141,19 @@ def _likeness(words: Sequence[str], is_asked: bool, sentences: Sequence[Sequence
     if is_asked:
         has_value = any(token.kind == "number" for token in tokenise(" ".join(set(words) - known), frozenset(), {}))
         return share if share >= (0.4 if words[0] in _ASKING else 0.7) and (words[0] in _ASKING or not has_value) else 0
-    is_whole = any(len(set(words) & set(sentence)) >= 0.7 * len(set(sentence)) for sentence in sentences)
+    begun = (sentence for sentence in sentences if sentence[:2] == words[:2])
+    is_whole = any(len(set(words) & set(sentence)) >= 0.7 * len(set(sentence)) for sentence in begun)
     return share if share == 1 and (is_whole or (words[0] in _ASKING and len(words) > 4)) else 0
 
 
 def _merged(labels: Sequence[Mark], copies: Sequence[Mark], text: str) -> list[Mark]:
     """In order. A copied question outranks the label just before it, since courses number them differently."""
     marks: list[Mark] = []
-    numbering = set(labels)
     for mark in sorted([*labels, *copies], key=lambda mark: mark.start):
         previous = marks[-1] if marks else None
         is_adjacent = previous is not None and not text[previous.end : mark.start].strip()
-        if previous and is_adjacent and previous in numbering and mark not in numbering:
-            marks[-1] = Mark(mark.id, previous.start, mark.end)
+        if previous and is_adjacent and mark.is_copy and not previous.is_copy:
+            marks[-1] = Mark(mark.id, previous.start, mark.end, is_copy=True)
         elif not previous or mark.start >= previous.end:
             marks.append(mark)
     return marks

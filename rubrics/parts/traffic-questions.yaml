@@ -48,7 +48,8 @@ questions:
     asides:
       loop: 1
       <<: &asides
-        {naive: tiled, basic: tiled, textbook: tiled, normally: tiled, usually: tiled, original: tiled, untiled: tiled,
+        {straightforward: tiled, plain: tiled, simple: tiled, standard: tiled, normal: tiled,
+         naive: tiled, basic: tiled, textbook: tiled, normally: tiled, usually: tiled, original: tiled, untiled: tiled,
          non-tiled: tiled, used: tiled, reused: tiled, shared: not tiled, tiling: not tiled, tiled: not tiled,
          tile: not tiled, optimized: not tiled, optimised: not tiled, better kernel: not tiled, cache: 1, ideally: 1,
          peak: 1, launched: 1, cudaMemcpy: 1, copied to the device: 1, copied to the GPU: 1}

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from answering import documents, marks, rubric, statuses
+from support import mmgrade
 
 from grader.answers import documents as reading
 from grader.answers import find_answers
@@ -160,3 +161,31 @@ def test_a_parser_cannot_read_the_instructors_files(monkeypatch, tmp_path):
     )
     (document,) = documents({"a.pdf": b"%PDF-"})
     assert (document.text, bool(document.problem)) == ("", True)
+
+
+@pytest.mark.parametrize("name", ["mp1.1", "tiling-worksheet"])
+def test_our_own_task_sheet_answers_nothing(tmp_path, name):
+    assert mmgrade("starter", tmp_path / "sheet", "--rubric", name).returncode == 0
+    sheet = {"TASK.md": (tmp_path / "sheet/TASK.md").read_text()}
+    assert set(statuses(sheet, rubric(name))) == {"failed"}
+    assert statuses(sheet | {"mine.txt": "1. 3"}, rubric(name))[0] == "failed"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lab 1\nab12\n\nCollaborators: none\n\n1. 16\n2. 1",
+        "1. 16\n2. 1\n\nFeedback:\nPlease give 2 more days. The ratio of work to points is 3:1.",
+        SHEET + "\nAnswers\n1. 16\n2. 1",
+    ],
+)
+def test_other_sections_are_no_part_of_an_answer(text):
+    assert statuses(text) == RIGHT
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1. {}\n2. {}\n\nsixteen\none".format(*QUESTIONS), "1. The ratio is 1:1.\n2. Each element is loaded 16 times."],
+)
+def test_answers_out_of_place_are_never_zero(text):
+    assert "failed" not in statuses(text)

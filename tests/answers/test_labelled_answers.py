@@ -27,7 +27,7 @@ def cases_of(name):
 @pytest.mark.parametrize(
     ("name", "share_decided"),
     [(name, 0.85) for name in ("mp1-answers", "worksheet-answers", "everyday", "explainers", "classmates", "voices")]
-    + [("seminar", 0.85), ("sloppy", 0.5), ("traps", 0.5), ("awkward", 0.25)],
+    + [("seminar", 0.85), ("essays", 0.75), ("sloppy", 0.5), ("traps", 0.5), ("awkward", 0.25)],
 )
 def test_no_wrong_marks_and_few_reviews(name, share_decided):
     results = list(outcomes(cases_of(name)))

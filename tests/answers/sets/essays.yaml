@@ -1,0 +1,41 @@
+# Model-written and model-labelled: wordy answers, and more worksheets.
+- {q1: right, q2: right, text: "1. To compute one output element, a thread walks along a full row of M and a full column of N. Two threads in the same row therefore read exactly the same 16 elements of M. With 16 threads in each row, every element of M is read 16 times, and the same argument applies to N.\n\n2. Looking at the inner loop, we have two reads from global memory followed by a multiplication and an addition. Over the 16 iterations this adds up to 32 reads and 32 operations. The final write is ignored as instructed. That leaves a ratio of 1:1."}
+- {q1: right, q2: wrong, text: "1. I added a counter with atomicAdd and printed it. Every counter came out as 16.\n2. I counted 2 loads and 1 store in the code and 2 operations, so the ratio is 3/2."}
+- {q1: wrong, q2: right, text: "1. There are 256 threads and every one of them runs a loop of 16 steps with 2 loads, so each element is loaded 8192 times.\n2. Since each step has 2 loads and 2 operations, the ratio is one."}
+- {q1: right, q2: right, text: "1. The answer is not 256, as one might assume from the thread count. It is 16.\n2. The ratio is not 2:1, since the question says to count the multiply and add separately. It is 1:1."}
+- {q1: wrong, q2: wrong, text: "1. You'd think 16, but thanks to coalescing it is really 1.\n2. On paper 1:1, but since the loads are coalesced it is 1:16."}
+- {q1: right, q2: right, text: "1. In general an element of M is loaded once per column of N. N has 16 columns. → 16\n2. In general 2k loads and 2k flops for inner dimension k. → 1:1"}
+- {q1: right, q2: right, text: "1. Sixteen times, although a smarter kernel could get away with one.\n2. One to one, although a tiled kernel would achieve 1:16."}
+- {q1: wrong, q2: wrong, text: "1. Each of the 16 threads loads it 16 times, giving 256.\n2. Each thread has 1 memory access and 31 operations, giving 1:31."}
+- {q1: right, q2: right, text: "1. For 2x2 it'd be 2 times, for 3x3 3 times, so for 16x16 it is 16 times.\n2. For 2x2: 4 loads and 4 ops. For 16x16: 32 and 32. Always 1."}
+- {q1: unclear, q2: unclear, text: "1. M is loaded 16 times, and N 256 times because of the stride.\n2. 1:1 in the loop, but 33:32 overall."}
+- {q1: right, q2: right, text: "1. Sixteen. (Is that too many? It seems wasteful.)\n2. 1:1. Why so low? Because nothing is reused."}
+- {q1: wrong, q2: wrong, text: "1. Three times: cudaMalloc, cudaMemcpy and the kernel.\n2. Three accesses for two operations."}
+- {q1: right, q2: right, text: "I got 16 and 1:1."}
+- {q1: right, q2: right, text: "Results\nTest PASSED in 0.03 ms on 1 GPU.\n\nLoads\nEach element is loaded 16 times.\n\nRatio\n32 loads for 32 operations: 1:1."}
+- {q1: right, q2: wrong, text: "1. 16 loads of each element, 4096 per matrix.\n2. The memory-access to floating-point computation ratio in each thread is 1:2."}
+- {q1: wrong, q2: right, text: "1. Each element of the input matrices is loaded four times during the execution of the kernel.\n2. The memory-access to floating-point computation ratio in each thread is one."}
+- {q1: unclear, q2: unclear, text: "1. Each element of the input matrices is loaded many times during the execution of the kernel.\n2. The memory-access to floating-point computation ratio in each thread is equal."}
+- {q1: right, q2: right, text: "1. How many times is each element of the input matrices loaded during the execution of the kernel? WIDTH\n2. What is the memory-access to floating-point computation ratio in each thread? 1. Consider a multiply and addition as separate operations."}
+- {q1: right, q2: right, text: "How many times is each element loaded: 16\nMemory-access to floating-point computation ratio: 1:1"}
+- {q1: right, q2: right, text: "1. How many times? 16 times.\n2. What ratio? 32 to 32."}
+- {kernel: shared, q1: right, q2: right, text: "1. The straightforward kernel reads each element 16 times. I avoided that with shared memory, so it is 1.\n2. The straightforward kernel has 1:1. Mine has 2 loads for 32 flops."}
+- {kernel: shared, q1: wrong, q2: wrong, text: "1. Once into shared memory plus once out of it, so twice.\n2. 2 global loads, 16 multiplies: 1 to 8."}
+- {kernel: shared, q1: unclear, q2: right, text: "1. Each thread does one load per matrix, and each element is needed 16 times.\n2. 0.0625 loads/flop"}
+- {kernel: shared, q1: right, q2: unclear, text: "1. One load each.\n2. 1 load per matrix and 16 multiplies, so 1:16"}
+- {kernel: tiled, q1: right, q2: right, text: "1. Each tile is loaded once by each of the 4 blocks that use it, so every element is loaded 4 times.\n2. Per tile: 2 loads, 32 flops. 1:16"}
+- {kernel: tiled, q1: wrong, q2: wrong, text: "1. With 4 tiles per row and 4 per column, 16 times.\n2. 8 loads and 64 FMAs, 1:8"}
+- {a: right, b: right, c: right, d: right, text: "a) Since an SM has eight schedulers and each handles four warps, 32 warps fit, which means 1024 threads.\nb) C has about a million elements. Dividing by the block size gives 1024 blocks, arranged as dim3 grid(32, 32) with dim3 block(32, 32).\nc) Sixty-four tiles fit along each edge, so the matrix takes 4096 tiles, while a block takes only four.\nd) I would request 8192 bytes: the block's four tiles hold 1024 floats, that is 4096 bytes, and we need that for A and again for B."}
+- {a: right, b: wrong, c: right, d: wrong, text: "a) 1024 threads (32 warps x 32)\nb) 32 blocks: dim3 grid(32); dim3 block(1024);\nc) 4096 tiles for the whole thing, 4 for a block\nd) 256 floats = 1024 B"}
+- {a: wrong, b: right, c: partial, d: right, text: "a) 32 threads, one warp\nb) 1024 blocks, dim3 block(32,32), dim3 grid(32,32)\nc) 65536 tiles in the matrix and 4 in a block\nd) 8192 B = 8 KiB"}
+- {a: right, b: partial, c: partial, d: wrong, text: "a) 1024\nb) 4096 blocks with dim3 grid(32,32) and dim3 block(32,32)\nc) 1024 tiles overall; 4 tiles/block\nd) 3 matrices * 4 KB = 12 KB"}
+- {a: right, b: right, c: right, d: right, text: "a) max block = 1024\nb) #blocks = 1024\n   dim3 dimGrid(32,32);\n   dim3 dimBlock(32,32);\nc) #tiles(matrix) = 4096\n   #tiles(block) = 4\nd) smem = 8192"}
+- {a: right, b: right, c: right, d: right, text: "| part | answer |\n|--|--|\n| a | 1024 threads |\n| b | 1024 blocks, grid(32,32), block(32,32) |\n| c | 4096 tiles; 4 per block |\n| d | 8 KB |"}
+- {a: wrong, b: wrong, c: wrong, d: wrong, text: "a) 1024 is too big, so 512 threads\nb) 2048 blocks; dim3 grid(32,64); dim3 block(32,16)\nc) 2048 tiles for the matrix, 2 for a block\nd) not 8 KB but 6 KB"}
+- {a: right, b: right, c: right, d: unclear, text: "a) 1024 threads\nb) 1024 blocks of dim3(32,32) threads on a dim3(32,32) grid\nc) A block needs 4 and the matrix needs 4096.\nd) 4 KB. Each iteration only needs a 32x16 slice of A and a 16x32 slice of B."}
+- {a: right, b: right, c: right, d: right, text: "a) 4 warps x 32 = 128 threads per scheduler, x 8 = 1024 per SM\nb) 32 blocks per row, 32 rows of blocks, 1024 altogether. dim3 grid(32,32), block(32,32)\nc) 64 per row so 4096; 2 per row so 4\nd) 1 KB per tile, 8 tiles, 8 KB"}
+- {a: right, b: missing, c: partial, d: missing, text: "a) 1024 threads\nb) no idea\nc) 4096\nd) skipped"}
+- {a: right, b: partial, c: right, d: right, text: "(a) 1024\n(b) dim3 grid(32,32); dim3 block(32,32); 32 * 32 = 64 blocks\n(c) (1024*1024)/(16*16) = 4096 and (32*32)/(16*16) = 4\n(d) 2 * 1024 * 4 = 8192"}
+- {a: wrong, b: wrong, c: right, d: wrong, text: "a. With 4 SMs of 1024 threads, the block can have 4096 threads.\nb. 256 blocks of 64x64, grid 16x16\nc. 4096 (matrix), 4 (block)\nd. 2048 bytes, as we keep 2048 elements"}
+- {a: right, b: right, c: right, d: right, text: "d) 8 KB\nc) 4096 tiles, 4 per block\nb) 1024 blocks, grid(32,32), block(32,32)\na) 1024 threads"}
+- {a: right, b: right, c: right, d: right, text: "i) 1024 threads\nii) 1024 blocks, grid(32,32), block(32,32)\niii) 4096 tiles, 4 per block\niv) 8 KB"}
