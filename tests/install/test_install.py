@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from support import ROOT, write_files
@@ -35,11 +36,10 @@ def test_from_a_wheel_and_then_from_a_git_url(tmp_path):
         "matmul_grader",
     }
 
-    tools = tmp_path / "tools"
-    tools.mkdir()
-    for tool in ("g++", "as", "ld", "nm", "addr2line", "c++filt"):
-        (tools / tool).symlink_to(shutil.which(tool))
-    bare = {"PATH": f"{tmp_path / 'env' / 'bin'}{os.pathsep}{tools}", "HOME": str(tmp_path)}
+    folders = [folder for folder in (Path(shutil.which("g++")).parent, Path("/bin")) if not (folder / "nvcc").exists()]
+    if not folders:
+        pytest.skip("nvcc lies beside g++ here, so it cannot be kept off the path")
+    bare = {"PATH": os.pathsep.join(map(str, [pip.parent, *folders])), "HOME": str(tmp_path)}
 
     for name, requirement in (("wheel", wheel), ("git", f"git+{source.as_uri()}")):
         run(pip, "install", "--no-compile", requirement)
