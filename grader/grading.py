@@ -21,7 +21,7 @@ from grader.result import Adjustment, Criterion, Details, DeviceUsed, Finding, M
 from grader.rubric.schema import Rubric
 from grader.totals import section_of, totalled
 from grader.version import __version__
-from grader.wording import sentence
+from grader.wording import finding, sentence
 
 CPU_DEVICE_NAME = "mmgrade's PTX interpreter"
 EVIDENCE_FORMAT = 1
@@ -33,6 +33,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     device: DeviceUsed
     documents: tuple[Document, ...] = ()
     code: CodeEvidence | None = None
+    out_of_time: bool = False  # and so there is no evidence on the code
 
 
 class _Part(Struct, frozen=True):
@@ -53,16 +54,20 @@ def choose_device(choice: str) -> DeviceKind:
 
 
 def examine(submission: Submission, rubric: Rubric, device: DeviceKind) -> Evidence:
+    from grader.experiments.allowance import OutOfTime
     from grader.experiments.plan import run_experiments  # a regrade never needs the compilers
 
-    return Evidence(
+    evidence = Evidence(
         submission=replace(submission, documents={}),
         device=DeviceUsed(device, CPU_DEVICE_NAME if device == "cpu" else gpu_name() or ""),
         documents=read_documents(submission.documents),
-        code=run_experiments(submission.sources, rubric.code, device)
-        if rubric.code and not submission.refusal
-        else None,
     )
+    if not rubric.code or submission.refusal:
+        return evidence
+    try:
+        return replace(evidence, code=run_experiments(submission.sources, rubric.code, device))
+    except OutOfTime:
+        return replace(evidence, out_of_time=True)
 
 
 def experiments_digest(rubric: Rubric, device: DeviceKind) -> str:
@@ -134,9 +139,9 @@ def check_model_solution(rubric: Rubric, device: DeviceKind) -> None:
 def _judge_code(evidence: Evidence, rubric: Rubric, shows_counts: bool) -> _Part:
     submission, settings = evidence.submission, rubric.criteria.by_id()
     if not rubric.code or not evidence.code:
-        return _Part(
-            tuple(Criterion(id, 0, c.points, "review", c.title, submission.refusal) for id, c in settings.items())
-        )
+        slow = (finding("host.out-of-time", "warning", settings=rubric.code),) if evidence.out_of_time else ()
+        reason = slow[0].message if slow else submission.refusal
+        return _Part(tuple(Criterion(id, 0, c.points, "review", c.title, reason) for id, c in settings.items()), slow)
     assessed = assess_code(evidence.code, rubric.code, rubric.criteria, shows_counts)
     criteria, findings = [], list(assessed.remarks)
     for id, weighted in settings.items():

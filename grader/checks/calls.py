@@ -106,6 +106,8 @@ def _why_launch_is_bad(study: Study, trace: Trace, is_explained: bool) -> Findin
 
 def _doubt(trace: Trace) -> str:
     """A host that broke off before its launch shows nothing of the code that came after."""
+    if trace.ending.kind == "no-main":
+        return sentence("criteria.does-not-compile")
     has_broken_off = trace.ending.kind != "returned" and not trace.finished and not trace.launches
     return (
         sentence("criteria.stopped-early") if has_broken_off and (trace.calls or trace.ending.kind == "crashed") else ""

@@ -91,12 +91,19 @@ def _left_to_a_person(assessment: Assessment, lack: Finding) -> Assessment:
 
 def _what_we_lack(evidence: CodeEvidence) -> Iterator[Finding]:
     yield from build_lacks(evidence.host_diagnostics + evidence.device_diagnostics)
-    for study in (evidence.main, *(demo.run for demo in evidence.demos), *evidence.sweep):
-        trials = [study.own.trial if study.own else None, study.standard]
-        faults = [found for trial in trials if trial and trial.fault for found in kernel.why_unsafe(trial)]
-        run = study.own or study.stand_in
-        endings = host.why_it_stopped(run.trace) if run and not faults else ()
-        yield from (found for found in (*faults, *endings) if found.code == "unsupported")
+    public = (evidence.main, *(demo.run for demo in evidence.demos if not demo.hidden), *evidence.sweep)
+    yield from (lack for study in public for lack in _lacks_in(study))
+    # A program can choose the name and the line by its input, and so spell out a hidden one.
+    if any(_lacks_in(demo.run) for demo in evidence.demos if demo.hidden):
+        yield finding("build.unsupported", "warning", what=sentence("criteria.lack-on-hidden-input"))
+
+
+def _lacks_in(study: Study) -> Findings:
+    trials = [study.own.trial if study.own else None, study.standard]
+    faults = [found for trial in trials if trial and trial.fault for found in kernel.why_unsafe(trial)]
+    run = study.own or study.stand_in
+    endings = host.why_it_stopped(run.trace) if run and not faults else ()
+    return tuple(found for found in (*faults, *endings) if found.code == "unsupported")
 
 
 def _edits(evidence: CodeEvidence) -> Findings:

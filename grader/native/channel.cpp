@@ -178,6 +178,9 @@ void on_signal(int number, siginfo_t* info, void*)
     send("signal", number, info->si_addr, has_address);
 }
 
+// The runtime is about to stop this program, and wants its stack.
+void on_interrupt(int) { send("interrupted"); }
+
 __attribute__((noinline)) uint64_t exchange(const char* name, const Words& words, const void* payload, size_t size)
 {
     int saved = errno;
@@ -202,6 +205,7 @@ void connect(int requests, int commands, const char* library)
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
     const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
     for (int number : crashes) sigaction(number, &action, nullptr);
+    signal(SIGSTKFLT, on_interrupt);
 }
 
 uint64_t request(const char* name, const Words& words, const void* payload, size_t size)

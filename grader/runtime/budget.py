@@ -11,12 +11,15 @@ from grader.sandbox import Limits
 MIB = 1 << 20
 KILLED = 137  # as a shell shows SIGKILL
 _DAY = 86_400
+_MAIN_SECONDS = 3.1  # Linux ends a program at the next whole second, and we must first ask it where it is
 
 
 class Budget(Struct, frozen=True):
     process: Limits
     launches: int
     requests: int = 30_000
+    payload_bytes: int = 2 * MIB  # of kernels' arguments, which the trace keeps
+    host_visible_bytes: int = 64 * MIB  # managed and pinned memory, which costs us several times its size
     serving_seconds: float = 30  # of our own CPU time, the CPU device's included
 
     @classmethod
@@ -28,8 +31,15 @@ class Budget(Struct, frozen=True):
             return cls(_graded(seconds), launches=min(cells, 4_096) + 1_100)
         if job.interactive:
             limits = Limits(_DAY, _DAY, memory_bytes=8192 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
-            return cls(limits, launches=50_000, requests=300_000, serving_seconds=_DAY)
-        return cls(_graded(3), launches=5_000)
+            return cls(
+                limits,
+                launches=50_000,
+                requests=300_000,
+                payload_bytes=32 * MIB,
+                host_visible_bytes=256 * MIB,
+                serving_seconds=_DAY,
+            )
+        return cls(_graded(_MAIN_SECONDS), launches=5_000)
 
 
 def _graded(cpu_seconds: float) -> Limits:

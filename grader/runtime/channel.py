@@ -20,7 +20,6 @@ REQUEST = struct.Struct("<II48sQ10Q12I")  # magic, payload size, name, load addr
 _COMMAND = struct.Struct("<4Q")  # verb, address, size, value
 _LAST_ADDRESS = (1 << 64) - 1
 _MAX_PAYLOAD = 40_000  # a kernel's parameters may take 32,764 bytes
-_MAX_PAYLOADS = 32 * MIB  # in a run, since the trace keeps them
 
 
 class _Verb(IntEnum):
@@ -52,17 +51,25 @@ def signed(word: int) -> int:
 class Channel:
     """Commands with no reply wait in a queue, so that most calls cost a single round trip."""
 
-    def __init__(self, process: Process) -> None:
+    def __init__(self, process: Process, payload_bytes: int) -> None:
         self._process = process
         self._queued = bytearray()
-        self._payloads = 0
+        self._payloads, self._most_payloads = 0, payload_bytes
 
     def next_request(self) -> Request:
         request = self._receive(_MAX_PAYLOAD)
         self._payloads += len(request.payload)
-        if self._payloads > _MAX_PAYLOADS:
-            raise Ended(Ending("flooded", KILLED, f"more than {_MAX_PAYLOADS // MIB} MiB of kernel arguments"))
+        if self._payloads > self._most_payloads:
+            raise Ended(Ending("flooded", KILLED, f"more than {self._most_payloads // MIB} MiB of kernel arguments"))
         return request
+
+    def interrupt(self) -> Frames:
+        """Asks a program that has passed a limit where it is. It may not say."""
+        try:
+            self._process.interrupt()
+            return self._receive(_MAX_PAYLOAD).frames
+        except Ended:
+            return ()
 
     def answer(self, value: int = 0) -> None:
         self._queue(_Verb.ANSWER, value=value)

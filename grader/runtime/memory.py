@@ -10,13 +10,12 @@ from mmap import PAGESIZE
 from msgspec import Struct
 
 from grader.devices.interface import Device
-from grader.runtime.budget import MIB
+from grader.runtime.budget import KILLED, MIB
 from grader.runtime.channel import Channel
-from grader.runtime.failures import Error, Frames, Refused
+from grader.runtime.failures import Ended, Error, Frames, Refused
 from grader.runtime.hardware import MEMORY_BYTES
-from grader.runtime.trace import MemoryKind
+from grader.runtime.trace import Ending, MemoryKind
 
-_MAX_SHARED_WITH_HOST = 256 * MIB
 _TRIES = 4
 
 
@@ -36,12 +35,13 @@ class Region(Struct, eq=False):
 
 
 class Memory:
-    def __init__(self, device: Device, channel: Channel) -> None:
+    def __init__(self, device: Device, channel: Channel, host_visible_bytes: int) -> None:
         self.regions: list[Region] = []  # all that there have been
         self.shared_with_host: list[Region] = []
         self.used = 0
         self._device = device
         self._channel = channel
+        self._host_visible_bytes = host_visible_bytes
         self._starts: list[int] = []
         self._by_start: dict[int, Region] = {}
 
@@ -110,12 +110,18 @@ class Memory:
     def _from_device(self, size: int) -> int:
         address = self._device.allocate(size) if self.used + size <= MEMORY_BYTES else None
         if address is None:
-            raise Refused("out-of-memory", Error.MemoryAllocation)
+            raise self._no_room(size)
         return address
 
     def _check_room_on_host(self, size: int) -> None:
-        if size + sum(region.size for region in self.shared_with_host) > _MAX_SHARED_WITH_HOST:
-            raise Refused("out-of-memory", Error.MemoryAllocation)
+        if size + sum(region.size for region in self.shared_with_host) > self._host_visible_bytes:
+            raise self._no_room(size)
+
+    def _no_room(self, size: int) -> Exception:
+        """What any GPU could give, and we cannot, is our lack and no failing call."""
+        if self.used + size > MEMORY_BYTES:
+            return Refused("out-of-memory", Error.MemoryAllocation)
+        return Ended(Ending("unsupported", KILLED, f"allocations of {(self.used + size) // MIB:,} MiB"))
 
 
 def _starts_of(region: Region) -> set[int]:

@@ -21,6 +21,8 @@ from grader.sandbox import Child, Limits, Policy, start, usage
 from grader.text import harmless
 
 _LOOK_EVERY = 0.05  # seconds spent waiting for the program
+_LAST_LOOKS = 60  # for an interrupted program to say where it is
+_WHERE = signal.SIGSTKFLT  # asks that. Nothing else sends it.
 _KEPT_OUTPUT = MIB
 _ADDR_NO_RANDOMIZE = 0x0040000
 
@@ -68,6 +70,7 @@ class Process:
         self._received = bytearray()
         self._until_look = _LOOK_EVERY
         self._idle = 0.0
+        self._looks_left = 0
 
     def receive(self, size: int) -> bytes:
         while len(self._received) < size:
@@ -89,6 +92,15 @@ class Process:
                 self._wait(self._commands, select.POLLOUT)
             except BrokenPipeError:
                 raise Ended(self._fate()) from None
+
+    def interrupt(self) -> None:
+        """The program has passed a limit, and gets a moment more."""
+        self._looks_left = _LAST_LOOKS
+        if self._child.process.poll() is None:
+            with suppress(OSError):
+                keeper = self._child.process.pid
+                for program in Path(f"/proc/{keeper}/task/{keeper}/children").read_bytes().split():
+                    os.kill(int(program), _WHERE)
 
     def drain(self) -> None:
         """Takes what a program that has been stopped left in its output pipes."""
@@ -114,7 +126,8 @@ class Process:
         for output in ready & self._outputs:
             data = os.read(output, 1 << 16)
             self.output.add(output, data)
-            self.output.check()
+            if not self._looks_left:
+                self.output.check()
             if not data:
                 self._outputs.remove(output)
         return pipe in ready
@@ -122,6 +135,11 @@ class Process:
     def _look(self, pipe: int | None, event: int) -> None:
         """Idleness is sampled only while we wait for the program, and adds up: a CUDA call does not excuse a sleep."""
         self._until_look = _LOOK_EVERY
+        if self._looks_left == 1:
+            raise Ended(self._past("idle"))
+        if self._looks_left:
+            self._looks_left -= 1
+            return
         self._child.active()
         if limit := self._child.exceeded():
             raise Ended(self._past(limit))

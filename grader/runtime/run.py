@@ -41,7 +41,7 @@ def run_host(
             folder, interactive = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mmgrade-"))), False
             arguments = ["multiply", *map(str, (*job.m.shape, job.n.shape[1]))]
         with started(library, arguments, Policy(folder, readable, budget.process), interactive) as process:
-            cuda = Context(Program(host, code), device, Channel(process), budget, check_launches)
+            cuda = Context(Program(host, code), device, Channel(process, budget.payload_bytes), budget, check_launches)
             session = Session(cuda, job)
             ended = session.run()
     process.output.add(process.stdout, "".join(text for _, text in cuda.printed).encode(errors="replace"))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.records import Matrix
 from grader.runtime import calls  # noqa: F401 (registers the handlers)
@@ -43,7 +44,12 @@ class Session:
                 self._serve(self._cuda.host.next_request())
         except Ended as ended:
             has_product = isinstance(self._job, CallFunction)  # and then the static destructors are of no account
-            return self._left if self._left and (has_product or ended.ending.kind == "exited") else ended
+            if self._left and (has_product or ended.ending.kind == "exited"):
+                return self._left
+            if ended.ending.kind in ("timed-out", "flooded") and not ended.ending.place:
+                frames = ended.frames or self._cuda.host.interrupt()
+                return Ended(replace(ended.ending, interrupted=True), frames)
+            return ended
 
     def _greet(self) -> None:
         """No code of the student's has run yet, so a failure here is ours."""
@@ -64,7 +70,7 @@ class Session:
             else:
                 answer = cuda.serve(request)
         except Ended as ended:
-            if ended.ending.kind in ("crashed", "unsupported", "flooded") or ended.frames:
+            if ended.ending.kind in ("crashed", "unsupported", "flooded", "timed-out") or ended.frames:
                 ended.frames = cuda.frames
             if ended.ending.kind == "crashed":
                 self._salvage()
@@ -97,8 +103,9 @@ class Session:
 
     def _unloadable(self, request: Request) -> None:
         """The loader's own words hold this machine's paths, so they are left out."""
-        detail = "a program with no main function" if request.words[0] else "a program that could not be loaded"
-        raise Ended(Ending("unsupported", KILLED, detail))
+        if request.words[0] and isinstance(self._job, RunMain):
+            raise Ended(Ending("no-main", 1))
+        raise Ended(Ending("unsupported", KILLED, "a program that could not be loaded"))
 
     def _imported(self, request: Request) -> None:
         address, position = request.words[:2]

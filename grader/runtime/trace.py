@@ -76,12 +76,13 @@ class EarlyAccess(Struct, frozen=True):
 
 class Ending(Struct, frozen=True):
     # "returned": the function or `main` came back. "broke-protocol": it wrote garbage on our pipe.
-    kind: Literal["returned", "exited", "crashed", "timed-out", "flooded", "broke-protocol", "unsupported"]
+    kind: Literal["returned", "exited", "crashed", "timed-out", "flooded", "broke-protocol", "unsupported", "no-main"]
     status: int = 0  # as a shell would give it
     detail: str = ""  # the signal's name, the limit that was passed, or the call that we lack
     place: Place | None = None
     address: int | None = None  # that a crash touched
     callers: tuple[Place, ...] = ()
+    interrupted: bool = False  # `place` is only where it happened to be when we stopped it
 
 
 class HostRun(Struct, frozen=True):

@@ -45,5 +45,6 @@ never-launched: >
 stopped-early: The host code stopped before its launch, so the rest of it never ran. A person should read it.
 no-size-macro: "{{ macro }} was not found, so the code could not be built for other sizes. A person should read the kernel."
 unsupported: The grader cannot run this code ({{ what }}). That is our lack and not a mistake, so a person must grade it.
+lack-on-hidden-input: something that it does only on a hidden input
 edit-penalty: Edits outside the functions to fill in
 edit-penalty-reason: The task says to change nothing else.

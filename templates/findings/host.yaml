@@ -32,6 +32,18 @@ flooded:
   title: the host code floods us
   message: We stopped it{% if ending.detail %} ({{ ending.detail }}){% endif %}.
   hint: Look for a loop that prints, or makes CUDA calls, without end.
+out-of-time:
+  code: never-finishes
+  title: grading this code takes too long
+  message: >
+    Building and running it took more than {{ settings.cpu_seconds | number }} s of CPU time in all (the rubric's
+    cpu_seconds), so we stopped. A person must grade it.
+  hint: Look for work that is repeated many times, or a macro or template that expands to a great deal of code.
+no-main:
+  code: compile-error
+  title: the program has no main function
+  message: There is nothing to run. nvcc would stop with "undefined reference to main".
+  hint: Was main renamed, commented out, or left in a file that was not handed in?
 broke-protocol:
   code: crash
   title: the program damaged its link to the device
