@@ -1,7 +1,8 @@
 """Finds what differs from the starter outside the functions that students fill in."""
 
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from grader.build import outline
@@ -13,13 +14,14 @@ MAX_DIFF_LINES = 80
 Piece = tuple[tuple[str, ...], int, list[str]]  # a declaration's tokens, first line and text
 
 
-def edits_outside(sources: Mapping[str, str], starter: Mapping[str, str], editable: Sequence[str]) -> Iterator[Edit]:
+def edits_outside(sources: Mapping[str, str], starter: Mapping[str, str], editable: tuple[str, ...]) -> Iterator[Edit]:
     for name, original in starter.items() if editable else ():
         if PurePosixPath(name).suffix in SOURCE_SUFFIXES and sources.get(name, original) != original:
             yield from _edit(name, _pieces(original, editable), _pieces(sources[name], editable))
 
 
-def _pieces(text: str, editable: Sequence[str]) -> list[Piece]:
+@lru_cache(maxsize=8)  # the starter's are the same for the whole class
+def _pieces(text: str, editable: tuple[str, ...]) -> list[Piece]:
     lines = text.split("\n")
     return [
         (tuple(found.tokens), found.first_line, lines[found.first_line - 1 : found.last_line])
