@@ -1,9 +1,11 @@
 """Decides what to build and run. It knows no weights, so a change of them needs no new run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from functools import cache
 
 from grader.build import warm_up
+from grader.devices.gpu import warm_up_gpu
 from grader.devices.interface import Hazard
 from grader.experiments.bench import Bench, sized
 from grader.experiments.edits import edits_outside
@@ -12,18 +14,21 @@ from grader.experiments.hardware import confirmed_on_gpu, timings
 from grader.experiments.output_file import run_main
 from grader.experiments.studies import full_study, standard_trial
 from grader.experiments.sweep import sweep
-from grader.records import DeviceKind
+from grader.records import DeviceKind, Shape
 from grader.rubric.inputs import Problem, demo_problems, probe
 from grader.rubric.schema import Code
 
 
 def run_experiments(sources: Mapping[str, str], code: Code, device: DeviceKind) -> CodeEvidence:
     warm_up()
+    if device == "gpu":
+        warm_up_gpu()
     with ExitStack() as cleanup:
         bench = Bench(sources, code, cleanup)
         main = full_study(bench, probe(bench.shape), None)
         problems = demo_problems(code)
-        demos = [_demo(bench, problem, main) for problem in problems]
+        look_at = cache(lambda shape: full_study(bench, probe(shape), main))
+        demos = [_demo(bench, problem, main, look_at) for problem in problems]
         if device == "gpu":
             demos = [confirmed_on_gpu(bench, *pair) for pair in zip(demos, problems, strict=True)]
         passed = [p for p, demo in zip(problems, demos, strict=True) if demo.run.own and demo.run.own.delivered]
@@ -47,7 +52,7 @@ def run_experiments(sources: Mapping[str, str], code: Code, device: DeviceKind) 
         )
 
 
-def _demo(bench: Bench, problem: Problem, main: Study) -> Demo:
+def _demo(bench: Bench, problem: Problem, main: Study, look_at: Callable[[Shape], Study]) -> Demo:
     if _hangs(main) and problem.shape == main.shape:
         return Demo(problem.name, problem.hidden, Study(problem.shape))
     if bench.code.entry == "kernel":
@@ -55,9 +60,7 @@ def _demo(bench: Bench, problem: Problem, main: Study) -> Demo:
         return Demo(problem.name, problem.hidden, run)
     run = Study(problem.shape, own=bench.own(problem))
     needs_a_look = problem.shape != main.shape and not (run.own and run.own.flawless)
-    return Demo(
-        problem.name, problem.hidden, run, full_study(bench, probe(problem.shape), main) if needs_a_look else None
-    )
+    return Demo(problem.name, problem.hidden, run, look_at(problem.shape) if needs_a_look else None)
 
 
 def _unset_variables(bench: Bench, main: Study) -> tuple[Hazard, ...]:

@@ -2,6 +2,6 @@
 
 from grader.devices.gpu.detect import gpu_name, gpu_problem
 from grader.devices.gpu.device import GpuDevice, open_gpu
-from grader.devices.gpu.process import GpuError
+from grader.devices.gpu.process import GpuError, warm_up_gpu
 
-__all__ = ["GpuDevice", "GpuError", "gpu_name", "gpu_problem", "open_gpu"]
+__all__ = ["GpuDevice", "GpuError", "gpu_name", "gpu_problem", "open_gpu", "warm_up_gpu"]

@@ -91,3 +91,8 @@ def take_process() -> GpuProcess:
 
 def keep_warm(process: GpuProcess) -> None:
     _warm[os.getpid()].append(process)
+
+
+def warm_up_gpu() -> None:
+    """Returns at once. A CUDA context takes seconds to make, which can pass while the first upload is built."""
+    keep_warm(take_process())
