@@ -1,5 +1,7 @@
 """The size sweep."""
 
+from math import prod
+
 from msgspec.structs import replace
 
 from grader.devices.interface import Launch
@@ -75,4 +77,7 @@ def _with_the_launch_resized(bench: Bench, study: Study, main: Study) -> Trial |
 
 
 def _may_earn_points(trial: Trial | None) -> bool:
-    return trial is not None and trial.work.arithmetic and not trial.endless
+    """One thread that does every multiplication earns none, and is by far the slowest kernel to run."""
+    if trial is None or trial.work.counts.busiest_multiplies >= prod(trial.shape):
+        return False
+    return trial.work.arithmetic and not trial.endless

@@ -71,7 +71,7 @@ class Code(Strict, frozen=True, kw_only=True):
     tolerance: Annotated[float, Meta(ge=1, le=1e6)] = 2
     inputs: dict[str, Input]
     hidden: HiddenInputs | None = None
-    cpu_seconds: Annotated[float, Meta(gt=0, le=1000)] = 120  # for all the builds and runs of one upload
+    cpu_seconds: Annotated[float, Meta(gt=0, le=1000)] = 180  # for all the builds and runs of one upload
 
 
 class Weighted(Strict, frozen=True, kw_only=True):
