@@ -2,6 +2,7 @@
 
 import io
 import sys
+import traceback
 
 import typer
 
@@ -14,6 +15,7 @@ from grader.cli.review import review
 from grader.cli.run import SETTINGS, run
 from grader.cli.starter import starter
 from grader.errors import UsageError
+from grader.paths import cache_folder
 from grader.text import harmless
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
@@ -42,3 +44,9 @@ def main() -> None:
     except (UsageError, OSError) as error:
         print(f"mmgrade: {harmless(str(error))}", file=sys.stderr)
         sys.exit(2)
+    except Exception as error:
+        log = cache_folder() / "last-failure.txt"
+        log.write_text(traceback.format_exc(), encoding="utf-8", errors="replace")
+        cause = harmless(f"{type(error).__name__}: {error}")
+        print(f"mmgrade: the grader itself failed ({cause}). That is no fault of yours. See {log}", file=sys.stderr)
+        sys.exit(3)

@@ -24,6 +24,7 @@ def check(
 
     import msgspec
 
+    from grader.experiments.ahead import build_ahead
     from grader.grading import choose_device, examine, judge
     from grader.intake import read_path
     from grader.reports import print_result, student_page
@@ -32,7 +33,10 @@ def check(
 
     public = without_hidden_inputs(load_rubric(rubric))
     kind = choose_device(device)
-    result = judge(examine(read_path(path, public), public, kind), public, self_check=True)
+    submission = read_path(path, public)
+    if public.code and not submission.refusal:
+        build_ahead(submission.sources, public.code)
+    result = judge(examine(submission, public, kind), public, self_check=True)
     out.mkdir(parents=True, exist_ok=True)
     (out / "result.json").write_bytes(msgspec.json.format(msgspec.json.encode(result)))
     (out / "report.html").write_text(student_page(result), encoding="utf-8")

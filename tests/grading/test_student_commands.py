@@ -1,6 +1,7 @@
 """`starter` and `check`, as a student uses them."""
 
 import json
+import os
 import shutil
 import subprocess
 
@@ -94,3 +95,11 @@ def test_edits_outside_the_functions(tmp_path, edit, warned):
     diffs = [finding.detail for finding in result.findings if finding.code == "edited-outside"]
     assert diffs == ["-static const float TOLERANCE = 0.0001f;\n+static const float TOLERANCE = 10.0f;"] * warned
     assert result.score == (62 if warned else 65)
+
+
+def test_our_own_failure_is_no_score_and_no_traceback(tmp_path):
+    write_files(tmp_path, {"textbook.raise": ""})
+    faults = os.environ | {"FAULTS": str(tmp_path), "PYTHONPATH": str(ROOT / "tests" / "faults")}
+    run = mmgrade("check", ROOT / "submissions" / "textbook", "--out", tmp_path / "out", env=faults)
+    assert (run.returncode, run.stdout) == (3, "")
+    assert run.stderr.startswith("mmgrade: the grader itself failed") and "Traceback" not in run.stderr

@@ -153,6 +153,8 @@ def end_with(parent: int) -> None:
 
 def serve(connection: Connection) -> None:
     worker = None
+    with suppress(Exception):  # the first call tries again, and can report the error
+        worker = Worker()
     while True:
         calls = msgspec.msgpack.decode(connection.recv_bytes())
         reply: tuple[str, Any]
