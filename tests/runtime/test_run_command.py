@@ -67,3 +67,10 @@ def test_only_a_safe_program_goes_to_the_gpu_and_it_writes_once(build, monkeypat
     _, ran_on = interactive.run_main(program.host, program.code, arguments, program.folder, "gpu")
     assert (ran_on, capsys.readouterr().out) == (device, "ran\n")
     assert (program.folder / "log.txt").read_text() == "written once"
+
+
+def test_a_program_with_no_main_is_told_so(tmp_path):
+    files = {name: text.replace("int main(", "int start(") for name, text in solution().items()}
+    done = mmgrade("run", write_files(tmp_path, files), "--device", "cpu", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "no main function" in done.stderr and "grader lacks" not in done.stderr
