@@ -26,6 +26,7 @@ def assess_calls(study: Study, evidence: CodeEvidence) -> Assessment:
         return Assessment(tuple(passed_unless(item, no_launch) for item in ITEMS), doubt=_doubt(trace))
     causes = _transfers(study, trace)
     causes["launch"] = no_launch or _why_launch_is_bad(study, trace, is_explained=any(causes.values()))
+    causes |= _after_wrong_shape(study, trace)
     if no_launch and stopped:
         causes = {item: stopped if found else () for item, found in causes.items()}
     is_charged = any(causes.values())
@@ -41,7 +42,7 @@ def assess_calls(study: Study, evidence: CodeEvidence) -> Assessment:
     causes["no_failure"] = host.failed_calls([call for call in trace.calls if call.kind not in charged_kinds])
     if stopped and not any(causes.values()):
         causes["no_failure"] = stopped
-    remarks = (*stopped, *host.failed_calls(trace.calls), *host.early_accesses(trace))
+    remarks = (*stopped, *host.failed_calls(trace.calls), *host.early_accesses(trace), *_forgotten_frees(trace))
     return Assessment(tuple(passed_unless(item, causes[item]) for item in ITEMS), remarks, doubt=_doubt(trace))
 
 
@@ -83,6 +84,22 @@ def _transfers(study: Study, trace: Trace) -> dict[str, Findings]:
     return {"memory": no_room, "inputs": tuple(inputs), "result": result}
 
 
+def _after_wrong_shape(study: Study, trace: Trace) -> dict[str, Findings]:
+    """P's allocation, the grid and the copy back all follow from its sides, so wrong sides are one mistake."""
+    if not study.own or study.own.returned.pattern != "wrong-shape" or not trace.launches:
+        return {}
+    wrong_shape = kernel.product_findings(study.own.returned, study.shape, None, None)
+    has_allocated = sum(call.kind == "allocate" and not call.error for call in trace.calls) >= len("MNP")
+    return {"result": wrong_shape, "launch": ()} | ({"memory": ()} if has_allocated else {})
+
+
+def _forgotten_frees(trace: Trace) -> Findings:
+    """Mending the frees that fail would still leave a leak."""
+    failed = sum(call.kind == "free" and bool(call.error) for call in trace.calls)
+    held = sum(area.kind != "variable" and not area.freed for area in trace.allocations)
+    return host.leaks(trace) if trace.ending.kind == "returned" and 0 < failed < held else ()
+
+
 def _why_launch_is_bad(study: Study, trace: Trace, is_explained: bool) -> Findings:
     """`is_explained`: another item already accounts for a poor run."""
     own = study.own
@@ -108,7 +125,7 @@ def _doubt(trace: Trace) -> str:
     """A host that broke off before its launch shows nothing of the code that came after."""
     if trace.ending.kind == "no-main":
         return sentence("criteria.does-not-compile")
-    has_broken_off = trace.ending.kind != "returned" and not trace.finished and not trace.launches
+    has_broken_off = not trace.finished and not trace.launches
     return (
         sentence("criteria.stopped-early") if has_broken_off and (trace.calls or trace.ending.kind == "crashed") else ""
     )

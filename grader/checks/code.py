@@ -1,6 +1,7 @@
 """Puts the checks together: from a submission's evidence to an assessment of each code criterion."""
 
 from collections.abc import Iterator
+from math import prod
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,12 +10,15 @@ from grader.checks import calls, host, kernel
 from grader.checks.compiling import build_lacks, build_warnings
 from grader.checks.demo import assess_demo, study_of
 from grader.checks.efficiency import assess_speed, assess_tiling
-from grader.checks.marks import Assessment, Findings
+from grader.checks.marks import Assessment, Findings, size_words
 from grader.checks.threads import Showing, assess_threads, better_showing
-from grader.experiments.evidence import CodeEvidence, Study
+from grader.experiments.evidence import CodeEvidence, Study, Trial
 from grader.result import Finding
 from grader.rubric.schema import Code, Criteria
 from grader.wording import finding, sentence
+
+VAST_LAUNCH = 2**16  # threads
+SPARE_THREADS = 8  # for each cell of P
 
 
 class CodeAssessment(Struct, frozen=True):
@@ -40,6 +44,7 @@ def assess_code(evidence: CodeEvidence, code: Code, criteria: Criteria, shows_co
         demo_faults = tuple(cause for mark in assessed["demo"].marks for cause in mark.causes)
         assessed["speed"] = assess_speed(evidence, criteria.speed, faults + demo_faults)
     remarks = (*_edits(evidence), *build_warnings(evidence.device_diagnostics + evidence.host_diagnostics))
+    remarks += _key_to_names(code, assessed)
     if lacks := tuple(_what_we_lack(evidence)):
         return CodeAssessment(
             {id: _left_to_a_person(one, lacks[0]) for id, one in assessed.items()}, lacks + remarks, taken
@@ -92,18 +97,34 @@ def _left_to_a_person(assessment: Assessment, lack: Finding) -> Assessment:
 def _what_we_lack(evidence: CodeEvidence) -> Iterator[Finding]:
     yield from build_lacks(evidence.host_diagnostics + evidence.device_diagnostics)
     public = (evidence.main, *(demo.run for demo in evidence.demos if not demo.hidden), *evidence.sweep)
-    yield from (lack for study in public for lack in _lacks_in(study))
+    yield from (lack for study in public for lack in _lacks_in(study, evidence))
     # A program can choose the name and the line by its input, and so spell out a hidden one.
-    if any(_lacks_in(demo.run) for demo in evidence.demos if demo.hidden):
+    if any(_lacks_in(demo.run, evidence) for demo in evidence.demos if demo.hidden):
         yield finding("build.unsupported", "warning", what=sentence("criteria.lack-on-hidden-input"))
 
 
-def _lacks_in(study: Study) -> Findings:
+def _lacks_in(study: Study, evidence: CodeEvidence) -> Findings:
     trials = [study.own.trial if study.own else None, study.standard]
     faults = [found for trial in trials if trial and trial.fault for found in kernel.why_unsafe(trial)]
     run = study.own or study.stand_in
     endings = host.why_it_stopped(run.trace) if run and not faults else ()
-    return tuple(found for found in (*faults, *endings) if found.code == "unsupported")
+    too_large = _grid_too_large(study, evidence.main.standard)
+    return tuple(found for found in (*faults, *endings, *too_large) if found.code == "unsupported")
+
+
+def _grid_too_large(study: Study, standard: Trial | None) -> Iterator[Finding]:
+    """A kernel that ends on a grid that just covers P has not hung when a vast grid uses up our patience."""
+    own = study.own
+    if own and own.trial and own.trial.endless and standard and not standard.endless:
+        threads, cells = prod(own.trial.geometry.grid + own.trial.geometry.block), study.shape[0] * study.shape[2]
+        if threads >= max(VAST_LAUNCH, SPARE_THREADS * cells):
+            facts = {"size": size_words(study.shape), "threads": threads, "cells": cells}
+            yield finding("host.grid-too-large", "warning", own.trace.launches[0].place, "", **facts)
+
+
+def _key_to_names(code: Code, assessed: dict[str, Assessment]) -> Findings:
+    """Findings speak of M, N and P, and the libwb labs of A, B and C."""
+    return (finding("host.names", "note"),) if code.entry == "main" and any(map(_has_lost, assessed.values())) else ()
 
 
 def _edits(evidence: CodeEvidence) -> Findings:

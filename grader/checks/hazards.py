@@ -36,6 +36,10 @@ def fault_finding(fault: Fault, grid: Dim3, block: Dim3, size: str) -> Finding:
     return finding(f"hazards.{key}", "error", fault.place, who=who, what=fault.detail, size=size)
 
 
+def deserter_finding(early_exit: Hazard, grid: Dim3, block: Dim3, size: str) -> Finding:
+    return finding("hazards.deserter", "error", early_exit.place, who=_who(early_exit.thread, grid, block), size=size)
+
+
 def _hazard(on_one_line: list[Hazard], grid: Dim3, block: Dim3, size: str, right: bool) -> Finding:
     hazard = on_one_line[0]
     others = sorted({other.variable for other in on_one_line} - {hazard.variable, ""})

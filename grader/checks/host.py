@@ -17,10 +17,12 @@ ALLOCATOR_HEADER = 64  # free() reads just before the pointer that it is given
 
 def why_it_stopped(trace: Trace) -> Findings:
     ending = trace.ending
-    if ending.kind == "returned" or (ending.kind == "exited" and trace.finished):
+    if ending.kind in ("returned", "exited") and trace.finished:
         return ()
     if ending.kind == "unsupported":
         return (finding("build.unsupported", "warning", ending.place, what=ending.detail),)
+    if ending.kind == "returned" and ending.status and (checked := failed_calls(trace.calls[-1:])):
+        return checked  # wbCheck returns from main at a failing call
     address = ending.address or 0
     is_device = any(
         area.kind == "device" and area.address - ALLOCATOR_HEADER <= address < area.address + 2 * area.size

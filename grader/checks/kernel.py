@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from grader.checks.hazards import fault_finding, hazard_findings
+from grader.checks.hazards import deserter_finding, fault_finding, hazard_findings
 from grader.checks.marks import Findings, size_words
+from grader.devices.interface import Hazard
 from grader.experiments.evidence import CodeEvidence, Comparison, Study, Trial
 from grader.records import Place, Shape
 from grader.wording import finding
@@ -65,14 +66,25 @@ def why_unsafe(trial: Trial) -> Findings:
     grid, block, size = trial.geometry.grid, trial.geometry.block, size_words(trial.shape)
     fault = (fault_finding(trial.fault, grid, block, size),) if trial.fault else ()
     harmful = [hazard for hazard in trial.hazards if hazard.kind != "early-exit"]
-    return fault + hazard_findings(harmful, grid, block, size, trial.product.pattern == "right")
+    if not trial.right:  # a stray read often does no harm, so it comes after what spoils the product
+        harmful.sort(key=lambda hazard: hazard.kind == "out-of-bounds" and hazard.access == "read")
+    deserters = [deserter_finding(hazard, grid, block, size) for hazard in _early_exits(trial) if _lacks_a_tile(trial)]
+    return (*fault, *deserters, *hazard_findings(harmful, grid, block, size, trial.product.pattern == "right"))
 
 
 def harmless_remarks(trial: Trial) -> Findings:
-    harmless = [hazard for hazard in trial.hazards if hazard.kind == "early-exit"]
-    return hazard_findings(
-        harmless[:1], trial.geometry.grid, trial.geometry.block, size_words(trial.shape), trial.right
-    )
+    harmless = [] if _lacks_a_tile(trial) else _early_exits(trial)
+    return hazard_findings(harmless, trial.geometry.grid, trial.geometry.block, size_words(trial.shape), trial.right)
+
+
+def _early_exits(trial: Trial) -> list[Hazard]:
+    return [hazard for hazard in trial.hazards if hazard.kind == "early-exit"][:1]
+
+
+def _lacks_a_tile(trial: Trial) -> bool:
+    """Shared memory is read that nobody fills, and not merely too soon."""
+    kinds = {hazard.kind for hazard in trial.hazards if hazard.space == "shared"}
+    return "uninitialized-read" in kinds and "race" not in kinds
 
 
 def why_wrong(trial: Trial, evidence: CodeEvidence) -> Findings:
@@ -108,6 +120,7 @@ def product_findings(product: Comparison, shape: Shape, store: Place | None, loa
     facts = {"product": product, "size": size_words(shape), "cells": shape[0] * shape[2], "inner": shape[1]}
     findings = []
     if product.pattern not in ("right", "unwritten"):
+        facts["wanted"] = shape[::2]
         place = store if product.pattern == "transposed-result" else load
         findings.append(finding(f"product.{product.pattern}", "error", place, "", **facts))
     if product.unwritten:

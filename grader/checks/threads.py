@@ -7,7 +7,7 @@ from grader.checks import kernel
 from grader.checks.compiling import build_errors
 from grader.checks.marks import Assessment, Findings, Mark, passed_unless, size_words
 from grader.experiments.evidence import CodeEvidence, Study, Trial
-from grader.records import Shape
+from grader.records import Place, Shape
 from grader.rubric.schema import Code, ThreadWeights, shape_of
 from grader.wording import finding, sentence
 
@@ -98,21 +98,32 @@ def _why_sizes_fail(evidence: CodeEvidence, taken: Showing) -> Findings:
     if not failed:
         return ()
     trials = [trial for shape in failed if (trial := taken.sweep[shape])]
-    first = taken.sweep[failed[0]]
-    errors = next((study.errors for study in evidence.sweep if study.shape == failed[0]), ())
+    studies = {study.shape: study for study in evidence.sweep}
+    # The example is a size where the product goes wrong, if there is one, and else where the kernel at least ran.
+    shape = min(trials, key=lambda trial: trial.right).shape if trials else failed[0]
+    example, errors = taken.sweep[shape], studies[shape].errors if shape in studies else ()
     is_always_right = len(trials) == len(failed) and all(trial.right for trial in trials)
     summary = finding(
         "threads.size-dependent",
         "error",
-        errors[0].place if errors else kernel.line_of(taken.main, "read", evidence),
+        errors[0].place if errors else _line_to_suspect(example or taken.main, evidence),
         errors[0].text if errors else "",
         usual=size_words(taken.main.shape),
         failed=[size_words(shape) for shape in failed],
-        outcome=outcome(first, bool(errors)),
+        example=size_words(shape),
+        outcome=outcome(example, bool(errors)),
+        is_always_right=is_always_right,
     )
     # The first hazards point at the line. The many that follow from them, size after size, would only bury it.
-    hazards = next(filter(None, map(kernel.why_unsafe, trials)), ())[:2]
+    hazards = next(filter(None, map(kernel.why_unsafe, [example, *trials] if example else trials)), ())[:2]
     return (*hazards, summary) if is_always_right else (summary, *hazards)
+
+
+def _line_to_suspect(trial: Trial, evidence: CodeEvidence) -> Place | None:
+    """Sizes come in where global memory is indexed, however much more often shared memory is read."""
+    access = "write" if trial.product.pattern == "unwritten" else "read"
+    lines = [line for line in trial.work.counts.traffic if line.space == "global" and line.access == access]
+    return next((line.place for line in lines if line.place), None) or kernel.line_of(trial, access, evidence)
 
 
 def outcome(trial: Trial | None, failed_to_build: bool = False) -> str:
@@ -129,7 +140,8 @@ def _from_own_launch(evidence: CodeEvidence, taken: Showing, was_fed: bool) -> F
         trial = kernel.with_unset_variables(own.trial, evidence)
         remarks += (kernel.why_wrong(trial, evidence) if was_fed else ()) + kernel.why_unsafe(trial)
     failed = [study for study in evidence.sweep if study.own and not study.own.flawless]
-    if own and own.flawless and failed and taken.shares["sizes"] == 1 and failed[0].own:
+    is_news = all(demo.run.own and demo.run.own.delivered for demo in evidence.demos)  # or the demo has said why
+    if own and own.flawless and is_news and failed and taken.shares["sizes"] == 1 and failed[0].own:
         run = failed[0].own
         is_launch = not (
             run.trial

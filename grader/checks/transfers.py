@@ -1,7 +1,9 @@
 """Whether the host made room on the device, sent the inputs there and brought the result back; and if not, why."""
 
+from collections.abc import Iterator
+
 from grader.checks import host
-from grader.checks.marks import Findings
+from grader.checks.marks import Findings, size_words
 from grader.experiments.evidence import StandInRun, Trace
 from grader.records import Place, Shape
 from grader.result import Finding
@@ -21,9 +23,18 @@ def why_no_room(trace: Trace, shape: Shape) -> Findings:
     if sum(sizes) >= sum(needed) and (len(sizes) < 3 or sizes[2] >= needed[2] or sizes[0] >= sum(needed)):
         return ()
     calls = [call for call in trace.calls if call.kind == "allocate"]
-    smallest = min(calls, key=lambda call: call.size or 0).place if len(calls) >= 3 else None
-    no_room = finding("transfers.no-room", "error", smallest, sizes=sizes[:6], needed=needed)
-    return (*host.failed_calls(calls), no_room)
+    no_room = finding("transfers.no-room", "error", sizes=sizes[:6], needed=needed)
+    return host.failed_calls(calls) or tuple(_too_small(trace, calls, shape)) or (no_room,)
+
+
+def _too_small(trace: Trace, allocations: list[Call], shape: Shape) -> Iterator[Finding]:
+    """An allocation is known by the matrix that is copied to it or from it."""
+    for name, count in elements(shape).items():
+        ends = {end for call in _copies_of(trace, name, count) if call.copy for end in (call.copy.to, call.copy.source)}
+        for call in allocations:
+            if call.address in ends and (call.size or 0) < 4 * count:
+                facts = {"name": name, "size": size_words(shape), "elements": count, "given": call.size or 0}
+                yield finding("transfers.too-small", "error", call.place, "", **facts)
 
 
 def why_input_is_missing(run: StandInRun, name: str, shape: Shape, has_room: bool) -> Findings:
@@ -58,6 +69,9 @@ def why_result_is_missing(run: StandInRun, shape: Shape, has_room: bool) -> Find
         return ()
     if "P" in run.host_arguments:
         return (_host_pointer(run),)
+    failed = host.failed_calls([call for call in trace.calls[last_launch + 1 :] if call.kind == "copy"])
+    if failed and trace.ending.kind == "returned" and not trace.finished:
+        return failed
     if known := host.early_accesses(trace) or (() if trace.finished else host.why_it_stopped(trace)):
         return known
     if late_copies:
@@ -68,7 +82,6 @@ def why_result_is_missing(run: StandInRun, shape: Shape, has_room: bool) -> Find
     too_early = [call for call in copies if _is_right_way(trace, call, "P", count)]
     if too_early:
         return (finding("transfers.fetched-early", "error", too_early[0].place),)
-    failed = host.failed_calls([call for call in trace.calls[last_launch + 1 :] if call.kind == "copy"])
     return failed or (finding("transfers.never-fetched", "error", _launch_place(trace)),)
 
 
@@ -76,7 +89,7 @@ def _is_excused(trace: Trace, copies: list[Call], name: str, count: int, has_roo
     """A copy that is right in itself is not charged for a missing launch, or for an allocation that is too small."""
     meant = [call for call in copies if _is_right_way(trace, call, name, count)]
     if not has_room:
-        return bool(meant) and len(trace.allocations) >= len("MNP")
+        return bool(meant) and sum(call.kind == "allocate" for call in trace.calls) >= len("MNP")
     return not trace.launches and sum(call.copy.size for call in meant if call.copy and not call.error) >= 4 * count
 
 

@@ -10,6 +10,7 @@ from grader.devices.cpu import CpuDevice
 from grader.devices.interface import Launch
 from grader.experiments.allowance import Allowance
 from grader.experiments.direct import Binding, bind, bind_as_stated, covering_grid, run_directly, stated_geometry
+from grader.experiments.edits import helpers_of_another_starter
 from grader.experiments.evidence import Geometry, OwnRun, Trial
 from grader.experiments.expected import Expected, expected_product
 from grader.experiments.hosted import Program, run_own
@@ -121,7 +122,8 @@ class Bench:
     def _starter_lines(self) -> frozenset[Place]:
         given = {line.strip() for text in self.code.starter.values() for line in text.split("\n")}
         numbered = ((name, enumerate(text.split("\n"), 1)) for name, text in self.sources.items())
-        return frozenset(Place(name, n) for name, lines in numbered for n, line in lines if line.strip() in given)
+        same = frozenset(Place(name, n) for name, lines in numbered for n, line in lines if line.strip() in given)
+        return same.union(helpers_of_another_starter(self.sources, self.code.starter, self.code.editable))
 
     def _compiled_in(self, shape: Shape) -> int:
         return shape[0] if self.code.size_macro else 0

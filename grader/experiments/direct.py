@@ -19,6 +19,7 @@ from grader.rubric.schema import BareLaunch
 
 Argument = str | bytes  # a matrix or a side by name, or a constant
 MATRIX_LAYOUTS = {24: "<IIIxxxxQ", 16: "<IIQ"}  # width, height, perhaps pitch, elements
+OTHER_TILE_SIDES = (32, 8, 4)
 USUAL_SIDES = {
     2: ("rows", "cols"),
     3: ("rows", "inner", "cols"),
@@ -67,6 +68,20 @@ def bind_as_stated(kernel: Kernel, launch: BareLaunch) -> Binding | None:
 
 def covering_grid(width: int, height: int, covers: Sequence[int]) -> Dim3:
     return (-(-width // covers[0]), -(-height // covers[1]), 1)
+
+
+def other_coverings(shape: Shape, usual: Geometry, any_block: bool) -> list[Geometry]:
+    """For a kernel that lays rows along x, numbers its cells in one line, or has a tile that no launch told us of."""
+    rows, _, cols = shape
+    layouts = [(rows, cols, usual.block)]
+    if usual.block[1] == 1:
+        layouts.append((rows * cols, 1, usual.block))
+    if any_block:
+        layouts += [(cols, rows, (side, side, 1)) for side in OTHER_TILE_SIDES]
+    others = [
+        Geometry(covering_grid(width, height, block), block, usual.shared_bytes) for width, height, block in layouts
+    ]
+    return [other for other in others if other != usual]
 
 
 def stated_geometry(launch: BareLaunch, shape: Shape) -> Geometry:

@@ -20,6 +20,17 @@ def edits_outside(sources: Mapping[str, str], starter: Mapping[str, str], editab
             yield from _edit(name, _pieces(original, editable), _pieces(sources[name], editable))
 
 
+def helpers_of_another_starter(
+    sources: Mapping[str, str], starter: Mapping[str, str], editable: tuple[str, ...]
+) -> Iterator[Place]:
+    """Another course's copy has the starter's helpers in other words. Their lines are still not the student's."""
+    for name in {edit.place.file for edit in edits_outside(sources, starter, editable) if edit.another_starter}:
+        helpers = {found.name for found in outline(starter[name]) if found.is_function}.difference(editable)
+        for found in outline(sources[name]):
+            if found.name in helpers:
+                yield from (Place(name, line) for line in range(found.first_line, found.last_line + 1))
+
+
 @lru_cache(maxsize=8)  # the starter's are the same for the whole class
 def _pieces(text: str, editable: tuple[str, ...]) -> list[Piece]:
     lines = text.split("\n")

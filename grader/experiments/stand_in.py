@@ -108,6 +108,7 @@ def run_with_stand_in(program: Program, problem: Problem) -> StandInRun:
     stored = marks(device.marked_words)
     returned = 0 if run.product is None else len(np.intersect1d(run.product, as_floats(stored, stored)[0]))
     passed = {pointer for call in run.calls if call.launch for pointer in pointers_in(call.launch)}
+    passed -= {area.address for area in run.allocations}  # wbSolution may have been given the device's P
     return StandInRun(
         trace=program.trace(run),
         on_device={name: int(found.sum()) for name, found in device.on_device.items()},

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from grader.build.artefacts import Diagnostic
 from grader.experiments.bench import Bench
+from grader.experiments.direct import other_coverings
 from grader.experiments.evidence import Study, Trial
 from grader.experiments.stand_in import run_with_stand_in
 from grader.rubric.inputs import Problem
@@ -34,9 +35,18 @@ def standard_trial(
     bench: Bench, problem: Problem, main: Study, debug: bool = False, with_pictures: bool = False
 ) -> Trial | None:
     own = main.own.trial if main.own else None
-    geometry = bench.standard_geometry(problem.shape, own.geometry if own else None)
+    known = own or main.standard
+    usual = bench.standard_geometry(problem.shape, known.geometry if known else None)
     kernel = own.kernel if own else bench.code.kernel
-    return bench.direct(problem, kernel, geometry, debug=debug, with_pictures=with_pictures)
+    trial = bench.direct(problem, kernel, usual, debug=debug, with_pictures=with_pictures)
+    is_open = bench.code.standard_launch == "own-block" and not bench.code.launch
+    if not is_open or not trial or trial.right or trial.endless or (known and not trial.product.unwritten):
+        return trial
+    others = (
+        bench.direct(problem, kernel, geometry, debug=debug, with_pictures=with_pictures)
+        for geometry in other_coverings(problem.shape, usual, any_block=known is None)
+    )
+    return next((other for other in others if other and other.right), trial)
 
 
 def errors_in(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:

@@ -17,7 +17,7 @@ out-of-bounds:
     {{ "read" if hazard.access == "read" else "wrote" }} element {{ element }}, and {{ name }} has
     {% if elements %}{{ elements }} (0 to {{ elements - 1 }}){% else %}none{% endif %}. {{ how_many }}
     {% if hazard.access == "write" %}On a GPU this can overwrite other data, or stop the kernel.
-    {% elif right %}Your product is right only because that memory happened to hold zeros.
+    {% elif right %}Your product is right all the same, but on a GPU such a read can give anything, or stop the kernel.
     {% else %}On a GPU, that memory can hold anything.{% endif %}
   hint: >
     {% if not elements and hazard.space == "shared" %}An extern __shared__ array gets its size from the launch. What does yours ask for?
@@ -41,7 +41,7 @@ unset-variable:
   hint: What does each variable on this line hold the first time that the line runs?
 unset-shared:
   code: uninitialized-read
-  title: read of a part of {{ name }} that nothing has written
+  title: read of shared memory that nothing has written
   message: >
     {% if size %}At {{ size }}, {{ who }}{% else %}{{ who | capitalize }}{% endif %} used element {{ element }} of
     {{ name }}, which no thread of its block had written. {{ how_many }} Shared memory starts with whatever the last
@@ -89,6 +89,13 @@ early-exit:
     Idle threads, such as {{ who }}, return while the rest of their block goes on to this __syncthreads(). Current GPUs
     do not wait for threads that have ended, so it did no harm here.
   hint: It goes wrong as soon as those threads have shared memory to fill. Can they stay, and skip only the work?
+deserter:
+  code: divergent-barrier
+  title: threads return before this barrier, and part of a tile stays empty
+  message: >
+    At {{ size }}, some threads, such as {{ who }}, have returned before this __syncthreads(). They load nothing more
+    into shared memory, and the rest of their block goes on to use elements that nobody wrote.
+  hint: A thread with no cell of P may still have a part of the tile to load. Can it stay, and skip only the store?
 
 never-finishes:
   code: never-finishes

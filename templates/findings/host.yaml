@@ -10,6 +10,11 @@ exited:
   code: crash
   title: the program exits before its work is done
   message: It called exit({{ ending.status }}) before handing over P. Nothing that a program prints counts as its output.
+returned:
+  code: wrong-result
+  title: main ends without handing over its result
+  message: It returned {{ ending.status }} before wbSolution had been given a result. Nothing else counts as the output.
+  hint: Does every path reach wbSolution? wbCheck returns from main as soon as a call fails.
 crashed:
   code: crash
   title: the host code crashed
@@ -62,7 +67,7 @@ failed-copy:
 failed-free:
   code: bad-free
   title: "{{ call.name }} fails with {{ call.error }}"
-  message: "{{ why }} The call frees nothing{% if times > 1 %}, all {{ times }} times{% endif %}."
+  message: "{{ why }} The call frees nothing{% if times > 1 %}, and it happens {{ times }} times{% endif %}."
   hint: Which pointer did the allocation give you, and where did you keep it?
 failed-allocate:
   code: bad-allocation
@@ -120,6 +125,13 @@ does-not-fit:
     {% else %}That leaves the work to a single thread.{% endif %}
     The same kernel does better with a grid of {{ standard.geometry.grid | by }} and blocks of {{ standard.geometry.block | by }}.
   hint: Which of threadIdx and blockIdx does your kernel use, and which values does this launch give them?
+grid-too-large:
+  code: unsupported
+  title: the launch is larger than we can run
+  message: >
+    At {{ size }} you launch {{ threads | counted("thread") }} for {{ cells | counted("cell") }} of P. A GPU may well
+    finish that, but we had to stop, so a person will grade what we could not run.
+  hint: The grid counts blocks, not threads. How many blocks does it take to cover P?
 wrong-arguments:
   code: bad-launch
   title: the launch's arguments do not fit the kernel
@@ -148,3 +160,7 @@ output-file:
     The host function is right when we call it. But when main is run with two input files and an output file, the output
     file is {{ state }}. The course grades that file, so a person will look.
   hint: "Try it yourself: mmgrade run . M_FILE N_FILE P_FILE"
+names:
+  code: matrix-names
+  title: M, N and P are your A, B and C
+  message: This report calls the two inputs M and N, and their product P.

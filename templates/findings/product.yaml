@@ -51,7 +51,7 @@ repeated-terms:
   message: >
     At {{ size }} each cell has {% if product.terms | length == inner %}every product{% else %}the products for
     k = {{ product.terms[:6] | join(", ") }}{{ " and so on" if product.terms | length > 6 }}{% endif %} in its sum more than once.
-  hint: Do two threads, blocks or launches add to the same cell? Do your tiles overlap?
+  hint: Do two threads, blocks or launches add to the same cell? Do your tiles overlap, or does one keep values from the step before?
 not-a-number:
   code: wrong-result
   title: P holds NaN or infinity
@@ -79,8 +79,9 @@ imprecise:
 wrong-shape:
   code: wrong-result
   title: the output has the wrong shape
-  message: At {{ size }} your program handed over a matrix of {{ product.sample }}.
-  hint: How many rows and columns does the product of these two matrices have?
+  message: At {{ size }} your program tells wbSolution that P is {{ product.sample }}, and it should be {{ wanted | by }}.
+  hint: >
+    Where do you set the product's rows and columns? An allocation, a grid or a copy that uses them goes wrong too.
 absent:
   code: wrong-result
   title: no output was handed over

@@ -34,10 +34,10 @@ few:
   hint: Which built-in index differs from one thread of a block to the next?
 size-dependent:
   code: size-dependent
-  title: right at {{ usual }}, but not at other sizes
+  title: '{{ "safe" if is_always_right else "right" }} at {{ usual }}, but not at other sizes'
   message: >
-    The kernel fails at {{ failed | join(", ") }}. At {{ failed[0] }}: {{ outcome }}. So it relies on something that
-    holds only at some sizes.
+    The kernel {{ "is unsafe" if is_always_right else "fails" }} at {{ failed | join(", ") }}. At {{ example }}:
+    {{ outcome }}. So it relies on something that holds only at some sizes.
   hint: >
     Look for a number that stands for the size, a division that rounds down, a step that the size must be a multiple
     of, or a width taken from the wrong matrix.
@@ -59,7 +59,7 @@ no-reuse:
     {% if shows_counts %}At {{ size }} your kernel makes {{ loads | counted("global load") }}. The plain kernel makes
     {{ "{:,}".format(plain) }}, and tiling must bring that down to {{ "{:,}".format(allowed) }}.
     {% else %}At {{ size }} your kernel loads from global memory more often than the task allows.{% endif %}
-    Declaring shared memory saves nothing unless the threads then read from it.
+    Shared memory saves loads only if several threads read each element that is put there.
   hint: Which threads of a block need the same element? Where does this line get it from?
 slow:
   code: slow

@@ -7,6 +7,13 @@ no-room:
     M, N and P need {{ needed | join(", ") }} bytes on the device.
     {% if sizes %}You allocate {{ sizes | join(", ") }}.{% else %}You allocate none.{% endif %}
   hint: Sizes are in bytes. How many elements does each matrix have, and how large is one?
+too-small:
+  code: bad-allocation
+  title: not enough device memory for {{ name }}
+  message: >
+    At {{ size }}, {{ name }} has {{ elements | counted("element") }} and needs {{ (4 * elements) | counted("byte") }}.
+    This allocation has {{ "{:,}".format(given) }}.
+  hint: "{% if given == elements %}Does cudaMalloc count elements or bytes?{% else %}Which sides does {{ name }} have, and how large is one element?{% endif %}"
 host-pointer:
   code: host-pointer-on-device
   title: the kernel is given host memory
