@@ -23,8 +23,8 @@ class Flow(Struct, frozen=True):
     counts: Counts
     loads: Ints  # from global memory, of each element of M and then of N
     seen: NDArray[np.bool_]  # loaded from anywhere, constant memory included
-    stored: Matrix
-    stored_by: Ints  # the thread, for each of `stored`
+    stored: Matrix  # each value once
+    stored_by: Ints  # the last thread, for each of `stored`
     stored_words: int
     stored_new_values: bool  # some are neither inputs nor zero, so even integer arithmetic shows
     foreign: Matrix  # values that were loaded, and are neither inputs nor a kernel's own
@@ -46,7 +46,7 @@ def input_values(problem: Problem) -> Matrix:
 def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
     distinct, element_of = np.unique(input_values(problem), return_inverse=True)
     seen: NDArray[np.bool_] = np.zeros(len(distinct), bool)
-    stored, stored_by, foreign = [np.empty(0, np.float32)], [np.empty(0, np.int64)], [np.empty(0, np.float32)]
+    stored, stored_by, foreign = np.empty(0, np.float32), np.empty(0, np.int64), [np.empty(0, np.float32)]
     stored_new_values = False
     names: dict[int, str] = {}
     written: dict[int, NDArray[np.bool_]] = {}
@@ -61,10 +61,10 @@ def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
                 np.add.at(loads, index, times)
             names |= _name(area, distinct[index], problem)
             if others.size:
-                foreign.append(others[~np.isin(others, np.concatenate(stored))])
+                foreign.append(np.setdiff1d(others, stored))
             values, writers = as_floats(area.after, area.writer)
-            stored.append(values[writers >= 0])
-            stored_by.append(writers[writers >= 0])
+            if (is_stored := writers >= 0).any():
+                stored, stored_by = _latest(np.r_[stored, values[is_stored]], np.r_[stored_by, writers[is_stored]])
             floats = area.after.view(np.float32)[area.writer >= 0]
             stored_new_values = stored_new_values or not np.isin(floats[floats != 0], distinct).all()
             written[area.address] = (area.writer >= 0) | written.get(area.address, False)
@@ -73,8 +73,8 @@ def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
         counts=_summed([counts for counts, _ in different.values()]),
         loads=sum((loads for _, loads in different.values()), np.zeros(len(distinct), np.int64))[element_of],
         seen=seen[element_of],
-        stored=np.concatenate(stored),
-        stored_by=np.concatenate(stored_by),
+        stored=stored,
+        stored_by=stored_by,
         stored_words=sum(int(mask.sum()) for mask in written.values()),
         stored_new_values=stored_new_values,
         foreign=np.concatenate(foreign),
@@ -107,9 +107,13 @@ def work_done(flow: Flow, problem: Problem, writer_of: Ints, with_pictures: bool
 def writers_by_value(flow: Flow, output: Matrix) -> Ints:
     """For each cell, the last thread that stored its value anywhere, or -1."""
     wanted = np.isin(flow.stored, output)
-    values, last = np.unique(flow.stored[wanted][::-1], return_index=True)
-    latest = dict(zip(values.tolist(), flow.stored_by[wanted][::-1][last].tolist(), strict=True))
+    latest = dict(zip(flow.stored[wanted].tolist(), flow.stored_by[wanted].tolist(), strict=True))
     return np.array([latest.get(value, -1) for value in output.ravel().tolist()], np.int64).reshape(output.shape)
+
+
+def _latest(values: Matrix, writers: Ints) -> tuple[Matrix, Ints]:
+    distinct, last = np.unique(values[::-1], return_index=True)
+    return distinct, writers[::-1][last]
 
 
 def _loaded(area: Touched, distinct: Matrix) -> tuple[Ints, Ints, Matrix]:
