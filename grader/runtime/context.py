@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from grader.build.artefacts import Symbol
-from grader.devices.interface import Device
+from grader.devices.interface import Device, Launch
 from grader.runtime.budget import Budget, Meter
 from grader.runtime.channel import Channel, Request, garbled
 from grader.runtime.failures import Error, Frames, Refused
@@ -54,6 +54,7 @@ class Context:
         # A kernel's fault. Nothing runs after it, and every call that needs the device fails with it.
         self.sticky = Error.Success
         self.printed: list[tuple[int, str]] = []  # kernels' output, by the number of the work, until it is waited for
+        self.finished_launches: set[Launch] = set()
         self.polled: set[int] = set()
         self.limits = {0: 1024, 1: 1 << 20, 2: 8 << 20}  # by cudaLimit: stack, printf and heap
         self._variables: dict[Symbol, Region] = {}

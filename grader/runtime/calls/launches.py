@@ -3,8 +3,9 @@
 import struct
 
 import numpy as np
+from msgspec.structs import replace
 
-from grader.devices.interface import Launch, LaunchReport
+from grader.devices.interface import Fault, Launch, LaunchReport
 from grader.records import Dim3
 from grader.runtime import hardware
 from grader.runtime.budget import KILLED, MIB
@@ -104,10 +105,20 @@ def _run(cuda: Context, launch: Launch, work: Work) -> LaunchReport:
     for region in shared:
         cuda.pending.upload(region, 0, region.size)
     before = {region: cuda.device.read(region.address, region.size) for region in shared}
-    report = cuda.device.launch(launch)
+    report = _launched(cuda, launch)
     cuda.note(report=report)
     for region, use in (_uses_seen(cuda, report) if report.touched else _uses_inferred(cuda, before)).items():
         cuda.pending.note(region, work, use, by_kernel=True)
+    return report
+
+
+def _launched(cuda: Context, launch: Launch) -> LaunchReport:
+    """Launches share a budget. If this one has finished before, it is a long timing loop that has spent it."""
+    report = cuda.device.launch(launch)
+    if report.fault is None:
+        cuda.finished_launches.add(launch)
+    elif report.fault.kind == "never-finishes" and launch in cuda.finished_launches:
+        return replace(report, fault=Fault("unsupported", detail="the same launch, repeated so many times"))
     return report
 
 
