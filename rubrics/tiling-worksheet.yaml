@@ -6,6 +6,12 @@
 format: 1
 name: tiling-worksheet
 title: Tiling worksheet
+sections: {report: Written answers}
+# The hand-out fills in each parameter that is named in braces.
+task: >
+  We compute C = A x B, with one thread for each element of C. All three matrices are {size} x {size}, and an element
+  takes {element_bytes} bytes. The GPU has {sms} SMs. Each SM has {schedulers} warp schedulers, each scheduler handles
+  {warps} warps, and a warp is {warp_size} threads. Tiles are {tile} x {tile}. Show your steps.
 
 parameters:
   size: 1024  # of each side of A, B and C

@@ -66,8 +66,10 @@ class _Parser:
         return amount, at
 
     def side(self, at: int) -> Parsed:
-        parsed = self.sum(at)
-        return self.ratio(*parsed, before=self.token(at - 1)) or parsed if parsed and self.key.is_ratio else parsed
+        parsed, before = self.sum(at), self.token(at - 1)
+        if not parsed or not self.key.is_ratio:
+            return parsed
+        return self.ratio(*parsed, before) or self.ratio(*self.with_companion(*parsed), before) or parsed
 
     def ratio(self, top: Amount, at: int, before: Token) -> Parsed:
         bars = english("against", "divided")
@@ -103,12 +105,12 @@ class _Parser:
                 return replace(ratio, form="ratio", end=self.token(end - 1).end), end
         return None
 
-    def with_companion(self, bottom: Amount, at: int) -> tuple[Amount, int]:
-        """ "1 multiply and 1 add" is one term."""
-        other = self.sum(at + 1) if self.token(at).key == "and" and bottom.unit and not bottom.unit.firm else None
-        if not other or other[0].unit != bottom.unit:
-            return bottom, at
-        return replace(bottom, value=bottom.value + other[0].value, end=other[0].end), other[1]
+    def with_companion(self, term: Amount, at: int) -> tuple[Amount, int]:
+        """ "1 multiply and 1 add" is one term, and so is "32 loads and 1 store"."""
+        other = self.sum(at + 1) if self.token(at).key == "and" and term.unit else None
+        if not other or not term.unit or other[0].unit != replace(term.unit, firm=False):
+            return term, at
+        return replace(term, value=term.value + other[0].value, end=other[0].end), other[1]
 
     def bare_unit(self, at: int) -> Parsed:
         """The "flop" of "per flop"."""
@@ -225,7 +227,7 @@ class _Parser:
             value = math.prod([base.value] * (2 if self.token(at).key == "squared" else 3))
             base, at = Amount(value, base.start, self.token(at).end), at + 1
         following = self.token(at)
-        if following.key == "k" and following.start == base.end and "k" not in self.key.units:
+        if following.key == "k" and following.start == base.end and not (self.key.is_ratio or self.unit_at(at)):
             return Amount(base.value * 1024, base.start, following.end), at + 1
         if following.key in ("%", "percent"):
             return Amount(base.value / 100, base.start, following.end, form="percent", places=base.places + 2), at + 1
@@ -263,7 +265,8 @@ class _Parser:
         if not members or self.token(end).key not in (")", "}"):
             return None
         span = self.token(at).start, self.token(end).end
-        if len(members) > 1:
+        is_argument = self.token(at - 1).kind == "word" and self.token(at - 1).end == span[0]  # "grid(64)"
+        if len(members) > 1 or (is_argument and any(target.is_shape for target in self.key.targets)):
             if any(member.unit or member.noun for member in members):
                 return None
             terms = tuple(member.value // 1 for member in members)  # C divides whole numbers
@@ -281,6 +284,8 @@ class _Parser:
     def labelled(self, amount: Amount, at: int) -> tuple[Amount, int]:
         """With the noun that follows it: "32 global memory reads"."""
         words: list[Token] = []
+        if self.token(at).key == "time" and not self.unit_at(at) and self.is_label(at + 1, words):
+            at += 1  # "16 times multiply"
         while len(words) < 4 and self.is_label(at + len(words), words) and not (words and words[-1].plural):
             words.append(self.token(at + len(words)))
         nouns = [word for word in words if word.key not in english("modifiers") - self.key.units.keys() or word.plural]

@@ -38,7 +38,7 @@ def claims_of(clauses: Sequence[Clause], key: Key, target: Target) -> list[Claim
     for clause in clauses:
         for at, item in enumerate(clause.items):
             if isinstance(item, Amount):
-                claims.append(_claim(item, clause, at, key, target, claims[-1] if claims else None))
+                claims.append(_claim(item, clause, at, key, target, claims))
     return claims
 
 
@@ -50,15 +50,15 @@ def close(one: Value, other: Value, places: int = 0) -> bool:
     return is_rounded or math.isclose(one, other, rel_tol=1e-9)
 
 
-def _claim(amount: Amount, clause: Clause, at: int, key: Key, target: Target, previous: Claim | None) -> Claim:
+def _claim(amount: Amount, clause: Clause, at: int, key: Key, target: Target, earlier: Sequence[Claim]) -> Claim:
     head, tail = clause.items[:at], clause.items[at + 1 :]
-    if previous and _follows_on(amount, clause, head, tail, previous):
-        amount = replace(amount, unit=previous.amount.unit, noun=previous.amount.noun, plural=True)
+    if model := next((other for other in earlier[:-3:-1] if _follows_on(amount, clause, head, tail, other)), None):
+        amount = replace(amount, unit=model.amount.unit, noun=model.amount.noun, plural=True)
     unit = _unit(amount, clause, head, key)
     # The noun of "a 32 x 32 block" names what is asked for. Those of "4 blocks" and "one block" are counted.
     is_bare = not amount.unit and (not amount.noun or _names_answer(amount, target))
     stands = is_bare and _stands_as_answer(amount, clause, head, tail, target)
-    opens = previous is None and _is_neutral(head, target) and not clause.bracketed
+    opens = not earlier and _is_neutral(head, target) and not clause.bracketed
     is_named = says(keys_in([*clause.heading, *clause.items]), target.about)
     strength: Strength = "working"
     if unit and unit in target.units.values():
@@ -68,23 +68,29 @@ def _claim(amount: Amount, clause: Clause, at: int, key: Key, target: Target, pr
         strength = "firm" if opens or clause.concluded or is_named or is_set_off or len(key.targets) > 1 else "weak"
     elif is_bare and not unit and not tail and len(key.targets) == 1 and _ends_a_statement(amount, clause, head):
         strength = "weak"
+    elif is_bare and not unit and is_named and sum(other.units == target.units for other in key.targets) > 1:
+        strength = "weak"  # "4096 tiles in all, and each block has 4"
     if amount.form == "symbol" and key_in(clause.items[0]) in ("where", "let", "with"):
         strength, amount = "working", replace(amount, noun="symbol")
-    if (
-        strength == "firm"
-        and is_bare
-        and len(key.targets) == 1
-        and not (opens or clause.concluded)
-        and _is_a_share(tail)
-    ):
-        strength = "weak"
+    if strength == "firm" and is_bare and len(key.targets) == 1 and not (opens or clause.concluded):
+        strength = "weak" if _is_a_share(tail) else strength
+    if is_bare and not key.is_ratio and amount.form == "number" and 0 < amount.value < 1 and not amount.places:
+        strength = "working"  # "half for A"
     if _defines_symbol(amount) and not amount.unit:
         strength = "weak" if opens or (stands and clause.concluded) else "working"
     if strength != "working" and _is_of_something_else(clause, head, tail, key, is_bare):
         strength = "scoped"
+    amount = _unrounded(amount)
     value = amount.value * (unit.worth if unit else 1)
     pointed = opens or clause.concluded or is_named
-    return Claim(value, amount, clause, at, strength, _stance(clause, head), unit, opens, pointed, _slips(amount))
+    return Claim(value, amount, clause, at, strength, _stance(clause, head, tail), unit, opens, pointed, _slips(amount))
+
+
+def _unrounded(amount: Amount) -> Amount:
+    """ "33/32 = 1.03" means 33/32, though other fractions round the same way."""
+    exact = amount.steps[-1] if amount.steps else amount
+    is_rounded = exact.form in ("quotient", "ratio", "rate") and close(amount.value, exact.value, amount.places)
+    return replace(amount, value=exact.value, places=0) if is_rounded and amount.steps and not exact.places else amount
 
 
 def _is_a_share(tail: Sequence[Item]) -> bool:
@@ -98,8 +104,13 @@ def _names_answer(amount: Amount, target: Target) -> bool:
 
 def _follows_on(amount: Amount, clause: Clause, head: Sequence[Item], tail: Sequence[Item], previous: Claim) -> bool:
     """The second 16 of "16 loads from M and 16 from N" counts what the first does."""
-    is_next = previous.clause.sentence == clause.sentence and keys_in(head) in ("and", "") and not clause.concluded
-    return is_next and not (amount.unit or amount.noun) and keys_in(tail[:1]) in ("from", "for", "of", "in")
+    if amount.unit or amount.noun or clause.concluded or previous.clause.sentence != clause.sentence:
+        return False
+    if keys_in(head) in ("and", ""):
+        return keys_in(tail[:1]) in ("from", "for", "of", "in")
+    # "The matrix is covered by 4096 tiles, and a block by 4"
+    word_before = keys_in(previous.clause.items[: previous.at][-1:])
+    return key_in(head[0]) == "and" and not tail and key_in(head[-1]) == word_before and bool(previous.amount.unit)
 
 
 def _unit(amount: Amount, clause: Clause, head: Sequence[Item], key: Key) -> Unit | None:
@@ -138,7 +149,8 @@ def _stands_as_answer(
     is_named = says(keys_in(subject), target.about | english("answer_names") | target.units.keys())
     if amount.form == "symbol" and not amount.steps:
         is_listed = not head and "," in clause.opener  # "M, N and P"
-        return not (tail or amount.noun or is_listed) and _is_linked(head) and _is_neutral(head, target)
+        is_last = not tail or (key_in(tail[0]) == "of" and key_in(tail[-1]) in english("modifiers") and len(tail) < 5)
+        return is_last and not (amount.noun or is_listed) and _is_linked(head) and _is_neutral(head, target)
     if len(head) > 1 and key_in(head[-1]) == "=" and not is_named:
         return False
     is_subject = keys_in(tail[:1]) in ("is", "are", "of") and not amount.steps  # "16 is the width", "half of them"
@@ -177,7 +189,7 @@ def _is_done_to_each(tail: Sequence[Item], target: Target) -> bool:
 
 def _is_of_something_else(clause: Clause, head: Sequence[Item], tail: Sequence[Item], key: Key, is_bare: bool) -> bool:
     """ "Once per thread", "each warp has 32 threads", "warps of 32 threads", "16 times from shared memory"."""
-    about = english("whole_run").union(*(target.about for target in key.targets))
+    about = english("whole_run") | key.about
     heading = clause.heading if is_bare or says(keys_in(clause.heading), ["per"]) else ()
     own_tail = next((tail[:at] for at, item in enumerate(tail) if key_in(item) in ("is", "are", "that")), tail)
     scopes = [scope for words, reach in ((heading, 99), (head, 99), (own_tail, 3)) for scope in _scopes(words, reach)]
@@ -210,11 +222,12 @@ def _is_counted(item: Item) -> bool:
     return isinstance(item, Amount) and item.unit is not None
 
 
-def _stance(clause: Clause, head: Sequence[Item]) -> Stance:
+def _stance(clause: Clause, head: Sequence[Item], tail: Sequence[Item]) -> Stance:
     words = [key for key in map(key_in, head) if key not in english("softeners")]
-    if clause.retracted:
+    is_left_behind = words[-1:] == ["from"] and keys_in(tail[:1]) == "to" and says(keys_in(head), english("changing"))
+    if clause.retracted or is_left_behind:
         return "retracted"
-    if words and words[-1] in english("bounds"):
+    if (words and words[-1] in english("bounds")) or keys_in(tail[:2]) in english("differences"):
         return "vague"
     for at, word in enumerate(words):
         if word in english("negations") and not says(" ".join(words[at + 1 : at + 2]), english("leaving_out")):

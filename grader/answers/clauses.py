@@ -42,7 +42,7 @@ def keys_in(items: Sequence[Item]) -> str:
 
 
 def clauses_of(text: str, key: Key) -> list[Clause]:
-    items = with_amounts(tokenise(text, frozenset(key.units), key.symbols), key)
+    items = with_amounts(tokenise(text, frozenset(key.units), key.symbols, key.about), key)
     clauses: list[Clause] = []
     depth = 0
     for sentence, opener, members, closer in _cut(items):
@@ -68,7 +68,7 @@ def clauses_of(text: str, key: Key) -> list[Clause]:
                 lead=same.items if same and not same.amounts else (),
                 concluded=concluded or says(words, english("answer_names")) or _runs_on(same, "concluded"),
                 turned=turned or _runs_on(same, "turned"),
-                final=says(words, english("final")) or bool(carried and carried.final),
+                final=says(words, english("final")) or bool(previous and previous.final),
                 retracted=says(words, english("retracting")) or bool(carried and carried.retracted),
                 aside=is_aside or bool(carried and carried.aside and not is_own and _leads_in(carried, concluded)),
                 unreal=says(words, english("unreal")) or bool(carried and carried.unreal),

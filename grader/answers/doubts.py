@@ -57,7 +57,7 @@ def _is_disowned(claim: Claim, passage: Passage, target: Target) -> bool:
     if any(other.stance == "denied" and other.strength == "firm" and is_among(other, target.right) for other in claims):
         return True
     later = [claim.clause, *later_clauses(claim, passage)]
-    words = " ".join(keys_in(clause.items) for clause in later)
+    words = _words_from(claim, passage)
     if says(words, english("disowning")) or says(passage.words, english("hearsay")) or says(words, ["# is not"]):
         return True
     # "It would be 16, but the cache helps", "..., but it is not".
@@ -66,6 +66,10 @@ def _is_disowned(claim: Claim, passage: Passage, target: Target) -> bool:
     if is_supposed and any(says(keys_in(c.items), departures) and not c.unreal and not c.bracketed for c in later[1:]):
         return True
     return any(c.turned and key_in(c.items[-1]) in ("not", "no") for c in later[1:])
+
+
+def _words_from(claim: Claim, passage: Passage) -> str:
+    return " ".join(keys_in(clause.items) for clause in (claim.clause, *later_clauses(claim, passage)))
 
 
 def _has_loose_end(claim: Claim, passage: Passage, key: Key, target: Target) -> bool:
@@ -138,24 +142,37 @@ def near_miss_of(claim: Claim, passage: Passage, target: Target) -> NearMiss | N
     return None
 
 
+def may_deserve_points(claim: Claim, passage: Passage, key: Key, target: Target) -> bool:
+    miss = near_miss_of(claim, passage, target)
+    is_kind = miss is not None and (miss.review or miss.points > 0)
+    return is_kind or is_among(claim, target.textbook) or _may_mean_right(claim, passage, key, target, miss)
+
+
 def doubt_of_wrong(claim: Claim, passage: Passage, key: Key, target: Target, miss: NearMiss | None) -> str:
     claims = passage.claims[target.name]
     if is_among(claim, target.textbook):
         return "textbook"
     if key.basis == "unusual":
         return "unusual"
-    if any(_asserts_right(other, target) for other in claims if other is not claim):
+    if any(_asserts_right(other, target) for other in claims if not _is_replaced(other, claim, passage)):
         return "contradicted"
-    if _may_mean_right(claim, key, target, miss):
+    if _may_mean_right(claim, passage, key, target, miss):
         return "unit"
-    if not any(_is_sure(other, passage, target) for other in offered_claims(claims, target)) or says(
-        passage.words, english("disowning")
-    ):
+    last_words = [other for other in offered_claims(claims, target) if is_among(other, [claim.value])]
+    is_sure = any(_is_sure(other, passage, target) for other in last_words)
+    if not is_sure or says(_words_from(claim, passage), english("disowning")):
         return "no_value"
     if target.part.per and not any(is_among(claim, [ratio]) for ratio in ratios_of_working(claims)):
         is_right = any(close(ratio, right) for ratio in ratios_of_working(claims) for right in target.right)
-        return "contradicted" if is_right or claim.amount.form == "percent" else ""
+        is_a_share = claim.amount.form == "percent" and not claim.amount.steps  # 50% of all that a thread does
+        return "contradicted" if is_right or is_a_share else ""
     return ""
+
+
+def _is_replaced(earlier: Claim, claim: Claim, passage: Passage) -> bool:
+    """ "I had 16, but ... Final answer: 256". With no turn between them, the working says otherwise than the answer."""
+    is_before = earlier.amount.start < claim.amount.start and not earlier.clause.final
+    return is_before and claim.clause.final and any(clause.turned for clause in later_clauses(earlier, passage))
 
 
 def _asserts_right(claim: Claim, target: Target) -> bool:
@@ -172,10 +189,11 @@ def _is_sure(claim: Claim, passage: Passage, target: Target) -> bool:
     if isinstance(claim.value, float) and not (math.isfinite(claim.value) and claim.value > 0):
         return False
     # "2 loads per multiply" and "16 loads from M and 16 from N for 32 flops" give only a part of a term.
-    if amount.form == "rate" and (
-        not (claim.unit and claim.unit.firm) or "and" in (key_in(clause.items[0]), clause.closer)
-    ):
+    is_joined = "and" in (key_in(clause.items[0]), clause.closer) and not amount.steps
+    if amount.form == "rate" and (is_joined or not (claim.unit and claim.unit.firm)):
         return False
+    if target.part.per and _is_bare(claim) and is_among(claim, target.working) and not (claim.pointed or amount.steps):
+        return False  # it may be a count
     tail = keys_in(clause.items[claim.at + 1 : claim.at + 3])
     if amount.is_murky or (says(tail, english("distributing")) and says(tail, target.units)):  # "2:1 per FMA"
         return False
@@ -201,7 +219,10 @@ def _ends_the_working(claim: Claim, passage: Passage, target: Target) -> bool:
         return True
     if len(passage.claims) > 1 and says(keys_in(tail[:4]), target.about):
         return True  # "64 tiles for the matrix" is followed by the other parts
-    is_last = not later_clauses(claim, passage) and claim is passage.claims[target.name][-1]
+    # The dim3 that follows a count is another part's answer.
+    is_last = claim is [c for c in passage.claims[target.name] if c is claim or c.amount.form != "tuple"][-1] and all(
+        any(amount.form == "tuple" for amount in clause.amounts) for clause in later_clauses(claim, passage)
+    )
     is_shared_out = says(keys_in(tail), english("distributing")) and not says(keys_in(tail), target.about)
     is_result = claim.clause.concluded or bool(claim.amount.steps) or len(passage.claims[target.name]) == 1
     return is_last and is_result and not is_shared_out
@@ -211,7 +232,11 @@ def _is_bare(claim: Claim) -> bool:
     return not (claim.unit or claim.amount.noun) and claim.amount.form == "number"
 
 
-def _may_mean_right(claim: Claim, key: Key, target: Target, miss: NearMiss | None) -> bool:
+def _names_a_scale(passage: Passage, target: Target) -> bool:
+    return says(passage.words, (word for word, unit in target.units.items() if unit.worth != 1))
+
+
+def _may_mean_right(claim: Claim, passage: Passage, key: Key, target: Target, miss: NearMiss | None) -> bool:
     """Whether it is right in another unit, the other way up, in another layout or for another part."""
     if any(is_among(claim, other.right) for other in key.targets):
         return True
@@ -224,7 +249,9 @@ def _may_mean_right(claim: Claim, key: Key, target: Target, miss: NearMiss | Non
     readings += [written, *(step.value for step in claim.amount.steps if step.form == "rate" and not miss)]
     if claim.amount.form == "quotient" and not claim.amount.steps and not target.part.per:
         readings += claim.amount.terms
-    worths = {1.0} if claim.unit else {1.0, *(unit.worth for unit in target.units.values())}
+    # A bare 4 may be in bytes, and so may 128:32. "4:1" compares like with like.
+    is_reduced = claim.amount.form == "ratio" and min(claim.amount.terms) == 1 and not _names_a_scale(passage, target)
+    worths = {1.0} if claim.unit or is_reduced else {1.0, *(unit.worth for unit in target.units.values())}
     if target.part.per and claim.unit:
         readings = readings[1:] if claim.amount.scale == 1 else readings
     elif target.part.per:

@@ -46,10 +46,14 @@ concluding: [so, thus, hence, therefore, "->", ie, meaning, giving, making, whic
 explaining: [because, since, as, where, given]
 turning: [but, however, whereas, while, though, although, yet, except]
 joining: [and, or]
+new_subject: [and each, and every, and the, and there, and in, and for, while, whereas]
 
 # How a value is meant
 answer_names: [answer, ans, result, solution, conclusion, count, final]
-final: [final answer, correction, corrected, scratch that, my answer is, on second thought]
+alike: [equal, equal to, is equal to, same number, same amount, as many, are the same, balanced]
+changing: [drop, go, goes, went, fall, improve, improved, reduce, reduced, cut, change, changed, decrease, bring]
+final: [final answer, edit, no wait, wait no, make that, oops, i mean, correction, corrected, scratch that,
+  my answer is, on second thought]
 insisting: [actually, really, real, actual, effective, effectively, in practice, in reality, in fact]
 own: [my, mine, our, ours, i use, i used, we use, we used, i put, i load, i am using, this kernel]
 conditions: [if, unless, otherwise, assuming, had i, had we, including, counting, with the, with it, without]
@@ -59,7 +63,8 @@ unreal: [would, could, were, can be reduced]
 negations: [not, never, cannot, instead of, rather than, anything but, nor, neither, as opposed to, unlike, compared to,
   compared with]
 leaving_out: [count, counting, counted, include, including, included, consider, considering, use, using, used, cached]
-bounds: [than, at least, at most, up to, "<", ">", between, down from]
+differences: [more than, fewer than, less than, too many, too few]
+bounds: [than, at least, at most, up to, "<", ">", between, down from, below]
 retracting: [at first i, at first it, i thought, we thought, i originally, i initially, i first, originally i,
   initially i, my first, my original, my initial, my earlier, first glance, might expect, may expect, might think,
   may think, would think, would expect, could think, tempting, tempted, may look, might look, may seem, might seem,

@@ -50,6 +50,10 @@ class Key(Struct, frozen=True):
     basis: str  # "measured", "unusual" (measured, but as no known kernel), "textbook", or "" if no kernel matters
     because: str
 
+    @property
+    def about(self) -> Phrases:
+        return frozenset().union(*(target.about for target in self.targets))
+
 
 def key_for(question: Question, parameters: Names, kernel: KernelFacts | None) -> Key:
     own, textbook = _measurements(question, parameters, kernel)
@@ -77,6 +81,7 @@ def key_for(question: Question, parameters: Names, kernel: KernelFacts | None) -
 def _filled(sentence: str, names: Names) -> str:
     """With its formulas worked out, and "load(s)" made to agree with the number before it."""
     text = FIELD.sub(lambda field: " ".join(map(shown, _values([field[1]], [names]))), sentence)
+    text = re.sub(r"(?<![\d.])1 time\(s\)", "once", text)
     return re.sub(r"(?<![\d.])(1 [^\d()]+)\(s\)", r"\1", text).replace("(s)", "s")
 
 
@@ -98,7 +103,8 @@ def _measurements(question: Question, parameters: Names, kernel: KernelFacts | N
     counts = {name: getattr(kernel.measured, name) for name in COUNTS} if kernel else {}
     # A kernel that loads nothing or computes nothing gives the questions nothing to be about.
     ran = kernel is not None and all(counts.values())
-    given = {**parameters, **launch, "measured": float(ran)}
+    # With shared memory and no counts, nothing says what it was meant to do.
+    given = {**parameters, **launch, "measured": float(ran or (kernel is not None and not kernel.shared_bytes))}
     textbook = _defined(question.where, _defined(question.textbook, given))
     if kernel is None or not ran:
         return None, textbook

@@ -9,10 +9,10 @@ MAX_LABEL = 15  # "Answer 16" is an answer
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
-_NAME = r"(?:question|ques|answer|ans|problem|prob|part|task|exercise|solution|item|no|q)"
+_NAME = r"(?:question|ques|answer|ans|problem|prob|part|task|exercise|solution|item|number|no|q)"
 _NUMERAL = rf"(?P<numeral>\d{{1,2}}|{'|'.join(_CARDINALS)}|[ivx]{{1,4}}|[a-h])"
 _START = r"^[ \t]{0,12}(?:(?://|[-*>|%])[ \t]{0,4})?"
-_INLINE = r"(?<=[\s;,])"
+_INLINE = r"(?<=[\s;,])(?:(?:for )?(?:question |part |number |q)|\(|(?=\w\))|(?=\d\. )|(?<=; )(?=\w: ))"
 _NAMED = rf"(?:(?:for|to|on|in|regarding) )?(?:answers? (?:to|for) )?{_NAME}\.?[ -]?[#(]?"
 _CLOSE = r"(?![\w']|[.,/]\d|:\d\b(?![ ]?[a-z]))\)?[ \t]?[-:.),|]{0,2}"
 # In order of trust. Only the named may stand in the middle of a line without being next in turn.
@@ -30,8 +30,9 @@ _STYLES = tuple(
             rf"{_START}[(\[]?{_NUMERAL}(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{{2}})| ?[-|](?= )|\.-|$(?<=\b[a-h]))",
         ),
         ("inline", r"^- (?P<numeral>(?-i:[a-h]))(?= (?-i:[A-Z]))"),
-        ("inline", r"^(?P<numeral>\d)\.(?=\d)"),  # "1.16 times"
-        ("inline", rf"{_INLINE}(?:(?:for )?(?:question |part |q)|\(|(?=\w\))|(?=\d\. )){_NUMERAL}(?:\)|[.:,]?(?= ))"),
+        ("inline", r"^(?P<numeral>\d)(?:\.(?=\d)|(?: \)| ?[-=]?>|[,/]| =) | (?=\d))"),  # "1.16 times", "1 -> 16"
+        ("inline", rf"{_INLINE}{_NUMERAL}(?:\)|[.:,]?(?= ))"),
+        ("inline", rf"(?:\bthe )?\b(?P<numeral>{'|'.join(_ORDINALS)})(?: one)? is(?= \d)"),
         ("inline", rf"(?:(?<=\. )|^)(?:for the |(?=\w+[:,]))(?P<numeral>{'|'.join(_ORDINALS)})\b(?: one)?[:,]?"),
     )
 )

@@ -12,7 +12,7 @@ from grader.answers.records import Document, KernelFacts, Marked
 from grader.answers.search import Found, Source, find
 from grader.answers.tokens import english, keys_of, scan
 from grader.answers.verdicts import Verdict, verdicts_on
-from grader.result import Answer, Cost, Criterion, Finding, Item
+from grader.result import Answer, Cost, Criterion, Finding, Item, Severity
 from grader.rubric.questions import Question, without_keys
 from grader.rubric.schema import Rubric
 from grader.totals import rounded, status_of
@@ -46,8 +46,13 @@ def _located(id: str, question: Question, found: Found) -> Marked:
     if source:
         return Marked(replace(criterion, reason=sentence("answers.found", file=source.file)))
     entry = "unreadable" if found.unreadable else "not-found" if found.has_documents else "no-file"
-    warning = finding(f"answers.{entry}", "warning", id=id, question=question, unreadable=found.unreadable)
+    warning = _finding(entry, "warning", id, question, unreadable=found.unreadable)
     return Marked(replace(criterion, reason=warning.message), () if question.explains else (warning,))
+
+
+def _finding(entry: str, severity: Severity, id: str, question: Question, **facts: object) -> Finding:
+    name = question.title or f"Question {id}"
+    return finding(f"answers.{entry}", severity, None, "", id=id, name=name, question=question, **facts)
 
 
 def _names(found: Found) -> tuple[str, ...]:
@@ -110,7 +115,7 @@ def _unanswered(criterion: Criterion, question: Question, found: Found) -> Marke
     if found.strays and not found.answers:
         return Marked(replace(criterion, reason=sentence("answers.unattributed")))
     entry = "no-explanation" if found.answers else "blank" if found.has_documents else "no-file"
-    missing = finding(f"answers.{entry}", "warning", id=criterion.id, question=question)
+    missing = _finding(entry, "warning", criterion.id, question)
     criterion = replace(criterion, status=status_of(0, question.points), reason=missing.message)
     return Marked(criterion, (_costing(missing, criterion.id, question.points),))
 
@@ -127,11 +132,9 @@ def _judged(criterion: Criterion, key: Key, source: Source, verdicts: dict[str, 
     score = min(rounded(sum(item.score for item, _ in shares)), criterion.max_score)
     criterion = replace(criterion, score=score, items=items, answer=replace(_answer(key, [source], found), quote=quote))
     deciding = [(target, verdicts[target.name]) for _, target in shares]
-    reasons = [_reason(key, target, verdict, quotes[target.name]) for target, verdict in deciding]
-    if key.because and key.basis:
-        reasons.append(sentence(f"answers.basis-{key.basis}", because=key.because))
+    reasons = [*_reasons(deciding), *filter(None, [_basis(key)])]
     if any(verdict.outcome == "doubt" for _, verdict in deciding):
-        return Marked(replace(criterion, reason=" ".join(dict.fromkeys(reasons))))
+        return Marked(replace(criterion, reason=" ".join(reasons)))
     if score < criterion.max_score and (found.unreadable or not source.is_sure):
         doubt = sentence("answers.open" if found.unreadable else "answers.misplaced", unreadable=found.unreadable)
         return Marked(replace(criterion, reason=" ".join([*reasons, doubt])))
@@ -160,22 +163,33 @@ def _shares(key: Key, verdicts: Mapping[str, Verdict]) -> list[tuple[Item, Targe
     return shares
 
 
-def _facts(target: Target, verdict: Verdict, quote: str) -> dict[str, object]:
+def _facts(target: Target, verdict: Verdict) -> dict[str, str]:
     value = shown(verdict.claim.value, bool(target.part.per)) if verdict.claim else ""
     feedback = verdict.near_miss.feedback if verdict.near_miss else ""
     part = (target.part.title or target.name) if target.name else ""
-    return {"value": value, "part": part, "quote": quote, "feedback": feedback}
+    return {"value": value, "part": part, "feedback": feedback}
 
 
-def _reason(key: Key, target: Target, verdict: Verdict, quote: str) -> str:
-    entry = f"doubt-{verdict.doubt}" if verdict.outcome == "doubt" else verdict.outcome
-    return sentence(f"answers.{entry}", **_facts(target, verdict, quote))
+def _reasons(deciding: Sequence[tuple[Target, Verdict]]) -> list[str]:
+    """Parts of which the same is to be said share a sentence."""
+    alike: dict[str, tuple[str, dict[str, str]]] = {}
+    for target, verdict in deciding:
+        entry = f"answers.doubt-{verdict.doubt}" if verdict.outcome == "doubt" else f"answers.{verdict.outcome}"
+        facts = _facts(target, verdict)
+        gist = sentence(entry, **facts | {"part": ""})
+        if gist in alike:
+            facts["part"] = f"{alike[gist][1]['part']} and {facts['part']}"
+        alike[gist] = entry, facts
+    return [sentence(entry, **facts) for entry, facts in alike.values()]
+
+
+def _basis(key: Key) -> str:
+    return sentence(f"answers.basis-{key.basis}", because=key.because) if key.because and key.basis else ""
 
 
 def _fault(id: str, key: Key, target: Target, verdict: Verdict, quote: str) -> Finding:
-    basis = sentence(f"answers.basis-{key.basis}", because=key.because) if key.because and key.basis else ""
-    entry = "answers.part-missing" if verdict.outcome == "missing" else "answers.wrong-answer"
-    return finding(entry, "note", None, "", id=id, question=key.question, basis=basis, **_facts(target, verdict, quote))
+    entry = "part-missing" if verdict.outcome == "missing" else "wrong-answer"
+    return _finding(entry, "note", id, key.question, basis=_basis(key), quote=quote, **_facts(target, verdict))
 
 
 def _quote(words: str, verdict: Verdict) -> str:

@@ -61,9 +61,8 @@ def _owners(readings: dict[str, list[Claim]], rivals: Sequence[Target]) -> dict[
             owners[start] = owners[before] or ["(a restatement, and so nobody's)"]
         # "A block is 2 tiles wide, so 4 tiles" and "inBlock = 2 * 2; // 4" stay with their subject.
         restates = claim.value == earlier.value and not rivals[0].is_shape
-        if not owners[start] and (
-            restates or (claim.clause.concluded and claim.clause.sentence == earlier.clause.sentence)
-        ):
+        follows = claim.clause.concluded and claim.clause.sentence == earlier.clause.sentence
+        if not owners[start] and (restates or (follows and not _is_scaled_up(claim, earlier, readings, rivals))):
             owners[start] = owners[before]
     if len(offered) == len(rivals) and len({claim.value for claim in offered.values()}) == 1 and rivals[0].is_shape:
         return {
@@ -74,6 +73,12 @@ def _owners(readings: dict[str, list[Claim]], rivals: Sequence[Target]) -> dict[
     if len(unnamed) <= len(free):
         return owners | {start: [name] for start, name in zip(unnamed, free, strict=False)}
     return owners | {start: free or [rival.name for rival in rivals] for start in unnamed}
+
+
+def _is_scaled_up(claim: Claim, earlier: Claim, readings: dict[str, list[Claim]], rivals: Sequence[Target]) -> bool:
+    """ "4 tiles in a block and 1024 blocks, so 4096 tiles" has left the one block behind."""
+    between = (c.amount for c in readings[rivals[0].name] if earlier.amount.end <= c.amount.start < claim.amount.start)
+    return any(amount.plural and amount.noun in rival.about for amount in between for rival in rivals)
 
 
 def _named(claim: Claim, offered: Sequence[Claim], rivals: Sequence[Target]) -> list[str]:
@@ -88,6 +93,8 @@ def _named(claim: Claim, offered: Sequence[Claim], rivals: Sequence[Target]) -> 
     after = f"{_noun(claim.amount, rivals)} {keys_in(tail)}"
     if says(keys_in(head), ["both", "and the"]) and len(named_in(keys_in(head))) > 1 and not others:
         return named_in(keys_in(head))
+    if says(keys_in(tail), ["for both"]) and not others and not named_in(keys_in([*head, *tail])):
+        return [rival.name for rival in rivals]
     # In a clause with several values, the names all come before them or all after.
     names_lead = not others or bool(named_in(keys_in(items[: min(at, *others)])))
     is_scoped = bool(tail) and key_in(tail[0]).rpartition(" ")[2] in english("distributing") | {"in", "for"}

@@ -34,7 +34,7 @@ def read_passage(text: str, key: Key) -> Passage:
 def offered_claims(claims: Sequence[Claim], target: Target) -> list[Claim]:
     """The claims that the student stands by, in order."""
     live = [claim for claim in claims if claim.strength in ("firm", "weak") and claim.stance in ("stated", "aside")]
-    finals = [at for at, claim in enumerate(live) if claim.clause.final]
+    finals = [at for at, claim in enumerate(live) if claim.clause.final and _is_plainly_stated(claim)]
     live = live[finals[0] :] if finals else live
     if not live:
         return []
@@ -45,7 +45,19 @@ def offered_claims(claims: Sequence[Claim], target: Target) -> list[Claim]:
     if _is_broken_down(main):
         return main[:1]
     right = [claim for claim in main if is_among(claim, target.right)]
+    main = [claim for claim in main if claim in right or not _is_used_up(claim, main)]
     return [claim for claim in main if not (right and _is_working_for(claim, right, target))]
+
+
+def _is_used_up(claim: Claim, claims: Sequence[Claim]) -> bool:
+    """Whether a later calculation starts from it: "1024 / 16 = 64, and 64 * 64 = 4096"."""
+    later = (other.amount for other in claims if other.amount.start > claim.amount.start)
+    products = (step for amount in later for step in amount.steps if step.form in ("product", "calculation"))
+    return bool(claim.amount.steps) and any(claim.amount.value in step.terms for step in products)
+
+
+def _is_plainly_stated(claim: Claim) -> bool:
+    return claim.stance == "stated" and (claim.strength == "firm" or not claim.unit)
 
 
 def _remoteness(claim: Claim) -> tuple[bool, ...]:
@@ -57,19 +69,19 @@ def _remoteness(claim: Claim) -> tuple[bool, ...]:
 def _is_broken_down(claims: Sequence[Claim]) -> bool:
     """ "Twice: once for M and once for N"."""
     whole, *shares = claims
-    is_plain = not any(c.clause.concluded or c.clause.turned or _is_a_choice(c.clause) for c in shares)
+    is_plain = not any(c.clause.concluded or c.clause.turned or is_a_choice(c.clause) for c in shares)
     return (
         len(shares) > 1 and is_plain and close(sum(c.value for c in shares if isinstance(c.value, float)), whole.value)
     )
 
 
-def _is_a_choice(clause: Clause) -> bool:
+def is_a_choice(clause: Clause) -> bool:
     return key_in(clause.items[0]) in ("or", "otherwise") or clause.closer == "or"
 
 
 def _is_pressed(claim: Claim, last: Claim) -> bool:
     clause = claim.clause
-    if _is_a_choice(clause):
+    if is_a_choice(clause):
         return True
     if claim.amount.start < last.amount.start or clause.unreal or clause.bracketed:
         return False
@@ -84,10 +96,14 @@ def _is_pressed(claim: Claim, last: Claim) -> bool:
 
 def _is_working_for(claim: Claim, right: Sequence[Claim], target: Target) -> bool:
     """A value that sound working passes through, on the way to the answer or in explaining it."""
-    if claim in right or target.part.per or not is_among(claim, target.working):
-        return False
     clause = claim.clause
-    if _is_a_choice(clause) or says(keys_in(clause.items), english("answer_names")):
+    if target.part.per and claim not in right:  # "loads and flops both come to 32"
+        words = keys_in([*clause.heading, *clause.items])
+        is_count = claim.amount.form == "number" and not claim.amount.steps and says(words, target.units)
+        return is_count and claim.amount.start < right[-1].amount.start and not says(words, target.about)
+    if claim in right or not is_among(claim, target.working):
+        return False
+    if is_a_choice(clause) or says(keys_in(clause.items), english("answer_names")):
         return False
     if all(other.clause.bracketed for other in right):
         return False

@@ -21,7 +21,9 @@ def as_ratios(claims: Sequence[Claim], clauses: Sequence[Clause], target: Target
     ratios = [_as_ratio(claim, names, target) for claim in claims]
     if any(claim.strength in ("firm", "weak") and claim.stance == "stated" for claim in ratios):
         return ratios
-    return sorted([*ratios, *_implied(ratios)], key=lambda claim: claim.amount.end)
+    return sorted(
+        [*ratios, *(_implied(ratios) or _said_to_be_equal(clauses, target))], key=lambda claim: claim.amount.end
+    )
 
 
 def counts(claims: Sequence[Claim], below: bool) -> list[Claim]:
@@ -50,7 +52,8 @@ def _as_ratio(claim: Claim, names: dict[int, tuple[bool, float]], target: Target
     rate = next((side for side in (amount, *reversed(amount.steps)) if side.form == "rate"), None)
     is_count = claim.unit and not rate and (amount.form not in _WRITTEN_AS_RATIO or amount.unit)
     is_named = says(keys_in([*claim.clause.heading, *claim.clause.items]), target.about)
-    if is_count and not (is_named and not amount.unit):
+    is_of_both = amount.form == "number" and keys_in(claim.clause.items[claim.at + 1 :]) in ("each", "of each")
+    if is_of_both or (is_count and not (is_named and not amount.unit)):
         return replace(claim, strength="working")
     is_foreign = amount.noun and amount.noun not in target.about
     is_ratio = rate or amount.form == "ratio" or (amount.form in _WRITTEN_AS_RATIO and not is_foreign) or is_count
@@ -82,7 +85,12 @@ def _with_distant_unit(claim: Claim, target: Target) -> Amount:
     keys = [key for key in map(key_in, (*clause.lead, *clause.items)) if key not in english("modifiers")]
     for at, key in enumerate(keys):
         run = [target.units[word] for word in itertools.takewhile(target.units.__contains__, keys[at + 1 :])]
-        if key in ("for each", "for every", "per") and run and run[-1].firm and run[-1].below != amount.unit.below:
+        if (
+            key in ("for each", "for every", "per", "each", "every")
+            and run
+            and run[-1].firm
+            and run[-1].below != amount.unit.below
+        ):
             unit, scale = Unit(1, amount.unit.firm), amount.unit.worth / run[-1].worth
             return replace(
                 amount, form="rate", terms=(amount.value, 1), unit=unit, scale=scale, inverted=amount.unit.below
@@ -123,6 +131,19 @@ def _implied(claims: Sequence[Claim]) -> list[Claim]:
     amount = Amount(terms[0] / terms[1], members[0].amount.start, members[-1].amount.end, form="counts", terms=terms)
     slip = any(claim.slip for claim in members)
     return [replace(members[-1], value=amount.value, amount=amount, strength="weak", unit=None, slip=slip)]
+
+
+def _said_to_be_equal(clauses: Sequence[Clause], target: Target) -> list[Claim]:
+    """ "As many loads as operations" is 1:1 with no number."""
+    for _, members in itertools.groupby(clauses, lambda clause: clause.sentence):
+        plain = list(itertools.takewhile(lambda c: not (c.amounts or c.aside or c.retracted or c.unreal), members))
+        items = [item for clause in plain for item in clause.items]
+        terms = {unit.below for key in map(key_in, items) if (unit := target.units.get(key)) and unit.firm}
+        is_qualified = says(keys_in(items), english("negations", "arithmetic", "roughly"))
+        if len(terms) == 2 and says(keys_in(items), english("alike")) and not is_qualified:
+            amount = Amount(1.0, items[0].start, items[-1].end, form="counts", terms=(1, 1))
+            return [Claim(1.0, amount, plain[-1], 0, "weak", "stated")]
+    return []
 
 
 def _last_counts(claims: Sequence[Claim]) -> list[Claim]:

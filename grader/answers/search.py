@@ -137,7 +137,7 @@ def _stray(id: str, key: Key, cut: Split, is_extra: bool) -> str:
     if not cut.passages:
         is_relevant = not is_extra or is_on_topic(cut.rest, question)
         return cut.rest if is_relevant and not _is_blank(cut.rest, key) else ""
-    if cut.loose.get(id):
+    if not _is_blank(cut.loose.get(id, ""), key):
         return cut.loose[id]
     # What comes before a numbering is a heading, or the givens.
     if (id not in cut.passages or len(cut.passages) == 1) and _states_value(cut.rest, key, strictly=id in cut.passages):

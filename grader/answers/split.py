@@ -14,6 +14,7 @@ MAX_SENTENCES = 300  # with no label among them, that are sorted by topic
 _SENTENCE = re.compile(r"[^\s](?:[^.?!:\n]|[.:](?=\S)|\n(?=[a-z]))*[.?!:]*")
 _PIECE = re.compile(r"(?:[^.?!;\n]|\.(?=\S))+[.?!;]*\n*|[.?!;\n]+")
 _JOINT = re.compile(r"(?<=,)(?= )|(?= (?:and|while|whereas) )")
+_REASON = re.compile(r" (?:because |since |\()")
 _PROMPT = re.compile(
     r"^(?:[\s>*:)|-]|\.(?!\d))*(?:(?:ans(?:wer)?|a|r|sol(?:ution)?|response)\s?[:.)-](?!\S))?[\s>]*", re.I
 )
@@ -165,9 +166,8 @@ def _unwrapped(text: str) -> str:
     width, joined = max(60, *map(len, lines)), lines[0]
     for line, following in itertools.pairwise(lines):
         last, first = line.rpartition(" ")[2], following.partition(" ")[0]
-        is_full = len(line) + len(first) >= min(0.8 * width, 68) and (
-            last[-1:].isdigit() or not following[:1].isupper()
-        )
+        is_unit = last[-1:].isdigit() and (len(first) < 2 or not first.istitle())  # "8" and "KB"
+        is_full = len(line) + len(first) >= min(0.8 * width, 68) and (is_unit or not following[:1].isupper())
         hangs = last.lower() in english("small") - {"total", "each", "it", "a"} or last[-1:] in tuple(",+*/=")
         runs_on = following and first not in ("-", "*") and "|" not in line and not line.endswith((";", "{", "}"))
         joined += (" " if line and runs_on and (is_full or hangs or first == "=") else "\n") + following
@@ -214,7 +214,9 @@ def _by_topic(body: str, owner: str, topics: Mapping[str, tuple[Phrases, Phrases
         # "Each is loaded 16 times and the ratio is 1:1" answers two questions.
         is_double = len({_topic_of(clause, topics) for clause in clauses if _has_number(clause)} - {""}) > 1
         for piece in clauses if is_double and not _is_one_thought(clauses) else [sentence]:
-            topic, is_new = _topic_of(piece, topics, current, is_new), piece.endswith("\n\n")
+            statement = _REASON.split(piece)[0]
+            topic = _topic_of(statement, topics, current, is_new) if _has_number(statement) else ""
+            topic, is_new = topic or _topic_of(piece, topics, current, is_new), piece.endswith("\n\n")
             if owner and is_first:
                 topic = owner
             current = topic or current
@@ -223,8 +225,11 @@ def _by_topic(body: str, owner: str, topics: Mapping[str, tuple[Phrases, Phrases
 
 
 def _is_one_thought(clauses: Sequence[str]) -> bool:
+    """Whether the rest follows from the first clause with a number, or explains it."""
     openers = english("concluding", "explaining")
-    return any(_words(clause)[:1] and _words(clause)[0] in openers for clause in clauses[1:])
+    rest = list(itertools.dropwhile(lambda clause: not _has_number(clause), clauses))[1:]
+    firsts = [word for clause in rest for word in _words(clause)[:1]]
+    return any(word in openers for word in firsts) and not says(keys_of(scan(rest[0])), english("new_subject"))
 
 
 def _numbers(text: str) -> list[float]:

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
                   | \d{1,4}[-/]\d\d?[-/]\d{2,4}\b | \d\d?:\d\d\ ?(?i:[ap]m)\b)
       | (?P<grouped>(?<![\d,])(?<!\w\()[1-9]\d{0,2}(?:,\d{3}){1,4}(?!\d|,\d))
       | (?P<number>(?<![\d,(])\d,\d{1,4}(?![\d:/]|,\d) | \d{1,15}(?:\.\d{1,15})?(?:e-?\d\b)? | (?<![\w.)])\.\d{1,15})
-      | (?P<word>i\.e\.? | e\.g\.? | vs\. | approx\. | (?<=\d)x(?=[\dA-Z(n]) | \bx(?=\d)
+      | (?P<word>i\.e\.? | e\.g\.? | vs\. | approx\. | (?<=\d)x(?=[\dA-Z(n]) | \bx(?=\d) | (?<=\d)to(?=\d)
                 | (?i:[kmg]i?b(?:ytes?)?|flops?|fmas|sms|ops)\b
                 | [A-Z]{1,30}(?![a-z])\d{0,9} | [^\W\d_][^\W\d_A-Z]{0,30}\d{0,9}(?:'[a-z]{1,2})?)
       | (?P<joint>(?<=[^\W_])(?:_\d{0,9}|-(?=[a-zA-Z]{2})|(?<=to)-) | (?<=[a-zA-Z])\.(?=[a-z]) | [_"'`~#$]
@@ -121,24 +121,25 @@ def _english() -> dict[str, list[str]]:
     return lists
 
 
-def tokenise(text: str, units: Phrases, symbols: Mapping[str, float]) -> list[Token]:
+def tokenise(text: str, units: Phrases, symbols: Mapping[str, float], nouns: Phrases = frozenset()) -> list[Token]:
     """With each unit, symbol, operator and spelled-out number as one token."""
     roles = ("equals", "multiplied", "divided", "against", "concluding", "negations", "bounds")
     known = units.union(symbols, english(*roles))
-    tokens = [_respelled(token, text[token.start : token.end].lower(), units) for token in scan(text)]
+    vocabulary = units | nouns
+    tokens = [_respelled(token, text[token.start : token.end].lower(), vocabulary) for token in scan(text)]
     return list(_with_number_words(list(_merged(tokens, known, symbols)), units))
 
 
-def _respelled(token: Token, written: str, units: Phrases) -> Token:
-    meant = _misspellings(units).get(written) if token.key not in units else None
+def _respelled(token: Token, written: str, vocabulary: Phrases) -> Token:
+    meant = _misspellings(vocabulary).get(written) if token.key not in vocabulary else None
     return replace(token, key=meant) if meant else token
 
 
 @lru_cache(maxsize=64)
-def _misspellings(units: Phrases) -> dict[str, str]:
-    """Units and number words with two letters swapped or an inner letter dropped."""
+def _misspellings(vocabulary: Phrases) -> dict[str, str]:
+    """The question's words and number words with two letters swapped or an inner letter dropped."""
     slips = {}
-    for key in sorted(units | _NUMBERS.keys()):
+    for key in sorted(vocabulary | _NUMBERS.keys()):
         for word in (form for form in (key, key + "s") if len(form) >= 5 and form.isalpha()):
             for at in range(1, len(word) - 1):
                 slips[word[:at] + word[at + 1 :]] = slips[word[:at] + word[at + 1] + word[at] + word[at + 2 :]] = key

@@ -1,13 +1,15 @@
 """Compares a passage's claims with the key. Whatever is not sure is a doubt, for a person to settle."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from grader.answers.claims import Claim
-from grader.answers.doubts import doubt_of_right, doubt_of_wrong, is_half_read, near_miss_of
+from grader.answers.doubts import doubt_of_right, doubt_of_wrong, is_half_read, may_deserve_points, near_miss_of
 from grader.answers.keys import Key, Target
-from grader.answers.passages import Passage, is_among, offered_claims, read_passage
+from grader.answers.passages import Passage, is_a_choice, is_among, offered_claims, read_passage
+from grader.answers.ratios import sums
 from grader.answers.tokens import english, says
 from grader.rubric.questions import NearMiss
 
@@ -41,7 +43,8 @@ def _verdict(passage: Passage, key: Key, target: Target) -> Verdict:
         return Verdict("doubt", "slip", claim)
     if any(is_half_read(other, passage) for other in offered):
         return Verdict("doubt", "no_value", claim)
-    if not all(_agree(other, claim, target) for other in offered):
+    rivals = [other for other in offered if not _agree(other, claim, target)]
+    if rivals and not _leads_to_a_result(offered, passage, key, target):
         return Verdict("doubt", "several", claim)
     if is_among(claim, target.right):
         doubt = doubt_of_right(claim, passage, key, target)
@@ -49,6 +52,14 @@ def _verdict(passage: Passage, key: Key, target: Target) -> Verdict:
     miss = near_miss_of(claim, passage, target)
     doubt = "near_miss" if miss and miss.review else doubt_of_wrong(claim, passage, key, target, miss)
     return Verdict("doubt" if doubt else "wrong", doubt, claim, miss)
+
+
+def _leads_to_a_result(offered: Sequence[Claim], passage: Passage, key: Key, target: Target) -> bool:
+    """Whether the values are the steps to a last one, and all are wrong whichever is meant."""
+    last = offered[-1]
+    if not (last.clause.concluded or last.amount.steps) or sums(offered).intersection(target.right):
+        return False
+    return not any(is_a_choice(claim.clause) or may_deserve_points(claim, passage, key, target) for claim in offered)
 
 
 def _agree(one: Claim, other: Claim, target: Target) -> bool:

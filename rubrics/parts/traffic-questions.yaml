@@ -29,7 +29,7 @@ questions:
         value: max(1, rows / 16)
         when: not measured
         review: true
-        feedback: This is right for a kernel that uses shared memory, and the kernel could not be measured.
+        feedback: It would be right for a kernel that uses shared memory.
       - {<<: *tiled_unmeasured, value: "max(1, rows / 32)"}
       - {<<: *tiled_unmeasured, value: rows / 8, when: not measured and rows > 32}
       - value: 1
@@ -47,12 +47,14 @@ questions:
       tiled: loads_per_element < 2 * rows * cols / (rows + cols)
     asides:
       loop: 1
+      stored: 1
+      written: 1
       <<: &asides
         {straightforward: tiled, plain: tiled, simple: tiled, standard: tiled, normal: tiled,
          naive: tiled, basic: tiled, textbook: tiled, normally: tiled, usually: tiled, original: tiled, untiled: tiled,
          non-tiled: tiled, used: tiled, reused: tiled, shared: not tiled, tiling: not tiled, tiled: not tiled,
          tile: not tiled, optimized: not tiled, optimised: not tiled, better kernel: not tiled, cache: 1, ideally: 1,
-         peak: 1, launched: 1, cudaMemcpy: 1, copied to the device: 1, copied to the GPU: 1}
+         peak: 1, example: 1, launched: 1, cudaMemcpy: 1, copied to the device: 1, copied to the GPU: 1}
     symbols: &symbols
       width: inner
       height: rows

@@ -61,7 +61,10 @@ def test_equations_keep_their_fractions_and_powers(suffix):
     if suffix == "doc":  # its equations are embedded objects
         assert (second.criterion.status, second.criterion.answer.unreadable) == ("review", ("upload",))
     else:
-        assert (second.criterion.status, second.findings[0].title) == ("failed", "q2: 33:32 is not the answer")
+        assert (second.criterion.status, second.findings[0].title) == (
+            "failed",
+            "Memory accesses to operations: 33:32 is not the answer",
+        )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

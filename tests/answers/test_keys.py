@@ -3,9 +3,11 @@
 import msgspec
 import pytest
 from answering import KERNELS, documents, kernel, marks, rubric, statuses
-from support import ROOT
+from msgspec.structs import replace
+from support import ROOT, mmgrade
 
 from grader.answers import find_answers
+from grader.checks.scoring import folded
 from grader.errors import UsageError
 from grader.rubric.load import load_rubric
 from grader.rubric.questions import check_questions, without_keys
@@ -29,7 +31,8 @@ def own_rubric(tmp_path, text):
         (kernel(16, 32, 31), RIGHT, WRONG, WRONG),
         (kernel(16, 33, 32), ("passed", "review"), REVIEW, REVIEW),  # P[i] += ...
         (kernel(2, 4, 32), REVIEW, REVIEW, REVIEW),
-        (kernel(0, 0, 0, right=False), RIGHT, REVIEW, WRONG),
+        (kernel(0, 0, 0, right=False), RIGHT, WRONG, WRONG),
+        (replace(kernel(1, 2, 0, right=False), shared_bytes=2048), RIGHT, REVIEW, WRONG),
         (None, RIGHT, REVIEW, WRONG),
     ],
 )
@@ -97,6 +100,25 @@ def test_the_worksheet_follows_its_parameters(tmp_path):
     wide = own_rubric(tmp_path, "extends: tiling-worksheet\nparameters: {tile: 32}")
     assert statuses(SHEET.format(c="1024 tiles, 1 per block", d="8192 bytes"), wide, None)[:4] == ("passed",) * 4
     assert statuses(SHEET.format(c="4096 tiles, 4 per block", d="4 KB"), wide, None)[2:4] == WRONG
+
+
+def test_the_worksheets_hand_out_states_the_givens(tmp_path):
+    own_rubric(tmp_path, "extends: tiling-worksheet\nparameters: {size: 2048, tile: 32}")
+    done = mmgrade("starter", tmp_path / "sheet", "--rubric", tmp_path / "own.yaml")
+    assert done.returncode == 0, done.stderr
+    task = (tmp_path / "sheet/TASK.md").read_text()
+    assert all(given in task for given in ("2048 x 2048", "4 bytes", "4 SMs", "8 warp schedulers", "are 32 x 32"))
+    assert "{" not in task
+
+
+def test_no_answer_file_is_one_finding():
+    (found,) = folded(found for marked in marks({}).values() for found in marked.findings)
+    assert [(cost.criterion, cost.points) for cost in found.costs] == [("q1", 15), ("q2", 20)]
+
+
+def test_parts_with_the_same_doubt_share_a_sentence():
+    reason = marks(SHEET.format(c="lots of them", d=""), rubric("tiling-worksheet"), None)["c"].criterion.reason
+    assert reason == "No value is clearly given as the tiles that cover the matrix and the tiles that cover a block."
 
 
 def test_a_switch_asks_for_working(tmp_path):
