@@ -3,10 +3,9 @@
 from os import PathLike
 from pathlib import Path
 
-import msgspec
-
 from grader.errors import UsageError
-from grader.result import FORMAT, Criterion, Finding, Result, Section
+from grader.result import Criterion, Finding, Result, Section
+from grader.result_file import read_result_as
 from grader.rubric.load import load_rubric
 from grader.rubric.schema import Rubric
 
@@ -28,10 +27,4 @@ def grade_submission(
 
 def read_result(path: str | PathLike[str]) -> Result:
     """Reads a result.json of this version or an earlier one."""
-    try:
-        stored = msgspec.json.decode(Path(path).read_bytes(), type=dict)
-        if stored.get("format") != FORMAT:
-            raise UsageError(f"{path} has format {stored.get('format')}, and this mmgrade reads format {FORMAT}")
-        return msgspec.convert(stored, Result)
-    except msgspec.DecodeError as error:
-        raise UsageError(f"{path} is not a result: {error}") from error
+    return read_result_as(Path(path), Result)

@@ -10,7 +10,8 @@ from grader.reports import ClassNotes
 from grader.result import Result
 from grader.rubric.schema import Rubric
 
-Scores = dict[str, float | None]  # by criterion, with the total under ""
+Scores = dict[str, float | None]  # by criterion, and TOTAL
+TOTAL = ""
 
 
 class Examined(Struct, frozen=True):

@@ -19,6 +19,7 @@ from grader.intake import Submission, Upload, late_adjustment, read_upload
 from grader.records import DeviceKind
 from grader.reports import Row, student_page, summarise
 from grader.result import DeviceUsed, Result
+from grader.result_file import result_json
 from grader.rubric.schema import Rubric
 from grader.totals import totalled
 from grader.version import __version__
@@ -133,7 +134,7 @@ def published(marked: Marked, overrides: Mapping[str, Override], rubric: Rubric)
     result = final(marked, overrides, rubric)
     files = {
         f"{result.student}/report.html": student_page(result).encode(),
-        f"{result.student}/result.json": msgspec.json.format(msgspec.json.encode(result), indent=1) + b"\n",
+        f"{result.student}/result.json": result_json(result),
         f"{STORE}/marks/{result.student}": packed(replace(marked, applied=dict(overrides))),
     }
     return Graded(summarise(result), files)

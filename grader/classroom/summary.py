@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from grader.classroom.folder import Folder, packed
-from grader.classroom.stored import Course, Scores
+from grader.classroom.stored import TOTAL, Course, Scores
 from grader.reports import Row, class_page, grades_csv
 
 
@@ -23,15 +23,21 @@ def changes(before: Mapping[str, Scores], rows: Sequence[Row]) -> Iterator[str]:
         student, new = row.student, _scores(row)
         old = before.get(student)
         if old is None and before:
-            yield f"{student}: new, {_shown(new[''])}"
+            yield f"{student}: new, {_shown(new[TOTAL])}"
         elif old is not None and old != new:
-            moved = [id for id in new | old if id and old.get(id) != new.get(id) and None not in (old[""], new[""])]
-            causes = ", ".join(f"{id} {_shown(old.get(id))} -> {_shown(new.get(id))}" for id in moved)
-            yield f"{student}: {_shown(old[''])} -> {_shown(new[''])}" + (f" ({causes})" if causes else "")
+            causes = _causes(old, new)
+            yield f"{student}: {_shown(old[TOTAL])} -> {_shown(new[TOTAL])}" + (f" ({causes})" if causes else "")
+
+
+def _causes(old: Scores, new: Scores) -> str:
+    if None in (old[TOTAL], new[TOTAL]):
+        return ""
+    moved = [id for id in new | old if id != TOTAL and old.get(id) != new.get(id)]
+    return ", ".join(f"{id} {_shown(old.get(id))} -> {_shown(new.get(id))}" for id in moved)
 
 
 def _scores(row: Row) -> Scores:
-    return {**{mark.id: mark.score for mark in row.marks}, "": row.score}
+    return {**{mark.id: mark.score for mark in row.marks}, TOTAL: row.score}
 
 
 def _shown(score: float | None) -> str:

@@ -22,13 +22,12 @@ def check(
 
     warm_up()  # while the rest is imported
 
-    import msgspec
-
     from grader.experiments.ahead import build_ahead
     from grader.grading import choose_device, examine, judge
     from grader.intake import read_path
     from grader.reports import print_result, student_page
-    from grader.rubric.handout import without_hidden_inputs
+    from grader.result_file import result_json
+    from grader.rubric.handout import RUBRIC_FILE, without_hidden_inputs
     from grader.rubric.load import load_rubric
 
     public = without_hidden_inputs(load_rubric(rubric))
@@ -38,10 +37,12 @@ def check(
         build_ahead(submission.sources, public.code)
     result = judge(examine(submission, public, kind), public, self_check=True)
     out.mkdir(parents=True, exist_ok=True)
-    (out / "result.json").write_bytes(msgspec.json.format(msgspec.json.encode(result)))
+    (out / "result.json").write_bytes(result_json(result))
     (out / "report.html").write_text(student_page(result), encoding="utf-8")
     print_result(result)
     print(f"\nThe full report: {harmless(str(out / 'report.html'))}")
     code = [criterion for id, criterion in result.criteria.items() if criterion.status != "not_run" and id != "speed"]
     if result.adjustments or any(criterion.score < criterion.max_score for criterion in code):
+        if rubric == DEFAULT_RUBRIC and (path / RUBRIC_FILE).is_file():
+            print(harmless(f"Checked as {rubric}. If yours is another assignment, add --rubric {path / RUBRIC_FILE}"))
         raise typer.Exit(1)

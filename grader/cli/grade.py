@@ -11,17 +11,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, JobsOption, RubricOption
+from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, JobsOption, RubricOption, WeakSandboxOption
 from grader.text import harmless
 
 if TYPE_CHECKING:
     from grader.classroom.run import Outcome
 
 _MOST_NAMED = 10  # the class page has them all
-
-WeakSandboxOption = Annotated[
-    bool, typer.Option("--allow-weak-sandbox", help="Run student code even if this machine lacks Landlock or seccomp.")
-]
 
 
 def grade(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.grade import WeakSandboxOption
+from grader.cli.options import WeakSandboxOption
 
 
 def review(
@@ -17,6 +17,7 @@ def review(
     allow_weak_sandbox: WeakSandboxOption = False,
 ) -> None:
     """Walks through what needs a person, and refreshes the outputs."""
+    from grader.classroom.stored import TOTAL
     from grader.review.agenda import agenda
     from grader.review.ledger import Ledger
     from grader.review.screen import say
@@ -31,7 +32,7 @@ def review(
     ledger.refresh()  # Ctrl-C may have come between saving a decision and drawing it
     still_open = sum(len(item.students) for item in agenda(ledger, None, None))
     say()
-    if failed := [id for id, scores in ledger.course.scores.items() if scores[""] is None]:
+    if failed := [id for id, scores in ledger.course.scores.items() if scores[TOTAL] is None]:
         say(f"The grader failed on {', '.join(failed)}. Grade again, or set every criterion in overrides.yaml.")
     say(f"Decided now: {len(session.saved)}. Still open in the class: {still_open}.")
     say(f"Open {ledger.folder.index}")

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from grader import grading, sandbox
 from grader.errors import UsageError
-from grader.gradebook.autograder_results import has_hidden_inputs, results
+from grader.gradebook.autograder_results import results
 from grader.intake import Upload, late_adjustment, read_path
 from grader.result import Result
-from grader.rubric.handout import without_hidden_inputs
+from grader.rubric.handout import has_hidden_inputs, without_hidden_inputs
 from grader.rubric.schema import Rubric
 from grader.totals import totalled
 

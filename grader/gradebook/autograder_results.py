@@ -4,7 +4,9 @@ import io
 from contextlib import redirect_stdout
 from typing import Any
 
+from grader.reports import print_result
 from grader.result import Criterion, Result
+from grader.rubric.handout import has_hidden_inputs
 from grader.rubric.schema import Rubric
 from grader.text import harmless
 from grader.wording import sentence
@@ -54,10 +56,6 @@ def results(full: Result, public: Result, rubric: Rubric) -> Json:
     }
 
 
-def has_hidden_inputs(rubric: Rubric) -> bool:
-    return bool(rubric.code and (rubric.code.hidden or any(given.hidden for given in rubric.code.inputs.values())))
-
-
 def _shown_at_once(rubric: Rubric) -> set[str]:
     if has_hidden_inputs(rubric):
         return set()
@@ -88,8 +86,6 @@ def _scored(criterion: Criterion, worded: Criterion, visible: bool) -> Json:
 
 
 def _printed(result: Result) -> str:
-    from grader.reports import print_result
-
     with redirect_stdout(io.StringIO()) as text:
         print_result(result)
     return text.getvalue()

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from grader.errors import UsageError
-from grader.result import FORMAT
+from grader.result_file import read_result_as
 
 
 class Grade(Struct, frozen=True):
@@ -39,10 +38,6 @@ class Grade(Struct, frozen=True):
         return self.status == "graded" and self.score is not None
 
 
-class _Versioned(Struct):
-    format: int
-
-
 def read_grades(folder: Path) -> list[Grade]:
     grades = [_read(path) for path in sorted(folder.glob("*/result.json"))]
     if not grades:
@@ -62,13 +57,7 @@ def staleness(folder: Path, grades: list[Grade]) -> list[str]:
 
 
 def _read(path: Path) -> Grade:
-    data = path.read_bytes()
-    try:
-        if (version := msgspec.json.decode(data, type=_Versioned).format) > FORMAT:
-            raise UsageError(f"{path} has format {version}, from a newer mmgrade. This one reads format {FORMAT}")
-        grade = msgspec.json.decode(data, type=Grade)
-    except msgspec.DecodeError as error:
-        raise UsageError(f"{path} cannot be read ({error}). Run `mmgrade grade` again") from error
+    grade = read_result_as(path, Grade)
     if grade.self_check:
         raise UsageError(f"{path} was written by `mmgrade check`, so it is no grade")
     return grade

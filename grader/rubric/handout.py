@@ -14,6 +14,10 @@ from grader.rubric.schema import Code, Rubric
 RUBRIC_FILE = "rubric.yaml"
 
 
+def has_hidden_inputs(rubric: Rubric) -> bool:
+    return bool(rubric.code and (rubric.code.hidden or any(given.hidden for given in rubric.code.inputs.values())))
+
+
 def without_hidden_inputs(rubric: Rubric) -> Rubric:
     if rubric.code is None:
         return rubric
