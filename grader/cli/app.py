@@ -3,6 +3,7 @@
 import io
 import sys
 import traceback
+from typing import Annotated
 
 import typer
 
@@ -17,12 +18,22 @@ from grader.cli.starter import starter
 from grader.errors import UsageError
 from grader.paths import cache_folder
 from grader.text import harmless
+from grader.version import __version__
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"mmgrade {__version__}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+
+
 @app.callback()
-def mmgrade() -> None:
+def mmgrade(version: Annotated[bool, _VERSION] = False) -> None:
     """Grades CUDA matrix multiplication assignments, with or without a GPU."""
 
 
@@ -36,13 +47,21 @@ app.command()(export)
 app.command()(gradescope)
 
 
+def _cause(error: Exception) -> str:
+    if isinstance(error, FileExistsError):  # as mkdir says of a file
+        return f"{error.filename} is a file, and a folder is needed there"
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name must print in any locale
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (UsageError, OSError) as error:
-        print(f"mmgrade: {harmless(str(error))}", file=sys.stderr)
+        print(f"mmgrade: {harmless(_cause(error))}", file=sys.stderr)
         sys.exit(2)
     except Exception as error:
         log = cache_folder() / "last-failure.txt"

@@ -12,7 +12,7 @@ import typer
 from grader.errors import UsageError
 from grader.text import harmless
 
-_TOOLS = ("g++", "as", "ld", "nm", "readelf")
+_TOOLS = ("g++", "as", "ld", "nm", "readelf", "ldd")
 _WHEELS = ("cupy-cuda13x", "nvidia-cuda-nvrtc", "nvidia-cuda-runtime", "nvidia-cuda-cccl", "nvidia-cuda-crt")
 _GET_TOOLS = "Debian, Ubuntu or WSL: sudo apt install g++ binutils. Fedora: sudo dnf install gcc-c++ binutils."
 _GET_LINUX = "On a Mac, open the project's dev container, or use Colab. On Windows, use WSL."
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 
 def doctor() -> None:
-    """Check that this machine has all that grading needs."""
+    """Checks that this machine has all that grading needs."""
     can_grade = True
     for row in _rows():
         print(f"{row.state:<8}{row.subject:<13}{harmless(row.found)}", flush=True)
@@ -99,8 +99,14 @@ def _gpu() -> Row:
 
 
 def _sandbox() -> Row:
-    from grader.sandbox import missing_layers
+    from grader.sandbox import hides_private_files, missing_layers
 
-    if absent := missing_layers():
-        return Row("note", "Sandbox", f"this kernel lacks {' and '.join(absent)}", _GET_LAYERS)
-    return Row("ok", "Sandbox", "Landlock, seccomp and resource limits")
+    absent = missing_layers()
+    if not absent:
+        return Row("ok", "Sandbox", "Landlock, seccomp and resource limits")
+    found = f"this kernel lacks {' and '.join(absent)}"
+    if "Landlock" in absent and hides_private_files():
+        found += "; student code runs as an unused user, and cannot read your private files"
+    elif "Landlock" in absent:
+        found += "; student code can read your private files"
+    return Row("note", "Sandbox", found, _GET_LAYERS)

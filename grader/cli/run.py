@@ -21,6 +21,10 @@ def run(
     device: DeviceOption = DeviceChoice.auto,
 ) -> None:
     """Runs your own main, with or without a GPU, and then lists any hazards. It may write in the current folder."""
+    from grader.build import warm_up
+
+    warm_up()  # while the rest is imported
+
     from grader.build import Project
     from grader.checks import run_findings
     from grader.grading import choose_device
@@ -37,6 +41,9 @@ def run(
         raise UsageError(f"{path}: {submission.refusal}")
     if submission.sources.keys() <= set(submission.from_starter):
         raise UsageError(f"{path} has no {' or '.join(loaded.code.files)}. Is {loaded.name} the right --rubric?")
+    for name in loaded.code.files:
+        if name in submission.from_starter:
+            _say(f"{path} has no {name}, so the starter's is used. To run yours, name the folder that holds it.")
     if submission.code_doubt:
         _say(submission.code_doubt)
     with Project(submission.sources, loaded.code.units) as project:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from grader.result import Finding
 
 SEVERITIES = ("error", "warning", "note")
+_ABOUT_THE_UPLOAD = ("bad-upload", "missing-file")
 
 
 def points(value: float) -> str:
@@ -36,4 +37,10 @@ def title_of(finding: Finding) -> str:
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), -cost_of(finding)))
+    """An error in the upload itself leads, since the other errors may only follow from it."""
+
+    def rank(finding: Finding) -> tuple[int, bool, float]:
+        leads = finding.severity == "error" and finding.code in _ABOUT_THE_UPLOAD
+        return SEVERITIES.index(finding.severity), not leads, -cost_of(finding)
+
+    return sorted(findings, key=rank)

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from support import ROOT, mmgrade, solution, write_files
 
-from grader import load_rubric, read_result
+from grader import __version__, load_rubric, read_result
 from grader.rubric.inputs import demo_problems
 
 ANSWERS = {"answers.txt": "1. 16 times\n2. 1:1\n"}
@@ -49,6 +49,28 @@ def test_check_catches_what_sinks_uploads(tmp_path):
     _, result = check(write_files(tmp_path / "work", files))
     assert {"missing-answer"} < {finding.code for finding in result.findings}
     assert any("MatrixMul_Kernel.cu.txt" in finding.message + finding.title for finding in result.findings)
+
+
+def test_an_upload_with_no_source_is_told_that_first(tmp_path):
+    run, _ = check(write_files(tmp_path / "work", ANSWERS | {"rubric.yaml": "extends: tiled"}))
+    assert run.returncode == 1
+    assert run.stdout.startswith("error: no source code was found")
+    assert f"add --rubric {tmp_path}/work/rubric.yaml" in run.stdout
+
+
+def test_run_says_when_it_takes_a_file_from_the_starter(tmp_path):
+    run = mmgrade("run", write_files(tmp_path, solution()) / "matrixmul.cu", cwd=tmp_path)
+    assert "has no matrixmul_kernel.cu, so the starter's is used" in run.stderr
+
+
+def test_a_wrong_path_is_named_in_plain_words(tmp_path):
+    taken = write_files(tmp_path, {"taken": ""}) / "taken"
+    run = mmgrade("starter", taken)
+    assert (run.returncode, run.stderr) == (2, f"mmgrade: {taken} is a file, and a folder is needed there\n")
+
+
+def test_the_version_is_the_one_that_results_record():
+    assert mmgrade("--version").stdout == f"mmgrade {__version__}\n"
 
 
 @pytest.mark.parametrize("name", ["mp1.1", "tiled", "libwb", "libwb-basic", "kernel"])
