@@ -119,10 +119,14 @@ def _latest(values: Matrix, writers: Ints) -> tuple[Matrix, Ints]:
 def _loaded(area: Touched, distinct: Matrix) -> tuple[Ints, Ints, Matrix]:
     """Which of the inputs' values were loaded from here and how often, and what else was."""
     values, times = as_floats(area.before, area.loads)
+    is_double = np.flatnonzero(times) >= len(area.before)
     values, times = values[times > 0], times[times > 0]
     index = np.searchsorted(distinct, values).clip(max=len(distinct) - 1)
     is_input = distinct[index] == values
-    return index[is_input], times[is_input], values[~is_input & (values != 0)]
+    # Read as the wrong type, thousands of words give some values that equal an input or a cell of P by chance.
+    as_float, as_double = np.bincount(is_double[is_input & (values != 0)], minlength=2)
+    is_real = np.where(is_double, as_double >= as_float, as_float >= as_double)
+    return index[is_real & is_input], times[is_real & is_input], values[is_real & ~is_input & (values != 0)]
 
 
 def _name(area: Touched, loaded: Matrix, problem: Problem) -> dict[int, str]:

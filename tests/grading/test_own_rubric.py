@@ -4,7 +4,7 @@ import re
 import shlex
 import textwrap
 
-from support import ROOT, mmgrade, solution, write_files
+from support import ROOT, labelled, mmgrade, solution, write_files
 
 import grader
 from grader.rubric.inputs import demo_problems
@@ -49,6 +49,12 @@ def test_nobody_is_graded_if_the_model_solution_fails(tmp_path):
     assert run.returncode == 2
     assert "the model solution earns 0 of 25 for demo" in run.stderr
     assert not list((tmp_path / "out").glob("*/result.json"))
+
+
+def test_two_inputs_that_read_as_a_double_equal_a_cell_of_p_are_no_uploaded_product(tmp_path):
+    rubric = "extends: tiled\ncode: {inputs: {lookalike-17: {size: 64, values: signed}}}"
+    result = grade(tmp_path, rubric, solution(**labelled("tiled-code")[0]))
+    assert result.criteria["demo"].status == "passed"
 
 
 def test_a_bare_kernel_with_its_own_signature(tmp_path, device_kind):
