@@ -29,7 +29,8 @@ def compare(output: Matrix | None, problem: Problem, expected: Expected, written
             return Comparison("right", sample=sample)
         written = np.ones_like(right) if written is None else written | right
         is_small = output.size <= MAX_DRAWN_CELLS
-        pattern, terms = _diagnosis(output, problem, expected, written, right) if is_small else ("other", ())
+        is_quick = is_small or right[written].all()
+        pattern, terms = _diagnosis(output, problem, expected, written, right) if is_quick else ("other", ())
     row, col = (int(index) for index in np.argwhere(~right if pattern == "unwritten" else written & ~right)[0])
     marks = np.where(right, ".", np.where(written, "x", "-")).tolist() if is_small else []
     return Comparison(

@@ -6,7 +6,7 @@ import pytest
 from grader import load_rubric
 from grader.experiments.compare import compare
 from grader.experiments.expected import expected_product
-from grader.rubric.inputs import demo_problems
+from grader.rubric.inputs import demo_problems, probe
 
 
 @pytest.mark.parametrize("name", ["mp1.1", "tiled"])
@@ -27,3 +27,10 @@ def test_the_tolerance_on_every_test_input(name, device_kind):
         one_cell_short = expected.product.copy()
         one_cell_short[-1, -1] -= min(terms[:, -1, -1], key=abs)
         assert pattern(one_cell_short) != "right"
+
+
+def test_a_product_too_large_to_draw_may_be_right_wherever_it_is_written():
+    problem = probe((300, 2, 300))
+    expected = expected_product(problem, load_rubric("tiled").code.tolerance, "cpu")
+    written = np.tri(300, dtype=bool)
+    assert compare(expected.product * written, problem, expected, written).pattern == "unwritten"
