@@ -12,7 +12,7 @@ from grader.build.declarations import Piece, declared_names
 from grader.build.device_source import device_pieces, device_text
 from grader.build.diagnostics import from_nvrtc, has_failed, settled, unsupported_at
 from grader.build.kernels import entry_for, kernels_in, name_and_types, plain_name
-from grader.build.mistakes import header_problems, unclosed
+from grader.build.mistakes import header_problems, unclosed, with_host_calls_named
 from grader.build.nvrtc import Compiled, Job
 from grader.build.nvrtc_client import compile_confined
 from grader.build.preprocess import Unit, problems_of
@@ -147,7 +147,7 @@ def _explained(
     # Library types are real CUDA, though the compiler, which has not seen their header, calls them unknown.
     uses_library = not {"thrust", "cub", "cutlass", "cute"}.isdisjoint(sides.names_in(pieces))
     missing = [p for unit in units for p in header_problems(unit) if p.kind == "error" or uses_library]
-    return settled([*missing, *diagnostics])
+    return settled([*missing, *with_host_calls_named(diagnostics, [p for unit in units for p in unit.pieces])])
 
 
 def _ptx_names(host: HostSide | None, compiled: Compiled, variables: dict[str, str]) -> dict[str, str]:

@@ -54,3 +54,13 @@ def launch_problems(pieces: Sequence[Piece]) -> list[Diagnostic]:
                 message = f"'{words[index]}' is a kernel, so its call needs <<<grid, block>>>"
                 problems.append(error_at(piece.tokens[index].place, message))
     return problems
+
+
+def with_host_calls_named(diagnostics: Iterable[Diagnostic], pieces: Sequence[Piece]) -> list[Diagnostic]:
+    """The device's compiler is not shown host functions, so it takes a call of one for an unknown name."""
+    on_host = [p for p in pieces if p.kind == "function" and not sides.is_device_only(p) and not sides.is_for_both(p)]
+    better = {
+        f'identifier "{p.name}" is undefined': f"'{p.name}' is not declared __device__, so no kernel can call it"
+        for p in on_host
+    }
+    return [error_at(d.place, better[d.message]) if d.place and d.message in better else d for d in diagnostics]

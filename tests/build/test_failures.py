@@ -184,3 +184,9 @@ def test_the_server_ends_with_its_parent():
     pid = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.strip()
     subprocess.run(["sh", "-c", f"while grep -qs . /proc/{pid}/cmdline; do sleep 0.1; done"], timeout=120, check=True)
     assert not Path(f"/proc/{pid}/exe").exists()
+
+
+def test_a_kernel_that_calls_a_host_function_is_told_so():
+    with Project({"main.cu": PROGRAM.replace("__device__ ", "")}, ["main.cu"]) as project:
+        [error] = project.device(project.host()).diagnostics
+    assert (error.place, "'twice' is not declared __device__" in error.message) == (Place("main.cu", 7), True)
