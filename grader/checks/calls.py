@@ -43,6 +43,7 @@ def assess_calls(study: Study, evidence: CodeEvidence) -> Assessment:
     if stopped and not any(causes.values()):
         causes["no_failure"] = stopped
     remarks = (*stopped, *host.failed_calls(trace.calls), *host.early_accesses(trace), *_forgotten_frees(trace))
+    remarks += transfers.host_pointers(study.stand_in) if causes["memory"] else ()
     return Assessment(tuple(passed_unless(item, causes[item]) for item in ITEMS), remarks, doubt=_doubt(trace))
 
 
@@ -81,6 +82,9 @@ def _transfers(study: Study, trace: Trace) -> dict[str, Findings]:
     fault = own.trial.fault if own and own.trial else None
     if inputs and fault and fault.kind == "illegal-address" and fault.address and not run.host_arguments:
         inputs.insert(0, finding("transfers.host-pointer", "error", trace.launches[0].place, names=()))
+    is_host_memory = any(cause.code == "host-pointer-on-device" for cause in inputs)
+    if is_host_memory and trace.allocations and transfers.asks_for_result(trace, study.shape):
+        result = ()  # the launch that was given the wrong memory is charged once, with the inputs
     return {"memory": no_room, "inputs": tuple(inputs), "result": result}
 
 

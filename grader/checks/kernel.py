@@ -38,7 +38,8 @@ def earns_points(trial: Trial) -> bool:
 def shares_work(trial: Trial) -> bool:
     rows, _, cols = trial.shape
     several_threads = max(trial.work.writers, trial.work.counts.working_threads) > 1
-    return earns_points(trial) and several_threads and rows * cols - trial.product.unwritten > 1
+    all_do_one_cell = rows * cols - trial.product.unwritten == 1 and not trial.fault
+    return earns_points(trial) and several_threads and not all_do_one_cell
 
 
 def merit(trial: Trial | None) -> tuple[int, ...]:
@@ -64,7 +65,7 @@ def with_unset_variables(trial: Trial, evidence: CodeEvidence) -> Trial:
 
 def why_unsafe(trial: Trial) -> Findings:
     grid, block, size = trial.geometry.grid, trial.geometry.block, size_words(trial.shape)
-    fault = (fault_finding(trial.fault, grid, block, size),) if trial.fault else ()
+    fault = (fault_finding(trial.fault, grid, block, size),) if trial.fault and not _is_a_wild_index(trial) else ()
     harmful = [hazard for hazard in trial.hazards if hazard.kind != "early-exit"]
     if not trial.right:  # a stray read often does no harm, so it comes after what spoils the product
         harmful.sort(key=lambda hazard: hazard.kind == "out-of-bounds" and hazard.access == "read")
@@ -75,6 +76,12 @@ def why_unsafe(trial: Trial) -> Findings:
 def harmless_remarks(trial: Trial) -> Findings:
     harmless = [] if _lacks_a_tile(trial) else _early_exits(trial)
     return hazard_findings(harmless, trial.geometry.grid, trial.geometry.block, size_words(trial.shape), trial.right)
+
+
+def _is_a_wild_index(trial: Trial) -> bool:
+    """The line that faults has already strayed from a device array, so its pointer is not the host's."""
+    strays = {hazard.place for hazard in trial.hazards if hazard.kind == "out-of-bounds"}
+    return trial.fault is not None and trial.fault.kind == "illegal-address" and trial.fault.place in strays
 
 
 def _early_exits(trial: Trial) -> list[Hazard]:
@@ -111,7 +118,8 @@ def why_no_points(trial: Trial, evidence: CodeEvidence) -> Findings:
     if not trial.work.arithmetic:
         rows, _, cols = trial.shape
         key = "idle" if trial.product.unwritten == rows * cols else "no-arithmetic"
-        return (*why_unsafe(trial), finding(f"threads.{key}", "error", place, kernel=trial.kernel))
+        size = size_words(trial.shape)
+        return (*why_unsafe(trial), finding(f"threads.{key}", "error", place, kernel=trial.kernel, size=size))
     return (finding("threads.serial", "error", place, threads=trial.work.counts.working_threads),)
 
 

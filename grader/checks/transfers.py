@@ -1,6 +1,7 @@
 """Whether the host made room on the device, sent the inputs there and brought the result back; and if not, why."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from grader.checks import host
 from grader.checks.marks import Findings, size_words
@@ -44,7 +45,7 @@ def why_input_is_missing(run: StandInRun, name: str, shape: Shape, has_room: boo
         return ()
     launch = _launch_place(trace)
     if name in run.host_arguments:
-        return (_host_pointer(run),)
+        return host_pointers(run)
     if run.on_device[name] == count:
         return (finding("transfers.not-given", "error", launch, name=name),)
     if not copies:
@@ -68,7 +69,7 @@ def why_result_is_missing(run: StandInRun, shape: Shape, has_room: bool) -> Find
     if run.returned == count or _is_excused(trace, late_copies, "P", count, has_room):
         return ()
     if "P" in run.host_arguments:
-        return (_host_pointer(run),)
+        return host_pointers(run)
     failed = host.failed_calls([call for call in trace.calls[last_launch + 1 :] if call.kind == "copy"])
     if failed and trace.ending.kind == "returned" and not trace.finished:
         return failed
@@ -85,11 +86,24 @@ def why_result_is_missing(run: StandInRun, shape: Shape, has_room: bool) -> Find
     return failed or (finding("transfers.never-fetched", "error", _launch_place(trace)),)
 
 
+def asks_for_result(trace: Trace, shape: Shape) -> bool:
+    """After the launch, a copy is aimed at the whole of the host's P."""
+    count = elements(shape)["P"]
+    late = takewhile(lambda call: call.kind != "launch", reversed(trace.calls))
+    return sum(call.copy.size for call in late if call.copy and _is_right_way(trace, call, "P", count)) >= 4 * count
+
+
+def host_pointers(run: StandInRun | None) -> Findings:
+    if not run or not run.host_arguments:
+        return ()
+    return (finding("transfers.host-pointer", "error", _launch_place(run.trace), names=run.host_arguments),)
+
+
 def _is_excused(trace: Trace, copies: list[Call], name: str, count: int, has_room: bool) -> bool:
-    """A copy that is right in itself is not charged for a missing launch, or for an allocation that is too small."""
+    """A copy that is right in itself is not charged for a missing launch, or for too little device memory."""
     meant = [call for call in copies if _is_right_way(trace, call, name, count)]
     if not has_room:
-        return bool(meant) and sum(call.kind == "allocate" for call in trace.calls) >= len("MNP")
+        return bool(meant) and any(call.kind == "allocate" for call in trace.calls)
     return not trace.launches and sum(call.copy.size for call in meant if call.copy and not call.error) >= 4 * count
 
 
@@ -117,10 +131,6 @@ def _is_right_way(trace: Trace, call: Call, name: str, count: int) -> bool:
 def _span(trace: Trace, name: str, count: int) -> range:
     start = trace.host_addresses.get(name)
     return range(0) if start is None else range(start, start + 4 * count)
-
-
-def _host_pointer(run: StandInRun) -> Finding:
-    return finding("transfers.host-pointer", "error", _launch_place(run.trace), names=run.host_arguments)
 
 
 def _launch_place(trace: Trace) -> Place | None:

@@ -78,6 +78,8 @@ def run_own(program: Program, device: Device, problem: Problem, expected: Expect
             and (returned.pattern == "right" or run.product.all())
         ):
             output, writer_of = run.product, held  # the host brought it all back, whatever its layout on the device
+        elif address in flow.names:  # the kernel stored over an input, and the host did not fetch P from there
+            address, output, writer_of = -1, np.zeros_like(output), np.full_like(writer_of, -1)
         product = compare(output, problem, expected, writer_of >= 0)
         work = work_done(flow, problem, writer_of, with_pictures)
         trial = _trial(program, ran, problem.shape, product, work, flow.names | {address: "P"})

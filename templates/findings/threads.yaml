@@ -3,12 +3,12 @@
 idle:
   code: unwritten-output
   title: the kernel writes nothing to P
-  message: "{{ kernel }} runs to its end without storing to any cell of P."
+  message: "At {{ size }}, {{ kernel }} stores to no cell of P."
   hint: Which cell should each thread compute, and where does its result go?
 no-arithmetic:
   code: wrong-result
   title: the kernel does no arithmetic on M and N
-  message: "{{ kernel }} stores to P, but nothing that it stores is computed from the inputs."
+  message: "At {{ size }}, {{ kernel }} stores to P, but nothing that it stores is computed from the inputs."
 no-kernel:
   code: no-launch
   title: there is no kernel

@@ -322,6 +322,22 @@
   finding: compile-error
   status: review
 
+- id: stores-over-an-input
+  kernel: |
+    float sum = 0;
+    for (int k = 0; k < WM; k++) sum += M.elements[threadIdx.y * WM + k] * N.elements[k * WN + threadIdx.x];
+    __syncthreads();
+    M.elements[threadIdx.y * WP + threadIdx.x] = sum;
+  expect: *bad_kernel
+  finding: unwritten-output
+  scores: {thread_ids: 8}
+
+- id: index-so-wild-that-it-faults
+  kernel: P.elements[(threadIdx.y * WP + threadIdx.x) * 100000000LL] = M.elements[0] * N.elements[0];
+  expect: *bad_kernel
+  finding: out-of-bounds
+  at: "100000000LL"
+
 # ---- The host function is wrong
 - id: second-input-never-sent
   host: |
@@ -415,6 +431,23 @@
 
 - id: host-p-given-to-the-kernel
   launch: MatrixMulKernel<<<1, dim3(WP, HP)>>>(Md, Nd, P);
+  expect: *bad_host
+  finding: host-pointer-on-device
+  scores: *one_item
+
+- id: all-three-host-matrices-given-to-the-kernel
+  launch: MatrixMulKernel<<<1, dim3(WP, HP)>>>(M, N, P);
+  expect: *bad_host
+  finding: host-pointer-on-device
+  scores: *one_item
+
+- id: device-p-never-allocated
+  host: |
+    Matrix Md = AllocateDeviceMatrix(M), Nd = AllocateDeviceMatrix(N), Pd = P;
+    CopyToDeviceMatrix(Md, M); CopyToDeviceMatrix(Nd, N);
+    @LAUNCH@
+    CopyFromDeviceMatrix(P, Pd);
+    cudaFree(Md.elements); cudaFree(Nd.elements);
   expect: *bad_host
   finding: host-pointer-on-device
   scores: *one_item
