@@ -1,18 +1,16 @@
 """The system's compiler: its options, and what is worked out once about it and kept in the cache folder."""
 
-import fcntl
-import hashlib
 import os
 import re
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 
+from grader.cache import fingerprint, made_once
 from grader.errors import UsageError
 from grader.native import INCLUDE
 from grader.paths import cache_folder
@@ -92,26 +90,12 @@ def system_macros() -> dict[str, str | None]:
 
 
 def _kept(name: str, make: Callable[[Path], None]) -> Path:
-    """Makes a folder once. Others who ask meanwhile wait, and nobody sees it half made."""
-    folder = cache_folder() / f"build-{_digest()}" / name
-    if not folder.is_dir():
-        folder.parent.mkdir(exist_ok=True)
-        with (folder.parent / f"{name}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not folder.is_dir():
-                with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-                    (staged := Path(scratch) / name).mkdir()
-                    make(staged)
-                    staged.rename(folder)
-    return folder
+    return made_once(cache_folder() / f"build-{_version()}" / name, make)
 
 
 @cache
-def _digest() -> str:
-    digest = hashlib.sha256(repr(toolchain()).encode())
-    for path in sorted([*INCLUDE.rglob("*.h"), *PRELUDES.glob("*.h")]):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+def _version() -> str:
+    return fingerprint(toolchain(), [*INCLUDE.rglob("*.h"), *PRELUDES.glob("*.h")])
 
 
 def _trusted(*arguments: str | Path) -> subprocess.CompletedProcess[str]:

@@ -1,18 +1,17 @@
 """Finds the system's compiler and libraries, and builds the sandbox's own C++ with them, once."""
 
-import hashlib
 import os
 import re
 import shutil
 import subprocess
 import sysconfig
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
 import msgspec
 
+from grader.cache import fingerprint, made_once
 from grader.errors import UsageError
 from grader.paths import DATA, PACKAGE, cache_folder
 
@@ -28,12 +27,7 @@ class Toolchain(msgspec.Struct, frozen=True):
 
 @cache
 def toolchain() -> Toolchain:
-    stored = _folder() / "toolchain.json"
-    if not stored.exists():
-        with tempfile.TemporaryDirectory(dir=stored.parent) as scratch:
-            draft = Path(scratch, stored.name)
-            draft.write_bytes(msgspec.json.encode(_discover()))
-            draft.replace(stored)
+    stored = _kept("toolchain.json", lambda path: path.write_bytes(msgspec.json.encode(_discover())))
     found = msgspec.json.decode(stored.read_bytes(), type=Toolchain)
     private = {path.resolve() for path in (PACKAGE, DATA, Path(sysconfig.get_path("purelib")), Path.cwd())}
     return Toolchain(found.search_path, tuple(p for root in found.readable for p in around(Path(root), private)))
@@ -62,25 +56,22 @@ def confining_library() -> Path:
 
 
 def _built(name: str, *arguments: str) -> Path:
-    target = _folder() / name
-    if not target.exists():
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            draft = Path(scratch, name)
-            flags = ("-std=c++17", "-pipe", "-fno-exceptions", "-Wl,--as-needed", "-o", str(draft))
-            _ask(_compiler(), *flags, *arguments, "confine.cpp", "system_calls.cpp")
-            draft.replace(target)
-    return target
+    def build(target: Path) -> None:
+        flags = ("-std=c++17", "-pipe", "-fno-exceptions", "-Wl,--as-needed", "-o", str(target))
+        _ask(_compiler(), *flags, *arguments, "confine.cpp", "system_calls.cpp")
+
+    return _kept(name, build)
+
+
+def _kept(name: str, write: Callable[[Path], object]) -> Path:
+    return made_once(cache_folder() / f"sandbox-{_version()}" / name, lambda folder: write(folder / name)) / name
 
 
 @cache
-def _folder() -> Path:
+def _version() -> str:
     compiler = Path(_compiler()).resolve()
-    digest = hashlib.sha256(f"{compiler} {compiler.stat().st_mtime_ns}".encode())
-    for source in (*sorted(_HERE.glob("*.cpp")), _HERE / "confine.h", Path(__file__)):
-        digest.update(source.read_bytes())
-    folder = cache_folder() / f"sandbox-{digest.hexdigest()[:16]}"
-    folder.mkdir(exist_ok=True)
-    return folder
+    sources = [*_HERE.glob("*.cpp"), _HERE / "confine.h", Path(__file__)]
+    return fingerprint((compiler, compiler.stat().st_mtime_ns), sources)
 
 
 def _compiler() -> str:
