@@ -21,8 +21,13 @@ class Cluster:
     def __init__(self, address: str, jobs: int | None) -> None:
         try:
             import distributed
+            from distributed.comm.addressing import get_address_host_port
         except ImportError:
             raise UsageError("--scheduler needs Dask: pip install 'matmul-grader[cluster]'") from None
+        try:
+            get_address_host_port(address)  # a client that is given a malformed one hangs as it closes
+        except ValueError:
+            raise UsageError(f"--scheduler takes an address such as tcp://HOST:8786, and not {address}") from None
         logging.disable(logging.ERROR)  # Dask logs tracebacks for failures that we put into words
         self._address, self._jobs = address, jobs
         connect: Any = distributed.Client

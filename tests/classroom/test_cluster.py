@@ -90,3 +90,8 @@ def test_it_is_the_workers_sandbox_that_counts(scheduler, tmp_path):
     with workers(scheduler, course, (sys.executable, ROOT / "tests/without_layer.py", "Landlock")):
         assert "A worker lacks Landlock" in course.grade("--scheduler", scheduler, status=2)
         assert course.students_run() == []
+
+
+def test_a_malformed_address_is_refused(tmp_path):
+    said = SmallClass(tmp_path, right=answers()).grade("--scheduler", "nonsense://x", status=2)
+    assert "such as tcp://HOST:8786" in said and "Traceback" not in said
