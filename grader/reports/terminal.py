@@ -94,7 +94,8 @@ def _finding(screen: _Screen, finding: Finding, sources: Mapping[str, str], titl
     for place in finding.related[:RELATED_LINES]:
         screen.line((f"  See also {clipped(place.file, LINE_CHARACTERS)}:{place.line}", _DIM))
         _source_line(screen, place, sources)
-    _detail(screen, finding.detail)
+    if finding.detail.strip() != f"{where} {finding.severity}: {finding.title}":  # a compiler's one line
+        _detail(screen, finding.detail)
     if finding.hint:
         screen.paragraph(f"Hint: {finding.hint}")
     costs = [f"{counted(c.points, 'point')} ({titles.get(c.criterion, c.criterion)})" for c in finding.costs]
