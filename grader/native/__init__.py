@@ -1,15 +1,14 @@
 """Our own C++: the headers that host code is built against, the library that forwards its calls, and the loader."""
 
-import fcntl
-import hashlib
 import os
 import subprocess
-import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 
+from grader.cache import fingerprint, made_once
 from grader.errors import UsageError
 from grader.paths import cache_folder
 
@@ -28,32 +27,21 @@ class Native(Struct, frozen=True):
 
 @cache
 def built() -> Native:
-    """Builds once for each version of the sources. Workers that ask at the same time wait for the first."""
-    folder = cache_folder() / f"native-{_digest()}"
-    if not folder.is_dir():
-        with (folder.parent / "native.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not folder.is_dir():
-                _build(folder)
-    return Native(folder / _LOADER, folder / _LIBRARY)
+    """Builds once for each version of the sources."""
+    machine = (os.uname().machine, os.confstr("CS_GNU_LIBC_VERSION"))
+    version = fingerprint((_FLAGS, *machine), [*SOURCES.glob("*.cpp"), *SOURCES.rglob("*.h")])
+    home = cache_folder() / f"native-{version}"
+    made_once(home, lambda staged: _build(staged, home))
+    return Native(home / _LOADER, home / _LIBRARY)
 
 
-def _digest() -> str:
-    digest = hashlib.sha256(repr((_FLAGS, os.uname().machine, os.confstr("CS_GNU_LIBC_VERSION"))).encode())
-    for path in sorted([*SOURCES.glob("*.cpp"), *SOURCES.rglob("*.h")]):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-def _build(folder: Path) -> None:
-    parts = sorted(str(path) for path in SOURCES.glob("*.cpp") if path.stem != _LOADER)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        staged = Path(scratch) / folder.name
-        staged.mkdir()
-        _compile(staged, "-shared", f"-Wl,-soname,{_LIBRARY}", "-o", _LIBRARY, *parts)
-        # /proc may be hidden where the loader runs, so it cannot find the library relative to itself.
-        _compile(staged, "-o", _LOADER, str(SOURCES / "loader.cpp"), _LIBRARY, "-Xlinker", f"-rpath={folder}")
-        staged.rename(folder)
+def _build(staged: Path, home: Path) -> None:
+    parts = sorted(f"{path.stem}.o" for path in SOURCES.glob("*.cpp") if path.stem != _LOADER)
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda source: _compile(staged, "-c", str(source)), SOURCES.glob("*.cpp")))
+    _compile(staged, "-shared", f"-Wl,-soname,{_LIBRARY}", "-o", _LIBRARY, *parts)
+    # /proc may be hidden where the loader runs, so it cannot find the library relative to itself.
+    _compile(staged, "-o", _LOADER, f"{_LOADER}.o", _LIBRARY, "-Xlinker", f"-rpath={home}")
 
 
 def _compile(folder: Path, *arguments: str) -> None:
