@@ -14,7 +14,7 @@ from grader.classroom.cluster import Cluster
 from grader.classroom.folder import Folder, load, packed
 from grader.classroom.machine import Machine, check_model_solution, refuse_unless_confined, this_machine
 from grader.classroom.overrides import EMPTY, Overrides, read_overrides
-from grader.classroom.stored import Course, Examined, Marked
+from grader.classroom.stored import Course, Examined, Judged
 from grader.classroom.student import Graded, Job
 from grader.classroom.summary import changes, write_summary
 from grader.classroom.workers import Forks, LocalPool, Task, ThisProcess, WorkerDied, Workers, core_count, outcomes
@@ -134,7 +134,11 @@ class _Run:
 
     def _run_after_check(self, uploads: Sequence[Upload], is_checked: bool) -> Iterator[Graded]:
         """The model solution runs beside the first uploads, whose results are held back until it has passed."""
+        from grader.build.project import prepare_toolchain  # a regrade never needs it
+
         rubric, held_back = self.course.rubric, []
+        if rubric.code and not self.cluster:
+            prepare_toolchain()  # while the workers start
         check = partial(check_model_solution, rubric, self.machine.device)
         items: list[Upload | Rubric] = [*([] if is_checked else [rubric]), *uploads]
         for item, outcome in outcomes(
@@ -164,15 +168,15 @@ class _Run:
         return partial(student.graded, job, may_run=True)
 
     def _job(self, upload: Upload) -> Job:
-        marked = load(self.folder.shelf("marks", upload.student), Marked)
+        judged = load(self.folder.shelf("marks", upload.student), Judged)
         return Job(
             upload,
             self.course.rubric,
             self.machine.device,
             self.machine.experiments,
             self.overrides.get(upload.student, {}),
-            marked.sightings if marked else {},
-            marked.result.upload_digest if marked else "",
+            judged.sightings if judged else {},
+            judged.result.upload_digest if judged else "",
             load(self.folder.shelf("evidence", upload.student), Examined),
         )
 

@@ -22,7 +22,7 @@ class Examined(Struct, frozen=True):
     evidence: Raw  # decoded only if both are still the same
 
 
-class Marked(Struct, frozen=True):
+class Judged(Struct, frozen=True):
     """marks/ID: the result before any decision or late penalty."""
 
     result: Result

@@ -14,7 +14,7 @@ from grader import grading
 from grader.classroom.decisions import Sighting, decided, left_to_the_instructor, sightings
 from grader.classroom.folder import STORE, packed
 from grader.classroom.overrides import Override
-from grader.classroom.stored import Examined, Marked
+from grader.classroom.stored import Examined, Judged
 from grader.intake import Submission, Upload, late_adjustment, read_upload
 from grader.records import DeviceKind
 from grader.reports import Row, student_page, summarise
@@ -70,7 +70,7 @@ def _graded(job: Job, may_run: bool) -> Graded | None:
     assert evidence is not None
     result = replace(grading.judge(evidence, job.rubric), student_name=job.upload.name)
     files |= _for_a_person(result, submission)
-    drawn = published(_marked(job, result), job.overrides, job.rubric)
+    drawn = published(_judged(job, result), job.overrides, job.rubric)
     return Graded(drawn.row, files | drawn.files, ran)
 
 
@@ -100,7 +100,7 @@ def failed(job: Job, cause: str, trace: str = "") -> Graded:
         rubric_digest=job.rubric.digest,
         upload_digest=_digest_if_readable(job) if trace else job.last_upload,
     )
-    drawn = published(_marked(job, result), job.overrides, job.rubric)
+    drawn = published(_judged(job, result), job.overrides, job.rubric)
     log = {f"{STORE}/errors/{result.student}": (trace or cause).encode(errors="replace")}
     return Graded(drawn.row, log | drawn.files, failure=cause.encode(errors="replace").decode().split("\n")[0][:300])
 
@@ -112,30 +112,30 @@ def _digest_if_readable(job: Job) -> str:
         return job.last_upload
 
 
-def _marked(job: Job, result: Result) -> Marked:
+def _judged(job: Job, result: Result) -> Judged:
     seen = sightings(job.overrides, job.sightings, job.last_upload or result.upload_digest)
-    return Marked(result, replace(job.upload, parts=()), seen)
+    return Judged(result, replace(job.upload, parts=()), seen)
 
 
-def final(marked: Marked, overrides: Mapping[str, Override], rubric: Rubric) -> Result:
+def final(judged: Judged, overrides: Mapping[str, Override], rubric: Rubric) -> Result:
     """The result as the student gets it."""
-    result = marked.result
+    result = judged.result
     if result.status == "grader_error":
         if overrides.keys() != rubric.max_scores.keys():
             return result
         result = left_to_the_instructor(result, rubric.max_scores)
-    result = decided(result, overrides, sightings(overrides, marked.sightings, result.upload_digest))
-    late = rubric.late and late_adjustment(marked.upload, rubric.late, result.score or 0, result.max_score)
+    result = decided(result, overrides, sightings(overrides, judged.sightings, result.upload_digest))
+    late = rubric.late and late_adjustment(judged.upload, rubric.late, result.score or 0, result.max_score)
     return totalled(replace(result, adjustments=(*result.adjustments, late))) if late else result
 
 
-def published(marked: Marked, overrides: Mapping[str, Override], rubric: Rubric) -> Graded:
-    marked = replace(marked, sightings=sightings(overrides, marked.sightings, marked.result.upload_digest))
-    result = final(marked, overrides, rubric)
+def published(judged: Judged, overrides: Mapping[str, Override], rubric: Rubric) -> Graded:
+    judged = replace(judged, sightings=sightings(overrides, judged.sightings, judged.result.upload_digest))
+    result = final(judged, overrides, rubric)
     files = {
         f"{result.student}/report.html": student_page(result).encode(),
         f"{result.student}/result.json": result_json(result),
-        f"{STORE}/marks/{result.student}": packed(replace(marked, applied=dict(overrides))),
+        f"{STORE}/marks/{result.student}": packed(replace(judged, applied=dict(overrides))),
     }
     return Graded(summarise(result), files)
 

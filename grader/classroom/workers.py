@@ -5,7 +5,7 @@ import os
 import signal
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
@@ -108,8 +108,9 @@ class LocalPool:
         return self.submit(task)
 
     def close(self) -> None:
-        for executor, future in self._latest.items():
-            executor.shutdown(kill_workers=not future.done())
+        with ThreadPoolExecutor(self.room) as threads:  # each takes a moment to end
+            for executor, future in self._latest.items():
+                threads.submit(executor.shutdown, kill_workers=not future.done())
         self._scratch.cleanup()
 
 

@@ -1,0 +1,1 @@
+"""The `mmgrade` command: a file for each of its commands, and `app.py`, which lists them."""

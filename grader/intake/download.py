@@ -51,17 +51,13 @@ class _Sorter:
     def download(self, path: Path) -> Download:
         top = entry_at(path)
         entries = self._listing(top) if layout.is_container(top) else None
-        if entries is None or self._is_one_upload(top, entries):
+        if entries is None or _is_one_upload(entries):
             return Download((whole_upload(path),))
         self._add_class(entries, "", depth=0)
         uploads = _one_each(self.uploads)
         if top.kind == "file" and len(uploads) <= 1 and not self.system and not layout.is_named_as_class(top):
             return Download((whole_upload(path),))
         return Download(uploads, tuple(sorted(self.unclaimed)), self.system)
-
-    def _is_one_upload(self, top: Entry, entries: list[Entry]) -> bool:
-        work = _without_clutter(entries)
-        return not systems.is_download(work) and layout.is_one_upload(work)
 
     def _add_class(self, entries: list[Entry], where: str, depth: int) -> None:
         work = _without_clutter(entries)
@@ -127,6 +123,11 @@ class _Sorter:
                         _copy_member(member, target)
         copy.flush()
         return copy.name
+
+
+def _is_one_upload(entries: list[Entry]) -> bool:
+    work = _without_clutter(entries)
+    return not systems.is_download(work) and layout.is_one_upload(work)
 
 
 def _plausible_size(entry: Entry) -> int:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.classroom.folder import Folder, load
 from grader.classroom.overrides import Mistake, Override, Overrides, parse, read_overrides, text_of
 from grader.classroom.overrides_writer import with_override
-from grader.classroom.stored import Course, Marked
+from grader.classroom.stored import Course, Judged
 from grader.classroom.student import final, published
 from grader.classroom.summary import changes, write_summary
 from grader.errors import UsageError
@@ -44,7 +44,7 @@ class Ledger:
         overrides = self._overrides()
         for student, only in wanted:
             decisions = overrides.get(student, {})
-            result = final(self._marked(student), decisions, self.course.rubric)
+            result = final(self._judged(student), decisions, self.course.rubric)
             yield from (Case(result, c, decisions.get(id)) for id, c in result.criteria.items() if only in (None, id))
 
     def submission(self, case: Case) -> Submission:
@@ -83,10 +83,10 @@ class Ledger:
         return changed
 
     def _row(self, student: str, decisions: Mapping[str, Override]) -> Row:
-        marked = self._marked(student)
-        if marked.applied == decisions:
-            return summarise(final(marked, decisions, self.course.rubric))
-        drawn = published(marked, decisions, self.course.rubric)
+        judged = self._judged(student)
+        if judged.applied == decisions:
+            return summarise(final(judged, decisions, self.course.rubric))
+        drawn = published(judged, decisions, self.course.rubric)
         for name, data in drawn.files.items():
             self.folder.write(self.folder.root / name, data)
         return drawn.row
@@ -115,8 +115,8 @@ class Ledger:
     def _overrides(self) -> Overrides:
         return read_overrides(self.folder.overrides, self._students(), self.course.rubric.max_scores)
 
-    def _marked(self, student: str) -> Marked:
-        marked = load(self.folder.shelf("marks", student), Marked)
-        if marked is None:
+    def _judged(self, student: str) -> Judged:
+        judged = load(self.folder.shelf("marks", student), Judged)
+        if judged is None:
             raise UsageError(f"The stored marks of {student} are damaged. Run `mmgrade grade` again to mend them.")
-        return marked
+        return judged
