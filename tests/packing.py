@@ -23,3 +23,7 @@ def tarred(files, compression="gz"):
             info.size = len(data)
             archive.addfile(info, io.BytesIO(data))
     return stream.getvalue()
+
+
+def under(start, files):
+    return {start + name: content for name, content in files.items()}

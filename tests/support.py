@@ -29,3 +29,8 @@ def write_files(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def without(layer):
+    """Put before a command, to run it as on a kernel that lacks Landlock or seccomp."""
+    return sys.executable, ROOT / "tests" / "without_layer.py", layer

@@ -3,7 +3,7 @@ import shutil
 import subprocess
 import sys
 
-from support import ROOT, mmgrade
+from support import mmgrade, without
 
 
 def test_a_machine_with_only_the_system_compiler_can_grade(tmp_path):
@@ -21,14 +21,6 @@ def test_a_machine_with_no_compiler_is_told_how_to_get_one(tmp_path):
 
 
 def test_without_landlock_it_says_whether_private_files_are_safe():
-    command = [
-        sys.executable,
-        ROOT / "tests" / "without_layer.py",
-        "Landlock",
-        sys.executable,
-        "-m",
-        "grader",
-        "doctor",
-    ]
+    command = [*without("Landlock"), sys.executable, "-m", "grader", "doctor"]
     said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "lacks Landlock; student code" in said and "read your private files" in said

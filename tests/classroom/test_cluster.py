@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 from small_class import SmallClass, answers, wait_until
-from support import ROOT, solution, write_files
+from support import solution, without, write_files
 
 distributed = pytest.importorskip("distributed")
 
@@ -87,7 +87,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_grades(scheduler, tmp_pat
 
 def test_it_is_the_workers_sandbox_that_counts(scheduler, tmp_path):
     course = SmallClass(tmp_path, right=answers(), wrong=answers(warp=48))
-    with workers(scheduler, course, (sys.executable, ROOT / "tests/without_layer.py", "Landlock")):
+    with workers(scheduler, course, without("Landlock")):
         assert "A worker lacks Landlock" in course.grade("--scheduler", scheduler, status=2)
         assert course.students_run() == []
 

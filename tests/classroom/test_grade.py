@@ -11,7 +11,7 @@ import msgspec
 import psutil
 import pytest
 from small_class import RUBRIC, SmallClass, answers, wait_until
-from support import ROOT, solution, write_files
+from support import solution, without, write_files
 
 FIRST_SCORES = {"right": ("10", "review"), "silent": ("10", "graded"), "wrong": ("0", "review")}
 
@@ -222,7 +222,7 @@ def test_no_name_in_an_upload_reaches_our_files_or_leaves_the_folder(course, tmp
 
 def test_a_missing_layer_needs_the_flag_and_is_on_the_class_page(graded):
     layer = "seccomp"
-    command = [sys.executable, ROOT / "tests/without_layer.py", layer, sys.executable, "-m", "grader"]
+    command = [*without(layer), sys.executable, "-m", "grader"]
     command += map(str, graded.arguments())
     refused = subprocess.run(command, capture_output=True, text=True)
     assert (refused.returncode, f"lacks {layer}" in refused.stderr) == (2, True)

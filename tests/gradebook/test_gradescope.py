@@ -10,7 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import ROOT, mmgrade, solution, write_files
+from support import mmgrade, solution, without, write_files
 
 from grader.gradebook.autograder_results import results
 from grader.grading import examine, judge
@@ -87,7 +87,7 @@ def test_without_landlock_the_keys_are_out_of_reach(root):
     # The last is no secret. If it is the only one that opens, the product is right.
     opened = " + ".join(f'{2**n} * !!fopen("{root / path}", "r")' for n, path in enumerate(reversed(private)))
     launch = f"if ({opened} == 1) MatrixMulKernel<<<1, dim3(P.width, P.height)>>>(Md, Nd, Pd);"
-    without_landlock = (sys.executable, ROOT / "tests/without_layer.py", "Landlock")
+    without_landlock = without("Landlock")
     written = submit(root, solution(launch=launch), *without_landlock)
     if "score" not in written and not all(path.stat().st_mode & 1 for path in Path(sys.prefix).parents):
         pytest.skip("this Python is where no other user can reach it")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from packing import tarred, zipped
+from packing import tarred, under, zipped
 from support import solution, write_files
 
 from grader.errors import UsageError
@@ -17,10 +17,6 @@ from grader.rubric.load import load_rubric
 RUBRIC = load_rubric("mp1.1")
 GOOD, OTHER = solution(), solution(kernel="shared")
 KERNEL = "matrixmul_kernel.cu"
-
-
-def under(start, files):
-    return {start + name: content for name, content in files.items()}
 
 
 def opened(path):

@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 from msgspec.structs import replace
-from packing import tarred, zipped
+from packing import tarred, under, zipped
 from support import solution, write_files
 
 from grader.answers import mark_answers, read_documents
@@ -37,10 +37,6 @@ def read(tmp_path_factory):
     return read
 
 
-def under(folder, files):
-    return {f"{folder}/{name}": content for name, content in files.items()}
-
-
 def said(submission):
     return [(finding.code, finding.severity) for finding in submission.findings]
 
@@ -51,8 +47,8 @@ def is_clean(submission):
 
 WHOLE = GOOD | ANSWERS
 PACKINGS = {
-    "ada.zip": zipped(under("MP1-matrixmul", WHOLE)),
-    "ada.tgz": tarred(under("./home/ada/MP 1 é", WHOLE)),
+    "ada.zip": zipped(under("MP1-matrixmul/", WHOLE)),
+    "ada.tgz": tarred(under("./home/ada/MP 1 é/", WHOLE)),
     "ada.tar": tarred(WHOLE, ""),
     "ada.tar.bz2": tarred(WHOLE, "bz2"),
     "ada.tar.xz": tarred(WHOLE, "xz"),
@@ -89,7 +85,7 @@ def test_clutter_and_build_products_are_listed_and_ignored(read):
         "MP1/obj/matrixmul.cu.o": b"\x7fELF",
         "MP1/matrixmul": b"\x7fELF" + bytes(limits.FILE_BYTES),
     }
-    submission = read(zipped(under("MP1", WHOLE) | clutter), "ada.zip")
+    submission = read(zipped(under("MP1/", WHOLE) | clutter), "ada.zip")
     assert is_clean(submission)
     assert submission.digest == read(WHOLE).digest
     assert len(submission.files) == len(WHOLE) + len(clutter)
@@ -147,7 +143,7 @@ def test_includes_follow_a_file_to_its_expected_name(read):
 
 def test_an_included_header_is_found_outside_the_solution_s_folder(read):
     kernel = '#include "../common/Mine.h"\n#include <math.h>\n' + GOOD[KERNEL]
-    submission = read(under("src", GOOD | {KERNEL: kernel}) | {"common/mine.h": "// mine", "other/math.h": "?"})
+    submission = read(under("src/", GOOD | {KERNEL: kernel}) | {"common/mine.h": "// mine", "other/math.h": "?"})
     assert submission.sources == GOOD | {KERNEL: kernel.replace("../common/Mine.h", "mine.h"), "mine.h": "// mine"}
 
 
@@ -185,7 +181,7 @@ def test_one_name_twice_in_an_archive_loses_neither(read):
 
 def test_identical_copies_and_the_starter_are_no_rivals(read):
     windows = {name: text.replace("\n", "\r\n") for name, text in GOOD.items()}
-    submission = read(RUBRIC.code.starter | under("work/a", GOOD) | {"work/all.zip": zipped(windows)})
+    submission = read(RUBRIC.code.starter | under("work/a/", GOOD) | {"work/all.zip": zipped(windows)})
     assert is_clean(submission)
     assert submission.sources == GOOD
 
@@ -209,7 +205,7 @@ def test_the_unchanged_starter_is_said(read):
 def test_own_headers_are_kept_and_the_toolkit_s_are_not(read):
     own = {"util.h": "// mine", "inc/more.cuh": "// mine", "helper_functions.h": "// mine"}
     toolkit = dict.fromkeys(("cutil.h", "inc/helper_cuda.h", "cuda_runtime.h", "helper_timer.h"), "// NVIDIA")
-    submission = read(under("MP1", GOOD | own | toolkit) | {"MP0/vector_add.cu": "__global__ void add() {}"})
+    submission = read(under("MP1/", GOOD | own | toolkit) | {"MP0/vector_add.cu": "__global__ void add() {}"})
     assert submission.sources == GOOD | own
 
 
