@@ -2,8 +2,9 @@
 
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +18,7 @@ from grader.build.nvrtc_client import server
 from grader.build.preprocess import Unit, preprocess
 from grader.build.toolchain import precompiled
 from grader.errors import UsageError
+from grader.sandbox.toolchain import confining_library, launcher
 
 
 class Project:
@@ -78,10 +80,16 @@ class Project:
 def warm_up() -> None:
     """Starts in the background what the first build would wait for."""
     server()
-    threading.Thread(target=_prepare_host_builds).start()
+    prepare_toolchain()
 
 
-def _prepare_host_builds() -> None:
-    with suppress(UsageError, OSError):  # the build that needs these will say what is wrong
-        precompiled("plain.h")
-        native.built()
+@cache
+def prepare_toolchain() -> None:
+    """Builds our own C++ in the background, side by side, unless the cache folder has it already."""
+    for step in (native.built, partial(precompiled, "plain.h"), launcher, confining_library):
+        threading.Thread(target=_quietly, args=[step]).start()
+
+
+def _quietly(step: Callable[[], object]) -> None:
+    with suppress(UsageError, OSError):  # the build that needs it will say what is wrong
+        step()

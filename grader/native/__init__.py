@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -36,19 +35,21 @@ def built() -> Native:
 
 
 def _build(staged: Path, home: Path) -> None:
-    parts = sorted(f"{path.stem}.o" for path in SOURCES.glob("*.cpp") if path.stem != _LOADER)
-    with ThreadPoolExecutor() as threads:
-        list(threads.map(lambda source: _compile(staged, "-c", str(source)), SOURCES.glob("*.cpp")))
-    _compile(staged, "-shared", f"-Wl,-soname,{_LIBRARY}", "-o", _LIBRARY, *parts)
+    sources = sorted(SOURCES.glob("*.cpp"))
+    parts = [f"{source.stem}.o" for source in sources if source.stem != _LOADER]
+    _compile(staged, *(["-c", str(source)] for source in sources))
+    _compile(staged, ["-shared", f"-Wl,-soname,{_LIBRARY}", "-o", _LIBRARY, *parts])
     # /proc may be hidden where the loader runs, so it cannot find the library relative to itself.
-    _compile(staged, "-o", _LOADER, f"{_LOADER}.o", _LIBRARY, "-Xlinker", f"-rpath={home}")
+    _compile(staged, ["-o", _LOADER, f"{_LOADER}.o", _LIBRARY, "-Xlinker", f"-rpath={home}"])
 
 
-def _compile(folder: Path, *arguments: str) -> None:
-    command = ["g++", *_FLAGS, f"-I{INCLUDE}", *arguments, "-ldl", "-lpthread"]
+def _compile(folder: Path, *jobs: list[str]) -> None:
+    """Side by side, since the first grading on a machine waits for these."""
+    commands = [["g++", *_FLAGS, f"-I{INCLUDE}", *arguments, "-ldl", "-lpthread"] for arguments in jobs]
     try:
-        finished = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        compilers = [subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE) for command in commands]
     except FileNotFoundError:
         raise UsageError("g++ is not installed. `mmgrade doctor` says how to get it.") from None
-    if finished.returncode:
-        raise UsageError(f"g++ could not build the grader's own library:\n{finished.stderr}")
+    complaints = b"".join(compiler.communicate()[1] for compiler in compilers)
+    if any(compiler.returncode for compiler in compilers):
+        raise UsageError(f"g++ could not build the grader's own library:\n{complaints.decode(errors='replace')}")
