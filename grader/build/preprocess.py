@@ -68,9 +68,17 @@ def preprocess(unit: str, sources: Mapping[str, str], scratch: Path, for_device:
     read = frozenset(name for index, name in enumerate(files) if f'\n# 1 "mmgrade-{index}"' in text) | {unit}
     tokens = tokenize(text)
     includes = {name: token for token in tokens if (name := included(token))}
-    result = Unit(unit, tuple(scan(tokens)), from_gcc(finished, sources), read, includes)
+    problems = _refused_file(finished.stderr) or from_gcc(finished, sources)
+    result = Unit(unit, tuple(scan(tokens)), problems, read, includes)
     _recent.put(key, result)
     return result
+
+
+def _refused_file(log: bytes) -> tuple[Diagnostic, ...]:
+    """The sandbox's answer to __has_include comes with no line. We name no file by a path here, so it is not ours."""
+    match = re.search(rb"^cc1(?:plus)?: fatal error: (.*/.{,500}: Permission denied)", log, re.M)
+    message = match[1].decode(errors="replace")[-500:] if match else ""
+    return (Diagnostic("error", message, text=message),) if match else ()
 
 
 def _prepared(unit: str, sources: Mapping[str, str]) -> dict[str, str]:

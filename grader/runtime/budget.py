@@ -19,7 +19,6 @@ class Budget(Struct, frozen=True):
     launches: int
     requests: int = 30_000
     payload_bytes: int = 2 * MIB  # of kernels' arguments, which the trace keeps
-    host_visible_bytes: int = 64 * MIB  # managed and pinned memory, which costs us several times its size
     serving_seconds: float = 30  # of our own CPU time, the CPU device's included
 
     @classmethod
@@ -31,14 +30,7 @@ class Budget(Struct, frozen=True):
             return cls(_graded(seconds), launches=min(cells, 4_096) + 1_100)
         if job.interactive:
             limits = Limits(_DAY, _DAY, memory_bytes=8192 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
-            return cls(
-                limits,
-                launches=50_000,
-                requests=300_000,
-                payload_bytes=32 * MIB,
-                host_visible_bytes=256 * MIB,
-                serving_seconds=_DAY,
-            )
+            return cls(limits, launches=50_000, requests=300_000, payload_bytes=32 * MIB, serving_seconds=_DAY)
         return cls(_graded(_MAIN_SECONDS), launches=5_000)
 
 

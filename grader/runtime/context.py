@@ -44,7 +44,7 @@ class Context:
         self.host = host
         self.check_launches = check_launches
         self.meter = Meter(budget)
-        self.memory = Memory(device, host, budget.host_visible_bytes)
+        self.memory = Memory(device, host)
         self.streams = Streams(budget.requests)
         self.pending = Pending(device, host, self.streams)
         self.recorder = Recorder()

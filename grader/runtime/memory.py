@@ -16,6 +16,7 @@ from grader.runtime.failures import Ended, Error, Frames, Refused
 from grader.runtime.hardware import MEMORY_BYTES
 from grader.runtime.trace import Ending, MemoryKind
 
+_MAX_SHARED_WITH_HOST = 256 * MIB
 _TRIES = 4
 
 
@@ -35,13 +36,12 @@ class Region(Struct, eq=False):
 
 
 class Memory:
-    def __init__(self, device: Device, channel: Channel, host_visible_bytes: int) -> None:
+    def __init__(self, device: Device, channel: Channel) -> None:
         self.regions: list[Region] = []  # all that there have been
         self.shared_with_host: list[Region] = []
         self.used = 0
         self._device = device
         self._channel = channel
-        self._host_visible_bytes = host_visible_bytes
         self._starts: list[int] = []
         self._by_start: dict[int, Region] = {}
 
@@ -114,7 +114,7 @@ class Memory:
         return address
 
     def _check_room_on_host(self, size: int) -> None:
-        if size + sum(region.size for region in self.shared_with_host) > self._host_visible_bytes:
+        if size + sum(region.size for region in self.shared_with_host) > _MAX_SHARED_WITH_HOST:
             raise self._no_room(size)
 
     def _no_room(self, size: int) -> Exception:

@@ -221,8 +221,8 @@ def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
 def _fixed_addresses() -> Iterator[None]:
     """A variable that was never set often holds part of an old pointer, which must not differ from run to run.
 
-    The setting is this thread's, and children inherit it. Some containers refuse it, and Linux clears it for a child
-    of root that has dropped its capabilities. The loader's zeroing of the stack is then all that there is.
+    The setting is this thread's, and children inherit it. Some containers refuse it, and the loader's zeroing of the
+    stack is then all that there is.
     """
     personality = ctypes.CDLL(None).personality
     before = personality(0xFFFFFFFF)

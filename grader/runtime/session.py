@@ -120,6 +120,8 @@ class Session:
         self.product = None
         if address and min(rows, cols) > 0 and rows * cols <= _MAX_PRODUCT_CELLS:
             self._take(address, rows, cols, request.frames)
+        elif min(rows, cols) == 0 and max(rows, cols) <= _MAX_PRODUCT_CELLS:  # as the course's skeleton leaves them
+            self.product = np.empty((rows, cols), np.float32)
 
     def _salvage(self) -> None:
         if self._left is None:

@@ -1,6 +1,7 @@
 #include "confine.h"
 
 #include <linux/capability.h>
+#include <linux/securebits.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -35,6 +36,8 @@ bool become(long id) {
 
 // With no_new_privs set, not even root gets them back by starting a program.
 bool drop_capabilities() {
+    // Else root would seem to gain them at exec, and Linux would randomise addresses again. Only root may ask.
+    prctl(PR_SET_SECUREBITS, SECBIT_NOROOT | SECBIT_NOROOT_LOCKED, 0, 0, 0);
     __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
     __user_cap_data_struct none[2] = {};
     return syscall(SYS_capset, &header, none) == 0;

@@ -64,8 +64,8 @@ def test_launches_share_one_budget():
     device = CpuDevice(compile_trusted(COPY), steps=5000)
     address = device.allocate(16)
     device.write(address, bytes(16))
-    faults = [copy_kernel(device, address, address).fault for _ in range(100)]
-    assert faults[0] is None and faults[-1].kind == "never-finishes"
+    faults = [copy_kernel(device, address, address).fault for _ in range(800)]
+    assert faults[100] is None and faults[-1].kind == "never-finishes"
 
 
 def test_output_is_capped(run_body):

@@ -1,6 +1,7 @@
 """What host code may do, what it does too early, and every way that it can end."""
 
 import random
+import subprocess
 import time
 from pathlib import Path
 
@@ -235,3 +236,16 @@ def test_forged_requests_never_raise(program, impatient, seed):
     ending = program.main("replays", "forged").ending
     assert ending.kind in ("broke-protocol", "returned", "exited", "crashed", "unsupported")
     assert 0 <= ending.status < 256
+
+
+def test_addresses_are_the_same_on_every_run(build):
+    if subprocess.run("setarch -R true", shell=True).returncode:
+        pytest.skip("this container does not let addresses be fixed")
+    program = build('#include <stdio.h>\nint main() { int here; printf("%p %p", &here, new int); }')
+    assert program.main().output == program.main().output != ""
+
+
+def test_a_timing_loop_that_outlasts_the_steps_is_our_lack(build):
+    program = build("__global__ void k() {}\nint main() { for (int i = 0; i < 4000; ++i) k<<<1, 1>>>(); }")
+    ending = program.main(device=CpuDevice(program.code.ptx, steps=50)).ending
+    assert (ending.kind, "repeated" in ending.detail) == ("unsupported", True)

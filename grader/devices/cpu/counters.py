@@ -5,19 +5,20 @@ from typing import Literal
 
 import numpy as np
 
-from grader.devices.cpu.budget import Budget
+from grader.devices.cpu.budget import Budget, Stop
 from grader.devices.cpu.hazards import Direction
 from grader.devices.cpu.lanes import Pattern
 from grader.devices.cpu.log import Log
 from grader.devices.cpu.memory import Region
 from grader.devices.cpu.traffic import WORD, Request, traffic_of
 from grader.devices.cpu.values import UNSIGNED, Integers, for_each
-from grader.devices.interface import Branch, Counts, Touched, Traffic
+from grader.devices.interface import Branch, Counts, Fault, Touched, Traffic
 from grader.records import Place
 
 _Line = tuple[Place | None, Literal["global", "shared"], Direction]
 
 MOST_TOUCHED_WORDS = 1 << 20  # of one allocation; the rest of a larger one is left out
+_MOST_WORDS_IN_ALL = 5 * MOST_TOUCHED_WORDS  # of one launch
 
 
 class Footprint:
@@ -69,12 +70,16 @@ class Counters:
         self._traffic: dict[_Line, list[int]] = {}
         self._totals = [0, 0, 0]  # bytes loaded, operations and multiplies
         self._busiest = [0, 0, 0]
-        self._working = 0
+        self._working = self._words = 0
         self.shared_bytes = 0
 
     def touch(self, region: Region) -> None:
         if region not in self.footprints:
-            footprint = self.footprints[region] = Footprint(region)
+            footprint = Footprint(region)
+            self._words += footprint.words
+            if self._words > _MOST_WORDS_IN_ALL:
+                raise Stop(Fault("unsupported", detail="a launch that touches so much memory"))
+            self.footprints[region] = footprint
             self._budget.spend(20 + footprint.words // 8)  # which also bounds the memory that all reports hold
 
     def add_threads(self, work: Integers) -> None:

@@ -60,6 +60,7 @@ class CpuDevice:
         with np.errstate(all="ignore"):
             try:
                 self._execute(run)
+                self._budget.renew()  # or a timing loop, which stores nothing new, would pass for an endless kernel
             except Stop as stop:
                 fault = stop.fault
             except NOT_UNDERSTOOD as error:

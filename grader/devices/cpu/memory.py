@@ -14,7 +14,7 @@ from grader.devices.cpu.values import DType, Integers, Value
 
 RegionSpace = Literal["global", "const", "shared", "local", "param"]
 
-CAPACITY = 160 << 20
+CAPACITY = 64 << 20  # marks and the search for races take several times as much
 # A zone is 32 GiB. Its region starts 8 GiB in, which leaves room for any int or unsigned index of a float.
 ZONE_BITS = 35
 _LEAD = 1 << 33
