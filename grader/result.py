@@ -1,6 +1,6 @@
 """`result.json`: a student's grade, and all that the reports show."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from grader.records import DeviceKind, Dim3, Place, Shape
 
 FORMAT = 1
 Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # the worst first
 CriterionStatus = Literal["passed", "partial", "failed", "review", "not_run"]
 
 

@@ -6,12 +6,10 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import asdict, replace
 
 from grader.checks.marks import Assessment
-from grader.result import Cost, Criterion, Finding, Item
+from grader.result import SEVERITIES, Cost, Criterion, Finding, Item
 from grader.rubric.schema import Weighted
 from grader.totals import rounded, status_of
 from grader.wording import sentence
-
-SEVERITY_ORDER = ("error", "warning", "note")
 
 
 def scored(id: str, settings: Weighted, assessment: Assessment) -> tuple[Criterion, list[Finding]]:
@@ -46,16 +44,14 @@ def folded(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     for found in findings:
         alike[found.code, found.title, found.file, found.line].append(found)
     merged = [_merged(group) for group in alike.values()]
-    return tuple(
-        sorted(merged, key=lambda f: (SEVERITY_ORDER.index(f.severity), -sum(cost.points for cost in f.costs)))
-    )
+    return tuple(sorted(merged, key=lambda f: (SEVERITIES.index(f.severity), -sum(cost.points for cost in f.costs))))
 
 
 def _merged(group: list[Finding]) -> Finding:
     totals: dict[str, float] = defaultdict(float)
     for cost in (cost for found in group for cost in found.costs):
         totals[cost.criterion] += cost.points
-    worst = min(group, key=lambda found: SEVERITY_ORDER.index(found.severity))
+    worst = min(group, key=lambda found: SEVERITIES.index(found.severity))
     return replace(worst, costs=tuple(Cost(criterion, rounded(points)) for criterion, points in totals.items()))
 
 

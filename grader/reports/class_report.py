@@ -6,7 +6,6 @@ from statistics import fmean, median
 
 from msgspec import Struct
 
-from grader.reports.phrases import SEVERITIES
 from grader.reports.rendering import inline, render
 from grader.reports.rows import Mark, Mention, Row
 

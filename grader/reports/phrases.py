@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from grader.result import Finding
+from grader.result import SEVERITIES, Finding
 
-SEVERITIES = ("error", "warning", "note")
 _ABOUT_THE_UPLOAD = ("bad-upload", "missing-file")
 
 
