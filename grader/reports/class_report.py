@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from grader.reports.rendering import inline, render
 from grader.reports.rows import Mark, Mention, Row
+from grader.result import SEVERITIES
 
 BANDS = 10  # below full marks, which have a band of their own
 
