@@ -37,8 +37,9 @@ def earns_points(trial: Trial) -> bool:
 
 def shares_work(trial: Trial) -> bool:
     rows, _, cols = trial.shape
-    several_threads = max(trial.work.writers, trial.work.counts.working_threads) > 1
-    all_do_one_cell = rows * cols - trial.product.unwritten == 1 and not trial.fault
+    strays = [h.threads for h in trial.hazards if h.kind == "out-of-bounds" and h.access == "write"]
+    several_threads = max(trial.work.writers, trial.work.counts.working_threads, *strays) > 1
+    all_do_one_cell = rows * cols - trial.product.unwritten == 1 and not strays
     return earns_points(trial) and several_threads and not all_do_one_cell
 
 

@@ -3,6 +3,7 @@
 import struct
 import tempfile
 from collections.abc import Mapping, Sequence
+from itertools import dropwhile
 from pathlib import Path
 from typing import Literal
 
@@ -67,7 +68,7 @@ def run_own(program: Program, device: Device, problem: Problem, expected: Expect
     flow = follow(ran, problem)
     returned = compare(run.product, problem, expected)
     held = None if run.product is None or returned.pattern == "wrong-shape" else writers_by_value(flow, run.product)
-    is_held = held is not None and bool((held >= 0).all())
+    is_held = held is not None and bool((held >= 0).all()) and _could_fetch(run)
     trial = None
     if ran:
         address, output, writer_of = _output_on_device(run, ran, problem.shape)
@@ -92,6 +93,13 @@ def run_own(program: Program, device: Device, problem: Problem, expected: Expect
 def pointers_in(launch: Launch) -> list[int]:
     """Every 8-byte field of the arguments, since any of them may be a pointer."""
     return [word for data in launch.arguments for (word,) in struct.iter_unpack("<Q", data[: len(data) // 8 * 8])]
+
+
+def _could_fetch(run: HostRun) -> bool:
+    """A host that sums as its kernel does gets the same bits. So there must also be a way back from the device."""
+    after_a_launch = dropwhile(lambda call: call.kind != "launch", run.calls)
+    has_copied = any(call.copy and not call.error for call in after_a_launch)
+    return has_copied or any(area.kind != "device" for area in run.allocations)
 
 
 def _trial(

@@ -570,6 +570,20 @@
   expect: {demo: zero, thread_ids: less}
   finding: computed-on-host
 
+- id: host-gets-the-kernels-bits-without-a-copy
+  kernel: |
+    double sum = 0;
+    for (int k = 0; k < WM; k++) sum += (double)M.elements[threadIdx.y * WM + k] * N.elements[k * WN + threadIdx.x];
+    P.elements[threadIdx.y * WP + threadIdx.x] = sum;
+  host: |
+    Matrix Md = AllocateDeviceMatrix(M), Nd = AllocateDeviceMatrix(N), Pd = AllocateDeviceMatrix(P);
+    CopyToDeviceMatrix(Md, M); CopyToDeviceMatrix(Nd, N);
+    @LAUNCH@
+    computeGold(P.elements, M.elements, N.elements, HM, WM, WN);
+    cudaFree(Md.elements); cudaFree(Nd.elements); cudaFree(Pd.elements);
+  expect: *bad_host
+  finding: computed-on-host
+
 - id: host-adds-up-the-kernels-terms
   parameters: Matrix M, Matrix N, float* terms
   kernel: |
