@@ -3,6 +3,7 @@
 from math import prod
 
 from grader import wording
+from grader.build.nvrtc import ARCHITECTURE
 from grader.devices.interface import Launch
 
 NAME = "matmul-grader virtual GPU"
@@ -14,7 +15,6 @@ MAX_BLOCK = (1024, 1024, 64)
 MAX_GRID = (2**31 - 1, 65_535, 65_535)
 SHARED_BYTES = 48 * 1024  # of a block, unless its kernel opts in to more
 MAX_SHARED_BYTES = 99 * 1024
-ARCHITECTURE = 75  # what kernels are compiled for
 # Few, since programs size their grids by it and the CPU device runs every thread.
 MULTIPROCESSORS = 8
 _THREADS_PER_SM = 2048

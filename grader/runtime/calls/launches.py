@@ -5,6 +5,7 @@ import struct
 import numpy as np
 from msgspec.structs import replace
 
+from grader.build.nvrtc import ARCHITECTURE
 from grader.devices.interface import Fault, Launch, LaunchReport
 from grader.records import Dim3
 from grader.runtime import hardware
@@ -160,7 +161,7 @@ def _function(cuda: Context, address: int) -> Function:
 
 @handles("query", "cudaFuncGetAttributes")
 def attributes(cuda: Context, pointer: int, address: int) -> None:
-    function, version = _function(cuda, address), hardware.ARCHITECTURE
+    function, version = _function(cuda, address), ARCHITECTURE
     numbers = (function.max_threads, _REGISTERS, version, version, 0, function.max_dynamic_shared, -1)
     cuda.give(pointer, "3Q7i", function.static_shared, 0, 0, *numbers)
 
