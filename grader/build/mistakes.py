@@ -9,6 +9,8 @@ from grader.build.diagnostics import error_at, unsupported_at
 from grader.build.preprocess import Unit
 from grader.build.signatures import launch_sites
 
+_UNKNOWN_NAME = ('identifier "{}" is undefined', 'no instance of overloaded function "{}" matches the argument list')
+
 
 def unclosed(pieces: Iterable[Piece]) -> list[Diagnostic]:
     return [
@@ -60,7 +62,8 @@ def with_host_calls_named(diagnostics: Iterable[Diagnostic], pieces: Sequence[Pi
     """The device's compiler is not shown host functions, so it takes a call of one for an unknown name."""
     on_host = [p for p in pieces if p.kind == "function" and not sides.is_device_only(p) and not sides.is_for_both(p)]
     better = {
-        f'identifier "{p.name}" is undefined': f"'{p.name}' is not declared __device__, so no kernel can call it"
+        said.format(p.name): f"'{p.name}' is not declared __device__, so no kernel can call it"
         for p in on_host
+        for said in _UNKNOWN_NAME
     }
     return [error_at(d.place, better[d.message]) if d.place and d.message in better else d for d in diagnostics]

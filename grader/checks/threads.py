@@ -100,7 +100,7 @@ def _why_sizes_fail(evidence: CodeEvidence, taken: Showing) -> Findings:
     trials = [trial for shape in failed if (trial := taken.sweep[shape])]
     studies = {study.shape: study for study in evidence.sweep}
     # The example is a size where the product goes wrong, if there is one, and else where the kernel at least ran.
-    shape = min(trials, key=lambda trial: trial.right).shape if trials else failed[0]
+    shape = min(trials, key=lambda t: (t.product.pattern == "right", t.right)).shape if trials else failed[0]
     example, errors = taken.sweep[shape], studies[shape].errors if shape in studies else ()
     is_always_right = len(trials) == len(failed) and all(trial.right for trial in trials)
     summary = finding(

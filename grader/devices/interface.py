@@ -77,7 +77,7 @@ class Counts(Struct, frozen=True):
     """Loads are 4-byte elements read from global memory. A fused multiply-add is two operations."""
 
     global_loads: int = 0
-    flops: int = 0
+    flops: int = 0  # other than on sizes alone, as in ceil(width / 16.0)
     multiplies: int = 0  # floating-point, fused or not
     busiest_global_loads: int = 0  # the most of any one thread
     busiest_flops: int = 0

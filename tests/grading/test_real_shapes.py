@@ -51,6 +51,7 @@ def test_a_renamed_kernel_with_the_tile_count_in_floats_is_right(lab):
     loop = "for (int phase = 0; phase < ceil((float)numAColumns / TILE); phase++) { int start = phase * TILE;"
     graded = lab({"matrixMultiply": "tiles", "for (int start = 0; start < numAColumns; start += TILE) {": loop})
     assert (graded.scores, graded.findings, graded.result.status) == (FULL, [], "graded")
+    assert graded.result.measured.flops_per_thread == 2 * 64
 
 
 def test_a_flat_kernel_is_not_charged_for_a_grid_that_rounds_down(lab):
@@ -84,6 +85,19 @@ def test_wrong_sides_for_the_product_are_one_mistake(lab):
     (fault,) = graded.faults
     assert "is 32 x 96, and it should be 32 x 64" in fault.message
     assert "matrix-names" in [found.code for found in graded.findings]
+
+
+def test_sides_left_at_zero_are_one_mistake(lab):
+    graded = lab({"numCRows = numARows, numCColumns = numBColumns": "numCRows = 0, numCColumns = 0"})
+    assert graded.scores == FULL | {"demo": 0, "cuda_calls": 8}
+    assert "P is 0 x 0" in graded.faults[0].message
+
+
+def test_a_host_function_named_like_a_built_in_one_is_explained(lab):
+    helper = "int ceil(int a, int b) { return (a + b - 1) / b; }\n__global__"
+    graded = lab({"__global__": helper, "start < numAColumns": "start < TILE * ceil(numAColumns, TILE)"})
+    (fault,) = graded.faults
+    assert "__device__" in fault.title and "ceil(numAColumns" in graded.line_of(fault)
 
 
 def test_the_allocation_that_is_too_small_is_the_one_shown(lab):

@@ -19,6 +19,7 @@ from grader.devices.cpu.ptx import (
     parse_module,
     parse_variable,
 )
+from grader.devices.cpu.sizes import size_registers
 from grader.devices.cpu.steps import Action, Step, nothing
 from grader.devices.interface import Fault
 from grader.records import Place
@@ -56,6 +57,7 @@ class Code(NamedTuple):
     function: Function
     entry: Block
     variables: dict[str, Variable]  # its own, and those of the module that it names
+    sizes: frozenset[str]  # registers whose arithmetic is not counted
 
 
 class Decoded(NamedTuple):
@@ -81,7 +83,9 @@ class Program:
             function = with_frame_split(parse_function(self.module, name))
             entry, declared = blocks_of(function)[0], self.module.variables
             named = {each: parse_variable(declared[each]) for each in entry.live if each in declared}
-            self._code[name] = Code(function, entry, named | function.variables)
+            is_kernel = self.module.functions[name][0].startswith(".entry")
+            sizes = size_registers(function) if is_kernel else frozenset()
+            self._code[name] = Code(function, entry, named | function.variables, sizes)
         return self._code[name]
 
     def reachable(self, name: str) -> list[Code]:
@@ -95,7 +99,7 @@ class Program:
         key = (group.block, group.called_from)
         decoded = self._decoded.get(key)
         if decoded is None:
-            decoded = self._decoded[key] = _decode_block(*key, self.code(group.function).function)
+            decoded = self._decoded[key] = _decode_block(*key, self.code(group.function))
         return decoded
 
 
@@ -104,17 +108,18 @@ def program_of(ptx: str) -> Program:
     return Program(ptx)
 
 
-def _decode_block(block: Block, called_from: Place | None, function: Function) -> Decoded:
+def _decode_block(block: Block, called_from: Place | None, code: Code) -> Decoded:
     def placed(statement: Statement) -> Statement:
         return statement if statement.place else replace(statement, place=called_from)
 
     statements, ending = list(map(placed, block.statements)), block.ending and placed(block.ending)
-    steps = [_decode(statement, function) for statement in statements]
+    steps = [_decode(statement, code.function) for statement in statements]
+    counted = [step for step, each in zip(steps, statements, strict=True) if code.sizes.isdisjoint(each.operands[:1])]
     return Decoded(
         [(step.run, step.spread) for step in steps],
         2 + sum(step.weight for step in steps),
-        sum(step.flops for step in steps),
-        sum(step.multiplies for step in steps),
+        sum(step.flops for step in counted),
+        sum(step.multiplies for step in counted),
         ending,
         ending.opcode.partition(".")[0] if ending else "",
         ending.place if ending else statements[-1].place if statements else called_from,
