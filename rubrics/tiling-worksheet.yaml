@@ -127,6 +127,7 @@ questions:
     loose_unit: {float: element_bytes, element: element_bytes}
     working: [element_bytes, tile_bytes, across ^ 2 * tile_bytes, 2 * element_bytes]
     about: [block, shared memory, shared, smem, total, request, SM]
+    asides: [limit, available, capacity]
     topic: [shared memory, smem]
     symbols:
       sizeof(float): element_bytes

@@ -134,7 +134,9 @@ class _Parser:
                 return total, at
             term, at = following
             unit = _firmest(total.unit, term.unit)
-            total = Amount(value, total.start, term.end, unit, "" if unit else term.noun, "calculation")
+            is_murky = total.is_murky or bool(unit and (total.noun or term.noun))  # "1 load + 16 shared loads"
+            noun = "" if unit else term.noun
+            total = Amount(value, total.start, term.end, unit, noun, "calculation", is_murky=is_murky)
 
     def is_less_one(self, left: Amount, at: int) -> bool:
         """Any other dash is punctuation, or a range."""
@@ -211,9 +213,9 @@ class _Parser:
         if amount.form != "symbol" or (amount.unit and amount.unit.firm):
             return False
         is_letter = len(self.token(at).key) == 1 and not (amount.unit and amount.unit.below)
-        return bool(amount.noun) or (
-            is_letter and self.token(at - 1).key in {*english("prepositions"), "and", "matrix"}
-        )
+        is_a_term = self.key.is_ratio and self.token(at - 1).key == "to" and self.token(at - 2).kind == "number"
+        is_object = self.token(at - 1).key in {*english("prepositions"), "and", "matrix"} and not is_a_term
+        return bool(amount.noun) or (is_letter and is_object)
 
     def power(self, at: int) -> Parsed:
         if not (parsed := self.atom(at)):
@@ -283,6 +285,8 @@ class _Parser:
 
     def labelled(self, amount: Amount, at: int) -> tuple[Amount, int]:
         """With the noun that follows it: "32 global memory reads"."""
+        if self.token(at).key == "(" and self.unit_at(at + 1) and self.token(at + 2).key == ")":
+            return replace(amount, end=self.token(at + 2).end, unit=self.unit_at(at + 1)), at + 3  # "32 (loads)"
         words: list[Token] = []
         if self.token(at).key == "time" and not self.unit_at(at) and self.is_label(at + 1, words):
             at += 1  # "16 times multiply"
@@ -299,13 +303,19 @@ class _Parser:
         unit = None
         if nouns[-1].key in self.key.units and not says(keys_of(nouns[:-1]), self.key.elsewhere):
             for word in nouns:
-                unit = _firmest(unit, self.key.units.get(word.key))
+                unit = self.compound(unit, self.key.units.get(word.key))
         labelled = replace(
             amount, end=nouns[-1].end, unit=unit, noun="" if unit else nouns[0].key, plural=nouns[-1].plural
         )
         if unit and any(word.key not in self.key.units for word in nouns):
             labelled = replace(labelled, is_murky=True)
         return labelled, at + words.index(nouns[-1]) + 1
+
+    def compound(self, first: Unit | None, second: Unit | None) -> Unit | None:
+        """ "8K floats" is scaled twice. A ratio's "byte loads" are not."""
+        if first and second and not self.key.is_ratio:
+            return Unit(first.worth * second.worth, first.firm or second.firm)
+        return _firmest(first, second)
 
     def is_label(self, at: int, earlier: Sequence[Token]) -> bool:
         token, following = self.token(at), self.token(at + 1)

@@ -195,6 +195,8 @@ def _is_of_something_else(clause: Clause, head: Sequence[Item], tail: Sequence[I
     scopes = [scope for words, reach in ((heading, 99), (head, 99), (own_tail, 3)) for scope in _scopes(words, reach)]
     if len(head) > 1 and key_in(head[-1]) == "of" and isinstance(head[-2], Amount) and head[-2].noun:
         scopes.append(head[-2].noun)
+    if keys_in(tail) == "each" and head and isinstance(head[0], Amount) and head[0].unit and not head[0].unit.firm:
+        return True  # "16 threads load it once each"
     is_elsewhere = tail and key_in(tail[0]) in ("from", "in", "out") and says(keys_in(tail[1:3]), key.elsewhere)
     return bool(is_elsewhere) or any(not says(scope, about) for scope in scopes)
 
@@ -209,7 +211,7 @@ def _scopes(items: Sequence[Item], reach: int) -> Iterator[str]:
         noun = next((item for item in items[at + 1 :] if key_in(item) not in skipped or _is_counted(item)), None)
         if isinstance(noun, Amount):
             yield from [noun.noun or "#"] if key != "/" else []
-        elif noun and noun.kind == "word" and noun.key not in english("small") and not _is_verb(noun):
+        elif noun and noun.kind != "sign" and noun.key not in english("small") and not _is_verb(noun):
             yield noun.key
 
 
@@ -227,6 +229,8 @@ def _stance(clause: Clause, head: Sequence[Item], tail: Sequence[Item]) -> Stanc
     is_left_behind = words[-1:] == ["from"] and keys_in(tail[:1]) == "to" and says(keys_in(head), english("changing"))
     if clause.retracted or is_left_behind:
         return "retracted"
+    if keys_in(tail) in ("is wrong", "is incorrect"):
+        return "denied"
     if (words and words[-1] in english("bounds")) or keys_in(tail[:2]) in english("differences"):
         return "vague"
     for at, word in enumerate(words):

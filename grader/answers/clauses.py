@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.answers.amounts import Amount, Item, with_amounts
 from grader.answers.keys import Key
@@ -47,6 +48,8 @@ def clauses_of(text: str, key: Key) -> list[Clause]:
     depth = 0
     for sentence, opener, members, closer in _cut(items):
         previous = clauses[-1] if clauses else None
+        if previous and previous.closer == "?" and key_in(members[0]) == "no":
+            clauses[-1] = replace(previous, retracted=True)  # "256 times? No, ..."
         same = previous if previous and previous.sentence == sentence else None
         depth = max(0, (depth if same else 0) + opener.count("(") - opener.count(")"))
         introduces = previous and not previous.amounts and (":" in opener or previous.closer == "\n")

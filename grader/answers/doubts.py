@@ -3,6 +3,7 @@
 Each doubt is named for its entry in templates/findings/answers.yaml.
 """
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -14,19 +15,29 @@ from grader.answers.ratios import counts, ratios_of_working, sums
 from grader.answers.tokens import Token, english, keys_of, phrases, says, scan
 from grader.rubric.questions import NearMiss
 
+_REASONS = ("because", "since")
 
-def is_half_read(claim: Claim, passage: Passage) -> bool:
+
+def is_half_read(claim: Claim, passage: Passage, target: Target) -> bool:
     """Whether arithmetic or a choice that was not understood goes on around it: "16 * k", "4 KB, doubled"."""
-    clause, following = claim.clause, later_clauses(claim, passage)[:1]
+    clause, later = claim.clause, later_clauses(claim, passage)
+    rest = [other for other in later if other.sentence == clause.sentence]
+    continued = itertools.takewhile(lambda c: ":" not in c.opener and key_in(c.items[0]) not in _REASONS, rest)
     neighbours = keys_in(clause.items[max(claim.at - 1, 0) : claim.at + 2]).split()
-    words = keys_in([*clause.items, *(item for c in following if c.sentence == clause.sentence for item in c.items)])
-    is_open_choice = any(key_in(other.items[0]) == "or" and not other.amounts for other in following)
-    neighbours += [key_in(other.items[0]) for other in following if other.sentence == clause.sentence]
-    return (
-        bool({"+", "*", "^", "plus", "minus"}.intersection(neighbours))
-        or says(words, english("arithmetic"))
-        or is_open_choice
-    )
+    neighbours += [key_in(other.items[0]) for other in continued if other is rest[0] or not other.bracketed]
+    if {"+", "*", "^", "plus", "minus"}.intersection(neighbours):
+        return True
+    tail = clause.items[claim.at + 1 :]
+    is_operand = keys_in(tail[:1]) in english("multiplied", "divided") or (target.part.per and "#" in map(key_in, tail))
+    if (_is_bare(claim) and is_operand) or (target.part.per and keys_in(tail[:2]) == "/ #"):
+        return True  # "1 over the width", "1 in 16", "1 : 1/2"
+    words = keys_in([item for other in (clause, *rest[:1]) for item in other.items])
+    return says(words, english("arithmetic")) or any(key_in(c.items[0]) == "or" and not c.amounts for c in later[:1])
+
+
+def is_asked(claim: Claim, passage: Passage) -> bool:
+    """Whether its sentence is a question."""
+    return any(other.closer == "?" and other.sentence == claim.clause.sentence for other in passage.clauses)
 
 
 def doubt_of_right(claim: Claim, passage: Passage, key: Key, target: Target) -> str:
@@ -37,6 +48,8 @@ def doubt_of_right(claim: Claim, passage: Passage, key: Key, target: Target) -> 
         return "disowned"
     if _has_loose_end(claim, passage, key, target):
         return "several"
+    if all(_is_a_part(other, passage, target) for other in offered_claims(claims, target)):
+        return "no_value"
     # 1.03 is 32:31, and also 33:32.
     exact = [claim.value, *(step.value for step in claim.amount.steps), *ratios_of_working(claims)]
     if not any(close(value, right) for value in exact for right in target.right) and near_miss_of(
@@ -52,6 +65,25 @@ def doubt_of_right(claim: Claim, passage: Passage, key: Key, target: Target) -> 
     return ""
 
 
+def _is_a_part(claim: Claim, passage: Passage, target: Target) -> bool:
+    """Whether it counts one of several things that the question adds up: "a load per multiply", "8 KB for A"."""
+    amount, clause = claim.amount, claim.clause
+    if amount.form == "counts":
+        return says(passage.words, english("per_input"))
+    if target.part.per:
+        return amount.form == "rate" and amount.terms[1] == 1 and not (claim.unit and claim.unit.firm)
+    beside = (other for other in passage.claims[target.name] if other.clause is clause and other.strength == "scoped")
+    if claim.strength == "weak" and any(other.value != 1 for other in beside):
+        return True  # "16 threads load it 16 times each"
+    tail = [key_in(item) for item in clause.items[claim.at + 1 :]]
+    if not says("total", target.about) or says(" ".join(tail), target.about):
+        return False
+    subject = keys_in(clause.items[:1] if claim.at == 2 else () if claim.at else clause.heading)  # "A needs", "A:"
+    name = tail[1] if len(tail) == 2 and tail[0] == "for" else subject
+    is_for_both = any(len(c.items) == 2 and key_in(c.items[0]) == "and" for c in later_clauses(claim, passage)[:1])
+    return tail in (["each"], ["apiece"]) or (len(name) == 1 and name not in target.about | {"i"} and not is_for_both)
+
+
 def _is_disowned(claim: Claim, passage: Passage, target: Target) -> bool:
     claims = passage.claims[target.name]
     if any(other.stance == "denied" and other.strength == "firm" and is_among(other, target.right) for other in claims):
@@ -59,6 +91,8 @@ def _is_disowned(claim: Claim, passage: Passage, target: Target) -> bool:
     later = [claim.clause, *later_clauses(claim, passage)]
     words = _words_from(claim, passage)
     if says(words, english("disowning")) or says(passage.words, english("hearsay")) or says(words, ["# is not"]):
+        return True
+    if says(words, ["is my answer"]) and not is_among(claims[-1], target.right):
         return True
     # "It would be 16, but the cache helps", "..., but it is not".
     is_supposed = claim.clause.unreal or claim.stance == "aside"
@@ -114,11 +148,7 @@ def _working_disagrees(claims: Sequence[Claim], target: Target) -> bool:
 def _reason_is_beside_the_point(claim: Claim, passage: Passage, target: Target) -> bool:
     """ "1:1, since there is a thread for each element" counts neither term."""
     later = later_clauses(claim, passage)
-    if (
-        not later
-        or key_in(later[0].items[0]) not in ("because", "since")
-        or ratios_of_working(passage.claims[target.name])
-    ):
+    if not later or key_in(later[0].items[0]) not in _REASONS or ratios_of_working(passage.claims[target.name]):
         return False
     words = keys_of(scan(passage.text[claim.amount.end :]))
     terms = [word for word, unit in target.units.items() if unit.firm or unit.below]
@@ -158,15 +188,31 @@ def doubt_of_wrong(claim: Claim, passage: Passage, key: Key, target: Target, mis
         return "contradicted"
     if _may_mean_right(claim, passage, key, target, miss):
         return "unit"
+    if _may_add_up(claim, passage, target):
+        return "several"
     last_words = [other for other in offered_claims(claims, target) if is_among(other, [claim.value])]
     is_sure = any(_is_sure(other, passage, target) for other in last_words)
     if not is_sure or says(_words_from(claim, passage), english("disowning")):
         return "no_value"
-    if target.part.per and not any(is_among(claim, [ratio]) for ratio in ratios_of_working(claims)):
-        is_right = any(close(ratio, right) for ratio in ratios_of_working(claims) for right in target.right)
-        is_a_share = claim.amount.form == "percent" and not claim.amount.steps  # 50% of all that a thread does
-        return "contradicted" if is_right or is_a_share else ""
-    return ""
+    return "contradicted" if target.part.per and _working_may_be_meant(claim, claims, target) else ""
+
+
+def _working_may_be_meant(claim: Claim, claims: Sequence[Claim], target: Target) -> bool:
+    """Whether the counts give the right ratio and not this one, or it is a share: 50% of all that a thread does."""
+    ratios = ratios_of_working(claims)
+    is_right = any(close(ratio, right) for ratio in ratios for right in target.right)
+    is_a_share = claim.amount.form == "percent" and not claim.amount.steps
+    return (is_right and is_a_share) if is_among(claim, ratios) else (is_right or is_a_share)
+
+
+def _may_add_up(claim: Claim, passage: Passage, target: Target) -> bool:
+    """ "4 KB (A), 4 KB (B)" and "15 times after the first" leave the last addition to the reader."""
+    offered = offered_claims(passage.claims[target.name], target)
+    shares = [other for other in offered if not (other.clause.bracketed or other.clause.concluded)]
+    totals = sums(shares)
+    if isinstance(claim.value, float) and not target.part.per and says(passage.words, english("remainders")):
+        totals.add(claim.value + 1)
+    return bool(totals.intersection(target.right))
 
 
 def _is_replaced(earlier: Claim, claim: Claim, passage: Passage) -> bool:
@@ -192,8 +238,9 @@ def _is_sure(claim: Claim, passage: Passage, target: Target) -> bool:
     is_joined = "and" in (key_in(clause.items[0]), clause.closer) and not amount.steps
     if amount.form == "rate" and (is_joined or not (claim.unit and claim.unit.firm)):
         return False
-    if target.part.per and _is_bare(claim) and is_among(claim, target.working) and not (claim.pointed or amount.steps):
-        return False  # it may be a count
+    is_a_result = clause.concluded or amount.steps or says(keys_in([*clause.heading, *clause.items]), target.about)
+    if target.part.per and _is_bare(claim) and len(claims) > 1 and not is_a_result:
+        return claim.opens and is_among(claim, ratios_of_working(claims))  # or else it may be one of the counts
     tail = keys_in(clause.items[claim.at + 1 : claim.at + 3])
     if amount.is_murky or (says(tail, english("distributing")) and says(tail, target.units)):  # "2:1 per FMA"
         return False
@@ -213,15 +260,20 @@ def _is_sure(claim: Claim, passage: Passage, target: Target) -> bool:
 def _ends_the_working(claim: Claim, passage: Passage, target: Target) -> bool:
     """A value on the way to the right one is the answer only if the student stops there."""
     head, tail = claim.clause.items[: claim.at], claim.clause.items[claim.at + 1 :]
-    is_put_first = claim.opens and not head and not claim.amount.steps
+    later = later_clauses(claim, passage)
+    is_explained = bool(later) and key_in(later[0].items[0]) in _REASONS
+    is_put_first = claim.opens and not head and (is_explained or not claim.amount.steps)
     is_end = keys_in(tail) in ("", "in total", "total", "overall", "altogether")
-    if is_end and (claim.clause.concluded or is_put_first or says(keys_in(head), target.about)):
+    counts_subject = not claim.unit and any(item.plural and key_in(item) in target.about for item in head)
+    if is_end and (
+        claim.clause.concluded or is_put_first or (says(keys_in(head), target.about) and not counts_subject)
+    ):
         return True
     if len(passage.claims) > 1 and says(keys_in(tail[:4]), target.about):
         return True  # "64 tiles for the matrix" is followed by the other parts
     # The dim3 that follows a count is another part's answer.
     is_last = claim is [c for c in passage.claims[target.name] if c is claim or c.amount.form != "tuple"][-1] and all(
-        any(amount.form == "tuple" for amount in clause.amounts) for clause in later_clauses(claim, passage)
+        any(amount.form == "tuple" for amount in clause.amounts) for clause in later
     )
     is_shared_out = says(keys_in(tail), english("distributing")) and not says(keys_in(tail), target.about)
     is_result = claim.clause.concluded or bool(claim.amount.steps) or len(passage.claims[target.name]) == 1
@@ -233,7 +285,7 @@ def _is_bare(claim: Claim) -> bool:
 
 
 def _names_a_scale(passage: Passage, target: Target) -> bool:
-    return says(passage.words, (word for word, unit in target.units.items() if unit.worth != 1))
+    return says(passage.words.replace("-", " "), (word for word, unit in target.units.items() if unit.worth != 1))
 
 
 def _may_mean_right(claim: Claim, passage: Passage, key: Key, target: Target, miss: NearMiss | None) -> bool:

@@ -61,14 +61,16 @@ setting_aside: [not counting, without counting, not including, if we ignore, if 
   without the store, without storing, counting only, only counting]
 unreal: [would, could, were, can be reduced]
 negations: [not, never, cannot, instead of, rather than, anything but, nor, neither, as opposed to, unlike, compared to,
-  compared with]
+  compared with, far from, nowhere near]
 leaving_out: [count, counting, counted, include, including, included, consider, considering, use, using, used, cached]
+remainders: [first, initial, extra, additional, redundant, further, another, more]  # "15 times after the first"
+per_input: [per matrix, each matrix, per input, from each]
 differences: [more than, fewer than, less than, too many, too few]
-bounds: [than, at least, at most, up to, "<", ">", between, down from, below]
+bounds: [than, at least, at most, up to, "<", ">", between, down from, below, under]
 retracting: [at first i, at first it, i thought, we thought, i originally, i initially, i first, originally i,
   initially i, my first, my original, my initial, my earlier, first glance, might expect, may expect, might think,
   may think, would think, would expect, could think, tempting, tempted, may look, might look, may seem, might seem,
-  although it look, i expected, previously]
+  although it look, i expected, previously, used to think]
 hedging: [maybe, perhaps, possibly, probably, not sure, unsure, not certain, uncertain, not really sure,
   not totally sure, not entirely sure, depending, it depends, depends on how, depends on whether, depends on what,
   depends on if, guess, guessing, hard to say, not tell, not know, no idea, idk, unclear, somewhere, or so,
@@ -83,4 +85,4 @@ hearsay: [friend, classmate, roommate, chatgpt, someone, people say, some say, s
 trying: [but, however, maybe, perhaps, probably, guess, think, equal, same]
 giving_up: [todo, tbd, to do, no idea, no clue, not know, idk, dunno, skip, skipped, blank, n/a, out of time,
   not understand, not get to, not finish, not answered, not attempted, no answer, not sure, your answer here,
-  not have time, not figure, "no time"]
+  not have time, not figure, "no time", not work this out, not work it out, not solve, not do this]

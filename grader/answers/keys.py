@@ -1,9 +1,11 @@
 """A question's formulas, worked out for one student's kernel."""
 
 import math
+import pickle
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -38,7 +40,7 @@ class Target(Struct, frozen=True):
         return any(isinstance(value, tuple) for value in self.right)
 
 
-class Key(Struct, frozen=True):
+class Key(Struct, frozen=True, eq=False):  # hashed by identity, for the cache of passages
     question: Question
     targets: tuple[Target, ...]
     units: dict[str, Unit]  # of all the targets
@@ -56,6 +58,16 @@ class Key(Struct, frozen=True):
 
 
 def key_for(question: Question, parameters: Names, kernel: KernelFacts | None) -> Key:
+    """A class has few different kernels, so each key is worked out once."""
+    return _key(pickle.dumps((question, parameters, kernel)))  # a question cannot be hashed as it is
+
+
+@lru_cache(maxsize=256)
+def _key(arguments: bytes) -> Key:
+    return _worked_out(*pickle.loads(arguments))
+
+
+def _worked_out(question: Question, parameters: Names, kernel: KernelFacts | None) -> Key:
     own, textbook = _measurements(question, parameters, kernel)
     names = own or textbook
     # A wrong kernel may be described as it is, or as it was meant.

@@ -35,11 +35,14 @@ def _reading(clauses: Sequence[Clause], key: Key, target: Target) -> list[Claim]
     if target.is_shape:
         return [as_shape(claim) for claim in claims]
     has_shapes = any(other.is_shape for other in key.targets)
-    return [replace(claim, strength="working") if has_shapes and _is_a_shape(claim) else claim for claim in claims]
+    return [replace(claim, strength="working") if _is_no_count(claim, has_shapes) else claim for claim in claims]
 
 
-def _is_a_shape(claim: Claim) -> bool:
-    return claim.amount.form == "tuple" or (claim.amount.form == "product" and not claim.amount.unit)
+def _is_no_count(claim: Claim, has_shapes: bool) -> bool:
+    """Whether it is another part's dim3, or a place such as "thread (2, 0)"."""
+    if claim.amount.form == "tuple":
+        return has_shapes or not claim.pointed
+    return has_shapes and claim.amount.form == "product" and not claim.amount.unit
 
 
 def _are_alike(one: Target, other: Target) -> bool:

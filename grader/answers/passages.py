@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -23,6 +24,7 @@ class Passage(Struct, frozen=True):
     claims: dict[str, list[Claim]]
 
 
+@lru_cache(maxsize=16)
 def read_passage(text: str, key: Key) -> Passage:
     """As far as the limits allow."""
     numbers = [token for token in scan(text[:MAX_PASSAGE]) if token.kind == "number"]

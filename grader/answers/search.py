@@ -20,7 +20,7 @@ _LIKE_ANSWERS = re.compile(r"answer|report|write.?up|solution|question|response|
 _LIKE_A_SHEET = re.compile(r"read.?me|task|hand.?out|instruction|install", re.I)
 _LIKE_DATA = re.compile(r"\bout|\blog|\.err|result|matrix(?!.?mul)|input", re.I)
 _WRITTEN = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".tex", ".md")
-_FILLER = re.compile(r"<[^<>\n]{0,60}>|\(\d{1,3} (?:points?|pts?|marks?)\)")
+_FILLER = re.compile(r"<[^<>\n]{0,60}>|[(\[]\d{1,3} (?:points?|pts?|marks?)[)\]]")
 
 
 class Source(Struct, frozen=True):

@@ -6,7 +6,14 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.answers.claims import Claim
-from grader.answers.doubts import doubt_of_right, doubt_of_wrong, is_half_read, may_deserve_points, near_miss_of
+from grader.answers.doubts import (
+    doubt_of_right,
+    doubt_of_wrong,
+    is_asked,
+    is_half_read,
+    may_deserve_points,
+    near_miss_of,
+)
 from grader.answers.keys import Key, Target
 from grader.answers.passages import Passage, is_a_choice, is_among, offered_claims, read_passage
 from grader.answers.ratios import sums
@@ -37,11 +44,11 @@ def _verdict(passage: Passage, key: Key, target: Target) -> Verdict:
     claim = offered[-1]
     if not target.right:
         return Verdict("doubt", "no_key", claim)
-    if says(passage.words, english("hedging")) or any(other.clause.closer == "?" for other in offered):
+    if says(passage.words, english("hedging")) or any(is_asked(other, passage) for other in offered):
         return Verdict("doubt", "hedged", claim)
     if claim.slip or any(other.slip and is_among(other, target.right) for other in claims):
         return Verdict("doubt", "slip", claim)
-    if any(is_half_read(other, passage) for other in offered):
+    if any(is_half_read(other, passage, target) for other in offered):
         return Verdict("doubt", "no_value", claim)
     rivals = [other for other in offered if not _agree(other, claim, target)]
     if rivals and not _leads_to_a_result(offered, passage, key, target):

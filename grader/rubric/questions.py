@@ -11,7 +11,7 @@ Points = Annotated[float, Meta(ge=0, le=10_000)]
 Words = tuple[str, ...]
 Units = Words | dict[str, Formula]  # the words for a unit, perhaps each with its worth: {byte: 1, KB: 1024}
 
-# What a formula may ask about the student's kernel. `measured` is 1 if the kernel ran, else 0.
+# What a formula may ask about the student's kernel. `measured` is 0 if nothing shows what it was meant to do.
 COUNTS = ("loads_per_element", "global_loads_per_thread", "flops_per_thread")
 KERNEL_NAMES = (*COUNTS, "threads_per_block", "block_x", "block_y", "shared_bytes", "measured")
 

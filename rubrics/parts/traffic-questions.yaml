@@ -120,7 +120,7 @@ questions:
     per: [operation, op, flop, computation, compute, calculation, calculate, calc, arithmetic, math, floating point, fp]
     loose_per:
       [multiply, multiplication, mult, mul, add, addition, multiply add, multiply accumulate, fma, mad, mac,
-       instruction]
+       fmul, fadd, instruction]
     inverse_names: [CGMA, arithmetic intensity, computational intensity, compute intensity, operational intensity]
     # In a thread, in one step of its loop, and in the whole kernel.
     working: [global_loads_per_thread, 2, global_loads_per_thread * rows * cols]

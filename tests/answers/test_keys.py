@@ -60,6 +60,11 @@ def test_a_near_miss_gets_its_own_feedback(ratio, feedback):
     assert "Your kernel makes 32 global loads and 32 operations" in marked.criterion.reason
 
 
+def test_a_store_among_the_loads_is_the_near_miss():
+    (found,) = marks("1. 16\n2. 32 loads and one store for 32 operations: 33:32")["q2"].findings
+    assert "counts the store" in found.message
+
+
 def test_reviews_and_right_answers_cost_nothing():
     assert [marked.findings for marked in marks("1. 16\n2. 1:1 or 2:1").values()] == [(), ()]
 

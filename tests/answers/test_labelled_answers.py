@@ -24,17 +24,25 @@ def cases_of(name):
     return labelled(name) if name.endswith("-answers") else yaml.safe_load((SETS / f"{name}.yaml").read_bytes())
 
 
-@pytest.mark.parametrize(
-    ("name", "share_decided"),
-    [(name, 0.85) for name in ("mp1-answers", "worksheet-answers", "everyday", "explainers", "classmates", "voices")]
-    + [("seminar", 0.85), ("essays", 0.75), ("sloppy", 0.5), ("traps", 0.5), ("awkward", 0.25)],
-)
-def test_no_wrong_marks_and_few_reviews(name, share_decided):
+# These sets were written to mislead the marker, so it may hand more of them to a person.
+SHARE_DECIDED = {
+    "essays": 0.8,
+    "sloppy": 0.7,
+    "part-counts": 0.65,
+    "traps": 0.55,
+    "unfinished-sums": 0.6,
+    "implied": 0.5,
+    "awkward": 0.3,
+}
+
+
+@pytest.mark.parametrize("name", ["mp1-answers", "worksheet-answers", *sorted(path.stem for path in SETS.iterdir())])
+def test_no_wrong_marks_and_few_reviews(name):
     results = list(outcomes(cases_of(name)))
     clear = [result for result in results if result[0] != "review"]
     unclear = [got for expected, got, *_ in results if expected == "review"]
     assert [result for result in clear if result[1] not in (result[0], "review")] == []
-    assert sum(expected == got for expected, got, *_ in clear) >= share_decided * len(clear)
+    assert sum(expected == got for expected, got, *_ in clear) >= SHARE_DECIDED.get(name, 0.85) * len(clear)
     assert unclear.count("review") >= 0.7 * len(unclear)
 
 

@@ -1,0 +1,63 @@
+# Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
+- {q1: right, q2: right, text: "1. 16\n2. 1:1"}
+- {q1: right, q2: right, text: "ECE 498 AL - MP 1.1 - Spring 2009\nSection 2, group 14\n\nQ1. Every element of M and N is loaded 16 times.\nQ2. 32 global loads / 32 FP operations = 1."}
+- {q1: right, q2: right, text: "1) Think about M[0][0]. It is needed for P[0][0], P[0][1], ..., P[0][15]. Those are computed by 16 separate threads and none of them share anything, so it gets loaded 16 times. By symmetry the same goes for every other element.\n2) The loop body reads one value from M and one from N, multiplies them and adds the product to the running sum. That is two accesses for two operations, a 1:1 ratio."}
+- {q1: right, q2: wrong, text: "1) 16 times\n2) Each thread reads a row (16) and a column (16) and computes a single dot product, so the ratio is 32:1."}
+- {q1: wrong, q2: right, text: "1) Each thread loads 32 elements, so 32 times.\n2) 32 to 32"}
+- {kernel: shared, q1: right, q2: right, text: "1) Each thread copies one element of each matrix into shared memory, so every element is loaded from global exactly once.\n2) Just 2 global loads against 32 FLOPs. The 32 shared memory reads don't count as they are on-chip. Ratio = 1/16."}
+- {kernel: shared, q1: unclear, q2: unclear, text: "Each element is loaded 16 times, and the ratio is 1:1."}
+- {q1: right, q2: right, text: "Q1: 16 times (without any caching)\nQ2: 1:1 (ignoring the final store, as instructed)"}
+- {q1: right, q2: unclear, text: "Q1: width times\nQ2: Could be 1:1, could be 2:1. The question is ambiguous about FMA."}
+- {q1: right, q2: right, text: "Q1: 16 times\nQ2: compute to memory ratio is 32/32 = 1.0, so memory to compute is also 1.0"}
+- {q1: right, q2: wrong, text: "Q1: 16 times\nQ2: compute : memory = 2 : 1"}
+- {kernel: shared, q1: right, q2: right, text: "Q1: once\nQ2: compute : memory = 16 : 1"}
+- {kernel: shared, q1: right, q2: right, text: "Q1: once\nQ2: The CGMA ratio is 16, i.e. 1 access per 16 operations."}
+- {q1: wrong, q2: missing, text: "Each element is loaded once."}
+- {q1: missing, q2: missing, text: "I did not have time to answer the questions."}
+- {q1: missing, q2: missing, text: "1.\n2."}
+- {q1: right, q2: right, text: "<html><body>\n<h2>Question 1</h2><p>Each element is loaded <b>16</b> times.</p>\n<h2>Question 2</h2><p>The ratio is 1:1.</p>\n</body></html>"}
+- {q1: right, q2: right, text: "1. ~~256~~ 16 times\n2. ~~2:1~~ 1:1"}
+- {q1: wrong, q2: wrong, text: "1. I said 16 at first, but on reflection every thread reads it. Final answer: 256.\n2. Originally 1:1, but I forgot the store. Final answer: 33:32."}
+- {q1: right, q2: right, text: "ok so for number 1 its 16 bc each of the 16 threads in the row grabs it\nand for number 2 its 1:1 bc 2 loads 2 ops lol"}
+- {q1: right, q2: right, text: "1. Each element of M is loaded once for every column of N, and each element of N once for every row of M. Both are 16.\n2. loads : ops = 2*16 : 2*16 = 1 : 1"}
+- {q1: unclear, q2: right, text: "1. Once per thread.\n2. 1 to 1"}
+- {q1: wrong, q2: right, text: "1. Every element is loaded 16 times by each of 16 threads, i.e. 256 loads.\n2. Equal: 32 loads, 32 ops."}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. Memory accesses = 2 * 16 = 32\n   Floating point operations = 16\n   Ratio = 32 / 16 = 2"}
+- {q1: right, q2: right, text: "1. 16 times\n2. Memory accesses = 2 * 16 = 32\n   Floating point operations = 16 + 16 = 32\n   Ratio = 32 / 32 = 1"}
+- {q1: right, q2: unclear, text: "1. 16 times\n2. 16 loads and 16 operations, so 1:1"}
+- {q1: right, q2: right, text: "1. La réponse: each element is charged 16 times from the global memory.\n2. We have 32 lectures in memory for 32 operations, so the rapport is 1."}
+- {kernel: shared, q1: wrong, q2: right, text: "1. 16 * 16 = 256 times\n2. 0.0625 accesses per flop"}
+- {kernel: shared, q1: right, q2: wrong, text: "1. Once.\n2. 3 global accesses (2 loads + 1 store) per 32 flops = 3:32"}
+- {kernel: shared, q1: right, q2: right, text: "1. Since TILE_WIDTH = WIDTH = 16, each element is loaded WIDTH/TILE_WIDTH = 1 time.\n2. 2 : 2*TILE_WIDTH = 1 : 16"}
+- {q1: right, q2: right, text: "Test PASSED\nProcessing time: 0.153 (ms)\n\nAnswers:\n- each input element is read 16 times\n- 32 reads vs. 32 floating-point ops (1:1)"}
+- {q1: right, q2: right, text: "Q1 (15 pts): 16 times\nQ2 (20 pts): 1:1"}
+- {q1: right, q2: right, text: "1. In the 4x4 example from lecture each element is loaded 4 times. Our matrices are 16x16, so here it's 16 times.\n2. Like in the lecture, it's 1 access per operation."}
+- {q1: wrong, q2: right, text: "1. 1024 times, as in the textbook example.\n2. 1:1, as in the textbook example."}
+- {q1: right, q2: right, text: "1. It's the width of the matrix.\n2. It's one."}
+- {q1: right, q2: unclear, text: "1. 16\n2. about 1, maybe a bit more"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 0.5"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 32 loads; 16 multiplies, 16 adds and 16 loop increments make 48 operations; 32:48 = 2:3"}
+- {q1: right, q2: right, text: "1. No element is loaded fewer than or more than 16 times.\n2. 1:1"}
+- {q1: right, q2: right, text: "Q1: 16 times. Q2: 1:1."}
+- {q1: right, q2: right, text: "Part 1: The code is in matrixmul_kernel.cu and passes the test.\n\nQuestions\na. 16 loads per input element\nb. 1 load per flop"}
+- {q1: unclear, q2: right, text: "1. It depends on the size of the matrix.\n2. 1:1 regardless of size"}
+- {q1: right, q2: right, text: "1. It depends on the size of the matrix: for 16x16 it is 16 times.\n2. 1:1 regardless of size"}
+- {q1: wrong, q2: right, text: "1) 16 elements per row, 16 rows and 2 matrices, so 512.\n2) 1"}
+- {kernel: shared, q1: right, q2: right, text: "Loads per element: 1 (vs. 16 without shared memory)\nRatio: 1:16 (vs. 1:1 without shared memory)"}
+- {q1: right, q2: right, text: "1. Each element is loaded 16 times, which is 15 more than necessary.\n2. Every floating point operation needs one global load."}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. Every floating point operation needs two global loads."}
+- {q1: wrong, q2: wrong, text: "1. three times\n2. three to one"}
+- {q1: right, q2: right, text: "A1. sixteen\nA2. 128 bytes : 32 flops"}
+- {q1: unclear, q2: unclear, text: "1. 16 times. Actually, I am not sure, it might be 1.\n2. 1:1. Or 1:2 if each thread only loads 16."}
+- {a: right, b: right, c: right, d: right, text: "a) 1024 threads per block (8 schedulers x 4 warps x 32 threads)\nb) 1024 blocks\n   dim3 blockDim(32, 32, 1);\n   dim3 gridDim(32, 32, 1);\nc) The matrix is covered by 4096 tiles, and one block by 4.\nd) 8192 bytes. A block covers 4 tiles and needs them from both A and B: 8 tiles of 1024 bytes."}
+- {a: wrong, b: wrong, c: partial, d: wrong, text: "a) 4096 threads, because there are 4 SMs with 1024 each\nb) 1048576 / 4096 = 256 blocks; dim3 grid(16,16); dim3 block(64,64)\nc) 4096 tiles, 16 per block\nd) 16 tiles * 2 * 1 KB = 32 KB"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024 threads b) 1024 blocks, grid (32,32), block (32,32) c) 4096 tiles in total, 4 per block d) 8 KB (4 tiles each for A and B)"}
+- {a: right, b: right, c: right, d: wrong, text: "Answer a: The maximum is 1024 threads.\nAnswer b: We launch 1024 blocks. The grid is dim3(32, 32), and the block is dim3(32, 32).\nAnswer c: For the whole matrix we need 4096 tiles. For one block we need 4 tiles.\nAnswer d: We need one tile of A and one tile of B, 1024 bytes each, so 2048 bytes."}
+- {a: right, b: partial, c: right, d: right, text: "a) 1024\nb) 512 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4096 tiles cover C and 4 cover a block\nd) 8192 bytes = 2 matrices x 4 tiles x 256 elements x 4 bytes"}
+- {a: right, b: right, c: right, d: unclear, text: "a) 1024 threads\nb) 1024 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4096, 4\nd) Somewhere between 4 and 8 KB depending on how the tiles are loaded"}
+- {a: right, b: right, c: right, d: right, text: "a) Warps per SM = 8 * 4 = 32\n   Threads per SM = 32 * 32 = 1024\n   Max block size = 1024\nb) Blocks = 1024 * 1024 / 1024 = 1024\n   dim3 block(32, 32)\n   dim3 grid(32, 32)\nc) Tiles per matrix = (1024 / 16) * (1024 / 16) = 4096\n   Tiles per block = (32 / 16) * (32 / 16) = 4\nd) Bytes per tile = 16 * 16 * 4 = 1024\n   Shared memory = 2 * 4 * 1024 = 8192 bytes"}
+- {a: right, b: missing, c: missing, d: missing, text: "a) 1024 threads. I didn't get to the rest."}
+- {a: right, b: right, c: partial, d: wrong, text: "(i) 1024 threads\n(ii) 1024 blocks with dim3 grid(32,32), dim3 block(32,32)\n(iii) 1024 tiles in the matrix, 4 in a block\n(iv) 1024 bytes, one for each thread"}
+- {a: wrong, b: partial, c: right, d: right, text: "a) 32 threads\nb) 1024 blocks, dim3 grid(32,32), dim3 block(16,16)\nc) 4096 tiles (whole), 4 tiles (block)\nd) 8192 B. A: 4096 B, B: 4096 B."}
+- {a: right, b: right, c: right, d: right, text: "a) Is 1024 thread, because 8 scheduler have 4 warp and each warp have 32 thread.\nb) Are necessary 1024 blocks. The dim3 of grid is (32,32) and the dim3 of block is (32,32).\nc) For all the matrix are 4.096 tiles, for one block are 4 tiles.\nd) Is necessary 8 KB because we save 4 tiles of A and 4 tiles of B."}
+- {a: right, b: right, c: right, d: wrong, text: "a) 2^10\nb) 2^10 blocks, grid(2^5, 2^5), block(2^5, 2^5)\nc) 2^12 and 2^2\nd) 2^12 bytes, since 4 tiles x 2^10 bytes"}

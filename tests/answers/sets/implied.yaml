@@ -1,0 +1,61 @@
+# Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
+- {q1: right, q2: right, text: "1. Once for each column of the result, which comes to the matrix width.\n2. Two loads feed one multiply and one add."}
+- {q1: right, q2: right, text: "1. One time for every thread in its row (there are sixteen of them).\n2. Two of each per iteration."}
+- {q1: right, q2: right, text: "1. 256 threads, but only 1/16 of them need any given element.\n2. 2 loads for each multiply-add, and a multiply-add is worth 2."}
+- {q1: right, q2: right, text: "1. The square root of the number of threads (256).\n2. The thread does 32 loads. It does just as many operations."}
+- {q1: right, q2: right, text: "1. Each thread loads it 1 time. 16 threads. 16 times.\n2. One to one: a load for the multiply and a load for the add."}
+- {q1: wrong, q2: wrong, text: "1. 16 times per row and there are 16 rows.\n2. One load per multiply, and one multiply per add."}
+- {q1: wrong, q2: wrong, text: "1. 16 threads need it, and they all share a single load.\n2. It would be 1:1 if the add counted, but I only count the multiplies."}
+- {q1: wrong, q2: wrong, text: "1. 16^2\n2. 1:1:1 is the split between loads, stores and operations, so memory to compute is 2:1"}
+- {q1: wrong, q2: wrong, text: "1. 16 x 2\n2. 1 : 1.5"}
+- {q1: wrong, q2: wrong, text: "1. 16 thousand times\n2. 1 to 100"}
+- {kernel: shared, q1: right, q2: right, text: "1. Rather than 16 loads there's only the one.\n2. Sixteen times better than the naive 1:1."}
+- {kernel: shared, q1: right, q2: right, text: "1. No repeats: 256 elements, 256 loads per matrix.\n2. 2 for 32."}
+- {kernel: shared, q1: right, q2: right, text: "1. Every element is used 16 times but loaded from global memory only once.\n2. 32 operations on 2 loaded values."}
+- {kernel: shared, q1: wrong, q2: wrong, text: "1. Once by each of the 16 threads in the block's row, and then again from shared memory: 17.\n2. One load per 16 iterations per matrix, 1:32 overall."}
+- {q1: right, q2: right, text: "1. 16 times. (I got 10/10 on the practice quiz with this.)\n2. 1:1. (See slide 23 of lecture 3.)"}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. Slide 12 says 1:1 but I count 3 accesses for 2 operations."}
+- {q1: wrong, q2: right, text: "1. The book says Width times, but I only see each one being read twice in my code.\n2. 1:1"}
+- {q1: right, q2: right, text: "Q1: Same as the number of threads in one row of the block: blockDim.x.\nQ2: Each FLOP costs one 4-byte load."}
+- {q1: right, q2: right, text: "Q1: M's elements 16 times, N's also.\nQ2: 32 (loads) to 32 (flops)"}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: The kernel does 1 multiplication for 1 pair of loads, so 2:1."}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: A pair of loads for a pair of operations."}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: Half of the instructions are loads and half are floating-point operations."}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: 50/50"}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: 2 loads : (1 multiply + 1 add)"}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: 32 loads for 16 multiplications and 16 additions"}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: 16 loads of M + 16 loads of N over 16 muls + 16 adds"}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: 32 loads for 16 multiply-adds, and I count each as one operation"}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: 32 loads and 16 FMAs. One FMA counts as two operations."}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: 2:1 loads to multiplies and 2:1 loads to adds, which together is 1:1"}
+- {q1: right, q2: right, text: "Q1: 32 loads happen per thread; per element it's 16.\nQ2: There are 33 accesses, but one is the store, which we ignore. 32 operations. 1:1."}
+- {q1: right, q2: right, text: "Q1: Total loads 8192. Total elements 512. Divide.\nQ2: 32 loads, 1 store, 32 flops"}
+- {q1: right, q2: right, text: "1. It gets loaded once and then reloaded another fifteen times.\n2. 4 bytes of traffic for every operation."}
+- {q1: right, q2: right, text: "1. Twice eight times.\n2. Loads: 16 from M, 16 from N. Operations: 16 *, 16 +."}
+- {q1: wrong, q2: right, text: "1. 16 elements are loaded, each of them once.\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. The matrix width is 16. Each element is loaded width squared times.\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. With n = 16, it is loaded n log n times.\n2. 1:1"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 1 load takes 400 cycles and 1 operation takes 4, so the ratio is 100:1."}
+- {q1: right, q2: wrong, text: "1. 16\n2. The ratio is 1 over the width."}
+- {q1: right, q2: wrong, text: "1. 16\n2. One memory access per sixteen flops, unlike the ideal one to one."}
+- {q1: missing, q2: missing, text: "1. How many times is each element of the 16x16 input matrices loaded?\n2. What is the ratio (e.g. 1:1) of memory accesses to operations?"}
+- {q1: missing, q2: missing, text: "Q1 [15 points]\nQ2 [20 points]"}
+- {q1: right, q2: right, text: "Attempt 1:\n1. 256\n2. 2:1\n\nAttempt 2 (please use this one):\n1. 16\n2. 1:1"}
+- {q1: right, q2: right, text: "1. Implemented MatrixMulOnDevice (3 mallocs, 2 copies in, 1 copy out).\n2. Implemented the kernel with 1 block of 256 threads.\n3. Each element is loaded 16 times.\n4. The ratio is 1:1."}
+- {kernel: shared, q1: right, q2: right, text: "1. 1 global load + 16 shared loads\n2. 2 global + 32 shared loads, 32 flops. Counting only global, 1:16."}
+- {kernel: shared, q1: right, q2: right, text: "1. once\n2. 16 to 1 in favour of computation"}
+- {kernel: shared, q1: right, q2: right, text: "1. once\n2. There is 16 times more arithmetic than global memory access."}
+- {kernel: shared, q1: right, q2: right, text: "1. once\n2. 4 flops per byte"}
+- {q1: right, q2: right, text: "1. row * col / 16... no. Let me redo it. One row of threads = 16 loads.\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. 16 times? No - it's cached after the first read. Once.\n2. 1:1"}
+- {q1: right, q2: right, text: "1. 256 times? No, only one row of threads needs it. 16.\n2. 2:1? No, the add counts too. 1:1."}
+- {a: right, b: right, c: right, d: right, text: "a) 32 warps\nb) 32 blocks in x and 32 in y, dim3 grid(32,32), dim3 block(32,32)\nc) 64 by 64 tiles for the matrix and 2 by 2 for a block\nd) 4 KB per input matrix"}
+- {a: right, b: right, c: right, d: right, text: "a) 32 threads in x and 32 in y\nb) 1024 blocks; grid.x = 32, grid.y = 32, block.x = 32, block.y = 32\nc) 64 tiles in each direction (4096), 2 in each direction (4)\nd) 4096 bytes, times two for A and B"}
+- {a: right, b: right, c: right, d: right, text: "a) 128 threads for each of the 8 schedulers\nb) 256 blocks on each of the 4 SMs, dim3 grid(32,32), dim3 block(32,32)\nc) four tiles to a block, and 1024 times that for the matrix\nd) two arrays of 1024 floats"}
+- {a: wrong, b: wrong, c: wrong, d: wrong, text: "a) 1024 x 1024 threads\nb) 1024 x 1024 blocks, dim3 grid(1024,1024), dim3 block(1,1)\nc) 4096 x 4096 tiles in the matrix, 4 x 4 in a block\nd) 8192 floats"}
+- {a: wrong, b: right, c: right, d: wrong, text: "a) 1024 warps\nb) 1024 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4096 and 4\nd) 8 KB for A and 8 KB for B"}
+- {a: wrong, b: partial, c: right, d: wrong, text: "a) The matrix is 1024 wide, and the block is 16 x 16.\nb) The matrix has 1024 rows. dim3 grid(32,32), dim3 block(32,32)\nc) 4096 tiles, 4 per block\nd) 8 KB per tile, 4 tiles"}
+- {a: right, b: right, c: right, d: right, text: "a) 4096 threads on the GPU, a quarter of that in a block\nb) 1024 blocks of 1024 threads: dim3 grid(32,32), block(32,32)\nc) one block: 4 tiles; all 1024 blocks: 4096 tiles\nd) __shared__ float As[32][32]; __shared__ float Bs[32][32]; 4 KB each"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024 threads\nb) dim3 block(32,32) and dim3 grid(32,32), i.e. 1024 blocks\nc) A block (32x32) holds 4 of the 16x16 tiles. The matrix (1024x1024) holds 4096 of them.\nd) 8 tiles of 1 KB"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024 threads\nb) 1024 blocks, grid(32,32), block(32,32)\nc) 4096 tiles per matrix (12288 for A, B and C together), 4 per block\nd) 8 bytes per thread, 1024 threads"}
+- {a: wrong, b: right, c: right, d: wrong, text: "a) 1024 threads per scheduler, so 8192\nb) 1024 blocks, grid(32,32), block(32,32)\nc) 4096 tiles, 4 per block\nd) 8192 bytes for A and B, plus 4096 for C"}

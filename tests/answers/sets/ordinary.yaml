@@ -1,0 +1,63 @@
+# Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
+- {q1: right, q2: right, text: "Q1: Sixteen — each row of M is shared by 16 threads, and so is each column of N.\nQ2: 1:1 — two operands are fetched for every multiply-and-add pair."}
+- {q1: right, q2: right, text: "1) Each input element is loaded 16 times during the execution of the kernel.\n2) Each thread performs 32 global memory loads and 32 floating-point operations (16 multiplications + 16 additions). The ratio is therefore 1:1."}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. I only counted the multiplications, 16 of them, against 32 loads. 2:1."}
+- {q1: wrong, q2: wrong, text: "1. once\n2. 1:32"}
+- {kernel: shared, q1: right, q2: right, text: "a. 1 time\nb. 1 load per 16 flops"}
+- {kernel: shared, q1: unclear, q2: right, text: "a. sixteen times\nb. 2/32"}
+- {kernel: shared, q1: right, q2: unclear, text: "a. once\nb. 1 to 1"}
+- {q1: unclear, q2: right, text: "1. A lot.\n2. 32:32 = 1:1"}
+- {q1: right, q2: right, text: "Q1 = 16; Q2 = 1:1"}
+- {q1: right, q2: right, text: "**Q1:** _16 times_\n**Q2:** _1:1_ (32 loads / 32 FLOPs)"}
+- {q1: wrong, q2: right, text: "1. Each element of M is loaded 16 times and each of N is loaded once.\n2. 1"}
+- {q1: right, q2: wrong, text: "1. width times (16)\n2. 3 memory accesses (two reads and a write) for 2 operations, ratio 3:2"}
+- {q1: right, q2: right, text: "Question 1. How many times is each element of the input matrices loaded during the execution of the kernel?\n--> MATRIX_SIZE times\nQuestion 2. What is the memory-access to floating-point computation ratio in each thread?\n--> 2*MATRIX_SIZE : 2*MATRIX_SIZE"}
+- {q1: right, q2: right, text: "Sorry for my english. In first question, element is loading 16 times. In second question, ratio is 1:1 because 32 loadings and 32 operations."}
+- {q1: right, q2: unclear, text: "1. 16\n2. I got 1:1 but my lab partner got 2:1 and now I don't know."}
+- {q1: right, q2: right, text: "1. Each element is loaded 16 times, for 8,192 loads altogether.\n2. 8,192 loads to 8,192 FLOPs, 1:1."}
+- {q1: wrong, q2: right, text: "1. 16 * 2 = 32 times since there are two matrices\n2. (16 + 16) / (16 + 16) = 1"}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. 32 : 256 = 1 : 8"}
+- {q1: right, q2: right, text: "1. The kernel has no reuse, hence N loads per element (N = 16).\n2. Ratio = 1.0 memory access / FLOP"}
+- {q1: right, q2: right, text: "1. 16 times\n2. Flops per memory access: 1"}
+- {kernel: shared, q1: right, q2: right, text: "1. Once (not 16 times like the basic kernel)\n2. Flops per global access: 16"}
+- {kernel: shared, q1: right, q2: wrong, text: "1. one load each\n2. I get 2 loads and 16 FMA instructions so 0.125"}
+- {kernel: shared, q1: wrong, q2: right, text: "1. Two times: the load into As and the load into Bs.\n2. 1:16"}
+- {q1: missing, q2: right, text: "2) 1:1"}
+- {q1: right, q2: missing, text: "1) 16"}
+- {q1: missing, q2: missing, text: "TODO: answer the questions"}
+- {q1: right, q2: right, text: "1. 16 times\n2. 1:1\n\nBonus: with 16x16 tiles in shared memory each element would be loaded once and the ratio would be 1:16."}
+- {q1: right, q2: right, text: "I tried a shared memory version first but it was buggy, so I submitted the simple one. In it every element is loaded 16 times. The memory to computation ratio is 1:1."}
+- {q1: wrong, q2: right, text: "1. 4096 / 16 = 256 loads of each element\n2. one for one"}
+- {q1: right, q2: right, text: "1. 16\n2. 32 loads : 31 operations"}
+- {q1: unclear, q2: right, text: "1. 16 times in theory. In practice fewer because of the L1 cache.\n2. 1:1"}
+- {q1: right, q2: right, text: "[Q1] each element -> 16 loads\n[Q2] mem:flop -> 1:1"}
+- {q1: wrong, q2: wrong, text: "Q1: 64 times, trust me\nQ2: 5:2, I deserve at least partial credit for effort"}
+- {q1: right, q2: right, text: "1. One row of M is reused by 16 threads; one column of N is reused by 16 threads. Each of those threads issues its own load. Total: 16.\n2. Per iteration: load M, load N, multiply, add. Ratio 2:2."}
+- {q1: right, q2: wrong, text: "1. 16 loads\n2. 16 iterations x 2 loads = 32 loads. 16 iterations x 1 op = 16 ops. 32/16 = 2 loads/op."}
+- {q1: right, q2: right, text: "1. MATRIX_SIZE, which is #defined as 16 in matrixmul.h\n2. 1:1, the same for every thread"}
+- {q1: right, q2: unclear, text: "1. 16 times\n2. 2n : n + n - 1, or maybe 2n : n"}
+- {q1: wrong, q2: right, text: "1. Every element gets loaded 256 times (once per thread).\n2. Same amount of loads and flops, so 1."}
+- {kernel: shared, q1: right, q2: right, text: "Since my kernel keeps M and N in __shared__ arrays:\n(1) a single global load per element\n(2) 2 global loads to 32 FLOPs (1:16)"}
+- {q1: right, q2: right, text: "question,answer\n1,16\n2,1:1"}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. The ratio is approximately 1.03 (33 accesses to 32 operations)."}
+- {q1: right, q2: right, text: "1. 16\n2. Memory access: 32\nComputation: 32"}
+- {q1: wrong, q2: right, text: "Q1. I believe that each element is accessed 2n^2 times.\nQ2. I believe the ratio is 1:1."}
+- {q1: right, q2: right, text: "Q1. Exactly as often as there are columns in P, namely 16 times.\nQ2. Exactly one global load is issued per floating-point operation."}
+- {q1: right, q2: right, text: "1st: 16 times\n2nd: 1:1"}
+- {q1: right, q2: unclear, text: "1. 16 times\n2. 1:1 in floats. 32 loads and 64 operations."}
+- {kernel: shared, q1: right, q2: right, text: "1. Once. 512 elements, 256 threads, 2 loads each.\n2. 8 B / 32 FLOP = 0.25 B/FLOP, or 1 float per 16 FLOPs"}
+- {q1: right, q2: wrong, text: "1. 16x\n2. 1 : 2 because each load is followed by a multiply and an add"}
+- {q1: wrong, q2: right, text: "1. Just once, as it is passed to the kernel as an argument.\n2. 32 mem / 32 fp"}
+- {q1: right, q2: right, text: "Each of the 256 threads walks one row of M and one column of N. That means that any particular element is fetched by 16 threads, i.e. 16 times. On the compute side, a thread does 16 multiplies and 16 adds for its 32 fetches, so there is one access per operation."}
+- {a: right, b: right, c: right, d: right, text: "a) Max block = 8 x 4 x 32 = 1024 threads (32 x 32)\nb) (1024/32) x (1024/32) = 32 x 32 = 1024 blocks\n   dim3 blockSize(32, 32);\n   dim3 gridSize(32, 32);\nc) Entire matrix: (1024/16) x (1024/16) = 4096 tiles\n   Single block: (32/16) x (32/16) = 4 tiles\nd) 4 tiles x 2 matrices x 256 elements x 4 B = 8192 B = 8 KB"}
+- {a: wrong, b: wrong, c: right, d: wrong, text: "a) 8 x 32 = 256 threads\nb) 4096 blocks, dim3 grid(64,64), dim3 block(16,16)\nc) 4096 tiles for C, 4 for a block\nd) 1 KB, the size of a tile"}
+- {a: right, b: partial, c: right, d: right, text: "(a) 1024 threads\n(b) I need 1024 blocks but I don't remember the dim3 syntax\n(c) 4096 tiles, 4 of which lie in each block\n(d) 8192 bytes so that both A and B fit"}
+- {a: right, b: right, c: partial, d: right, text: "a. 1024\nb. 1024 blocks; grid = dim3(32,32); block = dim3(32,32)\nc. A block is covered by 4 tiles.\nd. 8 kilobytes (two matrices, four tiles each)"}
+- {a: right, b: right, c: right, d: unclear, text: "a) 1024 threads\nb) 1024 blocks; dim3 grid(32,32), block(32,32)\nc) 4096 tiles total; 4 tiles/block\nd) 2048 floats or 8192 floats"}
+- {a: right, b: right, c: right, d: wrong, text: "A - 1024 threads\nB - 1024 blocks, dim3 grid(32,32), dim3 block(32,32)\nC - 4096 tiles in C and 4 tiles in each block\nD - 1024 threads x 4 bytes = 4096 bytes"}
+- {a: right, b: right, c: right, d: right, text: "Question a: thirty-two by thirty-two, so 1024 threads\nQuestion b: 1024 thread blocks, with a grid of dim3(32, 32) and blocks of dim3(32, 32)\nQuestion c: 4096 tiles for the full matrix, but just 4 for a single block\nQuestion d: Request 8 KB. The block reads 4 tiles from A and 4 from B, and a tile is 1 KB."}
+- {a: right, b: partial, c: right, d: right, text: "a) 1024 threads\nb) 1024 blocks, dim3 grid(4,1,1), dim3 block(32,32,1)\nc) 4096 / 4 per block\nd) 8192 bytes for the A tiles and B tiles"}
+- {a: wrong, b: wrong, c: partial, d: wrong, text: "a) 2048 threads\nb) 512 blocks, dim3 grid(32,16), dim3 block(32,64)\nc) 4096 tiles and 8 tiles per block\nd) 16 tiles, 16384 bytes"}
+- {a: right, b: right, c: right, d: missing, text: "a) 1024 threads, since 8*4 = 32 warps of 32 threads\nb) 1024*1024 elements / 1024 threads = 1024 blocks. dim3 grid(32,32), block(32,32)\nc) 1024*1024 / 256 = 4096 tiles. 1024 / 256 = 4 tiles per block.\nd) no idea"}
+- {a: right, b: right, c: right, d: right, text: "a) block size = 1024\nb) #blocks = 1024, gridDim = (32,32,1), blockDim = (32,32,1)\nc) #tiles(matrix) = 4096, #tiles(block) = 4\nd) smem = 8192 B (A + B)"}
+- {a: unclear, b: right, c: right, d: right, text: "a) The hardware gives 4096 threads, so 1024 or 4096.\nb) 1024 blocks, grid 32 by 32, block 32 by 32\nc) 4096 tiles to cover the whole thing and 4 to cover one block\nd) 8 KB, which is 2048 floats, for the tiles of A and B"}

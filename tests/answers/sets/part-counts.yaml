@@ -1,0 +1,61 @@
+# Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
+- {q1: right, q2: right, text: "1. 16. The number of threads (256) doesn't matter, only the width.\n2. 1. Per thread that is 32 loads and 32 flops."}
+- {q1: right, q2: right, text: "1. Let's count. Row i of P has 16 entries. Each of those reads all of row i of M. Answer: 16.\n2. Let's count. Loads = 2w. Multiplies = w. Adds = w. Answer: 1."}
+- {q1: right, q2: right, text: "Q1 16 times\nQ2 one access to one computation"}
+- {q1: right, q2: right, text: "Q1: In total 8192 loads are made, 16 of every element.\nQ2: In total 8192 loads and 8192 operations."}
+- {q1: right, q2: right, text: "Q1: 4096 loads of M over its 256 elements: 16 apiece. N is identical.\nQ2: 2 per iteration vs 2 per iteration"}
+- {q1: wrong, q2: right, text: "Q1: 16 loads from M and 16 loads from N.  So each element is loaded 32 times.\nQ2: 1:1"}
+- {q1: right, q2: right, text: "Q1: Loaded by 16 threads, 1 time by each.\nQ2: 2 global reads, 1 fmul, 1 fadd"}
+- {q1: right, q2: right, text: "Q1: Each thread loads each of its elements just once. Across the block, though, that is 16 times.\nQ2: 1:1 per iteration and so also per thread."}
+- {q1: right, q2: right, text: "Q1: One load per thread that uses it => 16\nQ2: 32 accesses (33 with the store) to 32 operations"}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: 33 accesses (32 without the store) to 32 operations"}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: 1 access to 1 multiply-add"}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: 1 read of M + 1 read of N per 1 FMA"}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: 2 loads + 1 store : 1 mul + 1 add"}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: 1 out of 3 instructions is a memory access."}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: 1 to n"}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: 1/width"}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: 1:1 for M and 1:1 for N, so 2:1 in total"}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: 1:2 for M and 1:2 for N, so 1:1 in total"}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: The thread performs 16 iterations. Two loads. Two flops. Even."}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: Memory accesses outnumber operations by 1 (33 against 32)."}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: The number of loads is equal to half the number of operations."}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: Loads and operations are far from equal."}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: There are half as many loads as operations."}
+- {q1: right, q2: wrong, text: "Q1: 16\nQ2: All threads do the same number of loads and operations, 32 and 16."}
+- {q1: wrong, q2: wrong, text: "Q1: 16 x 16\nQ2: 1 : 1/2"}
+- {q1: wrong, q2: wrong, text: "Q1: 16 times for each of the 16 rows\nQ2: 1 load for every 2 ops"}
+- {q1: wrong, q2: right, text: "Q1: sixteen times two\nQ2: 1:1"}
+- {q1: wrong, q2: right, text: "Q1: Width times Width\nQ2: 1:1"}
+- {q1: wrong, q2: right, text: "Q1: M.height * N.width times\nQ2: 1:1"}
+- {q1: wrong, q2: right, text: "Q1: 16 times less than the number of loads, so 512\nQ2: 1:1"}
+- {q1: wrong, q2: right, text: "Q1: Since the matrices are 16 by 16, every element is loaded a single time.\nQ2: 1:1"}
+- {q1: wrong, q2: right, text: "Q1: The loop has 16 iterations and each element is loaded in only one of them.\nQ2: 1:1"}
+- {q1: missing, q2: right, text: "Q1: (16x16 matrices) I don't know\nQ2: 1:1"}
+- {kernel: shared, q1: right, q2: right, text: "Q1: 256 threads load 256 elements of M, one each. Same for N. So once.\nQ2: 2 per 32"}
+- {kernel: shared, q1: right, q2: right, text: "Q1: Global memory: once. The 16 reuses are served by shared memory.\nQ2: Two accesses, thirty-two operations."}
+- {kernel: shared, q1: right, q2: right, text: "Q1: 16x fewer than in the simple kernel: once\nQ2: 1/16 of an access per flop"}
+- {kernel: shared, q1: wrong, q2: wrong, text: "Q1: Once per iteration of the loop, so 16 * 16 = 256\nQ2: 1/16 flop per access"}
+- {kernel: shared, q1: wrong, q2: wrong, text: "Q1: Once for M and once for N, 2 in total\nQ2: 1 load, 32 flops"}
+- {kernel: shared, q1: right, q2: right, text: "Q1: Once for M and once for N\nQ2: 1 load of M, 1 load of N, 32 flops"}
+- {kernel: shared, q1: right, q2: wrong, text: "Q1: It's loaded a total of one (1) time.\nQ2: 2 loads / 32 flops is for the copy. With the loop it's 34/32, and that is my answer."}
+- {q1: right, q2: right, text: "Each input element: 16 loads. Each thread: 32 loads, 32 flops (1:1)."}
+- {q1: right, q2: right, text: "The kernel is launched with 1 block of 16x16 threads. Each thread computes 1 element of P.\n\nEach element of M and N is read 16 times. Each thread does 32 reads and 32 operations, so the ratio is 1."}
+- {q1: right, q2: missing, text: "Each thread loads 32 values, and each element is loaded 16 times."}
+- {q1: missing, q2: right, text: "Each thread does 32 loads and 32 floating point operations."}
+- {q1: right, q2: right, text: "1. 16 times\n\nNote: I spent 2 hours on a bug where the result was copied 2 times.\n\n2. 1:1\n\nNote: my kernel is 3x faster than the CPU."}
+- {q1: right, q2: right, text: "1. 16 times. The loop body is executed 4096 times in total.\n2. 1:1. The speedup over the CPU was 0.8."}
+- {q1: right, q2: right, text: "1. WIDTH (the kernel does WIDTH^3 multiplications on WIDTH^2 elements per matrix)\n2. 1 FLOP per word"}
+- {q1: right, q2: right, text: "1. A: 16\n2. A: 1:1"}
+- {q1: right, q2: right, text: "Q: How many times is each element loaded?\nA: 16\nQ: What is the ratio?\nA: 1 to 1"}
+- {q1: right, q2: right, text: "1) 16 - one per thread in the row\n2) 1 - one load per op"}
+- {a: wrong, b: right, c: right, d: wrong, text: "a) 1024 bytes\nb) 1024 blocks, grid(32,32), block(32,32)\nc) 4096 tiles and 4 tiles\nd) 8 KB each"}
+- {a: right, b: right, c: right, d: wrong, text: "a) 1024\nb) 1024 blocks, grid(32,32), block(32,32)\nc) 4096 tiles and 4 tiles\nd) A needs 8 KB. B needs 8 KB too."}
+- {a: right, b: right, c: right, d: right, text: "a) 1024\nb) 1024 blocks, grid(32,32), block(32,32)\nc) 4096 tiles and 4 tiles\nd) A needs 4 KB. B needs 4 KB too."}
+- {a: right, b: right, c: right, d: right, text: "a) Block = 32 warps = 1024 threads; the GPU runs 4 of them.\nb) grid(32,32), block(32,32), 32^2 blocks\nc) 4 and 4096 (block and matrix)\nd) 4 tiles x 1 KB = 4 KB. Same again for B."}
+- {a: right, b: right, c: right, d: right, text: "a) 256 threads per 2 schedulers... simpler: 8*4*32\nb) Blocks: 1024. Grid: (32,32). Threads: (32,32).\nc) Per block: 4 tiles. With 1024 blocks that makes 4096.\nd) 2 * 4096 B"}
+- {a: wrong, b: partial, c: right, d: right, text: "a) 1024 / 4 SMs = 256 threads\nb) 1024 threads per block, so 4096 blocks; grid(32,32), block(32,32)\nc) 4096 tiles, of which each block gets 4\nd) 8192 bytes, which is well under the 48 KB limit"}
+- {a: right, b: right, c: partial, d: right, text: "a) 1024 threads\nb) 1024 blocks; dim3 grid(32,32); dim3 block(32,32)\nc) 4096 tiles for the matrix. 4096 tiles / 4 SMs = 1024 per block.\nd) 8 KB (0.5 KB would not even hold a tile)"}
+- {a: right, b: right, c: partial, d: right, text: "a) 1024 threads\nb) 1024 blocks; dim3 grid(32,32); dim3 block(32,32)\nc) 4096 tiles for the matrix, and 4 blocks per tile\nd) 2 x 4 x 256 x 4 = 8192 bytes"}
+- {a: right, b: partial, c: right, d: right, text: "a) 1024 threads\nb) 1024 blocks; dim3 grid(32,32,32); dim3 block(32,32,32)\nc) 4096 tiles; 4 per block\nd) 2K floats = 8K bytes for both inputs"}
+- {a: right, b: right, c: right, d: wrong, text: "a) 1024 threads\nb) 1024 blocks; dim3 grid(32,32); dim3 block(32,32)\nc) 4096 tiles; 4 per block\nd) 8192 tiles"}

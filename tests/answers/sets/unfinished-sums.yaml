@@ -1,0 +1,59 @@
+# Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
+- {q1: right, q2: right, text: "1. Each element is needed by 16 threads. Each thread loads it only once.\n2. A thread loads 2 values per step and does 2 operations on them."}
+- {q1: right, q2: right, text: "1. Each thread loads a row and a column, 32 elements. Every element is shared among 16 threads.\n2. Memory: 2n. Compute: 2n."}
+- {q1: right, q2: right, text: "1. 16 (rows) for N and 16 (columns) for M\n2. 2 / (1 + 1)"}
+- {q1: right, q2: right, text: "1. If the matrix is 1000 x 1000 it's 1000 times, and so on: the width.\n2. 2000 loads to 2000 flops for that size, always 1:1."}
+- {q1: right, q2: right, text: "1. It's re-read 15 times after the first load.\n2. 1:1"}
+- {q1: right, q2: right, text: "1. There are 15 redundant loads of each element, 16 in all.\n2. 1:1"}
+- {q1: right, q2: right, text: "1. One load for each of the width output elements in the row.\n2. One load for each of the two operations."}
+- {q1: right, q2: right, text: "1. Each element is loaded once by every thread in a row (or column) of the block.\n2. Both numbers are 32."}
+- {q1: right, q2: right, text: "1. once for each P element it contributes to, and there are 16 of those\n2. 2 memory accesses for 2 computations, or 100%"}
+- {q1: right, q2: right, text: "1. 16\n2. 2 accesses per multiply-add, i.e. per 2 flops"}
+- {q1: right, q2: right, text: "1. 16\n2. 32 loads / 16 iterations = 2 loads per iteration, and 2 flops per iteration."}
+- {q1: right, q2: right, text: "1. 16\n2. 4 bytes/flop, so 86.4 GB/s gives 21.6 GFLOPS"}
+- {q1: right, q2: right, text: "1. 16\n2. With 4-byte floats, 4:1."}
+- {q1: right, q2: right, text: "1. 16\n2. 1 flop : 4 B"}
+- {q1: right, q2: right, text: "1. 16\n2. 32 memory operations and 32 math operations, 64 in total, so memory is 50%."}
+- {q1: right, q2: right, text: "1. 16\n2. memory accesses : multiplications : additions = 32 : 16 : 16"}
+- {q1: right, q2: right, text: "1. 16\n2. 2:1 if you count an FMA as one. The question says to count them separately.  So double the denominator."}
+- {q1: right, q2: right, text: "1. 16\n2. Loads/mults = 2. Loads/(mults + adds) = 1."}
+- {q1: right, q2: right, text: "1. 16\n2. (16 + 16) : (16 + 16)"}
+- {q1: right, q2: right, text: "1. 16\n2. 16 + 16 loads, 16 + 16 operations"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 16 loads from M and 16 operations... plus 16 from N. Ratio 2."}
+- {q1: right, q2: wrong, text: "1. 16\n2. 1 memory access per 1 dot product term, which takes 2 operations"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 1 load, 1 multiply, 1 add"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 2 loads, 2 multiplies and 2 adds"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 32 loads, 32 multiplies, 32 adds"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 32 loads from M, 32 loads from N, 32 operations"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 32 loads per matrix and 32 operations"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 32 bytes loaded for 32 operations"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 1%"}
+- {q1: right, q2: wrong, text: "1. 16\n2. 1.1"}
+- {q1: wrong, q2: wrong, text: "1. 1.6 times\n2. 11"}
+- {q1: wrong, q2: right, text: "1. 2^16\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. 16 kB\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. Each element is loaded 16 times in each of the 16 iterations.\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. 16 times in each of the two loops\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. 16 threads load it 16 times each.\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. Half of the width\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. The square of the width.\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. One less than the width.\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. Two times the width\n2. 1:1"}
+- {kernel: shared, q1: right, q2: right, text: "1. Each element is read 16 times, but 15 of those... sorry, ALL of those are from shared memory. Global: once.\n2. 1:16"}
+- {kernel: shared, q1: right, q2: right, text: "1. Twice if you count shared, but the question is about global loads: once.\n2. 6.25 loads per 100 operations"}
+- {kernel: shared, q1: right, q2: right, text: "1. 1\n2. 1/16 = 0.06"}
+- {kernel: shared, q1: right, q2: right, text: "1. 1\n2. 1 access per matrix, 2 matrices, 32 operations"}
+- {kernel: shared, q1: right, q2: right, text: "1. 1\n2. 2 loads, then 16 iterations of 2 flops each"}
+- {kernel: shared, q1: right, q2: wrong, text: "1. 1\n2. 2 loads and 2 flops per iteration for 32 flops"}
+- {kernel: shared, q1: right, q2: right, text: "1. Each thread loads 2 elements and no two threads load the same one.\n2. One sixteenth"}
+- {kernel: shared, q1: right, q2: right, text: "1. The 16 threads that need an element share a single load of it.\n2. 1 : WIDTH"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024 = 32 warps of 32 threads\nb) 1024 = 32 x 32 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4096 = 64 x 64 tiles, 4 = 2 x 2 per block\nd) 8192 = 2 x 4096 bytes"}
+- {a: right, b: right, c: right, d: right, text: "a) 32 threads/warp * 4 warps/scheduler * 8 schedulers/SM\nb) 1024 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4096 16x16 tiles for the matrix and four 16x16 tiles for a block\nd) 8 tiles, at 1024 bytes a tile"}
+- {a: right, b: right, c: right, d: right, text: "a) 1 block = 1024 threads\nb) 1 grid = 1024 blocks, (32,32) and (32,32)\nc) 1 matrix = 4096 tiles, 1 block = 4 tiles\nd) 1 tile = 1 KB, 8 tiles = 8 KB"}
+- {a: right, b: right, c: right, d: right, text: "a) 1k threads\nb) 1k blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4k tiles, 4 per block\nd) 8k"}
+- {a: right, b: right, c: right, d: right, text: "a) Maximum of 1024\nb) dim3 grid(32,32), dim3 block(32,32), for 1024 blocks and 1M threads\nc) 4096 tiles for each of A, B and C, and 4 tiles per block\nd) 0.0078 MB, or 8 KB"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024\nb) 1024 blocks (256 per SM), dim3 grid(32,32), dim3 block(32,32)\nc) 64 rows of 64 tiles; 2 rows of 2 tiles\nd) 8 KB per block, 32 KB over the 4 SMs"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024\nb) 32 rows of 32 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) The matrix is 64 tiles wide and 64 tiles tall. A block is 2 tiles wide and 2 tall.\nd) 2 buffers of 4096 bytes"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024\nb) 1024 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4096 tiles for the matrix; a tile covers a quarter of a block\nd) Shared memory: 4096 bytes (A), 4096 bytes (B)"}
+- {a: right, b: partial, c: right, d: wrong, text: "a) 1024\nb) 1024 blocks per SM, dim3 grid(32,32), dim3 block(32,32)\nc) 4096, 4\nd) 8 KB x 4 SMs"}
+- {a: right, b: partial, c: partial, d: wrong, text: "a) 1024\nb) 1024 blocks, dim3 grid(32,32), dim3 block(32)\nc) 4096 tiles, and 4 x 4 for a block\nd) 8 MB"}

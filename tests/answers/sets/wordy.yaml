@@ -1,0 +1,49 @@
+# Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
+- {q1: right, q2: right, text: "1. Consider the element M[2][5]. The threads that read it are (2,0) through (2,15), so there are sixteen loads of it. Nothing special about that element.\n2. A thread executes the loop body sixteen times, and the body holds two loads and two floating-point operations. That gives 32 and 32, hence 1:1."}
+- {q1: right, q2: wrong, text: "1. 16, one for each thread in the same row.\n2. The thread reads 32 floats and writes 1, and does 31 operations, so 33:31."}
+- {q1: wrong, q2: right, text: "1. Each element is loaded into a register 2 times, first for the multiply and then for the add.\n2. 1:1"}
+- {q1: right, q2: right, text: "1. Width times. Since the matrix is 16 wide that means 16.\n2. One-to-one. There's 1 load for every 1 flop, which is terrible."}
+- {kernel: shared, q1: right, q2: right, text: "1. Exactly one global load per element, as the whole 16x16 matrix is a single tile.\n2. Each thread: 2 loads, 32 flops. That's 16 flops for each load."}
+- {kernel: shared, q1: right, q2: wrong, text: "1. Once\n2. The 2 loads are followed by 31 multiplications and 31 additions, so 2:62."}
+- {kernel: shared, q1: unclear, q2: unclear, text: "1. 16 times, one per thread in the row.\n2. 2 loads for every 2 operations."}
+- {q1: unclear, q2: right, text: "1. Could be 16. Could be 256.\n2. 1"}
+- {q1: right, q2: right, text: "Q1 answer: 16\nQ2 answer: 1:1"}
+- {q1: right, q2: right, text: "16 times\n1:1"}
+- {q1: wrong, q2: wrong, text: "256 times\n2:1"}
+- {kernel: shared, q1: right, q2: right, text: "once; 1:16"}
+- {q1: right, q2: right, text: "Question 1 (loads)\nAnswer: 16 times\n\nQuestion 2 (ratio)\nAnswer: 1 to 1"}
+- {q1: right, q2: right, text: "The answer to the first question is 16, and the answer to the second question is 1:1."}
+- {q1: right, q2: right, text: "1. Every element is loaded 16 times, i.e. once by each thread that uses it.\n2. Ignoring the write, the thread has 32 accesses and 32 computations. With the write it would have 33."}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. Not 2:1. The real ratio is 4:1 since each access is slower."}
+- {q1: wrong, q2: right, text: "1. I used to think it was 16. After the lecture I know it's 256.\n2. 1:1"}
+- {q1: right, q2: right, text: "1. I used to think it was 256. After the lecture I know it's 16.\n2. 1:1"}
+- {q1: wrong, q2: right, text: "1. 16 is wrong, the right answer is 32.\n2. 1:1"}
+- {q1: right, q2: missing, text: "1. 16 times.\n2. I couldn't work this out."}
+- {q1: missing, q2: right, text: "1. Not sure what \"loaded\" means here.\n2. 1:1"}
+- {q1: right, q2: right, text: "1. Each element is loaded 16 times (I assume that no caching takes place).\n2. Assuming the sum stays in a register, 1:1."}
+- {q1: right, q2: right, text: "1. 16 times, if we ignore caches.\n2. 1:1, provided that the compiler keeps Pvalue in a register."}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. My kernel has 32 loads and 33 operations because of the initialisation, giving 32:33."}
+- {q1: right, q2: right, text: "1. 16 times\n2. loads = 32; flops = 32; loads / flops = 1"}
+- {q1: wrong, q2: right, text: "1. loads_per_element = 8192 / 256 = 32\n2. ratio = 32 / 32 = 1.0"}
+- {q1: right, q2: right, text: "# answers\nq1: 16   # once per thread in the row\nq2: 1.0  # 32 loads / 32 flops"}
+- {q1: right, q2: right, text: "1) Sixteen (16) separate times.\n2) One (1) access for each one (1) operation."}
+- {q1: right, q2: right, text: "1) 16 time's\n2) its 1 too 1"}
+- {q1: right, q2: right, text: "(A) Sixteen loads are issued for each entry of M and of N.\n(B) Accesses and operations are in a ratio of 1 to 1."}
+- {q1: right, q2: right, text: "1. 16 times. Please let me know if I should show more work.\n2. 1:1. Thanks for grading!"}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. 1:16, as we saw in lecture for the tiled kernel."}
+- {q1: wrong, q2: right, text: "1. Once, because I use shared memory.\n2. 1:1"}
+- {kernel: shared, q1: right, q2: right, text: "1. Each element is copied from global to shared once.\n2. 2 accesses / 32 operations ≈ 0.063"}
+- {q1: right, q2: unclear, text: "1. 16\n2. The ratio is between 1 and 2."}
+- {q1: right, q2: right, text: "1. 16\n2. 32 global memory accesses ÷ 32 floating point calculations = 1 access per calculation"}
+- {q1: right, q2: right, text: "Worked with student_0102 and student_0311 on problem 2.\n\n1. 16 times\n2. 1:1"}
+- {q1: wrong, q2: wrong, text: "1. 2 * 16 * 16 * 16 = 8192 times\n2. 8192 : 4096"}
+- {q1: right, q2: right, text: "1. M elements: N.width = 16 times\n   N elements: M.height = 16 times\n2. Loads: 2 * M.width = 32\n   Ops: 2 * M.width = 32\n   => 1:1"}
+- {q1: unclear, q2: right, text: "1. Linear in the width.\n2. 1 load per op"}
+- {a: right, b: right, c: right, d: right, text: "a) An SM has room for 32 warps, which is 1024 threads, so that is my block size.\nb) With 1024 threads in a block and about a million elements, I need 1024 blocks. I would declare dim3 dimBlock(32, 32) and dim3 dimGrid(32, 32).\nc) The tiles are 16x16, so the matrix has 64 x 64 = 4096 of them and a block has 2 x 2 = 4.\nd) I would ask for 8192 bytes, because the block keeps 4 tiles of A and 4 tiles of B, and each tile takes 1024 bytes."}
+- {a: wrong, b: wrong, c: partial, d: wrong, text: "a) 512\nb) 2048 blocks, dim3 grid(64,32), dim3 block(16,32)\nc) 4096 for the matrix, 2 for a block\nd) 16 KB, all that the SM has"}
+- {a: right, b: partial, c: right, d: wrong, text: "a) 1024\nb) 1024 blocks, dim3 grid(1024), dim3 block(32,32,32)\nc) 4096 tiles in all, 4 to a block\nd) 512 floats"}
+- {a: right, b: right, c: right, d: right, text: "(a) 1024 threads/block\n(b) 1024 blocks; <<<(32,32), (32,32)>>>\n(c) 4096 tiles/matrix, 4 tiles/block\n(d) 8 KB/block, for A and B tiles"}
+- {a: right, b: right, c: wrong, d: right, text: "a) 1024 threads\nb) 1024 blocks, grid(32,32), block(32,32)\nc) 256 tiles for the whole matrix and 16 for one block\nd) 2 x 1024 floats x 4 bytes = 8 KB"}
+- {a: missing, b: right, c: right, d: right, text: "a)\nb) 1024 blocks. dim3 grid(32,32), block(32,32)\nc) 4096 tiles. 4 tiles.\nd) 8192 bytes: A and B, 4096 each"}
+- {a: right, b: right, c: right, d: unclear, text: "a) 1024\nb) 1024 blocks, grid(32,32), block(32,32)\nc) 4096 and 4\nd) As the block moves along k it holds a 32x16 slice of A and a 16x32 slice of B, so 4 KB."}
+- {a: right, b: right, c: right, d: wrong, text: "Threads per block: 1024. Blocks: 1024, using dim3 grid(32,32) and dim3 block(32,32). Tiles: 4096 in the matrix, 4 in a block. Shared memory: 6 KB."}
