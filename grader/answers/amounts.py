@@ -61,6 +61,8 @@ class _Parser:
             return None
         amount, at = parsed
         while following := self.after_operator(at, english("equals"), self.side):
+            if amount.unit and following[0].noun and following[0].form == "number":
+                break  # "1024 threads = 32 warps" is still about threads
             steps = (*amount.steps[-3:], replace(amount, steps=()))
             amount, at = replace(following[0], start=amount.start, steps=steps), following[1]
         return amount, at

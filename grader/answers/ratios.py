@@ -56,7 +56,8 @@ def _as_ratio(claim: Claim, names: dict[int, tuple[bool, float]], target: Target
     if is_of_both or (is_count and not (is_named and not amount.unit)):
         return replace(claim, strength="working")
     is_foreign = amount.noun and amount.noun not in target.about
-    is_ratio = rate or amount.form == "ratio" or (amount.form in _WRITTEN_AS_RATIO and not is_foreign) or is_count
+    forms = {side.form for side in (amount, *(amount.steps if claim.opens else ()))}
+    is_ratio = rate or amount.form == "ratio" or (forms & set(_WRITTEN_AS_RATIO) and not is_foreign) or is_count
     if not is_ratio and claim.strength == "working":
         return claim
     if rate and (rate is amount or close(amount.value, rate.value, amount.places)):

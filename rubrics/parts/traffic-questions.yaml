@@ -42,7 +42,8 @@ questions:
       [2, global_loads_per_thread, loads_per_element * rows * inner, global_loads_per_thread * rows * cols,
        rows * inner + inner * cols]
     about: [element, entry, value, number, item, cell, input, one, float]
-    topic: [how many times, each element, every element, per element, each entry, each value, each input, loaded, reuse]
+    topic: [how many times, each element, every element, per element, each entry, each value, each input, per input,
+            loaded, reuse]
     where: &where
       tiled: loads_per_element < 2 * rows * cols / (rows + cols)
     asides:

@@ -1,0 +1,49 @@
+# Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
+- {q1: right, q2: right, text: "1. A total of 16 loads per element.\n2. 32 global reads, 32 FP ops. So they are 1:1."}
+- {q1: right, q2: right, text: "Q1: Every element of M participates in 16 dot products and is fetched anew for each, so 16.\nQ2: The ratio of loads to FLOPs is 32/32, which simplifies to 1."}
+- {q1: right, q2: wrong, text: "Q1: 16 times\nQ2: 32 loads, 16 multiplications -> 2 to 1"}
+- {q1: wrong, q2: right, text: "Q1: Each element is loaded 8 times, because a warp covers two rows.\nQ2: one load per operation"}
+- {q1: right, q2: unclear, text: "Q1: sixteen\nQ2: It's 1:1 or 1:2, I keep getting different numbers."}
+- {kernel: shared, q1: right, q2: right, text: "Q1: Each element of M and N is read from global memory a single time.\nQ2: 2 reads / 32 ops = 1/16 = 6.25%"}
+- {kernel: shared, q1: unclear, q2: right, text: "Q1: 16 loads per element\nQ2: 1 global access to 16 operations"}
+- {kernel: shared, q1: right, q2: wrong, text: "Q1: just once\nQ2: 2 loads to 2 operations and 1 barrier, 2:3"}
+- {kernel: shared, q1: wrong, q2: right, text: "Q1: 512 times\nQ2: 0.25 bytes per flop"}
+- {q1: right, q2: right, text: "Exercise 1: 16 times\nExercise 2: 1"}
+- {q1: right, q2: right, text: "* How many times is each element loaded?\n  * 16\n* What is the memory-access to computation ratio?\n  * 1:1"}
+- {q1: right, q2: right, text: "1) Each element is load by 16 thread. So is 16 time.\n2) Access of memory is 32, compute of float is 32. The ratio is 1."}
+- {q1: wrong, q2: right, text: "1) Each element is load 256 time because have 256 thread.\n2) 32 : 32"}
+- {q1: right, q2: right, text: "1. WIDTH times (WIDTH=16)\n2. 2*WIDTH accesses, 2*WIDTH operations ==> 1"}
+- {q1: wrong, q2: wrong, text: "1. 2*WIDTH*WIDTH\n2. WIDTH:2*WIDTH"}
+- {q1: right, q2: right, text: "Loaded 16x each. Ratio 1:1."}
+- {q1: right, q2: wrong, text: "1. 16\n2. 32 loads / 1024 flops = 1/32"}
+- {q1: right, q2: right, text: "1. 16 times (once per column of N for M's elements, once per row of M for N's elements)\n2. 1:1 (2 loads, 1 multiply, 1 add in every iteration of the k loop)"}
+- {q1: unclear, q2: right, text: "1. 16 times. Each element is loaded only once.\n2. 1:1"}
+- {q1: right, q2: right, text: "1. If I understand correctly, 16 times.\n2. If my counting is right, 1:1."}
+- {q1: missing, q2: missing, text: "answers will be emailed separately"}
+- {q1: right, q2: missing, text: "Question 1\nThe elements are each loaded 16 times.\n\nQuestion 2"}
+- {q1: right, q2: right, text: "Memory/compute ratio: 1:1\nLoads per input element: 16"}
+- {q1: right, q2: right, text: "1. 16 loads, no more and no less.\n2. Precisely 1."}
+- {q1: right, q2: wrong, text: "1. 16\n2. 1:1 is what you get with tiling. Mine is 16:1."}
+- {q1: wrong, q2: right, text: "1. Once (in the ideal case it would be 16).\n2. 1:1"}
+- {q1: right, q2: right, text: "1. 16 — see working below\n2. 1:1 — see working below\n\nWorking: 256 threads x 32 loads = 8192 loads. 8192 / 512 = 16. 32 loads / 32 flops = 1."}
+- {q1: right, q2: right, text: "1. Each element is requested 16 times. Coalescing reduces the number of transactions but not the number of loads.\n2. 1:1. The index arithmetic is integer, so I did not count it."}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. There are 2 loads and 1 operation (a*b+c) so it's 200%."}
+- {kernel: shared, q1: right, q2: right, text: "MP1 (shared memory version)\n1. Loaded from global 1 time.\n2. Global accesses: 2. FLOPs: 32. So 1 : 16."}
+- {q1: right, q2: right, text: "Q1 ➜ 16 times ✅\nQ2 ➜ 1:1 ✅"}
+- {q1: wrong, q2: right, text: "1. infinity\n2. 1:1"}
+- {q1: right, q2: unclear, text: "1. 16\n2. 32 loads and 32 flops, and therefore the ratio is 0."}
+- {q1: right, q2: right, text: "1. n = 16 times\n2. r = 2n/2n = 1"}
+- {q1: right, q2: right, text: "1. 16 times, since P has 16 columns.\n2. For an n x n matrix a thread makes 2n accesses and 2n - 1 operations, which tends to 1:1."}
+- {q1: right, q2: wrong, text: "1. 16 times\n2. two memory accesses per floating point operation"}
+- {q1: right, q2: right, text: "(1) Each is loaded Width times. (2) One memory access per flop."}
+- {q1: wrong, q2: right, text: "(1) Each is loaded four times. (2) One memory access per flop."}
+- {q1: right, q2: right, text: "Q1: 16\nQ2: ratio = (16 + 16) loads / (16 mults + 16 adds) = 32/32 = 1:1"}
+- {kernel: shared, q1: right, q2: right, text: "Q1: 1\nQ2: 1:16, sixteen times better than without shared memory"}
+- {a: right, b: right, c: right, d: right, text: "a) 1024 threads = 32 warps\nb) 1024 blocks (32 x 32), each 32 x 32 threads: dim3 grid(32,32), block(32,32)\nc) 4096 tiles cover the whole matrix; 4 tiles cover one block\nd) 8 KB = 4 KB for the A tiles + 4 KB for the B tiles"}
+- {a: wrong, b: right, c: right, d: wrong, text: "a) 32\nb) 1024 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4096 tiles, 4 tiles\nd) 256 bytes, one for each element in the tile"}
+- {a: right, b: wrong, c: right, d: right, text: "a) 1024\nb) 64 blocks, dim3 grid(8,8), dim3 block(128,128)\nc) whole: 4096; per block: 4\nd) 8192 bytes, two sets of four tiles"}
+- {a: right, b: right, c: partial, d: wrong, text: "1. 1024 threads\n2. 1024 blocks, dim3 dimGrid(32,32,1), dim3 dimBlock(32,32,1)\n3. 64 tiles cover the matrix, 4 cover a block\n4. 4 x 16 x 16 = 1024 bytes"}
+- {a: right, b: right, c: right, d: right, text: "a) The largest block is 32x32.\nb) There are 1024 blocks. The grid is 32x32 blocks and each block is 32x32 threads.\nc) There are 4096 tiles altogether, and 4 in one block.\nd) 8192 bytes should be requested since two matrices are being tiled."}
+- {a: right, b: missing, c: partial, d: missing, text: "a) 1024 threads\nb) TODO\nc) 4096 tiles cover the matrix\nd) TODO"}
+- {a: right, b: right, c: right, d: unclear, text: "a) 1024 threads\nb) 1024 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4096 & 4\nd) probably 8 KB but it could be 16"}
+- {a: right, b: partial, c: right, d: right, text: "a) 1024 threads\nb) 1048576 blocks, dim3 grid(32,32), dim3 block(32,32)\nc) 4096 tiles (64 x 64); 4 tiles (2 x 2)\nd) 8192 bytes (2 x 4 x 256 x 4)"}
