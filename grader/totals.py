@@ -19,7 +19,9 @@ def status_of(score: float, max_score: float) -> CriterionStatus:
 
 def section_of(id: str, title: str, criteria: Iterable[Criterion]) -> Section:
     members = tuple(criteria)
-    return Section(id, rounded(sum(c.score for c in members)), rounded(sum(c.max_score for c in members)), members, title)
+    return Section(
+        id, rounded(sum(c.score for c in members)), rounded(sum(c.max_score for c in members)), members, title
+    )
 
 
 def totalled(result: Result, changed: Mapping[str, Criterion] | None = None) -> Result:
