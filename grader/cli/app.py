@@ -1,6 +1,7 @@
 """The `mmgrade` command. Each command imports its stages when it is called, so that start-up stays quick."""
 
 import io
+import os
 import sys
 import traceback
 from typing import Annotated
@@ -56,6 +57,7 @@ def _cause(error: Exception) -> str:
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name must print in any locale
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
