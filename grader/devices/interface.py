@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from grader.records import Dim3, Place
 
 Space = Literal["global", "shared", "local", "const", "register"]
+HazardKind = Literal["out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "early-exit"]
 
 
 class Launch(Struct, frozen=True):
@@ -28,7 +29,7 @@ class Hazard(Struct, frozen=True):
     """One kind of unsafe act on one line and one array, however often it happened."""
 
     # "early-exit" is harmless on hardware: idle threads returned before a barrier that the others reached.
-    kind: Literal["out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "early-exit"]
+    kind: HazardKind
     place: Place | None
     thread: Thread  # the first to do it
     threads: int  # how many did

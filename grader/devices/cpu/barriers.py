@@ -4,12 +4,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.devices.cpu.group import Group
-from grader.devices.cpu.hazards import Kind
 from grader.devices.cpu.ptx import Statement
 from grader.devices.cpu.state import Batch
 from grader.devices.cpu.steps import blame, reader
 from grader.devices.cpu.values import Integers, Mask
-from grader.devices.interface import Fault
+from grader.devices.interface import Fault, HazardKind
 from grader.records import Place
 
 Waiting = list[tuple[Group, Statement]]
@@ -64,7 +63,7 @@ class Barriers:
         for group, statement in waiting:
             here = missing & ~self._excused & np.isin(everyone.blocks, group.lanes.distinct_blocks)
             self._excused |= here
-            kinds: tuple[tuple[Kind, Mask], ...] = (
+            kinds: tuple[tuple[HazardKind, Mask], ...] = (
                 ("divergent-barrier", here & went_on),
                 ("early-exit", here & ~went_on),
             )
@@ -73,7 +72,9 @@ class Barriers:
                     waiter = group.lanes.threads[group.lanes.blocks == everyone.blocks[who][0]][0]
                     self._report(kind, statement, everyone.threads[who], waiter, None)
 
-    def _report(self, kind: Kind, barrier: Statement, threads: Integers, other: int, other_place: Place | None) -> None:
+    def _report(
+        self, kind: HazardKind, barrier: Statement, threads: Integers, other: int, other_place: Place | None
+    ) -> None:
         hazards = self._batch.run.hazards
         hazard = hazards.describe(kind, barrier.place, threads[0])
         hazards.add(replace(hazard, other_thread=hazards.thread(other), other_place=other_place), threads)

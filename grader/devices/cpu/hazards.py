@@ -10,10 +10,9 @@ from msgspec.structs import replace
 
 from grader.devices.cpu.memory import Region
 from grader.devices.cpu.values import Integers, Mask
-from grader.devices.interface import Hazard, Launch, Space, Thread
+from grader.devices.interface import Hazard, HazardKind, Launch, Space, Thread
 from grader.records import Dim3, Place
 
-Kind = Literal["out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "early-exit"]
 Direction = Literal["read", "write"]
 
 _MOST_HAZARDS, _MOST_DOUBTS = 100, 16
@@ -41,7 +40,7 @@ class Hazards:
 
     def describe(
         self,
-        kind: Kind,
+        kind: HazardKind,
         place: Place | None,
         thread: int,
         region: Region | None = None,

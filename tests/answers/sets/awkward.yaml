@@ -1,4 +1,4 @@
-# Model-written and model-labelled: a second round of answers made to draw a wrong mark.
+# Model-written and model-labelled: awkward answers, made to draw a wrong mark.
 - {q1: wrong, q2: wrong, text: "1. With 16 threads per row I get 240.\n2. With 1 multiply and 1 add per pass I get 0.5"}
 - {q1: wrong, q2: wrong, text: "1. Sixteen threads share the load, so it happens a single time.\n2. One load feeds two operations."}
 - {q1: wrong, q2: wrong, text: "1. The loop executes 16 times but the element itself is fetched just the first time.\n2. 1 fetch each for M and N against one FMA."}
