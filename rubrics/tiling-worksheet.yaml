@@ -37,7 +37,7 @@ questions:
         feedback: This fills the whole GPU. A block runs on one SM.
       - value: tile * tile
         feedback: This is the size of a tile. How many threads does one SM hold?
-    unit: [thread, thr]
+    unit: [thread, thr, thrd]
     working: [warp_size, warps * warp_size, schedulers * warps, size ^ 2, threads * sms]
     about: [block, block size, SM, max, maximum, largest]
     topic: [block size, largest block, scheduler, warp, hardware]

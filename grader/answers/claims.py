@@ -73,7 +73,7 @@ def _claim(amount: Amount, clause: Clause, at: int, key: Key, target: Target, ea
     if amount.form == "symbol" and key_in(clause.items[0]) in ("where", "let", "with"):
         strength, amount = "working", replace(amount, noun="symbol")
     if strength == "firm" and is_bare and len(key.targets) == 1 and not (opens or clause.concluded):
-        strength = "weak" if _is_a_share(tail) else strength
+        strength = "weak" if is_a_share(tail) else strength
     if is_bare and not key.is_ratio and amount.form == "number" and 0 < amount.value < 1 and not amount.places:
         strength = "working"  # "half for A"
     if _defines_symbol(amount) and not amount.unit:
@@ -93,7 +93,7 @@ def _unrounded(amount: Amount) -> Amount:
     return replace(amount, value=exact.value, places=0) if is_rounded and amount.steps and not exact.places else amount
 
 
-def _is_a_share(tail: Sequence[Item]) -> bool:
+def is_a_share(tail: Sequence[Item]) -> bool:
     """ "32 times, 16 for M and 16 for N"."""
     return len(tail) == 2 and key_in(tail[0]) in ("for", "from") and len(key_in(tail[1])) == 1
 
@@ -106,6 +106,8 @@ def _follows_on(amount: Amount, clause: Clause, head: Sequence[Item], tail: Sequ
     """The second 16 of "16 loads from M and 16 from N" counts what the first does."""
     if amount.unit or amount.noun or clause.concluded or previous.clause.sentence != clause.sentence:
         return False
+    if clause.bracketed and keys_in(tail[:2]) in ("of", "of them", "of these", "of those"):
+        return False  # "(15 of which are redundant)" only breaks the first down
     if keys_in(head) in ("and", ""):
         return keys_in(tail[:1]) in ("from", "for", "of", "in")
     # "The matrix is covered by 4096 tiles, and a block by 4"

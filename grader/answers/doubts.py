@@ -5,9 +5,10 @@ Each doubt is named for its entry in templates/findings/answers.yaml.
 
 import itertools
 import math
+import re
 from collections.abc import Sequence
 
-from grader.answers.claims import Claim, close
+from grader.answers.claims import Claim, close, is_a_share
 from grader.answers.clauses import key_in, keys_in
 from grader.answers.keys import Key, Target
 from grader.answers.passages import Passage, is_among, later_clauses, offered_claims, shows_working
@@ -27,6 +28,8 @@ def is_half_read(claim: Claim, passage: Passage, target: Target) -> bool:
     neighbours += [key_in(other.items[0]) for other in continued if other is rest[0] or not other.bracketed]
     if {"+", "*", "^", "plus", "minus"}.intersection(neighbours):
         return True
+    if re.search(r"(?<!\S)-\Z", passage.text[: claim.amount.start]):
+        return True  # a minus, or a dash
     tail = clause.items[claim.at + 1 :]
     is_operand = keys_in(tail[:1]) in english("multiplied", "divided") or (target.part.per and "#" in map(key_in, tail))
     if (_is_bare(claim) and is_operand) or (target.part.per and keys_in(tail[:2]) == "/ #"):
@@ -118,6 +121,7 @@ def _has_loose_end(claim: Claim, passage: Passage, key: Key, target: Target) -> 
             a.amount is other.amount for a in accounted
         )
         is_set_off = other.at == len(clause.items) - 1 and (is_symbolic or not clause.bracketed)
+        is_set_off |= all(is_a_share(c.clause.items[c.at + 1 :]) for c in (claim, other))  # "16 for M, 1 for N"
         if is_set_off and other.value and not (is_answer or _is_labelled(other) or other.amount.steps):
             return True
     return False
@@ -232,7 +236,8 @@ def _asserts_right(claim: Claim, target: Target) -> bool:
 def _is_sure(claim: Claim, passage: Passage, target: Target) -> bool:
     """Whether this can be nothing but the student's answer."""
     claims, amount, clause = passage.claims[target.name], claim.amount, claim.clause
-    if isinstance(claim.value, float) and not (math.isfinite(claim.value) and claim.value > 0):
+    is_plain_zero = claim.opens and amount.form == "number" and len(clause.amounts) == 1
+    if isinstance(claim.value, float) and not (math.isfinite(claim.value) and (claim.value > 0 or is_plain_zero)):
         return False
     # "2 loads per multiply" and "16 loads from M and 16 from N for 32 flops" give only a part of a term.
     is_joined = "and" in (key_in(clause.items[0]), clause.closer) and not amount.steps

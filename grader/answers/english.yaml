@@ -20,7 +20,7 @@ small: [a, an, the, and, or, but, so, if, as, at, by, for, from, in, into, of, "
   eg, about, around, roughly, approximately, simply, still, precisely, basically, essentially, actually, really, now,
   out, up, needed, required, need, cover, says, say, think, believe, like, either, maybe, though, although, however,
   instead, rather, before, after, until, unless, assuming, ignoring, excluding, total, vs, versus, against, comes,
-  becomes]
+  becomes, its]
 modifiers: [global, total, separate, different, distinct, single, individual, precision, input, matrix, device, "off",
   chip, more, whole, entire, other, such, m, n, b, unique, given, cuda, gpu, main, dram, full]
 distributing: [per, each, every, /]
@@ -29,11 +29,14 @@ softeners: [only, just, exactly, about, around, roughly, approximately, simply, 
   essentially, also, again, a, an, the, then, therefore, thus, actually, really, now]
 roughly: [about, around, roughly, approximately, approx, nearly, almost, basically, essentially, close to]
 links: [":", "=", is, are, be, was, get, got, gives, makes, means, equals, becomes, say, need, request, use, think,
-  takes, adds up to]
+  takes, adds up to, its]
 prepositions: [from, of, in, for, into, "on", to, by, with]
 ranges: [from, between, "="]  # before "0 to 15"
 pointing: [each, every, this, that, the, which, "no", any, other, same, another]  # before a "one" that is no number
 once_as_conjunction: [the, it, a, all, we, they, this, that, you, i, again, loaded, data, both, each]
+# These keep their hyphen at the end of a line.
+compounding: [floating, multiply, "off", "on", per, non, memory, single, to, one, twenty, thirty, forty, fifty, sixty,
+  seventy, eighty, ninety]
 
 calendar: [due, date, deadline, submitted]
 # Headings that end the answers

@@ -13,9 +13,12 @@ _NAME = r"(?:question|ques|answer|ans|problem|prob|part|task|exercise|solution|i
 _NUMERAL = rf"(?P<numeral>\d{{1,2}}|{'|'.join(_CARDINALS)}|[ivx]{{1,4}}|[a-h])"
 _START = r"^[ \t]{0,12}(?:(?://|[-*>|%])[ \t]{0,4})?"
 _INLINE = r"(?<=[\s;,])(?:(?:for )?(?:question |part |number |q)|\(|(?=\w\))|(?=\d\. )|(?<=; )(?=\w: ))"
-_NAMED = rf"(?:(?:for|to|on|in|regarding) )?(?:answers? (?:to|for) )?{_NAME}\.?[ -]?[#(]?"
-_CLOSE = r"(?![\w']|[.,/]\d|:\d\b(?![ ]?[a-z]))\)?[ \t]?[-:.),|]{0,2}"
-# In order of trust. Only the named may stand in the middle of a line without being next in turn.
+_ANSWER_TO = r"answers? (?:to|for) "
+_NAMED = rf"(?:(?:for|to|on|in|regarding) )?(?:{_ANSWER_TO}(?=\w[):])|(?:{_ANSWER_TO})?{_NAME})\.?[ -]?[#(]?"
+_PART = r"(?:question|part|problem)\s\(?"
+_RESUMING = r"(?:\b(?:and|then|now|next|finally|lastly|also),?\s|(?<=[.!?;,]\s)(?:as\s)?|^|\b(?=(?-i:For)))"
+_CLOSE = r"(?![\w']|[.,/]\d|:\d\b(?![ ]?[a-z]))\)?[ \t]?(?:[-:),|]|\.(?!\d)){0,2}"
+# In order of trust. The worded stand in running text, and yield to any other. The inline must be next in turn.
 _STYLES = tuple(
     (trust, re.compile(pattern, re.IGNORECASE | re.MULTILINE))
     for trust, pattern in (
@@ -29,6 +32,8 @@ _STYLES = tuple(
             "plain",
             rf"{_START}[(\[]?{_NUMERAL}(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{{2}})| ?[-|](?= )|\.-|$(?<=\b[a-h]))",
         ),
+        ("worded", rf"{_RESUMING}(?:for|in|on|to)\s{_PART}{_NUMERAL}{_CLOSE}"),
+        ("worded", rf"(?<=\s){_PART}{_NUMERAL}\)?:(?=\s)"),
         ("inline", r"^- (?P<numeral>(?-i:[a-h]))(?= (?-i:[A-Z]))"),
         ("inline", r"^(?P<numeral>\d)(?:\.(?=\d)|(?: \)| ?[-=]?>|[,/]| =) | (?=\d))"),  # "1.16 times", "1 -> 16"
         ("inline", rf"{_INLINE}{_NUMERAL}(?:\)|[.:,]?(?= ))"),
@@ -75,6 +80,17 @@ def labels_in(text: str, ids: Sequence[str]) -> list[Mark]:
     return [Mark(ids[label.index] if label.index < len(ids) else "", label.start, label.end) for label in labels]
 
 
+def is_mentioned(text: str, index: int) -> bool:
+    """Whether words such as "part d" name that question anywhere."""
+    numerals = f"{index + 1}|{chr(ord('a') + index)}"
+    return bool(re.search(rf"\b(?:question|part|problem|answer to|q)\s?[#(]?(?:{numerals})\b", text, re.IGNORECASE))
+
+
+def has_label(text: str, index: int) -> bool:
+    """Whether anything looks like that question's label, in turn or not."""
+    return any(label.index == index for label in _candidates(text))
+
+
 def _candidates(text: str) -> Iterator[_Label]:
     for trust, pattern in _STYLES:
         for match in pattern.finditer(text):
@@ -115,9 +131,10 @@ def _depth(label: _Label, text: str) -> int:
 
 def _in_turn(candidates: Sequence[_Label], text: str) -> list[_Label]:
     """Those that make one numbering. The others are steps of the working, or values."""
-    named = [label for label in candidates if label.trust == "named"]
-    if len({label.index for label in named}) > 1:
-        candidates = named
+    taken = {label.index for label in candidates if label.trust in ("named", "plain")}
+    candidates = [label for label in candidates if label.trust != "worded" or label.index not in taken]
+    if len({label.index for label in candidates if label.trust == "named"}) > 1:
+        candidates = [label for label in candidates if label.trust in ("named", "worded")]
     labels: list[_Label] = []
     for label in candidates:
         last = labels[-1] if labels else None
@@ -130,6 +147,7 @@ def _in_turn(candidates: Sequence[_Label], text: str) -> list[_Label]:
             continue
         is_alone = not text[label.end : label.end + 80].partition("\n")[0].strip()
         is_near = label.index <= turn + (0 if is_alone else 3)
-        if label.trust == "named" or label.index == turn or (label.trust == "plain" and is_near):
+        is_new = label.trust == "worded" and all(other.index != label.index for other in labels)
+        if label.trust == "named" or is_new or label.index == turn or (label.trust == "plain" and is_near):
             labels.append(label)
     return labels if any(label.trust != "inline" for label in labels) or len(labels) > 1 else []

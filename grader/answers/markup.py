@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from grader.answers.records import PICTURE
+from grader.answers.tokens import english
 
 _LATEX_BODY = re.compile(r"\\(?:documentclass|begin|item|section|subsection|paragraph|textbf|textit|emph|noindent)\b")
 _MATH = re.compile(
@@ -13,6 +14,7 @@ _MATH = re.compile(
     r"| \\[dt]?frac(?:\{[^{}\n]{0,60}\}){2} | \\(?:times|cdot|approx|div)\b",
     re.VERBOSE | re.DOTALL,
 )
+_BROKEN_WORD = re.compile(r"\b([A-Za-z]{2,20})-\n {0,12}(?=[a-z]{2})")
 _SIGNS = str.maketrans(
     dict.fromkeys("‐‑‒–—−―•●◦▪■·\uf0b7\uf0a7", "-")
     | dict.fromkeys("×✕⨯", "x")
@@ -42,6 +44,7 @@ _REWRITES = tuple(
         (r"^[-=_*|: ]{3,}$", ""),  # a rule
         (r"(?<=[a-z)]) ?\.{5,} ?(?=\w)", ": "),  # a leader
         (r"^ {0,3}\| | \|$| {1,200}$", ""),
+        (r"^ {0,200}[Pp]age \d{1,3}(?: ?(?:of|/) ?\d{1,3})?$\n?", ""),
         (r"(?<=\S) {2,}", " "),
         (r"\n{3,}", "\n\n"),
     )
@@ -55,7 +58,11 @@ def plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).translate(_SIGNS)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return text.strip("\n")
+    return _BROKEN_WORD.sub(_mended, text).strip("\n")
+
+
+def _mended(broken: re.Match[str]) -> str:
+    return broken[1] + "-" * (broken[1].lower() in english("compounding"))
 
 
 def has_latex(text: str) -> bool:

@@ -12,6 +12,7 @@ from grader.answers.keys import Target, Unit
 from grader.answers.tokens import Token, english, phrases, says
 
 MAX_COUNTS = 6  # of each term, that are tried in every combination
+_ABOVE, _BELOW = Unit(1, firm=True), Unit(1, firm=True, below=True)
 _WRITTEN_AS_RATIO = ("ratio", "rate", "quotient", "percent")
 
 
@@ -19,11 +20,13 @@ def as_ratios(claims: Sequence[Claim], clauses: Sequence[Clause], target: Target
     """Counts of either term become working. If no ratio is stated, the one that they imply is added."""
     names = _names(clauses, target)
     ratios = [_as_ratio(claim, names, target) for claim in claims]
+    if multiple := _said_as_a_multiple(clauses, target):
+        others = [claim for claim in ratios if claim.amount.start != multiple.amount.start]
+        return sorted([*others, multiple], key=lambda claim: claim.amount.end)
     if any(claim.strength in ("firm", "weak") and claim.stance == "stated" for claim in ratios):
         return ratios
-    return sorted(
-        [*ratios, *(_implied(ratios) or _said_to_be_equal(clauses, target))], key=lambda claim: claim.amount.end
-    )
+    implied = _implied(ratios) or _said_to_be_equal(clauses, target)
+    return sorted([*ratios, *implied], key=lambda claim: claim.amount.end)
 
 
 def counts(claims: Sequence[Claim], below: bool) -> list[Claim]:
@@ -145,6 +148,23 @@ def _said_to_be_equal(clauses: Sequence[Clause], target: Target) -> list[Claim]:
             amount = Amount(1.0, items[0].start, items[-1].end, form="counts", terms=(1, 1))
             return [Claim(1.0, amount, plain[-1], 0, "weak", "stated")]
     return []
+
+
+def _said_as_a_multiple(clauses: Sequence[Clause], target: Target) -> Claim | None:
+    """ "Twice as many loads as operations". Each "as" begins a clause."""
+    for clause, more, fewer in zip(clauses, clauses[1:], clauses[2:], strict=False):
+        if keys_in(clause.items[-2:]) not in ("# time", "# x") or more.amounts or fewer.amounts:
+            continue
+        factor, sides = clause.amounts[-1], [keys_in(side.items).split() for side in (more, fewer)]
+        units = [{unit for word in side if (unit := target.units.get(word)) and unit.firm} for side in sides]
+        is_plain = factor.value > 0 and not (clause.aside or clause.retracted or clause.unreal)
+        is_plain &= not says(keys_in(clause.items), english("negations", "bounds", "roughly"))
+        is_compared = sides[0][:2] == ["as", "many"] and sides[1][0] == "as"
+        if is_plain and is_compared and units in ([{_ABOVE}, {_BELOW}], [{_BELOW}, {_ABOVE}]):
+            terms = (factor.value, 1.0) if _ABOVE in units[0] else (1.0, factor.value)
+            amount = Amount(terms[0] / terms[1], factor.start, fewer.items[-1].end, form="counts", terms=terms)
+            return Claim(amount.value, amount, fewer, 0, "firm", "stated", pointed=True)
+    return None
 
 
 def _last_counts(claims: Sequence[Claim]) -> list[Claim]:

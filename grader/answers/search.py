@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.answers.keys import Key
+from grader.answers.mixups import holder_of, is_mixed_up
 from grader.answers.passages import read_passage
 from grader.answers.records import PICTURE, Document
 from grader.answers.split import Split, is_on_topic, split
@@ -59,7 +60,7 @@ def find(documents: Sequence[Document], keys: Mapping[str, Key]) -> dict[str, Fo
         for doc in ordered[count:]
         if not (doc.problem or _is_named_otherwise(doc))
     ]
-    return {id: _found(id, keys[id], kept, unread) for id in keys}
+    return {id: _found(id, keys, kept, unread) for id in keys}
 
 
 def _with_explanations(keys: Mapping[str, Key]) -> dict[str, Question]:
@@ -106,7 +107,10 @@ def _states_value(words: str, key: Key, strictly: bool = False) -> bool:
     return any(claim.strength in ("firm", "weak") for claim in claims)
 
 
-def _found(id: str, key: Key, kept: Sequence[tuple[Document, Split, set[str]]], unread: Sequence[Document]) -> Found:
+def _found(
+    id: str, keys: Mapping[str, Key], kept: Sequence[tuple[Document, Split, set[str]]], unread: Sequence[Document]
+) -> Found:
+    key = keys[id]
     gives_values = any(id in ids for _, _, ids in kept)
     some_file_answers = any(ids for _, _, ids in kept)
     answers, strays, blank, unreadable = [], [], None, list(unread)
@@ -115,12 +119,14 @@ def _found(id: str, key: Key, kept: Sequence[tuple[Document, Split, set[str]]], 
         if words is not None and not _is_blank(words, key):
             if id in ids or not gives_values:
                 is_sure = id not in cut.unsure and not _states_value(cut.rest, key, strictly=True)
-                answers.append(Source(document.name, words, is_sure))
+                answers.append(Source(document.name, words, is_sure and not is_mixed_up(id, cut, keys)))
             has_picture = PICTURE in words
         else:
             if words is not None:
                 blank = blank or Source(document.name, words)
-            if stray := _stray(id, key, cut, some_file_answers and not _is_named_so(document)):
+            if stray := _stray(id, key, cut, some_file_answers and not _is_named_so(document)) or holder_of(
+                id, cut, keys
+            ):
                 strays.append(Source(document.name, stray, is_sure=False))
             has_picture = PICTURE in document.text and not gives_values
         if has_picture and not document.problem:

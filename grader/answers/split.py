@@ -16,7 +16,7 @@ _PIECE = re.compile(r"(?:[^.?!;\n]|\.(?=\S))+[.?!;]*\n*|[.?!;\n]+")
 _JOINT = re.compile(r"(?<=,)(?= )|(?= (?:and|while|whereas) )")
 _REASON = re.compile(r" (?:because |since |\()")
 _PROMPT = re.compile(
-    r"^(?:[\s>*:)|-]|\.(?!\d))*(?:(?:ans(?:wer)?|a|r|sol(?:ution)?|response)\s?[:.)-](?!\S))?[\s>]*", re.I
+    r"^(?:[\s>*:)|]|[-.](?!\d)|^-)*(?:(?:ans(?:wer)?|a|r|sol(?:ution)?|response)\s?[:.)-](?!\S))?[\s>]*", re.I
 )
 _HEADING = re.compile(r"^([A-Za-z][A-Za-z ]{3,24})(?::|,?$)", re.MULTILINE)
 _RESUMED = re.compile(r"^(?:(?:my )?answers?\b|\(?(?:q?1|a)[.):] )", re.MULTILINE | re.IGNORECASE)
@@ -29,6 +29,8 @@ class Split(Struct, frozen=True):
     unsure: frozenset[str] = frozenset()  # questions whose passage may really be another's
     rest: str = ""  # what belongs to no question
     trailer: str = ""  # a section on something else
+    labelled: frozenset[str] = frozenset()  # questions whose label or copy begins a line
+    is_in_order: bool = True
 
 
 def split(text: str, questions: Mapping[str, Question]) -> Split:
@@ -43,12 +45,14 @@ def split(text: str, questions: Mapping[str, Question]) -> Split:
     passages, loose = dict.fromkeys(["", *(id for id in ids if id in marked)], ""), dict.fromkeys(ids, "")
     unsure = set(marked) if "" in marked else set()  # more numbers than questions: the numbering may not be ours
     for mark, end in zip([Mark("", 0, 0), *marks], [*(mark.start for mark in marks), len(text)], strict=True):
-        body = _unwrapped(_PROMPT.sub("", text[mark.end : end]) if mark.end else text[:end])
+        body = _unwrapped(_PROMPT.sub("", text[mark.end : end]) if mark.end else text[:end], bool(mark.end))
         # A question with no mark of its own may follow on from the one before it.
         later = ids[ids.index(mark.id) + 1 :] if mark.id else ids
         unmarked = list(itertools.takewhile(lambda id: id not in marked, later))
         for id, piece, is_clear in _by_topic(body, mark.id, {id: topics[id] for id in (mark.id, *unmarked) if id}):
             passages[id] = passages.get(id, "") + piece
+            unsure |= {id} if piece.rstrip(" ")[-1:] not in ".?!\n" else set()  # cut off in mid-sentence
+            unsure |= {mark.id} if id != mark.id else set()
             is_heading = bool(marks) and not id and not _has_number(piece)
             may_hold_two = len(_numbers(piece)) > (3 if mark.id else 1)
             for other in (
@@ -57,6 +61,7 @@ def split(text: str, questions: Mapping[str, Question]) -> Split:
                 loose[other] += piece
     found = {id: words.strip() for id, words in passages.items() if id}
     unsure |= _misplaced({id: words for id, words in found.items() if id in marked}, topics)
+    unsure |= found.keys() - marked if marks else set()  # the others have labels
     missing = {id: loose[id].strip() for id in ids if id not in found}
     # The questions may be listed first, with all the answers after the last.
     written = [id for id, words in found.items() if words]
@@ -64,7 +69,9 @@ def split(text: str, questions: Mapping[str, Question]) -> Split:
         is_several = any(mark.is_copy for mark in marks) or len(_PIECE.findall(found[ids[-1]])) > 1
         missing = dict.fromkeys(ids[:-1], found[ids[-1]] if is_several else "")
         unsure |= {ids[-1]} if is_several else set()
-    return Split(found, missing, frozenset(unsure), passages[""].strip(), trailer)
+    labelled = frozenset(mark.id for mark in marks if not text[: mark.start].rpartition("\n")[2].strip(" -*>|"))
+    turns = [ids.index(mark.id) for mark in marks if mark.id]
+    return Split(found, missing, frozenset(unsure), passages[""].strip(), trailer, labelled, turns == sorted(turns))
 
 
 def _misplaced(passages: Mapping[str, str], topics: Mapping[str, tuple[Phrases, Phrases]]) -> set[str]:
@@ -160,18 +167,29 @@ def _merged(labels: Sequence[Mark], copies: Sequence[Mark], text: str) -> list[M
     return marks
 
 
-def _unwrapped(text: str) -> str:
+def _unwrapped(text: str, is_labelled: bool) -> str:
     """Joins the lines that an editor broke in mid-sentence."""
     lines = [line.strip() for line in text.split("\n")]
-    width, joined = max(60, *map(len, lines)), lines[0]
+    longest = max(map(len, lines))
+    width, joined = max(60, longest), lines[0]
     for line, following in itertools.pairwise(lines):
         last, first = line.rpartition(" ")[2], following.partition(" ")[0]
         is_unit = last[-1:].isdigit() and (len(first) < 2 or not first.istitle())  # "8" and "KB"
         is_full = len(line) + len(first) >= min(0.8 * width, 68) and (is_unit or not following[:1].isupper())
         hangs = last.lower() in english("small") - {"total", "each", "it", "a"} or last[-1:] in tuple(",+*/=")
+        hangs |= last == ":" and following[:1].isdigit()  # a ratio
+        is_long = is_labelled and len(line + first) >= 0.7 * longest > 20  # with no labels, a line may be an answer
+        hangs |= last[-1:].isalnum() and _continues(last, following, is_long)
         runs_on = following and first not in ("-", "*") and "|" not in line and not line.endswith((";", "{", "}"))
-        joined += (" " if line and runs_on and (is_full or hangs or first == "=") else "\n") + following
+        joined += (" " if line and runs_on and (is_full or hangs or first in tuple("=x/:+")) else "\n") + following
     return joined
+
+
+def _continues(last: str, following: str, is_long: bool) -> bool:
+    """Whether a line reads as the rest of a sentence, and not as "loads = 32" or another entry of a list."""
+    start = re.match(r"([a-z]+|[KMG]i?B)(?:[.,;]|$|[ /](?![^=:]{0,16}[=:]|[\d(]))", following)
+    is_value = last[-1].isdigit() or last.isupper()
+    return bool(start and (is_long or is_value or start[1] in english("prepositions", "distributing")))
 
 
 def _topic(id: str, questions: Mapping[str, Question]) -> tuple[Phrases, Phrases]:

@@ -42,6 +42,7 @@ _SIGNS = {
     "[": "(",
     "]": ")",
 }
+_SHORTHAND = dict.fromkeys(("bc", "bcs", "bcz", "cuz", "coz"), "because")
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _SMALL = {word: number for number, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
@@ -86,7 +87,7 @@ def scan(text: str) -> tuple[Token, ...]:
             verb = "would" if ending == "d" else "is" if word.lower() in ("it", "that", "there", "they", "i") else ""
             tokens += [Token("word", key, *span) for key in (stem(word), verb) if key]
         elif kind in ("word", "opaque"):
-            key = stem(written)
+            key = _SHORTHAND.get(written) or stem(written)
             tokens.append(Token("word", key, *span, plural=kind == "word" and written[-1] == "s" != key[-1]))
         elif kind == "sign":
             tokens.append(Token("sign", _SIGNS.get(written, written), *span))
@@ -170,7 +171,13 @@ def _with_number_words(tokens: Sequence[Token], units: Phrases) -> Iterator[Toke
         after = tokens[at + 1].key if at + 1 < len(tokens) else ""
         value, length = _spelled([token.key for token in tokens[at : at + 12]])
         is_pronoun = token.key == "one" and before in english("pointing") and after not in units
-        if token.key in _TIMES and before != "at" and after not in english("once_as_conjunction"):
+        is_done_to_each = after == "each" and (before.endswith("ed") or before in ("read", "only"))
+        is_conjunction = before == "at" or (after in english("once_as_conjunction") and not is_done_to_each)
+        if skipped := _as_many_times(tokens, at):
+            at += skipped
+            yield replace(tokens[at], start=token.start)
+            yield Token("word", "time", tokens[at].end, tokens[at].end, plural=True)
+        elif token.key in _TIMES and not is_conjunction:
             yield Token("number", token.key, token.start, token.end, _TIMES[token.key])
             yield Token("word", "time", token.end, token.end, plural=True)
         elif length and not is_pronoun:
@@ -182,6 +189,14 @@ def _with_number_words(tokens: Sequence[Token], units: Phrases) -> Iterator[Toke
         else:
             yield token
         at += 1
+
+
+def _as_many_times(tokens: Sequence[Token], at: int) -> int:
+    """How far off the symbol is, if "as many times as the width" begins here and nothing scales it."""
+    if tokens[at].key != "as" or keys_of(tokens[at : at + 5]) != "as many time as the" or at + 5 >= len(tokens):
+        return 0
+    is_scaled = at > 0 and tokens[at - 1].key in {*_TIMES, *_FRACTIONS, "time", "x"}
+    return 5 if tokens[at + 5].kind == "symbol" and not is_scaled else 0
 
 
 def _spelled(words: Sequence[str]) -> tuple[float, int]:

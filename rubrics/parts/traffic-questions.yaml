@@ -68,6 +68,8 @@ questions:
       matrix_width: inner
       matrix width: inner
       matrix dimension: inner
+      matrix is wide: inner
+      matrix is tall: rows
       M.height: rows
       M.width: inner
       N.height: inner
@@ -115,7 +117,7 @@ questions:
       - {<<: *tiled_unmeasured, value: "1 / min(rows, 32)"}
       - {<<: *tiled_unmeasured, value: 1 / 8, when: not measured and rows > 32}
     unit:
-      {load: 1, read: 1, access: 1, fetch: 1, memory: 1, mem: 1, memory operation: 1, memory op: 1, mem op: 1,
+      {load: 1, ld: 1, read: 1, access: 1, fetch: 1, memory: 1, mem: 1, memory operation: 1, memory op: 1, mem op: 1,
        load operation: 1, read operation: 1, byte: 1 / 4, B: 1 / 4}
     loose_unit: [element, float, value, word, operand, number, transaction, store, write]
     per: [operation, op, flop, computation, compute, calculation, calculate, calc, arithmetic, math, floating point, fp]

@@ -34,6 +34,7 @@ SHARE_DECIDED = {
     "implied": 0.5,
     "awkward": 0.3,
 }
+SHARE_DECIDED["stranger-worksheets"] = 0.8  # several leave a part out with no label, which a person must confirm
 
 
 @pytest.mark.parametrize("name", ["mp1-answers", "worksheet-answers", *sorted(path.stem for path in SETS.iterdir())])

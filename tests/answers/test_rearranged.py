@@ -1,0 +1,70 @@
+"""Joining, re-wrapping, reordering or unlabelling right answers may send them to review, but never costs points."""
+
+import random
+import re
+import textwrap
+from functools import cache
+from pathlib import Path
+
+import pytest
+import yaml
+from answering import KERNELS, documents, marks, rubric_for
+from support import labelled
+
+from grader.answers.split import split
+
+LABELS = (
+    "",
+    "",
+    "",
+    "{id}) ",
+    "Part {id}: ",
+    "For part {id}, ",
+    "Finally, for part {id} ",
+    "and in {id} I get ",
+    "Also ",
+)
+JOINTS = ("\n", "\n\n", ". ", ". ", "; ", ", ", " ")
+
+
+@cache
+def right_answers():
+    """The kernel and the passages of each case whose answers are all labelled right."""
+    found = []
+    sets = [yaml.safe_load(path.read_bytes()) for path in sorted((Path(__file__).parent / "sets").iterdir())]
+    for case in (case for cases in (labelled("mp1-answers"), labelled("worksheet-answers"), *sets) for case in cases):
+        kernel = "worksheet" if "a" in case else case.get("kernel", "plain")
+        questions = {id: question for id, question in rubric_for(kernel).questions.items() if not question.explains}
+        if all(case.get(id) == "right" for id in questions):
+            passages = split(documents(case["text"])[0].text, questions).passages
+            if all(map(passages.get, questions)):
+                found.append((kernel, {id: passages[id] for id in questions}))
+    return found
+
+
+def rearranged(passages, chance):
+    order = chance.sample(list(passages), len(passages)) if chance.random() < 0.3 else passages
+    label, joint, text = chance.choice(LABELS), chance.choice(JOINTS), ""
+    for id in order:
+        if chance.random() < 0.4:
+            label, joint = chance.choice(LABELS), chance.choice(JOINTS)
+        is_like_a_label = re.match(r"1\b(?!\s*\w|[:/])", passages[id])  # nobody can tell "1. 16" from a numbering
+        written = "Part {id}: " if is_like_a_label else label
+        text += written.format(id=id.removeprefix("q")) + passages[id].removesuffix(".") + joint
+    width = chance.choice((0, 0, 40, 72, 10_000))
+    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False) if width else text
+
+
+def zeros(seed):
+    chance = random.Random(seed)
+    for kernel, passages in right_answers():
+        text = rearranged(passages, chance)
+        for id, marked in marks(text, rubric_for(kernel), KERNELS[kernel]).items():
+            if id in passages and marked.criterion.status in ("failed", "partial"):
+                yield id, marked.criterion.reason, text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rearranging_a_right_answer_never_costs_points(seed):
+    assert len(right_answers()) > 500
+    assert list(zeros(seed)) == []
