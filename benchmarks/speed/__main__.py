@@ -15,6 +15,7 @@ from pathlib import Path
 
 from benchmarks.speed import peers
 from benchmarks.speed.runs import Run, grade, mmgrade, write_class
+from benchmarks.speed.stages import stages
 from grader.devices.cpu import CpuDevice
 from grader.devices.gpu import gpu_name
 from grader.experiments.expected import reference_launch, reference_ptx, upload
@@ -30,9 +31,10 @@ def row(work: str, ours: float, peer: float, target: str) -> None:
 def class_without_a_gpu(scratch: Path) -> None:
     uploads = write_class(scratch / "class", 100)
     first = grade(scratch, "cpu")
-    row("100 uploads, no GPU; one nvcc build each", first.seconds, peers.on_all_cores(peers.build, uploads), "3x")
     (scratch / "weights.yaml").write_text("extends: mp1.1\ncriteria: {demo: {points: 30}}\n")
     again = grade(scratch, "cpu", "--rubric", str(scratch / "weights.yaml"))
+    # The peer goes last, since its programs would change the uploads.
+    row("100 uploads, no GPU; one nvcc build each", first.seconds, peers.on_all_cores(peers.build, uploads), "3x")
     row("Regrading after a change of weights; the first run", again.seconds, first.seconds, "20x")
     print(f"| The largest process of the first run | {first.megabytes:.0f} MB | | | under 500 MB |")
 
@@ -87,6 +89,7 @@ def main() -> None:
         "check": (check, nvcc),
         "simulator": (simulator, "" if importlib.util.find_spec("numba") else "numba"),
         "scale": (scale, ""),
+        "stages": (stages, ""),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(benchmarks)}; all by default")

@@ -47,7 +47,8 @@ def numba_simulator(problem: Problem) -> float:
 
     @cuda.jit
     def tiled(m, n, p):
-        m_tile, n_tile = cuda.shared.array((TILE, TILE), float32), cuda.shared.array((TILE, TILE), float32)
+        m_tile = cuda.shared.array((TILE, TILE), float32)  # the simulator tells these apart by their lines
+        n_tile = cuda.shared.array((TILE, TILE), float32)
         x, y = cuda.threadIdx.x, cuda.threadIdx.y
         col, row = cuda.grid(2)
         total = 0.0

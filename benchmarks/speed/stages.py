@@ -1,0 +1,45 @@
+"""Where one upload's time goes, once the process is warm."""
+
+import time
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from pkgutil import resolve_name
+from unittest.mock import patch
+
+from benchmarks.speed.runs import write_class
+from grader import grade_submission, load_rubric
+
+WARM_UP, MEASURED = 13, 39
+STAGES = {
+    "Host builds: g++, the linker, nm": "grader.build.project.build_host",
+    "Device builds: NVRTC": "grader.build.project.build_device",
+    "Preprocessing and splitting, at each size": "grader.build.project.preprocess",
+    "Runs of the host code, with their kernels": "grader.experiments.hosted.run_host",
+    "Our own launches of the kernel": "grader.experiments.bench.run_directly",
+}
+
+
+def stages(scratch: Path) -> None:
+    seconds, calls = Counter(), Counter()
+
+    def timed(stage, function):
+        def wrapper(*arguments, **options):
+            start = time.perf_counter()
+            value = function(*arguments, **options)
+            seconds[stage] += time.perf_counter() - start
+            calls[stage] += 1
+            return value
+
+        return wrapper
+
+    rubric, uploads = load_rubric("mp1.1"), write_class(scratch, WARM_UP + MEASURED)
+    for upload in uploads[:WARM_UP]:
+        grade_submission(upload, rubric, device="cpu")
+    with ExitStack() as patches:
+        for stage, target in STAGES.items():
+            patches.enter_context(patch(target, timed(stage, resolve_name(target))))
+        for upload in uploads[WARM_UP:]:
+            timed("In all", grade_submission)(upload, rubric, device="cpu")
+    for stage, total in seconds.most_common():
+        print(f"| {stage}, {calls[stage] / MEASURED:.1f} an upload | {1000 * total / MEASURED:.0f} ms | | | |")
