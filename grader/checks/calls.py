@@ -33,11 +33,8 @@ def assess_calls(study: Study, evidence: CodeEvidence) -> Assessment:
     bad_frees = host.failed_calls([call for call in trace.calls if call.kind == "free"])
     nothing_allocated = () if trace.allocations else causes["memory"]
     # A program that was stopped by a mistake already charged never reached its frees.
-    causes["freed"] = (
-        bad_frees
-        or nothing_allocated
-        or (() if stopped and is_charged else (*stopped, *host.leaks(trace)) if host.leaks(trace) else ())
-    )
+    leaks = () if stopped and is_charged else host.leaks(trace)
+    causes["freed"] = bad_frees or nothing_allocated or (stopped + leaks if leaks else ())
     charged_kinds = {"free", "launch"} | ({"allocate", "copy", "set"} if is_charged else set())
     causes["no_failure"] = host.failed_calls([call for call in trace.calls if call.kind not in charged_kinds])
     if stopped and not any(causes.values()):

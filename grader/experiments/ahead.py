@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 
-from grader.build import Project
-from grader.experiments.bench import sized
+from grader.experiments.bench import project_at
 from grader.experiments.expected import reference_ptx
 from grader.rubric.schema import Code, shape_of
 
@@ -15,9 +15,7 @@ def build_ahead(sources: Mapping[str, str], code: Code) -> None:
 
 
 def _build(sources: Mapping[str, str], code: Code) -> None:
-    def at(side: int) -> Project:
-        return Project(sized(sources, code, side) or sources, code.units, "\n".join(code.driver.values()))
-
+    at = partial(project_at, sources, code)
     usual = shape_of(code.size)[0]
     others = [shape_of(size)[0] for size in code.other_sizes if code.size_macro]
     with suppress(Exception), at(usual) as project:  # the run that needs a build will say what is wrong with it

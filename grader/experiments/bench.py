@@ -29,6 +29,10 @@ def sized(sources: Mapping[str, str], code: Code, side: int) -> Mapping[str, str
     return with_macro(sources, code.size_macro, side) if code.size_macro else sources
 
 
+def project_at(sources: Mapping[str, str], code: Code, side: int) -> Project:
+    return Project(sized(sources, code, side) or sources, code.units, "\n".join(code.driver.values()))
+
+
 class Bench:
     def __init__(self, sources: Mapping[str, str], code: Code, cleanup: ExitStack) -> None:
         self.sources, self.code, self.shape = sources, code, shape_of(code.size)
@@ -130,10 +134,5 @@ class Bench:
 
     def _project(self, side: int) -> Project:
         if side not in self._projects:
-            project = Project(
-                sized(self.sources, self.code, side) or self.sources,
-                self.code.units,
-                "\n".join(self.code.driver.values()),
-            )
-            self._projects[side] = self._cleanup.enter_context(project)
+            self._projects[side] = self._cleanup.enter_context(project_at(self.sources, self.code, side))
         return self._projects[side]

@@ -55,7 +55,7 @@ def test_an_upload_with_no_source_is_told_that_first(tmp_path):
     run, _ = check(write_files(tmp_path / "work", ANSWERS | {"rubric.yaml": "extends: tiled"}))
     assert run.returncode == 1
     assert run.stdout.startswith("error: no source code was found")
-    assert f"add --rubric {tmp_path}/work/rubric.yaml" in run.stdout
+    assert f"add --rubric {tmp_path / 'work' / 'rubric.yaml'}" in run.stdout
 
 
 def test_run_says_when_it_takes_a_file_from_the_starter(tmp_path):
