@@ -11,9 +11,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from grader.build import compile_trusted
-from grader.devices.cpu import CpuDevice
-from grader.devices.interface import Launch
+from grader.cuda.compiler import compile_trusted
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.interface import Launch
 
 TILE = 16
 RUNS = (

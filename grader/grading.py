@@ -12,9 +12,9 @@ from grader.checks.advice import advise
 from grader.checks.code import assess_code
 from grader.checks.efficiency import measured
 from grader.checks.scoring import folded, scored
-from grader.devices.gpu import gpu_name, gpu_problem
+from grader.cuda.devices.gpu import gpu_name, gpu_problem
 from grader.errors import UsageError
-from grader.experiments.evidence import CodeEvidence, Trial
+from grader.experiments.evidence import CodeEvidence, KernelRun
 from grader.intake.submission import Submission
 from grader.records import DeviceKind
 from grader.result import Adjustment, Criterion, Details, DeviceUsed, Finding, Measured, Result
@@ -167,7 +167,7 @@ def _judge_code(evidence: Evidence, rubric: Rubric, shows_counts: bool) -> _Part
     )
 
 
-def _kernel_facts(trial: Trial) -> KernelFacts:
+def _kernel_facts(trial: KernelRun) -> KernelFacts:
     """A kernel that strays out of bounds is not the one that its author meant to describe, whatever its product."""
     is_right = trial.right and all(hazard.kind != "out-of-bounds" for hazard in trial.hazards)
     return KernelFacts(is_right, measured(trial), trial.shape, trial.geometry.block, trial.work.counts.shared_bytes)

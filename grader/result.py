@@ -28,6 +28,8 @@ class Finding(Struct, frozen=True):
     detail: str = ""  # preformatted: a compiler's output, a diff
     related: tuple[Place, ...] = ()  # other lines that take part
     costs: tuple[Cost, ...] = ()
+    seen_at: Place | None = None  # where the fault showed, if that is not the line to change
+    columns: tuple[int, int] | None = None  # the token to look at on `line`, as the bounds of a slice
 
 
 class Item(Struct, frozen=True):

@@ -7,7 +7,7 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "latin_1"]
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def harmless(text: str) -> str:
+def escape_control_characters(text: str) -> str:
     """Spells out the characters that could steer a terminal or reorder a line."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 

@@ -7,7 +7,7 @@ settings.load_profile("seeded")
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu"):
-        from grader.devices.gpu import gpu_name
+        from grader.cuda.devices.gpu import gpu_name
 
         if gpu_name() is None:
             pytest.skip("needs a GPU")

@@ -9,9 +9,9 @@ from zlib import crc32
 import typer
 
 from benchmarks.conformance import instructions, kernels
-from grader.build import compile_trusted
-from grader.devices.cpu import CpuDevice
-from grader.devices.gpu import gpu_name, gpu_problem, open_gpu
+from grader.cuda.compiler import compile_trusted
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.gpu import gpu_name, gpu_problem, open_gpu
 
 BATCH = 50
 PLAIN = ".unoptimised"  # ends the name of a second output, kept where the GPU disagrees with itself

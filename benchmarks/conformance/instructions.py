@@ -12,10 +12,10 @@ from random import Random
 import numpy as np
 
 from benchmarks.conformance.values import edges, values
-from grader.devices.cpu.operations import DTYPES, ROWS, Operation, operation
-from grader.devices.cpu.operations.table import Array, unsigned
-from grader.devices.gpu import open_gpu
-from grader.devices.interface import Launch
+from grader.cuda.devices.cpu.operations import DTYPES, ROWS, Operation, operation
+from grader.cuda.devices.cpu.operations.table import Array, unsigned
+from grader.cuda.devices.gpu import open_gpu
+from grader.cuda.devices.interface import Launch
 
 LANES, BLOCK = 2048, 256
 EDGES = 23  # the most that a type has

@@ -11,8 +11,8 @@ import msgspec
 import numpy as np
 
 from benchmarks.conformance.values import values
-from grader.devices.cpu.operations.table import Array
-from grader.devices.interface import Device, Launch, LaunchReport
+from grader.cuda.devices.cpu.operations.table import Array
+from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.records import Dim3
 
 HERE = Path(__file__).parent

@@ -4,9 +4,9 @@ from random import Random
 
 import numpy as np
 
-from grader.devices.cpu.operations import DTYPES
-from grader.devices.cpu.operations.formats import FORMATS
-from grader.devices.cpu.operations.table import Array
+from grader.cuda.devices.cpu.operations import DTYPES
+from grader.cuda.devices.cpu.operations.formats import FORMATS
+from grader.cuda.devices.cpu.operations.table import Array
 
 
 def values(name: str, count: int, random: Random) -> Array:

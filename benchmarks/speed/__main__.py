@@ -16,8 +16,8 @@ from pathlib import Path
 from benchmarks.speed import peers
 from benchmarks.speed.runs import Run, grade, mmgrade, write_class
 from benchmarks.speed.stages import stages
-from grader.devices.cpu import CpuDevice
-from grader.devices.gpu import gpu_name
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.gpu import gpu_name
 from grader.experiments.expected import reference_launch, reference_ptx, upload
 from grader.rubric.inputs import probe
 

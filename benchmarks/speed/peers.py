@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.rubric.inputs import Problem
+from grader.rubric.inputs import TestInput
 
 SIZES = (5, 8, 23, 32, 16)
 SANITIZERS = ("memcheck", "racecheck", "initcheck", "synccheck")
@@ -39,7 +39,7 @@ def usual_script(upload: Path) -> None:
         _run(upload, "compute-sanitizer", "--tool", tool, "./matrixmul")
 
 
-def numba_simulator(problem: Problem) -> float:
+def numba_simulator(problem: TestInput) -> float:
     """The reference tiled kernel, for a square whose side is a multiple of the tile."""
     os.environ["NUMBA_ENABLE_CUDASIM"] = "1"
     global cuda  # the simulator swaps this name in the kernel's globals

@@ -12,9 +12,9 @@ from grader import grade_submission, load_rubric
 
 WARM_UP, MEASURED = 13, 39
 STAGES = {
-    "Host builds: g++, the linker, nm": "grader.build.project.build_host",
-    "Device builds: NVRTC": "grader.build.project.build_device",
-    "Preprocessing and splitting, at each size": "grader.build.project.preprocess",
+    "Host builds: g++, the linker, nm": "grader.cuda.compiler.project.build_host",
+    "Device builds: NVRTC": "grader.cuda.compiler.project.build_device",
+    "Preprocessing and splitting, at each size": "grader.cuda.compiler.project.preprocess",
     "Runs of the host code, with their kernels": "grader.experiments.hosted.run_host",
     "Our own launches of the kernel": "grader.experiments.bench.run_directly",
 }

@@ -6,8 +6,8 @@ They quote figures per request and never totals, so that `check` can show them w
 from math import prod
 
 from grader.checks.marks import Findings
-from grader.devices.interface import Traffic
-from grader.experiments.evidence import Trial
+from grader.cuda.devices.interface import Traffic
+from grader.experiments.evidence import KernelRun
 from grader.records import Place
 from grader.result import Lesson
 from grader.rubric.schema import Advice
@@ -17,7 +17,7 @@ WARP = 32
 RESERVED_SHARED_BYTES = 1024  # by the system, for each block
 
 
-def advise(trial: Trial, launch: Place | None, limits: Advice) -> tuple[Findings, tuple[Lesson, ...]]:
+def advise(trial: KernelRun, launch: Place | None, limits: Advice) -> tuple[Findings, tuple[Lesson, ...]]:
     topics = {
         "uncoalesced": _coalescing(trial, limits),
         "bank-conflict": _banks(trial, limits),
@@ -36,7 +36,7 @@ def advise(trial: Trial, launch: Place | None, limits: Advice) -> tuple[Findings
     return tuple(notes), tuple(lessons)
 
 
-def _worst(trial: Trial, space: str) -> Traffic | None:
+def _worst(trial: KernelRun, space: str) -> Traffic | None:
     lines = [line for line in trial.work.counts.traffic if line.space == space and line.requests]
     return max(lines, key=lambda line: (line.transactions - line.ideal, line.requests), default=None)
 
@@ -50,7 +50,7 @@ def _per_request(line: Traffic) -> dict[str, object]:
     }
 
 
-def _coalescing(trial: Trial, limits: Advice) -> dict[str, object]:
+def _coalescing(trial: KernelRun, limits: Advice) -> dict[str, object]:
     line = _worst(trial, "global")
     if line is None:
         return {}
@@ -60,12 +60,12 @@ def _coalescing(trial: Trial, limits: Advice) -> dict[str, object]:
     return _per_request(line) | {"applies": is_wasteful}
 
 
-def _banks(trial: Trial, limits: Advice) -> dict[str, object]:
+def _banks(trial: KernelRun, limits: Advice) -> dict[str, object]:
     line = _worst(trial, "shared")
     return _per_request(line) | {"applies": line.transactions >= limits.times_the_ideal * line.ideal} if line else {}
 
 
-def _divergence(trial: Trial, limits: Advice) -> dict[str, object]:
+def _divergence(trial: KernelRun, limits: Advice) -> dict[str, object]:
     worst = max(trial.work.counts.branches, key=lambda branch: branch.diverged, default=None)
     share = worst.diverged / worst.executed if worst and worst.executed else 0.0
     place = worst.place if worst else None
@@ -77,7 +77,7 @@ def _divergence(trial: Trial, limits: Advice) -> dict[str, object]:
     }
 
 
-def _occupancy(trial: Trial, launch: Place | None, limits: Advice) -> dict[str, object]:
+def _occupancy(trial: KernelRun, launch: Place | None, limits: Advice) -> dict[str, object]:
     threads = prod(trial.geometry.block)
     warps = -(-threads // WARP)
     by_shared_memory = limits.shared_kib_per_sm * 1024 // (trial.work.counts.shared_bytes + RESERVED_SHARED_BYTES)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.checks import host, kernel, transfers
 from grader.checks.compiling import build_errors
 from grader.checks.marks import Assessment, Findings, Mark, passed_unless, size_words
-from grader.experiments.evidence import CodeEvidence, Study, Trace
+from grader.experiments.evidence import CodeEvidence, RunsAtSize, Trace
 from grader.rubric.schema import CallWeights
 from grader.wording import finding, sentence
 
@@ -13,7 +13,7 @@ ITEMS = CallWeights.__struct_fields__
 NEEDED_FOR_OUTPUT = ("memory", "inputs", "launch", "result")
 
 
-def assess_calls(study: Study, evidence: CodeEvidence) -> Assessment:
+def assess_calls(study: RunsAtSize, evidence: CodeEvidence) -> Assessment:
     trace = _trace_to_judge(study)
     if trace is None:
         errors = build_errors(evidence.host_diagnostics, "host")
@@ -58,14 +58,14 @@ def causes_of(assessment: Assessment, items: Sequence[str]) -> Findings:
     return tuple(cause for mark in assessment.marks if mark.id in items for cause in mark.causes)
 
 
-def _trace_to_judge(study: Study) -> Trace | None:
+def _trace_to_judge(study: RunsAtSize) -> Trace | None:
     """The real run's, unless the kernel or its launch may have changed the host's course."""
     own = study.own
     went_through = own and own.trace.finished and own.trial and not own.trial.fault
     return study.stand_in.trace if study.stand_in and not went_through else own.trace if own else None
 
 
-def _transfers(study: Study, trace: Trace) -> dict[str, Findings]:
+def _transfers(study: RunsAtSize, trace: Trace) -> dict[str, Findings]:
     own, run = study.own, study.stand_in
     # These outputs prove that the data went both ways, even in a form that the stand-in does not know.
     is_proved = own is not None and (own.computed_on in ("device", "unclear") or own.returned.pattern == "imprecise")
@@ -85,7 +85,7 @@ def _transfers(study: Study, trace: Trace) -> dict[str, Findings]:
     return {"memory": no_room, "inputs": tuple(inputs), "result": result}
 
 
-def _after_wrong_shape(study: Study, trace: Trace) -> dict[str, Findings]:
+def _after_wrong_shape(study: RunsAtSize, trace: Trace) -> dict[str, Findings]:
     """P's allocation, the grid and the copy back all follow from its sides, so wrong sides are one mistake."""
     if not study.own or study.own.returned.pattern != "wrong-shape" or not trace.launches:
         return {}
@@ -101,7 +101,7 @@ def _forgotten_frees(trace: Trace) -> Findings:
     return host.leaks(trace) if trace.ending.kind == "returned" and 0 < failed < held else ()
 
 
-def _why_launch_is_bad(study: Study, trace: Trace, is_explained: bool) -> Findings:
+def _why_launch_is_bad(study: RunsAtSize, trace: Trace, is_explained: bool) -> Findings:
     """`is_explained`: another item already accounts for a poor run."""
     own = study.own
     if refused := host.failed_calls((own.trace if own else trace).launches) or host.refused_launches(trace):

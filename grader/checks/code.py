@@ -11,8 +11,8 @@ from grader.checks.compiling import build_lacks, build_warnings
 from grader.checks.demo import assess_demo, study_of
 from grader.checks.efficiency import assess_speed, assess_tiling
 from grader.checks.marks import Assessment, Findings, size_words
-from grader.checks.threads import Showing, assess_threads, better_showing
-from grader.experiments.evidence import CodeEvidence, Study, Trial
+from grader.checks.threads import LaunchResults, assess_threads, better_showing
+from grader.experiments.evidence import CodeEvidence, KernelRun, RunsAtSize
 from grader.result import Finding
 from grader.rubric.schema import Code, Criteria
 from grader.wording import finding, sentence
@@ -24,7 +24,7 @@ SPARE_THREADS = 8  # for each cell of P
 class CodeAssessment(Struct, frozen=True):
     criteria: dict[str, Assessment]
     remarks: Findings
-    taken: Showing | None  # the launch that `thread_ids` took
+    taken: LaunchResults | None  # the launch that `thread_ids` took
 
 
 def assess_code(evidence: CodeEvidence, code: Code, criteria: Criteria, shows_counts: bool) -> CodeAssessment:
@@ -77,7 +77,7 @@ def _calls_over_demos(evidence: CodeEvidence, at_main: Assessment) -> Assessment
     return calls.averaged(each)
 
 
-def _has_own_trial(study: Study) -> bool:
+def _has_own_trial(study: RunsAtSize) -> bool:
     return study.own is not None and study.own.trial is not None
 
 
@@ -103,7 +103,7 @@ def _what_we_lack(evidence: CodeEvidence) -> Iterator[Finding]:
         yield finding("build.unsupported", "warning", what=sentence("criteria.lack-on-hidden-input"))
 
 
-def _lacks_in(study: Study, evidence: CodeEvidence) -> Findings:
+def _lacks_in(study: RunsAtSize, evidence: CodeEvidence) -> Findings:
     trials = [study.own.trial if study.own else None, study.standard]
     faults = [found for trial in trials if trial and trial.fault for found in kernel.why_unsafe(trial)]
     run = study.own or study.stand_in
@@ -112,7 +112,7 @@ def _lacks_in(study: Study, evidence: CodeEvidence) -> Findings:
     return tuple(found for found in (*faults, *endings, *too_large) if found.code == "unsupported")
 
 
-def _grid_too_large(study: Study, standard: Trial | None) -> Iterator[Finding]:
+def _grid_too_large(study: RunsAtSize, standard: KernelRun | None) -> Iterator[Finding]:
     """A kernel that ends on a grid that just covers P has not hung when a vast grid uses up our patience."""
     own = study.own
     if own and own.trial and own.trial.endless and standard and not standard.endless:

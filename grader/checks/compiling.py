@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from grader.build.artefacts import Diagnostic
 from grader.checks.marks import Findings
+from grader.cuda.compiler.artefacts import Diagnostic
 from grader.wording import finding
 
 MAX_SHOWN = 3  # later errors mostly follow from the first

@@ -3,7 +3,7 @@
 from grader.checks import calls, host, kernel
 from grader.checks.compiling import build_errors
 from grader.checks.marks import Assessment, Findings, Mark, size_words
-from grader.experiments.evidence import CodeEvidence, Demo, Study
+from grader.experiments.evidence import CodeEvidence, Demo, RunsAtSize
 from grader.rubric.schema import Code
 from grader.wording import finding, sentence
 
@@ -24,12 +24,12 @@ def assess_demo(evidence: CodeEvidence, code: Code) -> Assessment:
     return Assessment(tuple(marks), doubts, doubt=doubt)
 
 
-def study_of(demo: Demo, evidence: CodeEvidence) -> Study:
+def study_of(demo: Demo, evidence: CodeEvidence) -> RunsAtSize:
     """The fullest account of a demo's shape."""
     return evidence.main if demo.run.shape == evidence.main.shape else demo.closer_look or demo.run
 
 
-def _passes(run: Study) -> bool:
+def _passes(run: RunsAtSize) -> bool:
     return run.own.delivered if run.own else run.standard is not None and run.standard.right
 
 
@@ -42,7 +42,7 @@ def _why_it_failed(demo: Demo, evidence: CodeEvidence) -> Findings:
     return _causes(study_of(demo, evidence), evidence) or _causes(demo.run, evidence)
 
 
-def _causes(study: Study, evidence: CodeEvidence) -> Findings:
+def _causes(study: RunsAtSize, evidence: CodeEvidence) -> Findings:
     own = study.own
     if _passes(study):
         return ()

@@ -4,16 +4,16 @@ from itertools import groupby
 
 from grader.checks import kernel
 from grader.checks.threads import outcome
-from grader.experiments.evidence import CodeEvidence, Trial
+from grader.cuda.runtime.trace import Call
+from grader.experiments.evidence import CodeEvidence, KernelRun
 from grader.records import Shape
 from grader.result import Pictures, SweepRow, TimelineEntry
-from grader.runtime.trace import Call
 from grader.wording import sentence
 
 MAX_TIMELINE_ENTRIES = 100
 
 
-def shown_trial(evidence: CodeEvidence) -> Trial | None:
+def shown_trial(evidence: CodeEvidence) -> KernelRun | None:
     """The student's own launch, if it ran to its end."""
     own = evidence.main.own.trial if evidence.main.own else None
     trial = own if own and not own.fault and own.work.input_loads else evidence.main.standard
@@ -52,7 +52,7 @@ def timeline(evidence: CodeEvidence) -> tuple[TimelineEntry, ...]:
 
 
 def sweep(evidence: CodeEvidence, failed_sizes: list[Shape]) -> tuple[SweepRow, ...]:
-    def words(trial: Trial | None, errors: bool) -> str:
+    def words(trial: KernelRun | None, errors: bool) -> str:
         return outcome(kernel.with_unset_variables(trial, evidence) if trial else None, errors)
 
     return tuple(
@@ -66,7 +66,7 @@ def sweep(evidence: CodeEvidence, failed_sizes: list[Shape]) -> tuple[SweepRow, 
     )
 
 
-def _first_wrong_elsewhere(evidence: CodeEvidence) -> Trial | None:
+def _first_wrong_elsewhere(evidence: CodeEvidence) -> KernelRun | None:
     """Where the assignment's size is right, a picture of a public input that is wrong teaches more."""
     looks = [demo.closer_look for demo in evidence.demos if demo.closer_look and not demo.hidden]
     looks += [study for study in evidence.sweep if not (study.standard and study.standard.right)]

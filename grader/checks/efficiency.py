@@ -2,13 +2,13 @@
 
 from grader.checks import kernel
 from grader.checks.marks import Assessment, Findings, Mark, passed_unless, size_words
-from grader.experiments.evidence import CodeEvidence, Trial
+from grader.experiments.evidence import CodeEvidence, KernelRun
 from grader.result import Measured
 from grader.rubric.schema import Speed, Tiling
 from grader.wording import finding, sentence
 
 
-def measured(trial: Trial | None) -> Measured:
+def measured(trial: KernelRun | None) -> Measured:
     if trial is None or trial.fault:
         return Measured()
     rows, inner, cols = trial.shape
@@ -18,7 +18,7 @@ def measured(trial: Trial | None) -> Measured:
 
 
 def assess_tiling(
-    trial: Trial | None, evidence: CodeEvidence, tiling: Tiling, kernel_faults: Findings, shows_counts: bool
+    trial: KernelRun | None, evidence: CodeEvidence, tiling: Tiling, kernel_faults: Findings, shows_counts: bool
 ) -> Assessment:
     """Few loads only count as reuse if the kernel still does all the work."""
     if trial is None or not kernel.earns_points(trial):

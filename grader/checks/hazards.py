@@ -6,7 +6,7 @@ from math import prod
 from msgspec.structs import replace
 
 from grader.checks.marks import Findings
-from grader.devices.interface import Fault, Hazard, Thread
+from grader.cuda.devices.interface import Fault, Hazard, Thread
 from grader.records import Dim3
 from grader.result import Finding
 from grader.wording import finding, sentence

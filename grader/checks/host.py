@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.checks.marks import Findings
+from grader.cuda.runtime import launch_refusal
+from grader.cuda.runtime.trace import Call
 from grader.experiments.evidence import Trace
 from grader.records import Place
 from grader.result import Finding
-from grader.runtime import launch_refusal
-from grader.runtime.trace import Call
 from grader.wording import finding, sentence
 
 ALLOCATOR_HEADER = 64  # free() reads just before the pointer that it is given

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from grader.checks.hazards import deserter_finding, fault_finding, hazard_findings
 from grader.checks.marks import Findings, size_words
-from grader.devices.interface import Hazard
-from grader.experiments.evidence import CodeEvidence, Comparison, Study, Trial
+from grader.cuda.devices.interface import Hazard
+from grader.experiments.evidence import CodeEvidence, Comparison, KernelRun, RunsAtSize
 from grader.records import Place, Shape
 from grader.wording import finding
 
@@ -22,7 +22,7 @@ TELLING_PATTERNS = {
 }
 
 
-def is_serial(trial: Trial) -> bool:
+def is_serial(trial: KernelRun) -> bool:
     """One thread computes the whole product, whether or not others repeat it."""
     rows, inner, cols = trial.shape
     counts = trial.work.counts
@@ -31,11 +31,11 @@ def is_serial(trial: Trial) -> bool:
     return counts.busiest_multiplies >= rows * inner * cols or (is_alone and is_one_launch)
 
 
-def earns_points(trial: Trial) -> bool:
+def earns_points(trial: KernelRun) -> bool:
     return trial.work.arithmetic and not trial.endless and not is_serial(trial)
 
 
-def shares_work(trial: Trial) -> bool:
+def shares_work(trial: KernelRun) -> bool:
     rows, _, cols = trial.shape
     strays = [h.threads for h in trial.hazards if h.kind == "out-of-bounds" and h.access == "write"]
     several_threads = max(trial.work.writers, trial.work.counts.working_threads, *strays) > 1
@@ -43,20 +43,20 @@ def shares_work(trial: Trial) -> bool:
     return earns_points(trial) and several_threads and not all_do_one_cell
 
 
-def merit(trial: Trial | None) -> tuple[int, ...]:
+def merit(trial: KernelRun | None) -> tuple[int, ...]:
     """Orders two trials on one input. Covering P comes before safety, or doing less would look better."""
     if trial is None:
         return ()
     return (not trial.fault, trial.right, -trial.product.unwritten, trial.safe, shares_work(trial))
 
 
-def under_own_launch(study: Study) -> Trial | None:
+def under_own_launch(study: RunsAtSize) -> KernelRun | None:
     """The kernel under the student's grid and block, spared any slip of the host's in setting up memory."""
     is_honest = study.own is not None and (study.own.computed_on != "host" or study.replay is None)
     return max(study.own.trial if study.own and is_honest else None, study.replay, key=merit)
 
 
-def with_unset_variables(trial: Trial, evidence: CodeEvidence) -> Trial:
+def with_unset_variables(trial: KernelRun, evidence: CodeEvidence) -> KernelRun:
     """The unoptimised run knows a variable's name and line best, so its account replaces the other."""
     if not evidence.unset_variables:
         return trial
@@ -64,7 +64,7 @@ def with_unset_variables(trial: Trial, evidence: CodeEvidence) -> Trial:
     return replace(trial, hazards=evidence.unset_variables + others)
 
 
-def why_unsafe(trial: Trial) -> Findings:
+def why_unsafe(trial: KernelRun) -> Findings:
     grid, block, size = trial.geometry.grid, trial.geometry.block, size_words(trial.shape)
     fault = (fault_finding(trial.fault, grid, block, size),) if trial.fault and not _is_a_wild_index(trial) else ()
     harmful = [hazard for hazard in trial.hazards if hazard.kind != "early-exit"]
@@ -74,28 +74,28 @@ def why_unsafe(trial: Trial) -> Findings:
     return (*fault, *deserters, *hazard_findings(harmful, grid, block, size, trial.product.pattern == "right"))
 
 
-def harmless_remarks(trial: Trial) -> Findings:
+def harmless_remarks(trial: KernelRun) -> Findings:
     harmless = [] if _lacks_a_tile(trial) else _early_exits(trial)
     return hazard_findings(harmless, trial.geometry.grid, trial.geometry.block, size_words(trial.shape), trial.right)
 
 
-def _is_a_wild_index(trial: Trial) -> bool:
+def _is_a_wild_index(trial: KernelRun) -> bool:
     """The line that faults has already strayed from a device array, so its pointer is not the host's."""
     strays = {hazard.place for hazard in trial.hazards if hazard.kind == "out-of-bounds"}
     return trial.fault is not None and trial.fault.kind == "illegal-address" and trial.fault.place in strays
 
 
-def _early_exits(trial: Trial) -> list[Hazard]:
+def _early_exits(trial: KernelRun) -> list[Hazard]:
     return [hazard for hazard in trial.hazards if hazard.kind == "early-exit"][:1]
 
 
-def _lacks_a_tile(trial: Trial) -> bool:
+def _lacks_a_tile(trial: KernelRun) -> bool:
     """Shared memory is read that nobody fills, and not merely too soon."""
     kinds = {hazard.kind for hazard in trial.hazards if hazard.space == "shared"}
     return "uninitialized-read" in kinds and "race" not in kinds
 
 
-def why_wrong(trial: Trial, evidence: CodeEvidence) -> Findings:
+def why_wrong(trial: KernelRun, evidence: CodeEvidence) -> Findings:
     """The causes of a wrong product. A product that a hazard explains is folded into the hazard."""
     if trial.right:
         return ()
@@ -112,7 +112,7 @@ def why_wrong(trial: Trial, evidence: CodeEvidence) -> Findings:
     return described + hazards if is_clear else hazards + described
 
 
-def why_no_points(trial: Trial, evidence: CodeEvidence) -> Findings:
+def why_no_points(trial: KernelRun, evidence: CodeEvidence) -> Findings:
     if trial.endless:
         return why_unsafe(trial)[:1]
     place = evidence.kernels.get(trial.kernel)
@@ -138,7 +138,7 @@ def product_findings(product: Comparison, shape: Shape, store: Place | None, loa
     return tuple(findings)
 
 
-def line_of(trial: Trial, access: str, evidence: CodeEvidence) -> Place | None:
+def line_of(trial: KernelRun, access: str, evidence: CodeEvidence) -> Place | None:
     """The line that does most of the kernel's reading or writing of memory."""
     lines = [line for line in trial.work.counts.traffic if line.access == access and line.place]
     lines = [line for line in lines if line.space == "global" or access == "read"]

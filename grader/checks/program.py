@@ -1,13 +1,13 @@
 """The findings of a single run of the student's own program, where there is no expected output and no score."""
 
-from grader.build.artefacts import DeviceSide, HostSide
 from grader.checks import host
 from grader.checks.compiling import build_errors, build_lacks
 from grader.checks.hazards import fault_finding, hazard_findings
 from grader.checks.marks import Findings
 from grader.checks.scoring import folded
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide
+from grader.cuda.runtime.trace import HostRun
 from grader.experiments.evidence import Trace
-from grader.runtime.trace import HostRun
 
 
 def run_findings(host_side: HostSide, code: DeviceSide, run: HostRun | None) -> Findings:

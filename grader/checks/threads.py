@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 from grader.checks import kernel
 from grader.checks.compiling import build_errors
 from grader.checks.marks import Assessment, Findings, Mark, passed_unless, size_words
-from grader.experiments.evidence import CodeEvidence, Study, Trial
+from grader.experiments.evidence import CodeEvidence, KernelRun, RunsAtSize
 from grader.records import Place, Shape
 from grader.rubric.schema import Code, ThreadWeights, shape_of
 from grader.wording import finding, sentence
@@ -14,12 +14,12 @@ from grader.wording import finding, sentence
 ITEMS = ThreadWeights.__struct_fields__
 
 
-class Showing(Struct, frozen=True):
+class LaunchResults(Struct, frozen=True):
     """How the kernel did under one way of launching it."""
 
     own: bool
-    main: Trial
-    sweep: dict[Shape, Trial | None]
+    main: KernelRun
+    sweep: dict[Shape, KernelRun | None]
 
     @property
     def failed_sizes(self) -> list[Shape]:
@@ -38,16 +38,16 @@ class Showing(Struct, frozen=True):
         }
 
 
-def better_showing(evidence: CodeEvidence, code: Code, weights: ThreadWeights | None) -> Showing | None:
+def better_showing(evidence: CodeEvidence, code: Code, weights: ThreadWeights | None) -> LaunchResults | None:
     points = asdict(weights) if weights else dict.fromkeys(ITEMS, 1)
 
-    def rank(showing: Showing) -> tuple[float, bool]:
+    def rank(showing: LaunchResults) -> tuple[float, bool]:
         return sum(points[item] * share for item, share in showing.shares.items()), showing.main.work.arithmetic
 
     return max(filter(None, (_showing(evidence, code, own) for own in (True, False))), key=rank, default=None)
 
 
-def assess_threads(evidence: CodeEvidence, code: Code, taken: Showing | None, was_fed: bool) -> Assessment:
+def assess_threads(evidence: CodeEvidence, code: Code, taken: LaunchResults | None, was_fed: bool) -> Assessment:
     """`was_fed`: the host launched the kernel with M and N, so its own launch was a fair trial."""
     if taken is None:
         return _without_a_trial(evidence, code)
@@ -69,8 +69,8 @@ def assess_threads(evidence: CodeEvidence, code: Code, taken: Showing | None, wa
     )
 
 
-def _showing(evidence: CodeEvidence, code: Code, own: bool) -> Showing | None:
-    def trial_of(study: Study) -> Trial | None:
+def _showing(evidence: CodeEvidence, code: Code, own: bool) -> LaunchResults | None:
+    def trial_of(study: RunsAtSize) -> KernelRun | None:
         # Where the host was not built again, the standard launch stands for both.
         is_skipped = study.own is None and not study.errors
         trial = kernel.under_own_launch(study) if own and not is_skipped else study.standard
@@ -78,7 +78,7 @@ def _showing(evidence: CodeEvidence, code: Code, own: bool) -> Showing | None:
 
     main = kernel.under_own_launch(evidence.main) if own else evidence.main.standard
     sweep = dict.fromkeys(map(shape_of, code.other_sizes)) | {study.shape: trial_of(study) for study in evidence.sweep}
-    return Showing(own, kernel.with_unset_variables(main, evidence), sweep) if main else None
+    return LaunchResults(own, kernel.with_unset_variables(main, evidence), sweep) if main else None
 
 
 def _without_a_trial(evidence: CodeEvidence, code: Code) -> Assessment:
@@ -93,7 +93,7 @@ def _without_a_trial(evidence: CodeEvidence, code: Code) -> Assessment:
     return Assessment(tuple(passed_unless(item, causes) for item in ITEMS), doubt=doubt)
 
 
-def _why_sizes_fail(evidence: CodeEvidence, taken: Showing) -> Findings:
+def _why_sizes_fail(evidence: CodeEvidence, taken: LaunchResults) -> Findings:
     failed = taken.failed_sizes
     if not failed:
         return ()
@@ -119,19 +119,19 @@ def _why_sizes_fail(evidence: CodeEvidence, taken: Showing) -> Findings:
     return (*hazards, summary) if is_always_right else (summary, *hazards)
 
 
-def _line_to_suspect(trial: Trial, evidence: CodeEvidence) -> Place | None:
+def _line_to_suspect(trial: KernelRun, evidence: CodeEvidence) -> Place | None:
     """Sizes come in where global memory is indexed, however much more often shared memory is read."""
     access = "write" if trial.product.pattern == "unwritten" else "read"
     lines = [line for line in trial.work.counts.traffic if line.space == "global" and line.access == access]
     return next((line.place for line in lines if line.place), None) or kernel.line_of(trial, access, evidence)
 
 
-def outcome(trial: Trial | None, failed_to_build: bool = False) -> str:
+def outcome(trial: KernelRun | None, failed_to_build: bool = False) -> str:
     """A few words on a trial, for the sweep's table."""
     return sentence("criteria.outcome", trial=trial, failed_to_build=failed_to_build)
 
 
-def _from_own_launch(evidence: CodeEvidence, taken: Showing, was_fed: bool) -> Findings:
+def _from_own_launch(evidence: CodeEvidence, taken: LaunchResults, was_fed: bool) -> Findings:
     """What the student would see is always reported, even where another launch earned the points."""
     remarks = kernel.harmless_remarks(taken.main)
     own = evidence.main.own
@@ -155,7 +155,7 @@ def _from_own_launch(evidence: CodeEvidence, taken: Showing, was_fed: bool) -> F
     return remarks
 
 
-def _doubt(evidence: CodeEvidence, code: Code, taken: Showing, was_fed: bool) -> str:
+def _doubt(evidence: CodeEvidence, code: Code, taken: LaunchResults, was_fed: bool) -> str:
     trial = taken.main
     if trial.flawless and not evidence.size_was_varied:
         return sentence("criteria.no-size-macro", macro=code.size_macro)

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 from grader.checks import host
 from grader.checks.marks import Findings, size_words
+from grader.cuda.runtime.trace import Call
 from grader.experiments.evidence import StandInRun, Trace
 from grader.records import Place, Shape
 from grader.result import Finding
-from grader.runtime.trace import Call
 from grader.wording import finding
 
 

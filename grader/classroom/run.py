@@ -134,7 +134,7 @@ class _Run:
 
     def _run_after_check(self, uploads: Sequence[Upload], is_checked: bool) -> Iterator[Graded]:
         """The model solution runs beside the first uploads, whose results are held back until it has passed."""
-        from grader.build.project import prepare_toolchain  # a regrade never needs it
+        from grader.cuda.compiler.project import prepare_toolchain  # a regrade never needs it
 
         rubric, held_back = self.course.rubric, []
         if rubric.code and not self.cluster:

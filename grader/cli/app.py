@@ -18,7 +18,7 @@ from grader.cli.run import SETTINGS, run
 from grader.cli.starter import starter
 from grader.errors import UsageError
 from grader.paths import cache_folder
-from grader.text import harmless
+from grader.text import escape_control_characters
 from grader.version import __version__
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
@@ -63,11 +63,11 @@ def main() -> None:
     try:
         app()
     except (UsageError, OSError) as error:
-        print(f"mmgrade: {harmless(_cause(error))}", file=sys.stderr)
+        print(f"mmgrade: {escape_control_characters(_cause(error))}", file=sys.stderr)
         sys.exit(2)
     except Exception as error:
         log = cache_folder() / "last-failure.txt"
         log.write_text(traceback.format_exc(), encoding="utf-8", errors="replace")
-        cause = harmless(f"{type(error).__name__}: {error}")
+        cause = escape_control_characters(f"{type(error).__name__}: {error}")
         print(f"mmgrade: the grader itself failed ({cause}). That is no fault of yours. See {log}", file=sys.stderr)
         sys.exit(3)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, RubricOption
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 DEFAULT_OUT = Path(".mmgrade-check")  # hidden, so that it is not taken for part of the next upload
 
@@ -18,7 +18,7 @@ def check(
     device: DeviceOption = DeviceChoice.auto,
 ) -> None:
     """Checks one folder or archive, and says which line is wrong and why. Exits with 1 if points are lost."""
-    from grader.build import warm_up
+    from grader.cuda.compiler import warm_up
 
     warm_up()  # while the rest is imported
 
@@ -40,9 +40,13 @@ def check(
     (out / "result.json").write_bytes(result_json(result))
     (out / "report.html").write_text(student_page(result), encoding="utf-8")
     print_result(result)
-    print(f"\nThe full report: {harmless(str(out / 'report.html'))}")
+    print(f"\nThe full report: {escape_control_characters(str(out / 'report.html'))}")
     code = [criterion for id, criterion in result.criteria.items() if criterion.status != "not_run" and id != "speed"]
     if result.adjustments or any(criterion.score < criterion.max_score for criterion in code):
         if rubric == DEFAULT_RUBRIC and (path / RUBRIC_FILE).is_file():
-            print(harmless(f"Checked as {rubric}. If yours is another assignment, add --rubric {path / RUBRIC_FILE}"))
+            print(
+                escape_control_characters(
+                    f"Checked as {rubric}. If yours is another assignment, add --rubric {path / RUBRIC_FILE}"
+                )
+            )
         raise typer.Exit(1)

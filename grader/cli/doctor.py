@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import typer
 
 from grader.errors import UsageError
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 _TOOLS = ("g++", "as", "ld", "nm", "readelf", "ldd")
 _WHEELS = ("cupy-cuda13x", "nvidia-cuda-nvrtc", "nvidia-cuda-runtime", "nvidia-cuda-cccl", "nvidia-cuda-crt")
@@ -33,7 +33,7 @@ def doctor() -> None:
     """Checks that this machine has all that grading needs."""
     can_grade = True
     for row in _rows():
-        print(f"{row.state:<8}{row.subject:<13}{harmless(row.found)}", flush=True)
+        print(f"{row.state:<8}{row.subject:<13}{escape_control_characters(row.found)}", flush=True)
         if row.advice:
             print(f"{'':<21}{row.advice}")
         can_grade = can_grade and row.state != "missing"
@@ -56,7 +56,7 @@ def _rows() -> Iterator[Row]:
 
 
 def _compiler() -> Row:
-    from grader.build.toolchain import toolchain
+    from grader.cuda.compiler.toolchain import toolchain
 
     if absent := [tool for tool in _TOOLS if shutil.which(tool) is None]:
         return Row("missing", "Compiler", f"not on the PATH: {', '.join(absent)}", _GET_TOOLS)
@@ -74,8 +74,8 @@ def _nvrtc() -> Row:
 
 
 def _trial() -> Row:
-    from grader.build import Project, warm_up
-    from grader.build.toolchain import PRELUDES
+    from grader.cuda.compiler import Project, warm_up
+    from grader.cuda.compiler.toolchain import PRELUDES
 
     try:
         warm_up()
@@ -91,7 +91,7 @@ def _trial() -> Row:
 
 
 def _gpu() -> Row:
-    from grader.devices.gpu import gpu_name, gpu_problem
+    from grader.cuda.devices.gpu import gpu_name, gpu_problem
 
     if name := gpu_name():
         return Row("ok", "GPU", name)

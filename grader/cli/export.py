@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from grader.errors import UsageError
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 _FOLDER = typer.Argument(metavar="DIR", help="The folder that `grade` wrote.")
 _GRADEBOOK = typer.Option(metavar="FILE", help="Exported from Canvas or Blackboard, or Moodle's grading worksheet.")
@@ -44,16 +44,16 @@ def export(
     filled = fill(book, chosen, matching, scale)
     with replacing(out) as stream:
         stream.write(filled.data)
-    print(harmless(sentence("export.filled", count=filled.count, column=chosen.title, path=out)))
+    print(escape_control_characters(sentence("export.filled", count=filled.count, column=chosen.title, path=out)))
     warnings = staleness(folder, grades)
     if not chosen.maximum:
         warnings.append(sentence("export.no-maximum", column=chosen.title, max_score=max_score))
     if reports:
         with replacing(reports) as stream:
             count = write_bundle(stream, folder, grades, book, matching)
-        print(harmless(sentence("export.bundled", count=count, path=reports)))
+        print(escape_control_characters(sentence("export.bundled", count=count, path=reports)))
         if book.system == "canvas" and any(grade.system != "canvas" for grade in grades):
             warnings.append(sentence("export.not-from-canvas"))
     warnings += ["\n  ".join([sentence(f"export.{key}"), *students]) for key, students in filled.notes.items()]
     for warning in warnings:
-        print(f"Warning: {harmless(warning)}", file=sys.stderr)
+        print(f"Warning: {escape_control_characters(warning)}", file=sys.stderr)

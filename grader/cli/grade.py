@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, JobsOption, RubricOption, WeakSandboxOption
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 if TYPE_CHECKING:
     from grader.classroom.run import Outcome
@@ -45,7 +45,7 @@ def grade(
         print("Stopped. All that was finished is kept, and the same command carries on.", file=sys.stderr)
         raise typer.Exit(130) from None
     for line in _account(outcome, out):
-        print(harmless(line))
+        print(escape_control_characters(line))
     raise typer.Exit(3 if any(row.status == "grader_error" for row in outcome.rows) else 0)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.options import DEFAULT_RUBRIC, RubricOption
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 
 def gradescope(
@@ -21,5 +21,9 @@ def gradescope(
     loaded = load_rubric(rubric)
     with replacing(out) as stream:
         write_autograder(stream, loaded)
-    print(harmless(f"Wrote {out}. On Gradescope, set the autograder's points to {sum(loaded.max_scores.values()):g}."))
+    print(
+        escape_control_characters(
+            f"Wrote {out}. On Gradescope, set the autograder's points to {sum(loaded.max_scores.values()):g}."
+        )
+    )
     print("It holds the rubric's keys and the model solution, so keep it from students.")

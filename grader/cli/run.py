@@ -7,7 +7,7 @@ import typer
 
 from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, RubricOption
 from grader.errors import UsageError
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 # Options that are not ours, such as libwb's -i, are the program's.
 SETTINGS = {"ignore_unknown_options": True}
@@ -21,17 +21,17 @@ def run(
     device: DeviceOption = DeviceChoice.auto,
 ) -> None:
     """Runs your own main, with or without a GPU, and then lists any hazards. It may write in the current folder."""
-    from grader.build import warm_up
+    from grader.cuda.compiler import warm_up
 
     warm_up()  # while the rest is imported
 
-    from grader.build import Project
     from grader.checks import run_findings
+    from grader.cuda.compiler import Project
+    from grader.cuda.runtime.interactive import run_main
     from grader.grading import choose_device
     from grader.intake import read_path
     from grader.reports import print_findings
     from grader.rubric.load import load_rubric
-    from grader.runtime.interactive import run_main
 
     loaded, kind = load_rubric(rubric), choose_device(device)
     if loaded.code is None or loaded.code.entry == "kernel":
@@ -58,4 +58,4 @@ def run(
 
 
 def _say(message: str) -> None:
-    typer.echo(f"mmgrade: {harmless(message)}", err=True)
+    typer.echo(f"mmgrade: {escape_control_characters(message)}", err=True)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.cli.options import DEFAULT_RUBRIC, RubricOption
 from grader.errors import UsageError
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 
 def starter(
@@ -16,7 +16,7 @@ def starter(
     rubric: RubricOption = DEFAULT_RUBRIC,
 ) -> None:
     """Writes the hand-out: the skeleton, the task, the public inputs, and the rubric less its secrets."""
-    from grader.build import with_macro
+    from grader.cuda.compiler import with_macro
     from grader.rubric.handout import handout_files
     from grader.rubric.load import load_rubric
     from grader.rubric.schema import shape_of
@@ -34,4 +34,4 @@ def starter(
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    print(f"Wrote {len(files)} files. Start with {harmless(str(folder / 'TASK.md'))}.")
+    print(f"Wrote {len(files)} files. Start with {escape_control_characters(str(folder / 'TASK.md'))}.")

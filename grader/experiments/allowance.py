@@ -14,7 +14,7 @@ class OutOfTime(Exception):
     pass
 
 
-class Allowance:
+class CpuTimeLimit:
     """CPU time, the compilers' and the program's included, so that a busy machine changes nothing."""
 
     def __init__(self, cpu_seconds: float) -> None:

@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import cached_property
 
-from grader.build import Project, with_macro
-from grader.build.artefacts import DeviceSide, HostSide, Kernel
-from grader.devices.cpu import CpuDevice
-from grader.devices.interface import Launch
-from grader.experiments.allowance import Allowance
+from grader.cuda.compiler import Project, with_macro
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.interface import Launch
+from grader.experiments.allowance import CpuTimeLimit
 from grader.experiments.direct import Binding, bind, bind_as_stated, covering_grid, run_directly, stated_geometry
 from grader.experiments.edits import helpers_of_another_starter
-from grader.experiments.evidence import Geometry, OwnRun, Trial
+from grader.experiments.evidence import Geometry, KernelRun, ProgramRun
 from grader.experiments.expected import Expected, expected_product
 from grader.experiments.hosted import Program, run_own
 from grader.experiments.stand_in import run_with_stand_in
 from grader.records import Place, Shape
-from grader.rubric.inputs import Problem, probe
+from grader.rubric.inputs import TestInput, probe
 from grader.rubric.schema import Code, shape_of
 
 USUAL_BLOCK = (16, 16, 1)
@@ -33,11 +33,11 @@ def project_at(sources: Mapping[str, str], code: Code, side: int) -> Project:
     return Project(sized(sources, code, side) or sources, code.units, "\n".join(code.driver.values()))
 
 
-class Bench:
+class SubmissionRunner:
     def __init__(self, sources: Mapping[str, str], code: Code, cleanup: ExitStack) -> None:
         self.sources, self.code, self.shape = sources, code, shape_of(code.size)
         self._cleanup = cleanup
-        self._allowance = Allowance(code.cpu_seconds)
+        self._allowance = CpuTimeLimit(code.cpu_seconds)
         self._projects: dict[int, Project] = {}
         self._hosts: dict[int, HostSide] = {}
         self._device_sides: dict[tuple[int, tuple[str, ...], bool], DeviceSide] = {}
@@ -64,10 +64,10 @@ class Bench:
         self._allowance.before_a_step()
         return Program(host, code, self.code.entry, self._starter_lines, self.sources)
 
-    def expected(self, problem: Problem) -> Expected:
+    def expected(self, problem: TestInput) -> Expected:
         return expected_product(problem, self.code.tolerance, "cpu")
 
-    def own(self, problem: Problem, *, debug: bool = False, with_pictures: bool = False) -> OwnRun | None:
+    def own(self, problem: TestInput, *, debug: bool = False, with_pictures: bool = False) -> ProgramRun | None:
         program = self.program(problem.shape, debug)
         if not program.host.library or program.code.ptx is None:
             return None
@@ -75,14 +75,14 @@ class Bench:
 
     def direct(
         self,
-        problem: Problem,
+        problem: TestInput,
         kernel: str,
         geometry: Geometry,
         *,
         debug: bool = False,
         zero_p: bool = False,
         with_pictures: bool = False,
-    ) -> Trial | None:
+    ) -> KernelRun | None:
         side = self.device_side(problem.shape, debug)
         binding = self.binding(side, kernel)
         if side.ptx is None or binding is None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from grader.experiments.evidence import Cell, Comparison, Pattern
 from grader.experiments.expected import Expected
 from grader.records import Matrix
-from grader.rubric.inputs import Problem
+from grader.rubric.inputs import TestInput
 
 Mask = NDArray[np.bool_]
 # These only choose the explanation. Whether a cell is right is the rubric's tolerance alone.
@@ -17,7 +17,7 @@ LOOKS_ROUNDED = 0.02
 MAX_DRAWN_CELLS = 256 * 256
 
 
-def compare(output: Matrix | None, problem: Problem, expected: Expected, written: Mask | None = None) -> Comparison:
+def compare(output: Matrix | None, problem: TestInput, expected: Expected, written: Mask | None = None) -> Comparison:
     if output is None:
         return Comparison("absent")
     if output.shape != expected.product.shape:
@@ -45,7 +45,7 @@ def compare(output: Matrix | None, problem: Problem, expected: Expected, written
 
 
 def _diagnosis(
-    output: Matrix, problem: Problem, expected: Expected, written: Mask, right: Mask
+    output: Matrix, problem: TestInput, expected: Expected, written: Mask, right: Mask
 ) -> tuple[Pattern, tuple[int, ...]]:
     if right[written].all():
         return "unwritten", ()
@@ -69,7 +69,7 @@ def _diagnosis(
     return "imprecise" if is_close else "other", ()
 
 
-def _classic_mistakes(problem: Problem, product: Matrix) -> Iterator[tuple[Pattern, Matrix]]:
+def _classic_mistakes(problem: TestInput, product: Matrix) -> Iterator[tuple[Pattern, Matrix]]:
     rows, inner, cols = problem.shape
     m, n = problem.m, problem.n
     m_by_columns, n_by_columns = m.reshape(inner, rows).T, n.reshape(cols, inner).T
@@ -83,7 +83,7 @@ def _classic_mistakes(problem: Problem, product: Matrix) -> Iterator[tuple[Patte
 
 
 def _times_each_term_was_added(
-    values: NDArray[np.float64], problem: Problem, written: Mask, scale: float
+    values: NDArray[np.float64], problem: TestInput, written: Mask, scale: float
 ) -> NDArray[np.float64] | None:
     """Solves P[i, j] = sum over k of times[k] * M[i, k] * N[k, j]. None unless whole numbers fit."""
     inner = problem.shape[1]

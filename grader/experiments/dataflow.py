@@ -7,10 +7,10 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from grader.devices.interface import Branch, Counts, Launch, LaunchReport, Touched, Traffic
+from grader.cuda.devices.interface import Branch, Counts, Launch, LaunchReport, Touched, Traffic
 from grader.experiments.evidence import Grid, Work
 from grader.records import Matrix
-from grader.rubric.inputs import Problem
+from grader.rubric.inputs import TestInput
 
 Words = NDArray[np.uint32]
 Ints = NDArray[np.int64]
@@ -39,11 +39,11 @@ def as_floats(words: Words, tags: NDArray[np.integer]) -> tuple[Matrix, Ints]:
     return np.concatenate([words.view(np.float32), doubles]), np.concatenate([tags, tags[:pairs:2]]).astype(np.int64)
 
 
-def input_values(problem: Problem) -> Matrix:
+def input_values(problem: TestInput) -> Matrix:
     return np.concatenate([problem.m.ravel(), problem.n.ravel()])
 
 
-def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
+def follow(ran: Sequence[Ran], problem: TestInput) -> Flow:
     distinct, element_of = np.unique(input_values(problem), return_inverse=True)
     seen: NDArray[np.bool_] = np.zeros(len(distinct), bool)
     stored, stored_by, foreign = np.empty(0, np.float32), np.empty(0, np.int64), [np.empty(0, np.float32)]
@@ -82,7 +82,7 @@ def follow(ran: Sequence[Ran], problem: Problem) -> Flow:
     )
 
 
-def work_done(flow: Flow, problem: Problem, writer_of: Ints, with_pictures: bool) -> Work:
+def work_done(flow: Flow, problem: TestInput, writer_of: Ints, with_pictures: bool) -> Work:
     m, n = problem.m, problem.n
     # A kernel may skip an element that only ever meets zeros.
     needed = np.concatenate(
@@ -129,7 +129,7 @@ def _loaded(area: Touched, distinct: Matrix) -> tuple[Ints, Ints, Matrix]:
     return index[is_real & is_input], times[is_real & is_input], values[is_real & ~is_input & (values != 0)]
 
 
-def _name(area: Touched, loaded: Matrix, problem: Problem) -> dict[int, str]:
+def _name(area: Touched, loaded: Matrix, problem: TestInput) -> dict[int, str]:
     held = [name for name, matrix in (("M", problem.m), ("N", problem.n)) if np.isin(loaded, matrix).any()]
     return {area.address: held[0]} if len(held) == 1 else {}
 

@@ -7,14 +7,14 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.build.artefacts import Kernel, Parameter
-from grader.devices.interface import Device, Hazard, Launch
+from grader.cuda.compiler.artefacts import Kernel, Parameter
+from grader.cuda.devices.interface import Device, Hazard, Launch
 from grader.experiments.compare import compare
 from grader.experiments.dataflow import follow, work_done
-from grader.experiments.evidence import Geometry, Trial
+from grader.experiments.evidence import Geometry, KernelRun
 from grader.experiments.expected import Addresses, Expected, download, upload
 from grader.records import Dim3, Shape
-from grader.rubric.inputs import Problem
+from grader.rubric.inputs import TestInput
 from grader.rubric.schema import BareLaunch
 
 Argument = str | bytes  # a matrix or a side by name, or a constant
@@ -96,12 +96,12 @@ def run_directly(
     device: Device,
     binding: Binding,
     geometry: Geometry,
-    problem: Problem,
+    problem: TestInput,
     expected: Expected,
     *,
     zero_p: bool = False,
     with_pictures: bool = False,
-) -> Trial:
+) -> KernelRun:
     addresses = upload(device, problem)
     if zero_p:
         device.write(addresses[2], bytes(expected.product.nbytes))
@@ -112,7 +112,7 @@ def run_directly(
         if area.address == addresses[2]:
             writer_of[:] = area.writer[: writer_of.size].reshape(writer_of.shape)
     output = download(device, addresses[2], problem.shape)
-    return Trial(
+    return KernelRun(
         shape=problem.shape,
         kernel=binding.kernel.name,
         geometry=geometry,

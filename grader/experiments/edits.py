@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from grader.build import outline
+from grader.cuda.compiler import outline
 from grader.experiments.evidence import Edit
 from grader.records import Place
 

@@ -4,11 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.build.artefacts import Diagnostic
-from grader.devices.interface import Counts, Fault, Hazard
+from grader.cuda.compiler.artefacts import Diagnostic
+from grader.cuda.devices.interface import Counts, Fault, Hazard
+from grader.cuda.runtime.trace import Allocation, Call, EarlyAccess, Ending
 from grader.records import Dim3, Place, Shape
 from grader.result import Timing
-from grader.runtime.trace import Allocation, Call, EarlyAccess, Ending
 
 Grid = tuple[tuple[int, ...], ...]
 Pattern = Literal[
@@ -70,7 +70,7 @@ class Work(Struct, frozen=True):
     writer_of: Grid = ()
 
 
-class Trial(Struct, frozen=True):
+class KernelRun(Struct, frozen=True):
     """The kernel's side of a run: what it left in device memory, and how."""
 
     shape: Shape
@@ -114,14 +114,14 @@ class Trace(Struct, frozen=True):
         return [call for call in self.calls if call.kind == "launch"]
 
 
-class OwnRun(Struct, frozen=True):
+class ProgramRun(Struct, frozen=True):
     """The student's host code with the student's kernel."""
 
     trace: Trace
     output: str
     returned: Comparison  # P as the host left it
     computed_on: Literal["device", "host", "unclear"] | None  # None if P is wrong
-    trial: Trial | None  # None if no kernel ran
+    trial: KernelRun | None  # None if no kernel ran
 
     @property
     def delivered(self) -> bool:
@@ -144,13 +144,13 @@ class StandInRun(Struct, frozen=True):
     host_arguments: tuple[str, ...]  # those of "M", "N" and "P" whose host memory was passed to a launch
 
 
-class Study(Struct, frozen=True):
+class RunsAtSize(Struct, frozen=True):
     """The runs that were made on one input. Each is None if it could not be made, or would tell us nothing."""
 
     shape: Shape
-    own: OwnRun | None = None
-    replay: Trial | None = None  # the student's grid and block, with memory set up by us
-    standard: Trial | None = None
+    own: ProgramRun | None = None
+    replay: KernelRun | None = None  # the student's grid and block, with memory set up by us
+    standard: KernelRun | None = None
     stand_in: StandInRun | None = None
     errors: tuple[Diagnostic, ...] = ()  # of the build at this size
 
@@ -163,8 +163,8 @@ class GpuRun(Struct, frozen=True):
 class Demo(Struct, frozen=True):
     name: str
     hidden: bool
-    run: Study
-    closer_look: Study | None = None  # at a public input of this shape, if the run had a flaw
+    run: RunsAtSize
+    closer_look: RunsAtSize | None = None  # at a public input of this shape, if the run had a flaw
     gpu: GpuRun | None = None
 
 
@@ -187,9 +187,9 @@ class CodeEvidence(Struct, frozen=True):
     host_diagnostics: tuple[Diagnostic, ...]
     device_diagnostics: tuple[Diagnostic, ...]
     kernels: dict[str, Place | None]
-    main: Study  # at the assignment's size
+    main: RunsAtSize  # at the assignment's size
     demos: tuple[Demo, ...] = ()
-    sweep: tuple[Study, ...] = ()
+    sweep: tuple[RunsAtSize, ...] = ()
     unset_variables: tuple[Hazard, ...] = ()  # seen with the optimiser off
     main_run: MainRun | None = None
     size_was_varied: bool = True  # False if the size macro was not found

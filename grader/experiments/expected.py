@@ -8,12 +8,12 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from grader.build import Project
-from grader.devices.cpu import CpuDevice
-from grader.devices.interface import Device, Launch
+from grader.cuda.compiler import Project
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.interface import Device, Launch
 from grader.paths import REFERENCE
 from grader.records import DeviceKind, Matrix, Shape
-from grader.rubric.inputs import Problem
+from grader.rubric.inputs import TestInput
 
 REFERENCE_TILE = 16  # as in reference/tiled_kernel.cu
 EPSILON = float(np.finfo(np.float32).eps)
@@ -28,12 +28,12 @@ class Expected(Struct, frozen=True):
 def open_device(kind: DeviceKind, ptx: str) -> AbstractContextManager[Device]:
     if kind == "cpu":
         return nullcontext(CpuDevice(ptx))
-    from grader.devices.gpu import open_gpu
+    from grader.cuda.devices.gpu import open_gpu
 
     return open_gpu(ptx)
 
 
-def expected_product(problem: Problem, tolerance: float, kind: DeviceKind) -> Expected:
+def expected_product(problem: TestInput, tolerance: float, kind: DeviceKind) -> Expected:
     product, unit = _reference_product(problem.m.tobytes(), problem.n.tobytes(), problem.shape, kind)
     return Expected(product, np.float32(tolerance) * unit)
 
@@ -56,7 +56,7 @@ def reference_launch(shape: Shape, addresses: Addresses) -> Launch:
     return Launch("reference_tiled", grid, (REFERENCE_TILE, REFERENCE_TILE, 1), 0, tuple(arguments))
 
 
-def upload(device: Device, problem: Problem) -> Addresses:
+def upload(device: Device, problem: TestInput) -> Addresses:
     """M and N on the device, and room for P, which is left unset."""
     rows, _, cols = problem.shape
     m, n, p = (device.allocate(size) for size in (problem.m.nbytes, problem.n.nbytes, 4 * rows * cols))
@@ -78,7 +78,7 @@ def _reference_product(m_bytes: bytes, n_bytes: bytes, shape: Shape, kind: Devic
     m = np.frombuffer(m_bytes, np.float32).reshape(rows, inner)
     n = np.frombuffer(n_bytes, np.float32).reshape(inner, cols)
     with open_device(kind, reference_ptx()) as device:
-        addresses = upload(device, Problem("reference", m, n))
+        addresses = upload(device, TestInput("reference", m, n))
         fault = device.launch(reference_launch(shape, addresses)).fault
         product = download(device, addresses[2], shape)
     # A dot product of k terms, summed in any order, is within k * epsilon / 2 * (|M| . |N|) of the truth.

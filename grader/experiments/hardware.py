@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from grader.experiments.bench import Bench
+from grader.experiments.bench import SubmissionRunner
 from grader.experiments.compare import compare
-from grader.experiments.evidence import Demo, Geometry, GpuRun, Study, Trial
+from grader.experiments.evidence import Demo, Geometry, GpuRun, KernelRun, RunsAtSize
 from grader.experiments.expected import download, expected_product, open_device, reference_launch, reference_ptx, upload
 from grader.paths import cache_folder
 from grader.records import DeviceKind
 from grader.result import Timing
-from grader.rubric.inputs import Problem, probe
+from grader.rubric.inputs import TestInput, probe
 from grader.rubric.schema import shape_of
 from grader.wording import sentence
 
 
-def confirmed_on_gpu(bench: Bench, demo: Demo, problem: Problem) -> Demo:
+def confirmed_on_gpu(bench: SubmissionRunner, demo: Demo, problem: TestInput) -> Demo:
     trial = _trial(bench, demo.run)
     is_unsupported = trial is not None and trial.fault is not None and trial.fault.kind == "unsupported"
     has_finished = demo.run.own is None or demo.run.own.trace.finished
@@ -26,7 +26,7 @@ def confirmed_on_gpu(bench: Bench, demo: Demo, problem: Problem) -> Demo:
     return replace(demo, gpu=_run(bench, problem, trial)[0])
 
 
-def timings(bench: Bench, main: Study, demos: list[Demo], device: DeviceKind) -> Iterator[Timing]:
+def timings(bench: SubmissionRunner, main: RunsAtSize, demos: list[Demo], device: DeviceKind) -> Iterator[Timing]:
     trial = _trial(bench, main)
     is_sound = all((run := _trial(bench, demo.run)) and run.flawless for demo in demos)
     for shape in map(shape_of, bench.code.large_sizes):
@@ -38,17 +38,17 @@ def timings(bench: Bench, main: Study, demos: list[Demo], device: DeviceKind) ->
             yield _timing(bench, probe(shape), trial)
 
 
-def _trial(bench: Bench, study: Study) -> Trial | None:
+def _trial(bench: SubmissionRunner, study: RunsAtSize) -> KernelRun | None:
     return study.standard if bench.code.entry == "kernel" else study.own.trial if study.own else None
 
 
-def _shares_little(trial: Trial) -> bool:
+def _shares_little(trial: KernelRun) -> bool:
     """A kernel whose threads each do much of the product would hold the GPU for minutes at a large size."""
     rows, inner, cols = trial.shape
     return trial.work.counts.multiplies > 8 * rows * inner * cols or trial.work.counts.working_threads < 16
 
 
-def _run(bench: Bench, problem: Problem, trial: Trial) -> tuple[GpuRun, Geometry | None]:
+def _run(bench: SubmissionRunner, problem: TestInput, trial: KernelRun) -> tuple[GpuRun, Geometry | None]:
     """Also gives the geometry of the launch, if there was just one."""
     program = bench.program(problem.shape)
     expected = expected_product(problem, bench.code.tolerance, "gpu")
@@ -66,8 +66,8 @@ def _run(bench: Bench, problem: Problem, trial: Trial) -> tuple[GpuRun, Geometry
     return GpuRun(replace(compare(run.product, problem, expected), cells=()), trouble), next(iter(only), None)
 
 
-def _timing(bench: Bench, problem: Problem, trial: Trial) -> Timing:
-    from grader.devices.gpu import open_gpu
+def _timing(bench: SubmissionRunner, problem: TestInput, trial: KernelRun) -> Timing:
+    from grader.cuda.devices.gpu import open_gpu
 
     shape = problem.shape
     run, geometry = _run(bench, problem, trial)

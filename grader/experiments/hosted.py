@@ -11,19 +11,19 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.build.artefacts import DeviceSide, HostSide
-from grader.devices.interface import Device, Hazard, Launch
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide
+from grader.cuda.devices.interface import Device, Hazard, Launch
+from grader.cuda.runtime import run_host
+from grader.cuda.runtime.trace import Call, CallFunction, Ending, HostRun, RunMain
 from grader.experiments.compare import compare
 from grader.experiments.dataflow import Flow, Ints, Ran, follow, work_done, writers_by_value
 from grader.experiments.direct import named
-from grader.experiments.evidence import Comparison, Geometry, OwnRun, Trace, Trial, Work
+from grader.experiments.evidence import Comparison, Geometry, KernelRun, ProgramRun, Trace, Work
 from grader.experiments.expected import Expected
 from grader.experiments.loops import outermost_loop
 from grader.records import Matrix, Place, Shape
-from grader.rubric.inputs import Problem
+from grader.rubric.inputs import TestInput
 from grader.rubric.matrix_files import matrix_text
-from grader.runtime import run_host
-from grader.runtime.trace import Call, CallFunction, Ending, HostRun, RunMain
 
 MAX_KEPT_OUTPUT = 8000
 MAX_KEPT_HAZARDS = 40
@@ -36,7 +36,7 @@ class Program(Struct, frozen=True):
     starter_lines: frozenset[Place] = frozenset()
     sources: Mapping[str, str] = {}
 
-    def run(self, device: Device, problem: Problem, check_launches: bool = True) -> HostRun:
+    def run(self, device: Device, problem: TestInput, check_launches: bool = True) -> HostRun:
         if self.entry == "function":
             job = CallFunction(problem.m, problem.n)
             return run_host(self.host, self.code, device, job, check_launches=check_launches)
@@ -62,7 +62,9 @@ class Program(Struct, frozen=True):
         return next((place for place in (call.place, *call.callers) if place not in self.starter_lines), call.place)
 
 
-def run_own(program: Program, device: Device, problem: Problem, expected: Expected, with_pictures: bool) -> OwnRun:
+def run_own(
+    program: Program, device: Device, problem: TestInput, expected: Expected, with_pictures: bool
+) -> ProgramRun:
     run = program.run(device, problem)
     ran = [(call.launch, call.report) for call in run.calls if call.launch and call.report]
     flow = follow(ran, problem)
@@ -87,7 +89,7 @@ def run_own(program: Program, device: Device, problem: Problem, expected: Expect
     computed_on = None
     if returned.pattern == "right" and run.product is not None:
         computed_on = _computed_on(run.product, is_held, flow, trial, problem)
-    return OwnRun(program.trace(run), run.output[:MAX_KEPT_OUTPUT], returned, computed_on, trial)
+    return ProgramRun(program.trace(run), run.output[:MAX_KEPT_OUTPUT], returned, computed_on, trial)
 
 
 def pointers_in(launch: Launch) -> list[int]:
@@ -104,13 +106,13 @@ def _could_fetch(run: HostRun) -> bool:
 
 def _trial(
     program: Program, ran: Sequence[Ran], shape: Shape, product: Comparison, work: Work, names: dict[int, str]
-) -> Trial:
+) -> KernelRun:
     launch, _ = max(ran, key=lambda pair: (pair[1].fault is not None, pair[1].counts.multiplies))
     hazards: dict[object, Hazard] = {}
     for _, report in ran:
         for hazard in named(report.hazards, names):
             hazards.setdefault((hazard.kind, hazard.place, hazard.variable, hazard.access), hazard)
-    return Trial(
+    return KernelRun(
         shape=shape,
         kernel=next((kernel.name for kernel in program.code.kernels if kernel.entry == launch.entry), launch.entry),
         geometry=Geometry(launch.grid, launch.block, launch.shared_bytes),
@@ -146,7 +148,7 @@ def _output_on_device(run: HostRun, ran: Sequence[Ran], shape: Shape) -> tuple[i
 
 
 def _computed_on(
-    output: Matrix, is_held: bool, flow: Flow, trial: Trial | None, problem: Problem
+    output: Matrix, is_held: bool, flow: Flow, trial: KernelRun | None, problem: TestInput
 ) -> Literal["device", "host", "unclear"]:
     """On the device means that P holds what kernels stored, and that they loaded M and N and did the multiplying."""
     products = int((problem.m != 0).sum(axis=0) @ (problem.n != 0).sum(axis=1))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from grader.build.tokens import COMMENT, WORD, closing, tokenize
+from grader.cuda.compiler.tokens import COMMENT, WORD, closing, tokenize
 from grader.records import Place
 
 

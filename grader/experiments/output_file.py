@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.devices.cpu import CpuDevice
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.runtime import run_host
+from grader.cuda.runtime.trace import RunMain
 from grader.experiments.evidence import MainRun
 from grader.experiments.expected import Expected
 from grader.experiments.hosted import MAX_KEPT_OUTPUT, Program
-from grader.rubric.inputs import Problem
+from grader.rubric.inputs import TestInput
 from grader.rubric.matrix_files import MAX_BYTES, matrix_text
-from grader.runtime import run_host
-from grader.runtime.trace import RunMain
 
 _NUMBER = re.compile(rb"[-+]?[0-9]{1,50}(?:\.[0-9]{0,50})?(?:[eE][-+]?[0-9]{1,2})?")
 
 
-def run_main(program: Program, problem: Problem, expected: Expected) -> MainRun:
+def run_main(program: Program, problem: TestInput, expected: Expected) -> MainRun:
     with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
         Path(scratch, "m.txt").write_text(matrix_text(problem.m), encoding="ascii")
         Path(scratch, "n.txt").write_text(matrix_text(problem.n), encoding="ascii")

@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import cache
 
-from grader.build import warm_up
-from grader.devices.gpu import warm_up_gpu
-from grader.devices.interface import Hazard
-from grader.experiments.bench import Bench, sized
+from grader.cuda.compiler import warm_up
+from grader.cuda.devices.gpu import warm_up_gpu
+from grader.cuda.devices.interface import Hazard
+from grader.experiments.bench import SubmissionRunner, sized
 from grader.experiments.edits import edits_outside
-from grader.experiments.evidence import CodeEvidence, Demo, Study
+from grader.experiments.evidence import CodeEvidence, Demo, RunsAtSize
 from grader.experiments.hardware import confirmed_on_gpu, timings
 from grader.experiments.output_file import run_main
 from grader.experiments.studies import full_study, standard_trial
 from grader.experiments.sweep import sweep
 from grader.records import DeviceKind, Shape
-from grader.rubric.inputs import Problem, demo_problems, probe
+from grader.rubric.inputs import TestInput, demo_problems, probe
 from grader.rubric.schema import Code
 
 
@@ -24,7 +24,7 @@ def run_experiments(sources: Mapping[str, str], code: Code, device: DeviceKind) 
     if device == "gpu":
         warm_up_gpu()
     with ExitStack() as cleanup:
-        bench = Bench(sources, code, cleanup)
+        bench = SubmissionRunner(sources, code, cleanup)
         main = full_study(bench, probe(bench.shape), None)
         problems = demo_problems(code)
         look_at = cache(lambda shape: full_study(bench, probe(shape), main))
@@ -52,18 +52,20 @@ def run_experiments(sources: Mapping[str, str], code: Code, device: DeviceKind) 
         )
 
 
-def _demo(bench: Bench, problem: Problem, main: Study, look_at: Callable[[Shape], Study]) -> Demo:
+def _demo(
+    bench: SubmissionRunner, problem: TestInput, main: RunsAtSize, look_at: Callable[[Shape], RunsAtSize]
+) -> Demo:
     if _hangs(main) and problem.shape == main.shape:
-        return Demo(problem.name, problem.hidden, Study(problem.shape))
+        return Demo(problem.name, problem.hidden, RunsAtSize(problem.shape))
     if bench.code.entry == "kernel":
-        run = Study(problem.shape, standard=standard_trial(bench, problem, main))
+        run = RunsAtSize(problem.shape, standard=standard_trial(bench, problem, main))
         return Demo(problem.name, problem.hidden, run)
-    run = Study(problem.shape, own=bench.own(problem))
+    run = RunsAtSize(problem.shape, own=bench.own(problem))
     needs_a_look = problem.shape != main.shape and not (run.own and run.own.flawless)
     return Demo(problem.name, problem.hidden, run, look_at(problem.shape) if needs_a_look else None)
 
 
-def _unset_variables(bench: Bench, main: Study) -> tuple[Hazard, ...]:
+def _unset_variables(bench: SubmissionRunner, main: RunsAtSize) -> tuple[Hazard, ...]:
     """The optimiser may give an unset variable any value, and then leaves no trace of it. With -G it folds nothing."""
     problem, trial = probe(main.shape), None
     if main.own and main.own.trial and not main.own.trial.fault and main.own.trial.product.unwritten == 0:
@@ -78,7 +80,7 @@ def _unset_variables(bench: Bench, main: Study) -> tuple[Hazard, ...]:
     )
 
 
-def _hangs(study: Study) -> bool:
+def _hangs(study: RunsAtSize) -> bool:
     if study.own:
         return study.own.trace.ending.kind in ("timed-out", "flooded")
     return study.standard is not None and study.standard.endless

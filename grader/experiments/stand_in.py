@@ -6,12 +6,12 @@ values. Unlike the true product, those cannot get into P by any other road than 
 
 import numpy as np
 
-from grader.devices.cpu import CpuDevice
-from grader.devices.interface import Launch, LaunchReport
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.interface import Launch, LaunchReport
 from grader.experiments.dataflow import Words, as_floats
 from grader.experiments.evidence import StandInRun
 from grader.experiments.hosted import Program, pointers_in
-from grader.rubric.inputs import Problem
+from grader.rubric.inputs import TestInput
 
 FIRST_MARK = 0x41A00001  # as floats, a run of values just above 20; as doubles, of values near 2^27
 MAX_INSPECTED_BYTES = 4 * 2**20
@@ -19,7 +19,7 @@ MAX_INSPECTED_LAUNCHES = 1100
 
 
 class StandInDevice:
-    def __init__(self, ptx: str, problem: Problem) -> None:
+    def __init__(self, ptx: str, problem: TestInput) -> None:
         self._memory = CpuDevice(ptx)
         self._inputs = {"M": problem.m.ravel(), "N": problem.n.ravel()}
         self._sizes: dict[int, int] = {}
@@ -102,7 +102,7 @@ def marks(count: int) -> Words:
     return np.arange(FIRST_MARK, FIRST_MARK + count, dtype=np.uint32)
 
 
-def run_with_stand_in(program: Program, problem: Problem) -> StandInRun:
+def run_with_stand_in(program: Program, problem: TestInput) -> StandInRun:
     device = StandInDevice(program.code.ptx or "", problem)
     run = program.run(device, problem, check_launches=False)
     stored = marks(device.marked_words)

@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from grader.build.artefacts import Diagnostic
-from grader.experiments.bench import Bench
+from grader.cuda.compiler.artefacts import Diagnostic
+from grader.experiments.bench import SubmissionRunner
 from grader.experiments.direct import other_coverings
-from grader.experiments.evidence import Study, Trial
+from grader.experiments.evidence import KernelRun, RunsAtSize
 from grader.experiments.stand_in import run_with_stand_in
-from grader.rubric.inputs import Problem
+from grader.rubric.inputs import TestInput
 
 
-def full_study(bench: Bench, problem: Problem, main: Study | None) -> Study:
+def full_study(bench: SubmissionRunner, problem: TestInput, main: RunsAtSize | None) -> RunsAtSize:
     """`main` is None while it is itself being made."""
     study = own_study(bench, problem, with_pictures=main is None)
     standard = standard_trial(bench, problem, main or study, with_pictures=main is None)
@@ -19,7 +19,7 @@ def full_study(bench: Bench, problem: Problem, main: Study | None) -> Study:
     return replace(study, standard=standard, stand_in=run_with_stand_in(program, problem) if needs_stand_in else None)
 
 
-def own_study(bench: Bench, problem: Problem, with_pictures: bool = False) -> Study:
+def own_study(bench: SubmissionRunner, problem: TestInput, with_pictures: bool = False) -> RunsAtSize:
     own = bench.own(problem, with_pictures=with_pictures)
     replay = None
     if own and (trial := own.trial) and (not trial.flawless or own.computed_on == "host") and not trial.endless:
@@ -28,12 +28,12 @@ def own_study(bench: Bench, problem: Problem, with_pictures: bool = False) -> St
         if is_single:
             replay = bench.direct(problem, trial.kernel, trial.geometry, zero_p=p_was_set, with_pictures=with_pictures)
     diagnostics = bench.host(problem.shape).diagnostics + bench.device_side(problem.shape).diagnostics
-    return Study(problem.shape, own=own, replay=replay, errors=errors_in(diagnostics))
+    return RunsAtSize(problem.shape, own=own, replay=replay, errors=errors_in(diagnostics))
 
 
 def standard_trial(
-    bench: Bench, problem: Problem, main: Study, debug: bool = False, with_pictures: bool = False
-) -> Trial | None:
+    bench: SubmissionRunner, problem: TestInput, main: RunsAtSize, debug: bool = False, with_pictures: bool = False
+) -> KernelRun | None:
     own = main.own.trial if main.own else None
     known = own or main.standard
     usual = bench.standard_geometry(problem.shape, known.geometry if known else None)

@@ -4,20 +4,20 @@ from math import prod
 
 from msgspec.structs import replace
 
-from grader.devices.interface import Launch
-from grader.experiments.bench import Bench
+from grader.cuda.devices.interface import Launch
+from grader.cuda.runtime import launch_refusal
+from grader.experiments.bench import SubmissionRunner
 from grader.experiments.direct import covering_grid
-from grader.experiments.evidence import Geometry, Study, Trial
+from grader.experiments.evidence import Geometry, KernelRun, RunsAtSize
 from grader.experiments.studies import errors_in, own_study, standard_trial
 from grader.rubric.inputs import probe
 from grader.rubric.schema import shape_of
-from grader.runtime import launch_refusal
 
 
-def sweep(bench: Bench, main: Study) -> tuple[Study, ...]:
+def sweep(bench: SubmissionRunner, main: RunsAtSize) -> tuple[RunsAtSize, ...]:
     shapes = [shape_of(size) for size in bench.code.other_sizes]
     studies = {
-        shape: Study(
+        shape: RunsAtSize(
             shape,
             standard=standard_trial(bench, probe(shape), main),
             errors=errors_in(bench.device_side(shape).diagnostics),
@@ -39,7 +39,7 @@ def sweep(bench: Bench, main: Study) -> tuple[Study, ...]:
     return tuple(studies[shape] for shape in shapes if shape in studies)
 
 
-def _standard_stands_for_own(main: Study, others: list[Study]) -> bool:
+def _standard_stands_for_own(main: RunsAtSize, others: list[RunsAtSize]) -> bool:
     """Where the size is compiled in, each size costs a host build. We stop when another would show nothing new."""
     tried = [study for study in others if study.own]
     if all(study.standard and study.standard.flawless for study in (main, *others)):
@@ -49,7 +49,7 @@ def _standard_stands_for_own(main: Study, others: list[Study]) -> bool:
     return is_standard and (bool(tried) or not (main.standard and main.standard.flawless))
 
 
-def _is_launched_as_standard(study: Study) -> bool:
+def _is_launched_as_standard(study: RunsAtSize) -> bool:
     """The same grid and block, and no better an outcome."""
     own, standard = study.own.trial if study.own else None, study.standard
     if not own or not standard or own.geometry != standard.geometry:
@@ -57,7 +57,7 @@ def _is_launched_as_standard(study: Study) -> bool:
     return standard.flawless or not (own.flawless or (study.replay and study.replay.flawless))
 
 
-def _with_the_launch_resized(bench: Bench, study: Study, main: Study) -> Trial | None:
+def _with_the_launch_resized(bench: SubmissionRunner, study: RunsAtSize, main: RunsAtSize) -> KernelRun | None:
     """A launch that never changes has the size written into it. That is no fault of the kernel."""
     usual, here = (one.own.trial if one.own else None for one in (main, study))
     if not bench.code.size_macro or not usual or not here or here.flawless or here.geometry != usual.geometry:
@@ -76,7 +76,7 @@ def _with_the_launch_resized(bench: Bench, study: Study, main: Study) -> Trial |
     return next((trial for trial in trials if trial and trial.flawless), None)
 
 
-def _may_earn_points(trial: Trial | None) -> bool:
+def _may_earn_points(trial: KernelRun | None) -> bool:
     """One thread that does every multiplication earns none, and is by far the slowest kernel to run."""
     if trial is None or trial.work.counts.busiest_multiplies >= prod(trial.shape):
         return False

@@ -8,7 +8,7 @@ from grader.reports import print_result
 from grader.result import Criterion, Result
 from grader.rubric.handout import has_hidden_inputs
 from grader.rubric.schema import Rubric
-from grader.text import harmless
+from grader.text import escape_control_characters
 from grader.wording import sentence
 
 Json = dict[str, Any]
@@ -65,7 +65,7 @@ def _shown_at_once(rubric: Rubric) -> set[str]:
 def _test(name: str, output: str, visible: bool) -> Json:
     return {
         "name": name,
-        "output": harmless(output),
+        "output": escape_control_characters(output),
         "output_format": "text",
         "visibility": "visible" if visible else "after_published",
     }

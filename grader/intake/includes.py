@@ -99,4 +99,4 @@ def _from_home(path: str, home: str) -> str:
 
 @cache
 def _our_headers() -> frozenset[str]:
-    return frozenset(path.name for path in (PACKAGE / "native" / "include").glob("*.h"))
+    return frozenset(path.name for path in (PACKAGE / "cuda" / "native" / "include").glob("*.h"))

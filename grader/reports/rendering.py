@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from grader.paths import TEMPLATES, cache_folder
 from grader.reports import phrases
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -28,7 +28,7 @@ class Inline(Struct, frozen=True):
 
 
 def render(template: str, **values: object) -> str:
-    return harmless(_environment().get_template(template).render(values))
+    return escape_control_characters(_environment().get_template(template).render(values))
 
 
 @cache

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from grader.reports.phrases import points
 from grader.reports.rows import Row
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 # Where a spreadsheet could start a formula: at the front of a cell, or after what some of them split cells on.
 _FORMULA_START = re.compile(r"^(?=\s*[=+\-@]|[\t\r])|(?<=[;\t\n])(?=[=+\-@])")
@@ -34,4 +34,4 @@ def _cells(row: Row, criteria: Sequence[str]) -> list[str]:
 
 
 def _text(cell: str) -> str:
-    return harmless(_FORMULA_START.sub("'", cell))
+    return escape_control_characters(_FORMULA_START.sub("'", cell))

@@ -9,7 +9,7 @@ from typing import TextIO
 from grader.records import Place
 from grader.reports.phrases import clipped, counted, points, title_of, worst_first
 from grader.result import Answer, Criterion, Finding, Result
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 WIDEST = 100
 NARROWEST = 40
@@ -41,12 +41,14 @@ class _Screen:
 
     def line(self, *parts: tuple[str, str]) -> None:
         """One line, never wrapped, from (text, style) pairs."""
-        shown = "".join(self._styled(harmless(text).replace("\n", "\\n"), style) for text, style in parts)
+        shown = "".join(
+            self._styled(escape_control_characters(text).replace("\n", "\\n"), style) for text, style in parts
+        )
         encoding = self.stream.encoding or "utf-8"
         print(shown.encode(encoding, "backslashreplace").decode(encoding), file=self.stream)
 
     def paragraph(self, text: str, indent: str = "  ", style: str = "") -> None:
-        for written in harmless(clipped(text, TEXT_CHARACTERS)).split("\n"):
+        for written in escape_control_characters(clipped(text, TEXT_CHARACTERS)).split("\n"):
             for line in textwrap.wrap(written, self.width - len(indent), break_on_hyphens=False):
                 self.line((indent + line, style))
 

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from grader.result import Answer, Criterion, Finding, Result
 from grader.review.ledger import Case
-from grader.text import harmless
+from grader.text import escape_control_characters
 
 _MOST_LINES = 25
 _MOST_CHARACTERS = 2500
@@ -25,9 +25,9 @@ def _console() -> Console:
 
 
 def say(text: str = "", style: str = "", indent: int = 0, marked: str = "") -> None:
-    shown = Text(harmless(text), style)
+    shown = Text(escape_control_characters(text), style)
     if marked:
-        shown.highlight_words([harmless(marked)], "reverse")
+        shown.highlight_words([escape_control_characters(marked)], "reverse")
     _console().print(Padding.indent(shown, indent) if indent else shown, soft_wrap=not indent)
 
 
@@ -35,7 +35,7 @@ def ask(prompt: str) -> str:
     """Raises EOFError at the end of the input."""
     if sys.stdin.isatty():
         import readline  # noqa: F401  (gives `input` its line editing)
-    typed = input(harmless(prompt))
+    typed = input(escape_control_characters(prompt))
     if not sys.stdin.isatty():
         print()
     return typed.encode(errors="replace").decode().strip()
@@ -45,7 +45,9 @@ def show(cases: Sequence[Case], position: str, root: Path, in_full: bool = False
     result, criterion = cases[0].result, cases[0].criterion
     names = [case.student + (f" ({case.result.student_name})" if case.result.student_name else "") for case in cases]
     say()
-    _console().rule(Text(harmless(f"{position}  {criterion.id}: {criterion.title}".strip(": "))), align="left")
+    _console().rule(
+        Text(escape_control_characters(f"{position}  {criterion.id}: {criterion.title}".strip(": "))), align="left"
+    )
     _field("Student" if len(cases) == 1 else f"{len(cases)} students, with equal answers", ", ".join(names))
     if criterion.answer:
         _answers([case.criterion.answer for case in cases if case.criterion.answer], root / result.student, in_full)

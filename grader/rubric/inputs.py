@@ -20,7 +20,7 @@ MAGNITUDES: dict[Values, tuple[float, float]] = {
 }
 
 
-class Problem(Struct, frozen=True):
+class TestInput(Struct, frozen=True):
     name: str
     m: Matrix
     n: Matrix
@@ -31,7 +31,7 @@ class Problem(Struct, frozen=True):
         return (self.m.shape[0], self.m.shape[1], self.n.shape[1])
 
 
-def demo_problems(code: Code) -> list[Problem]:
+def demo_problems(code: Code) -> list[TestInput]:
     problems = []
     for name, given in code.inputs.items():
         rows, inner, cols = shape = shape_of(given.size or code.size)
@@ -40,18 +40,18 @@ def demo_problems(code: Code) -> list[Problem]:
             n = np.frombuffer(given.n, np.float32).reshape(inner, cols)
         else:
             m, n = generate(name, shape, given.values)
-        problems.append(Problem(name, m, n, given.hidden))
+        problems.append(TestInput(name, m, n, given.hidden))
     if code.hidden:
         recipes = zip(cycle([problem.shape for problem in problems]), cycle(get_args(Values)))
         for number, (shape, values) in enumerate(islice(recipes, code.hidden.count), 1):
             m, n = generate(f"{code.hidden.seed}/{number}", shape, values)
-            problems.append(Problem(f"hidden {number}", m, n, hidden=True))
+            problems.append(TestInput(f"hidden {number}", m, n, hidden=True))
     return problems
 
 
-def probe(shape: Shape) -> Problem:
+def probe(shape: Shape) -> TestInput:
     """The public input on which a kernel is measured and explained."""
-    return Problem("probe", *generate("probe", shape, "signed"))
+    return TestInput("probe", *generate("probe", shape, "signed"))
 
 
 @cache

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from grader.build import compile_trusted
-from grader.devices.cpu import CpuDevice
-from grader.devices.gpu import open_gpu
-from grader.devices.interface import Launch
+from grader.cuda.compiler import compile_trusted
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.gpu import open_gpu
+from grader.cuda.devices.interface import Launch
 
 
 def run_kernel(source, *arguments, entry="k", grid=1, block=1, shared=0, debug=False, on="cpu", **options):

@@ -3,9 +3,9 @@ import struct
 import numpy as np
 import pytest
 
-from grader.build import compile_trusted
-from grader.devices.cpu import CpuDevice
-from grader.devices.interface import Launch
+from grader.cuda.compiler import compile_trusted
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.interface import Launch
 
 COPY = 'extern "C" __global__ void k(float* to, float* from) { to[threadIdx.x] = from[threadIdx.x]; }'
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.build import compile_trusted
-from grader.devices.cpu import CpuDevice
-from grader.devices.interface import Launch
+from grader.cuda.compiler import compile_trusted
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.interface import Launch
 
 JUNK = (
     "",

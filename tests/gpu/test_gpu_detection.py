@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from grader.devices.gpu import GpuError, gpu_problem, open_gpu
+from grader.cuda.devices.gpu import GpuError, gpu_problem, open_gpu
 
 DRIVER = """
 extern "C" {
@@ -32,7 +32,7 @@ def test_a_gpu_is_named_or_the_reason_is_given(tmp_path, status, version, minor,
     macros = [f"-DSTATUS={status}", f"-DVERSION={version}", f"-DMINOR={minor}"]
     compiler = ["g++", "-shared", "-fPIC", "-xc++", "-", "-o", tmp_path / "libcuda.so.1", *macros]
     subprocess.run(compiler, input=DRIVER, text=True, check=True)
-    script = "from grader.devices.gpu import *; print(gpu_name(), gpu_problem(), sep='|')"
+    script = "from grader.cuda.devices.gpu import *; print(gpu_name(), gpu_problem(), sep='|')"
     environment = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip() == expected
 

@@ -10,9 +10,9 @@ import numpy as np
 import psutil
 import pytest
 
-from grader.build import compile_trusted
-from grader.devices.gpu import GpuError, open_gpu
-from grader.devices.interface import Launch
+from grader.cuda.compiler import compile_trusted
+from grader.cuda.devices.gpu import GpuError, open_gpu
+from grader.cuda.devices.interface import Launch
 
 pytestmark = pytest.mark.gpu
 
@@ -33,7 +33,7 @@ def ints(device, address, count):
 
 def workers(parent=None):
     children = psutil.Process(parent).children()
-    return [child for child in children if "grader.devices.gpu.worker" in child.cmdline()]
+    return [child for child in children if "grader.cuda.devices.gpu.worker" in child.cmdline()]
 
 
 def assert_works(ptx):
@@ -148,7 +148,7 @@ def test_a_process_that_dies_is_our_error_and_is_replaced(ptx):
 
 def test_the_process_ends_with_its_parent():
     script = """
-from grader.devices.gpu import open_gpu
+from grader.cuda.devices.gpu import open_gpu
 with open_gpu("") as device:
     print(device.allocate(4), flush=True)
     input()

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from benchmarks.conformance.values import values
-from grader.devices.cpu.operations import DTYPES, ROWS, operation
+from grader.cuda.devices.cpu.operations import DTYPES, ROWS, operation
 
 LANES = 300
 FORMATS = {"f16": (11, 15), "f32": (24, 127), "f64": (53, 1023)}

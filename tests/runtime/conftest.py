@@ -5,11 +5,11 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 
-from grader.build import Project
-from grader.devices.cpu import CpuDevice
+from grader.cuda.compiler import Project
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.runtime import run_host
+from grader.cuda.runtime.trace import CallFunction, RunMain
 from grader.paths import REFERENCE
-from grader.runtime import run_host
-from grader.runtime.trace import CallFunction, RunMain
 
 
 class Built:

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from grader.devices.cpu import CpuDevice
-from grader.runtime import launch_refusal, recorder
-from grader.runtime.budget import Budget
-from grader.runtime.channel import MAGIC, REQUEST
-from grader.runtime.context import HANDLERS
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.runtime import launch_refusal, recorder
+from grader.cuda.runtime.budget import Budget
+from grader.cuda.runtime.channel import MAGIC, REQUEST
+from grader.cuda.runtime.context import HANDLERS
 from grader.sandbox import Limits
 
 RIGHT = {
@@ -68,7 +68,7 @@ def impatient(monkeypatch):
 @pytest.mark.parametrize("name", RIGHT)
 def test_right_programs_get_their_results_and_no_complaint(program, name, device_kind):
     if device_kind == "gpu":
-        from grader.devices.gpu import open_gpu
+        from grader.cuda.devices.gpu import open_gpu
 
         with open_gpu(program.code.ptx) as device:
             run = program.main(name, device=device)

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from grader.native import INCLUDE
+from grader.cuda.native import INCLUDE
 
 LAB = """
 #include <wb.h>

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from grader.native import INCLUDE
+from grader.cuda.native import INCLUDE
+from grader.cuda.runtime.context import HANDLERS
+from grader.cuda.runtime.failures import Error
 from grader.paths import PACKAGE, TEMPLATES
-from grader.runtime.context import HANDLERS
-from grader.runtime.failures import Error
 
 HERE = Path(__file__).parent
 OBSERVED = dict(line.split(":") for line in (HERE / "doubtful_calls.txt").read_text().splitlines())
@@ -42,5 +42,5 @@ def test_the_header_and_the_runtime_agree():
 
 
 def test_every_cause_has_its_sentence():
-    text = "".join(path.read_text() for path in (PACKAGE / "runtime").rglob("*.py"))
+    text = "".join(path.read_text() for path in (PACKAGE / "cuda" / "runtime").rglob("*.py"))
     assert set(re.findall(r'Refused\("([\w-]+)"', text)) <= CAUSES.keys()

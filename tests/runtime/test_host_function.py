@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from support import solution
 
-from grader.build.artefacts import DeviceSide
-from grader.devices.cpu import CpuDevice
-from grader.devices.interface import LaunchReport
-from grader.runtime import run_host
-from grader.runtime.trace import CallFunction
+from grader.cuda.compiler.artefacts import DeviceSide
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.interface import LaunchReport
+from grader.cuda.runtime import run_host
+from grader.cuda.runtime.trace import CallFunction
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from support import mmgrade, solution, write_files
 
-from grader.devices.cpu import CpuDevice
-from grader.runtime import interactive
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.runtime import interactive
 
 ECHO = """
 #include <wb.h>

@@ -2,6 +2,6 @@
 
 from msgspec.structs import replace
 
-from grader.build import confined
+from grader.cuda.compiler import confined
 
 confined.LIMITS = replace(confined.LIMITS, cpu_seconds=3)

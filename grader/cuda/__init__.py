@@ -1,0 +1,1 @@
+"""Compiles and runs CUDA programs. Nothing in here knows of matrices, rubrics, points or wording."""

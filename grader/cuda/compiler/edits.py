@@ -1,0 +1,97 @@
+"""Reads and changes one file as the student wrote it, with its comments and directives, and no preprocessor."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from grader.cuda.compiler.budget import TooComplexError, budget
+from grader.cuda.compiler.declarations import Piece, declared_names, scan
+from grader.cuda.compiler.tokens import COMMENT, WORD, Token
+
+_STRING = r'"(?:\\.|[^"\\\n])*+"'
+_PIECE = re.compile(
+    rf"(?P<directive>^[^\S\n]*+#(?:{COMMENT}|{_STRING}|\\\r?\n|[^\n])*+)|(?P<comment>{COMMENT}|\\\r?\n)|{WORD}", re.M
+)
+_IN_DIRECTIVE = re.compile(rf"(?P<comment>{COMMENT}|\\\r?\n)|{WORD}")
+
+
+class Declaration(Struct, frozen=True):
+    name: str  # "" if it has none; a macro's name; another directive's own text
+    first_line: int
+    last_line: int
+    is_function: bool  # a definition or a prototype
+    tokens: tuple[str, ...]  # without comments and whitespace
+
+
+def outline(text: str) -> tuple[Declaration, ...]:
+    """The top-level declarations of one file. A directive outside a function is one of them."""
+    tokens, line, counted = [], 1, 0
+    for match in _code(text):
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        tokens.append(Token(match[0].strip(), "", line))
+    try:
+        with budget():
+            return tuple(_declaration(piece) for piece in scan(tokens))
+    except TooComplexError:
+        return (Declaration("", 1, line, False, tuple(token.text for token in tokens)),)
+
+
+def _code(text: str) -> Iterator[re.Match[str]]:
+    return (match for match in _PIECE.finditer(text) if match["comment"] is None)
+
+
+def _words(directive: str) -> list[re.Match[str]]:
+    return [match for match in _IN_DIRECTIVE.finditer(directive) if match["comment"] is None]
+
+
+def _declaration(piece: Piece) -> Declaration:
+    words: list[str] = []
+    for token in piece.tokens:
+        words += [match[0] for match in _words(token.text)] if token.is_directive else [token.text]
+    if piece.kind == "directive":
+        name = words[2] if words[1:2] == ["define"] and len(words) > 2 else "".join(words)
+    else:
+        name = piece.name or next(iter(declared_names(piece)), "")
+    last_line = piece.tokens[-1].line + piece.tokens[-1].text.count("\n")
+    return Declaration(name, piece.tokens[0].line, last_line, piece.kind == "function", tuple(words))
+
+
+def with_macro(sources: Mapping[str, str], name: str, value: int | str) -> dict[str, str] | None:
+    """Changes the value of each `#define` of this name or, if there is none, of each constant. No line moves."""
+    for values_in in (_macro_values, _constant_values):
+        spans = {file: list(values_in(text, name)) for file, text in sources.items() if name in text}
+        if any(spans.values()):
+            return {file: _replaced(text, spans.get(file, []), str(value)) for file, text in sources.items()}
+    return None
+
+
+def _macro_values(text: str, name: str) -> Iterator[tuple[int, int]]:
+    for match in _code(text):
+        words = _words(match[0]) if match["directive"] and name in match[0] else []
+        if len(words) > 3 and [words[1][0], words[2][0]] == ["define", name] and words[3].start() > words[2].end():
+            yield match.start() + words[3].start(), match.start() + words[-1].end()
+
+
+def _constant_values(text: str, name: str) -> Iterator[tuple[int, int]]:
+    matches = list(_code(text))
+    words = [match[0] for match in matches]
+    is_constant, end = False, 0
+    for index, word in enumerate(words[:-3]):
+        is_constant = word in ("const", "constexpr", "enum") or (is_constant and word not in (";", ")", "}"))
+        is_given_value = words[index + 1] in ("=", "{", "(") and words[index + 2] != "="
+        if is_constant and word == name and is_given_value and index >= end:
+            end, depth = index + 2, 0
+            while end < len(words) and (depth or words[end] not in (";", ",", "}", ")")):
+                depth += (words[end] in ("(", "{")) - (words[end] in (")", "}"))
+                end += 1
+            if end > index + 2:
+                yield matches[index + 2].start(), matches[end - 1].end()
+
+
+def _replaced(text: str, spans: list[tuple[int, int]], value: str) -> str:
+    parts, done = [], 0
+    for start, end in spans:
+        parts += [text[done:start], value, " \\\n" * text.count("\n", start, end)]
+        done = end
+    return "".join(parts) + text[done:]

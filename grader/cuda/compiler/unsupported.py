@@ -1,0 +1,41 @@
+"""Tells a name that is real CUDA, and that we lack, from one that the student mistyped."""
+
+import re
+from functools import cache
+
+from grader.cuda.compiler.nvrtc import wheel_folders
+from grader.cuda.compiler.tokens import COMMENT
+
+_UNKNOWN_NAME = re.compile(
+    r"'(?P<a>\w+)' (?:was not declared|has not been declared|does not name a type|is not a member of 'cuda)"
+    r"|undefined reference to '(?P<b>\w+)"
+    r"|identifier \"(?P<c>\w+)\" is undefined"
+    r"|^(?P<d>\w+) is not a template"
+)
+_UNKNOWN_FIELD = re.compile(r"'(?:const )?(?:struct )?cuda\w+'.* has no member named '(\w+)'")
+_MISSING_FROM_STD = re.compile(r'namespace "std" has no member "(?!(?:cout|cerr|cin|endl|vector|string)")')
+_OUT_OF_REACH = re.compile(r"no include path in which to search|Unresolved extern function '(?:cuda|__cuda)")
+# Libraries whose headers we do not have, and what CUDA has since removed.
+_OTHER_LIBRARIES = re.compile(
+    r"thrust|cub|(?:cublas|cudnn|cufft|curand|cusparse|cusolver|nvtx|CUBLAS_|CUDNN_|CURAND_|CUT_|cutil|omp_)\w+"
+    r"|(?:cut|sdk|shr)[A-Z]\w+|texture|surface|textureReference|(?:tex|surf)[123]D\w*|cuda(?:Bind|Unbind)Texture\w*"
+    r"|cudaConfigureCall|cudaSetupArgument|cudaLaunch"
+)
+_LISTS = ("cuda_runtime_api.h", "cuda_runtime.h", "driver_types.h", "driver_functions.h", "texture_types.h", "cuda.h")
+_VECTORS = ("vector_types.h", "vector_functions.h")
+
+
+def is_our_gap(message: str) -> bool:
+    if match := _UNKNOWN_NAME.search(message):
+        name = match[match.lastgroup or 0]
+        looks_real = re.match(r"cu(da)?[A-Z]|CU|make_|u?(char|short|int|long|longlong|float|double)[1-4]", name)
+        return bool(_OTHER_LIBRARIES.fullmatch(name)) or (bool(looks_real) and name in _real_names())
+    if match := _UNKNOWN_FIELD.search(message):
+        return match[1] in _real_names()
+    return bool(_MISSING_FROM_STD.search(message) or _OUT_OF_REACH.search(message))
+
+
+@cache
+def _real_names() -> frozenset[str]:
+    text = "".join((wheel_folders()[0] / name).read_text(encoding="latin-1") for name in _LISTS + _VECTORS)
+    return frozenset(re.findall(r"\w+", re.sub(COMMENT, " ", text)))

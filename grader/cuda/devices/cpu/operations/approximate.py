@@ -1,0 +1,45 @@
+"""Instructions whose last bits the manual leaves to the hardware. We give the true value, rounded to nearest."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from grader.cuda.devices.cpu.operations.formats import flushed, through_doubles
+from grader.cuda.devices.cpu.operations.table import Array, Opcode, Row, unsigned
+
+
+def reciprocal_root(_: Opcode, a: Array) -> Array:
+    return 1 / np.sqrt(a)
+
+
+def quick_quotient(_: Opcode, a: Array, b: Array) -> Array:
+    """It multiplies by the reciprocal, and that of a huge divisor is flushed to zero."""
+    return np.where(np.abs(b) > 2.0**126, a * np.copysign(0.0, b), a / b)
+
+
+def on_upper_words(function: Callable[[Opcode, Array], Array]) -> Callable[[Opcode, Array], Array]:
+    """The first guess for a double: only the upper 32 bits are read and written."""
+
+    def apply(opcode: Opcode, a: Array) -> Array:
+        upper = flushed((unsigned(a) >> 32 << 32).view(np.float64), "f64")
+        result = flushed(function(opcode, upper), "f64")
+        bits = np.where(np.isnan(result), np.uint64(0x7FFFFFFF), unsigned(result) >> 32)
+        return (bits << 32).view(np.float64)
+
+    return apply
+
+
+ROWS = (
+    Row("div.approx.ftz?.f32", "T = T T", through_doubles(quick_quotient), flops=1),
+    Row("div.full.ftz?.f32", "T = T T", through_doubles(np.divide), flops=1),
+    Row("rcp.approx.ftz?.f32", "T = T", through_doubles(np.reciprocal), flops=1),
+    Row("rcp.approx.ftz.f64", "T = T", on_upper_words(lambda _, a: 1 / a), flops=1),
+    Row("sqrt.approx.ftz?.f32", "T = T", through_doubles(np.sqrt)),
+    Row("rsqrt.approx.ftz.f64", "T = T", on_upper_words(reciprocal_root)),
+    Row("rsqrt.approx.ftz?.f32|f64", "T = T", through_doubles(reciprocal_root)),
+    Row("sin.approx.ftz?.f32", "T = T", through_doubles(np.sin)),
+    Row("cos.approx.ftz?.f32", "T = T", through_doubles(np.cos)),
+    Row("lg2.approx.ftz?.f32", "T = T", through_doubles(np.log2)),
+    Row("ex2.approx.ftz?.f32|f16|f16x2|bf16|bf16x2", "T = T", through_doubles(np.exp2)),
+    Row("tanh.approx.f32|f16|f16x2|bf16|bf16x2", "T = T", through_doubles(np.tanh)),
+)

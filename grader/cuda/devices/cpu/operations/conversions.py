@@ -1,0 +1,85 @@
+"""cvt, between any two types."""
+
+import numpy as np
+
+from grader.cuda.devices.cpu.operations import exact
+from grader.cuda.devices.cpu.operations.formats import (
+    QUIET,
+    ROUNDING,
+    TO_INTEGER,
+    canonical,
+    decoded,
+    finished,
+    rounding_of,
+)
+from grader.cuda.devices.cpu.operations.table import DTYPES, Array, Opcode, Row, unsigned, width
+
+INTEGER = "s8|s16|s32|s64|u8|u16|u32|u64"
+FLOAT = "f16|bf16|f32|f64"
+WHOLE = "rni|rzi|rmi|rpi"
+
+
+def clamp_integer(opcode: Opcode, a: Array) -> Array:
+    source, result = np.iinfo(a.dtype), np.iinfo(DTYPES[opcode.types[0]])
+    return np.clip(a, max(source.min, result.min), min(source.max, result.max)).astype(result.dtype)
+
+
+def float_source(opcode: Opcode, a: Array) -> Array:
+    """As doubles, and as whole numbers if the opcode asks for that. Here .ftz concerns f32 alone."""
+    result, source = opcode.types
+    flush = "ftz" in opcode and source == "f32" and result != "f16"
+    wide = decoded(canonical(a.copy()) if flush else a, source, flush)
+    whole = opcode.choice(WHOLE.split("|"))
+    return TO_INTEGER[whole[:2]](wide) if whole else wide
+
+
+def float_result(opcode: Opcode, wide: Array) -> Array:
+    name = opcode.types[0].removesuffix("x2")
+    return finished(opcode, wide, name, flush="ftz" in opcode and name == "f32")
+
+
+def float_to_integer(opcode: Opcode, a: Array) -> Array:
+    """Always clamps. NaN becomes 0, or the top bit alone when either type has 64 bits."""
+    wide, limits = float_source(opcode, a), np.iinfo(DTYPES[opcode.types[0]])
+    too_large = wide >= float(limits.max + 1)
+    result = np.where(too_large, 0, np.fmax(wide, limits.min)).astype(limits.dtype)
+    result[too_large] = limits.max
+    unsigned(result)[np.isnan(wide)] = 1 << limits.bits - 1 if 64 in (limits.bits, width(a)) else 0
+    return result
+
+
+def integer_to_float(opcode: Opcode, a: Array) -> Array:
+    if width(a) < 64:
+        return float_result(opcode, a.astype(np.float64))
+    high, low = (a >> 32).astype(np.float64) * 2.0**32, (a & 0xFFFFFFFF).astype(np.float64)
+    if opcode.types[0] == "f64":
+        return float_result(opcode, exact.directed(*exact.two_sum(high, low), rounding_of(opcode)))
+    return float_result(opcode, exact.odd_sum(high, low))
+
+
+def float_to_float(opcode: Opcode, a: Array) -> Array:
+    wide = float_source(opcode, a)
+    result = float_result(opcode, wide)
+    if "f64" not in opcode.types or "sat" in opcode:
+        return result
+    # To or from a double, a NaN keeps its sign and as much of its payload as fits.
+    quiet = (unsigned(wide) | QUIET).view(np.float64)
+    nan = unsigned(quiet.astype(np.float32)) >> 16 if opcode.types[0] == "bf16" else quiet
+    return np.where(np.isnan(wide), nan.astype(result.dtype), result)
+
+
+def floats_to_pair(opcode: Opcode, high: Array, low: Array) -> Array:
+    return float_result(opcode, np.column_stack((low, high)).ravel().astype(np.float64)).view(np.uint32)
+
+
+ROWS = (
+    Row(f"cvt.{INTEGER}.{INTEGER}", "T = U", lambda opcode, a: a.astype(DTYPES[opcode.types[0]])),
+    Row(f"cvt.sat.{INTEGER}.{INTEGER}", "T = U", clamp_integer),
+    Row(f"cvt.{WHOLE}.ftz?.sat?.{INTEGER}.{FLOAT}", "T = U", float_to_integer),
+    Row(f"cvt.{ROUNDING}.ftz?.sat?.{FLOAT}.{INTEGER}", "T = U", integer_to_float),
+    Row("cvt.f32.f32", "T = U", lambda _, a: a.copy()),
+    Row("cvt.f64.f64", "T = U", lambda _, a: a.copy()),
+    Row(f"cvt.{ROUNDING}?.f32.bf16", "T = U", lambda _, a: (a.astype(np.uint32) << 16).view(np.float32)),
+    Row(f"cvt.{ROUNDING}|{WHOLE}?.ftz?.sat|relu?.{FLOAT}.{FLOAT}", "T = U", float_to_float),
+    Row("cvt.rn|rz.relu?.f16x2|bf16x2.f32", "T = U U", floats_to_pair),
+)

@@ -1,0 +1,114 @@
+"""Instructions that access memory: ld, st, atom, red and fences."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+
+from grader.cuda.devices.cpu import access
+from grader.cuda.devices.cpu.group import Group
+from grader.cuda.devices.cpu.log import Site
+from grader.cuda.devices.cpu.operations import DTYPES, operation
+from grader.cuda.devices.cpu.ptx import Function, PtxError, Statement, members
+from grader.cuda.devices.cpu.steps import Step, blame, nothing, reader, used, width_of
+from grader.cuda.devices.cpu.values import widened
+
+_ADDRESS = re.compile(r"\[([%$A-Za-z_][\w$#]*)(?:\+?(-?\w+))?\]")
+_ORDERED = {"volatile", "relaxed", "acquire", "release", "acq_rel"}
+_UPDATES: dict[str, Callable[..., Any]] = {
+    "exch": lambda old, new: new,
+    "cas": lambda old, expected, new: np.where(old == expected, new, old),
+    "inc": lambda old, limit: np.where(old >= limit, 0, old + 1),
+    "dec": lambda old, limit: np.where((old == 0) | (old > limit), limit, old - 1),
+}
+
+
+def _site(statement: Statement, kind: Literal["read", "write", "atomic", "swap", "signal"], address: str) -> Site:
+    parts, found = statement.opcode.split("."), _ADDRESS.fullmatch(address)
+    if not found:
+        raise PtxError(f"{statement.opcode} {address}")
+    count = next((int(part[1]) for part in parts if part in ("v2", "v4", "v8")), 1)
+    shared, volatile = ".shared" in statement.opcode, not _ORDERED.isdisjoint(parts)
+    return Site(statement.place, kind, shared, DTYPES[parts[-1]], count, found[1], int(found[2] or "0", 0), volatile)
+
+
+def load(statement: Statement, function: Function) -> Step:
+    site = _site(statement, "read", statement.operands[1])
+    targets = [(name, width_of(name, function)) for name in members(statement.operands[0])]
+
+    def run(group: Group) -> None:
+        if site.volatile:
+            _poll(group)
+        for (name, width), (value, taint) in zip(targets, access.load(group, site), strict=True):
+            group.registers[name] = widened(value, width) if width > site.size else value
+            if taint is not None:
+                group.taint[name] = taint
+
+    def spread(group: Group) -> None:
+        blame(group, site.register, statement)
+        for name, _ in targets:
+            group.taint.pop(name, None)
+
+    return Step(run, spread, 2 + 2 * site.count)
+
+
+def store(statement: Statement, function: Function) -> Step:
+    releases = ".release" in statement.opcode
+    site = _site(statement, "signal" if releases or ".relaxed" in statement.opcode else "write", statement.operands[0])
+    # A struct is copied as integers. But the optimiser, which takes wide ones for that, copies a float as one too.
+    site.copies_structs = site.dtype.kind != "f" and (function.debug or site.width != 4)
+    signal = _site(statement, "signal", statement.operands[0]) if site.volatile else site
+    sources, type_name = members(statement.operands[1]), statement.opcode.rpartition(".")[2]
+    reads = [reader(source, type_name) for source in sources]
+
+    def run(group: Group) -> None:
+        if releases:
+            _fence(group)
+        taints = None
+        if group.taint and any(source in group.taint for source in sources):
+            taints = [used(group, source, statement) for source in sources]
+        # After a fence, a volatile store is a flag that another thread waits for.
+        fenced = site.volatile and group.batch.ordering.fences.marks
+        access.store(group, signal if fenced else site, [read(group.registers) for read in reads], taints)
+
+    return Step(run, lambda group: blame(group, site.register, statement), 6 + 6 * site.count)
+
+
+def atomic(statement: Statement, _: Function) -> Step:
+    parts = statement.opcode.split(".")
+    target, address, *sources = ("_", *statement.operands) if parts[0] == "red" else statement.operands
+    (name,) = {"add", "min", "max", "and", "or", "xor", *_UPDATES}.intersection(parts)
+    site = _site(statement, "swap" if name in ("cas", "exch") else "atomic", address)
+    # In global memory, the hardware's float addition flushes subnormal numbers.
+    known = operation(f"{name}{'.ftz' * (parts[-1] == 'f32' and not site.shared)}.{parts[-1]}")
+    if site.count > 1 or not (known or name in _UPDATES):
+        raise PtxError(statement.opcode)
+    change = known.apply if known else _UPDATES[name]
+    reads, releases = [reader(source, parts[-1]) for source in sources], "release" in parts or "acq_rel" in parts
+
+    def run(group: Group) -> None:
+        if releases:
+            _fence(group)
+        group.registers[target] = access.update(group, site, change, [read(group.registers) for read in reads])
+        _poll(group)
+
+    def spread(group: Group) -> None:
+        for register in (site.register, *sources):
+            blame(group, register, statement)
+        group.taint.pop(target, None)
+
+    return Step(run, spread, 30, known.flops if known else 0)
+
+
+def fence(_: Statement, __: Function) -> Step:
+    return Step(_fence, nothing, 3)
+
+
+def _fence(group: Group) -> None:
+    group.batch.ordering.mark(group.batch.ordering.fences, group.lanes)
+
+
+def _poll(group: Group) -> None:
+    group.batch.polled = True
+    group.batch.ordering.mark(group.batch.ordering.polls, group.lanes)

@@ -1,0 +1,114 @@
+"""The `Device` that callers hold. Its work is done in another process, since a fault ruins a whole CUDA context."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from grader.cuda.devices.gpu.process import GpuError, GpuProcess, keep_warm, take_process
+from grader.cuda.devices.interface import Fault, Launch, LaunchReport
+from grader.records import Shape
+
+WATCHDOG_SECONDS = 20.0
+TIMED_RUNS = 7
+QUEUED_BYTES = 1 << 20  # a larger write is sent at once, so that the queue stays small
+
+# By CUDA's error number. Any other error is the GPU's failure, not the program's.
+FAULTS: dict[int, Fault] = {
+    1: Fault("unsupported", detail="a launch that this GPU refuses"),
+    2: Fault("unsupported", detail="a kernel that needs more memory than this GPU has free"),
+    218: Fault("unsupported", detail="code that this GPU's driver refuses"),
+    500: Fault("unsupported", detail="a kernel or function that this GPU's driver cannot find"),
+    600: Fault("never-finishes", detail="the time allowed on the GPU"),  # "not ready" when the watchdog gave up
+    700: Fault("illegal-address"),
+    701: Fault("unsupported", detail="a block that needs more registers than this GPU has"),
+    702: Fault("never-finishes", detail="the time that the display's driver allows"),
+    710: Fault("assert"),
+    714: Fault("stack-overflow"),
+    715: Fault("trap"),
+    716: Fault("misaligned"),
+    717: Fault("illegal-address"),
+    718: Fault("illegal-address"),
+    719: Fault("trap"),
+}
+
+
+class GpuDevice:
+    """After a fault its process is gone: launches repeat the fault, reads give zeros, and the rest does nothing."""
+
+    def __init__(self, process: GpuProcess, seconds: float) -> None:
+        self._process = process
+        self._seconds = seconds
+        self.fault: Fault | None = None
+
+    def allocate(self, size: int) -> int | None:
+        address: int | None = self._ask("allocate", size) if size < 1 << 62 else None
+        return address
+
+    def free(self, address: int) -> None:
+        self._tell("free", address)
+
+    def write(self, address: int, data: bytes) -> None:
+        (self._tell if len(data) <= QUEUED_BYTES else self._ask)("write", address, bytes(data))
+
+    def read(self, address: int, size: int) -> bytes:
+        return self._ask("read", address, size) or bytes(size)
+
+    def copy(self, to: int, source: int, size: int) -> None:
+        self._tell("copy", to, source, size)
+
+    def variable(self, name: str) -> tuple[int, int] | None:
+        found = self._ask("variable", name)
+        return (found[0], found[1]) if found else None
+
+    def launch(self, launch: Launch) -> LaunchReport:
+        return self._run("launch", launch)
+
+    def time(self, launch: Launch) -> float:
+        """The median, in milliseconds, of several launches after one to warm up. 0 if one of them faults."""
+        return self._median("launch", launch)
+
+    def time_cublas(self, m_address: int, n_address: int, p_address: int, shape: Shape) -> float | None:
+        """Likewise for cuBLAS's P = M x N in plain single precision. None if cuBLAS is not installed."""
+        if not self._ask("load_cublas"):
+            return None
+        return self._median("multiply", m_address, n_address, p_address, shape)
+
+    def _median(self, method: str, *arguments: object) -> float:
+        times = [self._run(method, *arguments).milliseconds for _ in range(1 + TIMED_RUNS)]
+        return 0.0 if self.fault else sorted(times[1:])[TIMED_RUNS // 2]
+
+    def _run(self, method: str, *arguments: object) -> LaunchReport:
+        if self.fault:
+            return LaunchReport(self.fault)
+        status, milliseconds, output, complaints = self._ask(method, self._seconds, *arguments)
+        if status:
+            self._process.stop()
+            if status not in FAULTS:
+                raise GpuError(f"a launch failed with CUDA error {status}")
+            assertion = re.search(r"Assertion `(.*)` failed", complaints)
+            self.fault = Fault("assert", detail=assertion[1]) if assertion else FAULTS[status]
+        return LaunchReport(self.fault, output, milliseconds)
+
+    def _tell(self, method: str, *arguments: object) -> None:
+        if not self.fault:
+            self._process.tell(method, *arguments)
+
+    def _ask(self, method: str, *arguments: object) -> Any:
+        return None if self.fault else self._process.ask(method, *arguments, seconds=self._seconds)
+
+
+@contextmanager
+def open_gpu(ptx: str, seconds: float = WATCHDOG_SECONDS) -> Iterator[GpuDevice]:
+    """`ptx` may be "", for memory alone. A launch that takes longer than `seconds` never finishes."""
+    process = take_process()
+    process.tell("load", ptx)
+    try:
+        yield GpuDevice(process, seconds)
+    finally:
+        # What a kernel took with malloc goes back only with the whole context.
+        if re.search(r"\bmalloc\b", ptx):
+            process.stop()
+        with suppress(GpuError):  # a process that has stopped, or cannot tidy up, is not kept
+            process.ask("unload")
+            keep_warm(process)

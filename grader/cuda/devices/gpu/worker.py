@@ -1,0 +1,173 @@
+"""The process that owns a CUDA context. It uses CuPy's thin bindings, which import far sooner than all of CuPy."""
+
+import ctypes
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from multiprocessing.connection import Connection
+from typing import Any
+
+import msgspec
+from cupy_backends.cuda import libs
+from cupy_backends.cuda.api import driver, runtime
+
+from grader.cuda.devices.gpu.arena import Arena
+from grader.cuda.devices.interface import Launch
+from grader.records import Shape
+
+NOT_READY = 600
+POLL_SECONDS = 0.0002
+ORPHAN_POLL_SECONDS = 0.2
+CUDA_ERRORS = (driver.CUDADriverError, runtime.CUDARuntimeError)
+Outcome = tuple[int, float, str, str]  # CUDA's error number, milliseconds, printf's text, and that of failed asserts
+
+
+class Capture:
+    """The driver prints for kernels through this process's C streams."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+        os.dup2(os.memfd_create("captured"), descriptor)
+
+    def take(self) -> str:
+        ctypes.CDLL(None).fflush(None)
+        text = os.pread(self._descriptor, os.fstat(self._descriptor).st_size, 0)
+        os.ftruncate(self._descriptor, 0)
+        os.lseek(self._descriptor, 0, os.SEEK_SET)
+        return text.decode(errors="replace")
+
+
+@lru_cache(maxsize=16)
+def machine_code(ptx: str) -> bytes:
+    """One submission is loaded several times, and the reference kernel for every submission."""
+    # The runtime plays managed memory itself. The real kind can hang a GPU.
+    ptx = ptx.replace(".attribute(.managed)", "")
+    linker = driver.linkCreate()
+    try:
+        driver.linkAddData(linker, driver.CU_JIT_INPUT_PTX, ptx.encode(), "kernel.ptx")
+        return bytes(driver.linkComplete(linker))
+    finally:
+        driver.linkDestroy(linker)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._output, self._complaints = Capture(1), Capture(2)
+        runtime.free(0)  # creates the context
+        self._arena = Arena()
+        self._started, self._ended = runtime.eventCreate(), runtime.eventCreate()
+        self._module = self._load_status = self._cublas = 0
+
+    def load(self, ptx: str) -> None:
+        try:
+            self._module = driver.moduleLoadData(machine_code(ptx)) if ptx else 0
+        except CUDA_ERRORS as error:
+            self._load_status = error.status  # for the first launch to report
+
+    def unload(self) -> None:
+        self._arena.clear()
+        if self._module:
+            driver.moduleUnload(self._module)
+        self._module = self._load_status = 0
+
+    def allocate(self, size: int) -> int | None:
+        return self._arena.allocate(size)
+
+    def free(self, address: int) -> None:
+        self._arena.free(address)
+
+    def write(self, address: int, data: bytes) -> None:
+        start = ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value
+        runtime.memcpy(address, start, len(data), runtime.memcpyHostToDevice)
+
+    def read(self, address: int, size: int) -> bytes:
+        data = ctypes.create_string_buffer(size)
+        runtime.memcpy(ctypes.addressof(data), address, size, runtime.memcpyDeviceToHost)
+        return data.raw
+
+    def copy(self, to: int, source: int, size: int) -> None:
+        runtime.memcpy(to, source, size, runtime.memcpyDeviceToDevice)
+
+    def variable(self, name: str) -> tuple[int, int] | None:
+        # CuPy's binding drops the size.
+        address, size = ctypes.c_uint64(), ctypes.c_size_t()
+        find = ctypes.CDLL("libcuda.so.1").cuModuleGetGlobal_v2
+        status = find(ctypes.byref(address), ctypes.byref(size), ctypes.c_void_p(self._module), name.encode())
+        return None if status else (address.value, size.value)
+
+    def launch(self, seconds: float, fields: object) -> Outcome:
+        if self._load_status:
+            return self._load_status, 0.0, "", ""
+        launch = msgspec.convert(fields, Launch)
+        pointers = (ctypes.c_char_p * len(launch.arguments))(*launch.arguments)
+        settings = (*launch.grid, *launch.block, launch.shared_bytes, 0, ctypes.addressof(pointers), 0)
+        try:
+            kernel = driver.moduleGetFunction(self._module, launch.entry)
+            # Whether the program asked for more than the usual limit is for the runtime to check.
+            driver.funcSetAttribute(kernel, driver.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, launch.shared_bytes)
+        except CUDA_ERRORS as error:
+            return error.status, 0.0, "", ""
+        return self._watch(seconds, lambda: driver.launchKernel(kernel, *settings))
+
+    def load_cublas(self) -> bool:
+        with suppress(ImportError):
+            self._cublas = self._cublas or libs.cublas.create()
+        return bool(self._cublas)
+
+    def multiply(self, seconds: float, m: int, n: int, p: int, shape: Shape) -> Outcome:
+        rows, inner, cols = shape
+        one, zero = ctypes.c_float(1), ctypes.c_float(0)
+        # cuBLAS reads by columns, so it sees our matrices transposed, and P' = N' x M'.
+        operands = (ctypes.addressof(one), n, cols, m, inner, ctypes.addressof(zero), p, cols)
+        sgemm, as_it_is = libs.cublas.sgemm, libs.cublas.CUBLAS_OP_N
+        return self._watch(seconds, lambda: sgemm(self._cublas, as_it_is, as_it_is, cols, rows, inner, *operands))
+
+    def _watch(self, seconds: float, start: Callable[[], None]) -> Outcome:
+        status, milliseconds = 0, 0.0
+        try:
+            runtime.eventRecord(self._started, 0)
+            start()
+            runtime.eventRecord(self._ended, 0)
+            deadline = time.monotonic() + seconds
+            while runtime.eventQuery(self._ended) == NOT_READY:
+                if time.monotonic() > deadline:
+                    return NOT_READY, 0.0, "", ""
+                time.sleep(POLL_SECONDS)
+            runtime.deviceSynchronize()  # raises the kernel's error, and prints its output
+            milliseconds = runtime.eventElapsedTime(self._started, self._ended)
+        except CUDA_ERRORS as error:
+            status = error.status
+        return status, milliseconds, self._output.take(), self._complaints.take()
+
+
+def end_with(parent: int) -> None:
+    """Even in the middle of a kernel. Linux's own parent-death signal would come when a mere thread of it ended."""
+    while os.getppid() == parent:
+        time.sleep(ORPHAN_POLL_SECONDS)
+    os._exit(1)
+
+
+def serve(connection: Connection) -> None:
+    worker = None
+    with suppress(Exception):  # the first call tries again, and can report the error
+        worker = Worker()
+    while True:
+        calls = msgspec.msgpack.decode(connection.recv_bytes())
+        reply: tuple[str, Any]
+        try:
+            worker = worker or Worker()
+            reply = "", [getattr(worker, method)(*arguments) for method, arguments in calls][-1]
+        except Exception as error:
+            reply = f"{type(error).__name__}: {error}", None
+        connection.send_bytes(msgspec.msgpack.encode(reply))
+
+
+if __name__ == "__main__":
+    threading.Thread(target=end_with, args=[int(sys.argv[2])], daemon=True).start()
+    with suppress(EOFError, OSError):
+        serve(Connection(int(sys.argv[1])))
+    os._exit(0)

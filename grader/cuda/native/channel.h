@@ -1,0 +1,26 @@
+// The student's end of the pipe to the runtime. grader/cuda/runtime/channel.py is the other end, and describes the protocol.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace mmgrade {
+
+constexpr int MAX_WORDS = 10;
+
+struct Words {
+    uint64_t at[MAX_WORDS];
+};
+
+// Opens the channel and catches crashes. `library` is the path that the student's code will be loaded from.
+void connect(int requests, int commands, const char* library);
+
+// Sends a request, obeys the runtime's commands, and returns its answer.
+uint64_t request(const char* name, const Words& words, const void* payload = nullptr, size_t size = 0);
+
+template <class... T> uint64_t send(const char* name, T... values) { return request(name, {{(uint64_t)values...}}); }
+
+// Zeroes the stack below the caller, so that a variable which the student never set reads the same on every run.
+void scrub_stack();
+
+}  // namespace mmgrade

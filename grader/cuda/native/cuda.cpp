@@ -1,0 +1,93 @@
+// The CUDA runtime's functions. Each only forwards its arguments; grader/cuda/runtime/ decides what happens.
+#include "channel.h"
+
+#define MMGRADE_SEND(...) { return (cudaError_t)mmgrade::send(__func__, ##__VA_ARGS__); }
+#include "cuda_runtime.h"
+
+namespace mmgrade {
+namespace {
+
+struct Configuration {
+    unsigned grid[3], block[3];
+    size_t shared;
+    cudaStream_t stream;
+};
+
+// A stack, since working out one launch's arguments may make another launch.
+constexpr int MAX_NESTING = 16;
+__thread Configuration configurations[MAX_NESTING];
+__thread int configured;
+
+}  // namespace
+
+void configure(dim3 grid, dim3 block, size_t shared, cudaStream_t stream)
+{
+    if (configured == MAX_NESTING) configured = 0;
+    configurations[configured++] = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared, stream};
+}
+
+// The payload is each argument's size, in four bytes, and then its bytes.
+void send_launch(const Argument* arguments, size_t count)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < count; ++i) total += sizeof(uint32_t) + arguments[i].size;
+    char *payload = (char*)alloca(total), *end = payload;
+    for (size_t i = 0; i < count; ++i) {
+        uint32_t size = arguments[i].size;
+        end = (char*)mempcpy(mempcpy(end, &size, sizeof size), arguments[i].bytes, size);
+    }
+    Words words = {};
+    if (configured) {
+        const auto& [grid, block, shared, stream] = configurations[--configured];
+        words = {{true, grid[0], grid[1], grid[2], block[0], block[1], block[2], shared, (uint64_t)stream}};
+    }
+    request("launch", words, payload, total);
+}
+
+}  // namespace mmgrade
+
+// The runtime gives every attribute by its number, so that only the header knows how the struct is laid out.
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device)
+{
+    if (!properties) return (cudaError_t)mmgrade::send(__func__);
+    cudaDeviceProp found = {};
+    int attributes[128] = {};
+    auto error = (cudaError_t)mmgrade::send(__func__, found.name, &found.totalGlobalMem, attributes, device);
+#define FILL(type, field, attribute, code) found.field = attributes[code];
+    MMGRADE_PROPERTIES(FILL)
+    for (int axis = 0; axis < 3; ++axis) {
+        found.maxThreadsDim[axis] = attributes[cudaDevAttrMaxBlockDimX + axis];
+        found.maxGridSize[axis] = attributes[cudaDevAttrMaxGridDimX + axis];
+    }
+    if (found.name[0]) *properties = found;
+    return error;
+}
+
+// A host function runs at once, after the work before it in its stream: one of the orders that CUDA allows.
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data)
+{
+    auto error = (cudaError_t)mmgrade::send(__func__, stream);
+    if (error == cudaSuccess) function(data);
+    return error;
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned)
+{
+    auto error = (cudaError_t)mmgrade::send(__func__, stream);
+    function(stream, error, data);
+    return error;
+}
+
+const char* cudaGetErrorName(cudaError_t error)
+{
+#define NAME(name, code, text) if (error == code) return #name;
+    MMGRADE_ERRORS(NAME)
+    return "unrecognized error code";
+}
+
+const char* cudaGetErrorString(cudaError_t error)
+{
+#define TEXT(name, code, text) if (error == code) return text;
+    MMGRADE_ERRORS(TEXT)
+    return "unrecognized error code";
+}

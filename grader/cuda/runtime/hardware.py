@@ -1,0 +1,84 @@
+"""The GPU that programs are told they have. It is the same on both devices, so that they take the same path."""
+
+from math import prod
+
+from grader import wording
+from grader.cuda.compiler.nvrtc import ARCHITECTURE
+from grader.cuda.devices.interface import Launch
+
+NAME = "matmul-grader virtual GPU"
+MEMORY_BYTES = 1 << 30
+PITCH_BYTES = 512
+WARP = 32
+MAX_THREADS = 1024
+MAX_BLOCK = (1024, 1024, 64)
+MAX_GRID = (2**31 - 1, 65_535, 65_535)
+SHARED_BYTES = 48 * 1024  # of a block, unless its kernel opts in to more
+MAX_SHARED_BYTES = 99 * 1024
+# Few, since programs size their grids by it and the CPU device runs every thread.
+MULTIPROCESSORS = 8
+_THREADS_PER_SM = 2048
+_BLOCKS_PER_SM = 32
+_SHARED_PER_SM = 100 * 1024
+
+# By their number in grader/cuda/native/include/mmgrade_properties.h. Any other is 0.
+ATTRIBUTES = {
+    1: MAX_THREADS,
+    **dict(enumerate(MAX_BLOCK + MAX_GRID, start=2)),
+    8: SHARED_BYTES,
+    9: 65_536,  # constant memory
+    10: WARP,
+    11: 2**31 - 1,  # pitch
+    12: 65_536,  # registers of a block
+    13: 1_500_000,  # clock, in kHz
+    14: PITCH_BYTES,
+    16: MULTIPROCESSORS,
+    36: 5_000_000,  # memory clock, in kHz
+    37: 256,  # memory bus, in bits
+    38: 4 << 20,  # L2 cache
+    39: _THREADS_PER_SM,
+    40: 2,  # copy engines
+    51: 32,  # alignment of a texture's pitch
+    75: ARCHITECTURE // 10,
+    76: ARCHITECTURE % 10,
+    81: _SHARED_PER_SM,
+    82: 65_536,  # registers of an SM
+    97: MAX_SHARED_BYTES,
+    106: _BLOCKS_PER_SM,
+    **dict.fromkeys((15, 19, 31, 41, 78, 79, 80, 83, 89, 115), 1),  # the features that it has
+}
+
+
+def launch_refusal(launch: Launch) -> str:
+    """Why hardware would refuse these dimensions, or "" if it would not."""
+    broken = broken_limit(launch)
+    return explained(*broken) if broken else ""
+
+
+def explained(cause: str, facts: dict[str, object]) -> str:
+    return wording.sentence(f"calls.{cause}-in-numbers", **facts)
+
+
+def broken_limit(
+    launch: Launch, threads: int = MAX_THREADS, shared: int = MAX_SHARED_BYTES
+) -> tuple[str, dict[str, object]] | None:
+    """The cause and its numbers. A kernel may have lower limits than the device, on threads and dynamic memory."""
+    for part, sides in (("grid", launch.grid), ("block", launch.block)):
+        if min(sides) < 1:
+            return "empty-launch", {"part": part, "sides": sides}
+    if prod(launch.block) > threads:
+        cause = "too-many-threads" if threads == MAX_THREADS else "past-launch-bounds"
+        return cause, {"sides": launch.block, "threads": prod(launch.block), "limit": threads}
+    for part, sides, limits in (("grid", launch.grid, MAX_GRID), ("block", launch.block, MAX_BLOCK)):
+        for axis, side, limit in zip("xyz", sides, limits, strict=True):
+            if side > limit:
+                return "side-too-long", {"part": part, "axis": axis, "side": side, "limit": limit}
+    if launch.shared_bytes > shared:
+        return "too-much-shared-memory", {"size": launch.shared_bytes, "limit": shared}
+    return None
+
+
+def resident_blocks(threads: int, shared_bytes: int) -> int:
+    """How many such blocks fit on one SM. Registers are left out, since PTX does not fix their number."""
+    warps = -(-threads // WARP)
+    return min(_BLOCKS_PER_SM, _THREADS_PER_SM // WARP // warps, _SHARED_PER_SM // max(shared_bytes, 1))
