@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 from answering import documents, marks, rubric, statuses
+from msgspec.structs import replace
 from support import mmgrade
 
-from grader.answers import documents as reading
 from grader.answers import find_answers
+from grader.answers.reading import documents as reading
 from grader.answers.records import Document
 from grader.sandbox import missing_layers
 
@@ -151,7 +152,7 @@ def test_a_parser_that_runs_away_is_stopped(monkeypatch):
         while True:
             pass
 
-    monkeypatch.setattr("grader.answers.pdf.read_pdf", endless)
+    monkeypatch.setattr("grader.answers.reading.pdf.read_pdf", endless)
     monkeypatch.setattr(reading, "CPU_SECONDS", 1)
     assert "could not be read within 1 s" in documents({"a.pdf": b"%PDF-"})[0].problem
 
@@ -160,7 +161,7 @@ def test_a_parser_that_runs_away_is_stopped(monkeypatch):
 def test_a_parser_cannot_read_the_instructors_files(monkeypatch, tmp_path):
     (tmp_path / "canary").write_text("secret")
     monkeypatch.setattr(
-        "grader.answers.pdf.read_pdf", lambda name, _: Document(name, (tmp_path / "canary").read_text())
+        "grader.answers.reading.pdf.read_pdf", lambda name, _: Document(name, (tmp_path / "canary").read_text())
     )
     (document,) = documents({"a.pdf": b"%PDF-"})
     assert (document.text, bool(document.problem)) == ("", True)
@@ -192,3 +193,9 @@ def test_other_sections_are_no_part_of_an_answer(text):
 )
 def test_answers_out_of_place_are_never_zero(text):
     assert "failed" not in statuses(text)
+
+
+def test_a_rubric_with_no_questions_passes_over_every_document():
+    no_questions = replace(rubric("mp1.1"), questions={})
+    assert marks(CLUTTER | {"answers.txt": ANSWERS}, no_questions) == {}
+    assert find_answers(documents(CLUTTER), no_questions) == ()

@@ -11,7 +11,7 @@ import yaml
 from answering import KERNELS, documents, marks, rubric_for
 from support import labelled
 
-from grader.answers.split import split
+from grader.answers.marking.split import split
 
 LABELS = (
     "",

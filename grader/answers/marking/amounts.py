@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.answers.keys import Key, Unit
-from grader.answers.tokens import Token, english, keys_of, says
+from grader.answers.marking.keys import Key, Unit
+from grader.answers.marking.tokens import Token, english, keys_of, says
 
 MAX_DEPTH = 6  # of brackets
 MAX_VALUE = 1e18

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 from grader.answers.records import PICTURE
-from grader.answers.tokens import english
 
 _LATEX_BODY = re.compile(r"\\(?:documentclass|begin|item|section|subsection|paragraph|textbf|textit|emph|noindent)\b")
 _MATH = re.compile(
@@ -15,6 +14,11 @@ _MATH = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _BROKEN_WORD = re.compile(r"\b([A-Za-z]{2,20})-\n {0,12}(?=[a-z]{2})")
+# These keep their hyphen at the end of a line.
+_HYPHENATED = frozenset(
+    {"floating", "multiply", "off", "on", "per", "non", "memory", "single", "to", "one"}
+    | {"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}
+)
 _SIGNS = str.maketrans(
     dict.fromkeys("‐‑‒–—−―•●◦▪■·\uf0b7\uf0a7", "-")
     | dict.fromkeys("×✕⨯", "x")
@@ -62,7 +66,7 @@ def plain(text: str) -> str:
 
 
 def _mended(broken: re.Match[str]) -> str:
-    return broken[1] + "-" * (broken[1].lower() in english("compounding"))
+    return broken[1] + "-" * (broken[1].lower() in _HYPHENATED)
 
 
 def has_latex(text: str) -> bool:

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from grader.answers.keys import Key, Target, key_for, shown
-from grader.answers.passages import MAX_PASSAGE, read_passage, shows_working
+from grader.answers.marking.keys import Key, Target, key_for, shown
+from grader.answers.marking.passages import MAX_PASSAGE, read_passage, shows_working
+from grader.answers.marking.search import Found, Source, find
+from grader.answers.marking.tokens import english, keys_of, scan
+from grader.answers.marking.verdicts import Verdict, verdicts_on
 from grader.answers.records import Document, KernelFacts, Marked
-from grader.answers.search import Found, Source, find
-from grader.answers.tokens import english, keys_of, scan
-from grader.answers.verdicts import Verdict, verdicts_on
 from grader.result import Answer, Cost, Criterion, Finding, Item, Severity
 from grader.rubric.questions import Question, without_keys
 from grader.rubric.schema import Rubric

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from grader.answers.marking.tokens import Phrases, key_of, phrases
 from grader.answers.records import KernelFacts
-from grader.answers.tokens import Phrases, key_of, phrases
 from grader.rubric.formulas import FIELD, Formula, NoValue, Value, names_in, value_of
 from grader.rubric.questions import COUNTS, KERNEL_NAMES, NearMiss, Part, Question, Units
 

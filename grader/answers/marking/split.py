@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from grader.answers.labels import Mark, labels_in
-from grader.answers.tokens import Phrases, english, keys_of, phrases, says, scan, tokenise
+from grader.answers.marking.labels import Mark, labels_in
+from grader.answers.marking.tokens import Phrases, english, keys_of, phrases, says, scan, tokenise
 from grader.rubric.questions import Question
 
 MAX_SENTENCES = 300  # with no label among them, that are sorted by topic

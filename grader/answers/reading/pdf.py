@@ -10,7 +10,7 @@ from pdfminer.layout import LTChar, LTContainer, LTCurve, LTImage, LTItem, LTPag
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 
-from grader.answers.markup import quotient
+from grader.answers.reading.markup import quotient
 from grader.answers.records import PICTURE, Document, Unreadable
 
 MAX_PAGES = 30

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from grader.answers.markup import has_latex, plain, without_latex
+from grader.answers.reading.markup import has_latex, plain, without_latex
 from grader.answers.records import Document, Unreadable
 from grader.text import decoded
 
@@ -56,11 +56,11 @@ def _text_or_reader(name: str, data: bytes) -> str | Reader | None:
         raise Unreadable("is a picture")
     # The parsers are slow to import, and most uploads need none.
     if b"%PDF-" in data[:1024]:
-        from grader.answers.pdf import read_pdf
+        from grader.answers.reading.pdf import read_pdf
 
         return read_pdf
     if data.startswith(_OFFICE):
-        from grader.answers.office import read_office
+        from grader.answers.reading.office import read_office
 
         return read_office
     text = decoded(data)

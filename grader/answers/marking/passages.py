@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from grader.answers.claims import Claim, close
-from grader.answers.clauses import Clause, clauses_of, key_in, keys_in
-from grader.answers.keys import Key, Target
-from grader.answers.parts import claims_by_target
-from grader.answers.tokens import english, keys_of, says, scan
+from grader.answers.marking.claims import Claim, close
+from grader.answers.marking.clauses import Clause, clauses_of, key_in, keys_in
+from grader.answers.marking.keys import Key, Target
+from grader.answers.marking.parts import claims_by_target
+from grader.answers.marking.tokens import english, keys_of, says, scan
 from grader.rubric.formulas import Value
 
 MAX_PASSAGE = 4000  # characters

@@ -8,12 +8,12 @@ import math
 import re
 from collections.abc import Sequence
 
-from grader.answers.claims import Claim, close, is_a_share
-from grader.answers.clauses import key_in, keys_in
-from grader.answers.keys import Key, Target
-from grader.answers.passages import Passage, is_among, later_clauses, offered_claims, shows_working
-from grader.answers.ratios import counts, ratios_of_working, sums
-from grader.answers.tokens import Token, english, keys_of, phrases, says, scan
+from grader.answers.marking.claims import Claim, close, is_a_share
+from grader.answers.marking.clauses import key_in, keys_in
+from grader.answers.marking.keys import Key, Target
+from grader.answers.marking.passages import Passage, is_among, later_clauses, offered_claims, shows_working
+from grader.answers.marking.ratios import counts, ratios_of_working, sums
+from grader.answers.marking.tokens import Token, english, keys_of, phrases, says, scan
 from grader.rubric.questions import NearMiss
 
 _REASONS = ("because", "since")

@@ -8,12 +8,12 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.answers.keys import Key
-from grader.answers.mixups import holder_of, is_mixed_up
-from grader.answers.passages import read_passage
+from grader.answers.marking.keys import Key
+from grader.answers.marking.mixups import holder_of, is_mixed_up
+from grader.answers.marking.passages import read_passage
+from grader.answers.marking.split import Split, is_on_topic, split
+from grader.answers.marking.tokens import english, keys_of, says, scan, tokenise
 from grader.answers.records import PICTURE, Document
-from grader.answers.split import Split, is_on_topic, split
-from grader.answers.tokens import english, keys_of, says, scan, tokenise
 from grader.rubric.questions import Question
 
 MAX_SEARCHED = 60_000  # characters of an upload; files named like answers come first
@@ -39,6 +39,8 @@ class Found(Struct, frozen=True):
 
 
 def find(documents: Sequence[Document], keys: Mapping[str, Key]) -> dict[str, Found]:
+    if not keys:
+        return {}
     questions = _with_explanations(keys)
     keys = {id: keys[id] for id in questions}
     ordered = sorted(documents, key=lambda document: (_is_named_otherwise(document), not _is_named_so(document)))

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.answers.amounts import Amount
-from grader.answers.claims import Claim, as_shape, claims_of
-from grader.answers.clauses import Clause, key_in, keys_in
-from grader.answers.keys import Key, Target
-from grader.answers.ratios import as_ratios
-from grader.answers.tokens import english, says
+from grader.answers.marking.amounts import Amount
+from grader.answers.marking.claims import Claim, as_shape, claims_of
+from grader.answers.marking.clauses import Clause, key_in, keys_in
+from grader.answers.marking.keys import Key, Target
+from grader.answers.marking.ratios import as_ratios
+from grader.answers.marking.tokens import english, says
 
 
 def claims_by_target(clauses: Sequence[Clause], key: Key) -> dict[str, list[Claim]]:

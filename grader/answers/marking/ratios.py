@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.answers.amounts import Amount
-from grader.answers.claims import Claim, close
-from grader.answers.clauses import Clause, key_in, keys_in
-from grader.answers.keys import Target, Unit
-from grader.answers.tokens import Token, english, phrases, says
+from grader.answers.marking.amounts import Amount
+from grader.answers.marking.claims import Claim, close
+from grader.answers.marking.clauses import Clause, key_in, keys_in
+from grader.answers.marking.keys import Target, Unit
+from grader.answers.marking.tokens import Token, english, phrases, says
 
 MAX_COUNTS = 6  # of each term, that are tried in every combination
 _ABOVE, _BELOW = Unit(1, firm=True), Unit(1, firm=True, below=True)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from grader.answers.amounts import Amount
-from grader.answers.claims import Claim
-from grader.answers.keys import Key
-from grader.answers.labels import has_label, is_mentioned
-from grader.answers.passages import is_among, offered_claims, read_passage
-from grader.answers.split import Split, is_on_topic
-from grader.answers.tokens import says, tokenise
+from grader.answers.marking.amounts import Amount
+from grader.answers.marking.claims import Claim
+from grader.answers.marking.keys import Key
+from grader.answers.marking.labels import has_label, is_mentioned
+from grader.answers.marking.passages import is_among, offered_claims, read_passage
+from grader.answers.marking.split import Split, is_on_topic
+from grader.answers.marking.tokens import says, tokenise
 
 MAX_CLAUSES = 3  # a longer passage may hold a second answer that has no number
 

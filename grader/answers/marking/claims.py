@@ -7,10 +7,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.answers.amounts import Amount, Item
-from grader.answers.clauses import Clause, key_in, keys_in
-from grader.answers.keys import Key, Target, Unit
-from grader.answers.tokens import Token, english, says
+from grader.answers.marking.amounts import Amount, Item
+from grader.answers.marking.clauses import Clause, key_in, keys_in
+from grader.answers.marking.keys import Key, Target, Unit
+from grader.answers.marking.tokens import Token, english, says
 from grader.rubric.formulas import Value
 
 # A firm claim is in the question's unit, or stands where an answer stands. A weak one may be either answer or working.

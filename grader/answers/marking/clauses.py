@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.answers.amounts import Amount, Item, with_amounts
-from grader.answers.keys import Key
-from grader.answers.tokens import Token, english, says, tokenise
+from grader.answers.marking.amounts import Amount, Item, with_amounts
+from grader.answers.marking.keys import Key
+from grader.answers.marking.tokens import Token, english, says, tokenise
 
 _SENTENCE_ENDS = {".", "!", "?", "\n", ";", "{", "}"}
 _PAUSES = {",", "(", ")", "-", ":"}

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.answers.claims import Claim
-from grader.answers.doubts import (
+from grader.answers.marking.claims import Claim
+from grader.answers.marking.doubts import (
     doubt_of_right,
     doubt_of_wrong,
     is_asked,
@@ -14,10 +14,10 @@ from grader.answers.doubts import (
     may_deserve_points,
     near_miss_of,
 )
-from grader.answers.keys import Key, Target
-from grader.answers.passages import Passage, is_a_choice, is_among, offered_claims, read_passage
-from grader.answers.ratios import sums
-from grader.answers.tokens import english, says
+from grader.answers.marking.keys import Key, Target
+from grader.answers.marking.passages import Passage, is_a_choice, is_among, offered_claims, read_passage
+from grader.answers.marking.ratios import sums
+from grader.answers.marking.tokens import english, says
 from grader.rubric.questions import NearMiss
 
 

@@ -1,0 +1,1 @@
+"""Turns the files of an upload into plain text. Start at `documents.py`."""
