@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from grader.records import Place
 
+ElementType = Literal["float", "double", "int", "half", "bfloat16"]
+
 
 class Diagnostic(Struct, frozen=True):
     # "limit": the compiler ran out of time or memory. "unsupported": real CUDA that we lack, such as a header.
@@ -14,12 +16,16 @@ class Diagnostic(Struct, frozen=True):
     message: str
     place: Place | None = None
     text: str = ""  # as the compiler showed it, without this machine's paths
+    # Set if the compiler or the linker objected to this line of the driver. `place` is then the student's declaration
+    # that the compiler pointed to as well, if there is one.
+    driver_line: int | None = None
 
 
 class Parameter(Struct, frozen=True):
     name: str
     kind: Literal["pointer", "integer", "float", "struct"]
     size: int
+    element: ElementType | None = None  # its own type or, for a pointer, the type that it points to
 
 
 class Kernel(Struct, frozen=True):

@@ -12,6 +12,7 @@ from grader.cuda.compiler.unsupported import is_our_gap
 from grader.records import Place
 from grader.sandbox import Finished
 
+DRIVER = "<driver>"  # the file name under which the compiler sees the driver
 _MOST = 20
 _LONGEST = 1000
 _GCC = re.compile(
@@ -48,17 +49,22 @@ def from_gcc(finished: Finished, files: Collection[str]) -> tuple[Diagnostic, ..
     log = finished.stderr.decode(errors="replace")
     found: list[Diagnostic] = []
     context: Place | None = None  # the student's line that led into a header
+    driver_line: int | None = None  # or the driver's line that did
     for line in _lines(log):
         check_budget()
         if match := _LINKER.match(line):
-            found.append(_diagnostic("error", match["message"].replace("`", "'"), _place(match, files)))
+            error = _diagnostic("error", match["message"].replace("`", "'"), _place(match, files))
+            found.append(structs.replace(error, driver_line=_driver_line(match)))
         elif not (match := _GCC.match(line)):
             continue
         elif match["kind"] is None:
-            context = _place(match, files) or context
+            context, driver_line = _place(match, files) or context, _driver_line(match)
         elif match["kind"] != "note":
-            found.append(_from_gcc_line(match, _place(match, files) or context))
-            context = None
+            diagnostic = _from_gcc_line(match, _place(match, files) or context)
+            if diagnostic.place is None:
+                diagnostic = structs.replace(diagnostic, driver_line=_driver_line(match) or driver_line)
+            found.append(diagnostic)
+            context = driver_line = None
         elif found:
             place = found[-1].place or _place(match, files)
             found[-1] = structs.replace(found[-1], place=place, text=_shown(f"{found[-1].text}\n{line}"))
@@ -105,6 +111,11 @@ def _place(match: re.Match[str], files: Collection[str]) -> Place | None:
     file = match["file"] or ""
     names = (file, file.removeprefix("./"), file.removeprefix("/"))
     return next((Place(name, int(match["line"][:9])) for name in names if name in files), None)
+
+
+def _driver_line(match: re.Match[str]) -> int | None:
+    place = _place(match, [DRIVER])
+    return place.line if place else None
 
 
 def _diagnostic(kind: str, message: str, place: Place | None) -> Diagnostic:

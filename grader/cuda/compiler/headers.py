@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -50,12 +50,19 @@ def tidied(name: str) -> str:
     return name.lower() if origin(name) in ("unknown", "lacking") and origin(name.lower()) != "unknown" else name
 
 
-def own_file(name: str, is_quoted: bool, includer: str, files: Collection[str]) -> str | None:
+def own_file(
+    name: str, is_quoted: bool, includer: str, files: Collection[str], include_paths: Sequence[str]
+) -> str | None:
     """The student's file that an #include names. Their copy of a header such as wb.h gives way to ours."""
     base = posixpath.basename(name).lower()
-    if origin(base) == "ours" or (origin(name) == "system" and not is_quoted):
+    if origin(base) == "ours":
         return None
-    wanted = [posixpath.normpath(posixpath.join(folder, name)) for folder in (posixpath.dirname(includer), "")]
+    beside = posixpath.dirname(includer)
+    if is_quoted:
+        folders = [beside, *include_paths, ""]
+    else:
+        folders = [*include_paths] if origin(name) == "system" else [*include_paths, beside, ""]
+    wanted = [posixpath.normpath(posixpath.join(folder, name)) for folder in folders]
     exact = [path for path in wanted if path in files]
     any_case = [file for path in wanted for file in files if file.lower() == path.lower()]
     # The student's own build may have had an -I for the folder.

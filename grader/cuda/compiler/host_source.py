@@ -11,7 +11,7 @@ from grader.cuda.compiler.declarations import Piece, members
 from grader.cuda.compiler.nvrtc import wheel_folders
 from grader.cuda.compiler.preprocess import Unit, included
 from grader.cuda.compiler.signatures import launch_sites, parameters_of
-from grader.cuda.compiler.tokens import Token, closing, line_directive, render, texts, written
+from grader.cuda.compiler.tokens import Token, closing, render, texts, written
 from grader.cuda.compiler.toolchain import PRELUDES
 
 KERNEL_MARK = "mmgrade_is_kernel"  # a static variable in each stub, by which the symbol table tells a kernel
@@ -41,7 +41,7 @@ def _is_device_helper(piece: Piece) -> bool:
 
 def host_text(pieces: Sequence[Piece], driver: str) -> str:
     restored = [line for piece in pieces for token in _on_host(piece) for line in _restored(token)]
-    return render(restored) + (f"{line_directive('<driver>', 1)}\n{driver}\n" if driver else "")
+    return render(restored) + driver
 
 
 def _restored(token: Token) -> list[Token]:

@@ -8,14 +8,23 @@ import re
 from collections.abc import Sequence
 
 from grader.cuda.compiler import sides
-from grader.cuda.compiler.artefacts import Kernel, Parameter
-from grader.cuda.compiler.declarations import Piece
+from grader.cuda.compiler.artefacts import ElementType, Kernel, Parameter
+from grader.cuda.compiler.declarations import QUALIFIERS, Piece
 from grader.cuda.compiler.nvrtc import Compiled
 from grader.cuda.compiler.signatures import parameters_of
 from grader.cuda.compiler.tokens import opening, split_list, texts, tokenize
 
 _ENTRY = re.compile(r"\.entry ([\w$]+)\s*\(([^)]*)\)")
 _PARAMETER = re.compile(r"\.param[^,]*?\.([bsuf])(\d+)\b[^,\[]*(?:\[(\d+)\])?")
+_ELEMENT_TYPES: dict[str, ElementType] = {
+    "float": "float",
+    "double": "double",
+    "int": "int",
+    "half": "half",
+    "__half": "half",
+    "nv_bfloat16": "bfloat16",
+    "__nv_bfloat16": "bfloat16",
+}
 _HIDDEN_SCOPE = re.compile(r"\(anonymous namespace\)::|\b_(?:INTERNAL|GLOBAL__N)_\w+::|\[abi:\w+\]")
 
 
@@ -56,21 +65,29 @@ def _definition(name: str, line: int, definitions: Sequence[Piece]) -> Piece | N
 def _parameters(listing: str, types: str | None, definition: Piece | None) -> tuple[Parameter, ...]:
     declared = parameters_of(definition) if definition else []
     if types is None:
-        pointers = [declarator.is_pointer for declarator in declared]
+        spelled = [declarator.type_words for declarator in declared]
     else:  # these have typedefs and template parameters resolved
         words = texts(tokenize(types))
-        pointers = [not {"*", "&"}.isdisjoint(words[item.start : item.stop]) for item in split_list(words)]
+        spelled = [tuple(words[item.start : item.stop]) for item in split_list(words)]
     parameters = []
     for index, (letter, bits, count) in enumerate(_PARAMETER.findall(listing)):
         name = declared[index].name if index < len(declared) else ""
         size = int(bits) // 8 * int(count or 1)
+        type_words = spelled[index] if index < len(spelled) else ()
+        element = _element_type(type_words)
         if count:
-            parameters.append(Parameter(name, "struct", size))
-        elif any(pointers[index : index + 1]):
-            parameters.append(Parameter(name, "pointer", size))
+            parameters.append(Parameter(name, "struct", size, element))
+        elif not {"*", "&", "["}.isdisjoint(type_words):
+            parameters.append(Parameter(name, "pointer", size, element))
         else:
-            parameters.append(Parameter(name, "float" if letter == "f" else "integer", size))
+            parameters.append(Parameter(name, "float" if letter == "f" else "integer", size, element))
     return tuple(parameters)
+
+
+def _element_type(type_words: Sequence[str]) -> ElementType | None:
+    """Returns "float" for `float`, `const float*` and `float (*)[16]`, and None for `float**` or a struct."""
+    names = [word for word in type_words if word.isidentifier() and word not in QUALIFIERS]
+    return _ELEMENT_TYPES.get(" ".join(names)) if type_words.count("*") < 2 else None
 
 
 def entry_for(stub: str, compiled: Compiled) -> str | None:

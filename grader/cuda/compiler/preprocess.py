@@ -6,7 +6,7 @@ scanner sees a few hundred lines, not fifty thousand. A library's macros expand 
 
 import re
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -52,8 +52,11 @@ def included(token: Token) -> str | None:
     return token.text.split('"')[1] if token.text.startswith(_MARKER + '"') else None
 
 
-def preprocess(unit: str, sources: Mapping[str, str], scratch: Path, for_device: bool) -> Unit:
-    files = _prepared(unit, sources)
+def preprocess(
+    unit: str, sources: Mapping[str, str], scratch: Path, for_device: bool, defines: str, include_paths: Sequence[str]
+) -> Unit:
+    files = _prepared(unit, sources, include_paths)
+    files[unit] = f"{defines}{_WITHOUT_ASSERT}\n{files[unit]}" if defines else files[unit]
     options = _options(unit, "\n".join(files.values()), for_device)
     key = (tuple(files.items()), options)
     if (known := _recent.get(key)) is not None:
@@ -81,24 +84,26 @@ def _refused_file(log: bytes) -> tuple[Diagnostic, ...]:
     return (Diagnostic("error", message, text=message),) if match else ()
 
 
-def _prepared(unit: str, sources: Mapping[str, str]) -> dict[str, str]:
+def _prepared(unit: str, sources: Mapping[str, str], include_paths: Sequence[str]) -> dict[str, str]:
     """The files that a unit may read, in the order of their stand-in names. No name of a student's reaches the disk."""
     order, files = [unit], {}
     for name in order:
         text = re.sub(r"\r\n?", "\n", sources[name].removeprefix("\ufeff")).rstrip("\x1a")
-        text = _redirected(_OWN_LINE_NUMBERS.sub("", text), name, sources, order)
+        text = _redirected(_OWN_LINE_NUMBERS.sub("", text), name, sources, include_paths, order)
         files[name] = f"{line_directive(name, 1)}\n{text}\n"
     return files
 
 
-def _redirected(text: str, file: str, sources: Mapping[str, str], order: list[str]) -> str:
+def _redirected(
+    text: str, file: str, sources: Mapping[str, str], include_paths: Sequence[str], order: list[str]
+) -> str:
     def redirect(match: re.Match[str]) -> str:
         check_budget()
         quoted, angled = (match[1], match[2]) if match[3] is None else _header_macro(match[3], sources)
         if not (quoted or angled):
             return match[0]
         name = headers.tidied(quoted or angled)
-        if (own := headers.own_file(name, bool(quoted), file, sources)) is None:
+        if (own := headers.own_file(name, bool(quoted), file, sources, include_paths)) is None:
             marker = _MARKER + '"' + headers.library_header(name).replace('"', "'") + '"'
             if name in ("assert.h", "cassert") and any("NDEBUG" in source for source in sources.values()):
                 return f"{_WITHOUT_ASSERT}\n{line_directive(file, text.count(chr(10), 0, match.end()) + 1)}\n{marker}"

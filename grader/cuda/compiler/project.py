@@ -12,10 +12,13 @@ from grader.cuda import native
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.compiler.budget import TooComplexError, budget
 from grader.cuda.compiler.confined import past_limit
+from grader.cuda.compiler.defines import define_lines, invalid_defines
 from grader.cuda.compiler.device import build_device
+from grader.cuda.compiler.diagnostics import DRIVER
 from grader.cuda.compiler.host import build_host
 from grader.cuda.compiler.nvrtc_client import server
 from grader.cuda.compiler.preprocess import Unit, preprocess
+from grader.cuda.compiler.tokens import line_directive
 from grader.cuda.compiler.toolchain import precompiled
 from grader.errors import UsageError
 from grader.sandbox.toolchain import confining_library, launcher
@@ -24,13 +27,25 @@ from grader.sandbox.toolchain import confining_library, launcher
 class Project:
     """`units` are the files to compile, if present. `driver` is trusted C++, added to the first one's host side.
 
+    `defines` act as -D, for the sources and the driver. `include_paths` act as -I, and name folders among `sources`.
     `host` and `device` may be called from two threads at once. The host library lasts until the `with` ends.
     """
 
-    def __init__(self, sources: Mapping[str, str], units: Sequence[str], driver: str = "") -> None:
+    def __init__(
+        self,
+        sources: Mapping[str, str],
+        units: Sequence[str],
+        driver: str = "",
+        *,
+        defines: Mapping[str, str] = {},
+        include_paths: Sequence[str] = (),
+    ) -> None:
         self._sources = dict(sources)
         self._names = [name for name in dict.fromkeys(units) if name in sources]
-        self._driver = driver
+        self._defines = define_lines(defines)
+        self._invalid_defines = invalid_defines(defines)
+        self._include_paths = tuple(include_paths)
+        self._driver = f"\n{self._defines}{line_directive(DRIVER, 1)}\n{driver}\n" if driver else ""
         self._scratch = tempfile.TemporaryDirectory(prefix="mmgrade-build-", ignore_cleanup_errors=True)
         self._folder = Path(self._scratch.name).resolve()
         self._preprocessed: dict[bool, list[Unit]] = {}
@@ -43,6 +58,8 @@ class Project:
         self._scratch.cleanup()
 
     def host(self) -> HostSide:
+        if self._invalid_defines:
+            return HostSide(None, self._invalid_defines)
         folder = Path(tempfile.mkdtemp(dir=self._folder))
         try:
             with budget():
@@ -52,6 +69,8 @@ class Project:
 
     def device(self, host: HostSide | None = None, debug: bool = False) -> DeviceSide:
         """`host`, perhaps of another size, names the template instances and symbols. `debug` is -G."""
+        if self._invalid_defines:
+            return DeviceSide(None, self._invalid_defines)
         server()
         try:
             with budget():
@@ -71,7 +90,7 @@ class Project:
         units: list[Unit] = []
         for name in self._names:
             if not any(name in unit.files for unit in units):
-                new = preprocess(name, self._sources, self._folder, for_device)
+                new = preprocess(name, self._sources, self._folder, for_device, self._defines, self._include_paths)
                 units = [new if unit.name in new.files else unit for unit in units] + [new]
                 units = list({unit.name: unit for unit in units}.values())
         return units

@@ -12,7 +12,7 @@ from grader.cuda.compiler.tokens import closing, opening, split_list
 class Declarator(Struct, frozen=True):
     name: str  # "" if the parameter has none
     position: int  # of the name among the kernel's tokens, or where one would go
-    is_pointer: bool
+    type_words: tuple[str, ...]  # the declaration without its name and default value
     is_pack: bool
 
 
@@ -37,7 +37,7 @@ def parameters_of(kernel: Piece) -> list[Declarator]:
 
 def _declarator(words: list[str], offset: int) -> Declarator:
     words = words[: words.index("=")] if "=" in words else words
-    is_pointer, is_pack = "*" in words or "[" in words, "..." in words
+    is_pack = "..." in words
     index, angles, has_type = 0, 0, False
     while index < len(words):
         word, before = words[index], words[index - 1] if index else ""
@@ -47,11 +47,11 @@ def _declarator(words: list[str], offset: int) -> Declarator:
         elif angles == 0 and word in ("[", ")"):
             break
         elif angles == 0 and is_name(word) and has_type and before != "::":
-            return Declarator(word, offset + index, is_pointer, is_pack)
+            return Declarator(word, offset + index, (*words[:index], *words[index + 1 :]), is_pack)
         elif word in TYPE_WORDS or (is_name(word) and word not in QUALIFIERS | CLASS_KEYS):
             has_type = True
         index += 1
-    return Declarator("", offset + min(index, len(words)), is_pointer, is_pack)
+    return Declarator("", offset + min(index, len(words)), tuple(words), is_pack)
 
 
 def launch_sites(words: Sequence[str]) -> list[LaunchSite]:
