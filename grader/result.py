@@ -106,6 +106,26 @@ class DeviceUsed(Struct, frozen=True):
     name: str
 
 
+class MatrixElement(Struct, frozen=True):
+    """An element of M or N. A read outside the matrix has the row and column that its address would have."""
+
+    matrix: Literal["M", "N"]
+    row: int
+    column: int
+
+
+class TracedCell(Struct, frozen=True):
+    """One wrong cell of P, and the products that its thread added up. They should be M[row][k] * N[k][column]."""
+
+    shape: Shape
+    row: int
+    column: int
+    thread: Dim3  # the threadIdx that wrote the cell
+    block: Dim3  # and its blockIdx
+    # The two factors of each product, in the order they were added. None is a factor that came from neither matrix.
+    products: tuple[tuple[MatrixElement | None, MatrixElement | None], ...]
+
+
 class Pictures(Struct, frozen=True):
     """Of one run on a public input. Each is a list of rows, and empty if it is not known or is withheld."""
 
@@ -117,6 +137,7 @@ class Pictures(Struct, frozen=True):
     grid: Dim3 = (1, 1, 1)
     block: Dim3 = (1, 1, 1)
     own_launch: bool = True  # or the standard one
+    stray_reads: tuple[MatrixElement, ...] = ()  # the places outside M and N that were read, each once
 
 
 class TimelineEntry(Struct, frozen=True):
@@ -163,6 +184,7 @@ class Details(Struct, frozen=True):
     lessons: tuple[Lesson, ...] = ()
     timings: tuple[Timing, ...] = ()
     output: str = ""  # what the program printed on a public input
+    traced_cell: TracedCell | None = None  # on a public input
 
 
 class Result(Struct, frozen=True, kw_only=True):
