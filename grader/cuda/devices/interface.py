@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from grader.records import Dim3, Place
 
+DEFAULT_STEPS = 1_000_000  # of the CPU device; a step is about one simple instruction for a thousand threads
+
 Space = Literal["global", "shared", "local", "const", "register"]
 HazardKind = Literal["out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "early-exit"]
 
@@ -45,6 +47,8 @@ class Hazard(Struct, frozen=True):
     other_place: Place | None = None
     other_thread: Thread | None = None
     other_access: Literal["read", "write"] | None = None
+    element_size: int = 4  # the bytes of one element, as the instruction accessed it
+    stray_offsets: tuple[int, ...] = ()  # out of bounds: the distinct offsets in bytes, or the 1,024 nearest the array
 
 
 class Fault(Struct, frozen=True):

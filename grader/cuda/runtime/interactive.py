@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
+from grader.cuda.devices import DEFAULT_STEPS
 from grader.cuda.devices.cpu import CpuDevice
-from grader.cuda.devices.cpu.budget import DEFAULT_STEPS
 from grader.cuda.devices.gpu import GpuError, open_gpu
 from grader.cuda.runtime.run import run_host
 from grader.cuda.runtime.trace import HostRun, RunMain

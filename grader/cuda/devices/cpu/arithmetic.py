@@ -5,12 +5,14 @@ import numpy as np
 from grader.cuda.devices.cpu.flow import CARRY
 from grader.cuda.devices.cpu.group import Group
 from grader.cuda.devices.cpu.operations import DTYPES, Operation, operation
-from grader.cuda.devices.cpu.ptx import Function, PtxError, Statement, members
 from grader.cuda.devices.cpu.specials import is_special
 from grader.cuda.devices.cpu.state import SHARED_MASK, SHARED_WINDOW
 from grader.cuda.devices.cpu.steps import Action, Reader, Step, computing, copying, reader, set_taint, used, width_of
 from grader.cuda.devices.cpu.unset import CLEAN, computed
 from grader.cuda.devices.cpu.values import UNSIGNED, Value, constant, for_each, retyped, widened
+from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.module import PtxError
+from grader.cuda.ptx.operands import members
 
 # Steps of the budget, where an instruction takes much longer than an addition.
 _WEIGHTS = {"fma": 5, "mad": 2, "cvt": 2, "div": 6, "rem": 6, "rcp": 6, "sqrt": 6, "rsqrt": 6, "bfe": 8, "bfi": 8}
@@ -18,7 +20,7 @@ _WEIGHTS |= dict.fromkeys(("sin", "cos", "ex2", "lg2", "tanh", "prmt", "brev", "
 _CLOCKS = ("%clock", "%clock64", "%globaltimer", "%globaltimer_lo")
 
 
-def compute(statement: Statement, function: Function) -> Step:
+def compute(statement: Statement, function: PtxFunction) -> Step:
     known = operation(statement.opcode)
     if known is None:
         raise PtxError(statement.opcode)
@@ -98,7 +100,7 @@ def _short_circuit(statement: Statement) -> Action:
     return spread
 
 
-def move(statement: Statement, function: Function) -> Step:
+def move(statement: Statement, function: PtxFunction) -> Step:
     target, source = statement.operands
     type_name = statement.opcode.rpartition(".")[2]
     if target[0] == "{":
@@ -146,7 +148,7 @@ def _pack(target: str, sources: list[str], type_name: str) -> Step:
     return Step(run, copying([target], sources[0]), 2 * len(sources))
 
 
-def select(statement: Statement, _: Function) -> Step:
+def select(statement: Statement, _: PtxFunction) -> Step:
     target, yes, no, condition = statement.operands
     type_name = statement.opcode.rpartition(".")[2]
     read_yes, read_no, read_condition = reader(yes, type_name), reader(no, type_name), reader(condition, "pred")
@@ -167,7 +169,7 @@ def select(statement: Statement, _: Function) -> Step:
     return Step(run, spread, 2)
 
 
-def convert_address(statement: Statement, function: Function) -> Step:
+def convert_address(statement: Statement, function: PtxFunction) -> Step:
     """Only shared memory has addresses of its own."""
     if "shared" not in statement.opcode:
         return move(statement, function)
@@ -181,7 +183,7 @@ def convert_address(statement: Statement, function: Function) -> Step:
     return Step(run, copying([target], source), 2)
 
 
-def is_in_space(statement: Statement, _: Function) -> Step:
+def is_in_space(statement: Statement, _: PtxFunction) -> Step:
     target, source = statement.operands
     read, space = reader(source, "u64"), statement.opcode.split(".")[1].partition(":")[0]
 
@@ -194,7 +196,7 @@ def is_in_space(statement: Statement, _: Function) -> Step:
     return Step(run, computing(statement), 20)
 
 
-def with_carry(statement: Statement, _: Function) -> Step:
+def with_carry(statement: Statement, _: PtxFunction) -> Step:
     """add.cc, addc, sub.cc, subc, mad.cc and madc. For a subtraction the flag is the borrow."""
     parts = statement.opcode.split(".")
     target, type_name = statement.operands[0], parts[-1]

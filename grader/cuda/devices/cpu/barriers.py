@@ -4,11 +4,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.group import Group
-from grader.cuda.devices.cpu.ptx import Statement
 from grader.cuda.devices.cpu.state import Batch
 from grader.cuda.devices.cpu.steps import blame, reader
 from grader.cuda.devices.cpu.values import Integers, Mask
 from grader.cuda.devices.interface import Fault, HazardKind
+from grader.cuda.ptx.functions import Statement
 from grader.records import Place
 
 Waiting = list[tuple[Group, Statement]]

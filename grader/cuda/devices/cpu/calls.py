@@ -8,13 +8,14 @@ from grader.cuda.devices.cpu.lanes import Lanes
 from grader.cuda.devices.cpu.library import BUILTINS, call_builtin
 from grader.cuda.devices.cpu.memory import Region
 from grader.cuda.devices.cpu.program import Code, Program
-from grader.cuda.devices.cpu.ptx import Statement, members
 from grader.cuda.devices.cpu.specials import is_special, special
 from grader.cuda.devices.cpu.state import SHARED_MASK, Batch
 from grader.cuda.devices.cpu.steps import width_of
 from grader.cuda.devices.cpu.unset import FRESH
 from grader.cuda.devices.cpu.values import UNSIGNED, Value
 from grader.cuda.devices.interface import Fault
+from grader.cuda.ptx.functions import Statement
+from grader.cuda.ptx.operands import members
 from grader.records import Place
 
 DEEPEST = 256

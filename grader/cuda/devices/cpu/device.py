@@ -5,15 +5,15 @@ from math import prod
 import numpy as np
 
 from grader.cuda.devices.cpu import calls
-from grader.cuda.devices.cpu.budget import DEFAULT_STEPS, Budget, Stop
+from grader.cuda.devices.cpu.budget import NOT_UNDERSTOOD, Budget, Stop
 from grader.cuda.devices.cpu.heap import Heap
 from grader.cuda.devices.cpu.memory import Memory, Region
 from grader.cuda.devices.cpu.program import Code, program_of
-from grader.cuda.devices.cpu.ptx import NOT_UNDERSTOOD, PtxError, parse_variable
 from grader.cuda.devices.cpu.scheduler import Scheduler
 from grader.cuda.devices.cpu.state import MOST_LOCAL_BYTES, Batch, Run
 from grader.cuda.devices.cpu.symbols import Symbols
-from grader.cuda.devices.interface import Fault, Launch, LaunchReport
+from grader.cuda.devices.interface import DEFAULT_STEPS, Fault, Launch, LaunchReport
+from grader.cuda.ptx.module import PtxError, parse_variable
 
 _THREADS_AT_ONCE = 12_288
 _SHARED_BYTES_AT_ONCE = 4 << 20

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from grader.cuda.devices.cpu.ptx import NAME, Function, PtxError, Statement
+from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.module import PtxError
+from grader.cuda.ptx.operands import NAME
 
 CARRY = "%carry"
 # Opcodes of our own. SKIP is the branch round a guarded instruction; CONVERGE waits for the lanes that a mask names.
@@ -24,7 +26,7 @@ class Block:
     live: frozenset[str] = frozenset()  # on entry
 
 
-def blocks_of(function: Function) -> list[Block]:
+def blocks_of(function: PtxFunction) -> list[Block]:
     """The reachable blocks. Threads that have parted meet again if those at the earliest block always run first."""
     blocks, labels = _cut(function.statements)
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
@@ -83,7 +85,7 @@ def _cut(statements: list[Statement]) -> tuple[list[Block], dict[str, Block]]:
     return blocks, labels
 
 
-def _targets(ending: Statement | None, function: Function) -> tuple[tuple[str, ...], bool]:
+def _targets(ending: Statement | None, function: PtxFunction) -> tuple[tuple[str, ...], bool]:
     """The labels that a block may jump to, and whether it may run on into the next."""
     base = ending.opcode.partition(".")[0] if ending else ""
     if ending and base in ("bra", SKIP):

@@ -8,7 +8,8 @@ from bisect import bisect_right
 
 from msgspec.structs import replace
 
-from grader.cuda.devices.cpu.ptx import Function, Statement, Variable
+from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.module import PtxVariable
 
 FRAME = "__local_depot"
 _DIRECT = re.compile(r"\[%SPL?(?:\+(\d+))?\]")
@@ -18,7 +19,7 @@ def piece_name(frame: str, start: int) -> str:
     return f"{frame}#{start}" if start else frame
 
 
-def with_frame_split(function: Function) -> Function:
+def with_frame_split(function: PtxFunction) -> PtxFunction:
     frame = next((each for each in function.variables.values() if each.name.startswith(FRAME)), None)
     if frame is None:
         return function
@@ -44,7 +45,7 @@ def with_frame_split(function: Function) -> Function:
         return replace(statement, operands=tuple(operands))
 
     pieces = [
-        Variable(piece_name(frame.name, start), "local", "b8", end - bases[start], frame.align)
+        PtxVariable(piece_name(frame.name, start), "local", "b8", end - bases[start], frame.align)
         for start, end in zip(starts, [*starts[1:], frame.size], strict=True)
     ]
     variables = function.variables | {piece.name: piece for piece in pieces}

@@ -7,21 +7,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.cuda.devices.cpu import arithmetic, transfers, warps
+from grader.cuda.devices.cpu.budget import NOT_UNDERSTOOD
 from grader.cuda.devices.cpu.flow import Block, blocks_of
 from grader.cuda.devices.cpu.frames import with_frame_split
 from grader.cuda.devices.cpu.group import Group
-from grader.cuda.devices.cpu.ptx import (
-    NOT_UNDERSTOOD,
-    Function,
-    Statement,
-    Variable,
-    parse_function,
-    parse_module,
-    parse_variable,
-)
 from grader.cuda.devices.cpu.sizes import size_registers
 from grader.cuda.devices.cpu.steps import Action, Step, nothing
 from grader.cuda.devices.interface import Fault
+from grader.cuda.ptx.functions import PtxFunction, Statement, parse_function
+from grader.cuda.ptx.module import PtxVariable, parse_module, parse_variable
 from grader.records import Place
 
 
@@ -33,7 +27,7 @@ def _stopping(fault: Fault) -> Step:
 
 
 # By the opcode's first part. Whatever is not here is looked up in operations/.
-_DECODERS: dict[str, Callable[[Statement, Function], Step]] = {
+_DECODERS: dict[str, Callable[[Statement, PtxFunction], Step]] = {
     "mov": arithmetic.move,
     "selp": arithmetic.select,
     "cvta": arithmetic.convert_address,
@@ -54,9 +48,9 @@ _DECODERS: dict[str, Callable[[Statement, Function], Step]] = {
 
 
 class Code(NamedTuple):
-    function: Function
+    function: PtxFunction
     entry: Block
-    variables: dict[str, Variable]  # its own, and those of the module that it names
+    variables: dict[str, PtxVariable]  # its own, and those of the module that it names
     sizes: frozenset[str]  # registers whose arithmetic is not counted
 
 
@@ -83,7 +77,7 @@ class Program:
             function = with_frame_split(parse_function(self.module, name))
             entry, declared = blocks_of(function)[0], self.module.variables
             named = {each: parse_variable(declared[each]) for each in entry.live if each in declared}
-            is_kernel = self.module.functions[name][0].startswith(".entry")
+            is_kernel = self.module.functions[name].is_kernel
             sizes = size_registers(function) if is_kernel else frozenset()
             self._code[name] = Code(function, entry, named | function.variables, sizes)
         return self._code[name]
@@ -126,7 +120,7 @@ def _decode_block(block: Block, called_from: Place | None, code: Code) -> Decode
     )
 
 
-def _decode(statement: Statement, function: Function) -> Step:
+def _decode(statement: Statement, function: PtxFunction) -> Step:
     parts = statement.opcode.split(".")
     decoder = arithmetic.with_carry if "cc" in parts else _DECODERS.get(parts[0], arithmetic.compute)
     try:

@@ -6,17 +6,17 @@ import numpy as np
 
 from grader.cuda.devices.cpu import calls
 from grader.cuda.devices.cpu.barriers import Barriers, Waiting
-from grader.cuda.devices.cpu.budget import LANES_PER_STEP, MOST_HELD_BYTES
+from grader.cuda.devices.cpu.budget import LANES_PER_STEP, MOST_HELD_BYTES, NOT_UNDERSTOOD
 from grader.cuda.devices.cpu.flow import CONVERGE, SKIP
 from grader.cuda.devices.cpu.group import Group, Queue
 from grader.cuda.devices.cpu.program import Decoded, Program
-from grader.cuda.devices.cpu.ptx import NOT_UNDERSTOOD, Statement
 from grader.cuda.devices.cpu.state import Batch
 from grader.cuda.devices.cpu.steps import blame, reader
 from grader.cuda.devices.cpu.stuck import StuckWatch
 from grader.cuda.devices.cpu.values import BOOL, Value, retyped
 from grader.cuda.devices.cpu.warps import ballot
 from grader.cuda.devices.interface import Fault
+from grader.cuda.ptx.functions import Statement
 
 _SPINS_BEFORE_YIELDING = 8
 _WIDE = 512  # threads; with more, dead registers are worth dropping

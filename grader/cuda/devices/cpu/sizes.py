@@ -4,13 +4,13 @@ import re
 from collections import Counter
 
 from grader.cuda.devices.cpu.flow import registers_of
-from grader.cuda.devices.cpu.ptx import Function
+from grader.cuda.ptx.functions import PtxFunction
 
 _INTEGER_TO_FLOAT = re.compile(r"cvt\..*f(32|64)\.[su]\d+")
 _PLAIN = {"mov", "cvt", "add", "sub", "mul", "mad", "fma", "div", "rcp", "shl", "shr", "neg", "min", "max"}
 
 
-def size_registers(kernel: Function) -> frozenset[str]:
+def size_registers(kernel: PtxFunction) -> frozenset[str]:
     """Those that are set once, from nothing but the kernel's parameters, its launch and constants."""
     if not any(_INTEGER_TO_FLOAT.match(statement.opcode) for statement in kernel.statements):
         return frozenset()

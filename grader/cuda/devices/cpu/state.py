@@ -13,12 +13,12 @@ from grader.cuda.devices.cpu.lanes import LaneSets
 from grader.cuda.devices.cpu.log import Log
 from grader.cuda.devices.cpu.memory import ZONE_BITS, Memory, Region, RegionSpace
 from grader.cuda.devices.cpu.ordering import Ordering
-from grader.cuda.devices.cpu.ptx import PtxError, Variable
 from grader.cuda.devices.cpu.races import RaceFinder, could_race
 from grader.cuda.devices.cpu.symbols import Symbols
 from grader.cuda.devices.cpu.unset import Origins
 from grader.cuda.devices.cpu.values import Integers, Mask
 from grader.cuda.devices.interface import Fault, Launch
+from grader.cuda.ptx.module import PtxError, PtxVariable
 
 # A shared address has 32 bits, of which the top 8 say which variable. Adding the window makes it a generic address.
 SHARED_WINDOW = (1 << 56) + (1 << 47)
@@ -96,7 +96,7 @@ class Batch:
         same: Mask = (addresses ^ address) & zone_bits == 0
         return same
 
-    def shared_region(self, variable: Variable) -> Region:
+    def shared_region(self, variable: PtxVariable) -> Region:
         key = variable.name if variable.size else ""  # all extern arrays are the same memory
         if key not in self.shared:
             zone = len(self.shared) + 1
@@ -109,7 +109,7 @@ class Batch:
             self.budget.spend(5 + len(region.bytes) // 2000)
         return self.shared[key]
 
-    def local_region(self, name: str, variable: Variable, depth: int) -> Region:
+    def local_region(self, name: str, variable: PtxVariable, depth: int) -> Region:
         """A local variable or a call's parameter, for a function that is this many calls deep."""
         if (name, depth) not in self._locals:
             self._local_bytes += (variable.size + 15) * self.sets.count

@@ -9,9 +9,10 @@ import numpy as np
 from grader.cuda.devices.cpu.flow import registers_of
 from grader.cuda.devices.cpu.group import Group, Registers
 from grader.cuda.devices.cpu.operations import DTYPES
-from grader.cuda.devices.cpu.ptx import Function, Statement, is_literal, literal_bits
 from grader.cuda.devices.cpu.unset import CLEAN, Taint, computed
 from grader.cuda.devices.cpu.values import Value, constant, retyped
+from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.operands import is_literal, literal_bits
 
 Action = Callable[[Group], None]
 Reader = Callable[[Registers], Value]
@@ -43,7 +44,7 @@ def reader(operand: str, type_name: str) -> Reader:
     return read_register
 
 
-def width_of(register: str, function: Function) -> int:
+def width_of(register: str, function: PtxFunction) -> int:
     """In bytes; 0 for the sink "_"."""
     return function.widths.get(register) or function.widths.get(register.rstrip("0123456789"), 0)
 

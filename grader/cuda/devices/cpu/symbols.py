@@ -3,20 +3,13 @@
 import re
 from functools import cached_property
 
+from grader.cuda.devices.cpu.budget import NOT_UNDERSTOOD
 from grader.cuda.devices.cpu.dwarf import variable_names
 from grader.cuda.devices.cpu.frames import FRAME
 from grader.cuda.devices.cpu.memory import Memory, Region, RegionSpace
 from grader.cuda.devices.cpu.operations import DTYPES
-from grader.cuda.devices.cpu.ptx import (
-    NOT_UNDERSTOOD,
-    Module,
-    PtxError,
-    Variable,
-    demangled,
-    is_literal,
-    literal_bits,
-    parse_variable,
-)
+from grader.cuda.ptx.module import PtxError, PtxModule, PtxVariable, parse_variable, source_name
+from grader.cuda.ptx.operands import is_literal, literal_bits
 
 # "generic(table)+4", or one byte of such an address in a packed struct: "0xFF00(generic(table))".
 _ADDRESS = re.compile(r"(?:(0x[0-9A-Fa-f]+)\()?(?:generic\()?([%$A-Za-z_][\w$]*)\)?(?:\+(-?\d+))?\)?")
@@ -24,12 +17,12 @@ _FIRST_FUNCTION = 0x1000
 
 
 class Symbols:
-    def __init__(self, module: Module, memory: Memory) -> None:
+    def __init__(self, module: PtxModule, memory: Memory) -> None:
         self._module, self._memory = module, memory
         self._regions: dict[str, Region] = {}
         self._functions: list[str] = []
 
-    def region(self, variable: Variable) -> Region:
+    def region(self, variable: PtxVariable) -> Region:
         if variable.name not in self._regions:
             space: RegionSpace = "const" if variable.space == "const" else "global"
             region = self._memory.allocate(variable.size, space, variable.name)
@@ -44,7 +37,7 @@ class Symbols:
         """Of a region, or of a register as "function %register". "" if the PTX does not give it."""
         if name.startswith(FRAME) or " " in name:
             return self._debug_names.get(name, "")
-        return demangled(name)
+        return source_name(name)
 
     @cached_property
     def _debug_names(self) -> dict[str, str]:

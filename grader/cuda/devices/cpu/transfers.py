@@ -10,9 +10,11 @@ from grader.cuda.devices.cpu import access
 from grader.cuda.devices.cpu.group import Group
 from grader.cuda.devices.cpu.log import Site
 from grader.cuda.devices.cpu.operations import DTYPES, operation
-from grader.cuda.devices.cpu.ptx import Function, PtxError, Statement, members
 from grader.cuda.devices.cpu.steps import Step, blame, nothing, reader, used, width_of
 from grader.cuda.devices.cpu.values import widened
+from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.module import PtxError
+from grader.cuda.ptx.operands import members
 
 _ADDRESS = re.compile(r"\[([%$A-Za-z_][\w$#]*)(?:\+?(-?\w+))?\]")
 _ORDERED = {"volatile", "relaxed", "acquire", "release", "acq_rel"}
@@ -33,7 +35,7 @@ def _site(statement: Statement, kind: Literal["read", "write", "atomic", "swap",
     return Site(statement.place, kind, shared, DTYPES[parts[-1]], count, found[1], int(found[2] or "0", 0), volatile)
 
 
-def load(statement: Statement, function: Function) -> Step:
+def load(statement: Statement, function: PtxFunction) -> Step:
     site = _site(statement, "read", statement.operands[1])
     targets = [(name, width_of(name, function)) for name in members(statement.operands[0])]
 
@@ -53,7 +55,7 @@ def load(statement: Statement, function: Function) -> Step:
     return Step(run, spread, 2 + 2 * site.count)
 
 
-def store(statement: Statement, function: Function) -> Step:
+def store(statement: Statement, function: PtxFunction) -> Step:
     releases = ".release" in statement.opcode
     site = _site(statement, "signal" if releases or ".relaxed" in statement.opcode else "write", statement.operands[0])
     # A struct is copied as integers. But the optimiser, which takes wide ones for that, copies a float as one too.
@@ -75,7 +77,7 @@ def store(statement: Statement, function: Function) -> Step:
     return Step(run, lambda group: blame(group, site.register, statement), 6 + 6 * site.count)
 
 
-def atomic(statement: Statement, _: Function) -> Step:
+def atomic(statement: Statement, _: PtxFunction) -> Step:
     parts = statement.opcode.split(".")
     target, address, *sources = ("_", *statement.operands) if parts[0] == "red" else statement.operands
     (name,) = {"add", "min", "max", "and", "or", "xor", *_UPDATES}.intersection(parts)
@@ -101,7 +103,7 @@ def atomic(statement: Statement, _: Function) -> Step:
     return Step(run, spread, 30, known.flops if known else 0)
 
 
-def fence(_: Statement, __: Function) -> Step:
+def fence(_: Statement, __: PtxFunction) -> Step:
     return Step(_fence, nothing, 3)
 
 

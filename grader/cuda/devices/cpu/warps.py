@@ -4,10 +4,12 @@ import numpy as np
 
 from grader.cuda.devices.cpu.group import Group
 from grader.cuda.devices.cpu.lanes import WARP, Lanes
-from grader.cuda.devices.cpu.ptx import Function, PtxError, Statement, members
 from grader.cuda.devices.cpu.steps import Step, computing, nothing, reader, set_taint
 from grader.cuda.devices.cpu.unset import CLEAN
 from grader.cuda.devices.cpu.values import Integers, Value, for_each, part
+from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.module import PtxError
+from grader.cuda.ptx.operands import members
 
 _ALL = np.ones(1, bool)
 
@@ -23,18 +25,18 @@ def _synchronise(group: Group) -> None:
     group.batch.run.hazards.note_effect(group.lanes.threads, group.batch.ordering.now)
 
 
-def warp_barrier(_: Statement, __: Function) -> Step:
+def warp_barrier(_: Statement, __: PtxFunction) -> Step:
     return Step(_synchronise, nothing, 3)
 
 
-def active_mask(statement: Statement, _: Function) -> Step:
+def active_mask(statement: Statement, _: PtxFunction) -> Step:
     def run(group: Group) -> None:
         group.registers[statement.operands[0]] = ballot(group.lanes)
 
     return Step(run, computing(statement), 10)
 
 
-def shuffle(statement: Statement, _: Function) -> Step:
+def shuffle(statement: Statement, _: PtxFunction) -> Step:
     (mode,) = {"up", "down", "bfly", "idx"}.intersection(statement.opcode.split("."))
     targets, source = members(statement.operands[0]), statement.operands[1]
     read, read_lane, read_bounds = (reader(operand, "s32") for operand in statement.operands[1:4])
@@ -64,7 +66,7 @@ def shuffle(statement: Statement, _: Function) -> Step:
     return Step(run, spread, 30)
 
 
-def vote(statement: Statement, _: Function) -> Step:
+def vote(statement: Statement, _: PtxFunction) -> Step:
     (mode,) = {"all", "any", "uni", "ballot"}.intersection(statement.opcode.split("."))
     target, source, mask = statement.operands
     read, read_mask = reader(source, "pred"), reader(mask, "b32")
@@ -79,7 +81,7 @@ def vote(statement: Statement, _: Function) -> Step:
     return Step(run, computing(statement), 25)
 
 
-def match(statement: Statement, _: Function) -> Step:
+def match(statement: Statement, _: PtxFunction) -> Step:
     parts = statement.opcode.split(".")
     if "sync" not in parts:
         raise PtxError(statement.opcode)
