@@ -63,7 +63,7 @@ class SmallClass:
     def review(self, keys, *more, status=0, **variables):
         return self.command(["review", self.out, *more], keys, status, lambda: os.environ.update(variables))
 
-    def command(self, arguments, keys, status, prepare):
+    def command(self, arguments, keys="", status=0, prepare=lambda: None):
         """The real `main` in a fork of this process, since imports are most of what such a short command costs."""
         printed, errors = self.faults / "stdout", self.faults / "stderr"
 
