@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from grader.checks.marks import Findings
 from grader.cuda.runtime import launch_refusal
@@ -19,8 +19,9 @@ def why_it_stopped(trace: Trace) -> Findings:
     ending = trace.ending
     if ending.kind in ("returned", "exited") and trace.finished:
         return ()
+    why = sentence(f"endings.{ending.cause}", ending=ending) if ending.cause else ending.detail
     if ending.kind == "unsupported":
-        return (finding("build.unsupported", "warning", ending.place, what=ending.detail),)
+        return (finding("build.unsupported", "warning", ending.place, what=why),)
     if ending.kind == "returned" and ending.status and (checked := failed_calls(trace.calls[-1:])):
         return checked  # wbCheck returns from main at a failing call
     address = ending.address or 0
@@ -29,7 +30,7 @@ def why_it_stopped(trace: Trace) -> Findings:
         for area in trace.allocations
     )
     key = "device-pointer" if ending.kind == "crashed" and is_device else ending.kind
-    return (finding(f"host.{key}", "error", ending.place, ending=ending),)
+    return (finding(f"host.{key}", "error", ending.place, ending=ending, why=why),)
 
 
 def failed_calls(calls: Sequence[Call]) -> Findings:
@@ -69,7 +70,10 @@ def early_accesses(trace: Trace) -> Findings:
 
 def _failed_call(calls: Sequence[Call]) -> Finding:
     call = calls[0]
-    why = call.refusal or (sentence(f"calls.{call.cause}") if call.cause else "")
+    if call.refusal:
+        why = sentence(f"calls.{call.refusal.cause}-in-numbers", **asdict(call.refusal))
+    else:
+        why = sentence(f"calls.{call.cause}") if call.cause else ""
     kind = call.kind if call.kind in ("launch", "copy", "free", "allocate") else "call"
     failure = finding(f"host.failed-{kind}", "error", call=call, why=why, times=len(calls))
     return _at([call.place for call in calls], failure)

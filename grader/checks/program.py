@@ -22,7 +22,7 @@ def run_findings(host_side: HostSide, code: DeviceSide, run: HostRun | None) -> 
             findings += hazard_findings(call.report.hazards, grid, block, size="", right=False)
             findings += (fault_finding(call.report.fault, grid, block, size=""),) if call.report.fault else ()
             has_fault |= call.report.fault is not None
-    trace = Trace(run.ending, run.calls, run.allocations, run.early_accesses, run.host_addresses, finished=True)
+    trace = Trace(run.ending, run.calls, run.allocations, run.early_accesses, {}, finished=True)
     stopped = () if has_fault and run.ending.kind != "crashed" else host.why_it_stopped(trace)
     bad_frees = any(call.kind == "free" and call.error for call in run.calls)
     leaks = host.leaks(trace) if run.ending.kind == "returned" and not bad_frees else ()

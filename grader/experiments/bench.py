@@ -15,6 +15,7 @@ from grader.experiments.evidence import Geometry, KernelRun, ProgramRun
 from grader.experiments.expected import Expected, expected_product
 from grader.experiments.hosted import Program, run_own
 from grader.experiments.stand_in import run_with_stand_in
+from grader.paths import REFERENCE
 from grader.records import Place, Shape
 from grader.rubric.inputs import TestInput, probe
 from grader.rubric.schema import Code, shape_of
@@ -30,7 +31,8 @@ def sized(sources: Mapping[str, str], code: Code, side: int) -> Mapping[str, str
 
 
 def project_at(sources: Mapping[str, str], code: Code, side: int) -> Project:
-    return Project(sized(sources, code, side) or sources, code.units, "\n".join(code.driver.values()))
+    adapter = [(REFERENCE / "multiply_adapter.cpp").read_text(encoding="utf-8")] if code.driver else []
+    return Project(sized(sources, code, side) or sources, code.units, "\n".join([*code.driver.values(), *adapter]))
 
 
 class SubmissionRunner:

@@ -9,6 +9,7 @@ from grader.experiments.bench import SubmissionRunner
 from grader.experiments.compare import compare
 from grader.experiments.evidence import Demo, Geometry, GpuRun, KernelRun, RunsAtSize
 from grader.experiments.expected import download, expected_product, open_device, reference_launch, reference_ptx, upload
+from grader.experiments.hosted import product_of
 from grader.paths import cache_folder
 from grader.records import DeviceKind
 from grader.result import Timing
@@ -63,7 +64,9 @@ def _run(bench: SubmissionRunner, problem: TestInput, trial: KernelRun) -> tuple
     trouble = faults[0] if faults else "" if program.trace(run).finished else run.ending.kind
     launches = {call.launch for call in run.calls if call.launch}
     only = [Geometry(launch.grid, launch.block, launch.shared_bytes) for launch in launches if len(launches) == 1]
-    return GpuRun(replace(compare(run.product, problem, expected), cells=()), trouble), next(iter(only), None)
+    return GpuRun(replace(compare(product_of(run, problem), problem, expected), cells=()), trouble), next(
+        iter(only), None
+    )
 
 
 def _timing(bench: SubmissionRunner, problem: TestInput, trial: KernelRun) -> Timing:

@@ -38,7 +38,11 @@ class Program(Struct, frozen=True):
 
     def run(self, device: Device, problem: TestInput, check_launches: bool = True) -> HostRun:
         if self.entry == "function":
-            job = CallFunction(problem.m, problem.n)
+            rows, inner, cols = problem.shape
+            buffers = (*(each.astype(np.float32).tobytes() for each in (problem.m, problem.n)), bytes(4 * rows * cols))
+            # Enough for the function to check its own product on the host, and for a launch a cell or a timing loop.
+            seconds, launches = 2 + rows * inner * cols * 3e-8, min(rows * cols, 4_096) + 1_100
+            job = CallFunction(buffers, (rows, inner, cols), 2, seconds, launches)
             return run_host(self.host, self.code, device, job, check_launches=check_launches)
         with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
             for name, matrix in (("input0.raw", problem.m), ("input1.raw", problem.n)):
@@ -48,8 +52,10 @@ class Program(Struct, frozen=True):
 
     def trace(self, run: HostRun) -> Trace:
         calls = tuple(replace(call, report=None, place=self._own_line(call)) for call in run.calls)
-        finished = run.ending.kind == "returned" if self.entry == "function" else run.product is not None
-        return Trace(self._steady(run.ending), calls, run.allocations, run.early_accesses, run.host_addresses, finished)
+        finished = run.ending.kind == "returned" if self.entry == "function" else run.result is not None
+        return Trace(
+            self._steady(run.ending), calls, run.allocations, run.early_accesses, host_addresses(run), finished
+        )
 
     def _steady(self, ending: Ending) -> Ending:
         if not ending.interrupted or not ending.place:
@@ -62,33 +68,43 @@ class Program(Struct, frozen=True):
         return next((place for place in (call.place, *call.callers) if place not in self.starter_lines), call.place)
 
 
+def product_of(run: HostRun, problem: TestInput) -> Matrix | None:
+    """Returns P as the host code left it."""
+    if run.result is None:
+        return None
+    rows, _, cols = problem.shape
+    return np.frombuffer(run.result, np.float32).reshape(run.result_dims or (rows, cols)).copy()
+
+
+def host_addresses(run: HostRun) -> dict[str, int]:
+    """Returns where the elements of M, N and P are in the host's memory, as far as that is known."""
+    addresses = dict(zip("MN", run.buffer_addresses, strict=False)) | {"P": run.result_address}
+    return {name: address for name, address in addresses.items() if address}
+
+
 def run_own(
     program: Program, device: Device, problem: TestInput, expected: Expected, with_pictures: bool
 ) -> ProgramRun:
     run = program.run(device, problem)
     ran = [(call.launch, call.report) for call in run.calls if call.launch and call.report]
     flow = follow(ran, problem)
-    returned = compare(run.product, problem, expected)
-    held = None if run.product is None or returned.pattern == "wrong-shape" else writers_by_value(flow, run.product)
+    result = product_of(run, problem)
+    returned = compare(result, problem, expected)
+    held = None if result is None or returned.pattern == "wrong-shape" else writers_by_value(flow, result)
     is_held = held is not None and bool((held >= 0).all()) and _could_fetch(run)
     trial = None
     if ran:
         address, output, writer_of = _output_on_device(run, ran, problem.shape)
-        if (
-            held is not None
-            and run.product is not None
-            and is_held
-            and (returned.pattern == "right" or run.product.all())
-        ):
-            output, writer_of = run.product, held  # the host brought it all back, whatever its layout on the device
+        if held is not None and result is not None and is_held and (returned.pattern == "right" or result.all()):
+            output, writer_of = result, held  # the host brought it all back, whatever its layout on the device
         elif address in flow.names:  # the kernel stored over an input, and the host did not fetch P from there
             address, output, writer_of = -1, np.zeros_like(output), np.full_like(writer_of, -1)
         product = compare(output, problem, expected, writer_of >= 0)
         work = work_done(flow, problem, writer_of, with_pictures)
         trial = _trial(program, ran, problem.shape, product, work, flow.names | {address: "P"})
     computed_on = None
-    if returned.pattern == "right" and run.product is not None:
-        computed_on = _computed_on(run.product, is_held, flow, trial, problem)
+    if returned.pattern == "right" and result is not None:
+        computed_on = _computed_on(result, is_held, flow, trial, problem)
     return ProgramRun(program.trace(run), run.output[:MAX_KEPT_OUTPUT], returned, computed_on, trial)
 
 

@@ -10,7 +10,7 @@ from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.interface import Launch, LaunchReport
 from grader.experiments.dataflow import Words, as_floats
 from grader.experiments.evidence import StandInRun
-from grader.experiments.hosted import Program, pointers_in
+from grader.experiments.hosted import Program, host_addresses, pointers_in, product_of
 from grader.rubric.inputs import TestInput
 
 FIRST_MARK = 0x41A00001  # as floats, a run of values just above 20; as doubles, of values near 2^27
@@ -106,7 +106,8 @@ def run_with_stand_in(program: Program, problem: TestInput) -> StandInRun:
     device = StandInDevice(program.code.ptx or "", problem)
     run = program.run(device, problem, check_launches=False)
     stored = marks(device.marked_words)
-    returned = 0 if run.product is None else len(np.intersect1d(run.product, as_floats(stored, stored)[0]))
+    product = product_of(run, problem)
+    returned = 0 if product is None else len(np.intersect1d(product, as_floats(stored, stored)[0]))
     passed = {pointer for call in run.calls if call.launch for pointer in pointers_in(call.launch)}
     passed -= {area.address for area in run.allocations}  # wbSolution may have been given the device's P
     return StandInRun(
@@ -114,5 +115,5 @@ def run_with_stand_in(program: Program, problem: TestInput) -> StandInRun:
         on_device={name: int(found.sum()) for name, found in device.on_device.items()},
         given={name: int(found.sum()) for name, found in device.given.items()},
         returned=returned,
-        host_arguments=tuple(name for name, address in run.host_addresses.items() if address in passed),
+        host_arguments=tuple(name for name, address in host_addresses(run).items() if address in passed),
     )

@@ -40,17 +40,17 @@ empty-launch: A side of the grid or of the block is 0, so there is no thread to 
 empty-launch-in-numbers: The {{ part }} is {{ sides | by }}, and every side must be at least 1.
 too-many-threads: The block has more threads than the 1,024 that one block can hold.
 too-many-threads-in-numbers: >
-  A block of {{ sides | by }} has {{ threads | counted("thread") }}, and one block can hold at most
+  A block of {{ sides | by }} has {{ asked | counted("thread") }}, and one block can hold at most
   {{ limit | counted("thread") }}.
 past-launch-bounds: The block has more threads than the kernel's own __launch_bounds__ allow.
 past-launch-bounds-in-numbers: >
-  A block of {{ sides | by }} has {{ threads | counted("thread") }}, and the kernel's __launch_bounds__ allow
+  A block of {{ sides | by }} has {{ asked | counted("thread") }}, and the kernel's __launch_bounds__ allow
   {{ limit | counted("thread") }}.
 side-too-long: A side of the grid or of the block is longer than a GPU allows.
-side-too-long-in-numbers: The {{ part }}'s {{ axis }} side is {{ side }}, and the most that a GPU allows is {{ limit }}.
+side-too-long-in-numbers: The {{ part }}'s {{ axis }} side is {{ asked }}, and the most that a GPU allows is {{ limit }}.
 too-much-shared-memory: That is more shared memory than one block can have.
 too-much-shared-memory-in-numbers: >
-  The launch asks for {{ size | counted("byte") }} of dynamic shared memory, and a block can have at most
+  The launch asks for {{ asked | counted("byte") }} of dynamic shared memory, and a block can have at most
   {{ limit | counted("byte") }}.
 
 # Streams, events and devices

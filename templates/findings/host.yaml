@@ -30,12 +30,12 @@ device-pointer:
 timed-out:
   code: never-finishes
   title: the host code never finishes
-  message: We stopped it{% if ending.detail %} ({{ ending.detail }}){% endif %}. A right solution takes a tiny part of that.
+  message: We stopped it{% if why %} ({{ why }}){% endif %}. A right solution takes a tiny part of that.
   hint: Look for a loop that does not end, a sleep, or a wait for input.
 flooded:
   code: never-finishes
   title: the host code floods us
-  message: We stopped it{% if ending.detail %} ({{ ending.detail }}){% endif %}.
+  message: We stopped it{% if why %} ({{ why }}){% endif %}.
   hint: Look for a loop that prints, or makes CUDA calls, without end.
 out-of-time:
   code: never-finishes

@@ -25,8 +25,12 @@ class Built:
         device = device or CpuDevice(self.code.ptx)
         return run_host(self.host, self.code, device, RunMain(arguments, self.folder), **options)
 
-    def multiply(self, m, n, device=None):
-        return run_host(self.host, self.code, device or CpuDevice(self.code.ptx), CallFunction(m, n))
+    def call(self, job, device=None, code=None):
+        return run_host(self.host, code or self.code, device or CpuDevice(self.code.ptx), job)
+
+    def multiply(self, m, n, **options):
+        p = bytes(4 * len(m) * n.shape[1])
+        return self.call(CallFunction((m.tobytes(), n.tobytes(), p), (len(m), *n.shape), output=2), **options)
 
     def line(self, place):
         return self.sources[place.file].split("\n")[place.line - 1].strip()
@@ -37,11 +41,12 @@ def build(tmp_path_factory):
     """Builds one file's text, or the skeleton's files together with the driver."""
     with ExitStack() as stack:
 
-        def built(sources):
+        def built(sources, driver=""):
             if isinstance(sources, str):
-                sources, units, driver = {"program.cu": sources}, ["program.cu"], ""
+                sources, units = {"program.cu": sources}, ["program.cu"]
             else:
-                units, driver = ["matrixmul.cu", "matrixmul_gold.cpp"], (REFERENCE / "driver.cpp").read_text()
+                units = ["matrixmul.cu", "matrixmul_gold.cpp"]
+                driver = (REFERENCE / "driver.cpp").read_text() + (REFERENCE / "multiply_adapter.cpp").read_text()
             return Built(stack.enter_context(Project(sources, units, driver)), sources, tmp_path_factory.mktemp("run"))
 
         yield built

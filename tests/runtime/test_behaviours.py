@@ -139,24 +139,24 @@ def test_a_stack_overflow_has_its_line(program):
 
 
 @pytest.mark.parametrize(
-    ("name", "kind", "detail"),
+    ("name", "kind", "cause"),
     [
         ("exits_at_once", "exited", ""),
-        ("loops", "timed-out", "CPU time"),
-        ("sleeps", "timed-out", "asleep"),
-        ("naps_between_calls", "timed-out", "asleep"),
-        ("closes_everything", "timed-out", "asleep"),
+        ("loops", "timed-out", "cpu-time"),
+        ("sleeps", "timed-out", "idle-time"),
+        ("naps_between_calls", "timed-out", "idle-time"),
+        ("closes_everything", "timed-out", "idle-time"),
         ("prints_forever", "flooded", "output"),
-        ("calls_forever", "flooded", "500 CUDA calls"),
-        ("launches_forever", "flooded", "50 launches"),
+        ("calls_forever", "flooded", "calls"),
+        ("launches_forever", "flooded", "launches"),
         ("forks", "returned", ""),
         ("scribbles", "broke-protocol", ""),
     ],
 )
-def test_a_program_that_will_not_behave_is_ended(program, impatient, name, kind, detail):
+def test_a_program_that_will_not_behave_is_ended(program, impatient, name, kind, cause):
     run = program.main(name)
     assert run.ending.kind == kind
-    assert detail in run.ending.detail
+    assert run.ending.cause == cause
     assert len(run.output) <= 1 << 20
 
 
@@ -194,8 +194,8 @@ def test_a_refused_launch_says_why_and_can_be_let_through(program):
     call = program.main("too_many_threads").calls[-1]
     assert (call.cause, call.report) == ("too-many-threads", None)
     assert call.refusal == launch_refusal(call.launch)
-    assert "1 x 64 x 32 has 2,048 threads" in call.refusal
-    assert launch_refusal(replace(call.launch, block=(32, 32, 1))) == ""
+    assert (call.refusal.sides, call.refusal.asked, call.refusal.limit) == ((1, 64, 32), 2048, 1024)
+    assert launch_refusal(replace(call.launch, block=(32, 32, 1))) is None
 
     class Accepting(CpuDevice):
         def launch(self, launch):

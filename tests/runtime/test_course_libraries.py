@@ -64,17 +64,17 @@ def lab(build):
 
 def test_what_wbsolution_receives_is_the_product(lab):
     run = lab.main("-i", "a.raw,b.raw", "-t", "matrix")
-    assert run.product.tolist() == [[9, 12, 15]]
+    assert (np.frombuffer(run.result, np.float32).tolist(), run.result_dims) == ([9, 12, 15], (1, 3))
     assert not run.early_accesses  # libwb's timers wait for the device
-    assert [call.copy.source for call in run.calls if call.copy] == [run.host_addresses[name] for name in "MN"]
-    assert run.host_addresses["P"] == run.allocations[2].address
+    assert [call.copy.source for call in run.calls if call.copy] == list(run.buffer_addresses)
+    assert run.result_address == run.allocations[2].address
     assert "A is 1 x 2" in run.output
     assert "correct" not in run.output
 
 
 def test_handing_wbsolution_unfinished_work_is_too_early(lab):
     run = lab.main("-i", "tall.raw,b.raw")
-    assert np.array_equal(run.product, np.zeros((2, 3)))
+    assert (run.result, run.result_dims) == (bytes(24), (2, 3))
     assert [lab.line(early.place) for early in run.early_accesses] == ["wbSolution(args, c, rows, cols);"]
 
 
@@ -87,7 +87,7 @@ def test_with_an_expected_file_libwb_gives_its_verdict(lab):
 @pytest.mark.parametrize(("arguments", "cause"), [((), "-i A.raw,B.raw"), (("-i", "a.raw,short.raw"), "short.raw")])
 def test_a_bad_input_is_named(lab, arguments, cause):
     run = lab.main(*arguments)
-    assert (run.ending.status, run.product) == (1, None)
+    assert (run.ending.status, run.result) == (1, None)
     assert cause in run.output
 
 

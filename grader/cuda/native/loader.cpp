@@ -1,7 +1,7 @@
-// Loads a student's host side, and runs its `main` or calls its host function through the assignment's driver.
+// Loads a student's host side, and runs its `main` or calls the function that the driver text defines.
 //
 //     loader REQUEST_FD COMMAND_FD LIBRARY main PROGRAM_NAME [ARGUMENT...]
-//     loader REQUEST_FD COMMAND_FD LIBRARY multiply ROWS INNER COLS
+//     loader REQUEST_FD COMMAND_FD LIBRARY call BUFFER_COUNT [BUFFER_SIZE...] [INTEGER...]
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,15 +25,19 @@ void* entry_point(const char* library, const char* name)
     return entry;
 }
 
-// From the heap, as in the skeleton, since students free these. Zeros follow, so a small overrun is the same each run.
-float* matrix(size_t height, size_t width) { return (float*)calloc(height * width + 4096, sizeof(float)); }
-
-int multiply(const char* library, int rows, int inner, int cols)
+// Buffers come from the heap, since students free them. Zeros follow each, so a small overrun is the same on every run.
+int call_function(const char* library, int buffer_count, int count, char** numbers)
 {
-    auto function = (void (*)(float*, float*, float*, int, int, int))entry_point(library, "mmgrade_multiply");
-    float *m = matrix(rows, inner), *n = matrix(inner, cols), *p = matrix(rows, cols);
-    send("matrices", m, n, p);
-    function(m, n, p, rows, inner, cols);
+    constexpr size_t PADDING = 16384;
+    auto function = (void (*)(void**, const long*))entry_point(library, "mmgrade_call");
+    void* buffers[buffer_count + 1];
+    long integers[count - buffer_count + 1];
+    for (int i = buffer_count; i < count; ++i) integers[i - buffer_count] = atol(numbers[i]);
+    for (int i = 0; i < buffer_count; ++i) {
+        buffers[i] = calloc(atol(numbers[i]) + PADDING, 1);
+        send("buffer", buffers[i]);  // the runtime fills it
+    }
+    function(buffers, integers);
     return 0;
 }
 
@@ -57,7 +61,7 @@ int main(int count, char** arguments)
     send("started");
     int status = strcmp(arguments[4], "main") == 0
                      ? run_main(library, count - 5, arguments + 5)
-                     : multiply(library, atoi(arguments[5]), atoi(arguments[6]), atoi(arguments[7]));
+                     : call_function(library, atoi(arguments[5]), count - 6, arguments + 6);
     send("returned", status);
     return status;
 }

@@ -24,10 +24,7 @@ class Budget(Struct, frozen=True):
     @classmethod
     def of(cls, job: CallFunction | RunMain) -> "Budget":
         if isinstance(job, CallFunction):
-            cells = job.m.shape[0] * job.n.shape[1]
-            # Enough for the function to check its own product on the host, and for a launch a cell or a timing loop.
-            seconds = 2 + cells * job.m.shape[1] * 3e-8
-            return cls(_graded(seconds), launches=min(cells, 4_096) + 1_100)
+            return cls(_graded(job.cpu_seconds), job.launches)
         if job.interactive:
             limits = Limits(_DAY, _DAY, memory_bytes=8192 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
             return cls(limits, launches=50_000, requests=300_000, payload_bytes=32 * MIB, serving_seconds=_DAY)
@@ -51,14 +48,14 @@ class Meter:
     def count_request(self) -> None:
         self._requests += 1
         if self._requests > self._budget.requests:
-            raise Ended(Ending("flooded", KILLED, f"more than {self._budget.requests:,} CUDA calls"))
+            raise Ended(Ending("flooded", KILLED, cause="calls", amount=self._budget.requests))
         self.check_time()
 
     def count_launch(self) -> None:
         self._launches += 1
         if self._launches > self._budget.launches:
-            raise Ended(Ending("flooded", KILLED, f"more than {self._budget.launches:,} launches"))
+            raise Ended(Ending("flooded", KILLED, cause="launches", amount=self._budget.launches))
 
     def check_time(self) -> None:
         if time.thread_time() > self._deadline:
-            raise Ended(Ending("timed-out", KILLED, f"{self._budget.serving_seconds:g} s of work on the device"))
+            raise Ended(Ending("timed-out", KILLED, cause="device-time", amount=self._budget.serving_seconds))

@@ -41,7 +41,7 @@ class Request(Struct, frozen=True):
 
 
 def garbled() -> Ended:
-    return Ended(Ending("broke-protocol", KILLED, "the program wrote over the grader's own pipe"))
+    return Ended(Ending("broke-protocol", KILLED))
 
 
 def signed(word: int) -> int:
@@ -60,7 +60,7 @@ class Channel:
         request = self._receive(_MAX_PAYLOAD)
         self._payloads += len(request.payload)
         if self._payloads > self._most_payloads:
-            raise Ended(Ending("flooded", KILLED, f"more than {self._most_payloads // MIB} MiB of kernel arguments"))
+            raise Ended(Ending("flooded", KILLED, cause="kernel-arguments", amount=self._most_payloads))
         return request
 
     def interrupt(self) -> Frames:

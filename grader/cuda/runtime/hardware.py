@@ -1,10 +1,14 @@
 """The GPU that programs are told they have. It is the same on both devices, so that they take the same path."""
 
 from math import prod
+from typing import Literal
 
-from grader import wording
+from msgspec.structs import replace
+
 from grader.cuda.compiler.nvrtc import ARCHITECTURE
 from grader.cuda.devices.interface import Launch
+from grader.cuda.runtime.trace import LaunchLimit
+from grader.records import Dim3
 
 NAME = "matmul-grader virtual GPU"
 MEMORY_BYTES = 1 << 30
@@ -49,32 +53,27 @@ ATTRIBUTES = {
 }
 
 
-def launch_refusal(launch: Launch) -> str:
-    """Why hardware would refuse these dimensions, or "" if it would not."""
-    broken = broken_limit(launch)
-    return explained(*broken) if broken else ""
+def launch_refusal(launch: Launch, threads: int = MAX_THREADS, shared: int = MAX_SHARED_BYTES) -> LaunchLimit | None:
+    """Returns the limit for which hardware would refuse this launch, or None if it would run.
 
-
-def explained(cause: str, facts: dict[str, object]) -> str:
-    return wording.sentence(f"calls.{cause}-in-numbers", **facts)
-
-
-def broken_limit(
-    launch: Launch, threads: int = MAX_THREADS, shared: int = MAX_SHARED_BYTES
-) -> tuple[str, dict[str, object]] | None:
-    """The cause and its numbers. A kernel may have lower limits than the device, on threads and dynamic memory."""
-    for part, sides in (("grid", launch.grid), ("block", launch.block)):
+    A kernel may have lower limits than the device, on `threads` in a block and on dynamic `shared` memory.
+    """
+    parts: tuple[tuple[Literal["grid", "block"], Dim3, Dim3], ...] = (
+        ("grid", launch.grid, MAX_GRID),
+        ("block", launch.block, MAX_BLOCK),
+    )
+    for part, sides, _ in parts:
         if min(sides) < 1:
-            return "empty-launch", {"part": part, "sides": sides}
+            return LaunchLimit("empty-launch", part=part, sides=sides)
     if prod(launch.block) > threads:
-        cause = "too-many-threads" if threads == MAX_THREADS else "past-launch-bounds"
-        return cause, {"sides": launch.block, "threads": prod(launch.block), "limit": threads}
-    for part, sides, limits in (("grid", launch.grid, MAX_GRID), ("block", launch.block, MAX_BLOCK)):
+        too_many = LaunchLimit("too-many-threads", prod(launch.block), threads, sides=launch.block)
+        return too_many if threads == MAX_THREADS else replace(too_many, cause="past-launch-bounds")
+    for part, sides, limits in parts:
         for axis, side, limit in zip("xyz", sides, limits, strict=True):
             if side > limit:
-                return "side-too-long", {"part": part, "axis": axis, "side": side, "limit": limit}
+                return LaunchLimit("side-too-long", side, limit, part, sides, axis)
     if launch.shared_bytes > shared:
-        return "too-much-shared-memory", {"size": launch.shared_bytes, "limit": shared}
+        return LaunchLimit("too-much-shared-memory", launch.shared_bytes, shared)
     return None
 
 

@@ -17,6 +17,7 @@ from grader import sandbox
 from grader.cuda.runtime.failures import Frames
 from grader.records import Place
 
+_DRIVER = "<driver>"  # the file name that the compiler gives the driver text
 _LIMITS = sandbox.Limits(cpu_seconds=5, output_bytes=16 << 20)
 # An entry of the folder or file table: its number, perhaps a folder's number, and its name after any notes on its form.
 _ENTRY = re.compile(r"^  (\d{1,9})\t(?:(?:\(\w+\)\t)?(\d{1,9})\t)?(?:.*\t)?(?:\([^)]*offset: \w+\): )?(.*)$", re.M)
@@ -32,6 +33,7 @@ _Row = tuple[int, Place | None]  # from this address on
 class Whence(NamedTuple):
     place: Place | None
     callers: tuple[Place, ...]
+    driver_line: int | None  # set if the innermost frame is in the driver text
 
 
 def places_of(library: Path, stacks: Collection[Frames]) -> dict[Frames, Whence]:
@@ -41,7 +43,9 @@ def places_of(library: Path, stacks: Collection[Frames]) -> dict[Frames, Whence]
     def whence(stack: Frames) -> Whence:
         indices = (bisect_right(rows, frame, key=itemgetter(0)) for frame in stack)
         places = [place for index in indices if index and (place := rows[index - 1][1])]
-        return Whence(places[0] if places else None, tuple(places[1:]))
+        driver_line = places[0].line if places and places[0].file == _DRIVER else None
+        places = [place for place in places if place.file != _DRIVER]
+        return Whence(places[0] if places else None, tuple(places[1:]), driver_line)
 
     return {stack: whence(stack) for stack in stacks}
 
@@ -66,7 +70,7 @@ def _files(tables: str) -> dict[int, str]:
     folder_table, _, file_table = tables.partition(" The File Name Table")
     folders = {number: f"{name}/" for number, _, name in _ENTRY.findall(folder_table) if number != "0"}
     paths = {int(number): folders.get(folder, "") + name for number, folder, name in _ENTRY.findall(file_table)}
-    return {number: path for number, path in paths.items() if not path.startswith(("/", "<"))}
+    return {number: path for number, path in paths.items() if path == _DRIVER or not path.startswith(("/", "<"))}
 
 
 def _rows(steps: str, files: dict[int, str]) -> Iterator[tuple[int, Place | None, bool]]:

@@ -121,7 +121,7 @@ class Memory:
         """What any GPU could give, and we cannot, is our lack and no failing call."""
         if self.used + size > MEMORY_BYTES:
             return Refused("out-of-memory", Error.MemoryAllocation)
-        return Ended(Ending("unsupported", KILLED, f"allocations of {(self.used + size) // MIB:,} MiB"))
+        return Ended(Ending("unsupported", KILLED, cause="memory", amount=self.used + size))
 
 
 def _starts_of(region: Region) -> set[int]:

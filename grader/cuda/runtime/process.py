@@ -49,7 +49,7 @@ class Output:
 
     def check(self) -> None:
         if self._size > self._limit:
-            raise Ended(Ending("flooded", KILLED, f"more than {self._limit // MIB} MiB of output"))
+            raise Ended(Ending("flooded", KILLED, cause="output", amount=self._limit))
 
     @property
     def text(self) -> str:
@@ -166,12 +166,12 @@ class Process:
 
     def _past(self, limit: str) -> Ending:
         if limit == "cpu":
-            return Ending("timed-out", KILLED, f"{self._limits.cpu_seconds:.0f} s of CPU time")
+            return Ending("timed-out", KILLED, cause="cpu-time", amount=self._limits.cpu_seconds)
         if limit == "idle":
-            return Ending("timed-out", KILLED, f"{self._limits.idle_seconds:.0f} s asleep or waiting")
+            return Ending("timed-out", KILLED, cause="idle-time", amount=self._limits.idle_seconds)
         if limit == "output":
-            return Ending("flooded", KILLED, f"more than {self._limits.file_bytes // MIB} MiB of files")
-        return Ending("flooded", KILLED, "too many threads")
+            return Ending("flooded", KILLED, cause="files", amount=self._limits.file_bytes)
+        return Ending("flooded", KILLED, cause="threads")
 
 
 def crash(number: int, address: int | None = None) -> Ending:

@@ -52,7 +52,7 @@ class Program:
         entry = self.ptx_name(symbol)
         _, found, rest = self._code.ptx.partition(f".entry {entry}(")
         if not found:
-            raise Ended(Ending("unsupported", KILLED, f"the kernel {name}, which is not in the device code"))
+            raise Ended(Ending("unsupported", KILLED, name, cause="missing-kernel"))
         body = re.split(r"\.entry |\.func ", rest, maxsplit=1)[0]
         kernel = next((kernel for kernel in self._code.kernels if kernel.entry == entry), None)
         bounds = _BOUNDS.search(body)

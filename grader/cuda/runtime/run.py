@@ -3,6 +3,7 @@
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,13 +14,14 @@ from grader.cuda.runtime.budget import Budget
 from grader.cuda.runtime.channel import Channel
 from grader.cuda.runtime.context import Context
 from grader.cuda.runtime.failures import Ended, Frames
-from grader.cuda.runtime.lines import places_of
+from grader.cuda.runtime.lines import Whence, places_of
 from grader.cuda.runtime.process import started
 from grader.cuda.runtime.program import Program
 from grader.cuda.runtime.session import Session
-from grader.cuda.runtime.trace import Allocation, CallFunction, EarlyAccess, HostRun, RunMain
+from grader.cuda.runtime.trace import Allocation, Call, CallFunction, EarlyAccess, HostRun, RunMain
 from grader.sandbox import Policy
 
+_Record = TypeVar("_Record", Call, Allocation)
 _PROGRAM_NAME = "./matrixmul"
 
 
@@ -39,7 +41,7 @@ def run_host(
             arguments = ["main", _PROGRAM_NAME, *job.arguments]
         else:
             folder, interactive = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mmgrade-"))), False
-            arguments = ["multiply", *map(str, (*job.m.shape, job.n.shape[1]))]
+            arguments = ["call", *map(str, (len(job.buffers), *map(len, job.buffers), *job.integers))]
         with started(library, arguments, Policy(folder, readable, budget.process), interactive) as process:
             cuda = Context(Program(host, code), device, Channel(process, budget.payload_bytes), budget, check_launches)
             session = Session(cuda, job)
@@ -57,19 +59,26 @@ def _with_places(library: Path, cuda: Context, session: Session, ended: Ended, o
     ending = ended.ending
     if ending.place is None:
         ending = replace(ending, place=at[ended.frames].place, callers=at[ended.frames].callers)
+        ending = replace(ending, driver_line=at[ended.frames].driver_line)
     return HostRun(
         ending=ending,
         output=output,
-        calls=tuple(replace(call, place=at[frames].place, callers=at[frames].callers) for call, frames in calls),
+        calls=tuple(_placed(call, at[frames]) for call, frames in calls),
         allocations=tuple(
-            Allocation(each.kind, each.address, each.size, at[each.frames].place, each.freed, at[each.frames].callers)
+            _placed(Allocation(each.kind, each.address, each.size, None, each.freed), at[each.frames])
             for each in regions
         ),
         early_accesses=tuple(
-            # With no line of its own, the access is our reading of P, and the work is the place to look.
+            # With no line of its own, the access is our reading of the result, and the work is the place to look.
             EarlyAccess(each.address, at[each.frames].place or at[each.work].place, at[each.work].place, each.by_stream)
             for each in early
         ),
-        product=session.product,
-        host_addresses=session.addresses,
+        result=session.result,
+        result_dims=session.result_dims,
+        result_address=session.result_address,
+        buffer_addresses=tuple(session.buffer_addresses),
     )
+
+
+def _placed(record: _Record, at: Whence) -> _Record:
+    return replace(record, place=at.place, callers=at.callers, by_driver=at.driver_line is not None)

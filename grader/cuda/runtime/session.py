@@ -1,10 +1,9 @@
-"""One run, request by request: the loader's and libwb's requests, crashes, and the product."""
+"""One run, request by request: the loader's and libwb's requests, crashes, and the result."""
 
 import signal
 from collections.abc import Callable
 from contextlib import suppress
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.runtime import calls  # noqa: F401 (registers the handlers)
@@ -14,20 +13,22 @@ from grader.cuda.runtime.context import Context
 from grader.cuda.runtime.failures import Ended, Frames
 from grader.cuda.runtime.process import crash
 from grader.cuda.runtime.trace import CallFunction, Ending, RunMain
-from grader.records import Matrix
 
-_MAX_PRODUCT_CELLS = 1 << 24
+_MAX_RESULT_CELLS = 1 << 24
+_MAX_IMPORTS = 16  # as in wb.cpp
 
 
 class Session:
     def __init__(self, cuda: Context, job: CallFunction | RunMain) -> None:
-        self.product: Matrix | None = None
-        self.addresses: dict[str, int] = {}
+        self.result: bytes | None = None
+        self.result_dims: tuple[int, int] | None = None
+        self.result_address: int | None = None
+        self.buffer_addresses: list[int] = []
         self._cuda = cuda
         self._job = job
         self._left: Ended | None = None  # the code has returned or called exit(), and the process is winding up
         self._own: dict[str, Callable[[Request], None]] = {
-            "matrices": self._fill_matrices,
+            "buffer": self._fill_buffer,
             "returned": self._leave,
             "exit": self._leave,
             "signal": self._signalled,
@@ -43,8 +44,8 @@ class Session:
             while True:
                 self._serve(self._cuda.host.next_request())
         except Ended as ended:
-            has_product = isinstance(self._job, CallFunction)  # and then the static destructors are of no account
-            if self._left and (has_product or ended.ending.kind == "exited"):
+            has_result = isinstance(self._job, CallFunction)  # and then the static destructors are of no account
+            if self._left and (has_result or ended.ending.kind == "exited"):
                 return self._left
             if ended.ending.kind in ("timed-out", "flooded") and not ended.ending.place:
                 frames = ended.frames or self._cuda.host.interrupt()
@@ -78,16 +79,18 @@ class Session:
         cuda.pending.close_pages()
         cuda.host.answer(answer)
 
-    def _fill_matrices(self, request: Request) -> None:
-        if not isinstance(self._job, CallFunction) or self.addresses:
+    def _fill_buffer(self, request: Request) -> None:
+        index, address = len(self.buffer_addresses), request.words[0]
+        if not isinstance(self._job, CallFunction) or index >= len(self._job.buffers):
             raise garbled()
-        self.addresses = dict(zip("MNP", request.words, strict=False))
-        for name, matrix in (("M", self._job.m), ("N", self._job.n)):
-            self._cuda.host.write(self.addresses[name], matrix.astype(np.float32).tobytes())
+        self.buffer_addresses.append(address)
+        self._cuda.host.write(address, self._job.buffers[index])
+        if index == self._job.output:
+            self.result_address = address
 
     def _leave(self, request: Request) -> None:
         if self._left is None:
-            self._take_p(request.frames)
+            self._take_output(request.frames)
             ending = Ending("returned" if request.name == "returned" else "exited", request.words[0] & 255)
             self._left = Ended(ending, request.frames)
         # Hardware may lose the output of a kernel that nothing waited for. We show it.
@@ -105,35 +108,34 @@ class Session:
         """The loader's own words hold this machine's paths, so they are left out."""
         if request.words[0] and isinstance(self._job, RunMain):
             raise Ended(Ending("no-main", 1))
-        raise Ended(Ending("unsupported", KILLED, "a program that could not be loaded"))
+        raise Ended(Ending("unsupported", KILLED, cause="unloadable"))
 
     def _imported(self, request: Request) -> None:
         address, position = request.words[:2]
-        if isinstance(self._job, RunMain) and position < 2:
-            self.addresses["MN"[position]] = address
+        if isinstance(self._job, RunMain) and position < _MAX_IMPORTS:
+            self.buffer_addresses += [0] * (position + 1 - len(self.buffer_addresses))
+            self.buffer_addresses[position] = address
 
     def _solved(self, request: Request) -> None:
         address, rows, cols = request.words[0], signed(request.words[1]), signed(request.words[2])
         if isinstance(self._job, CallFunction):
             return
-        self.addresses["P"] = address
-        self.product = None
-        if address and min(rows, cols) > 0 and rows * cols <= _MAX_PRODUCT_CELLS:
-            self._take(address, rows, cols, request.frames)
-        elif min(rows, cols) == 0 and max(rows, cols) <= _MAX_PRODUCT_CELLS:  # as the course's skeleton leaves them
-            self.product = np.empty((rows, cols), np.float32)
+        self.result, self.result_dims, self.result_address = None, (rows, cols), address
+        if address and min(rows, cols) > 0 and rows * cols <= _MAX_RESULT_CELLS:
+            self._take(address, 4 * rows * cols, request.frames)
+        elif min(rows, cols) == 0 and max(rows, cols) <= _MAX_RESULT_CELLS:  # as the course's skeleton leaves them
+            self.result = b""
 
     def _salvage(self) -> None:
         if self._left is None:
-            self._take_p(())
+            self._take_output(())
 
-    def _take_p(self, frames: Frames) -> None:
-        if isinstance(self._job, CallFunction) and self.addresses:
-            with suppress(Ended):  # the program has freed P, or is gone
-                self._take(self.addresses["P"], self._job.m.shape[0], self._job.n.shape[1], frames)
+    def _take_output(self, frames: Frames) -> None:
+        if isinstance(self._job, CallFunction) and self._job.output is not None and self.result_address:
+            with suppress(Ended):  # the program has freed the buffer, or is gone
+                self._take(self.result_address, len(self._job.buffers[self._job.output]), frames)
 
-    def _take(self, address: int, rows: int, cols: int, frames: Frames) -> None:
-        size = 4 * rows * cols
+    def _take(self, address: int, size: int, frames: Frames) -> None:
         if found := self._cuda.memory.find(address):
             self._cuda.pending.host_reads(*found, size, frames)
-        self.product = np.frombuffer(self._cuda.host.read(address, size), np.float32).reshape(rows, cols).copy()
+        self.result = self._cuda.host.read(address, size)

@@ -90,7 +90,7 @@ class Streams:
         self._clocks[stream] = self._merged([*before, also_after or {}])
         self._room -= len(self._clocks[stream])
         if self._room < 0:
-            raise Ended(Ending("flooded", KILLED, "too many streams that wait for one another"))
+            raise Ended(Ending("flooded", KILLED, cause="streams"))
         self._stream_of.append(stream)
         self.frames.append(())
         return Work(len(self.frames) - 1, self._clocks[stream])

@@ -1,4 +1,4 @@
-"""What a run of the student's host code is asked to do, and what it was seen to do."""
+"""The records of a run of host code: the job that goes in, and the trace that comes out."""
 
 from pathlib import Path
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.cuda.devices.interface import Launch, LaunchReport
-from grader.records import Matrix, Place
+from grader.records import Dim3, Place
 
 MemoryKind = Literal["device", "managed", "pinned", "variable"]
 Direction = Literal["HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice", "Default"]
@@ -14,14 +14,20 @@ CallKind = Literal["allocate", "free", "copy", "set", "launch", "synchronize", "
 
 
 class CallFunction(Struct, frozen=True):
-    """Call the host function through the assignment's driver, with P zeroed."""
+    """A job that calls `extern "C" void mmgrade_call(void** buffers, const long* integers)`.
 
-    m: Matrix
-    n: Matrix
+    The driver text defines that function. Each buffer is copied to the program's heap, with zeros after it.
+    """
+
+    buffers: tuple[bytes, ...]
+    integers: tuple[int, ...] = ()
+    output: int | None = None  # the index of the buffer to read back
+    cpu_seconds: float = 2
+    launches: int = 5000
 
 
 class RunMain(Struct, frozen=True):
-    """Run `main` in `folder`, where it may read and write."""
+    """A job that runs `main` in `folder`, where it may read and write."""
 
     arguments: tuple[str, ...]
     folder: Path
@@ -30,12 +36,15 @@ class RunMain(Struct, frozen=True):
 
 
 class Allocation(Struct, frozen=True):
+    """Memory that the program got from CUDA, or a device variable that it used."""
+
     kind: MemoryKind
     address: int
     size: int
     place: Place | None
     freed: bool = False  # by the end of the run; cudaDeviceReset frees too
     callers: tuple[Place, ...] = ()
+    by_driver: bool = False  # the driver text allocated it, not the student's code
 
 
 class Copy(Struct, frozen=True):
@@ -47,14 +56,27 @@ class Copy(Struct, frozen=True):
     direction: Direction
 
 
+class LaunchLimit(Struct, frozen=True):
+    """The hardware limit that a launch breaks."""
+
+    cause: Literal["empty-launch", "too-many-threads", "past-launch-bounds", "side-too-long", "too-much-shared-memory"]
+    asked: int = 0  # threads, the length of a side, or bytes
+    limit: int = 0
+    part: Literal["grid", "block"] = "block"
+    sides: Dim3 = (0, 0, 0)  # of that part
+    axis: str = ""  # of the side that is too long
+
+
 class Call(Struct, frozen=True):
+    """One CUDA call or kernel launch."""
+
     name: str  # "cudaMemcpy"; a launch has its kernel's name
     kind: CallKind
     place: Place | None  # of the call itself
     callers: tuple[Place, ...] = ()  # the student's lines that led there, innermost first
     error: str = ""  # "cudaErrorInvalidValue"
     inherited: bool = False  # the error only reports an earlier call's or kernel's
-    cause: str = ""  # why it failed, as a key of templates/findings/calls.yaml
+    cause: str = ""  # why it failed, as a key such as "freed-twice"
     address: int | None = None  # allocated, freed or set
     size: int | None = None
     copy: Copy | None = None
@@ -62,7 +84,8 @@ class Call(Struct, frozen=True):
     # None if the launch was refused. In a run too long to keep whole, the later launches' `touched` are added up
     # into the last one's, so that sums and unions over the run stay true.
     report: LaunchReport | None = None
-    refusal: str = ""  # why the launch was refused, as a sentence with the numbers
+    refusal: LaunchLimit | None = None
+    by_driver: bool = False  # the driver text made the call, not the student's code
 
 
 class EarlyAccess(Struct, frozen=True):
@@ -75,22 +98,32 @@ class EarlyAccess(Struct, frozen=True):
 
 
 class Ending(Struct, frozen=True):
+    """How and where a run ended."""
+
     # "returned": the function or `main` came back. "broke-protocol": it wrote garbage on our pipe.
     kind: Literal["returned", "exited", "crashed", "timed-out", "flooded", "broke-protocol", "unsupported", "no-main"]
     status: int = 0  # as a shell would give it
-    detail: str = ""  # the signal's name, the limit that was passed, or the call that we lack
+    detail: str = ""  # the name of the signal or the kernel, or the detail of a kernel's fault
     place: Place | None = None
     address: int | None = None  # that a crash touched
     callers: tuple[Place, ...] = ()
     interrupted: bool = False  # `place` is only where it happened to be when we stopped it
+    cause: str = ""  # the limit that was passed or what we lack, as a key such as "cpu-time"
+    amount: float = 0  # that limit: a count, seconds or bytes
+    driver_line: int | None = None  # set if it ended in the driver text, not in the student's code
 
 
 class HostRun(Struct, frozen=True):
+    """Everything that was seen in one run of host code."""
+
     ending: Ending
     output: str  # stdout, stderr and kernels' printf
     calls: tuple[Call, ...]
     allocations: tuple[Allocation, ...]
     early_accesses: tuple[EarlyAccess, ...] = ()
-    # P when the function returned, exited or crashed; or what wbSolution received. None if neither is known.
-    product: Matrix | None = None
-    host_addresses: dict[str, int] = {}  # of the elements of "M", "N" and "P", where known
+    # The output buffer when the function returned, exited or crashed; or the 4-byte elements that wbSolution received.
+    result: bytes | None = None
+    result_dims: tuple[int, int] | None = None  # as passed to wbSolution; set whenever it gave `result`
+    result_address: int | None = None
+    # Of the job's buffers; or what wbImport returned for each file after -i, with 0 for one that was passed over.
+    buffer_addresses: tuple[int, ...] = ()

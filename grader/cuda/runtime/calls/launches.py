@@ -37,7 +37,7 @@ def launch(cuda: Context) -> None:
     stubs = (cuda.program.symbol_at(frame, "kernel") for frame in cuda.frames)
     depth, symbol = next(((depth, stub) for depth, stub in enumerate(stubs) if stub), (0, None))
     if symbol is None:
-        raise Ended(Ending("unsupported", KILLED, "a launch of a kernel that the build did not find"))
+        raise Ended(Ending("unsupported", KILLED, cause="unknown-kernel"))
     cuda.frames = cuda.frames[depth + 1 :]
     function = cuda.program.function(symbol)
     cuda.note(name=function.name)
@@ -75,11 +75,11 @@ def _launch(cuda: Context, function: Function, configuration: list[int], argumen
     launch = Launch(function.entry, _dim3(configuration[:3]), _dim3(configuration[3:6]), shared, translated)
     cuda.note(launch=launch)
     if function.parameter_sizes not in (None, tuple(map(len, arguments))):
-        raise Ended(Ending("unsupported", KILLED, f"parameters of {function.name} that host and device size otherwise"))
-    broken = hardware.broken_limit(launch, function.max_threads, function.max_dynamic_shared)
+        raise Ended(Ending("unsupported", KILLED, function.name, cause="parameter-sizes"))
+    broken = hardware.launch_refusal(launch, function.max_threads, function.max_dynamic_shared)
     if broken and cuda.check_launches:
-        cuda.note(refusal=hardware.explained(*broken))
-        raise Refused(broken[0])  # before CUDA 13, most of these were cudaErrorInvalidConfiguration
+        cuda.note(refusal=broken)
+        raise Refused(broken.cause)  # before CUDA 13, most of these were cudaErrorInvalidConfiguration
     work = cuda.enqueue(stream)
     if not cuda.sticky:
         _conclude(cuda, work, _run(cuda, launch, work))
@@ -141,7 +141,7 @@ def _conclude(cuda: Context, work: Work, report: LaunchReport) -> None:
     if report.output:
         cuda.printed.append((work.number, report.output))
         if sum(len(text) for _, text in cuda.printed) > _MAX_UNPRINTED:
-            raise Ended(Ending("flooded", KILLED, f"more than {_MAX_UNPRINTED // MIB} MiB of output from kernels"))
+            raise Ended(Ending("flooded", KILLED, cause="kernel-output", amount=_MAX_UNPRINTED))
     if (fault := report.fault) is None:
         return
     if fault.kind not in _STICKY:
