@@ -49,6 +49,7 @@ app.command()(gradescope)
 
 
 def _cause(error: Exception) -> str:
+    """Returns the error in words for the user, without Python's error number."""
     if isinstance(error, FileExistsError):  # as mkdir says of a file
         return f"{error.filename} is a file, and a folder is needed there"
     if isinstance(error, OSError) and error.filename and error.strerror:
@@ -57,6 +58,7 @@ def _cause(error: Exception) -> str:
 
 
 def main() -> None:
+    """Runs the command. A wrong call exits with 2 and a failure of ours with 3, neither with a traceback."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name must print in any locale
         sys.stdout.reconfigure(errors="backslashreplace")

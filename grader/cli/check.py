@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, RubricOption
+from grader.cli.options import DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for
 from grader.text import escape_control_characters
 
 DEFAULT_OUT = Path(".mmgrade-check")  # hidden, so that it is not taken for part of the next upload
@@ -14,7 +14,7 @@ DEFAULT_OUT = Path(".mmgrade-check")  # hidden, so that it is not taken for part
 def check(
     path: Annotated[Path, typer.Argument(help="Your folder, or the archive that you are about to upload.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write report.html and result.json.")] = DEFAULT_OUT,
-    rubric: RubricOption = DEFAULT_RUBRIC,
+    rubric: HandoutRubricOption = None,
     device: DeviceOption = DeviceChoice.auto,
 ) -> None:
     """Checks one folder or archive, and says which line is wrong and why. Exits with 1 if points are lost."""
@@ -22,31 +22,23 @@ def check(
 
     warm_up()  # while the rest is imported
 
-    from grader.experiments.ahead import build_ahead
-    from grader.grading import choose_device, examine, judge
-    from grader.intake import read_path
+    from grader.grading import choose_device
     from grader.reports import print_result, student_page
     from grader.result_file import result_json
-    from grader.rubric.handout import RUBRIC_FILE, without_hidden_inputs
+    from grader.rubric.handout import RUBRIC_FILE
     from grader.rubric.load import load_rubric
+    from grader.self_check import check_path, loses_points
 
-    public = without_hidden_inputs(load_rubric(rubric))
-    kind = choose_device(device)
-    submission = read_path(path, public)
-    if public.code and not submission.refusal:
-        build_ahead(submission.sources, public.code)
-    result = judge(examine(submission, public, kind), public, self_check=True)
+    chosen = rubric_for(path, rubric)
+    loaded = load_rubric(chosen)
+    result = check_path(path, loaded, choose_device(device))
     out.mkdir(parents=True, exist_ok=True)
     (out / "result.json").write_bytes(result_json(result))
     (out / "report.html").write_text(student_page(result), encoding="utf-8")
     print_result(result)
-    print(f"\nThe full report: {escape_control_characters(str(out / 'report.html'))}")
-    code = [criterion for id, criterion in result.criteria.items() if criterion.status != "not_run" and id != "speed"]
-    if result.adjustments or any(criterion.score < criterion.max_score for criterion in code):
-        if rubric == DEFAULT_RUBRIC and (path / RUBRIC_FILE).is_file():
-            print(
-                escape_control_characters(
-                    f"Checked as {rubric}. If yours is another assignment, add --rubric {path / RUBRIC_FILE}"
-                )
-            )
+    print(escape_control_characters(f"\nThe full report: {out / 'report.html'}"))
+    if loses_points(result, loaded):
+        if rubric is None:
+            advice = f"If yours is another assignment, name its {RUBRIC_FILE} with --rubric."
+            print(escape_control_characters(f"Checked with the rubric {chosen}. {advice}"))
         raise typer.Exit(1)

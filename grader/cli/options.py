@@ -1,12 +1,15 @@
 """The options that several commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 
 class DeviceChoice(StrEnum):
+    """The values of --device."""
+
     auto = "auto"
     cpu = "cpu"
     gpu = "gpu"
@@ -14,8 +17,29 @@ class DeviceChoice(StrEnum):
 
 DEFAULT_RUBRIC = "mp1.1"
 RubricOption = Annotated[str, typer.Option("--rubric", metavar="NAME|FILE", help="A built-in rubric, or your own.")]
+HandoutRubricOption = Annotated[
+    str | None,
+    typer.Option(
+        "--rubric",
+        metavar="NAME|FILE",
+        help="A built-in rubric, or your course's.",
+        show_default=f"rubric.yaml if PATH is a folder that has one, else {DEFAULT_RUBRIC}",
+    ),
+]
 DeviceOption = Annotated[DeviceChoice, typer.Option("--device", help="auto uses a GPU if there is one.")]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, help="Workers. One a core by default.")]
 WeakSandboxOption = Annotated[
     bool, typer.Option("--allow-weak-sandbox", help="Run student code even if this machine lacks Landlock or seccomp.")
 ]
+
+
+def rubric_for(path: Path, option: str | None) -> str:
+    """Returns the rubric that `check` and `run` use: --rubric, else the hand-out's in `path`, else the default.
+
+    Only these two may read a rubric that lies among a student's files, since students run them on their own work.
+    """
+    from grader.rubric.handout import RUBRIC_FILE
+
+    if option is not None:
+        return option
+    return str(path / RUBRIC_FILE) if (path / RUBRIC_FILE).is_file() else DEFAULT_RUBRIC

@@ -1,4 +1,4 @@
-"""The class page: the sums and groupings behind templates/pages/class.html."""
+"""The class page: works out the totals and groupings that templates/pages/class.html shows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,10 +7,10 @@ from statistics import fmean, median
 from msgspec import Struct
 
 from grader.reports.rendering import inline, render
-from grader.reports.rows import Mark, Mention, Row
+from grader.reports.summary import CriterionSummary, FindingSummary, StudentSummary
 from grader.result import SEVERITIES
 
-BANDS = 10  # below full marks, which have a band of their own
+HISTOGRAM_BINS = 10  # below full marks, which have a bin of their own
 
 
 class ClassNotes(Struct, frozen=True):
@@ -24,40 +24,45 @@ class ClassNotes(Struct, frozen=True):
     warnings: tuple[str, ...] = ()
 
 
-class Band(Struct, frozen=True):
+class HistogramBin(Struct, frozen=True):
+    """One bar of the histogram of scores."""
+
     percent: int  # where it starts
     students: int
-    provisional: int  # of those
+    provisional: int  # how many of those await review
 
 
-class Spread(Struct, frozen=True):
+class ScoreDistribution(Struct, frozen=True):
+    """The scores of the students who have one."""
+
     median: float
     mean: float
     max_score: float
-    bands: tuple[Band, ...]
+    bins: tuple[HistogramBin, ...]
 
 
-class Column(Struct, frozen=True):
-    """A criterion, over the class."""
+class CriterionStatistics(Struct, frozen=True):
+    """How the class did on one criterion."""
 
     id: str
     title: str
     max_score: float
     mean: float
-    waiting: tuple[tuple[Row, Mark], ...]  # for review
+    in_review: tuple[tuple[StudentSummary, CriterionSummary], ...]
 
 
-class Theme(Struct, frozen=True):
-    """A finding code, over the class."""
+class FindingGroup(Struct, frozen=True):
+    """All the class's findings that have one code."""
 
     code: str
-    severity: str  # the worst that it had
+    severity: str  # the worst that any of them has
     students: int
-    cost: float  # in all
-    titles: tuple[tuple[str, list[Row]], ...]  # commonest first
+    total_cost: float
+    students_by_title: tuple[tuple[str, list[StudentSummary]], ...]  # the commonest title first
 
 
-def class_page(rows: Iterable[Row], notes: ClassNotes) -> str:
+def class_page(rows: Iterable[StudentSummary], notes: ClassNotes) -> str:
+    """Returns index.html: one self-contained page on the whole class, for staff."""
     everyone = sorted(rows, key=lambda row: (row.student.casefold(), row.student))
     return render(
         "class.html",
@@ -66,60 +71,69 @@ def class_page(rows: Iterable[Row], notes: ClassNotes) -> str:
         notes=notes,
         rows=everyone,
         statuses=Counter(row.status for row in everyone),
-        spread=_spread(everyone),
-        columns=_columns(everyone),
-        themes=_themes(everyone),
+        distribution=_score_distribution(everyone),
+        criteria=_criterion_statistics(everyone),
+        finding_groups=_finding_groups(everyone),
         marks_of=lambda row: {mark.id: mark for mark in row.marks},
         codes_of=lambda row: list(dict.fromkeys(finding.code for finding in row.findings)),
     )
 
 
-def _spread(rows: Sequence[Row]) -> Spread | None:
+def _score_distribution(rows: Sequence[StudentSummary]) -> ScoreDistribution | None:
     scored = [(row, row.score) for row in rows if row.score is not None and row.max_score]
     if not scored:
         return None
-    placed = Counter((min(int(round(score * BANDS / row.max_score, 6)), BANDS), row.status) for row, score in scored)
-    bands = tuple(
-        Band(100 * band // BANDS, placed[band, "graded"] + placed[band, "review"], placed[band, "review"])
-        for band in range(BANDS + 1)
+    counts = Counter((_bin_of(score / row.max_score), row.status) for row, score in scored)
+    bins = tuple(
+        HistogramBin(
+            percent=100 * index // HISTOGRAM_BINS,
+            students=counts[index, "graded"] + counts[index, "review"],
+            provisional=counts[index, "review"],
+        )
+        for index in range(HISTOGRAM_BINS + 1)
     )
     scores = [score for _, score in scored]
-    return Spread(median(scores), fmean(scores), max(row.max_score for row, _ in scored), bands)
+    return ScoreDistribution(median(scores), fmean(scores), max(row.max_score for row, _ in scored), bins)
 
 
-def _columns(rows: Sequence[Row]) -> list[Column]:
-    marked = defaultdict(list)
+def _bin_of(share: float) -> int:
+    return min(int(round(share * HISTOGRAM_BINS, 6)), HISTOGRAM_BINS)  # rounded, or 0.7 could fall below 70%
+
+
+def _criterion_statistics(rows: Sequence[StudentSummary]) -> list[CriterionStatistics]:
+    by_id = defaultdict(list)
     for row in rows:
         for mark in row.marks:
             if mark.status != "not_run" and row.score is not None:
-                marked[mark.id].append((row, mark))
-    columns = []
-    for pairs in marked.values():
+                by_id[mark.id].append((row, mark))
+    statistics = []
+    for pairs in by_id.values():
         _, first = pairs[0]
-        waiting = tuple((row, mark) for row, mark in pairs if mark.status == "review")
-        columns.append(Column(first.id, first.title, first.max_score, fmean(mark.score for _, mark in pairs), waiting))
-    return columns
+        mean = fmean(mark.score for _, mark in pairs)
+        in_review = tuple((row, mark) for row, mark in pairs if mark.status == "review")
+        statistics.append(CriterionStatistics(first.id, first.title, first.max_score, mean, in_review))
+    return statistics
 
 
-def _themes(rows: Sequence[Row]) -> list[Theme]:
-    """Commonest first, but mere notes after what went wrong."""
-    found = defaultdict(list)
+def _finding_groups(rows: Sequence[StudentSummary]) -> list[FindingGroup]:
+    """Groups the findings by code. Errors and warnings come before notes, and within each the commonest first."""
+    by_code = defaultdict(list)
     for row in rows:
         for finding in row.findings:
-            found[finding.code].append((row, finding))
-    themes = [_theme(code, pairs) for code, pairs in found.items()]
-    return sorted(themes, key=lambda theme: (theme.severity == "note", -theme.students, -theme.cost, theme.code))
+            by_code[finding.code].append((row, finding))
+    groups = [_finding_group(code, pairs) for code, pairs in by_code.items()]
+    return sorted(groups, key=lambda group: (group.severity == "note", -group.students, -group.total_cost, group.code))
 
 
-def _theme(code: str, pairs: Sequence[tuple[Row, Mention]]) -> Theme:
-    students: dict[str, dict[str, Row]] = defaultdict(dict)
+def _finding_group(code: str, pairs: Sequence[tuple[StudentSummary, FindingSummary]]) -> FindingGroup:
+    by_title: dict[str, dict[str, StudentSummary]] = defaultdict(dict)
     for row, finding in pairs:
-        students[finding.title][row.student] = row
-    titles = sorted(((title, list(had.values())) for title, had in students.items()), key=lambda pair: -len(pair[1]))
-    return Theme(
+        by_title[finding.title][row.student] = row
+    titles = [(title, list(students.values())) for title, students in by_title.items()]
+    return FindingGroup(
         code=code,
         severity=min((finding.severity for _, finding in pairs), key=SEVERITIES.index),
         students=len({row.student for row, _ in pairs}),
-        cost=sum(finding.cost for _, finding in pairs),
-        titles=tuple(titles),
+        total_cost=sum(finding.cost for _, finding in pairs),
+        students_by_title=tuple(sorted(titles, key=lambda pair: -len(pair[1]))),
     )

@@ -1,4 +1,4 @@
-"""Fills in the pages of templates/pages/. Jinja is imported with the first page, not with this module."""
+"""Fills in the templates of templates/pages/ and templates/web/. Jinja is imported only when a page is drawn."""
 
 from base64 import b64encode
 from contextlib import suppress
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 PAGES = TEMPLATES / "pages"
 
 
-class Inline(Struct, frozen=True):
+class InlineAsset(Struct, frozen=True):
     """A style sheet or script of ours, and the digest by which the page's security policy allows it and no other."""
 
     text: Markup
@@ -28,13 +28,15 @@ class Inline(Struct, frozen=True):
 
 
 def render(template: str, **values: object) -> str:
+    """Returns the filled template. Every value is escaped, unless it is `Markup`."""
     return escape_control_characters(_environment().get_template(template).render(values))
 
 
 @cache
-def inline(*names: str) -> Inline:
+def inline(*names: str) -> InlineAsset:
+    """Returns the named files of templates/pages/, joined, for a page to hold within itself."""
     text = "".join((PAGES / name).read_text(encoding="utf-8") for name in names)
-    return Inline(Markup(text), Markup(f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"))
+    return InlineAsset(Markup(text), Markup(f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"))
 
 
 @cache
@@ -42,7 +44,7 @@ def _environment() -> "Environment":
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(PAGES),
+        loader=jinja2.FileSystemLoader([PAGES, TEMPLATES / "web"]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

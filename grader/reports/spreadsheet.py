@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 from grader.reports.phrases import points
-from grader.reports.rows import Row
+from grader.reports.summary import StudentSummary
 from grader.text import escape_control_characters
 
 # Where a spreadsheet could start a formula: at the front of a cell, or after what some of them split cells on.
 _FORMULA_START = re.compile(r"^(?=\s*[=+\-@]|[\t\r])|(?<=[;\t\n])(?=[=+\-@])")
 
 
-def grades_csv(rows: Iterable[Row], criteria: Sequence[str]) -> str:
+def grades_csv(rows: Iterable[StudentSummary], criteria: Sequence[str]) -> str:
     """To be written as plain UTF-8. A score that is not known is an empty cell, never 0."""
     table = [["student", "score", "max_score", "status", *map(_text, criteria)]]
     table += [_cells(row, criteria) for row in rows]
@@ -27,7 +27,7 @@ def grades_csv(rows: Iterable[Row], criteria: Sequence[str]) -> str:
     return output.getvalue()
 
 
-def _cells(row: Row, criteria: Sequence[str]) -> list[str]:
+def _cells(row: StudentSummary, criteria: Sequence[str]) -> list[str]:
     scores = {mark.id: points(mark.score) for mark in row.marks if mark.status != "not_run" and row.score is not None}
     total = "" if row.score is None else points(row.score)
     return [_text(row.student), total, points(row.max_score), row.status, *(scores.get(id, "") for id in criteria)]

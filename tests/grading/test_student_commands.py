@@ -52,10 +52,11 @@ def test_check_catches_what_sinks_uploads(tmp_path):
 
 
 def test_an_upload_with_no_source_is_told_that_first(tmp_path):
-    run, _ = check(write_files(tmp_path / "work", ANSWERS | {"rubric.yaml": "extends: tiled"}))
+    run, result = check(write_files(tmp_path / "work", ANSWERS | {"rubric.yaml": "extends: tiled"}))
     assert run.returncode == 1
     assert run.stdout.startswith("error: no source code was found")
-    assert f"add --rubric {tmp_path / 'work' / 'rubric.yaml'}" in run.stdout
+    assert f"Checked with the rubric {tmp_path / 'work' / 'rubric.yaml'}." in run.stdout
+    assert result.assignment == "tiled"
 
 
 def test_run_says_when_it_takes_a_file_from_the_starter(tmp_path):
@@ -77,7 +78,7 @@ def test_the_version_is_the_one_that_results_record():
 def test_the_hand_out_earns_nothing_until_it_is_solved(tmp_path, name, device_kind):
     folder, code = tmp_path / "handout", load_rubric(name).code
     assert mmgrade("starter", folder, "--rubric", name).returncode == 0
-    options = ("--rubric", folder / "rubric.yaml", "--device", device_kind)
+    options = ("--device", device_kind)  # the hand-out's own rubric.yaml is found
     run, result = check(folder, *options)
     assert (run.returncode, result.score, result.status) == (1, 0, "graded")
     assert not any(criterion.answer.words for criterion in result.criteria.values() if criterion.answer)

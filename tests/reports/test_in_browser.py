@@ -118,7 +118,7 @@ def test_the_class_page_sums_up_the_class(visit):
         "50 to under 60 percent: 1 student, 1 provisional",
         "100 percent: 1 student, 0 provisional",
     ]
-    assert page.locator(".theme .gist").all_inner_texts() == ["2 students", "1 student", "1 student"]
+    assert page.locator(".finding-group .gist").all_inner_texts() == ["2 students", "1 student", "1 student"]
     assert page.locator("[data-code=leak] a").all_text_contents() == ["s10", "Accentué"]
     for said in ("The file is a scan.", "stray.txt", "absent", "Landlock", "70 to 80", "a warning", "not a zero"):
         assert said in page.inner_text("main")

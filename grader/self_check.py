@@ -1,0 +1,32 @@
+"""A student's check of their own work before they hand it in. `mmgrade check` and `mmgrade serve` both use it."""
+
+from pathlib import Path
+
+from grader.experiments.ahead import build_ahead
+from grader.grading import examine, judge
+from grader.intake import Submission, read_path
+from grader.records import DeviceKind
+from grader.result import Result
+from grader.rubric.handout import without_hidden_inputs
+from grader.rubric.schema import Rubric, Speed
+
+
+def check_path(path: Path, rubric: Rubric, device: DeviceKind) -> Result:
+    """Checks a folder or archive on the student's own machine, where a second core can build ahead."""
+    submission = read_path(path, rubric)
+    if rubric.code and not submission.refusal:
+        build_ahead(submission.sources, rubric.code)
+    return check_submission(submission, rubric, device)
+
+
+def check_submission(submission: Submission, rubric: Rubric, device: DeviceKind) -> Result:
+    """Scores the code on the public inputs, and finds the written answers without marking them."""
+    public = without_hidden_inputs(rubric)
+    return judge(examine(submission, public, device), public, self_check=True)
+
+
+def loses_points(result: Result, rubric: Rubric) -> bool:
+    """Returns whether a check found lost points. Speed does not count, since it needs a GPU and varies."""
+    timed = {id for id, settings in rubric.criteria.by_id().items() if isinstance(settings, Speed)}
+    scored = [c for c in result.criteria.values() if c.status != "not_run" and c.id not in timed]
+    return bool(result.adjustments) or any(criterion.score < criterion.max_score for criterion in scored)
