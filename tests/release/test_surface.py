@@ -7,6 +7,7 @@ import pytest
 from release.surface import surface
 
 import grader
+from grader.cli.options import rubric_for
 
 RELEASED = json.loads((Path(__file__).parent / "surface.json").read_text())
 
@@ -34,6 +35,8 @@ def test_a_command_keeps_its_options_and_new_ones_are_optional(command):
     current, released = surface()["commands"][command], RELEASED["commands"][command]
     for flag, old in released.items():
         new = current[flag]
+        if command in ("check", "run") and flag == "--rubric":  # these look for a hand-out's rubric.yaml first
+            new = new | {"default": rubric_for(Path("no-hand-out"), None)}
         assert (new["default"], new["takes_value"]) == (old["default"], old["takes_value"]), flag
         assert new["required"] <= old["required"] and set(new["choices"]) >= set(old["choices"]), flag
     assert not any(new["required"] for flag, new in current.items() if flag not in released)
