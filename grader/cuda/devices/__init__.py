@@ -10,11 +10,11 @@ __all__ = ["DEFAULT_STEPS", "open_device"]
 
 
 @contextmanager
-def open_device(kind: DeviceKind, ptx: str, steps: int = DEFAULT_STEPS) -> Iterator[Device]:
+def open_device(kind: DeviceKind, ptx: str, steps: int = DEFAULT_STEPS, *, trace: bool = False) -> Iterator[Device]:
     """Loads the PTX on a fresh device of that kind. `ptx` may be "", for memory alone.
 
-    On the CPU device, a kernel that uses up `steps` without storing anything new counts as never finishing.
-    A GPU has a time limit instead, and raises `GpuError` if it fails.
+    On the CPU device, a kernel that uses up `steps` without storing anything new counts as never finishing, and
+    `trace` makes every launch a traced one. A GPU has a time limit instead, and raises `GpuError` if it fails.
     """
     # Each is imported only when needed: the GPU's worker process imports this package, and never interprets.
     if kind == "gpu":
@@ -25,4 +25,4 @@ def open_device(kind: DeviceKind, ptx: str, steps: int = DEFAULT_STEPS) -> Itera
     else:
         from grader.cuda.devices.cpu import CpuDevice
 
-        yield CpuDevice(ptx, steps)
+        yield CpuDevice(ptx, steps, trace=trace)

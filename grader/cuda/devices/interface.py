@@ -1,4 +1,4 @@
-"""What a device can do, and what it says about a launch."""
+"""What a device can do, and the facts that it reports about a launch."""
 
 from typing import Literal, Protocol
 
@@ -9,20 +9,33 @@ from numpy.typing import NDArray
 from grader.records import Dim3, Place
 
 DEFAULT_STEPS = 1_000_000  # of the CPU device; a step is about one simple instruction for a thousand threads
+MOST_STRAY_OFFSETS = 1024
 
 Space = Literal["global", "shared", "local", "const", "register"]
 HazardKind = Literal["out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "early-exit"]
 
 
 class Launch(Struct, frozen=True):
+    """One launch of a kernel. The fields from `blocks` on are options of the CPU device, which a GPU ignores.
+
+    Blocks are numbered as CUDA does, with x changing fastest. A thread's number in the launch is its block's number
+    times the block size, plus its number in the block.
+    """
+
     entry: str  # the kernel's name in the PTX
     grid: Dim3
     block: Dim3
     shared_bytes: int = 0
     arguments: tuple[bytes, ...] = ()
+    blocks: tuple[int, ...] | None = None  # run only these; they still see the whole grid's size
+    trace: bool = False  # follow loaded values into multiplications, and fill in `LaunchReport.trace`
+    trace_thread: int | None = None  # also list this thread's multiplications and stores; implies `trace`
+    quick: bool = False  # leave out `Counts.traffic`, and stop soon after the first hazard other than an early exit
 
 
 class Thread(Struct, frozen=True):
+    """A thread's `threadIdx` and `blockIdx`."""
+
     index: Dim3
     block: Dim3
 
@@ -48,7 +61,7 @@ class Hazard(Struct, frozen=True):
     other_thread: Thread | None = None
     other_access: Literal["read", "write"] | None = None
     element_size: int = 4  # the bytes of one element, as the instruction accessed it
-    stray_offsets: tuple[int, ...] = ()  # out of bounds: the distinct offsets in bytes, or the 1,024 nearest the array
+    stray_offsets: tuple[int, ...] = ()  # out of bounds: in bytes, ascending; the MOST_STRAY_OFFSETS nearest the array
 
 
 class Fault(Struct, frozen=True):
@@ -73,42 +86,132 @@ class Traffic(Struct, frozen=True):
 
 
 class Branch(Struct, frozen=True):
+    """The conditional branches of one line."""
+
     place: Place | None
     executed: int  # by warps
     diverged: int  # the times that a warp's threads went both ways
 
 
 class Counts(Struct, frozen=True):
-    """Loads are 4-byte elements read from global memory. A fused multiply-add is two operations."""
+    """The work that a launch did. A `busiest_` count is the most of any one thread.
 
-    global_loads: int = 0
+    Operations are counted in every floating-point format. A fused multiply-add is two, and an instruction on a pair
+    of halves counts twice. The work of a tensor core is shared evenly among its warp's threads.
+    """
+
+    global_loads: int = 0  # `global_load_bytes` in 4-byte units, rounded up
     flops: int = 0  # other than on sizes alone, as in ceil(width / 16.0)
     multiplies: int = 0  # floating-point, fused or not
-    busiest_global_loads: int = 0  # the most of any one thread
+    busiest_global_loads: int = 0
     busiest_flops: int = 0
     busiest_multiplies: int = 0
-    working_threads: int = 0  # those that did any floating-point operation
+    working_threads: int = 0  # those that did any floating-point operation, or any of the `integer_multiplies`
     shared_bytes: int = 0  # of a block, static and dynamic
     traffic: tuple[Traffic, ...] = ()
     branches: tuple[Branch, ...] = ()
+    global_load_bytes: int = 0
+    busiest_global_load_bytes: int = 0
+    integer_multiplies: int = 0  # of two values that were loaded from memory, which leaves out index arithmetic
+    busiest_integer_multiplies: int = 0
+    tensor_multiplies: int = 0  # how many of `multiplies` and `integer_multiplies` were done by tensor cores
 
 
 class Touched(Struct, frozen=True):
-    """An allocation or module variable that a launch read or wrote.
-
-    The arrays have an entry a 4-byte word, for the first 4 MiB.
-    """
+    """An allocation or module variable that a launch read or wrote. Only its first 4 MiB are described."""
 
     address: int
     space: Literal["global", "const"]
-    before: NDArray[np.uint32]
+    before: NDArray[np.uint32]  # its contents, a 4-byte word an entry
     after: NDArray[np.uint32]
-    loads: NDArray[np.int32]
-    writer: NDArray[np.int32]  # the last thread to store it, as block number * block size + thread number; or -1
+    unit_loads: NDArray[np.int32]  # how often each unit was loaded
+    unit_writers: NDArray[np.int32]  # the number of the last thread that stored each unit, or -1
+    unit: int = 4  # in bytes; less than 4 if the launch made narrower accesses
+
+    @property
+    def loads(self) -> NDArray[np.int32]:
+        """How often each 4-byte word was loaded."""
+        return self.loads_by_element(4)
+
+    @property
+    def writer(self) -> NDArray[np.int32]:
+        """The last thread that stored each 4-byte word, or -1."""
+        return self.writers_by_element(4)
+
+    def loads_by_element(self, size: int) -> NDArray[np.int32]:
+        """Returns how often each element of `size` bytes was loaded. Padding may add a few entries at the end."""
+        return self._by_element(self.unit_loads, size)
+
+    def writers_by_element(self, size: int) -> NDArray[np.int32]:
+        """Returns the number of the last thread that stored each element of `size` bytes, or -1."""
+        return self._by_element(self.unit_writers, size)
+
+    def _by_element(self, units: NDArray[np.int32], size: int) -> NDArray[np.int32]:
+        if size <= self.unit:
+            return units.repeat(self.unit // size)
+        each = size // self.unit
+        largest: NDArray[np.int32] = units[: len(units) // each * each].reshape(-1, each).max(axis=1)
+        return largest
+
+
+class Factor(Struct, frozen=True):
+    """One side of a traced multiplication, and where its value came from.
+
+    "loaded" is from global or constant memory, perhaps converted or scaled on the way. "computed" mixes several
+    loaded values. "constant" comes from no such memory: a literal, a parameter or an index.
+    """
+
+    kind: Literal["loaded", "out-of-bounds", "unset", "computed", "constant"]
+    value: float
+    place: Place | None = None  # of the load
+    space: Space | None = None
+    address: int | None = None  # of the global allocation or constant variable
+    offset: int | None = None  # in bytes from the array's start
+    variable: str = ""  # the array's name in the source, where the PTX gives it
+
+
+class Multiplication(Struct, frozen=True):
+    """One multiplication by the traced thread."""
+
+    place: Place | None
+    left: Factor
+    right: Factor
+
+
+class TracedStore(Struct, frozen=True):
+    """One element that the traced thread stored to global memory, or changed with an atomic."""
+
+    place: Place | None
+    address: int  # of the allocation
+    offset: int  # in bytes; it may be out of bounds
+    terms: tuple[int, ...]  # the positions in `LaunchTrace.multiplications` of those that the value was made from
+
+
+class FactorUses(Struct, frozen=True):
+    """How many of `LaunchTrace.products` each element of one allocation was a factor of."""
+
+    address: int
+    offsets: NDArray[np.int64]  # in bytes, ascending; elements that were never a factor are left out
+    times: NDArray[np.int64]
+
+    def by_element(self, size: int, count: int) -> NDArray[np.int64]:
+        """Returns the uses of each of the first `count` elements of `size` bytes."""
+        return np.bincount(self.offsets // size, self.times, count)[:count].astype(np.int64)
+
+
+class LaunchTrace(Struct, frozen=True):
+    """Which loaded values a traced launch multiplied, in floating point or as integers."""
+
+    products: int = 0  # multiplications in which both factors were "loaded" or "computed"
+    uses: tuple[FactorUses, ...] = ()
+    # Of `Launch.trace_thread`, in order. Index arithmetic is left out.
+    multiplications: tuple[Multiplication, ...] = ()
+    stores: tuple[TracedStore, ...] = ()
+    truncated: bool = False  # the thread did more than these two lists hold
 
 
 class LaunchReport(Struct, frozen=True):
-    """A GPU gives only `fault`, `output` and `milliseconds`. The CPU device sees the rest."""
+    """What happened in a launch. A GPU gives only `fault`, `output` and `milliseconds`."""
 
     fault: Fault | None = None
     output: str = ""  # from printf
@@ -116,25 +219,32 @@ class LaunchReport(Struct, frozen=True):
     hazards: tuple[Hazard, ...] = ()
     counts: Counts = Counts()
     touched: tuple[Touched, ...] = ()
+    trace: LaunchTrace | None = None
 
 
 class Device(Protocol):
     """One loaded program and its memory, for one run. Callers pass only ranges that are allocated."""
 
     def allocate(self, size: int) -> int | None:
-        """Memory that reads as zero, or None if there is no room. The host process has nothing at the address."""
+        """Returns the address of new memory that reads as zero, or None if there is no room.
 
-    def free(self, address: int) -> None: ...
+        The host process has nothing at that address.
+        """
 
-    def write(self, address: int, data: bytes) -> None: ...
+    def free(self, address: int) -> None:
+        """Frees an allocation."""
 
-    def read(self, address: int, size: int) -> bytes: ...
+    def write(self, address: int, data: bytes) -> None:
+        """Copies bytes to the device."""
+
+    def read(self, address: int, size: int) -> bytes:
+        """Copies bytes from the device."""
 
     def copy(self, to: int, source: int, size: int) -> None:
-        """Within the device. What was never set stays unset."""
+        """Copies bytes within the device. What was never set stays unset."""
 
     def variable(self, name: str) -> tuple[int, int] | None:
-        """The address and size of a __device__ or __constant__ variable, by its name in the PTX."""
+        """Returns the address and size of a __device__ or __constant__ variable, by its name in the PTX."""
 
     def launch(self, launch: Launch) -> LaunchReport:
         """Runs a launch of valid dimensions to its end."""

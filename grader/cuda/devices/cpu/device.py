@@ -23,7 +23,8 @@ np.empty(16 << 20, np.uint8)
 
 
 class CpuDevice:
-    def __init__(self, ptx: str, steps: int = DEFAULT_STEPS) -> None:
+    def __init__(self, ptx: str, steps: int = DEFAULT_STEPS, *, trace: bool = False) -> None:
+        self._trace = trace
         self._program = program_of(ptx)
         self._memory, self._budget = Memory(), Budget(steps)
         self._symbols, self._heap = Symbols(self._program.module, self._memory), Heap(self._memory)
