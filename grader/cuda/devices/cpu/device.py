@@ -4,14 +4,14 @@ from math import prod
 
 import numpy as np
 
-from grader.cuda.devices.cpu import calls
-from grader.cuda.devices.cpu.budget import NOT_UNDERSTOOD, Budget, Stop
-from grader.cuda.devices.cpu.heap import Heap
-from grader.cuda.devices.cpu.memory import Memory, Region
-from grader.cuda.devices.cpu.program import Code, program_of
-from grader.cuda.devices.cpu.scheduler import Scheduler
-from grader.cuda.devices.cpu.state import MOST_LOCAL_BYTES, Batch, Run
-from grader.cuda.devices.cpu.symbols import Symbols
+from grader.cuda.devices.cpu.executing import calls
+from grader.cuda.devices.cpu.executing.program import DecodedFunction, decoded_program
+from grader.cuda.devices.cpu.executing.scheduler import Scheduler
+from grader.cuda.devices.cpu.executing.state import MOST_LOCAL_BYTES, BlockBatch, LaunchState
+from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD, LaunchStopped, StepBudget
+from grader.cuda.devices.cpu.machine.heap import KernelHeap
+from grader.cuda.devices.cpu.machine.memory import AddressSpace, Region
+from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
 from grader.cuda.devices.interface import DEFAULT_STEPS, Fault, Launch, LaunchReport
 from grader.cuda.ptx.module import PtxError, parse_variable
 
@@ -25,9 +25,9 @@ np.empty(16 << 20, np.uint8)
 class CpuDevice:
     def __init__(self, ptx: str, steps: int = DEFAULT_STEPS, *, trace: bool = False) -> None:
         self._trace = trace
-        self._program = program_of(ptx)
-        self._memory, self._budget = Memory(), Budget(steps)
-        self._symbols, self._heap = Symbols(self._program.module, self._memory), Heap(self._memory)
+        self._program = decoded_program(ptx)
+        self._memory, self._budget = AddressSpace(), StepBudget(steps)
+        self._symbols, self._heap = ModuleSymbols(self._program.module, self._memory), KernelHeap(self._memory)
 
     def allocate(self, size: int) -> int | None:
         region = self._memory.allocate(size)
@@ -57,35 +57,35 @@ class CpuDevice:
         return (region.address, region.size) if region else None
 
     def launch(self, launch: Launch) -> LaunchReport:
-        run, fault = Run(launch, self._memory, self._symbols, self._heap, self._budget), None
+        state, fault = LaunchState(launch, self._memory, self._symbols, self._heap, self._budget), None
         with np.errstate(all="ignore"):
             try:
-                self._execute(run)
+                self._execute(state)
                 self._budget.renew()  # or a timing loop, which stores nothing new, would pass for an endless kernel
-            except Stop as stop:
+            except LaunchStopped as stop:
                 fault = stop.fault
             except NOT_UNDERSTOOD as error:
                 fault = Fault("unsupported", detail=str(error))
-            run.settle()
-        touched = tuple(footprint.touched() for footprint in run.counters.footprints.values())
+            state.flush_logs()
+        touched = tuple(footprint.touched() for footprint in state.counters.footprints.values())
         self._heap.recycle()
         self._budget.held = 0
-        return LaunchReport(fault, "".join(run.output), 0.0, run.hazards.found(), run.counters.counts(), touched)
+        return LaunchReport(fault, "".join(state.output), 0.0, state.hazards.found(), state.counters.counts(), touched)
 
-    def _execute(self, run: Run) -> None:
-        if run.launch.entry not in self._program.module.functions:
-            raise PtxError(f"no kernel {run.launch.entry} in the PTX")
-        reachable, blocks = self._program.reachable(run.launch.entry), prod(run.launch.grid)
-        run.counters.shared_bytes = _bytes_in("shared", reachable) + run.launch.shared_bytes
+    def _execute(self, state: LaunchState) -> None:
+        if state.launch.entry not in self._program.module.functions:
+            raise PtxError(f"no kernel {state.launch.entry} in the PTX")
+        reachable, blocks = self._program.reachable(state.launch.entry), prod(state.launch.grid)
+        state.counters.shared_bytes = _bytes_in("shared", reachable) + state.launch.shared_bytes
         local_bytes = _bytes_in("local", reachable) + 1
         threads = min(_THREADS_AT_ONCE, MOST_LOCAL_BYTES // 8 // local_bytes)
         at_once = max(
-            min(threads // prod(run.launch.block), _SHARED_BYTES_AT_ONCE // (run.counters.shared_bytes + 1)), 1
+            min(threads // prod(state.launch.block), _SHARED_BYTES_AT_ONCE // (state.counters.shared_bytes + 1)), 1
         )
-        arguments = [self._argument(data) for data in run.launch.arguments]
+        arguments = [self._argument(data) for data in state.launch.arguments]
         try:
             for first in range(0, blocks, at_once):
-                batch = Batch(run, first, min(at_once, blocks - first))
+                batch = BlockBatch(state, first, min(at_once, blocks - first))
                 try:
                     Scheduler(self._program, batch).run(calls.start(batch, reachable[0], arguments))
                 finally:
@@ -100,6 +100,6 @@ class CpuDevice:
         return region
 
 
-def _bytes_in(space: str, functions: list[Code]) -> int:
+def _bytes_in(space: str, functions: list[DecodedFunction]) -> int:
     sizes = {name: each.size for code in functions for name, each in code.variables.items() if each.space == space}
     return sum(sizes.values())

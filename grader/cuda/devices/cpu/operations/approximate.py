@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from grader.cuda.devices.cpu.operations.formats import flushed, through_doubles
-from grader.cuda.devices.cpu.operations.table import Array, Opcode, Row, unsigned
+from grader.cuda.devices.cpu.operations.table import Array, Opcode, OpcodeRow, unsigned
 
 
 def reciprocal_root(_: Opcode, a: Array) -> Array:
@@ -30,16 +30,16 @@ def on_upper_words(function: Callable[[Opcode, Array], Array]) -> Callable[[Opco
 
 
 ROWS = (
-    Row("div.approx.ftz?.f32", "T = T T", through_doubles(quick_quotient), flops=1),
-    Row("div.full.ftz?.f32", "T = T T", through_doubles(np.divide), flops=1),
-    Row("rcp.approx.ftz?.f32", "T = T", through_doubles(np.reciprocal), flops=1),
-    Row("rcp.approx.ftz.f64", "T = T", on_upper_words(lambda _, a: 1 / a), flops=1),
-    Row("sqrt.approx.ftz?.f32", "T = T", through_doubles(np.sqrt)),
-    Row("rsqrt.approx.ftz.f64", "T = T", on_upper_words(reciprocal_root)),
-    Row("rsqrt.approx.ftz?.f32|f64", "T = T", through_doubles(reciprocal_root)),
-    Row("sin.approx.ftz?.f32", "T = T", through_doubles(np.sin)),
-    Row("cos.approx.ftz?.f32", "T = T", through_doubles(np.cos)),
-    Row("lg2.approx.ftz?.f32", "T = T", through_doubles(np.log2)),
-    Row("ex2.approx.ftz?.f32|f16|f16x2|bf16|bf16x2", "T = T", through_doubles(np.exp2)),
-    Row("tanh.approx.f32|f16|f16x2|bf16|bf16x2", "T = T", through_doubles(np.tanh)),
+    OpcodeRow("div.approx.ftz?.f32", "T = T T", through_doubles(quick_quotient), flops=1),
+    OpcodeRow("div.full.ftz?.f32", "T = T T", through_doubles(np.divide), flops=1),
+    OpcodeRow("rcp.approx.ftz?.f32", "T = T", through_doubles(np.reciprocal), flops=1),
+    OpcodeRow("rcp.approx.ftz.f64", "T = T", on_upper_words(lambda _, a: 1 / a), flops=1),
+    OpcodeRow("sqrt.approx.ftz?.f32", "T = T", through_doubles(np.sqrt)),
+    OpcodeRow("rsqrt.approx.ftz.f64", "T = T", on_upper_words(reciprocal_root)),
+    OpcodeRow("rsqrt.approx.ftz?.f32|f64", "T = T", through_doubles(reciprocal_root)),
+    OpcodeRow("sin.approx.ftz?.f32", "T = T", through_doubles(np.sin)),
+    OpcodeRow("cos.approx.ftz?.f32", "T = T", through_doubles(np.cos)),
+    OpcodeRow("lg2.approx.ftz?.f32", "T = T", through_doubles(np.log2)),
+    OpcodeRow("ex2.approx.ftz?.f32|f16|f16x2|bf16|bf16x2", "T = T", through_doubles(np.exp2)),
+    OpcodeRow("tanh.approx.f32|f16|f16x2|bf16|bf16x2", "T = T", through_doubles(np.tanh)),
 )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grader.cuda.devices.cpu.operations.integers import INTEGER
-from grader.cuda.devices.cpu.operations.table import Array, Opcode, Row, unsigned, width
+from grader.cuda.devices.cpu.operations.table import Array, Opcode, OpcodeRow, unsigned, width
 
 BITS = "b16|b32|b64"
 REVERSED_BYTES = np.array([int(f"{byte:08b}"[::-1], 2) for byte in range(256)], np.uint8)
@@ -100,22 +100,22 @@ def bit_mask(opcode: Opcode, start: Array, length: Array) -> Array:
 
 
 ROWS = (
-    Row(f"and.pred|{BITS}", "T = T T", np.bitwise_and),
-    Row(f"or.pred|{BITS}", "T = T T", np.bitwise_or),
-    Row(f"xor.pred|{BITS}", "T = T T", np.bitwise_xor),
-    Row(f"not.pred|{BITS}", "T = T", np.invert),
-    Row(f"cnot.{BITS}", "T = T", lambda _, a: (a == 0).astype(a.dtype)),
-    Row("lop3.b32", "T = T T T T", look_up),
-    Row(f"shl.{BITS}", "T = T u32", lambda _, a, count: a << shift_count(a, count)),
-    Row(f"shr.{BITS}|{INTEGER}", "T = T u32", lambda _, a, count: a >> shift_count(a, count)),
-    Row("shf.l|r.clamp|wrap.b32", "T = T T u32", funnel_shift),
-    Row(f"prmt.b32.{'|'.join(PERMUTATIONS)}?", "T = T T T", permute),
-    Row("bfe.s32|s64|u32|u64", "T = T u32 u32", extract_field),
-    Row("bfi.b32|b64", "T = T T u32 u32", insert_field),
-    Row("bfind.shiftamt?.s32|s64|u32|u64", "u32 = T", find_top_bit),
-    Row("brev.b32|b64", "T = T", reverse),
-    Row("popc.b32|b64", "u32 = T", lambda _, a: np.bitwise_count(a).astype(np.uint32)),
-    Row("clz.b32|b64", "u32 = T", lambda _, a: width(a) - bit_length(a)),
-    Row("szext.clamp|wrap.s32|u32", "T = T u32", extend),
-    Row("bmsk.clamp|wrap.b32", "T = T T", bit_mask),
+    OpcodeRow(f"and.pred|{BITS}", "T = T T", np.bitwise_and),
+    OpcodeRow(f"or.pred|{BITS}", "T = T T", np.bitwise_or),
+    OpcodeRow(f"xor.pred|{BITS}", "T = T T", np.bitwise_xor),
+    OpcodeRow(f"not.pred|{BITS}", "T = T", np.invert),
+    OpcodeRow(f"cnot.{BITS}", "T = T", lambda _, a: (a == 0).astype(a.dtype)),
+    OpcodeRow("lop3.b32", "T = T T T T", look_up),
+    OpcodeRow(f"shl.{BITS}", "T = T u32", lambda _, a, count: a << shift_count(a, count)),
+    OpcodeRow(f"shr.{BITS}|{INTEGER}", "T = T u32", lambda _, a, count: a >> shift_count(a, count)),
+    OpcodeRow("shf.l|r.clamp|wrap.b32", "T = T T u32", funnel_shift),
+    OpcodeRow(f"prmt.b32.{'|'.join(PERMUTATIONS)}?", "T = T T T", permute),
+    OpcodeRow("bfe.s32|s64|u32|u64", "T = T u32 u32", extract_field),
+    OpcodeRow("bfi.b32|b64", "T = T T u32 u32", insert_field),
+    OpcodeRow("bfind.shiftamt?.s32|s64|u32|u64", "u32 = T", find_top_bit),
+    OpcodeRow("brev.b32|b64", "T = T", reverse),
+    OpcodeRow("popc.b32|b64", "u32 = T", lambda _, a: np.bitwise_count(a).astype(np.uint32)),
+    OpcodeRow("clz.b32|b64", "u32 = T", lambda _, a: width(a) - bit_length(a)),
+    OpcodeRow("szext.clamp|wrap.s32|u32", "T = T u32", extend),
+    OpcodeRow("bmsk.clamp|wrap.b32", "T = T T", bit_mask),
 )

@@ -7,7 +7,7 @@ import numpy as np
 from grader.cuda.devices.cpu.operations.bits import BITS
 from grader.cuda.devices.cpu.operations.formats import FORMATS, decoded, encoded, unpacked
 from grader.cuda.devices.cpu.operations.integers import INTEGER
-from grader.cuda.devices.cpu.operations.table import DTYPES, Array, Opcode, Row
+from grader.cuda.devices.cpu.operations.table import DTYPES, Array, Opcode, OpcodeRow
 
 # A comparison with a NaN is false, unless its name ends in "u" for unordered.
 COMPARISONS: dict[str, Callable[[Array, Array], Array]] = {
@@ -89,12 +89,12 @@ def select_by_sign(opcode: Opcode, a: Array, b: Array, sign: Array) -> Array:
 
 
 ROWS = (
-    Row(f"setp.{COMPARE}.ftz?.{SINGLE}|{PAIR}", "pred pred = T T", set_predicates),
-    Row(f"setp.{COMPARE}.{COMBINE}.ftz?.{SINGLE}|{PAIR}", "pred pred = T T pred", set_predicates),
-    Row(f"set.{COMPARE}.ftz?.u16|s16|u32|s32|f16|bf16|f32.{SINGLE}", "T = U U", set_value),
-    Row(f"set.{COMPARE}.{COMBINE}.ftz?.u16|s16|u32|s32|f16|bf16|f32.{SINGLE}", "T = U U pred", set_value),
-    Row(f"set.{COMPARE}.ftz?.u32|s32|{PAIR}.{PAIR}", "T = U U", set_value),
-    Row(f"set.{COMPARE}.{COMBINE}.ftz?.u32|s32|{PAIR}.{PAIR}", "T = U U pred", set_value),
-    Row(f"slct.ftz?.{BITS}|{INTEGER}|f32|f64.s32|f32", "T = T T U", select_by_sign),
-    Row(f"testp.{'|'.join(CLASSES)}.f32|f64", "pred = T", lambda opcode, a: CLASSES[opcode.choice(CLASSES)](a)),
+    OpcodeRow(f"setp.{COMPARE}.ftz?.{SINGLE}|{PAIR}", "pred pred = T T", set_predicates),
+    OpcodeRow(f"setp.{COMPARE}.{COMBINE}.ftz?.{SINGLE}|{PAIR}", "pred pred = T T pred", set_predicates),
+    OpcodeRow(f"set.{COMPARE}.ftz?.u16|s16|u32|s32|f16|bf16|f32.{SINGLE}", "T = U U", set_value),
+    OpcodeRow(f"set.{COMPARE}.{COMBINE}.ftz?.u16|s16|u32|s32|f16|bf16|f32.{SINGLE}", "T = U U pred", set_value),
+    OpcodeRow(f"set.{COMPARE}.ftz?.u32|s32|{PAIR}.{PAIR}", "T = U U", set_value),
+    OpcodeRow(f"set.{COMPARE}.{COMBINE}.ftz?.u32|s32|{PAIR}.{PAIR}", "T = U U pred", set_value),
+    OpcodeRow(f"slct.ftz?.{BITS}|{INTEGER}|f32|f64.s32|f32", "T = T T U", select_by_sign),
+    OpcodeRow(f"testp.{'|'.join(CLASSES)}.f32|f64", "pred = T", lambda opcode, a: CLASSES[opcode.choice(CLASSES)](a)),
 )

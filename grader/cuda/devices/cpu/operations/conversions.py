@@ -12,7 +12,7 @@ from grader.cuda.devices.cpu.operations.formats import (
     finished,
     rounding_of,
 )
-from grader.cuda.devices.cpu.operations.table import DTYPES, Array, Opcode, Row, unsigned, width
+from grader.cuda.devices.cpu.operations.table import DTYPES, Array, Opcode, OpcodeRow, unsigned, width
 
 INTEGER = "s8|s16|s32|s64|u8|u16|u32|u64"
 FLOAT = "f16|bf16|f32|f64"
@@ -73,13 +73,13 @@ def floats_to_pair(opcode: Opcode, high: Array, low: Array) -> Array:
 
 
 ROWS = (
-    Row(f"cvt.{INTEGER}.{INTEGER}", "T = U", lambda opcode, a: a.astype(DTYPES[opcode.types[0]])),
-    Row(f"cvt.sat.{INTEGER}.{INTEGER}", "T = U", clamp_integer),
-    Row(f"cvt.{WHOLE}.ftz?.sat?.{INTEGER}.{FLOAT}", "T = U", float_to_integer),
-    Row(f"cvt.{ROUNDING}.ftz?.sat?.{FLOAT}.{INTEGER}", "T = U", integer_to_float),
-    Row("cvt.f32.f32", "T = U", lambda _, a: a.copy()),
-    Row("cvt.f64.f64", "T = U", lambda _, a: a.copy()),
-    Row(f"cvt.{ROUNDING}?.f32.bf16", "T = U", lambda _, a: (a.astype(np.uint32) << 16).view(np.float32)),
-    Row(f"cvt.{ROUNDING}|{WHOLE}?.ftz?.sat|relu?.{FLOAT}.{FLOAT}", "T = U", float_to_float),
-    Row("cvt.rn|rz.relu?.f16x2|bf16x2.f32", "T = U U", floats_to_pair),
+    OpcodeRow(f"cvt.{INTEGER}.{INTEGER}", "T = U", lambda opcode, a: a.astype(DTYPES[opcode.types[0]])),
+    OpcodeRow(f"cvt.sat.{INTEGER}.{INTEGER}", "T = U", clamp_integer),
+    OpcodeRow(f"cvt.{WHOLE}.ftz?.sat?.{INTEGER}.{FLOAT}", "T = U", float_to_integer),
+    OpcodeRow(f"cvt.{ROUNDING}.ftz?.sat?.{FLOAT}.{INTEGER}", "T = U", integer_to_float),
+    OpcodeRow("cvt.f32.f32", "T = U", lambda _, a: a.copy()),
+    OpcodeRow("cvt.f64.f64", "T = U", lambda _, a: a.copy()),
+    OpcodeRow(f"cvt.{ROUNDING}?.f32.bf16", "T = U", lambda _, a: (a.astype(np.uint32) << 16).view(np.float32)),
+    OpcodeRow(f"cvt.{ROUNDING}|{WHOLE}?.ftz?.sat|relu?.{FLOAT}.{FLOAT}", "T = U", float_to_float),
+    OpcodeRow("cvt.rn|rz.relu?.f16x2|bf16x2.f32", "T = U U", floats_to_pair),
 )

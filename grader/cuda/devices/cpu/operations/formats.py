@@ -13,7 +13,7 @@ ROUNDING = "rn|rz|rm|rp"
 QUIET = 1 << 51  # the bit that makes a double's NaN a quiet one
 
 
-class Format(Struct, frozen=True):
+class FloatFormat(Struct, frozen=True):
     digits: int
     top_exponent: int
 
@@ -26,7 +26,12 @@ class Format(Struct, frozen=True):
         return (2 - 2.0 ** (1 - self.digits)) * 2.0**self.top_exponent
 
 
-FORMATS = {"f16": Format(11, 15), "bf16": Format(8, 127), "f32": Format(24, 127), "f64": Format(53, 1023)}
+FORMATS = {
+    "f16": FloatFormat(11, 15),
+    "bf16": FloatFormat(8, 127),
+    "f32": FloatFormat(24, 127),
+    "f64": FloatFormat(53, 1023),
+}
 
 
 def rounding_of(opcode: Opcode) -> str:

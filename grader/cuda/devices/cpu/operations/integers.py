@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grader.cuda.devices.cpu.operations.table import Array, Opcode, Row, unsigned, width
+from grader.cuda.devices.cpu.operations.table import Array, Opcode, OpcodeRow, unsigned, width
 
 SIGNED = "s16|s32|s64"
 INTEGER = f"{SIGNED}|u16|u32|u64"
@@ -64,27 +64,27 @@ def dot_product(opcode: Opcode, a: Array, b: Array, c: Array) -> Array:
 
 
 ROWS = (
-    Row(f"add.{INTEGER}", "T = T T", np.add),
-    Row(f"sub.{INTEGER}", "T = T T", np.subtract),
-    Row("add.sat.s32", "T = T T", lambda _, a, b: saturated(a.astype(np.int64) + b)),
-    Row("sub.sat.s32", "T = T T", lambda _, a, b: saturated(a.astype(np.int64) - b)),
-    Row(f"mul.lo.{INTEGER}", "T = T T", np.multiply),
-    Row(f"mul.hi.{INTEGER}", "T = T T", multiply_high),
-    Row("mul.wide.s16|s32|u16|u32", "W = T T", multiply_wide),
-    Row(f"mad.lo.{INTEGER}", "T = T T T", lambda _, a, b, c: a * b + c),
-    Row(f"mad.hi.{INTEGER}", "T = T T T", then_add(multiply_high)),
-    Row("mad.hi.sat.s32", "T = T T T", then_add(multiply_high)),
-    Row("mad.wide.s16|s32|u16|u32", "W = T T W", then_add(multiply_wide)),
-    Row("mul24.lo|hi.s32|u32", "T = T T", multiply_24),
-    Row("mad24.lo|hi.s32|u32", "T = T T T", then_add(multiply_24)),
-    Row("mad24.hi.sat.s32", "T = T T T", then_add(multiply_24)),
-    Row(f"sad.{INTEGER}", "T = T T T", lambda _, a, b, c: np.maximum(a, b) - np.minimum(a, b) + c),
-    Row(f"div.{INTEGER}", "T = T T", divide),
-    Row(f"rem.{INTEGER}", "T = T T", remainder),
-    Row(f"abs.{SIGNED}", "T = T", np.absolute),
-    Row(f"neg.{SIGNED}", "T = T", np.negative),
-    Row(f"min.{INTEGER}", "T = T T", np.minimum),
-    Row(f"max.{INTEGER}", "T = T T", np.maximum),
-    Row("dp4a.s32|u32.s32|u32", "b32 = T U b32", dot_product),
-    Row("dp2a.lo|hi.s32|u32.s32|u32", "b32 = T U b32", dot_product),
+    OpcodeRow(f"add.{INTEGER}", "T = T T", np.add),
+    OpcodeRow(f"sub.{INTEGER}", "T = T T", np.subtract),
+    OpcodeRow("add.sat.s32", "T = T T", lambda _, a, b: saturated(a.astype(np.int64) + b)),
+    OpcodeRow("sub.sat.s32", "T = T T", lambda _, a, b: saturated(a.astype(np.int64) - b)),
+    OpcodeRow(f"mul.lo.{INTEGER}", "T = T T", np.multiply),
+    OpcodeRow(f"mul.hi.{INTEGER}", "T = T T", multiply_high),
+    OpcodeRow("mul.wide.s16|s32|u16|u32", "W = T T", multiply_wide),
+    OpcodeRow(f"mad.lo.{INTEGER}", "T = T T T", lambda _, a, b, c: a * b + c),
+    OpcodeRow(f"mad.hi.{INTEGER}", "T = T T T", then_add(multiply_high)),
+    OpcodeRow("mad.hi.sat.s32", "T = T T T", then_add(multiply_high)),
+    OpcodeRow("mad.wide.s16|s32|u16|u32", "W = T T W", then_add(multiply_wide)),
+    OpcodeRow("mul24.lo|hi.s32|u32", "T = T T", multiply_24),
+    OpcodeRow("mad24.lo|hi.s32|u32", "T = T T T", then_add(multiply_24)),
+    OpcodeRow("mad24.hi.sat.s32", "T = T T T", then_add(multiply_24)),
+    OpcodeRow(f"sad.{INTEGER}", "T = T T T", lambda _, a, b, c: np.maximum(a, b) - np.minimum(a, b) + c),
+    OpcodeRow(f"div.{INTEGER}", "T = T T", divide),
+    OpcodeRow(f"rem.{INTEGER}", "T = T T", remainder),
+    OpcodeRow(f"abs.{SIGNED}", "T = T", np.absolute),
+    OpcodeRow(f"neg.{SIGNED}", "T = T", np.negative),
+    OpcodeRow(f"min.{INTEGER}", "T = T T", np.minimum),
+    OpcodeRow(f"max.{INTEGER}", "T = T T", np.maximum),
+    OpcodeRow("dp4a.s32|u32.s32|u32", "b32 = T U b32", dot_product),
+    OpcodeRow("dp2a.lo|hi.s32|u32.s32|u32", "b32 = T U b32", dot_product),
 )

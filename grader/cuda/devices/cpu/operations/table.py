@@ -48,7 +48,7 @@ class Opcode(Struct, frozen=True):
         return next((modifier for modifier in self.modifiers if modifier in among), default)
 
 
-class Row(Struct, frozen=True):
+class OpcodeRow(Struct, frozen=True):
     """A family of opcodes.
 
     `form` is spelled as in the PTX manual: "mul.rn|rz?.ftz?.f32|f64". A part lists its choices, and "?" lets it be

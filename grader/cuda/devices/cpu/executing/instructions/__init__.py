@@ -1,0 +1,1 @@
+"""Turns each PTX statement into Python functions that act on a whole group of threads."""

@@ -1,0 +1,99 @@
+"""An instruction made ready to run, and the pieces from which instructions are made."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.cuda.devices.cpu.decoding.control_flow import registers_of
+from grader.cuda.devices.cpu.executing.group import Registers, ThreadGroup
+from grader.cuda.devices.cpu.machine.values import Value, constant, retyped
+from grader.cuda.devices.cpu.operations import DTYPES
+from grader.cuda.devices.cpu.watching.unset_values import CLEAN, Taint, as_computed
+from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.operands import is_literal, literal_bits
+
+Action = Callable[[ThreadGroup], None]
+Reader = Callable[[Registers], Value]
+
+
+class Instruction(NamedTuple):
+    run: Action
+    spread: Action  # moves the taint of unset values; called just before `run`, and only if there is any
+    weight: int = 1  # its cost in steps of the budget
+    flops: int = 0
+    multiplies: int = 0
+
+
+def reader(operand: str, type_name: str) -> Reader:
+    dtype, size = DTYPES[type_name], DTYPES[type_name].itemsize
+    if operand[0] == "!":
+        read = reader(operand[1:], type_name)
+        return lambda registers: ~read(registers)
+    if is_literal(operand):
+        literal = constant(literal_bits(operand, type_name), dtype)
+        return lambda _: literal
+
+    def read_register(registers: Registers) -> Value:
+        value = registers[operand]
+        if value.dtype is dtype:
+            return value
+        return value.view(dtype) if value.itemsize == size else retyped(value, dtype)
+
+    return read_register
+
+
+def width_of(register: str, function: PtxFunction) -> int:
+    """In bytes; 0 for the sink "_"."""
+    return function.widths.get(register) or function.widths.get(register.rstrip("0123456789"), 0)
+
+
+def do_nothing(_: ThreadGroup) -> None:
+    pass
+
+
+def taint_at_use(group: ThreadGroup, name: str, statement: Statement) -> Taint:
+    """The register's taint. If this is the first use of an unset register, it is where a hazard will be placed."""
+    if name not in group.taint:
+        return CLEAN
+    group.batch.budget.spend(4, len(group.taint[name]))
+    return group.batch.unset.with_source(
+        group.taint[name], group.lanes, statement.place, register=f"{group.function} {name}"
+    )
+
+
+def set_taint(group: ThreadGroup, name: str, taint: Taint | None) -> None:
+    if taint is not None and np.count_nonzero(taint):
+        group.taint[name] = taint
+    else:
+        group.taint.pop(name, None)
+
+
+def spread_from_sources(statement: Statement) -> Action:
+    """The usual spread of taint: a result is unset if any source is."""
+    reads, writes = registers_of(statement)
+
+    def spread(group: ThreadGroup) -> None:
+        taints = [taint_at_use(group, name, statement) for name in reads if name in group.taint]
+        taint = as_computed(reduce(np.maximum, taints)) if taints else None
+        for name in writes:
+            set_taint(group, name, taint)
+
+    return spread
+
+
+def spread_by_copy(targets: list[str], source: str) -> Action:
+    def spread(group: ThreadGroup) -> None:
+        taint = group.taint.get(source)
+        for name in targets:
+            set_taint(group, name, taint)
+
+    return spread
+
+
+def report_if_unset(group: ThreadGroup, name: str, statement: Statement) -> None:
+    """The register decides an address or a branch."""
+    if name in group.taint:
+        group.batch.budget.spend(20, group.lanes.count)
+        group.batch.unset.report_if_unset(taint_at_use(group, name, statement), group.lanes)

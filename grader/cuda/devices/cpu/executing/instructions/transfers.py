@@ -1,0 +1,125 @@
+"""Instructions that access memory: ld, st, atom, red and fences."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+
+from grader.cuda.devices.cpu.executing import access
+from grader.cuda.devices.cpu.executing.group import ThreadGroup
+from grader.cuda.devices.cpu.executing.instructions.common import (
+    Instruction,
+    do_nothing,
+    reader,
+    report_if_unset,
+    taint_at_use,
+    width_of,
+)
+from grader.cuda.devices.cpu.machine.values import widened
+from grader.cuda.devices.cpu.operations import DTYPES, operation
+from grader.cuda.devices.cpu.watching.access_log import AccessSite
+from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.module import PtxError
+from grader.cuda.ptx.operands import members
+
+_ADDRESS = re.compile(r"\[([%$A-Za-z_][\w$#]*)(?:\+?(-?\w+))?\]")
+_ORDERED = {"volatile", "relaxed", "acquire", "release", "acq_rel"}
+_UPDATES: dict[str, Callable[..., Any]] = {
+    "exch": lambda old, new: new,
+    "cas": lambda old, expected, new: np.where(old == expected, new, old),
+    "inc": lambda old, limit: np.where(old >= limit, 0, old + 1),
+    "dec": lambda old, limit: np.where((old == 0) | (old > limit), limit, old - 1),
+}
+
+
+def _site(statement: Statement, kind: Literal["read", "write", "atomic", "swap", "signal"], address: str) -> AccessSite:
+    parts, found = statement.opcode.split("."), _ADDRESS.fullmatch(address)
+    if not found:
+        raise PtxError(f"{statement.opcode} {address}")
+    count = next((int(part[1]) for part in parts if part in ("v2", "v4", "v8")), 1)
+    shared, volatile = ".shared" in statement.opcode, not _ORDERED.isdisjoint(parts)
+    return AccessSite(
+        statement.place, kind, shared, DTYPES[parts[-1]], count, found[1], int(found[2] or "0", 0), volatile
+    )
+
+
+def load(statement: Statement, function: PtxFunction) -> Instruction:
+    site = _site(statement, "read", statement.operands[1])
+    targets = [(name, width_of(name, function)) for name in members(statement.operands[0])]
+
+    def run(group: ThreadGroup) -> None:
+        if site.volatile:
+            _poll(group)
+        for (name, width), (value, taint) in zip(targets, access.load(group, site), strict=True):
+            group.registers[name] = widened(value, width) if width > site.size else value
+            if taint is not None:
+                group.taint[name] = taint
+
+    def spread(group: ThreadGroup) -> None:
+        report_if_unset(group, site.register, statement)
+        for name, _ in targets:
+            group.taint.pop(name, None)
+
+    return Instruction(run, spread, 2 + 2 * site.count)
+
+
+def store(statement: Statement, function: PtxFunction) -> Instruction:
+    releases = ".release" in statement.opcode
+    site = _site(statement, "signal" if releases or ".relaxed" in statement.opcode else "write", statement.operands[0])
+    # A struct is copied as integers. But the optimiser, which takes wide ones for that, copies a float as one too.
+    site.copies_structs = site.dtype.kind != "f" and (function.debug or site.width != 4)
+    signal = _site(statement, "signal", statement.operands[0]) if site.volatile else site
+    sources, type_name = members(statement.operands[1]), statement.opcode.rpartition(".")[2]
+    reads = [reader(source, type_name) for source in sources]
+
+    def run(group: ThreadGroup) -> None:
+        if releases:
+            _fence(group)
+        taints = None
+        if group.taint and any(source in group.taint for source in sources):
+            taints = [taint_at_use(group, source, statement) for source in sources]
+        # After a fence, a volatile store is a flag that another thread waits for.
+        fenced = site.volatile and group.batch.ordering.fences.marks
+        access.store(group, signal if fenced else site, [read(group.registers) for read in reads], taints)
+
+    return Instruction(run, lambda group: report_if_unset(group, site.register, statement), 6 + 6 * site.count)
+
+
+def atomic(statement: Statement, _: PtxFunction) -> Instruction:
+    parts = statement.opcode.split(".")
+    target, address, *sources = ("_", *statement.operands) if parts[0] == "red" else statement.operands
+    (name,) = {"add", "min", "max", "and", "or", "xor", *_UPDATES}.intersection(parts)
+    site = _site(statement, "swap" if name in ("cas", "exch") else "atomic", address)
+    # In global memory, the hardware's float addition flushes subnormal numbers.
+    known = operation(f"{name}{'.ftz' * (parts[-1] == 'f32' and not site.shared)}.{parts[-1]}")
+    if site.count > 1 or not (known or name in _UPDATES):
+        raise PtxError(statement.opcode)
+    change = known.apply if known else _UPDATES[name]
+    reads, releases = [reader(source, parts[-1]) for source in sources], "release" in parts or "acq_rel" in parts
+
+    def run(group: ThreadGroup) -> None:
+        if releases:
+            _fence(group)
+        group.registers[target] = access.update(group, site, change, [read(group.registers) for read in reads])
+        _poll(group)
+
+    def spread(group: ThreadGroup) -> None:
+        for register in (site.register, *sources):
+            report_if_unset(group, register, statement)
+        group.taint.pop(target, None)
+
+    return Instruction(run, spread, 30, known.flops if known else 0)
+
+
+def fence(_: Statement, __: PtxFunction) -> Instruction:
+    return Instruction(_fence, do_nothing, 3)
+
+
+def _fence(group: ThreadGroup) -> None:
+    group.batch.ordering.mark(group.batch.ordering.fences, group.lanes)
+
+
+def _poll(group: ThreadGroup) -> None:
+    group.batch.polled = True
+    group.batch.ordering.mark(group.batch.ordering.polls, group.lanes)

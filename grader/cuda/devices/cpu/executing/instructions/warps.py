@@ -1,0 +1,107 @@
+"""Instructions in which the lanes of a warp work together. The scheduler has gathered them in one group first."""
+
+import numpy as np
+
+from grader.cuda.devices.cpu.executing.group import ThreadGroup
+from grader.cuda.devices.cpu.executing.instructions.common import (
+    Instruction,
+    do_nothing,
+    reader,
+    set_taint,
+    spread_from_sources,
+)
+from grader.cuda.devices.cpu.machine.lanes import WARP, Lanes
+from grader.cuda.devices.cpu.machine.values import Integers, Value, part, per_thread
+from grader.cuda.devices.cpu.watching.unset_values import CLEAN
+from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.module import PtxError
+from grader.cuda.ptx.operands import members
+
+_ALL = np.ones(1, bool)
+
+
+def ballot(lanes: Lanes, votes: Value = _ALL) -> Value:
+    """For each thread, the mask of its warp's lanes that are here and vote yes."""
+    bits = np.where(votes, 1 << lanes.in_warp, 0)
+    return np.bincount(lanes.warps, bits).astype(np.uint32)[lanes.warps]
+
+
+def _synchronise(group: ThreadGroup) -> None:
+    group.batch.ordering.mark(group.batch.ordering.warp_syncs, group.lanes)
+    group.batch.state.hazards.note_effect(group.lanes.threads, group.batch.ordering.now)
+
+
+def warp_barrier(_: Statement, __: PtxFunction) -> Instruction:
+    return Instruction(_synchronise, do_nothing, 3)
+
+
+def active_mask(statement: Statement, _: PtxFunction) -> Instruction:
+    def run(group: ThreadGroup) -> None:
+        group.registers[statement.operands[0]] = ballot(group.lanes)
+
+    return Instruction(run, spread_from_sources(statement), 10)
+
+
+def shuffle(statement: Statement, _: PtxFunction) -> Instruction:
+    (mode,) = {"up", "down", "bfly", "idx"}.intersection(statement.opcode.split("."))
+    targets, source = members(statement.operands[0]), statement.operands[1]
+    read, read_lane, read_bounds = (reader(operand, "s32") for operand in statement.operands[1:4])
+
+    def partners(group: ThreadGroup) -> tuple[Integers, Value]:
+        """Where in the group each thread reads, and whether that lane was in range. An absent lane gives its own."""
+        lanes, b, c = group.lanes, read_lane(group.registers) & 31, read_bounds(group.registers)
+        lane, segment = lanes.in_warp, c >> 8 & 31
+        bound = lane & segment | c & 31 & ~segment
+        wanted = {"up": lane - b, "down": lane + b, "bfly": lane ^ b, "idx": lane & segment | b & ~segment}[mode]
+        valid = wanted >= bound if mode == "up" else wanted <= bound
+        own, table = np.arange(lanes.count), np.full((lanes.warps[-1] + 1, WARP), -1)
+        table[lanes.warps, lane] = own
+        found = table[lanes.warps, np.where(valid, wanted, lane)]
+        return np.where(found < 0, own, found), valid
+
+    def run(group: ThreadGroup) -> None:
+        found, valid = partners(group)
+        group.registers.update(zip(targets, (part(read(group.registers), found), valid), strict=False))
+        _synchronise(group)
+
+    def spread(group: ThreadGroup) -> None:
+        taint = part(group.taint[source], partners(group)[0]) if source in group.taint else CLEAN
+        for name, its_taint in zip(targets, (taint, CLEAN), strict=False):
+            set_taint(group, name, its_taint)
+
+    return Instruction(run, spread, 30)
+
+
+def vote(statement: Statement, _: PtxFunction) -> Instruction:
+    (mode,) = {"all", "any", "uni", "ballot"}.intersection(statement.opcode.split("."))
+    target, source, mask = statement.operands
+    read, read_mask = reader(source, "pred"), reader(mask, "b32")
+
+    def run(group: ThreadGroup) -> None:
+        named = read_mask(group.registers)
+        yes, voters = ballot(group.lanes, read(group.registers)) & named, ballot(group.lanes) & named
+        results = {"ballot": yes, "any": yes != 0, "all": yes == voters, "uni": (yes == 0) | (yes == voters)}
+        group.registers[target] = results[mode]
+        _synchronise(group)
+
+    return Instruction(run, spread_from_sources(statement), 25)
+
+
+def match(statement: Statement, _: PtxFunction) -> Instruction:
+    parts = statement.opcode.split(".")
+    if "sync" not in parts:
+        raise PtxError(statement.opcode)
+    targets = members(statement.operands[0])
+    read, read_mask = reader(statement.operands[1], parts[-1]), reader(statement.operands[2], "b32")
+
+    def run(group: ThreadGroup) -> None:
+        lanes, named = group.lanes, read_mask(group.registers)
+        values = np.unique(per_thread(read(group.registers), lanes.count), return_inverse=True)[1]
+        party = np.unique(lanes.warps * lanes.count + values, return_inverse=True)[1]
+        equal = np.bincount(party, 1 << lanes.in_warp).astype(np.uint32)[party] & named
+        agreed = equal == ballot(lanes) & named
+        results = (equal,) if "any" in parts else (np.where(agreed, equal, 0), agreed)
+        group.registers.update(zip(targets, results, strict=False))
+        _synchronise(group)
+
+    return Instruction(run, spread_from_sources(statement), 80)

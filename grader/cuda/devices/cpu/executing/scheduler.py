@@ -1,0 +1,230 @@
+"""Runs a batch to its end. The group that is earliest in the program runs next, so that parted threads meet again."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from grader.cuda.devices.cpu.decoding.control_flow import CONVERGE, SKIP
+from grader.cuda.devices.cpu.executing import calls
+from grader.cuda.devices.cpu.executing.barriers import BlockBarriers, WaitingGroups
+from grader.cuda.devices.cpu.executing.endless_loops import EndlessLoopDetector
+from grader.cuda.devices.cpu.executing.group import GroupQueue, ThreadGroup
+from grader.cuda.devices.cpu.executing.instructions.common import reader, report_if_unset
+from grader.cuda.devices.cpu.executing.instructions.warps import ballot
+from grader.cuda.devices.cpu.executing.program import DecodedBlock, DecodedProgram
+from grader.cuda.devices.cpu.executing.state import BlockBatch
+from grader.cuda.devices.cpu.machine.budget import LANES_PER_STEP, MOST_HELD_BYTES, NOT_UNDERSTOOD
+from grader.cuda.devices.cpu.machine.values import BOOL, Value, retyped
+from grader.cuda.devices.interface import Fault
+from grader.cuda.ptx.functions import Statement
+
+_SPINS_BEFORE_YIELDING = 8
+_WIDE = 512  # threads; with more, dead registers are worth dropping
+
+
+class Scheduler:
+    def __init__(self, program: DecodedProgram, batch: BlockBatch) -> None:
+        self._program, self._batch = program, batch
+        self._ready: GroupQueue = {}
+        self._parked: GroupQueue = {}  # until all the others have run as far as they can
+        self._at_barrier: GroupQueue = {}
+        self._barriers = BlockBarriers(batch)
+        self._watch = EndlessLoopDetector((self._ready, self._parked, self._at_barrier))
+        self._spins = 0
+
+    def run(self, group: ThreadGroup) -> None:
+        _add(self._ready, group)
+        try:
+            while self._ready or self._wake():
+                self._batch.budget.spend(1 + len(self._ready) // 8)
+                group = self._ready.pop(min(self._ready))
+                self._advance(group)
+        except NOT_UNDERSTOOD as error:
+            raise group.stop(Fault("unsupported", self._program.decoded(group).place, detail=str(error))) from error
+        finally:
+            for each in (group, *self._ready.values(), *self._parked.values(), *self._at_barrier.values()):
+                each.count_work()
+
+    def _advance(self, group: ThreadGroup) -> None:
+        budget, decode, cost = self._batch.budget, self._program.decoded, LANES_PER_STEP + group.lanes.count
+        while True:
+            block, taint = decode(group), group.taint
+            budget.left -= block.weight * cost
+            if budget.left < 0 or budget.held > MOST_HELD_BYTES:
+                self._over_budget(group, block)
+            for run, spread in block.steps:
+                if taint:
+                    spread(group)
+                run(group)
+            group.flops += block.flops
+            group.multiplies += block.multiplies
+            before = group.block
+            if block.ending is None:
+                group.block = before.successors[0]
+            elif not _ENDINGS[block.kind](self, group, block.ending):
+                return
+            if (
+                group.block.number <= before.number
+                and block.kind not in ("call", "ret")
+                and not self._loop(group, block)
+            ):
+                return
+            if group.taint or group.lanes.count > _WIDE:
+                group.drop_dead_registers()
+            if self._ready:
+                _add(self._ready, group)
+                return
+
+    def _over_budget(self, group: ThreadGroup, block: DecodedBlock) -> None:
+        if self._batch.budget.left < 0:
+            raise group.stop(
+                Fault("never-finishes", block.place, detail=f"{self._batch.budget.spent // LANES_PER_STEP:,} steps")
+            )
+        self._batch.free_caches()
+
+    def _loop(self, group: ThreadGroup, block: DecodedBlock) -> bool:
+        if self._watch.is_stuck(group):
+            raise group.stop(Fault("never-finishes", block.place, detail="a loop in which nothing changes"))
+        if self._batch.polled:
+            self._batch.polled = False
+            self._spins += 1
+            if self._spins % _SPINS_BEFORE_YIELDING == 0:
+                _add(self._parked, group)
+                return False
+        return True
+
+    def _branch(self, group: ThreadGroup, statement: Statement) -> bool:
+        successors, guard, lanes = group.block.successors, statement.guard, group.lanes
+        if not guard:
+            group.block = successors[0]
+            return True
+        yes, no = successors
+        if guard[0] == "!":
+            guard, yes, no = guard[1:], no, yes
+        if group.taint:
+            report_if_unset(group, guard, statement)
+        mask = group.registers[guard]
+        taken = np.count_nonzero(mask)
+        tally = self._batch.state.counters.branches[statement.place] if statement.opcode != SKIP else [0, 0]
+        tally[0] += len(lanes.distinct_warps)
+        if taken in (0, len(mask)):
+            group.block = yes if taken else no
+            return True
+        split = lanes.split(retyped(mask, BOOL))
+        tally[1] += split.diverged_warps
+        for part in group.split(split, yes, no):
+            _add(self._ready, part)
+        return False
+
+    def _uniform_value(self, group: ThreadGroup, register: str, statement: Statement) -> int | None:
+        """The register's value. If the threads disagree, those that agree with the first part from the rest."""
+        report_if_unset(group, register, statement)
+        values: Value = reader(register, "u64")(group.registers)
+        same = values == values[0]
+        if same.all():
+            return int(values[0])
+        first, rest = group.split(group.lanes.split(same), group.block, group.block)
+        if _ENDINGS[statement.opcode.partition(".")[0]](self, first, statement):
+            _add(self._ready, first)
+        _add(self._ready, rest)
+        return None
+
+    def _switch(self, group: ThreadGroup, statement: Statement) -> bool:
+        case = self._uniform_value(group, statement.operands[0], statement)
+        if case is not None:
+            group.block = group.block.successors[case]
+        return case is not None
+
+    def _call(self, group: ThreadGroup, statement: Statement) -> bool:
+        name: str | None = calls.callee_of(statement)
+        if name and name[0] == "%":
+            if (address := self._uniform_value(group, name, statement)) is None:
+                return False
+            name = self._batch.state.symbols.function_at(address)
+            if name is None:
+                raise group.stop(Fault("illegal-address", statement.place, address=address, detail="not a function"))
+        assert name
+        calls.call(group, self._program, statement, name, group.block.successors[0])
+        return True
+
+    def _return(self, group: ThreadGroup, statement: Statement) -> bool:
+        if not group.callers:
+            return self._exit(group, statement)
+        calls.leave(group)
+        return True
+
+    def _exit(self, group: ThreadGroup, _: Statement) -> bool:
+        group.count_work()
+        self._batch.exited[group.lanes.index] = True
+        return False
+
+    def _barrier(self, group: ThreadGroup, _: Statement) -> bool:
+        _add(self._at_barrier, group)
+        return False
+
+    def _converge(self, group: ThreadGroup, statement: Statement) -> bool:
+        lanes, all_lanes = group.lanes, self._batch.all_lanes
+        named = reader(statement.operands[0], "b32")(group.registers)
+        group.block = group.block.successors[0]
+        if lanes.count < all_lanes.count:
+            self._batch.budget.spend(20, all_lanes.count)
+            if (ballot(all_lanes, ~self._batch.exited)[lanes.index] & ~ballot(lanes) & named).any():
+                _add(self._parked, group)
+                return False
+        return True
+
+    def _wake(self) -> bool:
+        """Nobody is ready: lets go the parked groups, and the blocks in which everyone has reached a barrier."""
+        self._ready.update(self._parked)
+        self._parked.clear()
+        waiting: WaitingGroups = []
+        for group in self._free_to_go():
+            ending = self._program.decoded(group).ending
+            assert ending
+            waiting.append((group, ending))
+        if waiting:
+            self._barriers.release(waiting)
+            if not self._ready:  # no access so far can race with a later one in its block
+                self._batch.state.flush_logs(only_shared=True)
+        for group, _ in waiting:
+            group.block = group.block.successors[0]
+            _add(self._ready, group)
+        return bool(self._ready)
+
+    def _free_to_go(self) -> list[ThreadGroup]:
+        groups = [self._at_barrier.pop(position) for position in sorted(self._at_barrier)]
+        if not self._ready or not groups:
+            return groups
+        busy, free = np.zeros(self._batch.sets.blocks, bool), []
+        for group in self._ready.values():
+            busy[group.lanes.distinct_blocks] = True
+        for group in groups:
+            held = busy[group.lanes.blocks]
+            if held.all():
+                _add(self._at_barrier, group)
+            elif held.any():
+                stays, goes = group.split(group.lanes.split(held), group.block, group.block)
+                _add(self._at_barrier, stays)
+                free.append(goes)
+            else:
+                free.append(group)
+        return free
+
+
+# Each moves the group on, and says whether it can still run.
+_ENDINGS: dict[str, Callable[[Scheduler, ThreadGroup, Statement], bool]] = {
+    "bra": Scheduler._branch,
+    SKIP: Scheduler._branch,
+    "brx": Scheduler._switch,
+    "call": Scheduler._call,
+    "ret": Scheduler._return,
+    "exit": Scheduler._exit,
+    "bar": Scheduler._barrier,
+    "barrier": Scheduler._barrier,
+    CONVERGE: Scheduler._converge,
+}
+
+
+def _add(queue: GroupQueue, group: ThreadGroup) -> None:
+    position = group.position
+    queue[position] = queue[position].merged(group) if position in queue else group

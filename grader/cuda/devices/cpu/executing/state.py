@@ -1,0 +1,138 @@
+"""What a launch keeps while it runs, and what each batch of its blocks keeps."""
+
+from collections import Counter
+from math import prod
+
+import numpy as np
+
+from grader.cuda.devices.cpu.machine.budget import LaunchStopped, StepBudget
+from grader.cuda.devices.cpu.machine.heap import KernelHeap
+from grader.cuda.devices.cpu.machine.lanes import LaneSets
+from grader.cuda.devices.cpu.machine.memory import ZONE_BITS, AddressSpace, Region, RegionSpace
+from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
+from grader.cuda.devices.cpu.machine.values import Integers, Mask
+from grader.cuda.devices.cpu.watching.access_log import AccessLog
+from grader.cuda.devices.cpu.watching.counters import LaunchCounters
+from grader.cuda.devices.cpu.watching.happens_before import HappensBefore
+from grader.cuda.devices.cpu.watching.hazards import HazardCollector
+from grader.cuda.devices.cpu.watching.races import RaceFinder, could_race
+from grader.cuda.devices.cpu.watching.unset_values import UnsetTracker
+from grader.cuda.devices.interface import Fault, Launch
+from grader.cuda.ptx.module import PtxError, PtxVariable
+
+# A shared address has 32 bits, of which the top 8 say which variable. Adding the window makes it a generic address.
+SHARED_WINDOW = (1 << 56) + (1 << 47)
+SHARED_MASK = (1 << 32) - 1
+_SHARED_ZONE_BITS = 24
+MOST_LOCAL_BYTES = 64 << 20
+_ENOUGH_RACY_ACCESSES = 30_000
+
+
+class LaunchState:
+    def __init__(
+        self, launch: Launch, memory: AddressSpace, symbols: ModuleSymbols, heap: KernelHeap, budget: StepBudget
+    ) -> None:
+        self.launch, self.memory, self.symbols, self.heap, self.budget = launch, memory, symbols, heap, budget
+        self.hazards = HazardCollector(launch, symbols.source_name)
+        self.counters = LaunchCounters(budget)
+        self.ordering = HappensBefore(prod(launch.block), budget)
+        self.logs: dict[Region, AccessLog] = {}
+        self.output: list[str] = []
+        self.output_length = 0
+        self._racy_accesses: Counter[object] = Counter()
+        self._alone = prod(launch.block) * prod(launch.grid) == 1
+
+    def open_log(self, region: Region) -> AccessLog:
+        if region.space != "shared":
+            self.counters.touch(region)
+        return self.logs.setdefault(region, {})
+
+    def flush_logs(self, *, only_shared: bool = False) -> None:
+        """Counts what the logs hold, searches them for races, and empties them."""
+        for region in [region for region in self.logs if region.space == "shared" or not only_shared]:
+            log = self.logs.pop(region)
+            self.budget.spend(10 + 3 * len(log))
+            self.counters.add_log(region, log)
+            if region.space == "shared" and len(region.bytes) < 1 << 18:
+                region.drop_marks_if_all_set()
+            if not self._alone and could_race(region, log):
+                self._search(region, log)
+        if not only_shared:
+            self.ordering.forget()
+
+    def _search(self, region: Region, log: AccessLog) -> None:
+        # Finding the same race in every tile would use up the budget, and tell nothing new.
+        lines = (region.address, frozenset(site.place for site, _ in log))
+        if self._racy_accesses[lines] < _ENOUGH_RACY_ACCESSES:
+            self._racy_accesses[lines] += RaceFinder(region, log, self.ordering, self.hazards, self.budget).search()
+
+
+class BlockBatch:
+    """As many blocks as run in lock step together."""
+
+    def __init__(self, state: LaunchState, first_block: int, blocks: int) -> None:
+        self.state, self.budget, self.ordering, self.logs = state, state.budget, state.ordering, state.logs
+        self.sets = LaneSets(first_block, blocks, prod(state.launch.block), state.budget)
+        self.all_lanes = self.sets.of(np.arange(self.sets.count))
+        self.unset = UnsetTracker(self.all_lanes)
+        self.work = np.zeros((3, self.sets.count), np.int64)  # bytes loaded, operations and multiplies
+        self.exited = np.zeros(self.sets.count, bool)
+        self.last_global_store = np.zeros(self.sets.count, np.int64)
+        self.polled = False  # a thread has looked at memory that another may be about to change
+        self.memory_unchanged = False  # no store has changed anything since this was set
+        self.shared: dict[str, Region] = {}
+        self._zones = state.memory.zones
+        self._shared_zones: dict[int, Region] = {}
+        self._locals: dict[tuple[str, int], Region] = {}
+        self._local_bytes = 0
+
+    def region_near(self, address: int) -> Region | None:
+        if address >> 48 == SHARED_WINDOW >> 48:
+            return self._shared_zones.get((address & SHARED_MASK) >> _SHARED_ZONE_BITS)
+        return self._zones.get(address >> ZONE_BITS)
+
+    def same_zone(self, addresses: Integers, address: int) -> Mask:
+        """Which of the addresses are near the same region as that one."""
+        in_shared = address >> 48 == SHARED_WINDOW >> 48
+        zone_bits = -1 << 48 | SHARED_MASK & -1 << _SHARED_ZONE_BITS if in_shared else -1 << ZONE_BITS
+        same: Mask = (addresses ^ address) & zone_bits == 0
+        return same
+
+    def shared_region(self, variable: PtxVariable) -> Region:
+        key = variable.name if variable.size else ""  # all extern arrays are the same memory
+        if key not in self.shared:
+            zone = len(self.shared) + 1
+            if zone >> (32 - _SHARED_ZONE_BITS):
+                raise PtxError("more than 255 shared variables")
+            address = SHARED_WINDOW + (2 * zone + 1 << _SHARED_ZONE_BITS - 1)
+            size = variable.size or self.state.launch.shared_bytes
+            region = Region("shared", address, size, variable.name, self.sets.blocks, self.sets.block_size)
+            self.shared[key] = self._shared_zones[zone] = region
+            self.budget.spend(5 + len(region.bytes) // 2000)
+        return self.shared[key]
+
+    def local_region(self, name: str, variable: PtxVariable, depth: int) -> Region:
+        """A local variable or a call's parameter, for a function that is this many calls deep."""
+        if (name, depth) not in self._locals:
+            self._local_bytes += (variable.size + 15) * self.sets.count
+            if self._local_bytes > MOST_LOCAL_BYTES:
+                raise LaunchStopped(Fault("stack-overflow" if depth else "unsupported", detail="too much local memory"))
+            memory = self.state.memory
+            space: RegionSpace = "param" if variable.space == "param" else "local"
+            region = Region(space, memory.far_address(), variable.size, name * (space == "local"), self.sets.count, 1)
+            self._locals[name, depth] = memory.add(region)
+            self.budget.spend(5 + len(region.bytes) // 2000)
+        return self._locals[name, depth]
+
+    def free_caches(self) -> None:
+        self.state.flush_logs()
+        self.sets.forget()
+        self.budget.held = 0
+
+    def close(self) -> None:
+        self.state.flush_logs(only_shared=True)
+        self.unset.report(self.state.hazards)
+        self.state.counters.add_threads(self.work)
+        self.sets.forget()
+        for region in self._locals.values():
+            self.state.memory.remove(region)

@@ -1,0 +1,125 @@
+"""The device's address space. Every allocation and variable is a region, far from all the others.
+
+So an index that runs out of one never lands in the next, and the nearest region is the one that was meant.
+"""
+
+from collections import deque
+from itertools import count
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.cuda.devices.cpu.machine.values import DType, Integers, Value
+
+RegionSpace = Literal["global", "const", "shared", "local", "param"]
+
+CAPACITY = 64 << 20  # marks and the search for races take several times as much
+# A zone is 32 GiB. Its region starts 8 GiB in, which leaves room for any int or unsigned index of a float.
+ZONE_BITS = 35
+_LEAD = 1 << 33
+# Linux maps nothing here unasked, so the host can hold managed memory at the same address.
+_HOST_ZONES = range((1 << 44) >> ZONE_BITS, (5 << 44) >> ZONE_BITS)
+_FIRST_FAR_ZONE = (1 << 48) >> ZONE_BITS
+
+# A byte's mark is 0 until it is set, so that untouched marks take no memory. unset.py gives the other values.
+SET = 1
+
+
+class Region:
+    """Shared and local memory have a copy for each block or thread of a batch, `stride` bytes apart."""
+
+    def __init__(
+        self, space: RegionSpace, address: int, size: int, name: str = "", copies: int = 1, threads_per_copy: int = 0
+    ) -> None:
+        self.space, self.address, self.size, self.name = space, address, size, name
+        self.threads_per_copy = (
+            threads_per_copy if copies > 1 else 0
+        )  # how many threads have the same copy; 0 if all have
+        self.stride = (size + 15) & ~15
+        self.limit = size  # 0 once freed
+        self.freed = False
+        self.bytes: NDArray[np.uint8] = np.zeros(copies * self.stride, np.uint8)
+        self.marks: NDArray[np.uint8] | None = np.zeros(copies * self.stride, np.uint8)  # None if all is set
+        self._views: dict[DType, Value] = {}
+
+    def view(self, dtype: DType) -> Value:
+        view = self._views.get(dtype)
+        if view is None:
+            view = self._views[dtype] = self.bytes.view(dtype)
+        return view
+
+    def write(self, offset: int, data: bytes) -> None:
+        self.bytes[offset : offset + len(data)] = np.frombuffer(data, np.uint8)
+        if len(data) == self.size and not self.threads_per_copy:
+            self.marks = None
+        elif self.marks is not None:
+            self.marks[offset : offset + len(data)] = SET
+
+    def copy_from(self, source: "Region", offset: int, source_offset: int, size: int) -> None:
+        to, origin = slice(offset, offset + size), slice(source_offset, source_offset + size)
+        self.bytes[to] = source.bytes[origin]
+        if self.marks is None and source.marks is not None:
+            self.marks = np.full(len(self.bytes), SET, np.uint8)
+        if self.marks is not None:
+            self.marks[to] = SET if source.marks is None else source.marks[origin]
+
+    def reset(self, threads: Integers) -> None:
+        """Makes these threads' copies of a local variable as new."""
+        if self.marks is None:
+            self.marks = np.full(len(self.bytes), SET, np.uint8)
+        if self.size:
+            self.bytes.reshape(-1, self.stride)[threads] = self.marks.reshape(-1, self.stride)[threads] = 0
+
+    def drop_marks_if_all_set(self) -> None:
+        """Loads are quicker without them."""
+        if self.marks is not None and self.size and (self.marks.reshape(-1, self.stride)[:, : self.size] == SET).all():
+            self.marks = None
+
+    def release(self) -> None:
+        self.freed, self.limit, self.marks, self._views = True, 0, None, {}
+        self.bytes = np.zeros(0, np.uint8)
+
+
+class AddressSpace:
+    def __init__(self) -> None:
+        self.zones: dict[int, Region] = {}
+        self._used = 0
+        self._host_zones = iter(_HOST_ZONES)
+        self._freed_zones: deque[int] = deque()
+        self._far_zones = count(_FIRST_FAR_ZONE)
+
+    def allocate(self, size: int, space: RegionSpace = "global", name: str = "") -> Region | None:
+        if not 0 <= size <= CAPACITY - self._used - _overhead(0):
+            return None
+        self._used += _overhead(size)
+        # A freed zone is used again as late as possible, so that a use after free is still seen as one.
+        zone = next(self._host_zones, None) or (self._freed_zones.popleft() if self._freed_zones else None)
+        return self.add(Region(space, self.far_address() if zone is None else (zone << ZONE_BITS) + _LEAD, size, name))
+
+    def free(self, address: int) -> None:
+        region = self.zones[address >> ZONE_BITS]
+        if not region.freed:
+            region.release()
+            self._used -= _overhead(region.size)
+            self._freed_zones.append(address >> ZONE_BITS)
+
+    def far_address(self) -> int:
+        """For what the host never sees."""
+        return (next(self._far_zones) << ZONE_BITS) + _LEAD
+
+    def add(self, region: Region) -> Region:
+        self.zones[region.address >> ZONE_BITS] = region
+        return region
+
+    def remove(self, region: Region) -> None:
+        del self.zones[region.address >> ZONE_BITS]
+
+    def find(self, address: int) -> tuple[Region, int]:
+        region = self.zones[address >> ZONE_BITS]
+        return region, address - region.address
+
+
+def _overhead(size: int) -> int:
+    """An allocation's share of the capacity, its Python objects included."""
+    return size + 1024

@@ -1,0 +1,71 @@
+"""A module's __device__ and __constant__ variables, each made when it is first named."""
+
+import re
+from functools import cached_property
+
+from grader.cuda.devices.cpu.decoding.debug_names import variable_names
+from grader.cuda.devices.cpu.decoding.local_arrays import FRAME
+from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD
+from grader.cuda.devices.cpu.machine.memory import AddressSpace, Region, RegionSpace
+from grader.cuda.devices.cpu.operations import DTYPES
+from grader.cuda.ptx.module import PtxError, PtxModule, PtxVariable, parse_variable, source_name
+from grader.cuda.ptx.operands import is_literal, literal_bits
+
+# "generic(table)+4", or one byte of such an address in a packed struct: "0xFF00(generic(table))".
+_ADDRESS = re.compile(r"(?:(0x[0-9A-Fa-f]+)\()?(?:generic\()?([%$A-Za-z_][\w$]*)\)?(?:\+(-?\d+))?\)?")
+_FIRST_FUNCTION = 0x1000
+
+
+class ModuleSymbols:
+    def __init__(self, module: PtxModule, memory: AddressSpace) -> None:
+        self._module, self._memory = module, memory
+        self._regions: dict[str, Region] = {}
+        self._functions: list[str] = []
+
+    def region(self, variable: PtxVariable) -> Region:
+        if variable.name not in self._regions:
+            space: RegionSpace = "const" if variable.space == "const" else "global"
+            region = self._memory.allocate(variable.size, space, variable.name)
+            if region is None:
+                raise PtxError(f"a variable of {variable.size} bytes")
+            self._regions[variable.name] = region
+            region.marks = None  # C sets them to zero
+            region.write(0, b"".join(self._bytes_of(value, variable.type) for value in variable.initial))
+        return self._regions[variable.name]
+
+    def source_name(self, name: str) -> str:
+        """Of a region, or of a register as "function %register". "" if the PTX does not give it."""
+        if name.startswith(FRAME) or " " in name:
+            return self._debug_names.get(name, "")
+        return source_name(name)
+
+    @cached_property
+    def _debug_names(self) -> dict[str, str]:
+        try:
+            return variable_names(self._module.sections)
+        except NOT_UNDERSTOOD:
+            return {}
+
+    def function_address(self, name: str) -> int:
+        if name not in self._functions:
+            self._functions.append(name)
+        return _FIRST_FUNCTION + self._functions.index(name)
+
+    def function_at(self, address: int) -> str | None:
+        number = address - _FIRST_FUNCTION
+        return self._functions[number] if 0 <= number < len(self._functions) else None
+
+    def _bytes_of(self, value: str, type_name: str) -> bytes:
+        size = DTYPES[type_name].itemsize
+        bits = literal_bits(value, type_name) if is_literal(value) and "(" not in value else self._address(value)
+        return (bits % (1 << 8 * size)).to_bytes(size, "little")
+
+    def _address(self, value: str) -> int:
+        found = _ADDRESS.fullmatch(value)
+        if not found:
+            raise PtxError(f"the initial value {value}")
+        mask, name, offset = found.groups()
+        declaration = self._module.variables.get(name)
+        address = self.region(parse_variable(declaration)).address if declaration else self.function_address(name)
+        address += int(offset or 0)
+        return address >> (int(mask, 16).bit_length() - 8) if mask else address
