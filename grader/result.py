@@ -30,6 +30,7 @@ class Finding(Struct, frozen=True):
     costs: tuple[Cost, ...] = ()
     seen_at: Place | None = None  # where the fault showed, if that is not the line to change
     columns: tuple[int, int] | None = None  # the token to look at on `line`, as the bounds of a slice
+    parts: tuple[str, ...] = ()  # the graded parts that it was found in, if the rubric has several
 
 
 class Item(Struct, frozen=True):
@@ -187,6 +188,15 @@ class Details(Struct, frozen=True):
     traced_cell: TracedCell | None = None  # on a public input
 
 
+class PartDetails(Struct, frozen=True):
+    """The evidence on one of several graded parts. `id` is also that of the part's section."""
+
+    id: str
+    title: str
+    details: Details = Details()
+    measured: Measured = Measured()
+
+
 class Result(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     student: str
@@ -207,6 +217,7 @@ class Result(Struct, frozen=True, kw_only=True):
     rubric_digest: str = ""
     upload_digest: str = ""
     details: Details = Details()
+    parts: tuple[PartDetails, ...] = ()  # if the rubric has several; `details` then holds only the files
 
     @property
     def criteria(self) -> dict[str, Criterion]:

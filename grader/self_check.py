@@ -7,8 +7,9 @@ from grader.grading import examine, judge
 from grader.intake import Submission, read_path
 from grader.records import DeviceKind
 from grader.result import Result
+from grader.rubric.criteria import Speed
 from grader.rubric.handout import without_hidden_inputs
-from grader.rubric.schema import Rubric, Speed
+from grader.rubric.schema import Rubric
 
 
 def check_path(path: Path, rubric: Rubric, device: DeviceKind) -> Result:

@@ -10,7 +10,7 @@ from grader.cuda.devices.interface import Traffic
 from grader.experiments.evidence import KernelRun
 from grader.records import Place
 from grader.result import Lesson
-from grader.rubric.schema import Advice
+from grader.rubric.criteria import Advice
 from grader.wording import finding, sentence
 
 WARP = 32

@@ -6,7 +6,7 @@ from grader.checks import host, kernel, transfers
 from grader.checks.compiling import build_errors
 from grader.checks.marks import Assessment, Findings, Mark, passed_unless, size_words
 from grader.experiments.evidence import CodeEvidence, RunsAtSize, Trace
-from grader.rubric.schema import CallWeights
+from grader.rubric.criteria import CallWeights
 from grader.wording import finding, sentence
 
 ITEMS = CallWeights.__struct_fields__

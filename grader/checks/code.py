@@ -14,7 +14,8 @@ from grader.checks.marks import Assessment, Findings, size_words
 from grader.checks.threads import LaunchResults, assess_threads, better_showing
 from grader.experiments.evidence import CodeEvidence, KernelRun, RunsAtSize
 from grader.result import Finding
-from grader.rubric.schema import Code, Criteria
+from grader.rubric.criteria import Criteria
+from grader.rubric.schema import Code
 from grader.wording import finding, sentence
 
 VAST_LAUNCH = 2**16  # threads

@@ -4,7 +4,7 @@ from grader.checks import kernel
 from grader.checks.marks import Assessment, Findings, Mark, passed_unless, size_words
 from grader.experiments.evidence import CodeEvidence, KernelRun
 from grader.result import Measured
-from grader.rubric.schema import Speed, Tiling
+from grader.rubric.criteria import Speed, Tiling
 from grader.wording import finding, sentence
 
 

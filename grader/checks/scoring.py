@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from grader.checks.marks import Assessment
 from grader.result import SEVERITIES, Cost, Criterion, Finding, Item
-from grader.rubric.schema import Weighted
+from grader.rubric.criteria import Weighted
 from grader.totals import rounded, status_of
 from grader.wording import sentence
 

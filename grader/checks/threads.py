@@ -8,7 +8,8 @@ from grader.checks.compiling import build_errors
 from grader.checks.marks import Assessment, Findings, Mark, passed_unless, size_words
 from grader.experiments.evidence import CodeEvidence, KernelRun, RunsAtSize
 from grader.records import Place, Shape
-from grader.rubric.schema import Code, ThreadWeights, shape_of
+from grader.rubric.criteria import ThreadWeights
+from grader.rubric.schema import Code, shape_of
 from grader.wording import finding, sentence
 
 ITEMS = ThreadWeights.__struct_fields__

@@ -15,7 +15,7 @@ from grader.experiments.evidence import Geometry, KernelRun
 from grader.experiments.expected import Addresses, Expected, download, upload
 from grader.records import Dim3, Shape
 from grader.rubric.inputs import TestInput
-from grader.rubric.schema import BareLaunch
+from grader.rubric.signature import KernelLaunch
 
 Argument = str | bytes  # a matrix or a side by name, or a constant
 MATRIX_LAYOUTS = {24: "<IIIxxxxQ", 16: "<IIQ"}  # width, height, perhaps pitch, elements
@@ -58,12 +58,12 @@ def bind(kernel: Kernel, seen: tuple[Launch, Shape] | None = None) -> Binding | 
     return None if "" in arguments or next(matrices, None) else Binding(kernel, tuple(arguments))
 
 
-def bind_as_stated(kernel: Kernel, launch: BareLaunch) -> Binding | None:
+def bind_as_stated(kernel: Kernel, launch: KernelLaunch) -> Binding | None:
     fits = len(kernel.parameters) == len(launch.parameters) and all(
         _holds_a_matrix(parameter) if role in ("m", "n", "p") else parameter.kind == "integer"
         for parameter, role in zip(kernel.parameters, launch.parameters, strict=True)
     )
-    return Binding(kernel, launch.parameters) if fits else None
+    return Binding(kernel, tuple(map(str, launch.parameters))) if fits else None
 
 
 def covering_grid(width: int, height: int, covers: Sequence[int]) -> Dim3:
@@ -84,12 +84,12 @@ def other_coverings(shape: Shape, usual: Geometry, any_block: bool) -> list[Geom
     return [other for other in others if other != usual]
 
 
-def stated_geometry(launch: BareLaunch, shape: Shape) -> Geometry:
+def stated_geometry(launch: KernelLaunch, shape: Shape) -> Geometry:
     rows, _, cols = shape
     width, height = {"cols": (cols, rows), "rows": (rows, cols), "cells": (rows * cols, 1)}[launch.x]
-    return Geometry(
-        covering_grid(width, height, launch.covers or launch.block), (*launch.block, 1), launch.shared_bytes
-    )
+    x, y = map(int, launch.block)
+    covers = [int(side) for side in launch.covers or launch.block]
+    return Geometry(covering_grid(width, height, covers), (x, y, 1), launch.shared_bytes)
 
 
 def run_directly(

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.rubric.contradictions import contradictions
+from grader.rubric.key_types import Size
 from grader.rubric.layers import Layer, author_of, merged, read_layers
 from grader.rubric.matrix_files import read_matrix
 from grader.rubric.questions import Question
-from grader.rubric.schema import Code, Input, Rubric, Size, shape_of
+from grader.rubric.schema import Code, Input, Rubric, shape_of
 from grader.text import decoded
 
 T = TypeVar("T")

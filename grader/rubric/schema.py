@@ -1,163 +1,216 @@
-"""A rubric: what its YAML may say, with the files that it names already read in. docs/rubrics.md explains each key."""
+"""The keys of a rubric. Each is declared once, with the description that the reference page shows.
+
+A loaded rubric is self-contained: the files that its YAML names have been read in.
+"""
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
-from msgspec.structs import asdict
+from msgspec import Meta
 
 from grader.records import Shape
+from grader.rubric.criteria import Advice, Criteria
+from grader.rubric.key_types import Count, Keys, LargeSize, Points, Size
 from grader.rubric.late import LatePolicy
 from grader.rubric.questions import Question
+from grader.rubric.signature import FunctionCall, KernelLaunch, MacroName, MatrixStruct
 
 FORMAT = 1
-Points = Annotated[float, Meta(ge=0, le=10_000)]
-Share = Annotated[float, Meta(gt=0, le=100)]
-Count = Annotated[int, Meta(ge=1, le=1024)]
-Side = Annotated[int, Meta(ge=1, le=256)]  # the CPU device runs these
-THREE = Meta(min_length=3, max_length=3)
-Size = Side | Annotated[tuple[Side, ...], THREE]  # one number for a square
-LargeSide = Annotated[int, Meta(ge=1, le=2048)]
 Values = Literal["positive", "signed", "large", "small"]
-Role = Literal["m", "n", "p", "rows", "inner", "cols"]
+ElementType = Literal["float", "double", "int", "half", "bfloat16"]
+Layout = Literal["row-major", "column-major"]
+AS_PATH = {"written_as": "path"}  # in YAML the key names a file or folder, and here it holds the contents
+NOT_A_KEY = {"internal": True}
 
 
-class Strict(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+class Input(Keys, frozen=True):
+    """A test input. Without files, its values are generated from its name."""
+
+    m: Annotated[bytes | None, Meta(description="A file that holds M.", extra=AS_PATH)] = None  # float32, row by row
+    n: Annotated[bytes | None, Meta(description="A file that holds N.", extra=AS_PATH)] = None
+    size: Annotated[Size | None, Meta(description="Its size, if that is not the assignment's.")] = None
+    values: Annotated[Values, Meta(description="The kind of values to generate.")] = "signed"
+    hidden: Annotated[bool, Meta(description="Keeps an input that has files out of the hand-out and reports.")] = False
 
 
-class Input(Strict, frozen=True):
-    """A test input. Without files, it is generated from its name."""
+class HiddenInputs(Keys, frozen=True):
+    """Inputs that are generated from a secret."""
 
-    m: bytes | None = None  # float32, row by row
-    n: bytes | None = None
-    size: Size | None = None  # the assignment's by default
-    values: Values = "signed"
-    hidden: bool = False
+    seed: Annotated[int | str, Meta(description="A phrase or number to keep secret.")]
+    count: Annotated[int, Meta(ge=1, le=50, description="How many inputs to generate.")] = 3
 
 
-class HiddenInputs(Strict, frozen=True):
-    seed: int | str
-    count: Annotated[int, Meta(ge=1, le=50)] = 3
+class StudentDefines(Keys, frozen=True):
+    """The `-D` options that students may choose for themselves."""
+
+    names: Annotated[tuple[str, ...], Meta(description="The macros that they may set. `*` stands for any letters.")]
+    files: Annotated[
+        tuple[str, ...], Meta(description="The files that their options are read from, as text. None is ever run.")
+    ] = ("Makefile",)
 
 
-class BareLaunch(Strict, frozen=True):
-    """How we launch a kernel that comes with no host code."""
+class Code(Keys, frozen=True, kw_only=True):
+    """How the code is built and run. A change to any of these keys runs the uploads again."""
 
-    parameters: tuple[Role, ...]
-    block: tuple[Count, Count] = (16, 16)
-    covers: tuple[Count, Count] | None = None  # the cells of P that a block computes; `block` by default
-    x: Literal["cols", "rows", "cells"] = "cols"  # what the grid's x runs over
-    shared_bytes: Annotated[int, Meta(ge=0, le=49_152)] = 0
+    entry: Annotated[
+        Literal["function", "main", "kernel"],
+        Meta(description="The way in: we call a host `function`, run a libwb `main`, or launch a `kernel`."),
+    ]
+    call: Annotated[FunctionCall | None, Meta(description="With `entry: function`, how to call it.")] = None
+    driver: Annotated[
+        dict[str, str],
+        Meta(description="In place of `call`, a C++ file that calls it, like `reference/driver.cpp`.", extra=AS_PATH),
+    ] = {}
+    launch: Annotated[KernelLaunch | None, Meta(description="With `entry: kernel`, how to launch it.")] = None
+    struct: Annotated[
+        MatrixStruct | None, Meta(description="Passes `m`, `n` and `p` as structs of this kind, not as pointers.")
+    ] = None
+
+    starter: Annotated[dict[str, str], Meta(description="The folder with the skeleton.", extra=AS_PATH)] = {}
+    solution: Annotated[
+        dict[str, str], Meta(description="The folder with the files that a right solution changes.", extra=AS_PATH)
+    ] = {}
+    folder: Annotated[
+        str, Meta(description="Reads only this folder of an upload, such as one lab of a repository.")
+    ] = ""
+    files: Annotated[tuple[str, ...], Meta(description="The files that students hand in, by name or exact path.")]
+    units: Annotated[tuple[str, ...], Meta(description="The files that are given to the compiler.")]
+    defines: Annotated[
+        dict[MacroName, str | int | float], Meta(description="Macros to define, as `-D` does for nvcc.")
+    ] = {}
+    student_defines: Annotated[
+        StudentDefines | None, Meta(description="Lets students set some macros. Theirs replace those of `defines`.")
+    ] = None
+    include_paths: Annotated[
+        tuple[str, ...], Meta(description="Folders of the upload or the starter to search, as `-I` does.")
+    ] = ()
+    kernel: Annotated[str, Meta(description="The kernel's usual name.")]
+    any_kernel_name: Annotated[
+        bool,
+        Meta(
+            description="If the student's code launches no kernel and none has that name, tries the others. "
+            "Within `parts` it is off unless you set it, so that no part is credited with another's kernel."
+        ),
+    ] = True
+    editable: Annotated[
+        tuple[str, ...], Meta(description="The functions to fill in. Changes elsewhere draw a warning with a diff.")
+    ] = ()
+
+    type: Annotated[
+        ElementType | dict[Literal["m", "n", "p"], ElementType],
+        Meta(description="The type of the elements, for all three matrices or for each of `m`, `n` and `p`."),
+    ] = "float"
+    layout: Annotated[
+        Layout | dict[Literal["m", "n", "p"], Layout],
+        Meta(description="How the elements are stored, for all three matrices or for each."),
+    ] = "row-major"
+    padding: Annotated[
+        int,
+        Meta(
+            ge=0,
+            le=64,
+            description="Unused elements after each row (or column), so that code must use the leading dimensions.",
+        ),
+    ] = 0
+    alpha: Annotated[
+        float | None, Meta(description="The value of the parameter `alpha`. By default 1.5, or 3 for `int`.")
+    ] = None
+    beta: Annotated[
+        float | None, Meta(description="The value of the parameter `beta`. By default -0.75, or -2 for `int`.")
+    ] = None
+    precision: Annotated[
+        Literal["tf32", "half", "bfloat16"] | None,
+        Meta(description="Allows arithmetic in this lower precision. Generated inputs are then exact in it."),
+    ] = None
+    tolerance: Annotated[
+        float, Meta(ge=1, le=1e6, description="How many times the rounding bound of its type a cell may be off.")
+    ] = 2
+
+    size: Annotated[Size, Meta(description="The assignment's size, at least 4. The kernel is measured at it.")]
+    size_macro: Annotated[str | None, Meta(description="The macro that holds the size, if it is compiled in.")] = None
+    other_sizes: Annotated[tuple[Size, ...], Meta(description="The sizes that test the use of thread indices.")] = ()
+    large_sizes: Annotated[tuple[LargeSize, ...], Meta(description="The sizes at which speed is judged.")] = ()
+    square: Annotated[bool, Meta(description="Makes every size a square, inherited ones included.")] = False
+    multiple_of: Annotated[Count, Meta(description="Rounds every side up to a multiple of this.")] = 1
+    standard_launch: Annotated[
+        Literal["one-block", "own-block"],
+        Meta(description="Our launch of the student's kernel: `one-block`, or their `own-block` on a covering grid."),
+    ] = "own-block"
+    inputs: Annotated[dict[str, Input], Meta(description="The test inputs of `demo`, by name.")]
+    hidden: Annotated[
+        HiddenInputs | None, Meta(description="More inputs, in the shapes of the others, that no student sees.")
+    ] = None
+    checks_output_file: Annotated[
+        bool, Meta(description="Also runs `main M N P`, and sends a missing or wrong file P to review.")
+    ] = False
+    cpu_seconds: Annotated[
+        float, Meta(gt=0, le=1000, description="The CPU time for one upload's builds and runs. Past it, you decide.")
+    ] = 180
 
 
-class Code(Strict, frozen=True, kw_only=True):
-    """How the code is built and run. A change to any of this runs the uploads again."""
+class GradedPart(Keys, frozen=True, kw_only=True):
+    """One of several things that are graded in the same upload, such as a naive and a tiled kernel."""
 
-    entry: Literal["function", "main", "kernel"]
-    starter: dict[str, str] = {}  # file name to text
-    solution: dict[str, str] = {}  # the files that differ from the starter
-    driver: dict[str, str] = {}  # calls the host function
-    files: tuple[str, ...]  # those that the student must upload
-    units: tuple[str, ...]  # those given to the compiler, if present
-    kernel: str  # its usual name
-    editable: tuple[str, ...] = ()  # the functions that students fill in; edits are not looked for if empty
-    launch: BareLaunch | None = None
-    size: Size
-    size_macro: str | None = None  # set if the size is compiled in
-    other_sizes: tuple[Size, ...] = ()
-    large_sizes: tuple[LargeSide | Annotated[tuple[LargeSide, ...], THREE], ...] = ()
-    standard_launch: Literal["one-block", "own-block"] = "own-block"
-    checks_output_file: bool = False
-    tolerance: Annotated[float, Meta(ge=1, le=1e6)] = 2
-    inputs: dict[str, Input]
-    hidden: HiddenInputs | None = None
-    cpu_seconds: Annotated[float, Meta(gt=0, le=1000)] = 180  # for all the builds and runs of one upload
+    title: Annotated[str, Meta(description="Its heading in reports.")] = ""
+    code: Annotated[Code, Meta(description="The keys of `code` that differ for this part.")]
+    criteria: Annotated[Criteria, Meta(description="The keys of `criteria` that differ for this part.")] = Criteria()
 
 
-class Weighted(Strict, frozen=True, kw_only=True):
-    points: Points
-    title: str = ""
-    section: str = "functionality"
+class Rubric(Keys, frozen=True, kw_only=True):
+    """An assignment: what students hand in, how it is run, and what each part is worth."""
 
+    format: Annotated[int, Meta(description="The version of this file format, which is 1.")]
+    name: Annotated[str, Meta(description="A short name, for results and the gradebook.")]
+    title: Annotated[str, Meta(description="The heading of the reports and the hand-out.")] = ""
+    task: Annotated[str, Meta(description="The task, for the hand-out. It may name a parameter, as in `{tile}`.")] = ""
+    sections: Annotated[dict[str, str], Meta(description="The titles of the report's sections, by id.")] = {}
+    # With `parts`, this holds the files of all the parts, for reading an upload.
+    code: Annotated[Code | None, Meta(description="The code. A written-only assignment has none.")] = None
+    criteria: Annotated[Criteria, Meta(description="What the code earns points for.")] = Criteria()
+    parts: Annotated[
+        dict[Annotated[str, Meta(pattern=r"^[\w-]+$")], GradedPart],
+        Meta(description="Several graded parts, by id. Each starts from `code` and `criteria`."),
+    ] = {}
+    questions_about: Annotated[
+        str, Meta(description="The part whose kernel the questions are about. By default, the first.")
+    ] = ""
+    course_files: Annotated[
+        tuple[str, ...],
+        Meta(description="The course's own files, which are never read as answers. `*` stands for any letters."),
+    ] = ()
+    advice: Annotated[Advice, Meta(description="When to give a note on speed.")] = Advice()
+    edit_penalty: Annotated[Points, Meta(description="The points taken for edits outside `code.editable`.")] = 0
+    parameters: Annotated[
+        dict[str, float],
+        Meta(description="Numbers for the questions' formulas. `rows`, `inner` and `cols` come from `code.size`."),
+    ] = {}
+    questions: Annotated[dict[str, Question], Meta(description="The written questions, by id.")] = {}
+    late: Annotated[LatePolicy | None, Meta(description="The late policy.")] = None
+    check_shows_marks: Annotated[
+        bool, Meta(description="Lets `check` show the counts, and mark the answers if the rubric has their keys.")
+    ] = False
+    digest: Annotated[str, Meta(extra=NOT_A_KEY)] = ""
 
-class CallWeights(Strict, frozen=True):
-    memory: Points
-    inputs: Points
-    launch: Points
-    result: Points
-    no_failure: Points
-    freed: Points
-
-
-class ThreadWeights(Strict, frozen=True):
-    shared_work: Points
-    product: Points
-    no_hazard: Points
-    sizes: Points
-
-
-class CudaCalls(Weighted, frozen=True, kw_only=True):
-    items: CallWeights  # scaled to `points`
-
-
-class ThreadIds(Weighted, frozen=True, kw_only=True):
-    items: ThreadWeights
-
-
-class Tiling(Weighted, frozen=True, kw_only=True):
-    max_share_of_loads: Share = 0.25  # of the plain kernel's
-
-
-class Speed(Weighted, frozen=True, kw_only=True):
-    share_of_reference: Share = 0.5  # of its GFLOP/s, for full points
-
-
-class Criteria(Strict, frozen=True):
-    demo: Weighted | None = None
-    cuda_calls: CudaCalls | None = None
-    thread_ids: ThreadIds | None = None
-    tiling: Tiling | None = None
-    speed: Speed | None = None
-
-    def by_id(self) -> dict[str, Weighted]:
-        return {id: criterion for id, criterion in asdict(self).items() if criterion}
-
-
-class Advice(Strict, frozen=True):
-    """When a measurement is worth a note. None of it costs points."""
-
-    sectors_per_request: float = 8
-    times_the_ideal: float = 2
-    divergent_share: float = 0.25
-    occupancy: float = 0.5
-    gpu: str = "an H100"  # whose limits the lessons quote
-    warps_per_sm: Count = 64
-    blocks_per_sm: Count = 32
-    shared_kib_per_sm: Count = 228
-
-
-class Rubric(Strict, frozen=True, kw_only=True):
-    format: int
-    name: str
-    title: str = ""
-    task: str = ""  # for the hand-out
-    sections: dict[str, str] = {}  # titles, by id
-    code: Code | None = None  # None if it is written only
-    criteria: Criteria = Criteria()
-    advice: Advice = Advice()
-    edit_penalty: Points = 0
-    parameters: dict[str, float] = {}  # for the questions' formulas
-    questions: dict[str, Question] = {}
-    late: LatePolicy | None = None
-    check_shows_marks: bool = False
-    digest: str = ""
+    @property
+    def graded_parts(self) -> dict[str, GradedPart]:
+        """The parts by id. The code of a rubric without `parts` is one part, whose id is empty."""
+        return self.parts or ({"": GradedPart(code=self.code, criteria=self.criteria)} if self.code else {})
 
     @property
     def max_scores(self) -> dict[str, float]:
         """Every criterion's points, in the order of the report."""
-        code = {id: criterion.points for id, criterion in self.criteria.by_id().items()}
+        code = {
+            criterion_id(part_id, id): criterion.points
+            for part_id, part in self.graded_parts.items()
+            for id, criterion in part.criteria.by_id().items()
+        }
         return code | {id: question.points for id, question in self.questions.items()}
 
 
+def criterion_id(part_id: str, criterion: str) -> str:
+    """Returns the id that results use for a part's criterion, such as `tiled.demo`."""
+    return f"{part_id}.{criterion}" if part_id else criterion
+
+
 def shape_of(size: Size) -> Shape:
+    """Returns the three sides of a size. One number stands for a square."""
     return (size, size, size) if isinstance(size, int) else (size[0], size[1], size[2])

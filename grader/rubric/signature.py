@@ -1,0 +1,83 @@
+"""The rubric keys that declare how we call the student's function or launch the student's kernel."""
+
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from grader.rubric.key_types import Count, Keys
+
+MATRICES = ("m", "n", "p")
+SIDES = ("rows", "inner", "cols")
+LEADING_DIMENSIONS = ("lda", "ldb", "ldc")  # of M, N and P, under BLAS's names
+FACTORS = ("alpha", "beta")
+ROLES = (*MATRICES, *SIDES, *LEADING_DIMENSIONS, *FACTORS)
+
+DeclaredParameter = str | int | float | bool
+StructField = Literal["width", "height", "stride", "elements"]
+CppName = Annotated[str, Meta(pattern=r"^[A-Za-z_][\w:<>, ]*$")]
+MacroName = Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*$")]
+
+_PARAMETERS = (
+    "What to pass, in order: `m`, `n`, `p`, `rows`, `inner`, `cols`, `alpha`, `beta`, the leading dimensions `lda`, "
+    "`ldb` and `ldc`, or a constant. A constant is a number, a character such as `\"'N'\"`, or a name from `defines`."
+)
+
+
+class MatrixStruct(Keys, frozen=True):
+    """A struct that holds one matrix."""
+
+    name: Annotated[CppName, Meta(description="The struct's name.")]
+    fields: Annotated[
+        tuple[StructField, ...], Meta(description="What its fields hold, in their order. Their names do not matter.")
+    ]
+
+
+class FunctionCall(Keys, frozen=True):
+    """How we call the student's host function."""
+
+    function: Annotated[
+        CppName, Meta(description="Its name, with any namespace or template arguments. The first unit declares it.")
+    ]
+    parameters: Annotated[tuple[DeclaredParameter, ...], Meta(description=_PARAMETERS)]
+    pointers: Annotated[
+        Literal["device", "host", "managed"],
+        Meta(description="Where the matrices are. With `host`, the student allocates and copies; otherwise we do."),
+    ] = "device"
+
+
+class GridFunction(Keys, frozen=True):
+    """A function of the student's that chooses the launch."""
+
+    function: Annotated[CppName, Meta(description="Its name. The first unit declares it.")]
+    parameters: Annotated[
+        tuple[Literal["rows", "inner", "cols", "grid", "block"], ...],
+        Meta(description="What to pass. `grid` and `block` are `dim3` variables that start as `launch` says."),
+    ]
+
+
+class KernelLaunch(Keys, frozen=True):
+    """How we launch a kernel that comes with no host code."""
+
+    parameters: Annotated[tuple[DeclaredParameter, ...], Meta(description=_PARAMETERS)]
+    block: Annotated[
+        tuple[Count | MacroName, Count | MacroName],
+        Meta(description="The block's sides along x and y. Each is a number, or a name from `defines`."),
+    ] = (16, 16)
+    covers: Annotated[
+        tuple[Count | MacroName, Count | MacroName] | None,
+        Meta(description="The cells of P that a block computes along x and y, if that is not one for each thread."),
+    ] = None
+    x: Annotated[
+        Literal["cols", "rows", "cells"], Meta(description="What the grid's x runs over. `cells` is a flat launch.")
+    ] = "cols"
+    shared_bytes: Annotated[int, Meta(ge=0, le=101_376, description="The dynamic shared memory of a block.")] = 0
+    grid_function: Annotated[
+        GridFunction | None, Meta(description="A function of the student's that sets the grid and the block.")
+    ] = None
+
+
+def character_code(parameter: DeclaredParameter) -> int | None:
+    """Returns the code of a character constant, written as `'N'` or as a bare capital letter. Otherwise None."""
+    match = re.fullmatch(r"'([ -~])'|([A-Z])", parameter) if isinstance(parameter, str) else None
+    return ord(match[1] or match[2]) if match else None
