@@ -12,6 +12,7 @@ from grader.checks.advice import advise
 from grader.checks.code import assess_code
 from grader.checks.efficiency import measured
 from grader.checks.scoring import folded, scored
+from grader.checks.starter_lines import starter_lines
 from grader.cuda.devices.gpu import gpu_name, gpu_problem
 from grader.errors import UsageError
 from grader.experiments.evidence import CodeEvidence, KernelRun
@@ -92,6 +93,8 @@ def judge(evidence: Evidence, rubric: Rubric, self_check: bool = False) -> Resul
     by_section: dict[str, list[Criterion]] = {}
     for criterion in (*code.criteria, *written):
         by_section.setdefault(homes[criterion.id].section, []).append(criterion)
+    sources = _own_sources(submission, rubric, findings)
+    from_starter = starter_lines(sources, rubric.code.starter) if rubric.code else {}
     result = totalled(
         Result(
             student=submission.student,
@@ -110,7 +113,7 @@ def judge(evidence: Evidence, rubric: Rubric, self_check: bool = False) -> Resul
             grader_version=__version__,
             rubric_digest=rubric.digest,
             upload_digest=submission.digest,
-            details=replace(code.details, sources=_own_sources(submission, rubric, findings), files=submission.files),
+            details=replace(code.details, sources=sources, starter_lines=from_starter, files=submission.files),
         )
     )
     return result if shows_marks else replace(result, max_score=sum(c.max_score for c in code.criteria))

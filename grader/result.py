@@ -178,6 +178,7 @@ class Timing(Struct, frozen=True):
 
 class Details(Struct, frozen=True):
     sources: dict[str, str] = {}  # the student's own files
+    starter_lines: dict[str, tuple[tuple[int, int], ...]] = {}  # runs of lines in those that came with the starter
     files: tuple[str, ...] = ()  # every file of the upload
     pictures: Pictures | None = None
     timeline: tuple[TimelineEntry, ...] = ()

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from msgspec.structs import replace
 
-from grader.result import Criterion, CriterionStatus, Result, Section
+from grader.result import Cost, Criterion, CriterionStatus, Finding, Result, Section
 
 
 def rounded(points: float) -> float:
@@ -35,7 +35,27 @@ def totalled(result: Result, changed: Mapping[str, Criterion] | None = None) -> 
     return replace(
         result,
         sections=sections,
+        findings=_with_exact_costs(result.findings, (c for section in sections for c in section.criteria)),
         score=rounded(max(points, 0)),
         max_score=rounded(sum(section.max_score for section in sections)),
         status="review" if is_open else "graded",
     )
+
+
+def _with_exact_costs(findings: tuple[Finding, ...], criteria: Iterable[Criterion]) -> tuple[Finding, ...]:
+    """Corrects each criterion's largest cost for rounding, so that three thirds of 25 points do not come to 24.9."""
+    corrected = list(findings)
+    for criterion in criteria:
+        costs = [
+            (cost, index) for index, f in enumerate(findings) for cost in f.costs if cost.criterion == criterion.id
+        ]
+        if not costs or criterion.decision:
+            continue
+        error = round(criterion.max_score - criterion.score - sum(cost.points for cost, _ in costs), 2)
+        largest, index = max(costs, key=lambda pair: pair[0].points)
+        # Each cost, and the score, was rounded by at most half a tenth. A larger gap has some other cause.
+        if error and abs(error) <= 0.05 * (len(costs) + 1) and largest.points + error > 0:
+            exact = Cost(criterion.id, round(largest.points + error, 2))
+            own = tuple(exact if cost is largest else cost for cost in corrected[index].costs)
+            corrected[index] = replace(corrected[index], costs=own)
+    return tuple(corrected)

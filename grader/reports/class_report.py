@@ -22,6 +22,8 @@ class ClassNotes(Struct, frozen=True):
     missing_layers: tuple[str, ...] = ()  # of the sandbox
     changes: tuple[str, ...] = ()  # since the last grading
     warnings: tuple[str, ...] = ()
+    identical: tuple[tuple[str, ...], ...] = ()  # groups of students whose uploads hold the same work
+    folder: str = ""  # where the grades are, as `mmgrade review` needs it named
 
 
 class HistogramBin(Struct, frozen=True):
