@@ -178,7 +178,6 @@ class Timing(Struct, frozen=True):
 
 class Details(Struct, frozen=True):
     sources: dict[str, str] = {}  # the student's own files
-    starter_lines: dict[str, tuple[tuple[int, int], ...]] = {}  # runs of lines in those that came with the starter
     files: tuple[str, ...] = ()  # every file of the upload
     pictures: Pictures | None = None
     timeline: tuple[TimelineEntry, ...] = ()
@@ -187,6 +186,7 @@ class Details(Struct, frozen=True):
     timings: tuple[Timing, ...] = ()
     output: str = ""  # what the program printed on a public input
     traced_cell: TracedCell | None = None  # on a public input
+    starter_lines: dict[str, tuple[tuple[int, int], ...]] = {}  # of `sources`: the first and last line of each run
 
 
 class PartDetails(Struct, frozen=True):
