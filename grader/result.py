@@ -51,6 +51,8 @@ class Answer(Struct, frozen=True):
     unreadable: tuple[str, ...] = ()  # files that may hold it, for a person to open; copied to ID/upload/
     key: str = ""  # for the reviewer; no student's page shows it
     group: str = ""  # equal for answers that one decision can cover
+    value: str = ""  # as we read it, such as "16" or "1:1"; empty if none was read
+    in_prose: bool = False  # the value was read out of sentences, and not from a field or a bare value
 
 
 class Decision(Struct, frozen=True):
