@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from grader.errors import UsageError
 from grader.text import escape_control_characters
 
 _FOLDER = typer.Argument(metavar="DIR", help="The folder that `grade` wrote.")
@@ -26,34 +25,10 @@ def export(
     reports: Annotated[Path | None, _REPORTS] = None,
 ) -> None:
     """Fills in a gradebook exported from Canvas, Moodle or Blackboard."""
-    from grader.gradebook.bundle import write_bundle
-    from grader.gradebook.filling import fill
-    from grader.gradebook.formats import chosen_column, read_gradebook
-    from grader.gradebook.grades import read_grades, staleness
-    from grader.gradebook.matching import match
-    from grader.gradebook.output import replacing
-    from grader.wording import sentence
+    from grader.gradebook import export_grades
 
-    if reports and reports.resolve() in (out.resolve(), gradebook.resolve()):
-        raise UsageError("--reports must name a file of its own")
-    grades = read_grades(folder)
-    book = read_gradebook(gradebook)
-    max_score = max(grade.max_score for grade in grades)
-    chosen = chosen_column(book, column, grades[0].assignment, max_score)
-    matching = match(book, grades)
-    filled = fill(book, chosen, matching, scale)
-    with replacing(out) as stream:
-        stream.write(filled.data)
-    print(escape_control_characters(sentence("export.filled", count=filled.count, column=chosen.title, path=out)))
-    warnings = staleness(folder, grades)
-    if not chosen.maximum:
-        warnings.append(sentence("export.no-maximum", column=chosen.title, max_score=max_score))
-    if reports:
-        with replacing(reports) as stream:
-            count = write_bundle(stream, folder, grades, book, matching)
-        print(escape_control_characters(sentence("export.bundled", count=count, path=reports)))
-        if book.system == "canvas" and any(grade.system != "canvas" for grade in grades):
-            warnings.append(sentence("export.not-from-canvas"))
-    warnings += ["\n  ".join([sentence(f"export.{key}"), *students]) for key, students in filled.notes.items()]
-    for warning in warnings:
+    summary = export_grades(folder, gradebook, out, column=column, scale=scale, reports=reports)
+    for message in summary.messages:
+        print(escape_control_characters(message))
+    for warning in summary.warnings:
         print(f"Warning: {escape_control_characters(warning)}", file=sys.stderr)

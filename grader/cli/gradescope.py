@@ -14,12 +14,12 @@ def gradescope(
     rubric: RubricOption = DEFAULT_RUBRIC,
 ) -> None:
     """Writes a Gradescope autograder."""
-    from grader.gradebook.autograder_zip import write_autograder
-    from grader.gradebook.output import replacing
+    from grader.gradebook.atomic_file import write_atomically
+    from grader.gradebook.gradescope.package import write_autograder
     from grader.rubric.load import load_rubric
 
     loaded = load_rubric(rubric)
-    with replacing(out) as stream:
+    with write_atomically(out) as stream:
         write_autograder(stream, loaded)
     print(
         escape_control_characters(

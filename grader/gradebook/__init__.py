@@ -1,1 +1,5 @@
-"""From results to a course system: its gradebook, its feedback upload, and Gradescope's autograder."""
+"""Hands grades back to a course system. `export.py` fills in a gradebook, and `gradescope/` is the autograder."""
+
+from grader.gradebook.export import ExportSummary, export_grades
+
+__all__ = ["ExportSummary", "export_grades"]

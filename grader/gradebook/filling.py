@@ -5,36 +5,41 @@ from collections import defaultdict
 from msgspec import Struct
 
 from grader.errors import UsageError
-from grader.gradebook.formats import Column, Gradebook, number
-from grader.gradebook.grades import Grade
-from grader.gradebook.matching import Matching
+from grader.gradebook.formats import Gradebook, GradebookColumn, number
+from grader.gradebook.grades import ExportedGrade
+from grader.gradebook.matching import RowMatches
 
-_KEPT = {"ex", "n/a", "exempt", "exempted"}  # excused, or not given this assignment
+_EXCUSED = {"ex", "n/a", "exempt", "exempted"}  # excused, or not given this assignment
 
 
-class Filled(Struct, frozen=True):
+class FilledGradebook(Struct, frozen=True):
+    """The filled-in file, how many grades it gained, and who needs a look."""
+
     data: bytes
     count: int
     notes: dict[str, list[str]]  # students, under a key of templates/findings/export.yaml
 
 
-def fill(book: Gradebook, column: Column, matching: Matching, scale: bool | None) -> Filled:
-    """`scale` says what to do if the column is out of another maximum. Without it, that is an error."""
+def fill(book: Gradebook, column: GradebookColumn, matching: RowMatches, scale: bool | None) -> FilledGradebook:
+    """Writes the final grades into the column.
+
+    If the column is out of another maximum, `scale` says whether to convert the scores. None makes that an error.
+    """
     changes = {}
     notes: dict[str, list[str]] = defaultdict(list)
     mark = book.decimal_mark
     for row, person in book.people.items():
         grade, old = matching.grades.get(row), book.cell(row, column.index)
         if grade is None:
-            if old.casefold() not in _KEPT:
+            if old.casefold() not in _EXCUSED:
                 notes["no-result"].append(person.shown)
-        elif old.casefold() in _KEPT:
+        elif old.casefold() in _EXCUSED:
             notes["excused"].append(f"{grade.shown}: {old}")
         elif grade.score is None or not grade.is_final:
             kept = f": the gradebook's {old} is still there" if number(old) is not None else ""
             notes["open" if grade.status == "review" else "grader-error"].append(grade.shown + kept)
         else:
-            points = round(grade.score * _factor(book, column, grade, scale), 2)
+            points = round(grade.score * _scale_factor(book, column, grade, scale), 2)
             if number(old) != points:
                 changes[row, column.index] = f"{points:.2f}".rstrip("0").rstrip(".").replace(".", mark)
                 if number(old) is not None:
@@ -42,10 +47,10 @@ def fill(book: Gradebook, column: Column, matching: Matching, scale: bool | None
             notes["filled"].append(grade.student)
     count = len(notes.pop("filled", []))
     notes |= {"by-name": matching.by_name, "no-row": matching.unmatched}
-    return Filled(book.table.with_cells(changes), count, {key: found for key, found in notes.items() if found})
+    return FilledGradebook(book.table.with_cells(changes), count, {key: found for key, found in notes.items() if found})
 
 
-def _factor(book: Gradebook, column: Column, grade: Grade, scale: bool | None) -> float:
+def _scale_factor(book: Gradebook, column: GradebookColumn, grade: ExportedGrade, scale: bool | None) -> float:
     maximum = number(column.maximum)
     if scale is False or maximum == grade.max_score or not (column.maximum or scale):
         return 1

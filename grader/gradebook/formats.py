@@ -1,4 +1,4 @@
-"""Where the students and the assignments are in each course system's gradebook."""
+"""Finds the students and the assignments in a gradebook from Canvas, Moodle or Blackboard."""
 
 import re
 from collections.abc import Callable
@@ -7,16 +7,19 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import UsageError
-from grader.intake.roster import Person, blackboard_header, header_row, moodle_header, people_by_row
-from grader.intake.table import Table, heading, read_table
+from grader.intake.roster.students import RosterEntry, blackboard_header, header_row, moodle_header, people_by_row
+from grader.intake.roster.table import CsvTable, heading, read_table
 
 _CANVAS_COLUMN = re.compile(r"(?P<name>.*?) *\((?P<id>\d+)\)", re.S)
 _BLACKBOARD_COLUMN = re.compile(r"(?P<name>.*?) *(?:\[[^\[\]:]*:(?P<worth>[^\[\]]*)\])? *\|(?P<id>\d+)", re.S)
+_GROUP_HEADING = re.compile(r"groupe?|grupp?[aeo]?|groep|csoport|ryhmä|skupina|групп?а|グループ|小组|群組|그룹")
 _NUMBER = re.compile(r"-?\d+([.,]\d\d?|[.,]\d{4,})?([eE][+-]?\d\d?)?")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:(?P<group>[,. \u00a0\u202f])\d{3})+(?!(?P=group))[.,]\d\d?")
 
 
-class Column(Struct, frozen=True):
+class GradebookColumn(Struct, frozen=True):
+    """The column of one assignment."""
+
     index: int
     title: str
     name: str  # the title, less what the system adds
@@ -25,18 +28,28 @@ class Column(Struct, frozen=True):
 
 
 class Gradebook(Struct, frozen=True):
-    table: Table
+    """A gradebook file, with its students and assignments located."""
+
+    table: CsvTable
     system: str  # "" for any other table with a column of ids
     header: list[str]
-    people: dict[int, Person]  # by row; the first id is the system's own
-    columns: list[Column]  # those of assignments
+    people: dict[int, RosterEntry]  # by row; the first id is the system's own
+    columns: list[GradebookColumn]  # those of assignments
 
     def cell(self, row: int, column: int) -> str:
+        """Returns a cell's text, or "" if the row ends before it."""
         cells = self.table.rows[row]
         return cells[column].value if column < len(cells) else ""
 
     @property
+    def group_column(self) -> int | None:
+        """The column of group names, which a Moodle worksheet has only if students hand in as groups."""
+        titles = map(heading, self.header if self.system == "moodle" else ())
+        return next((index for index, title in enumerate(titles) if _GROUP_HEADING.fullmatch(title)), None)
+
+    @property
     def decimal_mark(self) -> str:
+        """The point or comma that the file's own numbers use."""
         cells = (self.cell(row, column.index) for row in self.people for column in self.columns)
         for text in (*(column.maximum for column in self.columns), *cells):
             if number(text) is not None and (mark := re.search(r"[.,](?=\d+$)", text)):
@@ -45,18 +58,19 @@ class Gradebook(Struct, frozen=True):
 
 
 def number(text: str) -> float | None:
-    """None for anything else, and for 1,000 or 1.000, which mean different things in different places."""
+    """Parses a number. Returns None for other text, and for 1,000 or 1.000, whose meaning depends on the country."""
     if grouped := _GROUPED_NUMBER.fullmatch(text):
         text = text.replace(grouped["group"], "")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-Layout = tuple[int, list[Column]] | None  # the header's row and the assignments, if the file is this system's
+Layout = tuple[int, list[GradebookColumn]] | None  # the header's row and the assignments, if the file is this system's
 
 
 def read_gradebook(path: Path) -> Gradebook:
+    """Reads a gradebook, telling the course system from its headings."""
     table = read_table(path)
-    readers: dict[str, Callable[[Table], Layout]] = {
+    readers: dict[str, Callable[[CsvTable], Layout]] = {
         "moodle": _moodle,
         "blackboard": _blackboard,
         "canvas": _canvas,
@@ -72,7 +86,7 @@ def read_gradebook(path: Path) -> Gradebook:
     )
 
 
-def _canvas(table: Table) -> Layout:
+def _canvas(table: CsvTable) -> Layout:
     rows = table.values
     start = header_row(rows)
     titles = [] if start is None else list(map(heading, rows[start]))
@@ -80,14 +94,14 @@ def _canvas(table: Table) -> Layout:
         return None
     possible = next((row for row in rows[start + 1 :] if "points possible" in map(heading, row)), [])
     return start, [
-        Column(index, title, match["name"], match["id"], "".join(possible[index : index + 1]))
+        GradebookColumn(index, title, match["name"], match["id"], "".join(possible[index : index + 1]))
         for index, title in enumerate(rows[start])
         # A total's title may end in a grading period's name, such as "(2025)". Its maximum is "(read only)".
         if (match := _CANVAS_COLUMN.fullmatch(title)) and not "".join(possible[index : index + 1]).startswith("(")
     ]
 
 
-def _blackboard(table: Table) -> Layout:
+def _blackboard(table: CsvTable) -> Layout:
     rows = table.values
     if (start := blackboard_header(rows)) is None:
         return None
@@ -99,11 +113,11 @@ def _blackboard(table: Table) -> Layout:
             if (not worth or worth[0].isdigit()) and match["name"] not in ("Total", "Weighted Total"):
                 # What is uploaded is read as the column displays it.
                 maximum = {"Percentage": "100", "Letter": display, "Text": display, "Complete/Incomplete": display}
-                columns.append(Column(index, title, match["name"], match["id"], maximum.get(display, points)))
+                columns.append(GradebookColumn(index, title, match["name"], match["id"], maximum.get(display, points)))
     return start, columns
 
 
-def _moodle(table: Table) -> Layout:
+def _moodle(table: CsvTable) -> Layout:
     rows = table.values
     if (start := moodle_header(rows)) is None:
         return None
@@ -113,10 +127,10 @@ def _moodle(table: Table) -> Layout:
     if "grade" in titles:
         limits = [values[titles.index(title)] for title in ("maximum grade", "scale") if title in titles]
         stated = " or ".join(sorted(limits[0] - {""})) if limits else ""
-        return start, [Column(titles.index("grade"), "Grade", "Grade", maximum=stated)]
+        return start, [GradebookColumn(titles.index("grade"), "Grade", "Grade", maximum=stated)]
     # In any language, the grade comes just before the maximum, which is the same number in every row.
     return start, [
-        Column(index, header[index], header[index], maximum=min(values[index + 1]))
+        GradebookColumn(index, header[index], header[index], maximum=min(values[index + 1]))
         for index in range(1, len(header) - 1)
         if len(values[index + 1]) == 1
         and number(min(values[index + 1]))
@@ -124,14 +138,14 @@ def _moodle(table: Table) -> Layout:
     ]
 
 
-def _other(table: Table) -> Layout:
+def _other(table: CsvTable) -> Layout:
     rows = table.values
     return None if (start := header_row(rows)) is None else (start, [])
 
 
-def chosen_column(book: Gradebook, wanted: str | None, assignment: str, max_score: float) -> Column:
-    """The one that was asked for, or else the only one that fits."""
-    found = _named(book, heading(wanted)) if wanted else _fitting(book, assignment, max_score)
+def choose_column(book: Gradebook, wanted: str | None, assignment: str, max_score: float) -> GradebookColumn:
+    """Returns the column that was asked for, or else the only one that fits. Raises UsageError if that is unclear."""
+    found = _columns_called(book, heading(wanted)) if wanted else _likely_columns(book, assignment, max_score)
     if len(found) == 1:
         return found[0]
     choices = "; ".join(column.title for column in found or book.columns) or "; ".join(book.header)
@@ -142,13 +156,13 @@ def chosen_column(book: Gradebook, wanted: str | None, assignment: str, max_scor
     )
 
 
-def _named(book: Gradebook, wanted: str) -> list[Column]:
-    columns = book.columns or [Column(index, title, title) for index, title in enumerate(book.header)]
+def _columns_called(book: Gradebook, wanted: str) -> list[GradebookColumn]:
+    columns = book.columns or [GradebookColumn(index, title, title) for index, title in enumerate(book.header)]
     exact = [column for column in columns if wanted == heading(column.title)]
     return exact or [column for column in columns if wanted in (heading(column.name), column.id)]
 
 
-def _fitting(book: Gradebook, assignment: str, max_score: float) -> list[Column]:
+def _likely_columns(book: Gradebook, assignment: str, max_score: float) -> list[GradebookColumn]:
     if len(book.columns) == 1:
         return book.columns
     if named := [

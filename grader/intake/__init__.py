@@ -1,9 +1,13 @@
-"""From a folder or a course system's download to submissions."""
+"""Turns a folder or a course system's download into one `Submission` for each student.
 
-from grader.intake.download import open_download
+`download/` splits a class into uploads, `unpacking/` opens one upload's folders and archives, and `reading/` finds the
+code and the answers in it. `roster/` and `lateness.py` say who is in the class and who was late.
+"""
+
+from grader.intake.download.split import open_download
 from grader.intake.lateness import late_adjustment, late_warnings
-from grader.intake.read import read_path, read_upload
-from grader.intake.roster import Roster, read_roster
+from grader.intake.reading.read import read_path, read_upload
+from grader.intake.roster.students import Roster, read_roster
 from grader.intake.submission import Submission
 from grader.intake.upload import Download, Upload
 

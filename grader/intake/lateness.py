@@ -1,4 +1,4 @@
-"""What a late policy costs one student. Where the time of the upload is not known, the line says so."""
+"""Applies the rubric's late policy to an upload."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -13,7 +13,10 @@ from grader.wording import sentence
 
 
 def late_adjustment(upload: Upload, policy: LatePolicy | None, score: float, max_score: float) -> Adjustment | None:
-    """None for an upload that was on time. `score` is that of the criteria, and the penalty is never more."""
+    """Returns the report's line for a late upload, or None if it was on time.
+
+    The penalty is never more than `score`. If the time of the upload is unknown, the line costs nothing and says so.
+    """
     if policy is None:
         return None
 
@@ -46,7 +49,7 @@ def late_adjustment(upload: Upload, policy: LatePolicy | None, score: float, max
 
 
 def late_warnings(uploads: Iterable[Upload], policy: LatePolicy | None) -> tuple[str, ...]:
-    """For the instructor: ids in the policy that are nobody's, and uploads that it could not judge."""
+    """Returns warnings about ids in the policy that match nobody, and about uploads whose time is unknown."""
     if policy is None:
         return ()
     uploads = tuple(uploads)
@@ -63,5 +66,6 @@ def _ids(upload: Upload) -> set[str]:
 
 
 def _entry_for(upload: Upload, entries: Mapping[str, str]) -> str | None:
+    """Returns the value listed under any of the student's ids."""
     ids = _ids(upload)
     return next((value for student, value in entries.items() if folded(student) in ids), None)

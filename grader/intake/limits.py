@@ -1,4 +1,4 @@
-"""How large an upload may be. Each is far above a real one; docs/course-systems.md lists them."""
+"""The size limits on an upload, and the errors for a file that cannot be read. The manual lists each limit."""
 
 MB = 1024 * 1024
 ARCHIVE_BYTES = 100 * MB  # one archive, packed
@@ -15,13 +15,14 @@ DOWNLOAD_FILES = 500_000
 TABLE_BYTES = 20 * MB  # a roster or a gradebook
 
 
-class Unreadable(Exception):
-    """Says why a file cannot be read, in words that follow its name: "is encrypted"."""
+class UnreadableFileError(Exception):
+    """A file cannot be read. The message says why, in words that follow its name: "is encrypted"."""
 
 
-class PastLimit(Unreadable):
+class UploadTooLargeError(UnreadableFileError):
     """The upload as a whole is too large, so nothing more of it is read."""
 
 
 def megabytes(size: int) -> str:
+    """Formats a number of bytes, as in "30 MB"."""
     return f"{size // MB:,} MB"

@@ -1,4 +1,4 @@
-"""What a file's name says about it, and names made safe to show and to store."""
+"""Tells what kind of file a name belongs to, and makes names safe to show and to store."""
 
 import hashlib
 import re
@@ -32,50 +32,54 @@ _LONGEST_ID = 120  # bytes
 
 
 def suffix(path: str) -> str:
+    """Returns the extension in lower case, with its dot."""
     return splitext(path)[1].lower()
 
 
 def is_archive_name(name: str) -> bool:
+    """Returns whether the name has an archive's extension, allowing for Canvas's `a.tar-1.gz`."""
     return bool(_ARCHIVE.search(name))
 
 
 def stem(name: str) -> str:
-    """The name less its extension, which for an archive may be double."""
+    """Returns the name without its extension, which for an archive may be double."""
     return (_ARCHIVE.sub("", name) if is_archive_name(name) else splitext(name)[0]) or name
 
 
 def is_source(path: str) -> bool:
+    """Returns whether the name is that of a C, C++ or CUDA source or header."""
     return suffix(path) in SOURCE_SUFFIXES
 
 
 def is_clutter(path: str) -> bool:
-    """Left by a system or an editor, and never the student's work."""
+    """Returns whether a system or an editor left this file, so that it is never the student's work."""
     *folders, name = path.split("/")
     return any(map(_CLUTTER_FOLDER.fullmatch, [*folders, name])) or bool(_CLUTTER_FILE.fullmatch(name))
 
 
 def is_product(path: str) -> bool:
+    """Returns whether a compiler, a profiler or LaTeX wrote this file."""
     return bool(_PRODUCT.fullmatch(basename(path)))
 
 
 def is_tooling(path: str) -> bool:
-    """Scripts, project files and data: the student's, but neither code to grade nor answers."""
+    """Returns whether this is a script, a project file or data: neither code to grade nor answers."""
     return bool(_TOOLING.fullmatch(basename(path)))
 
 
 def readable(name: str) -> str:
-    """Valid Unicode, with accents spelled the same whichever system saved the name."""
+    """Returns the name as valid Unicode, with accents spelled the same whichever system saved it."""
     return unicodedata.normalize("NFC", name.encode(errors="surrogateescape").decode(errors="replace"))
 
 
 def clean_path(path: str) -> str:
-    """Relative, with forward slashes, and with no step that leads out."""
+    """Returns the path made relative, with forward slashes and with no step that leads out."""
     steps = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:[/\\]", "", readable(path)))
     return "/".join(step for step in steps if step not in ("", ".", "..")) or "unnamed"
 
 
 def unused_path(path: str, taken: Collection[str]) -> str:
-    """An archive can hold one name twice. The second is then named as a browser names a second download."""
+    """Returns the path, numbered like a browser's second download if it is taken. An archive can hold a name twice."""
     start, ending = splitext(path)
     copy = path
     while copy in taken:
@@ -85,7 +89,7 @@ def unused_path(path: str, taken: Collection[str]) -> str:
 
 
 def safe_id(name: str) -> str:
-    """Fit to be a folder's name. One that had to change gains a mark of what it was, so that no two become one."""
+    """Returns the id as a valid folder name. One that had to change gains a short hash, so that no two become one."""
     shown = readable(name)
     safe = "".join("_" if c in '/\\:*?"<>|\ufffd' or not c.isprintable() else c for c in shown)
     safe = safe.encode()[:_LONGEST_ID].decode(errors="ignore").strip(". ")
@@ -96,5 +100,5 @@ def safe_id(name: str) -> str:
 
 
 def folded(text: str) -> str:
-    """For comparing ids as people type them."""
+    """Returns the text without case or outer spaces, for comparing ids as people type them."""
     return unicodedata.normalize("NFC", text).strip().casefold()

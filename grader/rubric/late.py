@@ -1,13 +1,13 @@
-"""A late policy, as a rubric states it."""
+"""The `late` section of a rubric: its keys, and the parsing of their dates, spans and penalties."""
 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta, timezone, tzinfo
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
 _NUMBER = r"(\d{1,5}(?:[.,]\d{1,2})?)"
@@ -17,52 +17,82 @@ _EXAMPLE = "as in 2025-02-03 23:59"
 
 
 class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """YAML gives a date as text or as a date, and an id as text or as a number. All are text once this is built."""
+    """What a late upload costs.
 
-    due: Any
-    timezone: str = ""  # such as America/Chicago; not needed if `due` has an offset
-    grace: str | int = 0
-    per_day: str | float = 0  # for each day begun: points, or a percentage such as "10%"
-    cap: str | float = "100%"
-    flat: str | float | None = None  # for an upload that is marked late with no time
-    percent_of: Literal["maximum", "score"] = "maximum"
-    extensions: dict[Any, Any] = {}  # by student: a new due date, or a span such as "2 days"
-    submitted: dict[Any, Any] = {}  # by student: the time, where the download gives none or the wrong one
+    YAML gives a date as text or as a date, and an id as text or as a number. All are text once this is built.
+    """
+
+    due: Annotated[
+        Any, Meta(description="The due date, as in `2025-02-13 23:59`. A day with no time lasts to its end.")
+    ]
+    timezone: Annotated[
+        str,
+        Meta(description="As in `America/Chicago` or `UTC+1`. It is needed unless `due` has an offset."),
+    ] = ""
+    grace: Annotated[str | int, Meta(description="Time added to every due date, as in `15 minutes`.")] = 0
+    per_day: Annotated[
+        str | float,
+        Meta(description="The penalty for each day begun, as in `10%` or `5 points`. This or `flat` is required."),
+    ] = 0
+    cap: Annotated[
+        str | float, Meta(description="The most that lateness can cost. It never costs more than the score.")
+    ] = "100%"
+    flat: Annotated[
+        str | float | None,
+        Meta(description="The penalty for an upload that Canvas marks late. Without `per_day`, for any late upload."),
+    ] = None
+    percent_of: Annotated[
+        Literal["maximum", "score"],
+        Meta(description="Whether a percentage is of the maximum or of the student's score."),
+    ] = "maximum"
+    extensions: Annotated[
+        dict[Any, Any],
+        Meta(description="By student ID, name or email address: more time, as in `2 days`, or a new due date."),
+    ] = {}
+    submitted: Annotated[
+        dict[Any, Any],
+        Meta(description="By student: the time of the upload, where the download gives none or the wrong one."),
+    ] = {}
 
     def __post_init__(self) -> None:
-        with _blaming("timezone"):
+        with _naming_key("timezone"):
             _zone_named(self.timezone)
-        with _blaming("due"):
-            force_setattr(self, "due", _moment(self.due).isoformat())
+        with _naming_key("due"):
+            force_setattr(self, "due", _parse_time(self.due).isoformat())
             if not self.timezone and datetime.fromisoformat(self.due).tzinfo is None:
                 raise ValueError("its time zone is not known. Add one, as in `timezone: America/Chicago`")
-        with _blaming("grace"):
-            _span(self.grace)
+        with _naming_key("grace"):
+            _parse_span(self.grace)
         for key in ("per_day", "cap", "flat"):
-            with _blaming(key):
+            with _naming_key(key):
                 self.points(getattr(self, key) or 0, 1, 1)
         if not self.per_day and self.flat is None:
             raise ValueError("per_day: a late policy needs a penalty, as in `per_day: 10%`")
         force_setattr(self, "extensions", _by_student("extensions", self.extensions, _extension))
-        force_setattr(self, "submitted", _by_student("submitted", self.submitted, lambda v: _moment(v).isoformat()))
+        force_setattr(self, "submitted", _by_student("submitted", self.submitted, lambda v: _parse_time(v).isoformat()))
 
     @property
     def zone(self) -> tzinfo | None:
+        """The course's time zone."""
         return _zone_named(self.timezone) or datetime.fromisoformat(self.due).tzinfo
 
     @property
     def grace_period(self) -> timedelta:
-        return _span(self.grace)
+        """The value of `grace`, parsed."""
+        return _parse_span(self.grace)
 
     def local(self, moment: datetime) -> datetime:
+        """Returns the time in the course's zone. One with no zone is taken to be in it already."""
         return moment.astimezone(self.zone) if moment.tzinfo else moment.replace(tzinfo=self.zone)
 
     def deadline(self, extension: str | None = None) -> datetime:
+        """Returns the due date, moved by a student's extension if there is one."""
         if extension and _is_span(extension):
-            return self.deadline() + _span(extension)
+            return self.deadline() + _parse_span(extension)
         return self.local(datetime.fromisoformat(extension or self.due))
 
     def points(self, amount: str | float, score: float, max_score: float) -> float:
+        """Returns a penalty such as "10%" or "5 points" in points."""
         match = re.fullmatch(rf"{_NUMBER} *(%|percent|points?|pts?|)", str(amount).strip().lower())
         if not match:
             raise ValueError(f"{amount!r} is not a penalty, as in 10% or 5 points")
@@ -74,7 +104,8 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 
 @contextmanager
-def _blaming(key: str) -> Iterator[None]:
+def _naming_key(key: str) -> Iterator[None]:
+    """Puts the rubric's key in front of any ValueError's message."""
     try:
         yield
     except ValueError as error:
@@ -84,7 +115,7 @@ def _blaming(key: str) -> Iterator[None]:
 def _by_student(key: str, given: dict[Any, Any], spelled: Callable[[object], str]) -> dict[str, str]:
     values: dict[str, str] = {}
     for student, value in given.items():
-        with _blaming(f"{key}.{student}"):
+        with _naming_key(f"{key}.{student}"):
             if str(student).strip().casefold() in map(str.casefold, values):
                 raise ValueError("this student is listed twice")
             values[str(student).strip()] = spelled(value)
@@ -94,14 +125,14 @@ def _by_student(key: str, given: dict[Any, Any], spelled: Callable[[object], str
 def _extension(value: object) -> str:
     if isinstance(value, int | float):
         raise ValueError(f"{value} needs a unit, as in {value} days")
-    return str(value) if _is_span(str(value)) else _moment(value).isoformat()
+    return str(value) if _is_span(str(value)) else _parse_time(value).isoformat()
 
 
 def _is_span(text: str) -> bool:
     return bool(re.fullmatch(rf"\+? *(?:{_SPAN}[ ,]*)+", text.strip().lower()))
 
 
-def _span(value: str | int) -> timedelta:
+def _parse_span(value: str | int) -> timedelta:
     if value != 0 and not _is_span(str(value)):
         raise ValueError(f"{value!r} is not a span of time, as in 15 minutes or 2 days")
     pairs = re.findall(_SPAN, str(value).lower())
@@ -122,8 +153,8 @@ def _zone_named(name: str) -> tzinfo | None:
     raise ValueError(f"{name!r} is not a time zone, as in America/Chicago or UTC+1")
 
 
-def _moment(value: object) -> datetime:
-    """A day with no time lasts to its end, and a minute to its last second."""
+def _parse_time(value: object) -> datetime:
+    """Parses a date and time. A day with no time lasts to its end, and a minute to its last second."""
     if isinstance(value, datetime):
         return value
     if not isinstance(value, str | date):
@@ -131,10 +162,11 @@ def _moment(value: object) -> datetime:
     text = str(value).strip()
     if re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\S*", text):
         return datetime.fromisoformat(text)
-    return _typed_moment(text)
+    return _parse_typed_time(text)
 
 
-def _typed_moment(text: str) -> datetime:
+def _parse_typed_time(text: str) -> datetime:
+    """Parses a date as people type it, and refuses one that is incomplete or could mean two days."""
     from dateutil import parser
 
     def offset_only(name: str | None, seconds: int | None) -> tzinfo | None:

@@ -12,3 +12,24 @@ no-result: "In the gradebook, but not matched to an upload, so left as they were
 excused: "Excused or not assigned in the gradebook, so left as they were:"
 replaced: "The gradebook had another grade, which was replaced:"
 by-name: "Matched by name alone, so check these:"
+
+upload-to-canvas: >-
+  In Canvas, first import {{ out }} on the Grades page.
+  {% if reports %}Then give {{ reports }} to Re-Upload Submissions on the assignment's page.{% endif %}
+upload-to-moodle: >-
+  In Moodle, first upload {{ out }} with "Upload grading worksheet".
+  {% if reports %}Only then upload {{ reports }} with "Upload multiple feedback files in a zip". In the other order,
+  Moodle finds every row changed since the worksheet was downloaded, and skips its grade.{% endif %}
+upload-to-blackboard: >-
+  In Blackboard, upload {{ out }} in the Grade Center, under Work Offline.
+  {% if reports %}The reports in {{ reports }} are named by student, for you to hand out.{% endif %}
+
+# The first line of a report that Canvas will show under a name such as matrixmul.cu.
+rename-me: This is your grade report. It is a web page, so rename this file to report.html and open it in a browser.
+canvas-rename: >-
+  Canvas shows a report under the name of the student's own file, such as lab.cu or answers.pdf. Tell these students to
+  download it, rename it to report.html and open it in a browser:
+canvas-no-file: "Canvas takes a report back only for an uploaded file, so send these students theirs another way:"
+moodle-no-number: >-
+  Moodle delivers a report by a number that is not known here (for a group, only its download has it), so send these
+  students theirs another way:

@@ -44,7 +44,7 @@ chmod go= "$root/source" "$home/package/grader/data"
 cat > "$home/run" <<END
 #!/usr/bin/env bash
 export PYTHONPATH=$(printf %q "$home/package") XDG_CACHE_HOME=$(printf %q "$home/cache") OPENBLAS_NUM_THREADS=1
-exec $(printf %q "$python") -P -m grader.gradebook.autograder "\$@"
+exec $(printf %q "$python") -P -m grader.gradebook.gradescope.autograder "\$@"
 END
 chmod 700 "$home/run"
 

@@ -57,7 +57,7 @@ def test_from_a_canvas_download_to_its_gradebook(tmp_path):
     assert mmgrade("export", "grades", *options, cwd=tmp_path).returncode == 0
     assert (tmp_path / "filled.csv").read_text() == GRADEBOOK.format(100, 90)
     with zipfile.ZipFile(tmp_path / "reports.zip") as bundle:
-        assert bundle.namelist() == ["renamedfiles_1_11_report.html", "latenested_LATE_2_21_report.html"]
+        assert bundle.namelist() == ["renamedfiles_1_11_report.html", "latenested_LATE_2_21_report.tgz"]
 
 
 WRITTEN = """\

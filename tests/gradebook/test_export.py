@@ -1,6 +1,7 @@
 """`mmgrade export` fills in one column, and every other byte stays as it was."""
 
 import os
+import shutil
 import zipfile
 
 import msgspec
@@ -10,6 +11,7 @@ from typer.testing import CliRunner
 
 from grader.cli.app import app
 from grader.errors import UsageError
+from grader.gradebook import export_grades
 from grader.result import DeviceUsed, Result
 
 
@@ -83,7 +85,7 @@ def test_canvas_through_the_real_command(tmp_path, grades):
     ]:
         assert any(cause in warning and student in warning for warning in warnings)
     with zipfile.ZipFile(tmp_path / "r.zip") as bundle:
-        assert bundle.read("name_102_9102_report.html") == b"report of 102"
+        assert bundle.read("name_102_9102_report.html").endswith(b"report of 102")
         assert not any("103" in name for name in bundle.namelist())
 
 
@@ -166,8 +168,56 @@ def test_moodle(tmp_path, grades, export, language, word, maximum, written):
     filled, _ = export(book.format("", "", "", ""), "--reports", tmp_path / "r.zip")
     assert filled == book.format(written, "60", "60", "")
     with zipfile.ZipFile(tmp_path / "r.zip") as bundle:
-        folders = ["Works Alone_11_assignsubmission_file_", "In Team_12_assignsubmission_file"]
-        assert bundle.namelist()[:2] == [f"{folder}/report.html" for folder in folders]
+        folders = ["Works Alone_11_assignsubmission_file_", "Team 2_14_assignsubmission_file"]
+        assert bundle.namelist() == [f"{folder}/report.html" for folder in folders]
+
+
+def exported(tmp_path, book):
+    """Gives the summary, and the folder that the reports' zip unpacks to."""
+    write_files(tmp_path, {"in.csv": book})
+    summary = export_grades(tmp_path / "grades", tmp_path / "in.csv", tmp_path / "out.csv", reports=tmp_path / "r.zip")
+    (tmp_path / "reports").mkdir()
+    shutil.unpack_archive(tmp_path / "r.zip", tmp_path / "reports")
+    return summary, tmp_path / "reports"
+
+
+def test_a_moodle_group_is_found_in_its_own_column_and_the_worksheet_goes_first(tmp_path, grades):
+    write_result(grades, "12", 60, student_name="1 2", origin="moodle:1 2_12_assignsubmission_file")
+    write_result(grades, "11", 70, student_name="21", origin="moodle:21_11_assignsubmission_file")
+    people = [(11, "1_2"), (12, "21"), (21, "2 1")]
+    book = MOODLE["English"] + "".join(f"Participant {n},P{n},{n},ok,{team},{{}},100.00,-\n" for n, team in people)
+    summary, _ = exported(tmp_path, book.format("", "", ""))
+    assert (tmp_path / "out.csv").read_text() == book.format(60, 70, "")
+    assert summary.messages[-1].index("out.csv") < summary.messages[-1].index("r.zip")
+
+
+def test_no_report_goes_to_a_moodle_group_under_a_participant_s_number(tmp_path, grades):
+    write_result(grades, "Has Group", 60)
+    origin = "moodle:Default group_assignsubmission_file"
+    write_result(grades, "Default group", 70, student_name="Default group", origin=origin)
+    book = (
+        MOODLE["English"]
+        + "Participant 1,Has Group,,ok,A,{},100,-\nParticipant 2,Has None,,ok,Default group,{},100,-\n"
+    )
+    summary, reports = exported(tmp_path, book.format("", ""))
+    assert (tmp_path / "out.csv").read_text() == book.format(60, 70)
+    assert not list(reports.iterdir())
+    assert "another way:\n  Default group (Default group)\n  Has Group" in summary.warnings[0]
+
+
+@pytest.mark.parametrize("uploaded", ["mp1.zip", "mp1.tgz", "mp1.tar", "mp1.tar.gz", "lab.cu", "answers.pdf"])
+def test_a_canvas_report_reaches_a_numbered_group_and_opens_under_the_upload_s_name(tmp_path, grades, uploaded):
+    write_result(grades, "101", 100, origin=f"canvas:team_7_101_9001_{uploaded}")
+    summary, reports = exported(tmp_path, CANVAS.format("", ""))
+    (report,) = reports.iterdir()
+    assert [word for word in report.name.split("_") if word.isdigit()] == ["101", "9001"]
+    downloaded = report.rename(reports / uploaded)
+    if uploaded.startswith("mp1"):
+        shutil.unpack_archive(downloaded, reports, **({} if uploaded == "mp1.zip" else {"filter": "data"}))
+        assert (reports / "report.html").read_text() == "report of 101"
+    else:
+        assert "rename this file" in downloaded.read_text().splitlines()[0]
+        assert "rename it to report.html and open it in a browser:\n  101" in summary.warnings[0]
 
 
 @pytest.mark.parametrize("titles", ["Last Name|First Name|Username|Student ID", "Nachname|Vorname|Benutzername|Nr."])

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from support import mmgrade, solution, without, write_files
 
-from grader.gradebook.autograder_results import results
+from grader.gradebook.gradescope.results import results
 from grader.grading import examine, judge
 from grader.intake import Submission
 from grader.rubric.load import load_rubric

@@ -74,8 +74,24 @@ def test_canvas(downloaded):
     late = {student: upload.marked_late for student, upload in uploads.items()}
     assert late == {"101": False, "102": True, "103": False, "anon_aB3x9": True}
     assert (read["101"].sources[KERNEL], list(read["101"].documents)) == (GOOD[KERNEL], ["answers_1_2_.txt"])
-    assert (read["102"].sources, read["102"].origin) == (OTHER, "canvas:two_words_LATE_102_9004_")
+    assert (read["102"].sources, read["102"].origin) == (OTHER, "canvas:two_words_LATE_102_9004_mp1.tar-1.gz")
     assert len(download.unclaimed) == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        (["team_7_4101_90001_a.cu", "crew_7_4102_90002_a.cu"], {"4101": "team_7", "4102": "crew_7"}),
+        (["team_7_4101_90001_a.cu", "team_7_4101_90002_b.cu"], {"4101": "team_7"}),
+        (["team_7_LATE_4101_90001_a.cu", "team_8_4102_text.html"], {"4101": "team_7", "4102": "team_8"}),
+        (["year_2025_4101_90001_a.cu", "solo_4102_90002_a.cu"], {"4101": "year_2025", "4102": "solo"}),
+        (["dated_7_90001_20250203_a.cu", "solo_8_90002_a.cu"], {"7": "dated", "8": "solo"}),
+        (["one_4101_90001_1234567_a.cu", "two_4102_90002_3_a.cu"], {"4101": "one", "4102": "two"}),
+    ],
+)
+def test_canvas_names_with_a_number_too_many(tmp_path, files, students):
+    uploads = opened(write_files(tmp_path, dict.fromkeys(files, "int x;")))[1]
+    assert {student: upload.name for student, upload in uploads.items()} == students
 
 
 def test_numbers_in_plain_names_are_not_canvas_s(tmp_path):

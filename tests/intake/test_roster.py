@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from grader.errors import UsageError
 from grader.intake import Upload, read_roster
-from grader.intake.table import read_table
+from grader.intake.roster.table import read_table
 
 PLAIN = "id,name\nhanded,Handed In\nabsent,Néver Seen\n"
 

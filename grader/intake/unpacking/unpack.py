@@ -7,83 +7,84 @@ from posixpath import basename, dirname, join
 
 from msgspec import Struct
 
-from grader.intake import archives, limits, names
-from grader.intake.archives import Budget, Member
-from grader.intake.entries import Entry
-from grader.intake.limits import PastLimit, Unreadable, megabytes
-from grader.intake.upload import Part
+from grader.intake import limits, names
+from grader.intake.limits import UnreadableFileError, UploadTooLargeError, megabytes
+from grader.intake.unpacking import archives
+from grader.intake.unpacking.archives import ArchiveMember, UnpackBudget
+from grader.intake.unpacking.entries import DownloadEntry
+from grader.intake.upload import UploadItem
 
 _EXECUTABLES = (b"\x7fELF", b"MZ\x90\0", b"\xcf\xfa\xed\xfe", b"!<arch>\n")
 _ZIPPED_DOCUMENTS = {".docx", ".docm", ".dotx", ".odt", ".pages", ".xlsx", ".pptx", ".ods", ".odp"}
 _NOT_FILES = {"link": "is a link, and links are not followed", "special": "is not an ordinary file"}
 
 
-class Unread(Struct, frozen=True):
+class UnreadFile(Struct, frozen=True):
     path: str
     cause: str  # words that follow the name
     data: bytes = b""  # what there is for a person to open
     is_archive: bool = False
 
 
-class Contents(Struct):
+class UnpackedUpload(Struct):
     files: dict[str, bytes] = {}
     passed_over: list[str] = []  # clutter and build products
-    unread: list[Unread] = []
+    unread: list[UnreadFile] = []
 
 
-def unpack(parts: Iterable[Part]) -> Contents:
+def unpack(parts: Iterable[UploadItem]) -> UnpackedUpload:
     """Raises PastLimit for an upload that is too large. Any other trouble is one of `Contents.unread`."""
-    reader = _Reader()
-    contents = Contents()
+    reader = _Unpacker()
+    contents = UnpackedUpload()
     for part in parts:
         if part.entry.kind == "folder":
             reader.add_folder(contents, part.name, part.entry)
         else:
-            member = Member(part.entry.name, part.entry.kind, part.entry.size, part.entry.open)
+            member = ArchiveMember(part.entry.name, part.entry.kind, part.entry.size, part.entry.open)
             reader.add_file(contents, names.clean_path(part.name or member.path), member, depth=0)
     return _without_enclosing_folders(contents)
 
 
-class _Reader:
+class _Unpacker:
     def __init__(self) -> None:
-        self.budget = Budget()
+        self.budget = UnpackBudget()
         self.held = 0
 
-    def add_folder(self, contents: Contents, path: str, folder: Entry) -> None:
+    def add_folder(self, contents: UnpackedUpload, path: str, folder: DownloadEntry) -> None:
         waiting = [(path, folder)]
         while waiting:
             path, entry = waiting.pop()
             self.budget.count_files(1)
             if entry.kind != "folder":
-                self.add_file(contents, path, Member(path, entry.kind, entry.size, entry.open), depth=0)
+                self.add_file(contents, path, ArchiveMember(path, entry.kind, entry.size, entry.open), depth=0)
             elif entry is not folder and names.is_clutter(path):
                 contents.passed_over.append(f"{path}/")
             else:
                 try:
-                    with archives.damage_named():
+                    with archives.explaining_damage():
                         children = entry.children(limits.FILES + 1)
                     waiting += [(join(path, names.clean_path(child.name)), child) for child in reversed(children)]
-                except Unreadable as cause:
-                    contents.unread.append(Unread(path or names.readable(entry.name), str(cause), is_archive=True))
+                except UnreadableFileError as cause:
+                    contents.unread.append(UnreadFile(path or names.readable(entry.name), str(cause), is_archive=True))
 
-    def add_file(self, contents: Contents, path: str, member: Member, depth: int) -> None:
+    def add_file(self, contents: UnpackedUpload, path: str, member: ArchiveMember, depth: int) -> None:
         """Inside an archive, damage is raised: it is the archive's, and may have cost other files too."""
         if len(path) > limits.PATH_LENGTH:
-            raise PastLimit(f"has a path longer than the limit of {limits.PATH_LENGTH:,} characters")
+            raise UploadTooLargeError(f"has a path longer than the limit of {limits.PATH_LENGTH:,} characters")
         if names.is_clutter(path) or names.is_product(path):
             contents.passed_over.append(path)
         elif member.kind != "file":
-            contents.unread.append(Unread(path, _NOT_FILES[member.kind]))
+            contents.unread.append(UnreadFile(path, _NOT_FILES[member.kind]))
         else:
             try:
-                with archives.damage_named():
+                with archives.explaining_damage():
                     self._add_bytes(contents, path, member, depth)
-            except Unreadable as cause:
-                if depth or isinstance(cause, PastLimit):
+            except UnreadableFileError as cause:
+                if depth or isinstance(cause, UploadTooLargeError):
                     raise
-                contents.unread.append(Unread(path, str(cause), is_archive=names.is_archive_name(path)))
+                contents.unread.append(UnreadFile(path, str(cause), is_archive=names.is_archive_name(path)))
 
-    def _add_bytes(self, contents: Contents, path: str, member: Member, depth: int) -> None:
+    def _add_bytes(self, contents: UnpackedUpload, path: str, member: ArchiveMember, depth: int) -> None:
         with member.open() as stream:
             head = stream.read(archives.HEAD_BYTES)
             packed = archives.is_archive(head) and names.suffix(path) not in _ZIPPED_DOCUMENTS
@@ -93,7 +94,7 @@ class _Reader:
                 return
             if member.size > limit:
                 cause = f"is larger than the limit of {megabytes(limit)} for one {'archive' if packed else 'file'}"
-                contents.unread.append(Unread(path, cause, is_archive=packed))
+                contents.unread.append(UnreadFile(path, cause, is_archive=packed))
                 return
             self._hold(member.size)
             data = head + stream.read(max(member.size - len(head), 0))
@@ -105,46 +106,48 @@ class _Reader:
     def _hold(self, size: int) -> None:
         self.held += size
         if self.held > limits.HELD_BYTES:
-            raise PastLimit(f"holds more than the limit of {megabytes(limits.HELD_BYTES)}, not counting build products")
+            raise UploadTooLargeError(
+                f"holds more than the limit of {megabytes(limits.HELD_BYTES)}, not counting build products"
+            )
 
-    def _add_archive(self, contents: Contents, path: str, data: bytes, depth: int) -> None:
-        inner = Contents()
+    def _add_archive(self, contents: UnpackedUpload, path: str, data: bytes, depth: int) -> None:
+        inner = UnpackedUpload()
         try:
             if depth > limits.NESTING:
-                raise Unreadable(f"is nested deeper than the limit of {limits.NESTING} archives in archives")
-            with archives.damage_named():
+                raise UnreadableFileError(f"is nested deeper than the limit of {limits.NESTING} archives in archives")
+            with archives.explaining_damage():
                 for member in self._members(path, data):
                     self.budget.count_files(1)
                     if member.kind != "folder":
                         self.add_file(inner, join(path, names.clean_path(member.path)), member, depth)
-        except _IsDocument:
-            inner = Contents({path: data})
-        except Unreadable as cause:
-            inner = Contents(unread=[Unread(path, str(cause), data, is_archive=True)])
-            if isinstance(cause, PastLimit):
+        except _IsOfficeDocumentError:
+            inner = UnpackedUpload({path: data})
+        except UnreadableFileError as cause:
+            inner = UnpackedUpload(unread=[UnreadFile(path, str(cause), data, is_archive=True)])
+            if isinstance(cause, UploadTooLargeError):
                 raise
         for name, content in inner.files.items():
             contents.files[names.unused_path(name, contents.files)] = content
         contents.passed_over += inner.passed_over
         contents.unread += inner.unread
 
-    def _members(self, path: str, data: bytes) -> Iterator[Member]:
+    def _members(self, path: str, data: bytes) -> Iterator[ArchiveMember]:
         if not archives.is_zip(data):
             lone_name = basename(path).rpartition(".")[0] or basename(path)
             return archives.stream_members(io.BytesIO(data), lone_name, self.budget)
         # Counted first, since zipfile loads the whole list of names however long it is.
-        Budget().count_files(data.count(b"PK\x01\x02"))
+        UnpackBudget().count_files(data.count(b"PK\x01\x02"))
         archive = zipfile.ZipFile(io.BytesIO(data))
         if archives.is_office_document(archive):
-            raise _IsDocument
+            raise _IsOfficeDocumentError
         return archives.zip_members(archive)
 
 
-class _IsDocument(Exception):
+class _IsOfficeDocumentError(Exception):
     """A zip turned out to be a word processor's file under another name."""
 
 
-def _without_enclosing_folders(contents: Contents) -> Contents:
+def _without_enclosing_folders(contents: UnpackedUpload) -> UnpackedUpload:
     """So that the same files have the same paths, however they were packed."""
     paths = [*contents.files, *(item.path for item in contents.unread)] or contents.passed_over
     common = dirname(paths[0]) if paths else ""
@@ -157,8 +160,8 @@ def _without_enclosing_folders(contents: Contents) -> Contents:
             top = dirname(top)
         return path.removeprefix(f"{top}/")
 
-    return Contents(
+    return UnpackedUpload(
         {short(path): data for path, data in sorted(contents.files.items())},
         [short(path) for path in contents.passed_over],
-        [Unread(short(item.path), item.cause, item.data, item.is_archive) for item in contents.unread],
+        [UnreadFile(short(item.path), item.cause, item.data, item.is_archive) for item in contents.unread],
     )

@@ -9,7 +9,7 @@ from typing import IO
 
 import msgspec
 
-from grader.gradebook.autograder_results import failure
+from grader.gradebook.gradescope.results import failure
 from grader.paths import DATA, PACKAGE, REFERENCE, TEMPLATES
 from grader.rubric.schema import Rubric
 
@@ -17,6 +17,7 @@ _SCRIPTS = ("setup.sh", "run_autograder")
 
 
 def write_autograder(stream: IO[bytes], rubric: Rubric) -> None:
+    """Writes the autograder's zip to the stream."""
     files = {name: (TEMPLATES / "gradescope" / name).read_bytes() for name in _SCRIPTS}
     files |= {
         "rubric.json": msgspec.json.encode(rubric),
@@ -32,7 +33,7 @@ def write_autograder(stream: IO[bytes], rubric: Rubric) -> None:
 
 
 def _package() -> Iterator[tuple[str, Path]]:
-    """Laid out as in a wheel. A loaded rubric needs no other rubric, starter or input, so those are left out."""
+    """Yields this package's files, laid out as in a wheel. A loaded rubric needs no other rubric, starter or input."""
     for path in filter(_is_shipped, PACKAGE.rglob("*")):
         if not path.is_relative_to(PACKAGE / "data"):
             yield f"grader/{path.relative_to(PACKAGE)}", path

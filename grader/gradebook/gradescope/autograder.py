@@ -1,4 +1,4 @@
-"""What a Gradescope autograder runs: `prepare ROOT` as its image is built, and `grade ROOT` for each submission."""
+"""Runs on Gradescope: `prepare ROOT` as the image is built, and `grade ROOT` for each submission."""
 
 import sys
 import time
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader import grading, sandbox
 from grader.errors import UsageError
-from grader.gradebook.autograder_results import results
+from grader.gradebook.gradescope.results import results
 from grader.intake import Upload, late_adjustment, read_path
 from grader.result import Result
 from grader.rubric.handout import has_hidden_inputs, without_hidden_inputs
@@ -19,23 +19,27 @@ from grader.rubric.schema import Rubric
 from grader.totals import totalled
 
 
-class _User(Struct):
+class _GradescopeUser(Struct):
     email: str | None = None
     sid: str | int | None = None
     name: str | None = None
 
 
-class _Metadata(Struct):
+class _GradescopeMetadata(Struct):
     created_at: datetime | None = None
-    users: list[_User] = []
+    users: list[_GradescopeUser] = []
 
 
 def prepare(root: Path) -> None:
+    """Checks that the model solution earns full marks in this image."""
     grading.check_model_solution(_rubric(root), "cpu")
 
 
 def grade(root: Path) -> None:
-    """Any exception leaves the results that run_autograder wrote first, which have no score."""
+    """Grades the submission and writes results.json.
+
+    An exception leaves the results that run_autograder wrote first, which have no score.
+    """
     started = time.monotonic()
     rubric = _rubric(root)
     if not sandbox.hides_private_files():
@@ -55,6 +59,7 @@ def grade(root: Path) -> None:
 
 
 def _rubric(root: Path) -> Rubric:
+    """Loads the rubric that was packed into the autograder. One in the student's upload is never read."""
     return msgspec.json.decode((root / "source" / "rubric.json").read_bytes(), type=Rubric)
 
 
@@ -62,7 +67,9 @@ def _with_lateness(result: Result, rubric: Rubric, root: Path) -> Result:
     if rubric.late is None:
         return result
     path = root / "submission_metadata.json"
-    metadata = msgspec.json.decode(path.read_bytes(), type=_Metadata) if path.exists() else _Metadata()
+    metadata = (
+        msgspec.json.decode(path.read_bytes(), type=_GradescopeMetadata) if path.exists() else _GradescopeMetadata()
+    )
     # A group has one score, so any member's extension counts.
     ids = tuple(str(id) for user in metadata.users for id in (user.sid, user.email, user.name) if id)
     upload = Upload(result.student, (), submitted_at=metadata.created_at, aliases=ids)

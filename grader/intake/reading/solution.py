@@ -9,7 +9,7 @@ from posixpath import basename, dirname, splitext
 from msgspec import Struct
 
 from grader.intake import names
-from grader.intake.includes import included_names
+from grader.intake.reading.includes import included_names
 from grader.rubric.schema import Code
 
 # What Canvas, browsers and file managers add to a second file of the same name.

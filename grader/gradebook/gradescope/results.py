@@ -1,4 +1,4 @@
-"""Gradescope's results.json. Until grades are published, a student sees no more than `mmgrade check` would show."""
+"""Builds Gradescope's results.json. Until grades are published, it shows no more than `mmgrade check` would."""
 
 import io
 from contextlib import redirect_stdout
@@ -23,13 +23,13 @@ _SETTINGS = {
 
 
 def failure() -> Json:
-    """With no score, Gradescope shows the run as failed and not as graded."""
+    """Returns the results for a failure of the grader. With no score, Gradescope shows the run as failed."""
     return {**_SETTINGS, "output": sentence("gradescope.failure")}
 
 
 def results(full: Result, public: Result, rubric: Rubric) -> Json:
-    """`public` is the student's own check: on the public inputs, and without the written marks."""
-    shown = _shown_at_once(rubric)
+    """Returns the results of a graded upload. `public` is its self-check: public inputs, and no written marks."""
+    shown = _criteria_shown_at_once(rubric)
     withheld = shown != full.criteria.keys()
     tests = [_test(sentence("gradescope.check"), _printed(public), visible=True)]
     for id, criterion in full.criteria.items():
@@ -56,7 +56,7 @@ def results(full: Result, public: Result, rubric: Rubric) -> Json:
     }
 
 
-def _shown_at_once(rubric: Rubric) -> set[str]:
+def _criteria_shown_at_once(rubric: Rubric) -> set[str]:
     if has_hidden_inputs(rubric):
         return set()
     return {id for id in rubric.max_scores if rubric.check_shows_marks or id not in rubric.questions}
@@ -72,6 +72,7 @@ def _test(name: str, output: str, visible: bool) -> Json:
 
 
 def _scored(criterion: Criterion, worded: Criterion, visible: bool) -> Json:
+    """Returns the test for one criterion, with the points of `criterion` and the explanation of `worded`."""
     title = criterion.title or criterion.id
     lines = [
         worded.reason,

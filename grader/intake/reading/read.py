@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.intake import limits, names
-from grader.intake.documents import documents
-from grader.intake.entries import entry_at
-from grader.intake.includes import gathered, is_toolkit_copy
-from grader.intake.limits import PastLimit, megabytes
-from grader.intake.solution import Fit, Solution, expected_name, find_solution, may_be_source
+from grader.intake.limits import UploadTooLargeError, megabytes
+from grader.intake.reading.documents import documents
+from grader.intake.reading.includes import gathered, is_toolkit_copy
+from grader.intake.reading.solution import Fit, Solution, expected_name, find_solution, may_be_source
 from grader.intake.submission import Submission
-from grader.intake.unpack import Contents, Unread, unpack
-from grader.intake.upload import Part, Upload
+from grader.intake.unpacking.entries import entry_at
+from grader.intake.unpacking.unpack import UnpackedUpload, UnreadFile, unpack
+from grader.intake.upload import Upload, UploadItem
 from grader.result import Finding
 from grader.rubric.schema import Code, Rubric
 from grader.text import decoded
@@ -33,19 +33,21 @@ def read_path(path: Path, rubric: Rubric) -> Submission:
 
 def whole_upload(path: Path) -> Upload:
     entry = entry_at(path)
-    return Upload(names.safe_id(entry.name if entry.kind == "folder" else names.stem(entry.name)), (Part("", entry),))
+    return Upload(
+        names.safe_id(entry.name if entry.kind == "folder" else names.stem(entry.name)), (UploadItem("", entry),)
+    )
 
 
 def read_upload(upload: Upload, rubric: Rubric) -> Submission:
     """A bad upload is never an exception: it has findings, a `code_doubt` or a `refusal`."""
     try:
         contents = unpack(upload.parts)
-    except PastLimit as cause:
+    except UploadTooLargeError as cause:
         listing = [(part.name or names.readable(part.entry.name), part.entry.size) for part in upload.parts]
         files = tuple(name for name, _ in listing) + upload.set_aside
         digest = hashlib.sha256(repr((listing, str(cause))).encode()).hexdigest()
         empty = Submission(upload.student, digest, files=files, findings=upload.notes, origin=upload.origin)
-        return _refused(empty, [Unread("The upload", str(cause))])
+        return _refused(empty, [UnreadFile("The upload", str(cause))])
     paths = [*contents.files, *contents.passed_over, *(item.path for item in contents.unread)]
     submission = Submission(
         upload.student,
@@ -62,7 +64,7 @@ def read_upload(upload: Upload, rubric: Rubric) -> Submission:
     return _noting(submission, *_unread_findings(contents.unread))
 
 
-def _digest(contents: Contents) -> str:
+def _digest(contents: UnpackedUpload) -> str:
     digest = hashlib.sha256()
     unread = {f"{item.path}\0{item.cause}": item.data for item in contents.unread}
     for path, data in sorted({**contents.files, **unread}.items()):
@@ -71,7 +73,7 @@ def _digest(contents: Contents) -> str:
     return digest.hexdigest()
 
 
-def _with_code(submission: Submission, contents: Contents, code: Code) -> Submission:
+def _with_code(submission: Submission, contents: UnpackedUpload, code: Code) -> Submission:
     texts, not_text = _source_texts(contents.files, code)
     unread = contents.unread + not_text
     solution = find_solution(texts, code)
@@ -85,7 +87,7 @@ def _with_code(submission: Submission, contents: Contents, code: Code) -> Submis
     sources = gathered(texts, placed, solution.home, solution.copies, starter)
     if sum(map(len, sources.values())) > limits.ALL_SOURCES_BYTES:
         cause = f"is larger than the limit of {megabytes(limits.ALL_SOURCES_BYTES)} for all source files"
-        return _refused(submission, [Unread("The solution", cause)])
+        return _refused(submission, [UnreadFile("The solution", cause)])
     doubts = [*_doubts(solution, code), *(sentence("upload.doubt-unread", item=item) for item in hiding[:1])]
     submission = replace(
         submission,
@@ -96,7 +98,7 @@ def _with_code(submission: Submission, contents: Contents, code: Code) -> Submis
     return _noting(submission, *_unread_findings(unread), *_solution_findings(solution, code, submission.files))
 
 
-def _source_texts(files: Mapping[str, bytes], code: Code) -> tuple[dict[str, str], list[Unread]]:
+def _source_texts(files: Mapping[str, bytes], code: Code) -> tuple[dict[str, str], list[UnreadFile]]:
     texts, unread = {}, []
     room = limits.ALL_SOURCES_BYTES * 4  # rival copies too
     # Those with the assignment's names come first, so that a copy of a whole SDK cannot crowd them out.
@@ -105,17 +107,19 @@ def _source_texts(files: Mapping[str, bytes], code: Code) -> tuple[dict[str, str
         if not may_be_source(path, code) or (is_toolkit_copy(path, data) and not expected_name(path, code)):
             continue
         if len(data) > limits.SOURCE_BYTES:
-            unread.append(Unread(path, f"is larger than the limit of {megabytes(limits.SOURCE_BYTES)} for source code"))
+            unread.append(
+                UnreadFile(path, f"is larger than the limit of {megabytes(limits.SOURCE_BYTES)} for source code")
+            )
         elif (room := room - len(data)) < 0:
-            unread.append(Unread(path, "is past the limit for all source files"))
+            unread.append(UnreadFile(path, "is past the limit for all source files"))
         elif (text := decoded(data)) is None or "\0" in text.rstrip("\0"):
-            unread.append(Unread(path, "is not a text file"))
+            unread.append(UnreadFile(path, "is not a text file"))
         else:
             texts[path] = text
     return texts, unread
 
 
-def _may_hold(item: Unread, wanted: list[str], code: Code) -> bool:
+def _may_hold(item: UnreadFile, wanted: list[str], code: Code) -> bool:
     """Whether a required file that we lack may be in this one."""
     if named := expected_name(item.path, code):
         return named[0] in wanted
@@ -150,14 +154,14 @@ def _solution_findings(solution: Solution, code: Code, files: tuple[str, ...]) -
             yield finding("upload.misnamed", "warning" if guess else "note", name=name, taken=match.path, guess=guess)
 
 
-def _unread_findings(unread: list[Unread]) -> list[Finding]:
+def _unread_findings(unread: list[UnreadFile]) -> list[Finding]:
     findings = [finding("upload.unread", "warning", item=item) for item in unread[:_MOST_LISTED]]
     if rest := unread[_MOST_LISTED:]:
         findings.append(finding("upload.more-unread", "warning", paths=[item.path for item in rest]))
     return findings
 
 
-def _refused(submission: Submission, causes: list[Unread]) -> Submission:
+def _refused(submission: Submission, causes: list[UnreadFile]) -> Submission:
     refusal = " ".join(f"{item.path} {item.cause}." for item in causes[:_MOST_LISTED])
     return _noting(replace(submission, refusal=refusal), finding("upload.refused", "error", refusal=refusal))
 

@@ -1,4 +1,4 @@
-"""A roster or gradebook as a spreadsheet saved it. Cells can be changed, and every other byte stays as it was."""
+"""Reads a roster or gradebook as a spreadsheet saved it, and changes cells while every other byte stays."""
 
 import csv
 import io
@@ -19,33 +19,39 @@ _DELIMITERS = ",\t;|"
 _BYTE_ORDERS = {b"\xff\xfe": "utf_16_le", b"\xfe\xff": "utf_16_be"}
 
 
-class Cell(Struct, frozen=True):
+class CsvCell(Struct, frozen=True):
+    """One cell, and where it stands in the file's text."""
+
     value: str  # without its quotes, or the spaces round it
     start: int  # in the text
     end: int
 
 
-class Table(Struct, frozen=True, dict=True):
+class CsvTable(Struct, frozen=True, dict=True):
+    """A CSV file, with what is needed to write it back in its own style."""
+
     path: str
     text: str
     encoding: str
     delimiter: str
-    rows: tuple[tuple[Cell, ...], ...]  # those that are not empty
+    rows: tuple[tuple[CsvCell, ...], ...]  # those that are not empty
 
     @cached_property
     def values(self) -> list[list[str]]:
+        """The text of every cell, row by row."""
         return [[cell.value for cell in row] for row in self.rows]
 
     def line_of(self, row: int) -> int:
+        """Returns the line of the file on which a row starts."""
         return len(re.findall(r"\r\n?|\n", self.text[: self.rows[row][0].start])) + 1
 
     def with_cells(self, changes: Mapping[tuple[int, int], str]) -> bytes:
-        """The file with new values at some (row, column)s. A row may have one change."""
+        """Returns the file with new values at some (row, column) places. A row may have one change."""
         pieces, position = [], 0
         for (row, column), value in sorted(changes.items()):
             cells = self.rows[row]
             # Some spreadsheets drop a row's empty cells at its end.
-            cell = cells[column] if column < len(cells) else Cell("", cells[-1].end, cells[-1].end)
+            cell = cells[column] if column < len(cells) else CsvCell("", cells[-1].end, cells[-1].end)
             quoted = self.text.startswith('"', cell.start, cell.end) or self.delimiter in value
             padding = self.delimiter * max(column - len(cells) + 1, 0)
             pieces += [self.text[position : cell.start], padding, f'"{value}"' if quoted else value]
@@ -53,7 +59,8 @@ class Table(Struct, frozen=True, dict=True):
         return "".join([*pieces, self.text[position:]]).encode(self.encoding)
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path) -> CsvTable:
+    """Reads a CSV file with any usual delimiter and encoding. Raises UsageError if it is not one."""
     with path.open("rb") as stream:
         data = stream.read(limits.TABLE_BYTES + 1)
     if len(data) > limits.TABLE_BYTES:
@@ -64,11 +71,11 @@ def read_table(path: Path) -> Table:
     if not encoding or "\0" in (text := data.decode(encoding, "replace")):
         raise UsageError(f"{path} is not a text file. Save it as CSV in UTF-8")
     delimiter = _delimiter(text)
-    return Table(str(path), text, encoding, delimiter, _rows(path, text, delimiter))
+    return CsvTable(str(path), text, encoding, delimiter, _rows(path, text, delimiter))
 
 
 def _delimiter(text: str) -> str:
-    """The one that splits the most rows alike. csv.Sniffer is misled by title rows and by names with commas."""
+    """Returns the delimiter that splits the most rows alike. csv.Sniffer is misled by titles and by commas in names."""
     sample = text[:50_000].removeprefix("\ufeff")
 
     def evenness(delimiter: str) -> tuple[int, int]:
@@ -78,18 +85,18 @@ def _delimiter(text: str) -> str:
     return max(_DELIMITERS, key=evenness)
 
 
-def _rows(path: Path, text: str, delimiter: str) -> tuple[tuple[Cell, ...], ...]:
-    """The csv module cannot say where a cell stands, and would write every other cell in its own style."""
+def _rows(path: Path, text: str, delimiter: str) -> tuple[tuple[CsvCell, ...], ...]:
+    """Splits the text into cells. The csv module cannot say where a cell stands, and would restyle the others."""
     between = re.escape(delimiter)
     cell = re.compile(rf'( *"((?:[^"]++|"")*+)" *|(?! *")[^{between}\r\n]*)({between}|\r\n?|\n|\Z)')
-    rows: list[tuple[Cell, ...]] = []
-    row: list[Cell] = []
+    rows: list[tuple[CsvCell, ...]] = []
+    row: list[CsvCell] = []
     position = int(text.startswith("\ufeff"))
     while position < len(text) or row:
         if not (match := cell.match(text, position)):
             raise UsageError(f"{path}, line {len(text[: position + 1].splitlines())}: a quotation mark is not closed")
         value = match[1] if match[2] is None else match[2].replace('""', '"')
-        row.append(Cell(value.strip(), *match.span(1)))
+        row.append(CsvCell(value.strip(), *match.span(1)))
         position = match.end()
         if match[3] != delimiter:
             if any(cell.value for cell in row):
@@ -99,5 +106,5 @@ def _rows(path: Path, text: str, delimiter: str) -> tuple[tuple[Cell, ...], ...]
 
 
 def heading(text: str) -> str:
-    """A column's title, less the ways in which people vary it."""
+    """Returns a column's title in lower case, with single spaces for dashes and underscores."""
     return " ".join(re.split(r"[\s_\-]+", text.casefold())).strip()

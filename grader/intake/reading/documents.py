@@ -3,14 +3,14 @@
 from posixpath import basename, dirname, join
 
 from grader.intake import names
-from grader.intake.solution import may_be_source
-from grader.intake.unpack import Contents, Unread
+from grader.intake.reading.solution import may_be_source
+from grader.intake.unpacking.unpack import UnpackedUpload, UnreadFile
 from grader.rubric.schema import Rubric
 
 _HANDED_OUT: dict[str, dict[str, list[bytes]]] = {}  # a cache, by the rubric's digest
 
 
-def documents(contents: Contents, rubric: Rubric) -> dict[str, bytes]:
+def documents(contents: UnpackedUpload, rubric: Rubric) -> dict[str, bytes]:
     def may_hold_answers(path: str) -> bool:
         is_source = may_be_source(path, rubric.code) if rubric.code else names.is_source(path)
         is_our_report = basename(path) == "report.html" and join(dirname(path), "result.json") in contents.files
@@ -25,7 +25,7 @@ def documents(contents: Contents, rubric: Rubric) -> dict[str, bytes]:
     return found | {item.path: item.data or _stand_in(item) for item in contents.unread if may_hold_answers(item.path)}
 
 
-def _stand_in(item: Unread) -> bytes:
+def _stand_in(item: UnreadFile) -> bytes:
     """For a file whose bytes we do not have. It must not pass for text, or it would be marked as a blank answer."""
     return bytes(64) + f"\nThis is not the student's file, which {item.cause}.\n".encode()
 

@@ -9,24 +9,26 @@ from typing import IO, Any
 
 import yaml
 
-from grader.intake.limits import Unreadable
+from grader.intake.limits import UnreadableFileError
 
 _WANTED = {":submitters", ":created_at"}
 
 
 def read_records(stream: IO[bytes]) -> dict[str, Any]:
+    """Returns each submission's `:submitters` and `:created_at`, by the name of its folder."""
     events = yaml.parse(stream, yaml.CSafeLoader)
     anchors: dict[str, Any] = {}
     start = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
     if not isinstance(start, yaml.MappingStartEvent):
-        raise Unreadable("it is not a list of submissions")
+        raise UnreadableFileError("it is not a list of submissions")
     records = _value(start, events, anchors, depth=0)
     return {name: record for name, record in records.items() if isinstance(record, dict)}
 
 
 def _value(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str, Any], depth: int) -> Any:
+    """Builds the YAML value that starts at `event`. Of a submission's keys, only the wanted ones are kept."""
     if depth > 50:
-        raise Unreadable("it is nested too deeply")
+        raise UnreadableFileError("it is nested too deeply")
     if isinstance(event, yaml.AliasEvent):
         return anchors.get(str(event.anchor))
     value: Any

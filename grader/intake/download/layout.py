@@ -1,4 +1,4 @@
-"""Tells a class from one student's own folder, where no course system's names say so."""
+"""Tells a class's folder from one student's, by names and counts, when no course system named the files."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 from grader.intake import names
-from grader.intake.entries import Entry
+from grader.intake.unpacking.entries import DownloadEntry
 
 # A name made of these words alone names a piece of the course's work, not a person.
 _WORK_WORDS = re.compile(
@@ -24,58 +24,70 @@ _CLASS_WORD = re.compile(
 _DOCUMENT_SUFFIXES = {".txt", ".md", ".tex", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg"}
 
 
-def is_container(entry: Entry) -> bool:
+def is_container(entry: DownloadEntry) -> bool:
+    """Returns whether the entry is a folder or an archive."""
     return entry.kind == "folder" or (entry.kind == "file" and names.is_archive_name(entry.name))
 
 
-def is_loose_work(entry: Entry) -> bool:
+def is_loose_work(entry: DownloadEntry) -> bool:
+    """Returns whether the entry is a bare source file or document."""
     return entry.kind == "file" and (names.is_source(entry.name) or names.suffix(entry.name) in _DOCUMENT_SUFFIXES)
 
 
-def owner(entry: Entry) -> str:
+def owner(entry: DownloadEntry) -> str:
+    """Returns the student id that the entry's name gives."""
     return entry.name if entry.kind == "folder" else names.stem(entry.name)
 
 
-def is_personal(entry: Entry) -> bool:
-    """Whether its name may be a student's."""
+def may_be_student_name(entry: DownloadEntry) -> bool:
+    """Returns whether the name may be a student's, unlike "src" or "lab2_final"."""
     letters = "".join(filter(str.isalpha, owner(entry).lower()))[:60]
     return not _WORK_WORDS.fullmatch(letters)
 
 
-def is_named_as_class(entry: Entry) -> bool:
+def is_named_as_class(entry: DownloadEntry) -> bool:
+    """Returns whether the name suggests a class, like "submissions" or "ece408"."""
     return bool(_CLASS_WORD.search(entry.name))
 
 
-def is_one_upload(entries: Sequence[Entry]) -> bool:
+def is_one_upload(entries: Sequence[DownloadEntry]) -> bool:
+    """Returns whether a folder with these entries is one student's work."""
     containers = [entry for entry in entries if is_container(entry)]
-    people = [entry for entry in containers if is_personal(entry)]
+    people = [entry for entry in containers if may_be_student_name(entry)]
     loose = [entry for entry in entries if is_loose_work(entry)]
     if _has_solution(entries):
         # Or it is the instructor's starter, among the students' folders or bare files.
-        others = [entry for entry in loose if is_personal(entry) and names.suffix(entry.name) == ".cu"]
+        others = [entry for entry in loose if may_be_student_name(entry) and names.suffix(entry.name) == ".cu"]
         return len(others) < 3 and len(list(islice(filter(_holds_code, people), 2))) < 2
     if people:
         return False
     if containers:
         return bool(loose) or (len(containers) == 1 and "matrixmul" in containers[0].name.lower())
-    return len({owner(entry) for entry in loose if is_personal(entry)}) < 2 and not all(map(is_personal, loose))
+    return len({owner(entry) for entry in loose if may_be_student_name(entry)}) < 2 and not all(
+        map(may_be_student_name, loose)
+    )
 
 
-def is_class(entries: Sequence[Entry], expected: bool) -> bool:
-    """Of a folder inside the one that was named. Two folders alone may be one student's two versions."""
+def is_class(entries: Sequence[DownloadEntry], expected: bool) -> bool:
+    """Returns whether an inner folder with these entries holds several students' work.
+
+    Unless its name makes a class `expected`, two folders are not enough: they may be one student's two versions.
+    """
     if is_one_upload(entries):
         return False
     if expected:
-        return len({owner(e) for e in entries if is_personal(e) and (is_container(e) or is_loose_work(e))}) >= 2
-    people = [entry for entry in entries if is_container(entry) and is_personal(entry)]
+        return len({owner(e) for e in entries if may_be_student_name(e) and (is_container(e) or is_loose_work(e))}) >= 2
+    people = [entry for entry in entries if is_container(entry) and may_be_student_name(entry)]
     return not _has_solution(entries) and (len(people) >= 3 or sum(entry.kind == "file" for entry in people) >= 2)
 
 
-def _has_solution(entries: Sequence[Entry]) -> bool:
-    return any(entry.kind == "file" and names.is_source(entry.name) and not is_personal(entry) for entry in entries)
+def _has_solution(entries: Sequence[DownloadEntry]) -> bool:
+    return any(
+        entry.kind == "file" and names.is_source(entry.name) and not may_be_student_name(entry) for entry in entries
+    )
 
 
-def _holds_code(entry: Entry, depth: int = 4) -> bool:
+def _holds_code(entry: DownloadEntry, depth: int = 4) -> bool:
     if entry.kind != "folder":
         return names.suffix(entry.name) == ".cu" or names.is_archive_name(entry.name)
     with suppress(PermissionError):

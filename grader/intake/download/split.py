@@ -14,34 +14,39 @@ from posixpath import join
 from msgspec.structs import replace
 
 from grader.errors import UsageError
-from grader.intake import archives, layout, limits, names, systems
-from grader.intake.entries import Entry, entry_at, forget_zips, zip_top
-from grader.intake.limits import Unreadable
-from grader.intake.read import whole_upload
-from grader.intake.upload import Download, Part, Upload
+from grader.intake import limits, names
+from grader.intake.download import course_systems, layout
+from grader.intake.download.canvas import report_format
+from grader.intake.limits import UnreadableFileError
+from grader.intake.reading.read import whole_upload
+from grader.intake.unpacking import archives
+from grader.intake.unpacking.entries import DownloadEntry, entry_at, forget_zips, zip_top
+from grader.intake.upload import Download, Upload, UploadItem
 from grader.wording import finding
 
 _DEEPEST = 8  # enclosing folders
-_MANY = 5  # bare files of one kind: so many are uploads, and not the instructor's own
+_MANY_LOOSE_FILES = 5  # bare files of one kind: so many are uploads, and not the instructor's own
 _MOST_SECTIONS = 20  # among more entries than this, none is taken for a class of its own
 
 
 @contextmanager
 def open_download(path: Path) -> Iterator[Download]:
-    """A class's folder or archive, or one student's. Its uploads can be read until the block ends."""
+    """Opens a class's folder or archive, or one student's. Its uploads can be read until the block ends."""
     path = Path(path)
     if not path.exists():
         raise UsageError(f"{path}: there is no such folder or file")
     with ExitStack() as cleanup:
         cleanup.callback(forget_zips)
         try:
-            download = _Sorter(cleanup).download(path)
-        except Unreadable as cause:
+            download = _DownloadSplitter(cleanup).download(path)
+        except UnreadableFileError as cause:
             raise UsageError(f"{path} {cause}") from cause
         yield download
 
 
-class _Sorter:
+class _DownloadSplitter:
+    """Walks down a download, collecting the students' uploads and the files that are nobody's."""
+
     def __init__(self, cleanup: ExitStack) -> None:
         self.cleanup = cleanup
         self.uploads: list[Upload] = []
@@ -49,68 +54,74 @@ class _Sorter:
         self.system = ""
 
     def download(self, path: Path) -> Download:
+        """Returns the uploads under `path`."""
         top = entry_at(path)
         entries = self._listing(top) if layout.is_container(top) else None
         if entries is None or _is_one_upload(entries):
             return Download((whole_upload(path),))
         self._add_class(entries, "", depth=0)
-        uploads = _one_each(self.uploads)
+        uploads = _one_upload_per_student(self.uploads)
         if top.kind == "file" and len(uploads) <= 1 and not self.system and not layout.is_named_as_class(top):
             return Download((whole_upload(path),))
         return Download(uploads, tuple(sorted(self.unclaimed)), self.system)
 
-    def _add_class(self, entries: list[Entry], where: str, depth: int) -> None:
+    def _add_class(self, entries: list[DownloadEntry], where: str, depth: int) -> None:
+        """Adds the uploads among the entries of one class or section, which lies at `where`."""
         work = _without_clutter(entries)
-        system, claims = systems.recognise(work)
+        system, claims = course_systems.recognise(work)
         self.system = self.system or system
         self.uploads += [upload for uploads in claims.values() for upload in uploads]
         rest = [entry for entry in work if entry not in claims]
         containers = [entry for entry in rest if layout.is_container(entry)]
         students = []
         for entry in containers:
-            inner = None if system or depth == _DEEPEST else self._class_in(entry, len(containers), depth)
+            inner = None if system or depth == _DEEPEST else self._entries_if_class(entry, len(containers), depth)
             if inner is None:
                 students.append(entry)
             else:
                 self._add_class(inner, join(where, entry.name), depth + 1)
         loose = [] if system else _loose_uploads(rest, students, len(containers))
-        self.uploads += [Upload(layout.owner(entry), (Part("", entry),)) for entry in students]
-        self.uploads += [Upload(student, (Part(entry.name, entry),)) for student, entry in loose]
+        self.uploads += [Upload(layout.owner(entry), (UploadItem("", entry),)) for entry in students]
+        self.uploads += [Upload(student, (UploadItem(entry.name, entry),)) for student, entry in loose]
         taken = {*claims, *containers, *(entry for _, entry in loose)}
-        self.unclaimed += [_described(where, entry) for entry in entries if entry not in taken]
+        self.unclaimed += [_display_name(where, entry) for entry in entries if entry not in taken]
 
-    def _class_in(self, entry: Entry, siblings: int, depth: int) -> list[Entry] | None:
-        """Its entries, if it encloses a class or a section of one."""
+    def _entries_if_class(self, entry: DownloadEntry, siblings: int, depth: int) -> list[DownloadEntry] | None:
+        """Returns the entry's children if it encloses a class or a section, and None if it is one student's."""
         named = layout.is_named_as_class(entry)
         if siblings > _MOST_SECTIONS or not (siblings == 1 or named) or depth == _DEEPEST:
             return None
         try:
             entries = self._listing(entry)
-        except Unreadable:
+        except UnreadableFileError:
             return None  # it is then a student's upload, and refused as one
         work = _without_clutter(entries)
         is_top_of_zip = bool(entry.archive) and "/" not in entry.path and entry.kind == "folder"
-        if systems.is_download(work) or layout.is_class(work, named or is_top_of_zip or not layout.is_personal(entry)):
+        if course_systems.is_download(work) or layout.is_class(
+            work, named or is_top_of_zip or not layout.may_be_student_name(entry)
+        ):
             return entries
         inner = [child for child in work if layout.is_container(child)]
         if len(inner) == 1 and not layout.is_one_upload(work):
-            is_class_of_one = named and not any(map(layout.is_loose_work, work)) and layout.is_personal(inner[0])
-            if is_class_of_one or self._class_in(inner[0], 1, depth + 1) is not None:
+            is_class_of_one = (
+                named and not any(map(layout.is_loose_work, work)) and layout.may_be_student_name(inner[0])
+            )
+            if is_class_of_one or self._entries_if_class(inner[0], 1, depth + 1) is not None:
                 return entries
         return None
 
-    def _listing(self, entry: Entry) -> list[Entry]:
-        with archives.damage_named():
+    def _listing(self, entry: DownloadEntry) -> list[DownloadEntry]:
+        with archives.explaining_damage():
             if entry.kind == "folder":
                 return entry.children()
             with entry.open() as stream:
                 is_zip = archives.is_zip(stream.read(archives.HEAD_BYTES))
             return zip_top(entry.path if is_zip and not entry.archive else self._as_zip(entry, is_zip)).children()
 
-    def _as_zip(self, entry: Entry, is_zip: bool) -> str:
-        """A tar, or a zip in a zip, cannot be read a student at a time. It is copied into one temporary zip."""
+    def _as_zip(self, entry: DownloadEntry, is_zip: bool) -> str:
+        """Copies a tar, or a zip in a zip, into a temporary zip, which can be read one student at a time."""
         copy = self.cleanup.enter_context(tempfile.NamedTemporaryFile(prefix="mmgrade-", suffix=".zip"))  # noqa: SIM115
-        budget = archives.Budget(limits.DOWNLOAD_FILES, min(limits.DOWNLOAD_BYTES, _plausible_size(entry)))
+        budget = archives.UnpackBudget(limits.DOWNLOAD_FILES, min(limits.DOWNLOAD_BYTES, _largest_unpacked_size(entry)))
         with entry.open() as stream:
             if is_zip:
                 budget.count_bytes(entry.size)
@@ -125,17 +136,17 @@ class _Sorter:
         return copy.name
 
 
-def _is_one_upload(entries: list[Entry]) -> bool:
+def _is_one_upload(entries: list[DownloadEntry]) -> bool:
     work = _without_clutter(entries)
-    return not systems.is_download(work) and layout.is_one_upload(work)
+    return not course_systems.is_download(work) and layout.is_one_upload(work)
 
 
-def _plausible_size(entry: Entry) -> int:
-    """The archive may yet prove to be one student's bomb, which must not fill the disk."""
+def _largest_unpacked_size(entry: DownloadEntry) -> int:
+    """Returns how much may be unpacked. The archive may prove to be one student's bomb, and must not fill the disk."""
     return max(limits.HELD_BYTES, 50 * entry.size)
 
 
-def _copy_member(member: archives.Member, target: zipfile.ZipFile) -> None:
+def _copy_member(member: archives.ArchiveMember, target: zipfile.ZipFile) -> None:
     info = zipfile.ZipInfo(names.readable(member.path) + ("/" if member.kind == "folder" else ""))
     info.external_attr = 0o120777 << 16 if member.kind in ("link", "special") else 0
     with target.open(info, "w", force_zip64=True) as written:
@@ -143,16 +154,21 @@ def _copy_member(member: archives.Member, target: zipfile.ZipFile) -> None:
             shutil.copyfileobj(member.open(), written)
 
 
-def _without_clutter(entries: Sequence[Entry]) -> list[Entry]:
+def _without_clutter(entries: Sequence[DownloadEntry]) -> list[DownloadEntry]:
     return [entry for entry in entries if not entry.name.startswith(".") and not _is_clutter(entry)]
 
 
-def _is_clutter(entry: Entry) -> bool:
-    return names.is_clutter(entry.name) and not systems.is_download([entry])
+def _is_clutter(entry: DownloadEntry) -> bool:
+    return names.is_clutter(entry.name) and not course_systems.is_download([entry])
 
 
-def _loose_uploads(entries: Sequence[Entry], students: Sequence[Entry], containers: int) -> list[tuple[str, Entry]]:
-    """Files beside a student's folder that bear its name, and those of a class that hands in bare files."""
+def _loose_uploads(
+    entries: Sequence[DownloadEntry], students: Sequence[DownloadEntry], containers: int
+) -> list[tuple[str, DownloadEntry]]:
+    """Returns the bare files that are uploads, each with its student.
+
+    Those are files named after a student's folder beside them, and the files of a class that hands in bare files.
+    """
     known = {names.folded(layout.owner(entry)): layout.owner(entry) for entry in students}
     joined, others = [], []
     for entry in filter(layout.is_loose_work, entries):
@@ -160,19 +176,22 @@ def _loose_uploads(entries: Sequence[Entry], students: Sequence[Entry], containe
         starts = [name, *(name[:i] for i in range(len(name) - 1, 0, -1) if name[i] in "_-. ")]
         if student := next((known[start] for start in starts if start in known), None):
             joined.append((student, entry))
-        elif layout.is_personal(entry):
+        elif layout.may_be_student_name(entry):
             others.append((layout.owner(entry), entry))
     kinds = Counter(names.suffix(entry.name) for _, entry in others)
-    usual = {kind for kind, count in kinds.items() if kind == ".cu" or count >= _MANY or len(others) > containers}
+    usual = {
+        kind for kind, count in kinds.items() if kind == ".cu" or count >= _MANY_LOOSE_FILES or len(others) > containers
+    }
     return joined + [(student, entry) for student, entry in others if names.suffix(entry.name) in usual]
 
 
-def _described(where: str, entry: Entry) -> str:
+def _display_name(where: str, entry: DownloadEntry) -> str:
     ending = {"folder": "/", "link": " (a link, which is not followed)", "special": " (not an ordinary file)"}
     return names.readable(join(where, entry.name)) + ending.get(entry.kind, "")
 
 
-def _one_each(uploads: Sequence[Upload]) -> tuple[Upload, ...]:
+def _one_upload_per_student(uploads: Sequence[Upload]) -> tuple[Upload, ...]:
+    """Gives each upload a safe id, and merges those whose ids differ at most in letter case."""
     by_student = defaultdict(list)
     for upload in uploads:
         student = names.safe_id(upload.student)
@@ -181,7 +200,7 @@ def _one_each(uploads: Sequence[Upload]) -> tuple[Upload, ...]:
 
 
 def _combined(uploads: list[Upload]) -> Upload:
-    """All of one student's files as one upload: those of the latest attempt, where the times are known."""
+    """Merges one student's uploads. Where their times are known, only the latest attempt is kept."""
     if len(uploads) == 1:
         return uploads[0]
     times = {upload.submitted_at for upload in uploads if upload.submitted_at}
@@ -197,10 +216,12 @@ def _combined(uploads: list[Upload]) -> Upload:
     if len(parts) > 1 and any(not upload.origin for upload in current):
         notes += (finding("upload.merged", "note", paths=[names.readable(part.entry.name) for part in parts]),)
     set_aside = [name for upload in uploads for name in upload.set_aside]
-    set_aside += [_described("", part.entry) for upload in earlier for part in upload.parts]
+    set_aside += [_display_name("", part.entry) for upload in earlier for part in upload.parts]
+    # Canvas shows the report under the name of the file that `origin` names, so take the one that suits it best.
+    named = [upload for upload in current if upload.origin] or current
     return replace(
-        next((upload for upload in current if upload.origin), current[0]),
-        parts=tuple(Part(part.name or names.readable(part.entry.name), part.entry) for part in parts),
+        min(named, key=lambda upload: report_format(upload.origin)),
+        parts=tuple(UploadItem(part.name or names.readable(part.entry.name), part.entry) for part in parts),
         marked_late=any(u.marked_late for u in current) if any(u.marked_late is not None for u in current) else None,
         set_aside=tuple(set_aside),
         notes=notes,

@@ -1,9 +1,10 @@
-"""How Canvas, Moodle, Blackboard and Gradescope name the files of a download."""
+"""Reads the file names in downloads from Canvas, Moodle, Blackboard and Gradescope."""
 
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from os.path import commonprefix
 from typing import Any
 
 import yaml
@@ -11,35 +12,32 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.intake import limits, names
-from grader.intake.archives import damage_named
-from grader.intake.entries import Entry
-from grader.intake.gradescope_metadata import read_records
-from grader.intake.layout import is_container
-from grader.intake.upload import Part, Upload
+from grader.intake.download.canvas import canvas_uploads
+from grader.intake.download.gradescope_metadata import read_records
+from grader.intake.unpacking.archives import explaining_damage
+from grader.intake.unpacking.entries import DownloadEntry
+from grader.intake.upload import Upload, UploadItem
 from grader.wording import finding
 
-_CANVAS = re.compile(
-    r"(?P<label>(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]{3,8})"
-    r"|(?P<name>.*?)(?P<late>_(?:LATE|late))?_(?P<user>[1-9]\d*))"
-    r"_(?:[1-9]\d*_|(?=(?:text|link)\.html$)))(?P<file>.+)",
-    re.S,
-)
+# For group work the name and number are the group's. Students who are in no group share a folder with no number.
 _MOODLE = re.compile(
-    r"(?P<label>(?P<name>.*?)_(?P<participant>\d+)_assignsubmission_(?:file|onlinetext)_?)(?P<file>.*)", re.S
+    r"(?P<label>(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_(?:file|onlinetext)_?)(?P<file>.*)", re.S
 )
 _BLACKBOARD = re.compile(r"(?P<start>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)", re.S)
 _GRADESCOPE_METADATA = "submission_metadata.yml"
 
-Claims = dict[Entry, list[Upload]]  # what each entry adds to the class; several entries may be one student's
+UploadsByEntry = dict[
+    DownloadEntry, list[Upload]
+]  # what each entry adds to the class; several entries may be one student's
 
 
-def recognise(entries: Sequence[Entry]) -> tuple[str, Claims]:
-    """The course system whose download these entries are, and those that it accounts for. "" if there is none."""
-    readers: dict[str, Callable[[Sequence[Entry]], Claims]] = {
+def recognise(entries: Sequence[DownloadEntry]) -> tuple[str, UploadsByEntry]:
+    """Returns the course system that named these entries ("" if none did), and the uploads in each entry."""
+    readers: dict[str, Callable[[Sequence[DownloadEntry]], UploadsByEntry]] = {
         "gradescope": _gradescope,
         "moodle": _moodle,
         "blackboard": _blackboard,
-        "canvas": _canvas,
+        "canvas": canvas_uploads,
     }
     for system, reader in readers.items():
         if claims := reader(entries):
@@ -47,49 +45,26 @@ def recognise(entries: Sequence[Entry]) -> tuple[str, Claims]:
     return "", {}
 
 
-def is_download(entries: Sequence[Entry]) -> bool:
-    """As `recognise`, but it reads no file."""
+def is_download(entries: Sequence[DownloadEntry]) -> bool:
+    """Returns whether a course system named these entries. Unlike `recognise`, it opens no file."""
     return bool(
         any(entry.name == _GRADESCOPE_METADATA for entry in entries)
         or _matching(_MOODLE, entries)
         or _matching(_BLACKBOARD, entries)
-        or _canvas(entries)
+        or canvas_uploads(entries)
     )
 
 
-def _matching(pattern: re.Pattern[str], entries: Sequence[Entry]) -> dict[Entry, re.Match[str]]:
+def _matching(pattern: re.Pattern[str], entries: Sequence[DownloadEntry]) -> dict[DownloadEntry, re.Match[str]]:
     return {entry: match for entry in entries if (match := pattern.fullmatch(names.readable(entry.name)))}
 
 
-def _canvas(entries: Sequence[Entry]) -> Claims:
-    matches = _matching(_CANVAS, entries)
-    # Others name things with words and numbers too, as in mp1_2025_10_ada.zip. But Canvas numbers each file anew.
-    packed = {(match["label"], names.stem(match["file"])) for entry, match in matches.items() if is_container(entry)}
-    strays = [
-        entry for entry in entries if entry not in matches and (is_container(entry) or names.is_source(entry.name))
-    ]
-    if len(dict(packed)) < len(packed) or len(matches) < len(strays):
-        return {}
+def _moodle(entries: Sequence[DownloadEntry]) -> UploadsByEntry:
     return {
         entry: [
             Upload(
-                match["user"] or f"anon_{match['anonymous']}",
-                (Part(match["file"], entry),),
-                name=match["name"] or "",
-                marked_late=bool(match["late"] or match["anonymous_late"]),
-                origin=f"canvas:{match['label']}",
-            )
-        ]
-        for entry, match in matches.items()
-    }
-
-
-def _moodle(entries: Sequence[Entry]) -> Claims:
-    return {
-        entry: [
-            Upload(
-                match["participant"],
-                (Part(match["file"], entry),),
+                match["number"] or match["name"],
+                (UploadItem(match["file"], entry),),
                 name=match["name"],
                 origin=f"moodle:{match['label'].replace('_onlinetext', '_file')}",
             )
@@ -98,9 +73,9 @@ def _moodle(entries: Sequence[Entry]) -> Claims:
     }
 
 
-def _blackboard(entries: Sequence[Entry]) -> Claims:
+def _blackboard(entries: Sequence[DownloadEntry]) -> UploadsByEntry:
     matches = _matching(_BLACKBOARD, entries)
-    receipts = {match["start"]: _receipt(entry) for entry, match in matches.items() if not match["file"]}
+    receipts = {match["start"]: _read_receipt(entry) for entry, match in matches.items() if not match["file"]}
     title = _shared_title({match["start"] for match in matches.values()})
     claims = {}
     for entry, match in matches.items():
@@ -109,56 +84,55 @@ def _blackboard(entries: Sequence[Entry]) -> Claims:
             username = match["start"].removeprefix(title) if title else match["start"].rpartition("_")[2]
         with suppress(ValueError):  # no real date, so no name of Blackboard's
             when = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
-            parts, receipt = ((Part(match["file"], entry),), ()) if match["file"] else ((), (match[0],))
+            parts, receipt = ((UploadItem(match["file"], entry),), ()) if match["file"] else ((), (match[0],))
             claims[entry] = [Upload(username, parts, name, when, origin=f"blackboard:{username}", set_aside=receipt)]
     return claims
 
 
 def _shared_title(starts: set[str]) -> str:
-    """Both the assignment's title and a user name may hold "_". The title is what every file starts with."""
+    """Returns the assignment's title, which every file starts with. Both it and a user name may hold "_"."""
     if len(starts) < 2:
         return ""
-    first, last = min(starts), max(starts)
-    return max(
-        (first[: i + 1] for i, c in enumerate(first) if c == "_" and last.startswith(first[: i + 1])), default=""
-    )
+    shared = commonprefix([start.split("_")[:-1] for start in starts])  # noqa: RUF071
+    return "".join(f"{word}_" for word in shared)
 
 
-def _receipt(entry: Entry) -> tuple[str, str]:
-    """The name and user name in its first line, which in any language is like "Name: NAME (USERNAME)"."""
+def _read_receipt(entry: DownloadEntry) -> tuple[str, str]:
+    """Returns the name and user name from a first line that, in any language, is like "Name: NAME (USERNAME)"."""
     if entry.kind != "file":
         return "", ""
     line = ""
-    with suppress(limits.Unreadable), damage_named(), entry.open() as stream:
+    with suppress(limits.UnreadableFileError), explaining_damage(), entry.open() as stream:
         line = stream.readline(500).decode(errors="replace")
     match = re.search(r":\s*(.*?)\s*\(([^()]+)\)\s*$", line)
     return (match[1], match[2]) if match else ("", "")
 
 
-def _gradescope(entries: Sequence[Entry]) -> Claims:
+def _gradescope(entries: Sequence[DownloadEntry]) -> UploadsByEntry:
     metadata = next((entry for entry in entries if entry.name == _GRADESCOPE_METADATA and entry.kind == "file"), None)
     if metadata is None:
         return {}
     records = _gradescope_records(metadata)
-    claims: Claims = {}
+    claims: UploadsByEntry = {}
     for entry in entries:
         if entry.name in records or re.fullmatch(r"submission_\d+", entry.name):
-            claims[entry] = _submitters(entry.name, (Part("", entry),), records.pop(entry.name, {}))
+            claims[entry] = _submitters(entry.name, (UploadItem("", entry),), records.pop(entry.name, {}))
     # One whose folder is not there is an empty upload, so that the student is not lost.
     claims[metadata] = [upload for name, record in records.items() for upload in _submitters(name, (), record)]
     return claims
 
 
-def _gradescope_records(metadata: Entry) -> dict[str, Any]:
+def _gradescope_records(metadata: DownloadEntry) -> dict[str, Any]:
     try:
-        with damage_named(), metadata.open() as stream:
+        with explaining_damage(), metadata.open() as stream:
             return read_records(stream)
-    except (yaml.YAMLError, limits.Unreadable) as error:
+    except (yaml.YAMLError, limits.UnreadableFileError) as error:
         raise UsageError(f"{_GRADESCOPE_METADATA} cannot be read, so nobody's upload is known: {error}") from error
 
 
-def _submitters(folder: str, parts: tuple[Part, ...], record: dict[str, Any]) -> list[Upload]:
-    whole = Upload(folder, parts, submitted_at=_moment(record.get(":created_at")), origin="gradescope:")
+def _submitters(folder: str, parts: tuple[UploadItem, ...], record: dict[str, Any]) -> list[Upload]:
+    """Returns an upload for each member of a Gradescope submission."""
+    whole = Upload(folder, parts, submitted_at=_parse_time(record.get(":created_at")), origin="gradescope:")
     people = [person for person in record.get(":submitters") or () if isinstance(person, dict)]
     uploads = []
     for person in people:
@@ -172,8 +146,8 @@ def _submitters(folder: str, parts: tuple[Part, ...], record: dict[str, Any]) ->
     return uploads or [whole]
 
 
-def _moment(text: object) -> datetime | None:
-    """Ruby writes "2025-02-03 23:59:00.123456000 Z", or an offset in place of the Z."""
+def _parse_time(text: object) -> datetime | None:
+    """Parses a time as Ruby writes it: "2025-02-03 23:59:00.123456000 Z", or with an offset in place of the Z."""
     try:
         moment = datetime.fromisoformat(re.sub(r" (?=Z$|[+-]\d\d:?\d\d$)", "", str(text)))
     except ValueError:

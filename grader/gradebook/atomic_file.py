@@ -1,4 +1,4 @@
-"""A file that appears whole, or not at all."""
+"""Writes a file so that it appears whole, or not at all."""
 
 import os
 from collections.abc import Iterator
@@ -10,7 +10,8 @@ from grader.errors import UsageError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def write_atomically(path: Path) -> Iterator[IO[bytes]]:
+    """Opens a temporary file, which replaces `path` if the block ends without an error."""
     if path.is_dir():
         raise UsageError(f"{path} is a folder. Name the file to write")
     if path.exists() and not path.is_file():  # such as /dev/stdout

@@ -1,4 +1,4 @@
-"""Who is in the class: a list of ids, a table with a header, or a course system's gradebook."""
+"""Reads who is in the class from a list of ids, a table with a header, or a course system's gradebook."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.errors import UsageError
 from grader.intake.names import folded
-from grader.intake.table import Table, heading, read_table
+from grader.intake.roster.table import CsvTable, heading, read_table
 from grader.intake.upload import Upload
 
 # In the order in which they are preferred as the student's id: a course system's own comes first.
@@ -24,80 +24,87 @@ _PARTICIPANT = re.compile(r"(\D+?) *(\d+)")  # Moodle's "Participant 123", in an
 _TITLE_ROWS = 20  # the most that may stand above the header
 
 
-class Person(Struct, frozen=True):
+class RosterEntry(Struct, frozen=True):
+    """One student, with every id that their row gives. The course system's own id comes first."""
+
     ids: tuple[str, ...]
     name: str = ""
 
     @property
     def shown(self) -> str:
+        """The student as messages name them: "ID" or "ID (Name)"."""
         return self.ids[0] + (f" ({self.name})" if self.name and self.name != self.ids[0] else "")
 
 
 class Roster:
-    def __init__(self, people: Iterable[Person]) -> None:
+    """The students of a class, to be matched with uploads by id, email address or name."""
+
+    def __init__(self, people: Iterable[RosterEntry]) -> None:
         self.people = tuple(people)
-        self._by_id: dict[str, Person] = {}
+        self._by_id: dict[str, RosterEntry] = {}
         # An id that is spelled out comes before one that is inferred from an email address.
         for whole in (True, False):
             for person in self.people:
                 for id in person.ids:
                     self._by_id.setdefault(id_key(id if whole else id.partition("@")[0]), person)
-        self._by_name: dict[str, Person | None] = {"": None}
+        self._by_name: dict[str, RosterEntry | None] = {"": None}
         for person in self.people:
             key = name_key(person.name)
             self._by_name[key] = None if key in self._by_name else person  # namesakes tell nothing
 
     def absent(self, uploads: Iterable[Upload]) -> tuple[str, ...]:
-        """Those with no upload, each as "ID" or "ID (Name)"."""
+        """Returns the students with no upload, each as "ID" or "ID (Name)"."""
         present = {self._person_of(upload) for upload in uploads}
         return tuple(person.shown for person in self.people if person not in present)
 
     def strangers(self, uploads: Iterable[Upload]) -> tuple[str, ...]:
-        """The uploads of students who are not on the roster."""
+        """Returns the ids of the uploads that match nobody on the roster."""
         return tuple(upload.student for upload in uploads if self._person_of(upload) is None)
 
     def name_of(self, student: str) -> str:
+        """Returns the name of the student with this id, or ""."""
         person = self._by_id.get(id_key(student))
         return person.name if person else ""
 
-    def _person_of(self, upload: Upload) -> Person | None:
+    def _person_of(self, upload: Upload) -> RosterEntry | None:
         ids = (upload.student, *upload.aliases, *(alias.partition("@")[0] for alias in upload.aliases))
         by_name = (self._by_name.get(name_key(name)) for name in (upload.name, upload.student))
         return next(filter(None, (*(self._by_id.get(id_key(id)) for id in ids), *by_name)), None)
 
 
 def id_key(id: str) -> str:
-    """Spreadsheets drop a number's leading zeros, and some add ".0"."""
+    """Returns an id in a form to compare. Spreadsheets drop a number's leading zeros, and some add ".0"."""
     key = folded(id).removeprefix("'")
     return number[1] if (number := re.fullmatch(r"0*(\d+)(\.0+)?", key)) else key
 
 
 def name_key(name: str) -> str:
-    """The same for "Last, First" and "First Last"."""
+    """Returns a name in a form to compare, which is the same for "Last, First" and "First Last"."""
     words = sorted(re.findall(r"\w+", folded(name).replace("_", " ")))
     return f"name:{' '.join(words)}" if words else ""
 
 
 def read_roster(path: Path) -> Roster:
+    """Reads a roster file. Raises UsageError if it lists nobody, or if its column of ids is unclear."""
     table = read_table(Path(path))
     rows = table.values
     starts = (find(rows) for find in (moodle_header, blackboard_header, header_row))
     start = next((start for start in starts if start is not None), None)
-    people = _unheaded(table) if start is None else list(people_by_row(table, start).values())
+    people = _read_id_list(table) if start is None else list(people_by_row(table, start).values())
     if not people:
         raise UsageError(f"{path} lists no students")
     return Roster(dict.fromkeys(people))
 
 
 def header_row(rows: Sequence[list[str]]) -> int | None:
-    """Of the first rows, the one with the most headings that we know."""
+    """Returns the row, among the first few, with the most headings that we know."""
     patterns = (*_ID_HEADINGS, _NAME_HEADING, *_NAME_PARTS)
     known = [sum(len(_columns(row, pattern)) for pattern in patterns) for row in rows[:_TITLE_ROWS]]
     return known.index(max(known)) if any(known) else None
 
 
 def moodle_header(rows: Sequence[list[str]]) -> int | None:
-    """Moodle translates its headings, but its first column is known by its values."""
+    """Returns the header row of a Moodle worksheet. If it is translated, the first column's values give it away."""
     for start, header in enumerate(rows[:_TITLE_ROWS]):
         if {"identifier", "grade"} <= set(map(heading, header)):
             return start
@@ -109,13 +116,13 @@ def moodle_header(rows: Sequence[list[str]]) -> int | None:
 
 
 def blackboard_header(rows: Sequence[list[str]]) -> int | None:
-    """In any language, an assignment's heading ends in "|NUMBER"."""
+    """Returns the header row of a Blackboard gradebook. In any language, an assignment's heading ends in "|NUMBER"."""
     marked = (start for start, row in enumerate(rows[:_TITLE_ROWS]) if any(re.search(r"\|\d+$", t) for t in row))
     return next(marked, None)
 
 
-def people_by_row(table: Table, start: int) -> dict[int, Person]:
-    """The students below the header."""
+def people_by_row(table: CsvTable, start: int) -> dict[int, RosterEntry]:
+    """Returns the students below the header row `start`, by row."""
     rows = table.values
     header = rows[start]
     name_columns = _columns(header, _NAME_HEADING)[:1] or [
@@ -141,7 +148,7 @@ def people_by_row(table: Table, start: int) -> dict[int, Person]:
             ids.insert(0, participant[2])
         ids = list(dict.fromkeys(filter(None, ids))) or [name]
         if name_key(ids[0]) and row != header and _NOT_STUDENTS.isdisjoint(map(name_key, (name, row[0]))):
-            people[number] = Person(tuple(ids), name)
+            people[number] = RosterEntry(tuple(ids), name)
     return people
 
 
@@ -153,11 +160,11 @@ def _columns(header: list[str], pattern: re.Pattern[str]) -> list[int]:
     return [number for number, title in enumerate(header) if pattern.fullmatch(heading(title))]
 
 
-def _unheaded(table: Table) -> list[Person]:
+def _read_id_list(table: CsvTable) -> list[RosterEntry]:
     rows = [[value for value in row if value] for row in table.values if not row[0].startswith("#")]
     if any(len(row) > 1 for row in rows):
         raise UsageError(
             f"{table.path}: no column is headed id, username, email or name, so it is not clear which holds the "
             "students. Add a header such as `id,name`, or list one id on each line"
         )
-    return [Person((row[0],)) for row in rows]
+    return [RosterEntry((row[0],)) for row in rows]
