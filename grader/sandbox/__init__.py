@@ -1,11 +1,17 @@
-"""Confines the compilers and the student's program. docs/sandbox.md says what this does and does not stop."""
+"""Confines the compilers and the student's program. docs/sandbox.md says what this does and does not stop.
+
+- `policy.py` declares what a program may touch and use.
+- `process.py` starts a program under a policy, and `usage.py` measures it from outside.
+- `layers.py` finds which protections this machine has: Landlock (`landlock.py`), seccomp, or `unprivileged_user.py`.
+- `native/` has the C++ that applies them, and `toolchain.py` builds it.
+"""
 
 from grader.sandbox.layers import confine, hides_private_files, missing_layers
 from grader.sandbox.policy import Limit, Limits, Policy
-from grader.sandbox.process import Child, Finished, run, start
+from grader.sandbox.process import ConfinedProcess, Finished, run, start
 
 __all__ = [
-    "Child",
+    "ConfinedProcess",
     "Finished",
     "Limit",
     "Limits",

@@ -21,13 +21,13 @@ _WRITE = _READ | _WRITE_FILE | _REMOVE_FILE | _MAKE_REGULAR | _TRUNCATE
 
 @cache
 def version() -> int:
-    """0 where there is no Landlock."""
+    """Returns the version of this kernel's Landlock, or 0 if it has none."""
     return max(0, int(LIBC.syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), 1)))
 
 
 @contextmanager
 def ruleset(folder: Path, readable: Iterable[str | Path]) -> Iterator[int]:
-    """A descriptor for the rules, or -1 where there is no Landlock."""
+    """Yields a descriptor for rules that allow writing in `folder` and reading `readable`; -1 without Landlock."""
     if not version():
         yield -1
         return

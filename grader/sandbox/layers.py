@@ -1,4 +1,4 @@
-"""Which layers this machine has, and turning a policy into their settings."""
+"""Finds which protections this machine has, and turns a policy into their settings."""
 
 import ctypes
 import errno
@@ -12,15 +12,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.sandbox import landlock, stranger
+from grader.sandbox import landlock, unprivileged_user
 from grader.sandbox.policy import Policy
 from grader.sandbox.toolchain import confining_library, toolchain
 
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 
 
-class Settings(NamedTuple):
-    """As in confine.h."""
+class ConfineSettings(NamedTuple):
+    """The fields of `Settings` in native/confine.h, in the same order."""
 
     ruleset: int
     seccomp: int
@@ -32,22 +32,24 @@ class Settings(NamedTuple):
 
 
 def missing_layers() -> tuple[str, ...]:
+    """Returns the names of the protections that this kernel lacks."""
     present = {"Landlock": landlock.version() > 0, "seccomp": _has_seccomp()}
     return tuple(name for name, found in present.items() if not found)
 
 
 def hides_private_files() -> bool:
-    """Whether files that only this user may read are out of a confined program's reach, by Landlock or otherwise."""
-    return landlock.version() > 0 or stranger.is_possible()
+    """Returns whether a confined program is kept from files that only this user may read."""
+    return landlock.version() > 0 or unprivileged_user.is_possible()
 
 
 @contextmanager
-def settings(policy: Policy, *also_readable: str) -> Iterator[Settings]:
+def settings(policy: Policy, *also_readable: str) -> Iterator[ConfineSettings]:
+    """Yields the settings that enforce a policy. Their Landlock descriptor stays open for the `with` block."""
     limits = policy.limits
-    user = stranger.admit(policy) if not landlock.version() and stranger.is_possible() else -1
+    user = unprivileged_user.admit(policy) if not landlock.version() and unprivileged_user.is_possible() else -1
     with landlock.ruleset(policy.folder, (*toolchain().readable, *policy.readable, *also_readable)) as ruleset:
         cpu_seconds = math.ceil(limits.cpu_seconds)
-        yield Settings(
+        yield ConfineSettings(
             ruleset,
             int(_has_seccomp()),
             user,
@@ -59,6 +61,7 @@ def settings(policy: Policy, *also_readable: str) -> Iterator[Settings]:
 
 
 def environment(policy: Policy) -> dict[str, str]:
+    """Returns all the environment variables that a confined program gets."""
     # One arena, since each further one takes 64 MiB of the address space that we limit.
     folder = str(policy.folder.absolute())
     return {"PATH": toolchain().search_path, "TMPDIR": folder, "LC_ALL": "C", "MALLOC_ARENA_MAX": "1"}
@@ -97,5 +100,5 @@ def _blank_descriptors(kept: Collection[int]) -> None:
 
 @cache
 def _has_seccomp() -> bool:
-    """A kernel with filters gets as far as reading this one, which is at no address."""
+    """Returns whether the kernel has seccomp filters. If so, it fails with EFAULT on reading a null one."""
     return bool(landlock.LIBC.prctl(_PR_SET_SECCOMP, _MODE_FILTER, None, 0, 0)) and ctypes.get_errno() == errno.EFAULT

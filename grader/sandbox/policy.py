@@ -10,6 +10,8 @@ Limit = Literal["", "cpu", "idle", "output", "memory"]
 
 
 class Limits(Struct, frozen=True):
+    """How much a confined program may use."""
+
     cpu_seconds: float = 20
     idle_seconds: float = 5  # asleep or blocked; waiting for a core on a busy machine does not count
     memory_bytes: int = 2048 * MIB  # address space, of each process
@@ -19,6 +21,8 @@ class Limits(Struct, frozen=True):
 
 
 class Policy(Struct, frozen=True):
+    """The files that a confined program may reach, and its limits."""
+
     folder: Path  # the working folder, and the only place that may be written
     readable: tuple[Path, ...] = ()  # beyond the toolchain and the system's libraries
     limits: Limits = Limits()

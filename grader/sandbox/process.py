@@ -1,4 +1,4 @@
-"""Starting a confined program, and watching its limits."""
+"""Starts a confined program, and watches its limits."""
 
 import errno
 import os
@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,67 +22,78 @@ from grader.sandbox.policy import Limit, Policy
 from grader.sandbox.toolchain import launcher, toolchain
 
 Stream = int | IO[Any] | None
-_LOOK_EVERY = 0.05
+_CHECK_EVERY = 0.05
 _LONGEST_GAP = 0.5  # after a longer one the grader itself was busy or suspended, which is not the program's idleness
 _MAX_TASKS = 300  # only reached where the launcher cannot ration them
-_SIGNALLED: dict[int | None, Limit] = {-signal.SIGXCPU: "cpu", -signal.SIGXFSZ: "output"}
+_LIMIT_SIGNALS: dict[int | None, Limit] = {-signal.SIGXCPU: "cpu", -signal.SIGXFSZ: "output"}
 # A refused allocation is no event that we could see, and a compiler's driver hides how its passes ended.
-_LAST_WORDS: dict[Limit, re.Pattern[bytes]] = {
+_LIMIT_MESSAGES: dict[Limit, re.Pattern[bytes]] = {
     "memory": re.compile(rb"^(cc1plus: out of memory|virtual memory exhausted|  what\(\):  std::bad_alloc)", re.M),
     "cpu": re.compile(rb"^\S+: [a-z ]+: CPU time limit exceeded", re.M),
     "output": re.compile(rb"^\S+: [a-z ]+: (ld terminated with signal \d+ \[)?File size limit exceeded", re.M),
 }
 _NO_SPACE = re.compile(rb"No space left on device")
-_STARVED = re.compile(
+_OUT_OF_RESOURCES = re.compile(
     rb"^(g\+\+|collect2): fatal error: (Killed signal|ld terminated with signal 9|.*v?fork: ).*", re.M
 )
-_LEAST_ROOM = 1 << 20
+_LEAST_DISK_SPACE = 1 << 20
 
 
 class Finished(Struct, frozen=True):
+    """How a confined program ended, and what it printed. `limit` is the one that stopped it, if any."""
+
     status: int  # negative for a signal
     stdout: bytes
     stderr: bytes
     limit: Limit = ""
 
 
-class _Launcher(subprocess.Popen[bytes]):
+class _LauncherProcess(subprocess.Popen[bytes]):
+    """The process of native/launcher.cpp, which starts the program and stays as its parent."""
+
     def kill(self) -> None:
-        """The launcher must live long enough to kill the program and all that it started."""
+        """Asks the launcher to stop. It must live long enough to kill the program and all that it started."""
         self.terminate()
 
 
-class Child:
-    """A running program. `process` ends with the program's own status."""
+class ConfinedProcess:
+    """A running program. `process` is its launcher, which ends with the program's own status."""
 
     def __init__(self, process: subprocess.Popen[bytes], policy: Policy, started: float) -> None:
         self.process = process
         self._policy = policy
         self._started = started
-        self._looked = time.monotonic()
+        self._checked_at = time.monotonic()
         self._idle_since_active = 0.0
-        self._active_at = self._looked
+        self._active_at = self._checked_at
         self._limit: Limit = ""
 
-    def active(self) -> None:
+    def reset_idle_time(self) -> None:
         """Resets the idle clock: the program has been waiting for us, or has just spoken."""
         self._idle_since_active = 0.0
         self._active_at = time.monotonic()
 
-    def exceeded(self) -> Limit:
-        """The limit that the program has passed, if any. Cheap; call it a few times a second while waiting."""
+    def exceeded_limit(self) -> Limit:
+        """Returns the limit that the program has passed, or "". Call it a few times a second while waiting."""
         if not self._limit and self.process.poll() is not None:
-            self._limit = _SIGNALLED.get(self.process.returncode, "")
-        elif not self._limit and time.monotonic() - self._looked >= _LOOK_EVERY:
-            self._limit = self._look()
+            self._limit = _LIMIT_SIGNALS.get(self.process.returncode, "")
+        elif not self._limit and time.monotonic() - self._checked_at >= _CHECK_EVERY:
+            self._limit = self._check_limits()
         return self._limit
 
-    def _look(self) -> Limit:
+    def send_signal(self, number: int) -> None:
+        """Sends a signal to the program itself, not to its launcher, if it is still running."""
+        if self.process.poll() is None:
+            with suppress(OSError):
+                for program in usage.children_of(Path(f"/proc/{self.process.pid}/task/{self.process.pid}")):
+                    os.kill(program, number)
+
+    def _check_limits(self) -> Limit:
         now, limits = time.monotonic(), self._policy.limits
         used = usage.of_processes(self.process.pid)
         if not used.is_runnable:
-            self._idle_since_active += min(now - max(self._looked, self._active_at), _LONGEST_GAP)
-        self._looked = now
+            self._idle_since_active += min(now - max(self._checked_at, self._active_at), _LONGEST_GAP)
+        self._checked_at = now
         if used.cpu_seconds >= limits.cpu_seconds:
             return "cpu"
         if used.tasks > _MAX_TASKS:
@@ -101,14 +112,17 @@ def start(
     stdin: Stream = subprocess.DEVNULL,
     stdout: Stream = subprocess.DEVNULL,
     stderr: Stream = subprocess.DEVNULL,
-) -> Iterator[Child]:
-    """Raises OSError if the program cannot be started, which is never the student's doing."""
-    program, started = _located(command[0], policy.folder), time.time()
-    _need_room(policy.folder, _LEAST_ROOM)
+) -> Iterator[ConfinedProcess]:
+    """Starts a program under a policy, and kills it when the `with` block ends.
+
+    Raises OSError if the program cannot be started, which is never the student's doing.
+    """
+    program, started = _find_program(command[0], policy.folder), time.time()
+    _require_disk_space(policy.folder, _LEAST_DISK_SPACE)
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as report:
         with os.fdopen(writing, "wb"), settings(policy, program) as given:
-            process = _Launcher(
+            process = _LauncherProcess(
                 [launcher(), *map(str, (os.getpid(), writing, *given)), program, *command[1:]],
                 cwd=policy.folder,
                 env=environment(policy),
@@ -122,39 +136,41 @@ def start(
             try:
                 if failure := report.read():
                     raise OSError(f"The sandbox could not start a program: {os.fsdecode(failure)}")
-                yield Child(process, policy, started)
+                yield ConfinedProcess(process, policy, started)
             finally:
                 process.kill()
 
 
 def run(command: Sequence[str | Path], policy: Policy, stdin: bytes = b"") -> Finished:
+    """Runs a program under a policy until it ends or passes a limit."""
     with tempfile.TemporaryFile() as given:
         given.write(stdin)
         given.seek(0)
         with start(command, policy, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
-            stdout, stderr, limit = _collect(child, policy.limits.output_bytes)
+            stdout, stderr, limit = _read_output(child, policy.limits.output_bytes)
     status = child.process.returncode
     if status and not limit:
         _raise_if_the_machine_failed(stderr[-2000:], policy)
-        limit = next((name for name, words in _LAST_WORDS.items() if words.search(stderr[-2000:])), "")
+        limit = next((name for name, words in _LIMIT_MESSAGES.items() if words.search(stderr[-2000:])), "")
     return Finished(status, stdout, stderr, limit)
 
 
-def _raise_if_the_machine_failed(last_words: bytes, policy: Policy) -> None:
-    """A build that a full disk or the out-of-memory killer stopped must not pass for a student's compile error."""
-    if _NO_SPACE.search(last_words):
-        _need_room(policy.folder, policy.limits.file_bytes)
-    if policy.limits.may_spawn and (words := _STARVED.search(last_words)):
+def _raise_if_the_machine_failed(last_errors: bytes, policy: Policy) -> None:
+    """Raises OSError if a full disk or the out-of-memory killer stopped a build, which is no compile error."""
+    if _NO_SPACE.search(last_errors):
+        _require_disk_space(policy.folder, policy.limits.file_bytes)
+    if policy.limits.may_spawn and (words := _OUT_OF_RESOURCES.search(last_errors)):
         raise OSError(f"This machine is short of memory or processes: {os.fsdecode(words[0])}")
 
 
-def _need_room(folder: Path, wanted: int) -> None:
+def _require_disk_space(folder: Path, wanted: int) -> None:
     disk = shutil.disk_usage(folder)
     if disk.total and disk.free < wanted:  # some file systems give no figures
         raise OSError(errno.ENOSPC, "The disk is full", str(folder))
 
 
-def _collect(child: Child, room: int) -> tuple[bytes, bytes, Limit]:
+def _read_output(child: ConfinedProcess, room: int) -> tuple[bytes, bytes, Limit]:
+    """Reads up to `room` bytes of output until the program ends. Returns stdout, stderr and any limit passed."""
     stdout, stderr = bytearray(), bytearray()
     limit: Limit = ""
     with selectors.PollSelector() as pipes:
@@ -164,18 +180,18 @@ def _collect(child: Child, room: int) -> tuple[bytes, bytes, Limit]:
         pause = 0.0001
         while not limit and (pipes.get_map() or child.process.poll() is None):
             if not pipes.get_map():  # it has closed its output, and is most likely about to end
-                time.sleep(pause := min(2 * pause, _LOOK_EVERY))
-            for key, _ in pipes.select(_LOOK_EVERY if pipes.get_map() else 0):
+                time.sleep(pause := min(2 * pause, _CHECK_EVERY))
+            for key, _ in pipes.select(_CHECK_EVERY if pipes.get_map() else 0):
                 chunk = os.read(key.fd, 65_536)
                 key.data.extend(chunk[: max(room, 0)])
                 room -= len(chunk)
                 if not chunk:
                     pipes.unregister(key.fileobj)
-            limit = "output" if room < 0 else child.exceeded()
-    return bytes(stdout), bytes(stderr), limit or child.exceeded()
+            limit = "output" if room < 0 else child.exceeded_limit()
+    return bytes(stdout), bytes(stderr), limit or child.exceeded_limit()
 
 
-def _located(name: str | Path, folder: Path) -> str:
+def _find_program(name: str | Path, folder: Path) -> str:
     if os.sep in str(name):
         return str(folder.absolute() / name)
     found = shutil.which(name, path=toolchain().search_path) or shutil.which(name)

@@ -1,4 +1,4 @@
-"""What a confined program is using, seen from outside."""
+"""Measures what a confined program is using, from outside it."""
 
 import os
 from collections import deque
@@ -11,14 +11,16 @@ _ENTRY_BYTES = 16_384  # what a file is charged at least, so that empty ones are
 _OLD_ENTRIES = 2_000  # under `mmgrade run` the folder is the user's own, and may be vast
 
 
-class Usage(NamedTuple):
+class ProcessUsage(NamedTuple):
+    """What a process and its descendants use. `tasks` counts threads and processes."""
+
     cpu_seconds: float
     tasks: int
     is_runnable: bool  # working, waiting for a core, or waiting for the disk
 
 
-def of_processes(root: int) -> Usage:
-    """Of a process and all below it."""
+def of_processes(root: int) -> ProcessUsage:
+    """Returns the usage of a process and all its descendants."""
     ticks, states, waiting = 0, [], [root]
     while waiting:
         process = Path(f"/proc/{waiting.pop()}")
@@ -27,12 +29,12 @@ def of_processes(root: int) -> Usage:
             for task in (process / "task").iterdir():
                 with suppress(OSError, IndexError):
                     states.append(_status(task)[0])
-                    waiting += _children(task)
-    return Usage(ticks / _TICKS, len(states), b"R" in states or b"D" in states)
+                    waiting += children_of(task)
+    return ProcessUsage(ticks / _TICKS, len(states), b"R" in states or b"D" in states)
 
 
 def bytes_written(folder: Path, since: float) -> int:
-    """The size of the files in the folder that have changed since then."""
+    """Returns the size of the files in the folder that have changed since that time."""
     total, old, waiting = 0, 0, deque([str(folder)])
     while waiting and old < _OLD_ENTRIES:
         with suppress(OSError), os.scandir(waiting.popleft()) as entries:
@@ -48,11 +50,12 @@ def bytes_written(folder: Path, since: float) -> int:
 
 
 def _status(task: Path) -> list[bytes]:
-    """The fields after the program's name, which may itself hold spaces and brackets."""
+    """Returns the fields of /proc's `stat` file after the name, which may itself hold spaces and brackets."""
     return (task / "stat").read_bytes().rpartition(b")")[2].split()
 
 
-def _children(task: Path) -> list[int]:
+def children_of(task: Path) -> list[int]:
+    """Returns the ids of the processes that a thread has started. `task` is its folder in /proc."""
     try:
         return [int(word) for word in (task / "children").read_bytes().split()]
     except FileNotFoundError:  # a kernel built without that file

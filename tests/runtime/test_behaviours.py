@@ -10,10 +10,11 @@ import pytest
 from msgspec.structs import replace
 
 from grader.cuda.devices.cpu import CpuDevice
-from grader.cuda.runtime import launch_refusal, recorder
-from grader.cuda.runtime.budget import Budget
-from grader.cuda.runtime.channel import MAGIC, REQUEST
+from grader.cuda.runtime import launch_refusal
 from grader.cuda.runtime.context import HANDLERS
+from grader.cuda.runtime.host.channel import MAGIC, REQUEST
+from grader.cuda.runtime.limits import RunLimits
+from grader.cuda.runtime.state import recorder
 from grader.sandbox import Limits
 
 RIGHT = {
@@ -38,7 +39,7 @@ RIGHT = {
     "halves": " ".join(f"{np.float16(value):g}" for value in (0.1, -3e-6, np.inf)),
     "thread": "9",
     "timing": "0.02",
-    "properties": "1024 32 49152 64 8 1024",
+    "properties": "1024 32 49152 64 6 1024",
     "printing": "host 1\nkernel 1\nhost 2\nkernel 2",
 }
 # What the host then sees: never the result.
@@ -61,8 +62,8 @@ def program(build):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    budget = Budget(Limits(cpu_seconds=0.3, idle_seconds=0.3), launches=50, requests=500)
-    monkeypatch.setattr(Budget, "of", lambda job: budget)
+    budget = RunLimits(Limits(cpu_seconds=0.3, idle_seconds=0.3), launches=50, requests=500)
+    monkeypatch.setattr(RunLimits, "of", lambda job: budget)
 
 
 @pytest.mark.parametrize("name", RIGHT)

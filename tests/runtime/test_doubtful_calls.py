@@ -8,7 +8,7 @@ import yaml
 
 from grader.cuda.native import INCLUDE
 from grader.cuda.runtime.context import HANDLERS
-from grader.cuda.runtime.failures import Error
+from grader.cuda.runtime.errors import CudaError
 from grader.paths import PACKAGE, TEMPLATES
 
 HERE = Path(__file__).parent
@@ -38,9 +38,9 @@ def test_the_header_and_the_runtime_agree():
     forwarded = set(re.findall(r"^cudaError_t (\w+)\(", (INCLUDE / "cuda_runtime_api.h").read_text(), re.M))
     assert forwarded == HANDLERS.keys() - {"launch"}
     codes = dict(re.findall(r"X\((cudaError\w+), (\d+),", (INCLUDE / "driver_types.h").read_text()))
-    assert all(int(codes[error.spelled]) == error for error in Error if error)
+    assert all(int(codes[error.full_name]) == error for error in CudaError if error)
 
 
 def test_every_cause_has_its_sentence():
     text = "".join(path.read_text() for path in (PACKAGE / "cuda" / "runtime").rglob("*.py"))
-    assert set(re.findall(r'Refused\("([\w-]+)"', text)) <= CAUSES.keys()
+    assert set(re.findall(r'CallFailed\("([\w-]+)"', text)) <= CAUSES.keys()

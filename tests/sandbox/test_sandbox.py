@@ -16,7 +16,7 @@ from support import ROOT
 
 from grader import sandbox
 from grader.sandbox import Limits, Policy
-from grader.sandbox.toolchain import around
+from grader.sandbox.toolchain import excluding
 
 pytestmark = pytest.mark.skipif(bool(sandbox.missing_layers()), reason="needs Landlock and seccomp")
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
@@ -243,7 +243,7 @@ def test_waiting_for_a_core_is_not_idleness(probe, scratch):
                 os.sched_setscheduler(program.pid, os.SCHED_IDLE, os.sched_param(0))
                 for _ in range(10):
                     time.sleep(0.06)
-                    assert child.exceeded() == ""
+                    assert child.exceeded_limit() == ""
                 hog.kill()
         finally:
             hog.kill()
@@ -253,8 +253,8 @@ def test_activity_resets_the_idle_clock(probe, scratch):
     with sandbox.start([probe, "doze"], Policy(scratch, limits=Limits(idle_seconds=0.6))) as child:
         for _ in range(14):
             time.sleep(0.06)
-            assert child.exceeded() == ""
-            child.active()
+            assert child.exceeded_limit() == ""
+            child.reset_idle_time()
 
 
 def compiled(scratch, source, **limits):
@@ -283,7 +283,7 @@ def test_a_package_installed_among_the_libraries_stays_private(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "alias").symlink_to("python3")
-    readable = around(tmp_path, {tmp_path / "python3/site-packages"})
+    readable = excluding(tmp_path, {tmp_path / "python3/site-packages"})
     assert sorted(os.path.relpath(path, tmp_path) for path in readable) == ["gcc", "libc.so", "python3/os.py"]
 
 
@@ -322,7 +322,7 @@ def test_without_seccomp_it_says_so_and_files_stay_private(probe, scratch, canar
 
 
 @as_root
-def test_without_landlock_root_runs_code_as_a_stranger(probe, scratch, canary, tmp_path):
+def test_without_landlock_root_runs_code_as_an_unprivileged_user(probe, scratch, canary, tmp_path):
     script = """
         policy = Policy(Path(sys.argv[2]), (Path(sys.argv[1]),), Limits(may_spawn=True))
         Path(sys.argv[2], "a.cpp").write_text("int f() { return 1; }")

@@ -1,4 +1,4 @@
-// The student's end of the pipe to the runtime. grader/cuda/runtime/channel.py is the other end, and describes the protocol.
+// The student's end of the pipe to the runtime. The other end, with the protocol, is runtime/host/channel.py.
 #pragma once
 
 #include <stddef.h>

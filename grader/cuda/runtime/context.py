@@ -1,4 +1,4 @@
-"""The state of CUDA in one run, and how a call is served: its handler, its error and its line in the trace."""
+"""The state of CUDA in one run, and the serving of one CUDA call."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -7,120 +7,151 @@ from msgspec.structs import replace
 
 from grader.cuda.compiler.artefacts import Symbol
 from grader.cuda.devices.interface import Device, Launch
-from grader.cuda.runtime.budget import Budget, Meter
-from grader.cuda.runtime.channel import Channel, Request, garbled
-from grader.cuda.runtime.failures import Error, Frames, Refused
-from grader.cuda.runtime.memory import Memory, Region
-from grader.cuda.runtime.pending import Pending
-from grader.cuda.runtime.program import Program
-from grader.cuda.runtime.recorder import Recorder
-from grader.cuda.runtime.streams import Clock, Streams, Work
+from grader.cuda.runtime.errors import (
+    CallFailed,
+    CallStack,
+    CudaError,
+    broke_protocol,
+)
+from grader.cuda.runtime.host.channel import Channel, HostRequest
+from grader.cuda.runtime.limits import RunLimits, UsageMeter
+from grader.cuda.runtime.state.memory import MemoryBlock, MemoryMap
+from grader.cuda.runtime.state.pending import PendingWork
+from grader.cuda.runtime.state.recorder import CallRecorder
+from grader.cuda.runtime.state.streams import Streams, StreamWork, VectorClock
+from grader.cuda.runtime.state.symbols import HostSymbols
+from grader.cuda.runtime.timing import LaunchTimer
 from grader.cuda.runtime.trace import Call, CallKind
 
-# Takes the context, then as many of the request's words as it names. Returns a code only if it is no new failure.
-Handler = TypeVar("Handler", bound=Callable[..., Error | None])
+# A handler takes the context, and then as many of the call's arguments as it has parameters. It raises CallFailed if
+# the call fails. It returns an error code only to report a state, as cudaGetLastError and cudaStreamQuery do.
+Handler = TypeVar("Handler", bound=Callable[..., CudaError | None])
 
 
-class _Entry(NamedTuple):
+class RegisteredHandler(NamedTuple):
+    """The function that serves a CUDA call, and the kind of call that the trace lists it as."""
+
     kind: CallKind
-    handler: Callable[..., Error | None]
+    handler: Callable[..., CudaError | None]
 
 
-HANDLERS: dict[str, _Entry] = {}  # filled once, as grader/cuda/runtime/calls/ is imported
+HANDLERS: dict[str, RegisteredHandler] = {}  # filled once, as grader/cuda/runtime/calls/ is imported
 
 
 def handles(kind: CallKind, *names: str) -> Callable[[Handler], Handler]:
+    """Returns a decorator that registers a function as the handler of the CUDA calls with these names."""
+
     def register(handler: Handler) -> Handler:
-        HANDLERS.update(dict.fromkeys(names, _Entry(kind, handler)))
+        HANDLERS.update(dict.fromkeys(names, RegisteredHandler(kind, handler)))
         return handler
 
     return register
 
 
-class Context:
-    def __init__(self, program: Program, device: Device, host: Channel, budget: Budget, check_launches: bool) -> None:
-        self.program = program
+class CudaContext:
+    """Everything that handlers work on. `host` is the channel to the program, and `device` runs its kernels."""
+
+    def __init__(
+        self,
+        symbols: HostSymbols,
+        device: Device,
+        host: Channel,
+        limits: RunLimits,
+        check_launches: bool,
+        launch_timer: LaunchTimer,
+    ) -> None:
+        self.symbols = symbols
         self.device = device
         self.host = host
         self.check_launches = check_launches
-        self.meter = Meter(budget)
-        self.memory = Memory(device, host)
-        self.streams = Streams(budget.requests)
-        self.pending = Pending(device, host, self.streams)
-        self.recorder = Recorder()
-        self.request = Request("", (), (), b"", 0)
-        self.frames: Frames = ()  # of the call being served
-        self.last_error = Error.Success
+        self.launch_timer = launch_timer
+        self.meter = UsageMeter(limits)
+        self.memory = MemoryMap(device, host)
+        self.streams = Streams(limits.requests)
+        self.pending = PendingWork(device, host, self.streams)
+        self.recorder = CallRecorder()
+        self.request = HostRequest("", (), (), b"", 0)
+        self.stack: CallStack = ()  # of the call being served
+        self.last_error = CudaError.Success
         # A kernel's fault. Nothing runs after it, and every call that needs the device fails with it.
-        self.sticky = Error.Success
-        self.printed: list[tuple[int, str]] = []  # kernels' output, by the number of the work, until it is waited for
+        self.sticky_error = CudaError.Success
+        self.kernel_output: list[
+            tuple[int, str]
+        ] = []  # kernels' output, by the number of the work, until it is waited for
         self.finished_launches: set[Launch] = set()
-        self.polled: set[int] = set()
-        self.limits = {0: 1024, 1: 1 << 20, 2: 8 << 20}  # by cudaLimit: stack, printf and heap
-        self._variables: dict[Symbol, Region] = {}
+        self.polled: set[int] = set()  # the numbers of the work that a query has already found unfinished
+        self.device_limits = {0: 1024, 1: 1 << 20, 2: 8 << 20}  # by cudaLimit: stack, printf and heap
+        self._variables: dict[Symbol, MemoryBlock] = {}
         self._call = Call("", "other", None)
 
-    def serve(self, request: Request) -> Error:
+    def serve(self, request: HostRequest) -> CudaError:
+        """Calls the handler of a CUDA call, records the call, and returns the error code for the program."""
         if request.name not in HANDLERS:
-            raise garbled()
+            raise broke_protocol()
         kind, handler = HANDLERS[request.name]
-        self.request, self.frames, self._call = request, request.frames, Call(request.name, kind, None)
-        inherited = self.sticky if kind != "query" else Error.Success
+        self.request, self.stack, self._call = request, request.stack, Call(request.name, kind, None)
+        inherited = self.sticky_error if kind != "query" else CudaError.Success
         try:
-            given = handler(self, *request.words[: handler.__code__.co_argcount - 1])
-            if given is not None:
-                return given
-            if inherited and self.sticky:
-                return self.fail(self.sticky, "kernel-fault", inherited=True)
-            return Error.Success
-        except Refused as refusal:
-            self.fail(refusal.error, refusal.cause)
-            return inherited or refusal.error
+            returned = handler(self, *request.words[: handler.__code__.co_argcount - 1])
+            if returned is not None:
+                return returned
+            if inherited and self.sticky_error:
+                return self.fail(self.sticky_error, "kernel-fault", inherited=True)
+            return CudaError.Success
+        except CallFailed as failure:
+            self.fail(failure.error, failure.cause)
+            return inherited or failure.error
         finally:
-            self.recorder.add(self._call, self.frames)
+            self.recorder.add(self._call, self.stack)
 
-    def note(self, **fields: object) -> None:
-        """Adds to the record of the call being served."""
+    def record(self, **fields: object) -> None:
+        """Sets fields of the `Call` record of the call being served."""
         self._call = replace(self._call, **fields)
 
-    def fail(self, error: Error, cause: str, inherited: bool = False) -> Error:
-        self.note(error=error.spelled, cause=cause, inherited=inherited)
-        if error != Error.NotReady:
+    def fail(self, error: CudaError, cause: str, inherited: bool = False) -> CudaError:
+        """Records that the call being served failed, and returns the error."""
+        self.record(error=error.full_name, cause=cause, inherited=inherited)
+        if error != CudaError.NotReady:
             self.last_error = error
         return error
 
-    def give(self, pointer: int, layout: str, *values: float) -> None:
-        """Stores a call's result where the program asked."""
+    def return_value(self, pointer: int, layout: str, *values: float) -> None:
+        """Stores values at one of the call's output pointers. `layout` is a format of the struct module."""
         if not pointer:
-            raise Refused("null-result")
+            raise CallFailed("null-result")
         self.host.store(pointer, layout, *values)
 
-    def enqueue(self, stream: int) -> Work:
-        return self.streams.add(stream, self.frames)
+    def enqueue(self, stream: int) -> StreamWork:
+        """Adds the call being served to a stream, as a new piece of work."""
+        return self.streams.add(stream, self.stack)
 
-    def wait(self, clock: Clock | None = None) -> None:
-        """The host waits for this work, or for all."""
-        clock = self.streams.everything() if clock is None else clock
+    def wait(self, clock: VectorClock | None = None) -> None:
+        """Makes the host wait for this work, or for all work. Its results and its printed output then arrive."""
+        clock = self.streams.all_work() if clock is None else clock
         if not clock:
             return
         self.streams.finish(clock)
-        self.pending.deliver()
+        self.pending.deliver_results()
         finished = self.streams.finished
-        if text := "".join(text for number, text in self.printed if finished[number]):
+        if text := "".join(text for number, text in self.kernel_output if finished[number]):
             self.host.print(text)
-            self.printed = [(number, text) for number, text in self.printed if not finished[number]]
+            self.kernel_output = [(number, text) for number, text in self.kernel_output if not finished[number]]
 
-    def release(self, region: Region) -> None:
-        self.pending.forget(region)
-        self.memory.release(region)
+    def release(self, block: MemoryBlock) -> None:
+        """Frees a block, and forgets any unfinished work on it."""
+        self.pending.forget(block)
+        self.memory.release(block)
 
-    def variable(self, symbol: Symbol) -> Region:
-        """If the device side did not build, or dropped a variable that no kernel uses, plain memory stands in."""
+    def variable(self, symbol: Symbol) -> MemoryBlock:
+        """Returns the memory of a `__device__`, `__constant__` or `__managed__` variable.
+
+        If the device side did not build, or dropped a variable that no kernel uses, plain memory stands in.
+        """
         if symbol not in self._variables:
-            name = self.program.ptx_name(symbol)
+            name = self.symbols.ptx_name(symbol)
             host = self.request.base + symbol.offset if symbol.is_managed else None
             if found := self.device.variable(name) if name else None:
-                self._variables[symbol] = self.memory.add(Region("variable", *found, self.frames, None, host))
+                self._variables[symbol] = self.memory.add(MemoryBlock("variable", *found, self.stack, None, host))
             else:
-                self._variables[symbol] = self.memory.allocate("variable", symbol.size, self.frames)
+                self._variables[symbol] = self.memory.allocate("variable", symbol.size, self.stack)
         return self._variables[symbol]

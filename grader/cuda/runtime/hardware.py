@@ -1,17 +1,23 @@
-"""The GPU that programs are told they have. It is the same on both devices, so that they take the same path."""
+"""The GPU that programs are told they have: a GeForce RTX 3050 Laptop GPU, with the figures that deviceQuery prints.
+
+It is the same on both devices, so that a program takes the same path on each. This GPU was chosen because it has
+asynchronous copies and tensor cores (compute capability 8.6) but few SMs. Programs size their grids by the number of
+SMs, and the CPU device runs every thread.
+"""
 
 from math import prod
 from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.cuda.compiler.nvrtc import ARCHITECTURE
 from grader.cuda.devices.interface import Launch
 from grader.cuda.runtime.trace import LaunchLimit
 from grader.records import Dim3
 
-NAME = "matmul-grader virtual GPU"
-MEMORY_BYTES = 1 << 30
+NAME = "NVIDIA GeForce RTX 3050 Laptop GPU (simulated)"
+COMPUTE_CAPABILITY = 86
+MEMORY_BYTES = 4_294_443_008
+MULTIPROCESSORS = 16
 PITCH_BYTES = 512
 WARP = 32
 MAX_THREADS = 1024
@@ -19,10 +25,9 @@ MAX_BLOCK = (1024, 1024, 64)
 MAX_GRID = (2**31 - 1, 65_535, 65_535)
 SHARED_BYTES = 48 * 1024  # of a block, unless its kernel opts in to more
 MAX_SHARED_BYTES = 99 * 1024
-# Few, since programs size their grids by it and the CPU device runs every thread.
-MULTIPROCESSORS = 8
-_THREADS_PER_SM = 2048
-_BLOCKS_PER_SM = 32
+_RESERVED_SHARED_BYTES = 1024  # which the driver takes for each block
+_THREADS_PER_SM = 1536
+_BLOCKS_PER_SM = 16
 _SHARED_PER_SM = 100 * 1024
 
 # By their number in grader/cuda/native/include/mmgrade_properties.h. Any other is 0.
@@ -37,18 +42,19 @@ ATTRIBUTES = {
     13: 1_500_000,  # clock, in kHz
     14: PITCH_BYTES,
     16: MULTIPROCESSORS,
-    36: 5_000_000,  # memory clock, in kHz
-    37: 256,  # memory bus, in bits
-    38: 4 << 20,  # L2 cache
+    36: 6_001_000,  # memory clock, in kHz
+    37: 128,  # memory bus, in bits
+    38: 1_572_864,  # L2 cache
     39: _THREADS_PER_SM,
     40: 2,  # copy engines
     51: 32,  # alignment of a texture's pitch
-    75: ARCHITECTURE // 10,
-    76: ARCHITECTURE % 10,
+    75: COMPUTE_CAPABILITY // 10,
+    76: COMPUTE_CAPABILITY % 10,
     81: _SHARED_PER_SM,
     82: 65_536,  # registers of an SM
     97: MAX_SHARED_BYTES,
     106: _BLOCKS_PER_SM,
+    111: _RESERVED_SHARED_BYTES,
     **dict.fromkeys((15, 19, 31, 41, 78, 79, 80, 83, 89, 115), 1),  # the features that it has
 }
 
@@ -78,6 +84,7 @@ def launch_refusal(launch: Launch, threads: int = MAX_THREADS, shared: int = MAX
 
 
 def resident_blocks(threads: int, shared_bytes: int) -> int:
-    """How many such blocks fit on one SM. Registers are left out, since PTX does not fix their number."""
+    """Returns how many such blocks fit on one SM. Registers are left out, since PTX does not fix their number."""
     warps = -(-threads // WARP)
-    return min(_BLOCKS_PER_SM, _THREADS_PER_SM // WARP // warps, _SHARED_PER_SM // max(shared_bytes, 1))
+    by_memory = _SHARED_PER_SM // (shared_bytes + _RESERVED_SHARED_BYTES)
+    return min(_BLOCKS_PER_SM, _THREADS_PER_SM // WARP // warps, by_memory)

@@ -33,6 +33,7 @@ class RunMain(Struct, frozen=True):
     folder: Path
     interactive: bool = False  # use our own standard streams, and allow a person's patience
     readable: tuple[Path, ...] = ()  # files outside `folder` that it may read
+    program_name: str = "./matrixmul"  # its argv[0]
 
 
 class Allocation(Struct, frozen=True):

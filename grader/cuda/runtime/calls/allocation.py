@@ -1,128 +1,144 @@
-"""Allocating and freeing."""
+"""The CUDA calls that allocate and free memory."""
 
-from grader.cuda.runtime.context import Context, handles
-from grader.cuda.runtime.failures import Error, Refused
+from grader.cuda.runtime.context import CudaContext, handles
+from grader.cuda.runtime.errors import (
+    CallFailed,
+    CudaError,
+)
 from grader.cuda.runtime.hardware import PITCH_BYTES
-from grader.cuda.runtime.memory import Region
+from grader.cuda.runtime.state.memory import MemoryBlock
 from grader.cuda.runtime.trace import MemoryKind
 
 
 @handles("allocate", "cudaMalloc")
-def allocate(cuda: Context, pointer: int, size: int) -> None:
+def allocate(cuda: CudaContext, pointer: int, size: int) -> None:
+    """Allocates device memory."""
     _allocate(cuda, "device", pointer, size)
 
 
 @handles("allocate", "cudaMallocAsync")
-def allocate_in_stream(cuda: Context, pointer: int, size: int, stream: int) -> None:
+def allocate_in_stream(cuda: CudaContext, pointer: int, size: int, stream: int) -> None:
+    """Allocates device memory, at once, after checking the stream."""
     cuda.streams.stream(stream)
     _allocate(cuda, "device", pointer, size)
 
 
 @handles("allocate", "cudaMallocPitch")
-def allocate_rows(cuda: Context, pointer: int, pitch_pointer: int, width: int, height: int) -> None:
+def allocate_rows(cuda: CudaContext, pointer: int, pitch_pointer: int, width: int, height: int) -> None:
+    """Allocates device memory for rows, each padded to the pitch."""
     pitch = width + -width % PITCH_BYTES
     _allocate(cuda, "device", pointer, pitch * height)
-    cuda.give(pitch_pointer, "Q", pitch if height else 0)
+    cuda.return_value(pitch_pointer, "Q", pitch if height else 0)
 
 
 @handles("allocate", "cudaMallocManaged")
-def allocate_managed(cuda: Context, pointer: int, size: int) -> None:
+def allocate_managed(cuda: CudaContext, pointer: int, size: int) -> None:
+    """Allocates memory that both the host and kernels may use."""
     _allocate(cuda, "managed", pointer, size)
 
 
 @handles("allocate", "cudaMallocHost", "cudaHostAlloc")
-def allocate_pinned(cuda: Context, pointer: int, size: int) -> None:
+def allocate_pinned(cuda: CudaContext, pointer: int, size: int) -> None:
+    """Allocates page-locked host memory, which kernels may use too."""
     _allocate(cuda, "pinned", pointer, size)
 
 
-def _allocate(cuda: Context, kind: MemoryKind, pointer: int, size: int) -> None:
-    cuda.note(size=min(size, (1 << 64) - 1))
-    cuda.give(pointer, "Q", 0)
+def _allocate(cuda: CudaContext, kind: MemoryKind, pointer: int, size: int) -> None:
+    cuda.record(size=min(size, (1 << 64) - 1))
+    cuda.return_value(pointer, "Q", 0)
     if size:
         take = cuda.memory.allocate if kind == "device" else cuda.memory.allocate_mapped
-        region = take(kind, size, cuda.frames)
-        cuda.note(address=region.address)
-        cuda.give(pointer, "Q", region.address)
+        block = take(kind, size, cuda.stack)
+        cuda.record(address=block.address)
+        cuda.return_value(pointer, "Q", block.address)
 
 
 @handles("allocate", "cudaHostRegister")
-def register(cuda: Context, host: int, size: int) -> None:
-    cuda.note(size=size)
+def register(cuda: CudaContext, host: int, size: int) -> None:
+    """Page-locks a range of the host's own memory."""
+    cuda.record(size=size)
     if not size:
-        raise Refused("not-host-memory")
-    cuda.note(address=cuda.memory.register(host, size, cuda.frames).address)
+        raise CallFailed("not-host-memory")
+    cuda.record(address=cuda.memory.register(host, size, cuda.stack).address)
 
 
 @handles("free", "cudaHostUnregister")
-def unregister(cuda: Context, host: int) -> None:
+def unregister(cuda: CudaContext, host: int) -> None:
+    """Undoes cudaHostRegister, after waiting for the device."""
     found = cuda.memory.find(host)
-    if not found or found[0].host != host or found[0].kind != "pinned" or found[0].mapped:
-        raise Refused("not-registered", Error.HostMemoryNotRegistered)
-    cuda.note(address=found[0].address)
+    if not found or found[0].host != host or found[0].kind != "pinned" or found[0].owns_host_pages:
+        raise CallFailed("not-registered", CudaError.HostMemoryNotRegistered)
+    cuda.record(address=found[0].address)
     cuda.wait()
     cuda.release(found[0])
 
 
 @handles("free", "cudaFree")
-def free(cuda: Context, pointer: int) -> None:
-    if region := _to_free(cuda, pointer, pinned=False):
+def free(cuda: CudaContext, pointer: int) -> None:
+    """Frees device or managed memory, after waiting for the device."""
+    if block := _to_free(cuda, pointer, pinned=False):
         cuda.wait()
-        cuda.release(region)
+        cuda.release(block)
 
 
 @handles("free", "cudaFreeAsync")
-def free_in_stream(cuda: Context, pointer: int, stream: int) -> None:
-    if region := _to_free(cuda, pointer, pinned=False):
+def free_in_stream(cuda: CudaContext, pointer: int, stream: int) -> None:
+    """Frees device memory without making the host wait."""
+    if block := _to_free(cuda, pointer, pinned=False):
         cuda.enqueue(stream)
-        cuda.release(region)
+        cuda.release(block)
 
 
 @handles("free", "cudaFreeHost")
-def free_pinned(cuda: Context, pointer: int) -> None:
-    if region := _to_free(cuda, pointer, pinned=True):
+def free_pinned(cuda: CudaContext, pointer: int) -> None:
+    """Frees page-locked memory, after waiting for the device."""
+    if block := _to_free(cuda, pointer, pinned=True):
         cuda.wait()
-        cuda.release(region)
+        cuda.release(block)
 
 
-def _to_free(cuda: Context, pointer: int, pinned: bool) -> Region | None:
-    cuda.note(address=pointer)
+def _to_free(cuda: CudaContext, pointer: int, pinned: bool) -> MemoryBlock | None:
+    """Returns the block that the pointer starts, or None for a null pointer. Any other pointer fails the call."""
+    cuda.record(address=pointer)
     if not pointer:
         return None
     found = cuda.memory.find(pointer)
     if found is None and cuda.memory.was_freed(pointer):
-        raise Refused("freed-twice")
-    if found is None or (found[0].kind == "pinned" and not found[0].mapped):
-        raise Refused("free-of-unpinned" if pinned else "free-of-host-pointer")
-    region, offset = found
-    if region.kind == "variable":
-        raise Refused("free-of-variable")
-    if pinned != (region.kind == "pinned"):
-        raise Refused("free-of-unpinned" if pinned else "free-of-pinned")
+        raise CallFailed("freed-twice")
+    if found is None or (found[0].kind == "pinned" and not found[0].owns_host_pages):
+        raise CallFailed("free-of-unpinned" if pinned else "free-of-host-pointer")
+    block, offset = found
+    if block.kind == "variable":
+        raise CallFailed("free-of-variable")
+    if pinned != (block.kind == "pinned"):
+        raise CallFailed("free-of-unpinned" if pinned else "free-of-pinned")
     if offset:
-        raise Refused("free-of-middle")
-    return region
+        raise CallFailed("free-of-middle")
+    return block
 
 
 @handles("free", "cudaDeviceReset", "cudaThreadExit")
-def reset(cuda: Context) -> None:
+def reset(cuda: CudaContext) -> None:
+    """Frees every allocation, and clears the errors."""
     cuda.wait()
-    for region in cuda.memory.regions:
-        if not region.freed and region.kind != "variable":
-            cuda.release(region)
-    cuda.sticky = cuda.last_error = Error.Success
+    for block in cuda.memory.all_blocks:
+        if not block.freed and block.kind != "variable":
+            cuda.release(block)
+    cuda.sticky_error = cuda.last_error = CudaError.Success
 
 
 @handles("query", "cudaHostGetDevicePointer")
-def device_pointer(cuda: Context, pointer: int, host: int) -> None:
+def device_pointer(cuda: CudaContext, pointer: int, host: int) -> None:
+    """Gives the address at which kernels see page-locked memory."""
     found = cuda.memory.find(host)
     if not found or found[0].host is None:
-        raise Refused("not-pinned")
-    cuda.give(pointer, "Q", found[0].address + found[1])
+        raise CallFailed("not-pinned")
+    cuda.return_value(pointer, "Q", found[0].address + found[1])
 
 
 @handles("other", "cudaMemPrefetchAsync", "cudaMemAdvise", "cudaStreamAttachMemAsync")
-def advise(cuda: Context, pointer: int) -> None:
-    """Hints, which change no result."""
+def advise(cuda: CudaContext, pointer: int) -> None:
+    """Checks that the pointer is to managed memory. These calls are hints, and change no result."""
     found = cuda.memory.find(pointer)
     if not found or found[0].host is None or found[0].kind == "pinned":
-        raise Refused("not-managed")
+        raise CallFailed("not-managed")

@@ -1,4 +1,4 @@
-"""Launching kernels, and asking about them."""
+"""The CUDA calls that launch kernels, or ask about them."""
 
 import struct
 
@@ -8,23 +8,32 @@ from msgspec.structs import replace
 from grader.cuda.compiler.nvrtc import ARCHITECTURE
 from grader.cuda.devices.interface import Fault, Launch, LaunchReport
 from grader.cuda.runtime import hardware
-from grader.cuda.runtime.budget import KILLED, MIB
-from grader.cuda.runtime.channel import garbled, signed
-from grader.cuda.runtime.context import Context, handles
-from grader.cuda.runtime.failures import Ended, Error, Refused
-from grader.cuda.runtime.memory import Region
-from grader.cuda.runtime.pending import Use, differing
-from grader.cuda.runtime.program import Function
-from grader.cuda.runtime.streams import Work
+from grader.cuda.runtime.context import CudaContext, handles
+from grader.cuda.runtime.errors import (
+    KILLED,
+    CallFailed,
+    CudaError,
+    RunEnded,
+    broke_protocol,
+    flooded,
+    unsupported,
+)
+from grader.cuda.runtime.host.channel import signed
+from grader.cuda.runtime.limits import MIB
+from grader.cuda.runtime.state.memory import MemoryBlock
+from grader.cuda.runtime.state.pending import WordUse, differing_words
+from grader.cuda.runtime.state.streams import StreamWork
+from grader.cuda.runtime.state.symbols import KernelAttributes
+from grader.cuda.runtime.timing import NOMINAL_MILLISECONDS
 from grader.cuda.runtime.trace import Ending
 from grader.records import Dim3
 
 _STICKY = {
-    "illegal-address": Error.IllegalAddress,
-    "stack-overflow": Error.IllegalAddress,
-    "misaligned": Error.MisalignedAddress,
-    "assert": Error.Assert,
-    "trap": Error.LaunchFailure,
+    "illegal-address": CudaError.IllegalAddress,
+    "stack-overflow": CudaError.IllegalAddress,
+    "misaligned": CudaError.MisalignedAddress,
+    "assert": CudaError.Assert,
+    "trap": CudaError.LaunchFailure,
 }
 _MAX_UNPRINTED = 8 * MIB
 _MAX_DYNAMIC_SHARED = 8  # a cudaFuncAttribute
@@ -32,57 +41,59 @@ _REGISTERS = 32  # a usual number; PTX does not fix it
 
 
 @handles("launch", "launch")
-def launch(cuda: Context) -> None:
-    """`kernel<<<...>>>(...)`. The request comes from the kernel's stub, so the stack says which kernel it is."""
-    stubs = (cuda.program.symbol_at(frame, "kernel") for frame in cuda.frames)
+def launch(cuda: CudaContext) -> None:
+    """Serves `kernel<<<...>>>(...)`. The request comes from the kernel's stub, so the stack says which it is."""
+    stubs = (cuda.symbols.at(frame, "kernel") for frame in cuda.stack)
     depth, symbol = next(((depth, stub) for depth, stub in enumerate(stubs) if stub), (0, None))
     if symbol is None:
-        raise Ended(Ending("unsupported", KILLED, cause="unknown-kernel"))
-    cuda.frames = cuda.frames[depth + 1 :]
-    function = cuda.program.function(symbol)
-    cuda.note(name=function.name)
+        raise unsupported("unknown-kernel")
+    cuda.stack = cuda.stack[depth + 1 :]
+    kernel = cuda.symbols.kernel(symbol)
+    cuda.record(name=kernel.name)
     configured, *configuration = cuda.request.words
     if not configured:
-        raise Refused("not-configured", Error.MissingConfiguration)
-    _launch(cuda, function, configuration, _unpacked(cuda.request.payload))
+        raise CallFailed("not-configured", CudaError.MissingConfiguration)
+    _launch(cuda, kernel, configuration, _split_arguments(cuda.request.payload))
 
 
 @handles("launch", "cudaLaunchKernel")
-def launch_by_address(cuda: Context, address: int, table: int) -> None:
-    function = _function(cuda, address)
-    cuda.note(name=function.name)
-    sizes = function.parameter_sizes or ()
+def launch_by_address(cuda: CudaContext, address: int, table: int) -> None:
+    """Launches the kernel whose stub is at `address`. `table` points to a pointer for each argument."""
+    kernel = _kernel_at(cuda, address)
+    cuda.record(name=kernel.name)
+    sizes = kernel.parameter_sizes or ()
     pointers = struct.unpack(f"{len(sizes)}Q", cuda.host.read(table, 8 * len(sizes)))
     arguments = [cuda.host.read(pointer, size) for pointer, size in zip(pointers, sizes, strict=True)]
-    _launch(cuda, function, list(cuda.request.words[2:]), arguments)
+    _launch(cuda, kernel, list(cuda.request.words[2:]), arguments)
 
 
-def _unpacked(payload: bytes) -> list[bytes]:
+def _split_arguments(payload: bytes) -> list[bytes]:
+    """Returns the arguments in a payload, where each is its size in four bytes and then its bytes."""
     arguments, at = [], 0
     while at < len(payload):
         end = at + 4 + int.from_bytes(payload[at : at + 4], "little")
         if end > len(payload):
-            raise garbled()
+            raise broke_protocol()
         arguments.append(payload[at + 4 : end])
         at = end
     return arguments
 
 
-def _launch(cuda: Context, function: Function, configuration: list[int], arguments: list[bytes]) -> None:
+def _launch(cuda: CudaContext, kernel: KernelAttributes, configuration: list[int], arguments: list[bytes]) -> None:
     cuda.meter.count_launch()
     shared, stream = configuration[6:8]
     translated = tuple(_with_device_pointers(cuda, argument) for argument in arguments)
-    launch = Launch(function.entry, _dim3(configuration[:3]), _dim3(configuration[3:6]), shared, translated)
-    cuda.note(launch=launch)
-    if function.parameter_sizes not in (None, tuple(map(len, arguments))):
-        raise Ended(Ending("unsupported", KILLED, function.name, cause="parameter-sizes"))
-    broken = hardware.launch_refusal(launch, function.max_threads, function.max_dynamic_shared)
-    if broken and cuda.check_launches:
-        cuda.note(refusal=broken)
-        raise Refused(broken.cause)  # before CUDA 13, most of these were cudaErrorInvalidConfiguration
+    launch = Launch(kernel.entry, _dim3(configuration[:3]), _dim3(configuration[3:6]), shared, translated)
+    cuda.record(launch=launch)
+    if kernel.parameter_sizes not in (None, tuple(map(len, arguments))):
+        raise unsupported("parameter-sizes", kernel.name)
+    refusal = hardware.launch_refusal(launch, kernel.max_threads, kernel.max_dynamic_shared)
+    if refusal and cuda.check_launches:
+        cuda.record(refusal=refusal)
+        raise CallFailed(refusal.cause)  # before CUDA 13, most of these were cudaErrorInvalidConfiguration
     work = cuda.enqueue(stream)
-    if not cuda.sticky:
-        _conclude(cuda, work, _run(cuda, launch, work))
+    if not cuda.sticky_error:
+        _apply_report(cuda, work, _execute(cuda, launch, work))
 
 
 def _dim3(sides: list[int]) -> Dim3:
@@ -90,31 +101,33 @@ def _dim3(sides: list[int]) -> Dim3:
     return x, y, z
 
 
-def _with_device_pointers(cuda: Context, argument: bytes) -> bytes:
-    """A kernel may be given the host's own pointer to registered memory, which our devices have elsewhere."""
-    if len(argument) % 8 or all(region.mapped for region in cuda.memory.shared_with_host):
+def _with_device_pointers(cuda: CudaContext, argument: bytes) -> bytes:
+    """Replaces the host's pointers to registered memory, which our devices keep at another address."""
+    if len(argument) % 8 or all(block.owns_host_pages for block in cuda.memory.shared_with_host):
         return argument
     words = [word for (word,) in struct.iter_unpack("Q", argument)]
     moved = [found[0].address + found[1] if (found := cuda.memory.find(word)) else word for word in words]
     return struct.pack(f"{len(moved)}Q", *moved)
 
 
-def _run(cuda: Context, launch: Launch, work: Work) -> LaunchReport:
-    for symbol in cuda.program.managed_variables():
+def _execute(cuda: CudaContext, launch: Launch, work: StreamWork) -> LaunchReport:
+    """Runs a launch, with the memory that the host shares brought up to date before it."""
+    for symbol in cuda.symbols.managed_variables():
         cuda.variable(symbol)
     shared = cuda.memory.shared_with_host  # all of it, since a kernel can follow a pointer to any
-    for region in shared:
-        cuda.pending.upload(region, 0, region.size)
-    before = {region: cuda.device.read(region.address, region.size) for region in shared}
-    report = _launched(cuda, launch)
-    cuda.note(report=report)
-    for region, use in (_uses_seen(cuda, report) if report.touched else _uses_inferred(cuda, before)).items():
-        cuda.pending.note(region, work, use, by_kernel=True)
+    for block in shared:
+        cuda.pending.upload(block, 0, block.size)
+    before = {block: cuda.device.read(block.address, block.size) for block in shared}
+    report = _launch_on_device(cuda, launch)
+    cuda.record(report=report)
+    cuda.streams.milliseconds += cuda.launch_timer(launch, report) - NOMINAL_MILLISECONDS  # queueing it added that
+    for block, use in (_uses_seen(cuda, report) if report.touched else _uses_inferred(cuda, before)).items():
+        cuda.pending.record_use(block, work, use, by_kernel=True)
     return report
 
 
-def _launched(cuda: Context, launch: Launch) -> LaunchReport:
-    """Launches share a budget. If this one has finished before, it is a long timing loop that has spent it."""
+def _launch_on_device(cuda: CudaContext, launch: Launch) -> LaunchReport:
+    """Runs a launch. One that has finished before is not endless: a timing loop has used up the device's steps."""
     report = cuda.device.launch(launch)
     if report.fault is None:
         cuda.finished_launches.add(launch)
@@ -123,70 +136,88 @@ def _launched(cuda: Context, launch: Launch) -> LaunchReport:
     return report
 
 
-def _uses_seen(cuda: Context, report: LaunchReport) -> dict[Region, Use]:
+def _uses_seen(cuda: CudaContext, report: LaunchReport) -> dict[MemoryBlock, WordUse]:
+    """Returns what a launch did to each block, as the CPU device reports it."""
     uses = {}
     for touched in report.touched:
         if (found := cuda.memory.find(touched.address)) and cuda.pending.tracks(found[0]):
-            uses[found[0]] = Use(0, touched.loads > 0, touched.writer >= 0, touched.before != touched.after)
+            uses[found[0]] = WordUse(0, touched.loads > 0, touched.writer >= 0, touched.before != touched.after)
     return uses
 
 
-def _uses_inferred(cuda: Context, before: dict[Region, bytes]) -> dict[Region, Use]:
-    """A real GPU does not say what it touched, but what it changed can be seen."""
-    changes = {region: differing(old, cuda.device.read(region.address, region.size)) for region, old in before.items()}
-    return {region: Use(0, np.zeros_like(changed), changed, changed) for region, changed in changes.items()}
+def _uses_inferred(cuda: CudaContext, before: dict[MemoryBlock, bytes]) -> dict[MemoryBlock, WordUse]:
+    """Returns what a launch changed in each block. A real GPU does not say what it touched."""
+    changes = {
+        block: differing_words(old, cuda.device.read(block.address, block.size)) for block, old in before.items()
+    }
+    return {block: WordUse(0, np.zeros_like(changed), changed, changed) for block, changed in changes.items()}
 
 
-def _conclude(cuda: Context, work: Work, report: LaunchReport) -> None:
+def _apply_report(cuda: CudaContext, work: StreamWork, report: LaunchReport) -> None:
+    """Queues the kernel's output. A fault then fails later calls, as on a GPU, or ends the run."""
     if report.output:
-        cuda.printed.append((work.number, report.output))
-        if sum(len(text) for _, text in cuda.printed) > _MAX_UNPRINTED:
-            raise Ended(Ending("flooded", KILLED, cause="kernel-output", amount=_MAX_UNPRINTED))
+        cuda.kernel_output.append((work.number, report.output))
+        if sum(len(text) for _, text in cuda.kernel_output) > _MAX_UNPRINTED:
+            raise flooded("kernel-output", _MAX_UNPRINTED)
     if (fault := report.fault) is None:
         return
     if fault.kind not in _STICKY:
         ending = Ending(
             "unsupported" if fault.kind == "unsupported" else "timed-out", KILLED, fault.detail, fault.place
         )
-        raise Ended(ending, cuda.frames)
-    cuda.sticky = _STICKY[fault.kind]
+        raise RunEnded(ending, cuda.stack)
+    cuda.sticky_error = _STICKY[fault.kind]
 
 
-def _function(cuda: Context, address: int) -> Function:
-    symbol = cuda.program.symbol_at(address - cuda.request.base, "kernel")
+def _kernel_at(cuda: CudaContext, address: int) -> KernelAttributes:
+    symbol = cuda.symbols.at(address - cuda.request.base, "kernel")
     if symbol is None:
-        raise Refused("not-a-kernel", Error.InvalidDeviceFunction)
-    return cuda.program.function(symbol)
+        raise CallFailed("not-a-kernel", CudaError.InvalidDeviceFunction)
+    return cuda.symbols.kernel(symbol)
 
 
 @handles("query", "cudaFuncGetAttributes")
-def attributes(cuda: Context, pointer: int, address: int) -> None:
-    function, version = _function(cuda, address), ARCHITECTURE
-    numbers = (function.max_threads, _REGISTERS, version, version, 0, function.max_dynamic_shared, -1)
-    cuda.give(pointer, "3Q7i", function.static_shared, 0, 0, *numbers)
+def kernel_attributes(cuda: CudaContext, pointer: int, address: int) -> None:
+    """Fills in a cudaFuncAttributes."""
+    kernel = _kernel_at(cuda, address)
+    numbers = (
+        kernel.max_threads,
+        _REGISTERS,
+        ARCHITECTURE,
+        hardware.COMPUTE_CAPABILITY,
+        0,
+        kernel.max_dynamic_shared,
+        -1,
+    )
+    cuda.return_value(pointer, "3Q7i", kernel.static_shared, 0, 0, *numbers)
 
 
 @handles("other", "cudaFuncSetAttribute")
-def set_attribute(cuda: Context, address: int, attribute: int, value: int) -> None:
-    function = _function(cuda, address)
+def set_attribute(cuda: CudaContext, address: int, attribute: int, value: int) -> None:
+    """Sets a kernel's limit on dynamic shared memory. Other attributes only affect speed."""
+    kernel = _kernel_at(cuda, address)
     if attribute == _MAX_DYNAMIC_SHARED:
-        if function.static_shared + value > hardware.MAX_SHARED_BYTES:
-            raise Refused("too-much-shared-memory")
-        function.max_dynamic_shared = value
+        if kernel.static_shared + value > hardware.MAX_SHARED_BYTES:
+            raise CallFailed("too-much-shared-memory")
+        kernel.max_dynamic_shared = value
 
 
 @handles("query", "cudaOccupancyMaxActiveBlocksPerMultiprocessor")
-def occupancy(cuda: Context, pointer: int, address: int, threads: int, shared: int) -> None:
-    function = _function(cuda, address)
+def occupancy(cuda: CudaContext, pointer: int, address: int, threads: int, shared: int) -> None:
+    """Gives the number of such blocks that fit on one SM."""
+    kernel = _kernel_at(cuda, address)
     if signed(threads) < 1:
-        raise Refused("empty-launch")
-    blocks = hardware.resident_blocks(threads, function.static_shared + shared)
-    cuda.give(pointer, "i", blocks if threads <= function.max_threads else 0)
+        raise CallFailed("empty-launch")
+    blocks = hardware.resident_blocks(threads, kernel.static_shared + shared)
+    cuda.return_value(pointer, "i", blocks if threads <= kernel.max_threads else 0)
 
 
 @handles("query", "cudaOccupancyMaxPotentialBlockSize")
-def best_block(cuda: Context, blocks: int, threads: int, address: int, shared: int, limit: int) -> None:
-    function = _function(cuda, address)
-    size = max(min(function.max_threads, limit or hardware.MAX_THREADS), 1)
-    cuda.give(blocks, "i", hardware.MULTIPROCESSORS * hardware.resident_blocks(size, function.static_shared + shared))
-    cuda.give(threads, "i", size)
+def best_block_size(cuda: CudaContext, blocks: int, threads: int, address: int, shared: int, limit: int) -> None:
+    """Gives the largest block that the kernel allows, and the number of those that fill the GPU."""
+    kernel = _kernel_at(cuda, address)
+    size = max(min(kernel.max_threads, limit or hardware.MAX_THREADS), 1)
+    cuda.return_value(
+        blocks, "i", hardware.MULTIPROCESSORS * hardware.resident_blocks(size, kernel.static_shared + shared)
+    )
+    cuda.return_value(threads, "i", size)

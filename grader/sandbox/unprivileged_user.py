@@ -1,4 +1,4 @@
-"""The stand-in for Landlock where root runs without it: student code becomes a user who owns nothing."""
+"""Runs student code as a user who owns nothing. This stands in for Landlock where root runs without it."""
 
 import os
 import stat
@@ -16,37 +16,40 @@ _IDS = range(61_000, 65_000)
 
 @cache
 def is_possible() -> bool:
-    """Only root can change user, and that user must be able to reach our headers and programs."""
+    """Returns whether we are root, and such a user could reach our headers and programs."""
     ours = (PACKAGE, cache_folder(), Path(sys.prefix))
-    return os.geteuid() == 0 and all(_is_open(gate) or _is_temporary(gate) for path in ours for gate in _gates(path))
+    return os.geteuid() == 0 and all(
+        _anyone_may_enter(above) or _is_temporary(above) for path in ours for above in _folders_above(path)
+    )
 
 
 def admit(policy: Policy) -> int:
-    """Opens the policy's temporary folders to a stranger's group, and gives the stranger's id.
+    """Opens the policy's temporary folders to an unprivileged user, and returns that user's id.
 
     Each worker has its own id, so programs that run side by side cannot enter each other's folders. A program in the
-    caller's own working folder is the caller's own (`mmgrade run`); it keeps their id, and -1 is returned.
+    caller's own working folder is the caller's own (`mmgrade run`). It keeps their id, and -1 is returned.
     """
     folder = policy.folder.resolve()
     if folder == Path.cwd():
         return -1
     id = _IDS[os.getpid() % len(_IDS)]
     for path in (folder, *policy.readable):
-        for gate in _gates(path):
-            if _is_temporary(gate) and not _is_open(gate):
-                _share(gate, id, stat.S_IXGRP)
+        for above in _folders_above(path):
+            if _is_temporary(above) and not _anyone_may_enter(above):
+                _share(above, id, stat.S_IXGRP)
     for path in (folder, *folder.rglob("*")):
         if not path.is_symlink():
             _share(path, id, stat.S_IRWXG if path.is_dir() else stat.S_IRGRP | stat.S_IWGRP)
     return id
 
 
-def _gates(path: Path) -> list[Path]:
+def _folders_above(path: Path) -> list[Path]:
+    """Returns the folders that must be entered to reach a path, itself included."""
     real = path.resolve()
-    return [gate for gate in (real, *real.parents) if gate.is_dir()]
+    return [above for above in (real, *real.parents) if above.is_dir()]
 
 
-def _is_open(folder: Path) -> bool:
+def _anyone_may_enter(folder: Path) -> bool:
     return bool(folder.stat().st_mode & stat.S_IXOTH)
 
 

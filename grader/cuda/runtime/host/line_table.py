@@ -14,10 +14,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader import sandbox
-from grader.cuda.runtime.failures import Frames
+from grader.cuda.compiler.diagnostics import DRIVER
+from grader.cuda.runtime.errors import (
+    CallStack,
+)
 from grader.records import Place
 
-_DRIVER = "<driver>"  # the file name that the compiler gives the driver text
 _LIMITS = sandbox.Limits(cpu_seconds=5, output_bytes=16 << 20)
 # An entry of the folder or file table: its number, perhaps a folder's number, and its name after any notes on its form.
 _ENTRY = re.compile(r"^  (\d{1,9})\t(?:(?:\(\w+\)\t)?(\d{1,9})\t)?(?:.*\t)?(?:\([^)]*offset: \w+\): )?(.*)$", re.M)
@@ -27,32 +29,37 @@ _STEP = re.compile(
     r"|(?P<special>Special)?.*? to (?P<address>0x[0-9a-f]+)(?:.* and Line by \S+ to (?P<then>\d{1,9}))?)",
     re.M,
 )
-_Row = tuple[int, Place | None]  # from this address on
+_LineRow = tuple[int, Place | None]  # from this address on
 
 
-class Whence(NamedTuple):
+class StackLines(NamedTuple):
+    """The student's source lines in one call stack."""
+
     place: Place | None
     callers: tuple[Place, ...]
     driver_line: int | None  # set if the innermost frame is in the driver text
 
 
-def places_of(library: Path, stacks: Collection[Frames]) -> dict[Frames, Whence]:
-    """Frames in our own headers and the system's are left out."""
+def source_lines(library: Path, stacks: Collection[CallStack]) -> dict[CallStack, StackLines]:
+    """Returns the source lines of each call stack. Frames in our own headers and the system's are left out."""
     rows = _line_table(library, library.stat().st_mtime_ns) if any(stacks) else []
 
-    def whence(stack: Frames) -> Whence:
+    def lines_of(stack: CallStack) -> StackLines:
         indices = (bisect_right(rows, frame, key=itemgetter(0)) for frame in stack)
         places = [place for index in indices if index and (place := rows[index - 1][1])]
-        driver_line = places[0].line if places and places[0].file == _DRIVER else None
-        places = [place for place in places if place.file != _DRIVER]
-        return Whence(places[0] if places else None, tuple(places[1:]), driver_line)
+        driver_line = places[0].line if places and places[0].file == DRIVER else None
+        places = [place for place in places if place.file != DRIVER]
+        return StackLines(places[0] if places else None, tuple(places[1:]), driver_line)
 
-    return {stack: whence(stack) for stack in stacks}
+    return {stack: lines_of(stack) for stack in stacks}
 
 
 @lru_cache(maxsize=8)
-def _line_table(library: Path, modified: int) -> list[_Row]:
-    """The student's code shaped the library, so the program that reads it is confined too."""
+def _line_table(library: Path, modified: int) -> list[_LineRow]:
+    """Returns the library's line table, sorted by address. `modified` is only part of the cache's key.
+
+    The student's code shaped the library, so readelf runs in the sandbox too.
+    """
     with tempfile.TemporaryDirectory(prefix="mmgrade-") as folder:
         policy = sandbox.Policy(Path(folder), (library,), _LIMITS)
         listing = sandbox.run(["readelf", "--wide", "--debug-dump=rawline", library], policy).stdout
@@ -66,14 +73,15 @@ def _line_table(library: Path, modified: int) -> list[_Row]:
 
 
 def _files(tables: str) -> dict[int, str]:
-    """The student's files, by number. Folder 0 is the one that the compiler ran in."""
+    """Returns the student's files and the driver, by number. Folder 0 is the one that the compiler ran in."""
     folder_table, _, file_table = tables.partition(" The File Name Table")
     folders = {number: f"{name}/" for number, _, name in _ENTRY.findall(folder_table) if number != "0"}
     paths = {int(number): folders.get(folder, "") + name for number, folder, name in _ENTRY.findall(file_table)}
-    return {number: path for number, path in paths.items() if path == _DRIVER or not path.startswith(("/", "<"))}
+    return {number: path for number, path in paths.items() if path == DRIVER or not path.startswith(("/", "<"))}
 
 
 def _rows(steps: str, files: dict[int, str]) -> Iterator[tuple[int, Place | None, bool]]:
+    """Follows a DWARF line program. Yields each address, its line, and whether it ends a run of code."""
     address, file, line = 0, 1, 1
     for step in _STEP.finditer(steps):
         address = int(step["address"], 16) if step["address"] else address

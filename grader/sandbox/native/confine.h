@@ -1,7 +1,7 @@
 // Confining the calling process. The launcher uses this, and so does Python, through ctypes.
 #pragma once
 
-// In the order of `settings` in layers.py.
+// In the order of `ConfineSettings` in layers.py.
 struct Settings {
     long ruleset;  // a Landlock ruleset's descriptor, or -1 where there is no Landlock
     long seccomp;  // whether this kernel has it

@@ -1,0 +1,1 @@
+"""The process that runs the host code: starting it, talking to it, and reading its call stacks."""

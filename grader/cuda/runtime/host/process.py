@@ -1,0 +1,207 @@
+"""Starts the program's sandboxed process, moves bytes to and from it, and watches its limits."""
+
+import ctypes
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from grader.cuda import native
+from grader.cuda.runtime.errors import (
+    RunEnded,
+    crashed,
+    flooded,
+    timed_out,
+)
+from grader.cuda.runtime.host.output import ProgramOutput
+from grader.cuda.runtime.trace import Ending
+from grader.sandbox import ConfinedProcess, Limit, Limits, Policy, start, usage
+
+_CHECK_EVERY = 0.05  # seconds of waiting for the program, between checks of its limits
+_GRACE_CHECKS = 60  # how many such checks an interrupted program gets, to say where it is
+_STACK_SIGNAL = signal.SIGSTKFLT  # asks the program for its call stack. Nothing else sends this signal.
+_ADDR_NO_RANDOMIZE = 0x0040000
+
+
+class HostProcess:
+    """A running program. Every wait also reads its output and checks its limits, so it can never block us."""
+
+    def __init__(
+        self, child: ConfinedProcess, limits: Limits, requests: int, commands: int, outputs: Sequence[int]
+    ) -> None:
+        self.output = ProgramOutput(limits.output_bytes)
+        self.stdout = outputs[0]
+        self._child = child
+        self._limits = limits
+        self._requests = requests
+        self._commands = commands
+        self._outputs = set(outputs)
+        self._received = bytearray()
+        self._until_check = _CHECK_EVERY
+        self._idle = 0.0
+        self._grace_checks_left = 0
+
+    def receive(self, size: int) -> bytes:
+        """Returns the next `size` bytes from the request pipe. Raises `RunEnded` if the program ends first."""
+        while len(self._received) < size:
+            self._wait(self._requests, select.POLLIN)
+            piece = os.read(self._requests, 1 << 16)
+            if not piece:
+                raise self._await_ending()
+            self._received += piece
+        data = bytes(self._received[:size])
+        del self._received[:size]
+        return data
+
+    def send(self, data: bytes) -> None:
+        """Writes to the command pipe. Raises `RunEnded` if the program ends first."""
+        rest = memoryview(data)
+        while rest:
+            try:
+                rest = rest[os.write(self._commands, rest) :]
+            except BlockingIOError:
+                self._wait(self._commands, select.POLLOUT)
+            except BrokenPipeError:
+                raise self._await_ending() from None
+
+    def interrupt(self) -> None:
+        """Signals a program that has passed a limit to report its call stack, and gives it a moment to do so."""
+        self._grace_checks_left = _GRACE_CHECKS
+        if self._child.process.poll() is None:
+            self._child.send_signal(_STACK_SIGNAL)
+
+    def drain(self) -> None:
+        """Reads the output that a stopped program left in its pipes."""
+        for pipe in self._outputs:
+            os.set_blocking(pipe, False)
+            with suppress(BlockingIOError):
+                self.output.add(pipe, os.read(pipe, 1 << 20))
+
+    def _wait(self, pipe: int, event: int) -> None:
+        while not self._poll(pipe, event, self._until_check):
+            if self._until_check <= 0:
+                self._check_limits(pipe, event)
+
+    def _poll(self, pipe: int | None, event: int, seconds: float) -> bool:
+        """Waits for `event` on `pipe` or for output, which it reads. Returns whether `pipe` is ready."""
+        poller = select.poll()
+        for output in self._outputs:
+            poller.register(output, select.POLLIN)
+        if pipe is not None:
+            poller.register(pipe, event)
+        began = time.monotonic()
+        ready = {ready for ready, _ in poller.poll(max(seconds, 0) * 1000)}
+        self._until_check -= time.monotonic() - began
+        for output in ready & self._outputs:
+            data = os.read(output, 1 << 16)
+            self.output.add(output, data)
+            if not self._grace_checks_left:
+                self.output.check_size()
+            if not data:
+                self._outputs.remove(output)
+        return pipe in ready
+
+    def _check_limits(self, pipe: int | None, event: int) -> None:
+        """Raises `RunEnded` if the program has passed a limit.
+
+        Idle time is sampled only while we wait for the program. It adds up over the run, so that a CUDA call between
+        two sleeps does not reset it.
+        """
+        self._until_check = _CHECK_EVERY
+        if self._grace_checks_left == 1:
+            raise self._past_limit("idle")
+        if self._grace_checks_left:
+            self._grace_checks_left -= 1
+            return
+        self._child.reset_idle_time()
+        if limit := self._child.exceeded_limit():
+            raise self._past_limit(limit)
+        asleep = not usage.of_processes(self._child.process.pid).is_runnable
+        if asleep and not self._poll(pipe, event, 0):  # it may just have begun to wait for us
+            self._idle += _CHECK_EVERY
+        if self._idle >= self._limits.idle_seconds:
+            raise self._past_limit("idle")
+
+    def _await_ending(self) -> RunEnded:
+        """Waits for a program that has closed the pipe to end, and returns how it did."""
+        pause = 0.0002
+        while (status := self._child.process.poll()) is None:
+            if self._outputs:
+                self._poll(None, 0, _CHECK_EVERY)
+            else:
+                time.sleep(pause := min(2 * pause, _CHECK_EVERY))
+                self._until_check -= pause
+            if self._until_check <= 0:
+                self._check_limits(None, 0)
+        if limit := self._child.exceeded_limit():
+            return self._past_limit(limit)
+        return RunEnded(Ending("exited", status)) if status >= 0 else crashed(-status)
+
+    def _past_limit(self, limit: Limit) -> RunEnded:
+        if limit == "cpu":
+            return timed_out("cpu-time", self._limits.cpu_seconds)
+        if limit == "idle":
+            return timed_out("idle-time", self._limits.idle_seconds)
+        if limit == "output":
+            return flooded("files", self._limits.file_bytes)
+        return flooded("threads")
+
+
+@contextmanager
+def start_loader(library: Path, arguments: Sequence[str], policy: Policy, interactive: bool) -> Iterator[HostProcess]:
+    """Starts the loader on the program's library. `arguments` are as grader/cuda/native/loader.cpp describes."""
+    with ExitStack() as ours:
+        with ExitStack() as theirs, _fixed_addresses():
+            requests, their_requests = _pipe(ours, theirs)
+            their_commands, commands = _pipe(theirs, ours)
+            os.set_blocking(commands, False)
+            # One pipe keeps the order of the two streams. Two are needed only if the user sends them to two places.
+            apart = interactive and not os.path.sameopenfile(1, 2)
+            outputs = [_pipe(ours, theirs) for _ in range(2 if apart else 1)]
+            running = ours.enter_context(ExitStack())
+            child = running.enter_context(
+                start(
+                    [native.built().loader, str(their_requests), str(their_commands), library, *arguments],
+                    policy,
+                    pass_fds=(their_requests, their_commands),
+                    stdin=None if interactive else subprocess.DEVNULL,
+                    stdout=outputs[0][1],
+                    stderr=outputs[-1][1],
+                )
+            )
+        process = HostProcess(child, policy.limits, requests, commands, [reading for reading, _ in outputs])
+        if interactive:
+            for (reading, _), stream in zip(outputs, (sys.stdout, sys.stderr), strict=False):
+                process.output.relay(reading, stream)
+        yield process
+        running.close()
+        process.drain()
+
+
+def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    """Makes a pipe, and gives each end to the ExitStack that will close it."""
+    reading, writing = os.pipe()
+    reader.callback(os.close, reading)
+    writer.callback(os.close, writing)
+    return reading, writing
+
+
+@contextmanager
+def _fixed_addresses() -> Iterator[None]:
+    """Turns off address randomisation for the processes that this thread starts.
+
+    A variable that was never set often holds part of an old pointer, which must not differ from run to run. Some
+    containers refuse the setting, and then only the loader's zeroing of the stack helps.
+    """
+    personality = ctypes.CDLL(None).personality
+    before = personality(0xFFFFFFFF)
+    personality(before | _ADDR_NO_RANDOMIZE)
+    try:
+        yield
+    finally:
+        personality(before)

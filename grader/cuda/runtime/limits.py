@@ -1,0 +1,66 @@
+"""How much a run may do. Every limit is a count or CPU time, so that a busy machine does not change how a run ends."""
+
+import time
+
+from msgspec import Struct
+
+from grader.cuda.runtime.errors import flooded, timed_out
+from grader.cuda.runtime.trace import CallFunction, RunMain
+from grader.sandbox import Limits
+
+MIB = 1 << 20
+_DAY = 86_400
+_MAIN_SECONDS = 3.1  # Linux ends a program at the next whole second, and we must first ask it where it is
+
+
+class RunLimits(Struct, frozen=True):
+    """The limits of one run: on the program's own process, and on the work that we do for it."""
+
+    process: Limits
+    launches: int
+    requests: int = 30_000
+    argument_bytes: int = 2 * MIB  # of all launches' arguments, which the trace keeps
+    serving_seconds: float = 30  # of our own CPU time, the CPU device's included
+
+    @classmethod
+    def of(cls, job: CallFunction | RunMain) -> "RunLimits":
+        """Returns the limits for a job. An interactive one has a person who can stop it, so they are wide."""
+        if isinstance(job, CallFunction):
+            return cls(_unattended(job.cpu_seconds), job.launches)
+        if job.interactive:
+            process = Limits(_DAY, _DAY, memory_bytes=8192 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
+            return cls(process, launches=50_000, requests=300_000, argument_bytes=32 * MIB, serving_seconds=_DAY)
+        return cls(_unattended(_MAIN_SECONDS), launches=5_000)
+
+
+def _unattended(cpu_seconds: float) -> Limits:
+    # A correct program may still print a line for every step of its work.
+    return Limits(cpu_seconds=cpu_seconds, idle_seconds=3, output_bytes=8 * MIB)
+
+
+class UsageMeter:
+    """Counts the work that we do for a program, and raises `RunEnded` when it passes a limit."""
+
+    def __init__(self, limits: RunLimits) -> None:
+        self._limits = limits
+        self._requests = 0
+        self._launches = 0
+        self._deadline = time.thread_time() + limits.serving_seconds
+
+    def count_request(self) -> None:
+        """Counts one request from the program, and checks the time."""
+        self._requests += 1
+        if self._requests > self._limits.requests:
+            raise flooded("calls", self._limits.requests)
+        self.check_time()
+
+    def count_launch(self) -> None:
+        """Counts one kernel launch."""
+        self._launches += 1
+        if self._launches > self._limits.launches:
+            raise flooded("launches", self._limits.launches)
+
+    def check_time(self) -> None:
+        """Checks the CPU time that this thread has spent serving the program."""
+        if time.thread_time() > self._deadline:
+            raise timed_out("device-time", self._limits.serving_seconds)

@@ -1,0 +1,1 @@
+"""What CUDA remembers between calls: memory, streams, unfinished work, symbols, and the calls so far."""

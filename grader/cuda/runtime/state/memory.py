@@ -1,0 +1,148 @@
+"""The memory that CUDA knows of, by address.
+
+Managed and pinned memory exist twice: on the device, and mapped at the same address in the host process, so that a
+pointer to them is good on both sides wherever it is stored. pending.py keeps the two in step.
+"""
+
+from bisect import bisect_right, insort
+from mmap import PAGESIZE
+
+from msgspec import Struct
+
+from grader.cuda.devices.interface import Device
+from grader.cuda.runtime.errors import (
+    CallFailed,
+    CallStack,
+    CudaError,
+    unsupported,
+)
+from grader.cuda.runtime.hardware import MEMORY_BYTES
+from grader.cuda.runtime.host.channel import Channel
+from grader.cuda.runtime.limits import MIB
+from grader.cuda.runtime.trace import MemoryKind
+
+_MAX_SHARED_WITH_HOST = 256 * MIB
+_MAX_HELD = 1024 * MIB  # on a real GPU, which other workers share
+_TRIES = 4
+
+
+class MemoryBlock(Struct, eq=False):
+    """One allocation, registered range or device variable."""
+
+    kind: MemoryKind
+    address: int  # on the device
+    size: int
+    stack: CallStack
+    device_base: int | None  # what the device gave us, to give back
+    host: int | None = None  # where the host sees it
+    freed: bool = False
+
+    @property
+    def owns_host_pages(self) -> bool:
+        """Whether we mapped its host pages. Registered memory and managed variables lie in pages of the program."""
+        return self.host == self.address
+
+
+class MemoryMap:
+    """Allocates and frees blocks, and finds them by address."""
+
+    def __init__(self, device: Device, channel: Channel) -> None:
+        self.all_blocks: list[MemoryBlock] = []  # freed ones included
+        self.shared_with_host: list[MemoryBlock] = []
+        self.used = 0
+        self._device = device
+        self._channel = channel
+        self._starts: list[int] = []
+        self._by_start: dict[int, MemoryBlock] = {}
+
+    def find(self, address: int) -> tuple[MemoryBlock, int] | None:
+        """Returns the live block that holds the address, and the offset in it."""
+        index = bisect_right(self._starts, address)
+        if not index:
+            return None
+        start = self._starts[index - 1]
+        block = self._by_start[start]
+        return (block, address - start) if address - start < block.size else None
+
+    def was_freed(self, address: int) -> bool:
+        """Returns whether the address lies in a block that has been freed."""
+        return any(block.freed and 0 <= address - block.address < block.size for block in self.all_blocks)
+
+    def allocate(self, kind: MemoryKind, size: int, stack: CallStack) -> MemoryBlock:
+        """Allocates memory that only the device can use."""
+        address = self._from_device(size)
+        return self.add(MemoryBlock(kind, address, size, stack, address))
+
+    def allocate_mapped(self, kind: MemoryKind, size: int, stack: CallStack) -> MemoryBlock:
+        """Allocates memory that the host sees at the same address as the device.
+
+        Pages are protected whole, so the block starts on one. A real GPU packs its allocations, so that may take
+        padding.
+        """
+        self._check_room_on_host(size)
+        padding = 0
+        for _ in range(_TRIES):
+            device_base = self._from_device(size + padding)
+            address = device_base + -device_base % PAGESIZE
+            if address - device_base > padding:
+                self._device.free(device_base)
+                padding = PAGESIZE
+            elif self._channel.map(address, size):
+                return self.add(MemoryBlock(kind, address, size, stack, device_base, host=address))
+        raise CallFailed("out-of-memory", CudaError.MemoryAllocation)
+
+    def register(self, host: int, size: int, stack: CallStack) -> MemoryBlock:
+        """Gives a range of the host's own memory a counterpart on the device, as cudaHostRegister does."""
+        self._check_room_on_host(size)
+        if self.find(host) or bisect_right(self._starts, host) != bisect_right(self._starts, host + size - 1):
+            raise CallFailed("already-registered", CudaError.HostMemoryAlreadyRegistered)
+        if len(self._channel.read_some(host, size)) < size:
+            raise CallFailed("not-host-memory")
+        address = self._from_device(size)
+        return self.add(MemoryBlock("pinned", address, size, stack, address, host))
+
+    def add(self, block: MemoryBlock) -> MemoryBlock:
+        """Adds a block that already exists on the device."""
+        self.all_blocks.append(block)
+        self.used += block.size
+        for start in _starts_of(block):
+            insort(self._starts, start)
+            self._by_start[start] = block
+        if block.host is not None:
+            self.shared_with_host.append(block)
+        return block
+
+    def release(self, block: MemoryBlock) -> None:
+        """Frees a block, on both sides."""
+        block.freed = True
+        self.used -= block.size
+        for start in _starts_of(block):
+            self._starts.remove(start)
+            self._by_start.pop(start, None)
+        if block.host is not None:
+            self.shared_with_host.remove(block)
+        if block.owns_host_pages:
+            self._channel.unmap(block.address, block.size)
+        if block.device_base is not None:
+            self._device.free(block.device_base)
+
+    def _from_device(self, size: int) -> int:
+        address = self._device.allocate(size) if self.used + size <= _MAX_HELD else None
+        if address is None:
+            raise self._no_room(size)
+        return address
+
+    def _check_room_on_host(self, size: int) -> None:
+        if size + sum(block.size for block in self.shared_with_host) > _MAX_SHARED_WITH_HOST:
+            raise self._no_room(size)
+
+    def _no_room(self, size: int) -> Exception:
+        """Returns a failing call if the GPU that we claim to be would be full too. Otherwise the lack is ours."""
+        if self.used + size > MEMORY_BYTES:
+            return CallFailed("out-of-memory", CudaError.MemoryAllocation)
+        return unsupported("memory", amount=self.used + size)
+
+
+def _starts_of(block: MemoryBlock) -> set[int]:
+    """Returns the addresses at which a block starts: on the device and, if it differs, on the host."""
+    return {block.address, block.address if block.host is None else block.host}
