@@ -19,3 +19,9 @@ def test_no_stage_imports_a_later_one():
                 targets = parts[1:2] or [alias.name for alias in node.names]
                 backwards += [(str(path), target) for target in targets if rank.get(target, 0) > own]
     assert backwards == []
+
+
+def test_the_code_that_runs_cuda_knows_nothing_of_grading():
+    imports = re.compile(r"^\s*(?:from|import) grader(?:\.| import .*)(?:wording|result|rubric)\b", re.MULTILINE)
+    assert imports.search("from grader import sandbox, wording") and imports.search("from grader.result import Finding")
+    assert [path for path in (ROOT / "grader" / "cuda").rglob("*.py") if imports.search(path.read_text())] == []

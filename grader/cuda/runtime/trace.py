@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.cuda.devices.interface import Launch, LaunchReport
+from grader.cuda.devices.interface import Fault, Launch, LaunchReport
 from grader.records import Dim3, Place
 
 MemoryKind = Literal["device", "managed", "pinned", "variable"]
@@ -112,6 +112,7 @@ class Ending(Struct, frozen=True):
     cause: str = ""  # the limit that was passed or what we lack, as a key such as "cpu-time"
     amount: float = 0  # that limit: a count, seconds or bytes
     driver_line: int | None = None  # set if it ended in the driver text, not in the student's code
+    fault: Fault | None = None  # set if a kernel ended the run: it never finished, or needs what the device lacks
 
 
 class HostRun(Struct, frozen=True):

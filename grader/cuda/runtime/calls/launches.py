@@ -163,7 +163,11 @@ def _apply_report(cuda: CudaContext, work: StreamWork, report: LaunchReport) -> 
         return
     if fault.kind not in _STICKY:
         ending = Ending(
-            "unsupported" if fault.kind == "unsupported" else "timed-out", KILLED, fault.detail, fault.place
+            "unsupported" if fault.kind == "unsupported" else "timed-out",
+            KILLED,
+            fault.detail,
+            fault.place,
+            fault=fault,
         )
         raise RunEnded(ending, cuda.stack)
     cuda.sticky_error = _STICKY[fault.kind]

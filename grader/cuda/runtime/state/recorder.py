@@ -47,9 +47,12 @@ class CallRecorder:
     def _merge(self, later: Touched) -> None:
         """Adds what a launch did to an allocation to what the merged launches before it did."""
         earlier = self._merged.pop(later.address, None)
-        if earlier and earlier.loads.shape == later.loads.shape:
-            writer = np.where(later.writer >= 0, later.writer, earlier.writer)
-            later = replace(later, before=earlier.before, loads=earlier.loads + later.loads, writer=writer)
+        if earlier and earlier.before.shape == later.before.shape:
+            unit = min(earlier.unit, later.unit)
+            loads = earlier.loads_by_element(unit) + later.loads_by_element(unit)
+            writers = later.writers_by_element(unit)
+            writers = np.where(writers >= 0, writers, earlier.writers_by_element(unit))
+            later = replace(later, before=earlier.before, unit_loads=loads, unit_writers=writers, unit=unit)
         # Only a program that keeps allocating afresh gets here. What it touched longest ago goes first.
         while self._merged and sum(map(_size, self._merged.values())) > _MAX_MERGED:
             del self._merged[next(iter(self._merged))]
@@ -57,4 +60,4 @@ class CallRecorder:
 
 
 def _size(touched: Touched) -> int:
-    return 4 * touched.loads.nbytes
+    return 2 * (touched.before.nbytes + touched.unit_loads.nbytes)
