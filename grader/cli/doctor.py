@@ -1,20 +1,27 @@
 """`mmgrade doctor`: whether this machine can grade, and how to get what it lacks."""
 
+import importlib.util
 import platform
 import shutil
 import sys
 from collections.abc import Iterator
 from importlib import metadata
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import typer
 
 from grader.errors import UsageError
+from grader.paths import cache_folder
 from grader.text import escape_control_characters
 
 _TOOLS = ("g++", "as", "ld", "nm", "readelf", "ldd")
 _WHEELS = ("cupy-cuda13x", "nvidia-cuda-nvrtc", "nvidia-cuda-runtime", "nvidia-cuda-cccl", "nvidia-cuda-crt")
-_GET_TOOLS = "Debian, Ubuntu or WSL: sudo apt install g++ binutils. Fedora: sudo dnf install gcc-c++ binutils."
+_GET_TOOLS = "Debian, Ubuntu or WSL: sudo apt install g++ binutils. Fedora, RHEL: sudo dnf install gcc-c++ binutils."
+_OWN_ENVIRONMENT = (
+    "Install matmul-grader in an environment of its own. Where Python has no venv module, as on Colab: "
+    "pip install virtualenv && virtualenv ENV && ENV/bin/pip install PATH_TO_MATMUL_GRADER"
+)
 _GET_LINUX = "On a Mac, open the project's dev container, or use Colab. On Windows, use WSL."
 _GET_LAYERS = (
     "`check` and `run` work. `grade` runs other people's code, so it refuses unless told to go on (see its --help). "
@@ -22,7 +29,9 @@ _GET_LAYERS = (
 )
 
 
-class Row(NamedTuple):
+class DoctorRow(NamedTuple):
+    """One line of the report: what was checked, what was found, and what to do about it."""
+
     state: Literal["ok", "note", "missing"]  # with anything missing, grading cannot work
     subject: str
     found: str
@@ -41,39 +50,60 @@ def doctor() -> None:
     raise typer.Exit(0 if can_grade else 2)
 
 
-def _rows() -> Iterator[Row]:
+def _rows() -> Iterator[DoctorRow]:
     system = f"{platform.python_version()} on {platform.system()} {platform.machine()}"
     if sys.platform != "linux":
-        yield Row("missing", "Python", f"{system}; the grader needs Linux", _GET_LINUX)
+        yield DoctorRow("missing", "Python", f"{system}; the grader needs Linux", _GET_LINUX)
         return
-    yield Row("ok", "Python", system)
-    needs = [_compiler(), _nvrtc()]
+    yield DoctorRow("ok", "Python", system)
+    needs = [_compiler(), _nvrtc(), _cache()]
     yield from needs
-    if all(row.state == "ok" for row in needs):
+    if all(row.state != "missing" for row in needs):
         yield _trial()
     yield _gpu()
     yield _sandbox()
 
 
-def _compiler() -> Row:
+def _compiler() -> DoctorRow:
     from grader.cuda.compiler.toolchain import toolchain
 
     if absent := [tool for tool in _TOOLS if shutil.which(tool) is None]:
-        return Row("missing", "Compiler", f"not on the PATH: {', '.join(absent)}", _GET_TOOLS)
+        return DoctorRow("missing", "Compiler", f"not on the PATH: {', '.join(absent)}", _GET_TOOLS)
     try:
-        return Row("ok", "Compiler", f"g++ {toolchain().version}, with binutils")
+        return DoctorRow("ok", "Compiler", f"g++ {toolchain().version}, with binutils")
     except UsageError:
-        return Row("missing", "Compiler", "g++ does not work, or is not the GNU compiler", _GET_TOOLS)
+        return DoctorRow("missing", "Compiler", "g++ does not work, or is not the GNU compiler", _GET_TOOLS)
 
 
-def _nvrtc() -> Row:
+def _nvrtc() -> DoctorRow:
     if absent := [wheel for wheel in _WHEELS if not any(metadata.distributions(name=wheel))]:
         advice = "Install matmul-grader again with pip, which brings these. No CUDA toolkit is needed."
-        return Row("missing", "NVRTC", f"not installed: {', '.join(absent)}", advice)
-    return Row("ok", "NVRTC", f"{metadata.version(_WHEELS[1])}, through CuPy {metadata.version(_WHEELS[0])}")
+        return DoctorRow("missing", "NVRTC", f"not installed: {', '.join(absent)}", advice)
+    binding = importlib.util.find_spec("cupy_backends")
+    if binding is None or binding.origin is None:
+        found = f"the files of {_WHEELS[0]} are gone. Uninstalling another CuPy removes them too."
+        return DoctorRow("missing", "NVRTC", found, _OWN_ENVIRONMENT)
+    if others := _other_cupy_packages(Path(binding.origin).parent.parent):
+        found = f"{', '.join(others)} and {_WHEELS[0]} clash: they install the same files, and only one can work"
+        return DoctorRow("missing", "NVRTC", found, _OWN_ENVIRONMENT)
+    return DoctorRow("ok", "NVRTC", f"{metadata.version(_WHEELS[1])}, through CuPy {metadata.version(_WHEELS[0])}")
 
 
-def _trial() -> Row:
+def _other_cupy_packages(folder: Path) -> list[str]:
+    """Returns the builds of CuPy, other than ours, in the folder that CuPy is imported from."""
+    names = {(package.name or "").lower().replace("_", "-") for package in metadata.distributions(path=[str(folder)])}
+    builds = {name for name in names if name == "cupy" or name.startswith(("cupy-cuda", "cupy-rocm"))}
+    return sorted(builds - {_WHEELS[0]})
+
+
+def _cache() -> DoctorRow:
+    try:
+        return DoctorRow("ok", "Cache", str(cache_folder()))
+    except (UsageError, OSError) as error:
+        return DoctorRow("missing", "Cache", str(error))
+
+
+def _trial() -> DoctorRow:
     from grader.cuda.compiler import Project, warm_up
     from grader.cuda.compiler.toolchain import PRELUDES
 
@@ -83,30 +113,34 @@ def _trial() -> Row:
             host = project.host()
             device = project.device(host)
     except (UsageError, OSError) as error:
-        advice = "The temporary folder and ~/.cache must have room, and allow programs to run."
-        return Row("missing", "Trial build", str(error), advice)
+        advice = "The temporary folder and the cache folder must have room, and allow programs to run."
+        return DoctorRow("missing", "Trial build", str(error), advice)
     if host.library is None or not device.ptx_names:
-        return Row("missing", "Trial build", "\n".join(each.text for each in host.diagnostics + device.diagnostics))
-    return Row("ok", "Trial build", "a kernel and its host code compile")
+        return DoctorRow(
+            "missing", "Trial build", "\n".join(each.text for each in host.diagnostics + device.diagnostics)
+        )
+    return DoctorRow("ok", "Trial build", "a kernel and its host code compile")
 
 
-def _gpu() -> Row:
+def _gpu() -> DoctorRow:
     from grader.cuda.devices.gpu import gpu_name, gpu_problem
 
     if name := gpu_name():
-        return Row("ok", "GPU", name)
-    return Row("note", "GPU", gpu_problem() or "none", "None is needed: kernels run on the CPU, with the same grade.")
+        return DoctorRow("ok", "GPU", name)
+    return DoctorRow(
+        "note", "GPU", gpu_problem() or "none", "None is needed: kernels run on the CPU, with the same grade."
+    )
 
 
-def _sandbox() -> Row:
+def _sandbox() -> DoctorRow:
     from grader.sandbox import hides_private_files, missing_layers
 
     absent = missing_layers()
     if not absent:
-        return Row("ok", "Sandbox", "Landlock, seccomp and resource limits")
+        return DoctorRow("ok", "Sandbox", "Landlock, seccomp and resource limits")
     found = f"this kernel lacks {' and '.join(absent)}"
     if "Landlock" in absent and hides_private_files():
         found += "; student code runs as an unused user, and cannot read your private files"
     elif "Landlock" in absent:
         found += "; student code can read your private files"
-    return Row("note", "Sandbox", found, _GET_LAYERS)
+    return DoctorRow("note", "Sandbox", found, _GET_LAYERS)

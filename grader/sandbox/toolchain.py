@@ -75,7 +75,7 @@ def _cached_file(name: str, write: Callable[[Path], object]) -> Path:
 @cache
 def _version() -> str:
     compiler = Path(_compiler()).resolve()
-    sources = [*_SOURCES.glob("*.cpp"), _SOURCES / "confine.h", Path(__file__)]
+    sources = [*_SOURCES.glob("*.cpp"), *_SOURCES.glob("*.h"), Path(__file__)]
     return fingerprint((compiler, compiler.stat().st_mtime_ns), sources)
 
 

@@ -11,24 +11,49 @@ is_new_enough() {
     "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 }
 
-# Ubuntu 22.04 has Python 3.10, and its python3.11 package is a release candidate, so that is the last resort.
-newer_python() {
-    python3 -m venv "$home/uv" >&2 && "$home/uv/bin/pip" install --quiet --no-cache-dir uv >&2
-    export UV_PYTHON_INSTALL_DIR=$home/python-builds UV_NO_CACHE=1
-    if "$home/uv/bin/uv" python install --no-bin 3.12 >&2; then
-        "$home/uv/bin/uv" python find --managed-python 3.12
-    else
-        apt-get install -y -qq --no-upgrade python3.11-venv >&2 && command -v python3.11
+# Gradescope offers Ubuntu, Fedora and Rocky Linux images. An image of the course's own may have no package manager.
+install_packages() {
+    local for_debian=$1 for_red_hat=$2 manager
+    if command -v apt-get >/dev/null; then
+        apt-get update -qq && apt-get install -y -qq --no-install-recommends --no-upgrade $for_debian
+    elif manager=$(command -v dnf || command -v microdnf || command -v yum); then
+        "$manager" install -y $for_red_hat
     fi
+}
+
+find_python() {
+    local name
+    for name in python3 python3.13 python3.12 python3.11; do
+        if is_new_enough "$name"; then command -v "$name"; return; fi
+    done
+    return 1
+}
+
+python_from_uv() {
+    export UV_PYTHON_INSTALL_DIR=$home/python-builds UV_NO_CACHE=1
+    python3 -m venv "$home/uv" >&2 &&
+        "$home/uv/bin/pip" install --quiet --no-cache-dir uv >&2 &&
+        "$home/uv/bin/uv" python install --no-bin 3.12 >&2 &&
+        "$home/uv/bin/uv" python find --managed-python 3.12
+}
+
+# This is the last resort, since Ubuntu 22.04's python3.11 package is a release candidate.
+python_from_packages() {
+    install_packages python3.11-venv python3.11 >&2 && find_python
+}
+
+lacks() {
+    echo "This image has no $1, and none could be installed. Choose an Ubuntu, Fedora or Rocky Linux image." >&2
+    exit 1
 }
 
 rm -rf "$home"
 mkdir -p "$home/package" "$home/cache"
 python=${MMGRADE_PYTHON:-}
 if [[ -z $python ]]; then
-    apt-get update -qq
-    apt-get install -y -qq --no-install-recommends --no-upgrade g++ python3-venv ca-certificates
-    if is_new_enough python3; then base=python3; else base=$(newer_python); fi
+    install_packages "g++ python3-venv ca-certificates" "gcc-c++ binutils findutils python3 ca-certificates"
+    command -v g++ >/dev/null || lacks g++
+    base=$(find_python || python_from_uv || python_from_packages) || lacks "Python 3.11 or later"
     "$base" -m venv "$home/venv"
     python=$home/venv/bin/python
     "$python" -m pip install --quiet --no-cache-dir --requirement "$root/source/requirements.txt"

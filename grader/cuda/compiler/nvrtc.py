@@ -3,6 +3,7 @@
 CuPy's public `compile_using_nvrtc` asks the driver for the GPU's architecture, so we call the layer below it.
 """
 
+import ctypes
 import importlib.util
 from functools import cache
 from pathlib import Path
@@ -40,8 +41,16 @@ def wheel_folders() -> tuple[Path, Path]:
     raise UsageError("NVIDIA's CUDA 13 wheels are not installed. `mmgrade doctor` says how to get them.")
 
 
+@cache
+def load_library() -> None:
+    """Loads the wheel's NVRTC, for CuPy to use. Its own search skips PYTHONPATH, and may find a toolkit's."""
+    ctypes.CDLL(str(wheel_folders()[0].parent / "lib" / "libnvrtc.so.13"))
+
+
 def compile_here(job: Job) -> Compiled:
     from cupy_backends.cuda.libs import nvrtc
+
+    load_library()
 
     # With its cache on, NVRTC starts the driver wherever there is one.
     options = [f"-arch=compute_{ARCHITECTURE}", "-std=c++17", "-no-cache", "-G" if job.debug else "-lineinfo"]

@@ -30,7 +30,7 @@ class _Server:
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the server)
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-        environment["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(os.path.isabs, sys.path[1:])])
+        environment["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(os.path.isabs, sys.path)])
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "grader.cuda.compiler.nvrtc_server"],

@@ -23,7 +23,7 @@ from typing import NoReturn
 import msgspec
 
 from grader import sandbox
-from grader.cuda.compiler.nvrtc import Compiled, Job, compile_here, wheel_folders
+from grader.cuda.compiler.nvrtc import Compiled, Job, compile_here, load_library, wheel_folders
 from grader.sandbox.toolchain import confining_library, toolchain
 
 _MOST_OUTPUT = 16 << 20
@@ -54,6 +54,7 @@ def serve(control: socket.socket) -> None:
 def _load_nvrtc() -> None:
     from cupy_backends.cuda.libs import nvrtc
 
+    load_library()
     # The binding imports all of CuPy and NumPy, half a second's work, only to log which library it opens.
     stand_in = types.ModuleType("cupy")
     vars(stand_in)["_environment"] = types.SimpleNamespace(_log=logging.debug)

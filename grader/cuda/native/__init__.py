@@ -24,14 +24,18 @@ class Native(Struct, frozen=True):
     library: Path  # to link a host side against
 
 
-@cache
 def built() -> Native:
-    """Builds once for each version of the sources."""
-    machine = (os.uname().machine, os.confstr("CS_GNU_LIBC_VERSION"))
-    version = fingerprint((_FLAGS, *machine), [*SOURCES.glob("*.cpp"), *SOURCES.rglob("*.h")])
-    home = cache_folder() / f"native-{version}"
+    """Returns the loader and the library, building them if the cache does not have this version whole."""
+    home = cache_folder() / f"native-{_version()}"
     made_once(home, lambda staged: _build(staged, home))
     return Native(home / _LOADER, home / _LIBRARY)
+
+
+@cache
+def _version() -> str:
+    machine = (os.uname().machine, os.confstr("CS_GNU_LIBC_VERSION"))
+    # The loader finds the library by its full path, so a cache that has been moved is built again.
+    return fingerprint((_FLAGS, *machine, cache_folder()), [*SOURCES.glob("*.cpp"), *SOURCES.rglob("*.h")])
 
 
 def _build(staged: Path, home: Path) -> None:

@@ -22,10 +22,11 @@ bool limit(int resource, rlim_t soft, rlim_t hard) {
 bool limit(int resource, rlim_t value) { return limit(resource, value, value); }
 
 bool set_limits(const Settings& s) {
+    limit(RLIMIT_SIGPENDING, 1024);  // gVisor refuses this one, and bounds its queue of signals itself
     // SIGXCPU comes first, so that the cause is known; SIGKILL follows for a program that ignores it.
     return limit(RLIMIT_CPU, s.cpu_seconds, s.cpu_seconds + 1) && limit(RLIMIT_AS, s.memory_bytes) &&
            limit(RLIMIT_FSIZE, s.file_bytes) && limit(RLIMIT_CORE, 0) && limit(RLIMIT_NOFILE, 1024) &&
-           limit(RLIMIT_SIGPENDING, 1024) && limit(RLIMIT_STACK, 8 << 20, 64 << 20);
+           limit(RLIMIT_STACK, 8 << 20, 64 << 20);
 }
 
 // Raw calls, since the library's wrappers would signal threads that a forked child no longer has.

@@ -1,12 +1,11 @@
 // launcher PARENT REPORT_FD SETTINGS... PROGRAM ARGUMENTS...
 //
-// Starts the program confined, and stays outside as its keeper: it rations new threads and processes, and kills
+// Starts the program confined, and stays outside as its parent: it limits new threads and processes, and kills
 // them all when the program ends, on SIGTERM, or when PARENT dies. It then ends the way that the program did.
 // Confining here lets Python use vfork, which is quick and safe from a large process with threads.
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/seccomp.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -21,12 +20,12 @@
 #include <unistd.h>
 
 #include "confine.h"
+#include "seccomp_compat.h"
 
 namespace {
 
 constexpr int MAX_TASKS = 256;  // in a program's whole life. RLIMIT_NPROC would count the user's, and spares root.
 constexpr int SETTING_COUNT = sizeof(Settings) / sizeof(long);
-constexpr unsigned CONTINUE = 1;  // SECCOMP_USER_NOTIF_FLAG_CONTINUE
 
 struct Job {
     Settings settings;
@@ -77,7 +76,7 @@ void answer_request_for_task(int listener) {
     seccomp_notif_resp response = {request.id, 0, -EAGAIN, 0};
     if (granted < MAX_TASKS) {
         ++granted;
-        response = {request.id, 0, 0, CONTINUE};
+        response = {request.id, 0, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE};
     }
     ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }
@@ -87,7 +86,7 @@ bool has_ended(pid_t program) {
     return waitid(P_PID, program, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-void keep(pid_t program, pid_t parent, int signals, int listener) {
+void supervise(pid_t program, pid_t parent, int signals, int listener) {
     pollfd watched[] = {{signals, POLLIN, 0}, {listener, POLLIN, 0}};
     // SIGHUP also comes when only the thread that started us has ended, so the parent's id is what decides.
     while (getppid() == parent && !has_ended(program)) {
@@ -150,6 +149,6 @@ int main(int count, char** words) {
     const pid_t program = clone(become_program, stack + sizeof stack, SHARING, &job);
     if (program < 0) fail(job, "starting a process");
     close_all_but(signals, job.listener);
-    keep(program, parent, signals, job.listener);
+    supervise(program, parent, signals, job.listener);
     return end_like(kill_all(program));
 }

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sched.h>
 #include <stddef.h>
 #include <sys/ioctl.h>
@@ -15,6 +14,7 @@
 #include <initializer_list>
 
 #include "confine.h"
+#include "seccomp_compat.h"
 
 namespace {
 
