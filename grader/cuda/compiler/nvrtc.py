@@ -44,7 +44,9 @@ def wheel_folders() -> tuple[Path, Path]:
 @cache
 def load_library() -> None:
     """Loads the wheel's NVRTC, for CuPy to use. Its own search skips PYTHONPATH, and may find a toolkit's."""
-    ctypes.CDLL(str(wheel_folders()[0].parent / "lib" / "libnvrtc.so.13"))
+    folder = wheel_folders()[0].parent / "lib"
+    for library in (*folder.glob("libnvrtc-builtins.so.*"), folder / "libnvrtc.so.13"):  # it asks for the first by name
+        ctypes.CDLL(str(library))
 
 
 def compile_here(job: Job) -> Compiled:
