@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.cuda.compiler import outline, with_macro
-from grader.cuda.compiler.declarations import declared_names, members, scan
-from grader.cuda.compiler.device_source import device_text
-from grader.cuda.compiler.host_source import host_text
-from grader.cuda.compiler.mistakes import launch_problems
+from grader.cuda.compiler.device.text import device_text
+from grader.cuda.compiler.host.text import host_text
+from grader.cuda.compiler.source.declarations import declared_names, split_class, split_declarations
+from grader.cuda.compiler.source.mistakes import wrong_launches
 from grader.cuda.compiler.tokens import tokenize
 
 FILE = """\
@@ -67,8 +67,8 @@ WORDS = (
 @given(st.lists(st.sampled_from([*WORDS.split(), "void k(", "__global__ void k(", "\n#pragma x\n"]), max_size=25))
 def test_any_text_is_cut_up_with_nothing_lost(words):
     tokens = tokenize(" ".join(words))
-    pieces = scan(tokens)
-    assert [token for piece in pieces for token in piece.tokens] == tokens
-    for piece in pieces:
-        declared_names(piece), members(piece)
-    host_text(pieces, ""), device_text(pieces, []), launch_problems(pieces), outline(" ".join(words))
+    declarations = split_declarations(tokens)
+    assert [token for declaration in declarations for token in declaration.tokens] == tokens
+    for declaration in declarations:
+        declared_names(declaration), split_class(declaration)
+    host_text(declarations), device_text(declarations, []), wrong_launches(declarations), outline(" ".join(words))

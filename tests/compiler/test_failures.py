@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
-from grader.cuda.compiler import BuildError, Project, budget, confined, nvrtc_client
+from grader.cuda.compiler import BuildError, Project, budget, confined
+from grader.cuda.compiler.nvrtc import client as nvrtc_client
 from grader.records import Place
 from grader.sandbox import Limits, missing_layers
 
@@ -144,7 +145,7 @@ def test_a_macro_bomb_meets_a_limit():
     "text", ["void f() { " + "k<<< " * 30_000, "struct A { " * 3000 + "};" * 3000], ids=["long", "deep"]
 )
 def test_text_made_to_tangle_our_own_scanner_meets_a_limit(text, monkeypatch):
-    monkeypatch.setattr(budget, "CPU_SECONDS", 0.5)
+    monkeypatch.setattr(budget, "MAX_STEPS", 1_000_000)
     assert build(text)[0].diagnostics[0].kind == "limit"
 
 
@@ -179,7 +180,7 @@ def test_a_server_that_cannot_start_is_our_failure(monkeypatch):
 
 def test_the_server_ends_with_its_parent():
     script = (
-        "import os; from grader.cuda.compiler.nvrtc_client import server;"
+        "import os; from grader.cuda.compiler.nvrtc.client import server;"
         "print(server().process.pid, flush=True); os._exit(0)"
     )
     pid = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.strip()

@@ -1,7 +1,10 @@
-"""Builds a submission: a host side with g++ and a device side with NVRTC, each an artefact or diagnostics.
+"""Builds a CUDA program without nvcc: its host side with g++, and its device side with NVRTC. Start at project.py.
 
-preprocess -> declarations -> sides -> host_source   -> host   (g++, the linker, nm)
-                                    -> device_source -> device (NVRTC, in its server) -> kernels
+source/       Preprocesses the files, cuts them into declarations, and says which side each declaration belongs to.
+host/         Writes the host's text, in which kernels are stubs, and compiles and links it into a shared library.
+device/       Writes the device's text, compiles it to PTX, and describes its kernels.
+nvrtc/        Runs NVRTC in a confined process.
+diagnostics/  Reads the compilers' messages, and tells the student's mistakes from what we lack.
 """
 
 from importlib import import_module
@@ -10,15 +13,23 @@ from typing import TYPE_CHECKING
 __all__ = ["BuildError", "Declaration", "Project", "compile_trusted", "outline", "warm_up", "with_macro"]
 
 if TYPE_CHECKING:
-    from grader.cuda.compiler.edits import Declaration, outline, with_macro
-    from grader.cuda.compiler.nvrtc import compile_trusted
+    from grader.cuda.compiler.nvrtc.binding import compile_trusted
     from grader.cuda.compiler.project import Project, warm_up
+    from grader.cuda.compiler.source.edits import Declaration, outline, with_macro
     from grader.cuda.compiler.toolchain import BuildError
 else:
-    # On first use, so that the NVRTC server and readers of stored evidence do not import the whole build.
-    _HOMES = {"BuildError": "toolchain", "Project": "project", "warm_up": "project", "compile_trusted": "nvrtc"}
+    _MODULES = {
+        "BuildError": "toolchain",
+        "Declaration": "source.edits",
+        "Project": "project",
+        "compile_trusted": "nvrtc.binding",
+        "outline": "source.edits",
+        "warm_up": "project",
+        "with_macro": "source.edits",
+    }
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        """Imports a name on first use, so that the NVRTC server and readers of stored evidence start quickly."""
+        if name not in _MODULES:
             raise AttributeError(name)
-        return getattr(import_module(f"grader.cuda.compiler.{_HOMES.get(name, 'edits')}"), name)
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,16 +1,19 @@
-"""What a build gives: for each side, an artefact or diagnostics."""
+"""The results of a build: for each side, what was built and what the compilers said."""
 
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
+from grader.cuda.compiler.nvrtc import ARCHITECTURE
 from grader.records import Place
 
 ElementType = Literal["float", "double", "int", "half", "bfloat16"]
 
 
 class Diagnostic(Struct, frozen=True):
+    """One message from a compiler or the linker."""
+
     # "limit": the compiler ran out of time or memory. "unsupported": real CUDA that we lack, such as a header.
     kind: Literal["error", "warning", "limit", "unsupported"]
     message: str
@@ -22,21 +25,28 @@ class Diagnostic(Struct, frozen=True):
 
 
 class Parameter(Struct, frozen=True):
-    name: str
+    """One parameter of a kernel."""
+
+    name: str  # "" if it has none
     kind: Literal["pointer", "integer", "float", "struct"]
-    size: int
+    size: int  # in bytes
     element: ElementType | None = None  # its own type or, for a pointer, the type that it points to
 
 
 class Kernel(Struct, frozen=True):
+    """A compiled `__global__` function, or one instance of a template."""
+
     name: str  # as C++ spells it, with any namespace and template arguments, without the parameters
-    entry: str  # in the PTX
+    entry: str  # its mangled name in the PTX
     parameters: tuple[Parameter, ...]
     place: Place | None
+    static_shared_bytes: int = 0
+    uses_dynamic_shared: bool = False  # it names an `extern __shared__` array
+    max_threads: int | None = None  # of a block, from `__launch_bounds__`
 
 
 class Symbol(Struct, frozen=True):
-    """A kernel's stub or a device variable's stand-in, in the host library."""
+    """A kernel's stub, or the host's copy of a device variable, in the host library."""
 
     kind: Literal["kernel", "variable"]
     name: str  # demangled
@@ -46,13 +56,19 @@ class Symbol(Struct, frozen=True):
 
 
 class HostSide(Struct, frozen=True):
+    """The result of building the host code."""
+
     library: Path | None  # a shared object with debug lines; None if it did not build
     diagnostics: tuple[Diagnostic, ...] = ()
     symbols: tuple[Symbol, ...] = ()
+    units: tuple[str, ...] = ()  # the files that were compiled and linked, if it built
 
 
 class DeviceSide(Struct, frozen=True):
+    """The result of building the device code."""
+
     ptx: str | None  # None if it did not build
     diagnostics: tuple[Diagnostic, ...] = ()
     kernels: tuple[Kernel, ...] = ()
     ptx_names: dict[str, str] = {}  # by `Symbol.name`
+    architecture: int = ARCHITECTURE  # the compute capability that the PTX needs, times ten

@@ -1,5 +1,6 @@
-"""One version of a submission's sources, and its two builds."""
+"""Builds the host side and the device side of one upload, in as many versions as are asked for."""
 
+import copy
 import tempfile
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -8,16 +9,20 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
+from msgspec import structs
+
 from grader.cuda import native
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
-from grader.cuda.compiler.budget import TooComplexError, budget
-from grader.cuda.compiler.confined import past_limit
-from grader.cuda.compiler.defines import define_lines, invalid_defines
-from grader.cuda.compiler.device import build_device
-from grader.cuda.compiler.diagnostics import DRIVER
-from grader.cuda.compiler.host import build_host
-from grader.cuda.compiler.nvrtc_client import server
-from grader.cuda.compiler.preprocess import Unit, preprocess
+from grader.cuda.compiler.budget import TooComplexError, step_budget
+from grader.cuda.compiler.device.build import build_device
+from grader.cuda.compiler.device.units import architecture_for, device_units
+from grader.cuda.compiler.diagnostics import DRIVER, limit_reached
+from grader.cuda.compiler.host.build import build_host
+from grader.cuda.compiler.nvrtc.client import NvrtcSession, server
+from grader.cuda.compiler.source.defines import define_lines, invalid_defines
+from grader.cuda.compiler.source.preprocess import PLACEHOLDER
+from grader.cuda.compiler.source.tree import SourceTree
+from grader.cuda.compiler.source.units import MacroValue, UnitReader
 from grader.cuda.compiler.tokens import line_directive
 from grader.cuda.compiler.toolchain import precompiled
 from grader.errors import UsageError
@@ -25,10 +30,14 @@ from grader.sandbox.toolchain import confining_library, launcher
 
 
 class Project:
-    """`units` are the files to compile, if present. `driver` is trusted C++, added to the first one's host side.
+    """One version of an upload's sources. What is built from it lasts until the `with` block ends.
 
-    `defines` act as -D, for the sources and the driver. `include_paths` act as -I, and name folders among `sources`.
-    `host` and `device` may be called from two threads at once. The host library lasts until the `with` ends.
+    - `units` are the files to compile, if present. Any other is compiled if it defines something that they lack.
+    - `driver` is trusted C++, which follows the first unit's host side. It does not see the student's macros.
+    - `defines` act as -D, for the sources and the driver. `include_paths` act as -I, and name folders in `sources`.
+    - `starter` is what the course handed out. The student's definitions take the place of those in unchanged files.
+
+    `host` and `device` may be called from two threads at once.
     """
 
     def __init__(
@@ -39,61 +48,81 @@ class Project:
         *,
         defines: Mapping[str, str] = {},
         include_paths: Sequence[str] = (),
+        starter: Mapping[str, str] = {},
     ) -> None:
-        self._sources = dict(sources)
-        self._names = [name for name in dict.fromkeys(units) if name in sources]
-        self._defines = define_lines(defines)
-        self._invalid_defines = invalid_defines(defines)
-        self._include_paths = tuple(include_paths)
-        self._driver = f"\n{self._defines}{line_directive(DRIVER, 1)}\n{driver}\n" if driver else ""
+        self._units = tuple(units)
+        self._driver = driver
         self._scratch = tempfile.TemporaryDirectory(prefix="mmgrade-build-", ignore_cleanup_errors=True)
         self._folder = Path(self._scratch.name).resolve()
-        self._preprocessed: dict[bool, list[Unit]] = {}
-        self._preprocessing = threading.Lock()
+        self._nvrtc = NvrtcSession(self._folder)
+        self._owns_scratch = True
+        self._read_from(SourceTree(dict(sources), dict(defines), tuple(include_paths), dict(starter)), None)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._scratch.cleanup()
+        if self._owns_scratch:
+            self._nvrtc.close()
+            self._scratch.cleanup()
+
+    @property
+    def sources(self) -> Mapping[str, str]:
+        """The files of this version."""
+        return self._tree.files
+
+    def with_sources(self, sources: Mapping[str, str]) -> Self:
+        """Returns another version of the same upload. It shares this one's warm compiler and lasts as long."""
+        return self._version(structs.replace(self._tree, files=dict(sources)), None)
+
+    def with_macro(self, name: str, value: int) -> Self:
+        """Returns the version in which a macro or constant has another value. All such are preprocessed only once."""
+        macro = MacroValue(self._tree.with_macro(name, PLACEHOLDER), value) if value >= 0 else None
+        return self._version(self._tree.with_macro(name, str(value)), macro)
 
     def host(self) -> HostSide:
-        if self._invalid_defines:
-            return HostSide(None, self._invalid_defines)
-        folder = Path(tempfile.mkdtemp(dir=self._folder))
+        """Compiles and links the host code."""
+        defines = self._tree.defines
+        if problems := invalid_defines(defines):
+            return HostSide(None, problems)
+        driver = f"\n{define_lines(defines)}{line_directive(DRIVER, 1)}\n{self._driver}\n" if self._driver else ""
         try:
-            with budget():
-                return build_host(self._units(for_device=False), self._sources, folder, self._driver)
+            with step_budget():
+                return build_host(self._reader, self._present_units(), driver, Path(tempfile.mkdtemp(dir=self._folder)))
         except TooComplexError:
-            return HostSide(None, (past_limit("reading"),))
+            return HostSide(None, (limit_reached("reading"),))
 
     def device(self, host: HostSide | None = None, debug: bool = False) -> DeviceSide:
-        """`host`, perhaps of another size, names the template instances and symbols. `debug` is -G."""
-        if self._invalid_defines:
-            return DeviceSide(None, self._invalid_defines)
-        server()
+        """Compiles the kernels. `debug` is -G.
+
+        `host` says which files and template instances are needed. It may be that of another version.
+        """
+        if problems := invalid_defines(self._tree.defines):
+            return DeviceSide(None, problems)
+        server()  # starts while we preprocess
         try:
-            with budget():
-                return build_device(self._units(for_device=True), self._sources, self._folder, host, debug)
+            with step_budget():
+                units = device_units(self._reader, self._present_units(), host)
+                architecture = architecture_for(units, self._reader)
+                if any("__CUDA_ARCH__" in text for text in self.sources.values()):
+                    reader = UnitReader(self._tree, self._macro, self._folder, architecture)
+                    units = device_units(reader, self._present_units(), host)
+                return build_device(units, host, self._nvrtc, architecture, debug)
         except TooComplexError:
-            return DeviceSide(None, (past_limit("reading"),))
+            return DeviceSide(None, (limit_reached("reading"),))
 
-    def _units(self, for_device: bool) -> list[Unit]:
-        for_device = for_device and any("__CUDA_ARCH__" in text for text in self._sources.values())
-        with self._preprocessing:
-            if for_device not in self._preprocessed:
-                self._preprocessed[for_device] = self._outermost_units(for_device)
-            return self._preprocessed[for_device]
+    def _present_units(self) -> list[str]:
+        return [name for name in self._units if name in self.sources]
 
-    def _outermost_units(self, for_device: bool) -> list[Unit]:
-        """A unit that another includes is compiled only as part of that one, which takes its place."""
-        units: list[Unit] = []
-        for name in self._names:
-            if not any(name in unit.files for unit in units):
-                new = preprocess(name, self._sources, self._folder, for_device, self._defines, self._include_paths)
-                units = [new if unit.name in new.files else unit for unit in units] + [new]
-                units = list({unit.name: unit for unit in units}.values())
-        return units
+    def _version(self, tree: SourceTree, macro: MacroValue | None) -> Self:
+        version = copy.copy(self)
+        version._owns_scratch = False
+        version._read_from(tree, macro)
+        return version
+
+    def _read_from(self, tree: SourceTree, macro: MacroValue | None) -> None:
+        self._tree, self._macro = tree, macro
+        self._reader = UnitReader(tree, macro, self._folder, architecture=None)
 
 
 def warm_up() -> None:

@@ -1,4 +1,4 @@
-"""The system's compiler: its options, and what is worked out once about it and kept in the cache folder."""
+"""Finds the system's g++ and its options, and keeps what is slow to work out about it in the cache folder."""
 
 import os
 import re
@@ -19,7 +19,7 @@ from grader.sandbox import Limits
 PRELUDES = Path(__file__).parent / "include"
 LIMITS = Limits(cpu_seconds=20, may_spawn=True)
 COMMON_FLAGS = ("-O0", "-g1", "-fPIC", "-fno-omit-frame-pointer", f"-I{INCLUDE}")
-# -fpermissive admits the C habits that early nvcc accepted. diagnostics.py refuses the rest of what it admits.
+# -fpermissive admits the C habits that early nvcc accepted. diagnostics/logs.py refuses the rest of what it admits.
 _CXX_FLAGS = ("-std=gnu++17", "-fpermissive", "-Wno-narrowing", "-Wno-write-strings", "-Wno-register")
 _LINKED_FIRST = ("crti.o", "crtbeginS.o")
 _LINKED_LAST = (
@@ -33,15 +33,18 @@ class BuildError(UsageError):
 
 
 class Toolchain(Struct, frozen=True):
+    """The system's C++ compiler and linker."""
+
     version: str
-    includes: tuple[Path, ...]
+    includes: tuple[Path, ...]  # the folders of the system's headers
     cxx_flags: tuple[str, ...]
     linker: str
 
 
 @cache
 def toolchain() -> Toolchain:
-    report = _trusted("-E", "-v", "-x", "c++", os.devnull).stderr
+    """Returns the system's compiler, or raises BuildError if there is none."""
+    report = _run_gxx("-E", "-v", "-x", "c++", os.devnull).stderr
     searched = report.partition("#include <...> search starts here:")[2].partition("End of search list")[0]
     version = re.search(r"^gcc version (\d+)\S*", report, re.M)
     if version is None:
@@ -58,38 +61,41 @@ def toolchain() -> Toolchain:
 
 @cache
 def link_inputs() -> tuple[list[str], list[str]]:
-    """What g++ would put before and after the objects. By full name, since the sandbox hides the folders' listings."""
+    """Returns the files that g++ would link before and after the objects.
+
+    They are named in full, since the sandbox hides the folders' listings.
+    """
 
     def make(folder: Path) -> None:
-        found = [_trusted(f"-print-file-name={name}").stdout for name in (*_LINKED_FIRST, *_LINKED_LAST)]
+        found = [_run_gxx(f"-print-file-name={name}").stdout for name in (*_LINKED_FIRST, *_LINKED_LAST)]
         (folder / "paths").write_text("".join(found), encoding="utf-8")
 
-    paths = (_kept("libraries", make) / "paths").read_text(encoding="utf-8").splitlines()
+    paths = (_cached("libraries", make) / "paths").read_text(encoding="utf-8").splitlines()
     return paths[: len(_LINKED_FIRST)], [path for path in paths[len(_LINKED_FIRST) :] if path.startswith("/")]
 
 
 def precompiled(prelude: str) -> Path:
-    """A header to -include, with its precompiled form beside it."""
+    """Returns the path of a header to -include, which has its precompiled form beside it."""
 
     def make(folder: Path) -> None:
         (folder / prelude).write_text(f'#include "{PRELUDES / prelude}"\n', encoding="utf-8")
-        _trusted(*toolchain().cxx_flags, "-x", "c++-header", PRELUDES / prelude, "-o", folder / f"{prelude}.gch")
+        _run_gxx(*toolchain().cxx_flags, "-x", "c++-header", PRELUDES / prelude, "-o", folder / f"{prelude}.gch")
 
-    return _kept(prelude, make) / prelude
+    return _cached(prelude, make) / prelude
 
 
 @cache
 def system_macros() -> dict[str, str | None]:
-    """The macros that every .cu file sees. None stands for one that takes arguments."""
+    """Returns the macros that every .cu file sees, with their values. None stands for one that takes arguments."""
 
     def make(folder: Path) -> None:
-        _trusted(*toolchain().cxx_flags, "-E", "-dM", "-x", "c++", PRELUDES / "conditions.h", "-o", folder / "macros")
+        _run_gxx(*toolchain().cxx_flags, "-E", "-dM", "-x", "c++", PRELUDES / "conditions.h", "-o", folder / "macros")
 
-    listing = (_kept("macros", make) / "macros").read_text(encoding="utf-8")
+    listing = (_cached("macros", make) / "macros").read_text(encoding="utf-8")
     return {name: None if call else value for name, call, value in re.findall(r"#define (\w+)(\()? ?(.*)", listing)}
 
 
-def _kept(name: str, make: Callable[[Path], None]) -> Path:
+def _cached(name: str, make: Callable[[Path], None]) -> Path:
     return made_once(cache_folder() / f"build-{_version()}" / name, make)
 
 
@@ -98,7 +104,8 @@ def _version() -> str:
     return fingerprint(toolchain(), [*INCLUDE.rglob("*.h"), *PRELUDES.glob("*.h")])
 
 
-def _trusted(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
+def _run_gxx(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
+    """Runs g++ outside the sandbox, so only ever on our own files."""
     environment = {"PATH": os.environ.get("PATH", os.defpath), "LC_ALL": "C"}
     try:
         finished = subprocess.run(

@@ -1,4 +1,4 @@
-"""The one place that calls NVRTC, through CuPy's binding. It needs no GPU and no driver.
+"""The one place that calls NVRTC, through CuPy's binding.
 
 CuPy's public `compile_using_nvrtc` asks the driver for the GPU's architecture, so we call the layer below it.
 """
@@ -10,30 +10,38 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.cuda.compiler.nvrtc import ARCHITECTURE
+from grader.cuda.ptx import KernelEntry
 from grader.errors import UsageError
 
-ARCHITECTURE = 75  # the oldest that CUDA 13 knows, so any GPU that it supports runs the PTX
 
+class NvrtcJob(Struct, frozen=True):
+    """One source text to compile, and how."""
 
-class Job(Struct, frozen=True):
     source: str
     expressions: tuple[str, ...] = ()  # kernels and variables to name in the PTX; naming a template instantiates it
     debug: bool = False
     minimal: bool = False  # leaves out textures and the runtime's types, which saves a third of the time
+    architecture: int = ARCHITECTURE
 
 
-class Compiled(Struct, frozen=True):
+class NvrtcResult(Struct, frozen=True):
+    """The PTX, or None if the compile failed, and what NVRTC said."""
+
     ptx: str | None
     log: str = ""
-    lowered: dict[str, str] = {}  # by expression
-    demangled: dict[str, str] = {}  # by entry
-    managed: dict[str, str] = {}  # the demangled names of __managed__ variables, by their names in the PTX
-    limit: str = ""
+    lowered: dict[str, str] = {}  # the mangled name of each expression
+    limit: str = ""  # the sandbox's limit that stopped it
+    # A worker reads these from the PTX, where its limits bound the work.
+    entries: tuple[KernelEntry, ...] = ()
+    managed_variables: tuple[str, ...] = ()
+    external_functions: tuple[str, ...] = ()
+    demangled: dict[str, str] = {}  # of the names in those three
 
 
 @cache
 def wheel_folders() -> tuple[Path, Path]:
-    """CUDA's own headers, from NVIDIA's wheels. A toolkit on this machine is never read."""
+    """Returns the two folders of CUDA's own headers, in NVIDIA's wheels. A toolkit on this machine is never read."""
     spec = importlib.util.find_spec("nvidia")
     for location in (spec and spec.submodule_search_locations) or ():
         if (folder := Path(location) / "cu13" / "include").is_dir():
@@ -49,13 +57,13 @@ def load_library() -> None:
         ctypes.CDLL(str(library))
 
 
-def compile_here(job: Job) -> Compiled:
+def run_nvrtc(job: NvrtcJob) -> NvrtcResult:
+    """Compiles in this process, which must be confined if the text is a student's."""
     from cupy_backends.cuda.libs import nvrtc
 
     load_library()
-
     # With its cache on, NVRTC starts the driver wherever there is one.
-    options = [f"-arch=compute_{ARCHITECTURE}", "-std=c++17", "-no-cache", "-G" if job.debug else "-lineinfo"]
+    options = [f"-arch=compute_{job.architecture}", "-std=c++17", "-no-cache", "-G" if job.debug else "-lineinfo"]
     options += [f"-I{folder}" for folder in wheel_folders()] + ["-minimal"] * job.minimal
     program = nvrtc.createProgram(job.source, "kernel.cu", [], [])
     try:
@@ -63,21 +71,20 @@ def compile_here(job: Job) -> Compiled:
             nvrtc.addNameExpression(program, expression)
         nvrtc.compileProgram(program, options)
         lowered = {expression: nvrtc.getLoweredName(program, expression) for expression in job.expressions}
-        return Compiled(
-            nvrtc.getPTX(program).decode(errors="replace").rstrip("\0"), nvrtc.getProgramLog(program), lowered
-        )
+        ptx = nvrtc.getPTX(program).decode(errors="replace").rstrip("\0")
+        return NvrtcResult(ptx, nvrtc.getProgramLog(program), lowered)
     except nvrtc.NVRTCError as error:
         log = nvrtc.getProgramLog(program) or str(error)
         is_memory = "OUT_OF_MEMORY" in str(error) or "atastrophic error: out of memory" in log
-        return Compiled(None, log, limit="memory" if is_memory else "")
+        return NvrtcResult(None, log, limit="memory" if is_memory else "")
     finally:
         nvrtc.destroyProgram(program)
 
 
 @cache
-def compile_trusted(source: str, debug: bool = False) -> str:
-    """PTX for CUDA of our own, in this process. Never for a student's text. `debug` is -G."""
-    compiled = compile_here(Job(source, debug=debug))
+def compile_trusted(source: str, debug: bool = False, architecture: int = ARCHITECTURE) -> str:
+    """Returns the PTX for CUDA of our own, compiled in this process. Never for a student's text. `debug` is -G."""
+    compiled = run_nvrtc(NvrtcJob(source, debug=debug, architecture=architecture))
     if compiled.ptx is None:
         raise RuntimeError(compiled.log)
     return compiled.ptx

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from grader.cuda.compiler.nvrtc import wheel_folders
+from grader.cuda.compiler.nvrtc.binding import wheel_folders
 from grader.cuda.compiler.tokens import COMMENT
 
 _UNKNOWN_NAME = re.compile(

@@ -5,14 +5,17 @@ function that has it, and the other side of the program still builds.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct, structs
 
-from grader.cuda.compiler.budget import check_budget
+from grader.cuda.compiler.budget import spend
 from grader.cuda.compiler.tokens import Token, closing, opening, texts
+from grader.records import Place
 
-Kind = Literal["function", "other", "directive", "open", "close"]  # the last two: of a namespace or extern "C"
+# "other" is a type, a variable or an alias. "open" and "close" are the two ends of a namespace or an extern "C" block.
+DeclarationKind = Literal["function", "other", "directive", "open", "close"]
 CLASS_KEYS = frozenset({"struct", "class", "union", "enum"})
 TYPE_WORDS = frozenset(
     {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
@@ -20,107 +23,130 @@ TYPE_WORDS = frozenset(
 QUALIFIERS = frozenset(
     {"const", "volatile", "register", "typename", "restrict", "__restrict", "__restrict__", "__grid_constant__"}
 )
-SPACES = frozenset({"__global__", "__device__", "__host__", "__constant__", "__shared__", "__managed__"})
+SPACE_SPECIFIERS = frozenset({"__global__", "__device__", "__host__", "__constant__", "__shared__", "__managed__"})
 ATTRIBUTES = frozenset(
     {"__launch_bounds__", "__maxnreg__", "__cluster_dims__", "__attribute__", "__align__", "__declspec", "alignas"}
 )
 _STATEMENTS = frozenset({"if", "else", "for", "while", "do", "switch", "catch", "return", "case", "new", "throw"})
 _OPERATORS = frozenset({"decltype", "sizeof", "typeof", "__typeof__", "noexcept", "static_assert"})
 _SPECIFIERS = frozenset({"static", "extern", "inline", "constexpr", "typedef", "using", "namespace", "template"})
-KEYWORDS = CLASS_KEYS | TYPE_WORDS | QUALIFIERS | SPACES | ATTRIBUTES | _STATEMENTS | _OPERATORS | _SPECIFIERS
+KEYWORDS = CLASS_KEYS | TYPE_WORDS | QUALIFIERS | SPACE_SPECIFIERS | ATTRIBUTES | _STATEMENTS | _OPERATORS | _SPECIFIERS
 
 
-class Piece(Struct, frozen=True, eq=False):
-    """One declaration."""
+class TopLevelDeclaration(Struct, frozen=True, eq=False, dict=True):
+    """A function, type or variable outside any function, as its tokens. The members of a class are read alike."""
 
-    kind: Kind
+    kind: DeclarationKind
     tokens: tuple[Token, ...]
     name: str = ""  # of a function or a namespace
     scope: tuple[str, ...] = ()  # the namespaces around it
-    parameters: int | None = None  # where a function's `(` is
-    body: int | None = None  # where a function's `{` is
-    is_closed: bool = True
+    parameters: int | None = None  # the index of a function's `(`
+    body: int | None = None  # the index of a function's `{`; None for a prototype
+    is_closed: bool = True  # False if its last `}` is missing
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
+        """The text of each token."""
         return texts(self.tokens)
 
-    @property
-    def spaces(self) -> frozenset[str]:
-        """Which of `__global__`, `__device__` and their kin it is declared with."""
+    @cached_property
+    def space_specifiers(self) -> frozenset[str]:
+        """Its execution and memory space specifiers, such as `__global__` or `__constant__`."""
         words = self.words
-        return SPACES.intersection(words[: words.index("{")] if "{" in words else words)
+        return SPACE_SPECIFIERS.intersection(words[: words.index("{")] if "{" in words else words)
 
     def qualified(self, name: str) -> str:
+        """Returns a name that it declares, with the namespaces around it."""
         return "::".join([*filter(None, self.scope), name])
+
+    def spans(self, place: Place) -> bool:
+        """Returns whether the place is on one of its lines."""
+        first, last = self.tokens[0], self.tokens[-1]
+        return place.file == first.file and first.line <= place.line <= last.line
 
 
 def is_name(word: str) -> bool:
+    """Returns whether the word is an identifier and no keyword."""
     return word.isidentifier() and word not in KEYWORDS
 
 
-def scan(tokens: Sequence[Token]) -> list[Piece]:
+def split_declarations(tokens: Sequence[Token]) -> list[TopLevelDeclaration]:
+    """Returns the declarations in order. Every token is in exactly one, whatever mistakes the code has."""
+    spend(len(tokens))
     words = texts(tokens)
-    pieces: list[Piece] = []
+    declarations: list[TopLevelDeclaration] = []
     scope: tuple[str, ...] = ()
     start = 0
     while start < len(tokens):
-        piece = _piece_at(tokens, words, start)
-        start += len(piece.tokens)
-        if piece.kind == "close" and not scope:
-            _absorb_stray_brace(pieces, piece)
+        declaration = _declaration_at(tokens, words, start)
+        start += len(declaration.tokens)
+        if declaration.kind == "close" and not scope:
+            _absorb_stray_brace(declarations, declaration)
             continue
-        pieces.append(structs.replace(piece, scope=scope) if scope else piece)
-        scope = (*scope, piece.name) if piece.kind == "open" else scope[:-1] if piece.kind == "close" else scope
-    return pieces
+        declarations.append(structs.replace(declaration, scope=scope) if scope else declaration)
+        scope = (
+            (*scope, declaration.name)
+            if declaration.kind == "open"
+            else scope[:-1]
+            if declaration.kind == "close"
+            else scope
+        )
+    return declarations
 
 
-def _piece_at(tokens: Sequence[Token], words: list[str], start: int) -> Piece:
+def _declaration_at(tokens: Sequence[Token], words: list[str], start: int) -> TopLevelDeclaration:
+    """Returns the declaration whose first token is at `start`."""
     if tokens[start].is_directive or words[start] == "}":
-        return Piece("close" if words[start] == "}" else "directive", (tokens[start],))
+        return TopLevelDeclaration("close" if words[start] == "}" else "directive", (tokens[start],))
     index = start
     while (index := _head_end(tokens, words, start, index)) < len(words) and words[index] == "{":
         head = words[start:index]
+        spend(len(head))
         if "namespace" in head[:2] or (len(head) == 2 and head[0] == "extern" and head[1][0] == '"'):
             name = "".join(head[head.index("namespace") + 1 :]) if "namespace" in head else ""
-            return Piece("open", tuple(tokens[start : index + 1]), name)
+            return TopLevelDeclaration("open", tuple(tokens[start : index + 1]), name)
         name, parameters = _function_name(head)
         end, is_closed = _body_end(tokens, words, index, in_function=parameters is not None)
         if parameters is not None and not _initialises_member(head, parameters):
-            return Piece("function", tuple(tokens[start:end]), name, (), parameters, index - start, is_closed)
+            return TopLevelDeclaration(
+                "function", tuple(tokens[start:end]), name, (), parameters, index - start, is_closed
+            )
         if not is_closed:
-            return Piece("other", tuple(tokens[start:end]), is_closed=False)
+            return TopLevelDeclaration("other", tuple(tokens[start:end]), is_closed=False)
         index = end
     end = max(index + (words[index : index + 1] == [";"]), start + 1)
     name, parameters = _function_name(words[start:end])
-    return Piece("other" if parameters is None else "function", tuple(tokens[start:end]), name, (), parameters)
+    return TopLevelDeclaration(
+        "other" if parameters is None else "function", tuple(tokens[start:end]), name, (), parameters
+    )
 
 
 def _head_end(tokens: Sequence[Token], words: list[str], start: int, resume: int) -> int:
-    """The next brace or semicolon, or where one is evidently missing."""
+    """Returns the index of the next brace or semicolon, or of the place where one is evidently missing."""
     for index in range(resume, len(words)):
         word = words[index]
         if word in ("{", "}", ";") or tokens[index].depth < tokens[start].depth:
             return index
-        if word in SPACES and index > start and _is_complete(words[start:index]):
+        if word in SPACE_SPECIFIERS and index > start and _is_complete(words[start:index]):
             return index
     return len(words)
 
 
 def _is_complete(head: list[str]) -> bool:
-    check_budget()
+    """Returns whether these words are a whole declaration, less its semicolon."""
+    spend(len(head))
     if head[-1] == "}" or (head[-1] == ")" and _function_name(head)[1] is not None):
         return True
     return "=" in head and head[0] != "template" and head[-1] != "]"
 
 
 def _initialises_member(head: list[str], parameters: int) -> bool:
-    """Whether a brace after this head is the one in `Tile() : width{16}`."""
+    """Returns whether a brace after this head is the one in `Tile() : width{16}`."""
     return is_name(head[-1]) and ":" in head[closing(head, parameters) :] and head[-2] in (":", ",")
 
 
 def _function_name(head: Sequence[str]) -> tuple[str, int | None]:
-    """The name and the place of the `(`, if these words begin a function's declaration."""
+    """Returns the name and the index of the `(`, if these words begin a function's declaration."""
     index, angles = 0, 0
     while index < len(head):
         word, before = head[index], head[index - 1] if index else ""
@@ -141,7 +167,10 @@ def _function_name(head: Sequence[str]) -> tuple[str, int | None]:
 
 
 def _body_end(tokens: Sequence[Token], words: list[str], brace: int, in_function: bool) -> tuple[int, bool]:
-    """Just past the closing brace. An unclosed body ends with its file, or where the next function begins."""
+    """Returns the index just past the body, and whether it is closed.
+
+    An unclosed body ends with its file, or where the next function begins.
+    """
     depth, statement, index = 0, brace, brace
     while index < len(words) and tokens[index].depth >= tokens[brace].depth:
         word = words[index]
@@ -162,6 +191,7 @@ def _body_end(tokens: Sequence[Token], words: list[str], brace: int, in_function
 
 
 def _defines_function(head: list[str]) -> bool:
+    """Returns whether a brace after these words opens a function, and not a statement's block."""
     if len(head) < 4 or head[-1] != ")" or not _STATEMENTS.isdisjoint(head):
         return False
     parameters = _function_name(head)[1]
@@ -170,33 +200,34 @@ def _defines_function(head: list[str]) -> bool:
     return head[parameters - 2].isidentifier() or head[parameters - 2] in ("*", "&", ">", ")")
 
 
-def _absorb_stray_brace(pieces: list[Piece], brace: Piece) -> None:
-    """A `{` is missing, so the function before ended early. All that followed is still that function's."""
-    for index in reversed(range(len(pieces))):
-        check_budget()
-        piece = pieces[index]
-        if piece.tokens[0].file != brace.tokens[0].file or piece.kind == "close":
+def _absorb_stray_brace(declarations: list[TopLevelDeclaration], brace: TopLevelDeclaration) -> None:
+    """Gives a `}` that closes nothing, and all before it, to the last function, which must be missing a `{`."""
+    for index in reversed(range(len(declarations))):
+        declaration = declarations[index]
+        spend(len(declaration.tokens))
+        if declaration.tokens[0].file != brace.tokens[0].file or declaration.kind == "close":
             break
-        if piece.parameters is None:
+        if declaration.parameters is None:
             continue
-        after = closing(piece.words, piece.parameters) + 1
-        if piece.body is not None or len(piece.tokens) > after + 1:
-            tokens = tuple(token for part in (*pieces[index:], brace) for token in part.tokens)
-            pieces[index:] = [structs.replace(piece, tokens=tokens, body=piece.body or after)]
+        after = closing(declaration.words, declaration.parameters) + 1
+        if declaration.body is not None or len(declaration.tokens) > after + 1:
+            tokens = tuple(token for part in (*declarations[index:], brace) for token in part.tokens)
+            declarations[index:] = [structs.replace(declaration, tokens=tokens, body=declaration.body or after)]
             return
-    pieces.append(Piece("other", brace.tokens))
+    declarations.append(TopLevelDeclaration("other", brace.tokens))
 
 
-def declared_names(piece: Piece) -> list[str]:
-    """What a declaration brings into its namespace: a function, types, enumerators, variables or an alias."""
-    if piece.kind != "other":
-        return [piece.name] if piece.kind == "function" else []
-    words, names = [*piece.words, ";"], []
+def declared_names(declaration: TopLevelDeclaration) -> list[str]:
+    """Returns the names that it declares: of a function, types, enumerators, variables or an alias."""
+    if declaration.kind != "other":
+        return [declaration.name] if declaration.kind == "function" else []
+    words, names = [*declaration.words, ";"], []
     index, angles, in_value = 0, 0, False
     while index < len(words) - 1:
         word, before, after = words[index], words[index - 1], words[index + 1]
         if word in ("(", "[", "{"):
             end = closing(words, index)
+            spend(index if word == "{" else 0)
             if word == "{" and "enum" in words[:index]:
                 names += [words[i] for i in range(index + 1, end) if words[i - 1] in ("{", ",") and is_name(words[i])]
             elif word == "(" and after in ("*", "&") and not in_value:
@@ -213,22 +244,34 @@ def declared_names(piece: Piece) -> list[str]:
     return names
 
 
-def members(piece: Piece) -> tuple[tuple[Token, ...], list[Piece], tuple[Token, ...]] | None:
-    """A class cut into what comes before its members, the members, and what comes after. None for anything else."""
-    words = piece.words
-    if piece.kind != "other" or "{" not in words or not piece.is_closed:
+class ClassParts(Struct, frozen=True):
+    """A class, struct or union, cut into its members."""
+
+    head: tuple[Token, ...]  # up to and with the `{`
+    members: list[TopLevelDeclaration]
+    tail: tuple[Token, ...]  # from the `}`
+
+
+def split_class(declaration: TopLevelDeclaration) -> ClassParts | None:
+    """Returns the parts of a class's definition, or None for any other declaration."""
+    words = declaration.words
+    if declaration.kind != "other" or "{" not in words or not declaration.is_closed:
         return None
     brace = words.index("{")
     head, end = words[:brace], closing(words, brace)
     if "enum" in head or CLASS_KEYS.isdisjoint(head) or head[-1] == "=":
         return None
-    found: list[Piece] = []
+    found: list[TopLevelDeclaration] = []
     start = brace + 1
     for index in range(start, end):  # an access label must outlive the member after it
         if words[index] in ("public", "private", "protected") and words[index + 1] == ":":
-            check_budget()
+            spend(index)
             passed = words[brace + 1 : index]
             if passed.count("{") == passed.count("}"):
-                found += [*scan(piece.tokens[start:index]), Piece("other", piece.tokens[index : index + 2])]
+                found += [
+                    *split_declarations(declaration.tokens[start:index]),
+                    TopLevelDeclaration("other", declaration.tokens[index : index + 2]),
+                ]
                 start = index + 2
-    return piece.tokens[: brace + 1], found + scan(piece.tokens[start:end]), piece.tokens[end:]
+    found += split_declarations(declaration.tokens[start:end])
+    return ClassParts(declaration.tokens[: brace + 1], found, declaration.tokens[end:])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from grader.cuda.compiler.artefacts import Diagnostic
+from grader.cuda.compiler.diagnostics import error_at
 
 _MACRO = re.compile(r"[A-Za-z_]\w*(?:\([\w ,.]*\))?", re.ASCII)
 # Whatever would end the line early, or carry the definition over into the next.
@@ -18,8 +19,7 @@ def define_lines(defines: Mapping[str, str]) -> str:
 def invalid_defines(defines: Mapping[str, str]) -> tuple[Diagnostic, ...]:
     """Returns an error for each definition that is not a macro's name and one line of text."""
     invalid = [f"{name}={value}"[:100] for name, value in defines.items() if not _is_valid(name, value)]
-    messages = [f"{definition!r} is not a valid macro definition" for definition in invalid]
-    return tuple(Diagnostic("error", message, text=f"error: {message}") for message in messages)
+    return tuple(error_at(None, f"{definition!r} is not a valid macro definition") for definition in invalid)
 
 
 def _is_valid(name: str, value: str) -> bool:

@@ -1,0 +1,1 @@
+"""Builds the device side, one PTX module that holds the kernels of every file."""

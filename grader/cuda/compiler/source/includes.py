@@ -1,0 +1,82 @@
+"""Says what an #include names: one of the student's files, a header that we have, one that we lack, or nothing."""
+
+import posixpath
+import re
+from functools import lru_cache
+from typing import Literal
+
+from grader.cuda.compiler.budget import spend
+from grader.cuda.compiler.nvrtc.binding import wheel_folders
+from grader.cuda.compiler.source.tree import SourceTree
+from grader.cuda.compiler.toolchain import toolchain
+from grader.cuda.native import INCLUDE
+
+# "wheels" are NVIDIA's own headers. "lacking" are real ones that we cannot build, and "unknown" ones do not exist.
+HeaderOrigin = Literal["ours", "wheels", "system", "lacking", "unknown"]
+
+_HEADER_NAME = re.compile(r"[\w+-]{1,99}(/[\w+-]{1,99}){0,4}(\.\w{1,9})?")
+_READ_BY_NVRTC = re.compile(
+    r"(math_constants|cuComplex|cuda_(fp16|bf16|pipeline(_primitives)?|awbarrier(_primitives)?)|mma)\.h"
+    r"|cooperative_groups(/\w{1,40})?\.h|cuda/[\w/]{1,40}"
+)
+_OTHER_LIBRARIES = re.compile(
+    r"(thrust|cub|cutlass|cute|nvtx3|gl|opencv2?|boost|eigen|torch|aten|pybind11|gtest|cuda)/.*"
+    r"|(cu(blas|dnn|fft|rand|solver|sparse|til|da)|npp|nvml|nvtools|nccl|helper_|shr|sdk|mkl|cblas|mpi)\w*\.h"
+    r"|(windows|conio|tchar|io|process|direct|intrin|stdafx)\.h"
+)
+
+
+@lru_cache(maxsize=1024)
+def origin(name: str) -> HeaderOrigin:
+    """Returns where a header that is not the student's comes from."""
+    if not _HEADER_NAME.fullmatch(name):
+        return "unknown"  # above all, no path that leads out of the folders asked about
+    if (INCLUDE / name).is_file():
+        return "ours"
+    if is_for_device(name):
+        return "wheels"
+    if _is_in_wheels(name) or _OTHER_LIBRARIES.fullmatch(name.lower()):
+        return "lacking"
+    return "system" if any((folder / name).is_file() for folder in toolchain().includes) else "unknown"
+
+
+def is_for_device(name: str) -> bool:
+    """Returns whether this is one of NVIDIA's headers that kernels are compiled against."""
+    return bool(_READ_BY_NVRTC.fullmatch(name)) and _is_in_wheels(name)
+
+
+def _is_in_wheels(name: str) -> bool:
+    return any((folder / name).is_file() for folder in wheel_folders())
+
+
+def normalised(name: str) -> str:
+    """Returns a header's name as Windows would have read it, where slashes and letter case do not matter."""
+    name = re.sub(r"[\\/]+", "/", name.strip())
+    return name.lower() if origin(name) in ("unknown", "lacking") and origin(name.lower()) != "unknown" else name
+
+
+def find_file(name: str, is_quoted: bool, includer: str, tree: SourceTree) -> str | None:
+    """Returns the student's file that an #include names. Their copy of a header such as wb.h gives way to ours."""
+    base = posixpath.basename(name).lower()
+    if origin(base) == "ours":
+        return None
+    beside = posixpath.dirname(includer)
+    if is_quoted:
+        folders = [beside, *tree.include_paths, ""]
+    else:
+        folders = [*tree.include_paths] if origin(name) == "system" else [*tree.include_paths, beside, ""]
+    spend(len(tree.files) * (len(folders) + 5))
+    paths = [posixpath.normpath(posixpath.join(folder, name)) for folder in folders]
+    found = [path for path in paths if path in tree.files]
+    found += [file for path in paths for file in tree.files if file.lower() == path.lower()]
+    if found:
+        return found[0]
+    # The student's own build may have had an -I for the folder.
+    elsewhere = [file for file in tree.files if posixpath.basename(file).lower() == base]
+    return elsewhere[0] if len(elsewhere) == 1 and origin(name) == "unknown" else None
+
+
+def library_header(name: str) -> str:
+    """Returns the name to look a library's header up by: `../common/inc/helper_cuda.h` gives `helper_cuda.h`."""
+    base = posixpath.basename(name).lower()
+    return base if origin(name) in ("unknown", "lacking") and origin(base) == "ours" else name

@@ -1,0 +1,123 @@
+"""Reads translation units, and finds the unit that defines what the others lack."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from grader.cuda.compiler.artefacts import Diagnostic
+from grader.cuda.compiler.source.declarations import TopLevelDeclaration, declared_names, split_declarations
+from grader.cuda.compiler.source.preprocess import PLACEHOLDER, Preprocessed, included_header, is_cuda_file, preprocess
+from grader.cuda.compiler.source.tree import SourceTree
+from grader.cuda.compiler.tokens import Token
+
+_UNIT_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
+_MAX_FILES_SEARCHED = 50  # for one definition; those that spell its name come first
+
+
+class TranslationUnit(Struct, frozen=True, eq=False):
+    """One file that is given to a compiler, with all of the student's that it includes."""
+
+    name: str
+    declarations: tuple[TopLevelDeclaration, ...]
+    problems: tuple[Diagnostic, ...]  # from the preprocessor
+    files: frozenset[str]  # the student's files that were read, itself among them
+    includes: dict[str, Token]  # the library headers that it names
+    is_as_handed_out: bool  # the student changed none of its files
+
+    @property
+    def is_cuda(self) -> bool:
+        """Whether nvcc would read it as CUDA."""
+        return is_cuda_file(self.name)
+
+    def definitions_of(self, name: str) -> list[TopLevelDeclaration]:
+        """Returns its functions and variables of this name, less the prototypes and `extern` declarations."""
+        return [each for each in self.declarations if is_definition(each) and name in declared_names(each)]
+
+
+class MacroValue(Struct, frozen=True):
+    """Says that a tree is `template` with this number in the place of PLACEHOLDER."""
+
+    template: SourceTree
+    value: int
+
+
+def is_definition(declaration: TopLevelDeclaration) -> bool:
+    """Returns whether it is more than a prototype or an `extern` declaration."""
+    if declaration.kind == "function":
+        return declaration.body is not None
+    return declaration.kind == "other" and (declaration.words[0] != "extern" or "=" in declaration.words)
+
+
+class UnitReader:
+    """Reads the units of one source tree, each once. `architecture` is None for the host's view of them."""
+
+    def __init__(self, tree: SourceTree, macro: MacroValue | None, scratch: Path, architecture: int | None) -> None:
+        self.tree = tree
+        self._macro = macro
+        self._scratch = scratch
+        self._architecture = architecture
+        self._units: dict[str, TranslationUnit] = {}
+        self._lock = threading.Lock()
+
+    def read(self, name: str) -> TranslationUnit:
+        """Returns the unit that this file begins."""
+        with self._lock:
+            if name not in self._units:
+                text = self._preprocessed(name)
+                headers = {header: token for token in text.tokens if (header := included_header(token))}
+                declarations = tuple(split_declarations(text.tokens))
+                is_unchanged = all(map(self.tree.is_as_handed_out, text.files))
+                self._units[name] = TranslationUnit(
+                    name, declarations, text.problems, text.files, headers, is_unchanged
+                )
+            return self._units[name]
+
+    def _preprocessed(self, name: str) -> Preprocessed:
+        if self._macro:
+            shared = preprocess(name, self._macro.template, self._scratch, self._architecture)
+            if shared.is_reusable:
+                number = str(self._macro.value)
+                tokens = (structs.replace(t, text=number) if t.text == PLACEHOLDER else t for t in shared.tokens)
+                return structs.replace(shared, tokens=tuple(tokens))
+        return preprocess(name, self.tree, self._scratch, self._architecture)
+
+    def outermost(self, names: Iterable[str]) -> list[TranslationUnit]:
+        """Returns the units of these files. One that another includes gives its place in the order to that one."""
+        units: list[TranslationUnit] = []
+        for name in names:
+            if not any(name in unit.files for unit in units):
+                new = self.read(name)
+                units = list(dict.fromkeys([*(new if unit.name in new.files else unit for unit in units), new]))
+        return units
+
+    def defining(self, name: str, built: Sequence[TranslationUnit]) -> list[TranslationUnit]:
+        """Returns the further units that define something of this name. More than one means that they are rivals.
+
+        A file of the assignment that the student edited goes before any other, and an unchanged one after.
+        """
+        taken = {file for unit in built for file in unit.files}
+        others = [file for file in self.tree.files if file.endswith(_UNIT_SUFFIXES) and file not in taken]
+        others.sort(key=lambda file: (name not in self.tree.files[file], self._rank(file), file))
+        has_main = any(unit.definitions_of("main") for unit in built)
+        found: list[TranslationUnit] = []
+        for file in others[:_MAX_FILES_SEARCHED]:
+            if found and self._rank(file) > self._rank(found[0].name):
+                continue
+            unit = self.read(file)
+            # With a second `main` it is another program, which cannot have been linked with this one.
+            if unit.definitions_of(name) and not (has_main and unit.definitions_of("main")):
+                found = [*(other for other in found if self._rank(other.name) == self._rank(file)), unit]
+        return _without_copies(found)
+
+    def _rank(self, file: str) -> int:
+        return 2 if self.tree.is_as_handed_out(file) else 0 if file in self.tree.starter else 1
+
+
+def _without_copies(units: Sequence[TranslationUnit]) -> list[TranslationUnit]:
+    """Leaves out a unit that has the same code as an earlier one."""
+    by_code: dict[tuple[str, ...], TranslationUnit] = {}
+    for unit in units:
+        by_code.setdefault(tuple(word for each in unit.declarations for word in each.words), unit)
+    return list(by_code.values())
