@@ -1,5 +1,6 @@
 """Fills in the templates of templates/pages/ and templates/web/. Jinja is imported only when a page is drawn."""
 
+import shlex
 from base64 import b64encode
 from contextlib import suppress
 from functools import cache
@@ -57,7 +58,9 @@ def _environment() -> "Environment":
         "points": phrases.points,
         "counted": phrases.counted,
         "clipped": phrases.clipped,
-        "cost": phrases.cost_of,
+        "joined": phrases.joined,
+        "capitalised": phrases.capitalised,
+        "shell": shlex.quote,
         "heading": lambda finding: phrases.capitalised(phrases.title_of(finding)),
         "percent": lambda part, whole: f"{100 * part / whole if whole else 0:.4g}%",
         "by": lambda sizes: " × ".join(map(str, sizes)),

@@ -1,153 +1,117 @@
-"""Student source as numbered, highlighted lines.
+"""Lists student source as numbered lines of HTML: excerpts around a finding, and whole files."""
 
-Pygments is slow and a class shares most of its lines, so each line is lexed alone and remembered.
-"""
-
-import re
-from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from collections.abc import Container, Iterable, Mapping
+from functools import lru_cache
 from html import escape
-from typing import TYPE_CHECKING, cast
+from typing import Literal
 
 from markupsafe import Markup
 from msgspec import Struct
 
 from grader.records import Place
+from grader.reports.highlighting import highlight, lines_inside_comments
 from grader.reports.phrases import clipped
-from grader.result import Finding
-
-if TYPE_CHECKING:
-    from pygments.lexer import RegexLexer
+from grader.result import Details, Finding
 
 LINE_CHARACTERS = 240
 LINES_AROUND = 2
 RELATED_PLACES = 6
 MOST_FILES = 20
 LONGEST_HIGHLIGHTED = 400  # lines of a whole file
+GAP = '<div class="gap"></div>'
 
-_COMMENT_OR_STRING = re.compile(r'//[^\n]*|"(?:\\.|[^"\\\n])*"?|/\*.*?(?:\*/|\Z)', re.DOTALL)
-# The first that fits gives a token its class in student.css.
-_TOKEN_CLASSES = (
-    ("Token.Comment.Preproc", "k"),
-    ("Token.Comment", "c"),
-    ("Token.Keyword", "k"),
-    ("Token.Name.Builtin", "b"),
-    ("Token.Literal", "n"),
-)
+
+class LineMark(Struct, frozen=True):
+    """Why a line stands out: it is the one to look at, the one where the fault showed, or one that takes part."""
+
+    kind: Literal["at", "seen", "related"]
+    columns: tuple[int, int] | None = None
 
 
 class Listing(Struct, frozen=True):
+    """Some or all of the lines of one file."""
+
     file: str
     lines: Markup
     shown: int
     total: int
+    only_starter: bool = False  # the student wrote none of it
 
 
 def excerpts(finding: Finding, sources: Mapping[str, str]) -> list[Listing]:
-    """The finding's line with its neighbours, and its related lines: a listing for each file that has some."""
-    marks: dict[str, dict[int, str]] = {}
-    own = [(Place(finding.file, finding.line), "at")] if finding.file and finding.line else []
-    for place, mark in own + [(place, "related") for place in finding.related[:RELATED_PLACES]]:
+    """Returns a listing for each file that a finding points into, with its line and the neighbours of that line."""
+    places = (
+        [(Place(finding.file, finding.line), LineMark("at", finding.columns))] if finding.file and finding.line else []
+    )
+    places += [(finding.seen_at, LineMark("seen"))] if finding.seen_at else []
+    places += [(place, LineMark("related")) for place in finding.related[:RELATED_PLACES]]
+    marks: dict[str, dict[int, LineMark]] = {}
+    for place, mark in places:
         if place.file in sources and 1 <= place.line <= len(_lines(sources[place.file])):
             marks.setdefault(place.file, {}).setdefault(place.line, mark)
     return [_excerpt(file, sources[file], marked) for file, marked in marks.items()]
 
 
-def whole_files(sources: Mapping[str, str], findings: Iterable[Finding], characters: int) -> list[Listing]:
-    """As much of each file as there is room for. Those with findings come first, and are highlighted."""
-    marks: dict[str, dict[int, str]] = {}
+def whole_files(details: Details, findings: Iterable[Finding], characters: int) -> list[Listing]:
+    """Lists as much of each file as fits in `characters` of HTML. Files with findings come first, highlighted."""
+    sources = details.sources
+    marks: dict[str, dict[int, LineMark]] = {}
     for finding in findings:
         if finding.file and finding.line:
-            marks.setdefault(finding.file, {})[finding.line] = "at"
+            marks.setdefault(finding.file, {}).setdefault(finding.line, LineMark("at", finding.columns))
     names = sorted(sources, key=lambda name: (name not in marks, name))[:MOST_FILES]
     listings = {}
     # Short files go first, so that the room they leave passes to the long ones.
     for done, name in enumerate(sorted(names, key=lambda name: len(sources[name]))):
-        listings[name] = _whole(name, sources[name], marks.get(name, {}), characters // (len(names) - done))
+        starter = {line for first, last in details.starter_lines.get(name, ()) for line in range(first, last + 1)}
+        listings[name] = _whole(name, sources[name], marks.get(name, {}), starter, characters // (len(names) - done))
         characters -= len(listings[name].lines)
     return [listings[name] for name in names]
 
 
-def _excerpt(file: str, text: str, marks: Mapping[int, str]) -> Listing:
+def _excerpt(file: str, text: str, marks: Mapping[int, LineMark]) -> Listing:
     lines = _lines(text)
     wanted = set(marks)
-    for number in (number for number, mark in marks.items() if mark == "at"):
+    for number in (number for number, mark in marks.items() if mark.kind == "at"):
         around = range(max(1, number - LINES_AROUND), min(len(lines), number + LINES_AROUND) + 1)
-        filled = [near for near in around if near == number or lines[near - 1].strip()]
-        wanted.update(range(filled[0], filled[-1] + 1))
+        not_blank = [near for near in around if near == number or lines[near - 1].strip()]
+        wanted.update(range(not_blank[0], not_blank[-1] + 1))
     wanted |= {number + 1 for number in wanted if number + 2 in wanted}  # a gap of one line saves nothing
-    numbers, commented = sorted(wanted), _inside_comments(text)
-    shown = [
-        _numbered(number, _highlighted(lines[number - 1], number in commented), marks.get(number, ""))
-        for number in numbers
-    ]
-    gaps = ["" if number - 1 in wanted or number == numbers[0] else '<div class="gap"></div>' for number in numbers]
-    return Listing(file, Markup("".join(map(str.__add__, gaps, shown))), len(shown), len(lines))
+    html: list[str] = []
+    for number in sorted(wanted):
+        if html and number - 1 not in wanted:
+            html.append(GAP)
+        mark = marks.get(number)
+        html.append(_numbered(number, _highlighted(text, number, mark), mark.kind if mark else ""))
+    return Listing(file, Markup("".join(html)), len(wanted), len(lines))
 
 
-def _whole(file: str, text: str, marks: Mapping[int, str], characters: int) -> Listing:
+def _whole(file: str, text: str, marks: Mapping[int, LineMark], starter: Container[int], characters: int) -> Listing:
     lines = _lines(text)
-    highlight = bool(marks) and len(lines) <= LONGEST_HIGHLIGHTED
-    commented = _inside_comments(text) if highlight else frozenset()
-    shown = []
+    is_highlighted = bool(marks) and len(lines) <= LONGEST_HIGHLIGHTED
+    html = []
     for number, line in enumerate(lines, 1):
-        html = _highlighted(line, number in commented) if highlight else _plain(line)
-        numbered = _numbered(number, html, marks.get(number, ""))
+        code = _highlighted(text, number, marks.get(number)) if is_highlighted else escape(line, quote=False)
+        numbered = _numbered(number, code, "at" if number in marks else "starter" if number in starter else "")
         characters -= len(numbered)
         if characters < 0:
             break
-        shown.append(numbered)
-    return Listing(file, Markup("".join(shown)), len(shown), len(lines))
+        html.append(numbered)
+    only_starter = all(number in starter for number in range(1, len(lines) + 1))
+    return Listing(file, Markup("".join(html)), len(html), len(lines), only_starter)
 
 
-def _numbered(number: int, html: str, mark: str) -> str:
-    if mark:
-        return f'<div data-line="{number}" class="{mark}"><mark>{html}</mark></div>'
-    return f'<div data-line="{number}">{html}</div>'
+def _highlighted(text: str, number: int, mark: LineMark | None) -> str:
+    columns = mark.columns if mark and mark.columns and mark.columns[1] <= LINE_CHARACTERS else None
+    return highlight(_lines(text)[number - 1], number in lines_inside_comments(text), columns)
+
+
+def _numbered(number: int, html: str, css_class: str) -> str:
+    attribute = f' class="{css_class}"' if css_class else ""
+    return f'<div data-line="{number}"{attribute}>{html}</div>'
 
 
 @lru_cache(maxsize=8)
 def _lines(text: str) -> list[str]:
     # Not splitlines(), which also breaks where a compiler does not.
     return [clipped(line.rstrip(), LINE_CHARACTERS) for line in text.removesuffix("\n").split("\n")]
-
-
-@lru_cache(maxsize=8)
-def _inside_comments(text: str) -> frozenset[int]:
-    """The lines that begin within a block comment: all that lexing one line needs to know of the others."""
-    inside: set[int] = set()
-    line, position = 1, 0
-    for match in _COMMENT_OR_STRING.finditer(text):
-        line += text.count("\n", position, match.start())
-        position = match.start()
-        if match[0].startswith("/*"):
-            inside.update(range(line + 1, line + 1 + match[0].count("\n")))
-    return frozenset(inside)
-
-
-@lru_cache(maxsize=8192)
-def _plain(line: str) -> str:
-    return escape(line, quote=False)
-
-
-@lru_cache(maxsize=8192)
-def _highlighted(line: str, in_comment: bool) -> str:
-    if in_comment:
-        comment, end, rest = line.partition("*/")
-        return f'<i class="c">{_plain(comment + end)}</i>{_highlighted(rest, False)}'
-    # Starting in "statement" skips the search for function headers, which is most of the lexer's time.
-    tokens = _lexer().get_tokens_unprocessed(line + "\n", ("root", "statement"))
-    pieces = ((_class_of(kind), escape(text.rstrip("\n"), quote=False)) for _, kind, text in tokens)
-    return "".join(f'<i class="{name}">{html}</i>' if name and html else html for name, html in pieces)
-
-
-@cache
-def _class_of(kind: object) -> str:
-    return next((name for prefix, name in _TOKEN_CLASSES if str(kind).startswith(prefix)), "")
-
-
-@cache
-def _lexer() -> "RegexLexer":
-    from pygments.lexers import get_lexer_by_name
-
-    return cast("RegexLexer", get_lexer_by_name("cuda"))

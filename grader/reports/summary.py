@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from grader.reports.phrases import clipped, cost_of, title_of, worst_first
+from grader.reports.phrases import clipped, cost_of, criterion_titles, title_of, worst_first
 from grader.result import CriterionStatus, Result, Severity
 
 TITLE_CHARACTERS = 120
@@ -40,15 +40,16 @@ class StudentSummary(Struct, frozen=True):
     max_score: float
     marks: tuple[CriterionSummary, ...] = ()
     findings: tuple[FindingSummary, ...] = ()  # worst first
-    adjustment: float = 0  # the sum of the late penalty and the like
+    adjustments: dict[str, float] = {}  # by id, such as "late". With the marks, they add up to the score.
 
 
 def summarise(result: Result) -> StudentSummary:
     """Returns the summary of a result, with long titles and reasons cut short."""
+    titles = criterion_titles(result)
     marks = tuple(
         CriterionSummary(
             id=criterion.id,
-            title=criterion.title or criterion.id,
+            title=titles[criterion.id],
             score=criterion.score,
             max_score=criterion.max_score,
             status=criterion.status,
@@ -69,5 +70,14 @@ def summarise(result: Result) -> StudentSummary:
         max_score=result.max_score,
         marks=marks,
         findings=findings,
-        adjustment=sum(line.points for line in result.adjustments),
+        adjustments=_adjustments(result),
     )
+
+
+def _adjustments(result: Result) -> dict[str, float]:
+    """Sums the adjustments by kind. "floor" is what is given back where penalties would take the score below zero."""
+    totals: dict[str, float] = {}
+    for line in result.adjustments:
+        totals[line.id] = totals.get(line.id, 0) + line.points
+    below_zero = -round(sum(section.score for section in result.sections) + sum(totals.values()), 2)
+    return totals | {"floor": below_zero} if result.score == 0 and below_zero > 0 else totals

@@ -1,167 +1,178 @@
-"""What `check` and `run` print."""
+"""Prints findings and results for `check` and `run`, in the manner of a compiler's messages."""
 
-import os
 import sys
-import textwrap
-from collections.abc import Iterable, Mapping
-from typing import TextIO
+from collections.abc import Iterable, Mapping, Sequence
 
 from grader.records import Place
-from grader.reports.phrases import clipped, counted, points, title_of, worst_first
+from grader.reports.console import BOLD, CYAN, DIM, GREEN, PLAIN, RED, YELLOW, Console
+from grader.reports.phrases import clipped, counted, criterion_titles, part_titles, points, title_of, worst_first
+from grader.reports.shortfall import Loss, headline, shortfall_of
+from grader.reports.traced_cell import traced_cell_sentence
 from grader.result import Answer, Criterion, Finding, Result
-from grader.text import escape_control_characters
 
-WIDEST = 100
-NARROWEST = 40
 LINE_CHARACTERS = 200
-TEXT_CHARACTERS = 1500
 DETAIL_LINES = 20
 RELATED_LINES = 4
 
-_BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "1;32", "1;33", "1;36"
-_SEVERITY_STYLES = {"error": _RED, "warning": _YELLOW, "note": _CYAN}
+_SEVERITY_STYLES = {"error": RED, "warning": YELLOW, "note": CYAN}
 _STATUSES = {
-    "passed": ("ok", _GREEN),
-    "partial": ("partly", _YELLOW),
-    "failed": ("lost", _RED),
-    "review": ("review", _CYAN),
-    "not_run": ("-", _DIM),
+    "passed": ("ok", GREEN),
+    "partial": ("partly", YELLOW),
+    "failed": ("lost", RED),
+    "review": ("review", CYAN),
 }
 
 
-class _Screen:
-    """All text passes through here, so none of a student's can steer the terminal."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
-        is_terminal = stream.isatty()
-        self.coloured = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        columns = os.get_terminal_size(stream.fileno()).columns if is_terminal else 0
-        self.width = max(NARROWEST, min(columns or WIDEST, WIDEST))
-
-    def line(self, *parts: tuple[str, str]) -> None:
-        """One line, never wrapped, from (text, style) pairs."""
-        shown = "".join(
-            self._styled(escape_control_characters(text).replace("\n", "\\n"), style) for text, style in parts
-        )
-        encoding = self.stream.encoding or "utf-8"
-        print(shown.encode(encoding, "backslashreplace").decode(encoding), file=self.stream)
-
-    def paragraph(self, text: str, indent: str = "  ", style: str = "") -> None:
-        for written in escape_control_characters(clipped(text, TEXT_CHARACTERS)).split("\n"):
-            for line in textwrap.wrap(written, self.width - len(indent), break_on_hyphens=False):
-                self.line((indent + line, style))
-
-    def _styled(self, text: str, style: str) -> str:
-        return f"\x1b[{style}m{text}\x1b[0m" if self.coloured and style and text else text
-
-
 def print_findings(findings: Iterable[Finding], sources: Mapping[str, str]) -> None:
-    """To stderr, apart from what the student's program printed."""
-    screen = _Screen(sys.stderr)
+    """Prints findings to stderr, which keeps them apart from what the student's program printed."""
+    console = Console(sys.stderr)
     for finding in worst_first(findings):
-        screen.line()
-        _finding(screen, finding, sources, {})
+        console.line()
+        _print_finding(console, finding, sources)
 
 
 def print_result(result: Result) -> None:
-    screen = _Screen(sys.stdout)
-    criteria = result.criteria
-    titles = {id: criterion.title or id for id, criterion in criteria.items()}
+    """Prints the findings, the points, the written answers and, last, the score with what it lacks."""
+    console, titles = Console(sys.stdout), criterion_titles(result)
     for finding in worst_first(result.findings):
-        _finding(screen, finding, result.details.sources, titles)
-        screen.line()
-    marked = [criterion for criterion in criteria.values() if criterion.status != "not_run"]
+        _print_finding(console, finding, result.details.sources)
+        if parts := part_titles(finding, result):
+            console.paragraph(f"In: {', '.join(parts)}", style=DIM)
+        _print_costs(console, finding, result, titles)
+        console.line()
+    _print_traced_cells(console, result)
+    marked = [criterion for criterion in result.criteria.values() if criterion.status != "not_run"]
     if marked and result.score is not None:
-        _points(screen, result, marked)
-    answers = [(titles[id], criterion.answer) for id, criterion in criteria.items() if criterion.answer]
-    if answers:
-        screen.line(("Written answers", _BOLD), (" (found here, marked when you submit)" * result.self_check, ""))
-        for title, answer in answers:
-            _answer(screen, title, answer)
-        screen.line()
-    _verdict(screen, result)
+        _print_points(console, result, marked, titles)
+    answered = [(criterion, criterion.answer) for criterion in result.criteria.values() if criterion.answer]
+    if answered:
+        console.line(("Written answers", BOLD), (" (found here, marked when you submit)" * result.self_check, PLAIN))
+        for criterion, answer in answered:
+            _print_answer(console, criterion, answer)
+        console.line()
+    _print_score(console, result)
 
 
-def _finding(screen: _Screen, finding: Finding, sources: Mapping[str, str], titles: Mapping[str, str]) -> None:
-    where = "".join(f"{part}:" for part in (finding.file, finding.line) if finding.file and part)
-    screen.line(
-        (clipped(where, LINE_CHARACTERS) + " " * bool(where), _BOLD),
+def _print_finding(console: Console, finding: Finding, sources: Mapping[str, str]) -> None:
+    where = f"{_place_of(finding)}: " if finding.file else ""
+    console.line(
+        (clipped(where, LINE_CHARACTERS), BOLD),
         (f"{finding.severity}: ", _SEVERITY_STYLES[finding.severity]),
-        (clipped(title_of(finding), LINE_CHARACTERS), _BOLD),
+        (clipped(title_of(finding), LINE_CHARACTERS), BOLD),
     )
     if finding.file and finding.line:
-        _source_line(screen, Place(finding.file, finding.line), sources)
-    screen.paragraph(finding.message)
-    for place in finding.related[:RELATED_LINES]:
-        screen.line((f"  See also {clipped(place.file, LINE_CHARACTERS)}:{place.line}", _DIM))
-        _source_line(screen, place, sources)
-    if finding.detail.strip() != f"{where} {finding.severity}: {finding.title}":  # a compiler's one line
-        _detail(screen, finding.detail)
+        _print_source_line(console, Place(finding.file, finding.line), sources, finding.columns)
+    console.paragraph(finding.message)
+    others = [("It showed at", finding.seen_at)] if finding.seen_at else []
+    others += [("See also", place) for place in finding.related[:RELATED_LINES] if place != finding.seen_at]
+    for label, place in others:
+        console.line((f"  {label} {clipped(place.file, LINE_CHARACTERS)}:{place.line}", DIM))
+        _print_source_line(console, place, sources)
+    if finding.detail.strip() != f"{where}{finding.severity}: {finding.title}":  # a compiler's one line
+        _print_detail(console, finding.detail)
     if finding.hint:
-        screen.paragraph(f"Hint: {finding.hint}")
-    costs = [f"{counted(c.points, 'point')} ({titles.get(c.criterion, c.criterion)})" for c in finding.costs]
-    if costs:
-        screen.paragraph(f"Cost: {', '.join(costs)}", style=_DIM)
+        console.paragraph(f"Hint: {finding.hint}")
 
 
-def _source_line(screen: _Screen, place: Place, sources: Mapping[str, str]) -> None:
+def _place_of(finding: Finding) -> str:
+    return f"{finding.file}:{finding.line}" if finding.line else finding.file or ""
+
+
+def _print_source_line(
+    console: Console, place: Place, sources: Mapping[str, str], columns: tuple[int, int] | None = None
+) -> None:
+    """Prints a line of source without its indentation, and carets under the slice `columns`."""
     lines = sources.get(place.file, "").split("\n")
-    if place.file in sources and 1 <= place.line <= len(lines):
-        screen.line((f"{place.line:>6} | ", _DIM), (clipped(lines[place.line - 1].strip(), LINE_CHARACTERS), ""))
+    if place.file not in sources or not 1 <= place.line <= len(lines):
+        return
+    line = lines[place.line - 1].replace("\t", " ")
+    console.line((f"{place.line:>6} | ", DIM), (clipped(line.strip(), LINE_CHARACTERS), PLAIN))
+    if columns and columns[1] <= LINE_CHARACTERS:
+        before, token = console.printable(line[: columns[0]].lstrip()), console.printable(line[slice(*columns)])
+        console.line((f"{'':>6} | ", DIM), (" " * len(before) + "^" * max(len(token), 1), RED))
 
 
-def _detail(screen: _Screen, detail: str) -> None:
+def _print_detail(console: Console, detail: str) -> None:
     lines = detail.rstrip().split("\n") if detail else []
     for line in lines[:DETAIL_LINES]:
-        screen.line((f"    {clipped(line, LINE_CHARACTERS)}", _DIM))
+        console.line((f"    {clipped(line, LINE_CHARACTERS)}", DIM))
     if len(lines) > DETAIL_LINES:
-        screen.line((f"    [{counted(len(lines) - DETAIL_LINES, 'more line')} cut]", _DIM))
+        console.line((f"    [{counted(len(lines) - DETAIL_LINES, 'more line')} cut]", DIM))
 
 
-def _points(screen: _Screen, result: Result, criteria: list[Criterion]) -> None:
-    screen.line(("Points", _BOLD))
+def _print_costs(console: Console, finding: Finding, result: Result, titles: Mapping[str, str]) -> None:
+    in_review = {id for id, criterion in result.criteria.items() if criterion.status == "review"}
+    for label, is_open in (("Cost", False), ("Awaits a person", True)):
+        costs = [cost for cost in finding.costs if (cost.criterion in in_review) == is_open]
+        words = [f"{counted(cost.points, 'point')} ({titles.get(cost.criterion, cost.criterion)})" for cost in costs]
+        if words:
+            console.paragraph(f"{label}: {', '.join(words)}", style=DIM)
+
+
+def _print_traced_cells(console: Console, result: Result) -> None:
+    for suffix, details in [("", result.details), *((f" ({part.title})", part.details) for part in result.parts)]:
+        if details.traced_cell:
+            console.line((f"One wrong cell, traced{suffix}", BOLD))
+            console.paragraph(traced_cell_sentence(details.traced_cell))
+            console.line()
+
+
+def _print_points(console: Console, result: Result, criteria: Sequence[Criterion], titles: Mapping[str, str]) -> None:
+    console.line(("Points", BOLD))
     indent = " " * 22
     for criterion in criteria:
         word, style = _STATUSES[criterion.status]
-        screen.line((f"  {word:<7}", style), (f"{_out_of(criterion)}  {criterion.title or criterion.id}", ""))
-        if criterion.status == "passed":
-            continue
-        screen.paragraph(criterion.reason, indent, _DIM)
-        for loss in _losses(criterion):
-            screen.paragraph(loss, indent, _DIM)
+        out_of = f"{points(criterion.score):>5} / {points(criterion.max_score):<3}"
+        console.line((f"  {word:<7}", style), (f"{out_of}  {titles[criterion.id]}", PLAIN))
+        if criterion.status != "passed":
+            for text in (criterion.reason, *_lost_items(criterion)):
+                console.paragraph(text, indent, DIM)
     for line in result.adjustments:
-        screen.line((f"{points(line.points):>14}{'':8}{line.title}", ""))
-        screen.paragraph(line.reason, indent, _DIM)
-    screen.line()
+        console.line((f"{points(line.points):>14}{'':8}{line.title}", PLAIN))
+        console.paragraph(line.reason, indent, DIM)
+    console.line()
 
 
-def _losses(criterion: Criterion) -> list[str]:
+def _lost_items(criterion: Criterion) -> list[str]:
+    """Returns a line for each item that lost points, or a single line if one cause lost them all."""
     lost = [item for item in criterion.items if item.score < item.max_score]
     if len(lost) > 1 and not criterion.score and len({item.note for item in lost}) == 1 and lost[0].note:
-        return [f"Every part: {lost[0].note}"]
+        return [f"Every item: {lost[0].note}"]
     return [f"-{points(item.max_score - item.score)} {item.title}{item.note and ': '}{item.note}" for item in lost]
 
 
-def _out_of(criterion: Criterion) -> str:
-    return f"{points(criterion.score):>5} / {points(criterion.max_score):<3}"
-
-
-def _answer(screen: _Screen, title: str, answer: Answer) -> None:
+def _print_answer(console: Console, criterion: Criterion, answer: Answer) -> None:
+    title = criterion.title or criterion.id
     if answer.words:
-        screen.line((f"  {'found':<11}", _GREEN), (title, ""), (f" (in {answer.file})" if answer.file else "", _DIM))
-        screen.paragraph(answer.words, "    > ")
+        style = GREEN if answer.value and not answer.in_prose else YELLOW
+        console.line((f"  {'found':<11}", style), (title, PLAIN), (f" (in {answer.file})" if answer.file else "", DIM))
+        console.paragraph(answer.words, "    > ")
     elif answer.unreadable:
-        screen.line((f"  {'unread':<11}", _YELLOW), (title, ""))
-        screen.paragraph(f"A person will look for it in {', '.join(answer.unreadable)}.", "    ")
+        console.line((f"  {'unread':<11}", YELLOW), (title, PLAIN))
+        console.paragraph(f"A person will look for it in {', '.join(answer.unreadable)}.", "    ")
     else:
-        screen.line((f"  {'not found':<11}", _RED), (title, ""))
+        console.line((f"  {'not found':<11}", RED), (title, PLAIN))
+    if criterion.status == "not_run":  # its reason then reads the answer back
+        console.paragraph(criterion.reason, "    ")
 
 
-def _verdict(screen: _Screen, result: Result) -> None:
+def _print_score(console: Console, result: Result) -> None:
     if result.score is None:
-        screen.paragraph("No score: the grader itself failed. That is not your mistake, and not a zero.", "", _RED)
-    elif result.max_score:
+        console.paragraph("No score: the grader itself failed. That is not your mistake, and not a zero.", "", RED)
+        return
+    shortfall = shortfall_of(result)
+    if shortfall.lost or shortfall.open:
+        console.line((headline(shortfall, result), BOLD))
+        for loss in shortfall.lost:
+            _print_loss(console, f"{-loss.points:+g}", RED, loss)
+        for loss in shortfall.open:
+            _print_loss(console, f"{loss.points:g}?", CYAN, loss)
+    if result.max_score:
         label = "Code score" if result.self_check else "Score"
         provisional = " (provisional: a person will review it)" if result.status == "review" else ""
-        screen.line((f"{label}: {points(result.score)} / {points(result.max_score)}", _BOLD), (provisional, ""))
+        console.line((f"{label}: {points(result.score)} / {points(result.max_score)}", BOLD), (provisional, PLAIN))
+
+
+def _print_loss(console: Console, amount: str, style: str, loss: Loss) -> None:
+    where = f" ({_place_of(loss.finding)})" if loss.finding and loss.finding.line else ""
+    console.line((f"{amount:>7}  ", style), (clipped(loss.title + where, LINE_CHARACTERS), PLAIN))

@@ -4,6 +4,7 @@ const body = document.querySelector("#students tbody");
 const headings = [...document.querySelectorAll("#students thead th")];
 const search = document.getElementById("search");
 const menus = [...document.querySelectorAll(".filters select")];
+const scroller = document.querySelector(".scroller");
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 const students = [...body.rows].map((row) => ({
   row,
@@ -22,8 +23,8 @@ function filter() {
   document.getElementById("shown").value = `${shown} of ${students.length} shown`;
 }
 
-function sort(heading) {
-  const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+function sort(heading, order) {
+  const direction = order === "ascending" ? 1 : -1;
   const byText = new Intl.Collator(undefined, { numeric: true }).compare;
   // A missing score is not a low one, so it goes last either way.
   const byNumber = (a, b) => (isNaN(a) || isNaN(b) ? direction * (isNaN(a) - isNaN(b)) : a - b);
@@ -33,21 +34,60 @@ function sort(heading) {
   body.replaceChildren(); // moving thousands of rows one by one out of a drawn table is far slower
   body.append(...keyed.map(([, row]) => row));
   for (const other of headings) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+  heading.setAttribute("aria-sort", order);
+}
+
+// Sets each menu to the one of these tags that it offers, or else to "Any".
+function chooseTags(tags) {
+  for (const menu of menus) menu.value = [...menu.options].find(({ value }) => value && tags.includes(value))?.value ?? "";
 }
 
 function showOnly(tag) {
   search.value = "";
-  for (const menu of menus) menu.value = [...menu.options].some((option) => option.value === tag) ? tag : "";
+  chooseTags([tag]);
   filter();
-  document.querySelector(".scroller").focus({ preventScroll: true });
+  saveView();
+  scroller.focus({ preventScroll: true });
   document.getElementById("students").scrollIntoView();
 }
 
-for (const control of [search, ...menus]) control.addEventListener("input", filter);
-for (const heading of headings) heading.addEventListener("click", () => sort(heading));
+// The view is kept in the tab's history, which lasts through Back and reload even when the page is a file.
+function saveView() {
+  const sorted = headings.find((heading) => heading.hasAttribute("aria-sort"));
+  const view = {
+    search: search.value,
+    tags: menus.map((menu) => menu.value),
+    column: sorted?.textContent,
+    order: sorted?.getAttribute("aria-sort"),
+    scroll: [scroller.scrollLeft, scroller.scrollTop],
+  };
+  history.replaceState(view, "");
+}
+
+function restoreView(view) {
+  search.value = view.search;
+  chooseTags(view.tags);
+  const sorted = headings.find((heading) => heading.textContent === view.column);
+  if (sorted) sort(sorted, view.order);
+  filter();
+  scroller.scrollTo(...view.scroll);
+}
+
+for (const control of [search, ...menus]) {
+  control.addEventListener("input", filter);
+  control.addEventListener("input", saveView);
+}
+for (const heading of headings) {
+  heading.addEventListener("click", () => {
+    sort(heading, heading.getAttribute("aria-sort") === "ascending" ? "descending" : "ascending");
+    saveView();
+  });
+}
+body.addEventListener("click", saveView); // for how far the table is scrolled when a report is opened
+addEventListener("hashchange", saveView); // a link within the page starts a new entry in the history
 for (const button of document.querySelectorAll("[data-show]")) {
   button.addEventListener("click", () => showOnly(button.dataset.show));
 }
 for (const control of document.querySelectorAll(".filters, [data-show]")) control.hidden = false;
-filter();
+if (history.state) restoreView(history.state);
+else filter();

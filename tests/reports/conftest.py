@@ -29,7 +29,7 @@ def visit(tab, tmp_path):
     trouble, opened = [], set()
 
     def on_request(request):
-        if request.url not in opened and not request.url.startswith("data:"):
+        if request.url.partition("#")[0] not in opened and not request.url.startswith("data:"):
             trouble.append(request.url)
 
     def on_dialog(dialog):

@@ -15,12 +15,15 @@ from grader.result import (
     Finding,
     Item,
     Lesson,
+    MatrixElement,
     Measured,
+    PartDetails,
     Pictures,
     Result,
     SweepRow,
     TimelineEntry,
     Timing,
+    TracedCell,
 )
 from grader.totals import section_of, totalled
 
@@ -44,7 +47,9 @@ OVERRUN = Finding(
     severity="error",
     message="Thread (0, 0) read element 256, and N has 256 (0 to 255). All 256 threads do this once.",
     file="kernel.cu",
-    line=8,
+    line=7,
+    columns=(22, 24),
+    seen_at=Place("kernel.cu", 8),
     title="read past the end of N",
     hint="Which values does your loop's counter take?",
     related=(Place("kernel.cu", 3), Place("host.cu", 1)),
@@ -73,7 +78,14 @@ def pictures(rows=16, inner=16, columns=16, side=16):
         loads_n=grid(inner, columns, lambda y, x: rows - 1),
         grid=(across, -(-rows // side), 1),
         block=(side, side, 1),
+        stray_reads=tuple(MatrixElement("N", inner, x) for x in range(columns)),
     )
+
+
+def traced_cell(factors=lambda k: ((3, k), (5, k)), count=16):
+    """P[3][5] of a 16 x 16 product. By default its thread walked along a row of N."""
+    products = tuple((MatrixElement("M", *m), MatrixElement("N", *n)) for m, n in map(factors, range(count)))
+    return TracedCell((16, 16, 16), 3, 5, (5, 3, 0), (0, 0, 0), products)
 
 
 def result(student="middling", answer=None, **changes):
@@ -103,6 +115,8 @@ def result(student="middling", answer=None, **changes):
         lessons=(Lesson("warps", "What happens at an if?", "No warp of yours splits."),),
         timings=(Timing((1024, 1024, 1024), "There is no GPU."),),
         output="Test PASSED\n",
+        traced_cell=traced_cell(),
+        starter_lines={"host.cu": ((1, 21),), "kernel.cu": ((1, 4),)},
     )
     whole = Result(
         student=student,
@@ -134,6 +148,22 @@ def self_check():
     return totalled(whole, unmarked)
 
 
+def in_two_parts():
+    """A right naive kernel and a faulty tiled one, with no questions."""
+    whole = result()
+    sections = tuple(
+        section_of(id, id.title(), [Criterion(f"{id}.demo", score, 25, status, "Right output")])
+        for id, score, status in (("naive", 25, "passed"), ("tiled", 15, "partial"))
+    )
+    parts = (
+        PartDetails("naive", "Naive", Details(output="from the naive kernel")),
+        PartDetails("tiled", "Tiled", replace(whole.details, sources={}, files=()), whole.measured),
+    )
+    findings = (replace(OVERRUN, costs=(Cost("tiled.demo", 10),), parts=("tiled",)),)
+    details = Details(whole.details.sources, whole.details.files)
+    return totalled(replace(whole, sections=sections, parts=parts, findings=findings, details=details, adjustments=()))
+
+
 def grader_error(student="unlucky"):
     return result(student, status="grader_error", score=None, sections=(), findings=(), details=Details())
 
@@ -146,9 +176,9 @@ def saying(text, value=None):
     if isinstance(value, tuple):
         return tuple(saying(text, member) for member in value)
     if isinstance(value, dict):
-        return {name + text: f"// {text}\n{source}" for name, source in value.items()}
-    if isinstance(value, Struct) and not isinstance(value, Pictures):
+        return {name + text: f"// {text}\n{source}" for name, source in value.items() if isinstance(source, str)}
+    if isinstance(value, Struct) and not isinstance(value, Pictures | TracedCell):
         fields = {name: field for name, field in asdict(value).items() if field is not None}
-        ours = {"id", "criterion", "status", "severity", "kind"}
+        ours = {"id", "criterion", "status", "severity", "kind", "parts"}
         return replace(value, **{name: saying(text, field) for name, field in fields.items() if name not in ours})
     return value

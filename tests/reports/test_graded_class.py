@@ -38,16 +38,23 @@ def test_a_page_shows_its_result_and_fits_a_phone(visit, grades, student):
     page = visit(report, phone=True)
     assert report.stat().st_size < 300_000
     assert page.inner_text("#score").startswith(f"{result['score']:g} / 100")
+    lines = page.locator(".losses > li").evaluate_all("lines => lines.map(line => +line.dataset.points)")
+    assert sum(lines) == pytest.approx(100 - result["score"])
     assert page.locator(".finding").count() == len(result["findings"])
     page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def test_a_printed_report_has_the_students_lines_and_not_the_starters(visit, grades):
+    printed = visit(grades / "perfect" / "report.html", media="print").inner_text("#upload")
+    assert "threadIdx.y" in printed and "int main" not in printed
 
 
 def test_a_script_in_a_file_name_a_comment_an_answer_or_output_stays_text(visit, grades):
     page = visit(grades / "hostile" / "report.html")
     assert page.locator("script").count() == 0
     assert FILE_NAME in page.text_content("#files")
-    assert SCRIPT.format("'comment'") in page.text_content(".finding.error .at")
+    assert SCRIPT.format("'comment'") in page.text_content(".finding.error .lines")
     assert SCRIPT.format("'answer'") in page.text_content("#answers")
     assert SCRIPT.format("'output'") in page.text_content("#output")
 

@@ -4,6 +4,7 @@ import pytest
 from reports import examples
 
 from grader.reports import ClassNotes, class_page, student_page, summarise
+from grader.result import Cost
 
 SCRIPT = """"'></title></pre><script>alert(1)</script><img src=missing.png onerror=alert(2)>"""
 UNFOLD = "document.querySelectorAll('details').forEach(part => part.open = true)"
@@ -28,6 +29,7 @@ def small_class():
         examples.result("s3", score=80, status="graded", sections=(), findings=()),
     ]
     notes = ClassNotes("A class", ("stray.txt",), ("absent",), ("Landlock",), ("s3: 70 to 80",), ("a warning",))
+    notes = examples.replace(notes, identical=(("s2", "s3"),), folder="/course/week 1")
     return class_page(map(summarise, results), notes)
 
 
@@ -55,7 +57,8 @@ def test_the_students_page_says_where_each_point_went(visit):
         assert said in points
     assert page.locator(".finding .tag").all_inner_texts() == ["Error", "Warning", "Note"]
     page.click("#points a")
-    assert page.inner_text(":target .at").strip().startswith("sum += M.elements")
+    assert page.inner_text(":target .at .token") == "<="
+    assert page.inner_text(":target .seen").strip().startswith("sum += M.elements")
     assert page.locator(":target .related").count() == 2
     assert page.inner_text("#answers mark") == "loaded\n16 times"
     assert page.get_attribute("#answers a", "href") == "upload/my%20scan%20%231.pdf"
@@ -68,6 +71,45 @@ def test_what_does_not_help_is_folded_on_screen_but_printed(visit):
     assert "120 wrong" in page.inner_text("main") and "Test PASSED" not in page.inner_text("main")
     page.emulate_media(media="print")
     assert "Test PASSED" in page.inner_text("main")
+
+
+def test_the_starters_code_is_not_printed(visit):
+    page = visit(student_page(examples.result()))
+    page.evaluate(UNFOLD)
+    assert "a remark" in page.inner_text("#upload")
+    page.emulate_media(media="print")
+    assert "a remark" not in page.inner_text("#upload") and "float sum" in page.inner_text("#upload")
+
+
+def test_a_phones_first_screen_accounts_for_every_missing_point(visit):
+    mistakes = [
+        examples.replace(
+            examples.OVERRUN, title=f"mistake {n} has a title as long as any", costs=(Cost("thread_ids", 1),)
+        )
+        for n in range(10)
+    ]
+    page = visit(student_page(examples.result(findings=tuple(mistakes))), phone=True)
+    assert page.inner_text("#summary h2") == "17.5 points are lost, and 20 await a person."
+    assert page.locator(".losses > li > .figure").all_inner_texts() == ["−4.5", "−3", "−10", "20?"]
+    assert page.evaluate("document.getElementById('summary').getBoundingClientRect().bottom") < 550
+
+
+def test_the_pictures_of_the_fault_are_open_and_say_what_to_notice(visit):
+    page = visit(student_page(examples.result()))
+    assert "what would be row 16" in page.inner_text("#stray-reads")
+    stray, matrix = (page.locator(f"#stray-reads .picture .{tone}").bounding_box() for tone in ("stray", "unmarked"))
+    assert stray["y"] == pytest.approx(matrix["y"] + matrix["height"], abs=1)
+    assert "No thread wrote row 15" in page.inner_text("#cells")
+    assert page.locator("#traced-cell .picture:visible").count() == 4
+
+
+def test_each_graded_part_has_its_own_evidence(visit):
+    page = visit(student_page(examples.in_two_parts()))
+    assert page.locator(".run h2").all_inner_texts() == ["What your code did: Naive", "What your code did: Tiled"]
+    assert "from the naive kernel" in page.text_content("#run-1") and page.locator("#run-1 .picture").count() == 0
+    assert "In Tiled." in page.inner_text(".finding")
+    ids = page.locator("[id]").evaluate_all("all => all.map(each => each.id)")
+    assert len(ids) == len(set(ids))
 
 
 def test_a_self_check_and_our_own_failure_say_what_they_are(visit):
@@ -119,7 +161,9 @@ def test_the_class_page_sums_up_the_class(visit):
         "100 percent: 1 student, 0 provisional",
     ]
     assert page.locator(".finding-group .gist").all_inner_texts() == ["2 students", "1 student", "1 student"]
-    assert page.locator("[data-code=leak] a").all_text_contents() == ["s10", "Accentué"]
+    assert page.locator("[data-code=leak] a:visible").all_text_contents() == ["s10", "Accentué"]
+    assert page.locator("#identical a").all_text_contents() == ["Accentué", "s3"]
+    assert "mmgrade review '/course/week 1'" in page.inner_text("#review")
     for said in ("The file is a scan.", "stray.txt", "absent", "Landlock", "70 to 80", "a warning", "not a zero"):
         assert said in page.inner_text("main")
 
@@ -135,11 +179,29 @@ def test_the_table_filters(visit):
     page = visit(small_class())
     page.fill("#search", "ACCENTUE")
     assert listed(page) == ["s2"]
-    page.click("[data-code=leak] summary")
     page.click("[data-code=leak] button")
     assert listed(page) == ["s10", "s2"]
     page.select_option("#status", "graded")
     assert (listed(page), page.inner_text("#shown")) == (["s10"], "1 of 4 shown")
+
+
+def test_the_sort_and_filters_last_through_reload_and_back(visit):
+    page = visit(small_class())
+    page.select_option("#status", "graded")
+    page.fill("#search", "s")
+    for _ in range(2):
+        page.get_by_role("button", name="Score", exact=True).click()
+    page.click("a[href='#warnings']")
+    page.reload()
+    assert listed(page) == ["s3", "s10"]
+    visit(student_page(examples.result())).go_back()
+    assert (listed(page), page.input_value("#search")) == (["s3", "s10"], "s")
+
+
+def test_names_stay_in_view_on_a_phone(visit):
+    page = visit(small_class(), phone=True)
+    assert page.locator(".scroller").evaluate("table => (table.scrollLeft = 999, table.scrollLeft)") > 100
+    assert page.locator("tbody th").first.bounding_box()["x"] > 0
 
 
 def test_classes_of_none_and_of_thousands(visit):

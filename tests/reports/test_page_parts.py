@@ -11,24 +11,31 @@ from msgspec.structs import replace
 from reports import examples
 
 from grader.reports import student_page
-from grader.reports.drawing import CELL, Style, draw
+from grader.reports.drawing import CELL, CellStyle, draw
 from grader.reports.source import whole_files
-from grader.result import Answer, Finding, Pictures
+from grader.result import Answer, Details, Finding, Pictures
 
 CODE = st.lists(
     st.sampled_from([*"\"'\\<>&#{};( \t\n\x0cé1x", "/*", "*/", "//", "if", "#include ", "#if 0"]), max_size=40
 )
 
 
-def highlighted(text):
-    [listing] = whole_files({"a.cu": text}, [Finding("leak", "note", "", "a.cu", 1)], 100_000)
+def highlighted(text, columns=None):
+    finding = Finding("leak", "note", "", "a.cu", 1, columns=columns)
+    [listing] = whole_files(Details({"a.cu": text}), [finding], 100_000)
     return re.findall("<div[^>]*>(.*?)</div>", str(listing.lines))
 
 
-@given(CODE.map("".join))
-def test_highlighting_keeps_every_character_and_line(text):
-    shown = [html.unescape(re.sub("<[^>]*>", "", line)) for line in highlighted(text)]
-    assert shown == [line.rstrip() for line in text.removesuffix("\n").split("\n")]
+def plain(markup):
+    return html.unescape(re.sub("<[^>]*>", "", markup))
+
+
+@given(CODE.map("".join), st.integers(0, 12), st.integers(0, 12))
+def test_highlighting_keeps_every_character_and_marks_exactly_the_token(text, start, length):
+    shown = highlighted(text, (start, start + length))
+    lines = [line.rstrip() for line in text.removesuffix("\n").split("\n")]
+    assert list(map(plain, shown)) == lines
+    assert plain(re.search("<mark.*</mark>", shown[0])[0]) == lines[0][start : start + length]
 
 
 def test_a_comment_is_followed_across_lines_but_not_into_a_string():
@@ -41,7 +48,7 @@ def test_a_comment_is_followed_across_lines_but_not_into_a_string():
 )
 def test_a_drawing_paints_each_cell_once_in_its_tone(grid):
     painted = []
-    for tone, path in re.findall(r'class="tone(\d)" d="([^"]*)"', draw(grid, Style("tone{}".format)).shapes):
+    for tone, path in re.findall(r'class="tone(\d)" d="([^"]*)"', draw(grid, CellStyle("tone{}".format)).shapes):
         for box in re.findall(r"M(\d+) (\d+)h(\d+)v(\d+)", path):
             x, y, width, height = (int(units) // CELL for units in box)
             painted += [(y + down, x + along, int(tone)) for down in range(height) for along in range(width)]
@@ -93,3 +100,8 @@ def test_the_quote_is_kept_in_a_long_answer_and_the_key_never_shows():
     page = student_page(examples.result(answer=answer))
     assert "so <mark>16\n times</mark> filler" in page
     assert examples.KEY not in page
+
+
+def test_each_value_of_an_answer_in_several_parts_is_marked():
+    answer = Answer("How many?", "We need 4096 tiles, and 4 for a block.", "4096 tiles ... 4 for")
+    assert "<mark>4096 tiles</mark>, and <mark>4 for</mark> a block" in student_page(examples.result(answer=answer))

@@ -19,9 +19,9 @@ def read(data, encoding="utf-8"):
 
 def test_a_row_a_student_and_no_zero_for_our_failure():
     assert written(examples.result(), examples.grader_error()).decode().splitlines() == [
-        "student,score,max_score,status,demo,thread_ids,q1,q2",
-        "middling,42.5,80,review,25,10,12,0",
-        "unlucky,,80,grader_error,,,,",
+        "student,score,max_score,status,demo,thread_ids,q1,q2,adjustment_late",
+        "middling,42.5,80,review,25,10,12,0,-4.5",
+        "unlucky,,80,grader_error,,,,,",
     ]
 
 
@@ -44,3 +44,12 @@ def test_accents_suit_both_a_spreadsheet_and_a_script(encoding):
     assert data.startswith(b"\xef\xbb\xbfstudent,score,max_score,status,")
     [row] = read(data, encoding)
     assert (row["student"], row["score"]) == ("résumé", "42.5")
+
+
+def test_a_row_adds_up_even_when_penalties_exceed_the_score_and_names_come_last():
+    penalties = (examples.Adjustment("late", "Late", -45), *[examples.Adjustment("fix", "A typo", -2)] * 2)
+    floored = examples.totalled(examples.result("floored", student_name="=Late", adjustments=penalties))
+    rows = read(written(floored, examples.result(adjustments=(), score=47)))
+    assert list(rows[0])[-4:] == ["adjustment_fix", "adjustment_floor", "adjustment_late", "student_name"]
+    assert [row["student_name"] for row in rows] == ["'=Late", ""]
+    assert [sum(map(float, list(row.values())[4:-1])) for row in rows] == [0, 47]

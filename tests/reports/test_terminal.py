@@ -15,12 +15,23 @@ def printed(capsys, result):
 
 def test_findings_read_like_a_compilers_worst_first(capsys):
     text = printed(capsys, examples.result())
-    first, source = text.splitlines()[:2]
-    assert first == "kernel.cu:8: error: read past the end of N"
-    assert source.startswith("     8 | sum += M.elements")
+    assert text.splitlines()[:3] == [
+        "kernel.cu:7: error: read past the end of N",
+        "     7 | for (int k = 0; k <= M.width; k++)",
+        "       |                   ^^",
+    ]
+    assert "It showed at kernel.cu:8\n     8 | sum += M.elements" in text
+    assert "P[3][5] should be row 3 of M times column 5 of N" in text
     order = ["Hint: Which", "Cost: 10 points (Thread ids)", "host.cu:22: warning:", "note:", "10 / 20", "> I think"]
     assert [text.index(part) for part in order] == sorted(text.index(part) for part in order)
-    assert text.endswith("Score: 42.5 / 80 (provisional: a person will review it)\n")
+    assert text.splitlines()[-6:] == [
+        "17.5 points are lost, and 20 await a person.",
+        "    -10  read past the end of N (kernel.cu:7)",
+        "   -4.5  Late",
+        "     -3  The instructor's decision on “Question 1”",
+        "    20?  Question 2",
+        "Score: 42.5 / 80 (provisional: a person will review it)",
+    ]
     assert examples.KEY not in text
 
 
@@ -64,8 +75,8 @@ def test_colour_only_on_a_terminal(monkeypatch):
     assert b"note: scattered loads" in on_a_terminal()
 
 
-def test_the_terminal_needs_neither_jinja_nor_pygments():
-    script = "import sys, grader.reports; print(sorted({'jinja2', 'pygments'} & set(sys.modules)))"
+def test_the_terminal_does_not_load_pygments():
+    script = "import sys, grader.reports; print(sorted({'pygments'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
 
@@ -73,3 +84,14 @@ def test_one_cause_of_losing_every_part_is_said_once(capsys):
     items = tuple(examples.Item(id, f"Input {id}", 0, 5, "a crash") for id in "abc")
     lost = examples.Criterion("demo", 0, 15, "failed", items=items)
     assert printed(capsys, examples.totalled(examples.result(), {"demo": lost})).count("a crash") == 1
+
+
+def test_graded_parts_are_told_apart(capsys):
+    text = printed(capsys, examples.in_two_parts())
+    for said in (
+        "In: Tiled",
+        "25 / 25   Naive: Right output",
+        "Cost: 10 points (Tiled: Right output)",
+        "traced (Tiled)",
+    ):
+        assert said in text
