@@ -1,21 +1,21 @@
 import re
 import struct
-from contextlib import nullcontext
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from grader.cuda.compiler import compile_trusted
-from grader.cuda.devices.cpu import CpuDevice
-from grader.cuda.devices.gpu import open_gpu
+from grader.cuda.devices import DEFAULT_STEPS, open_device
 from grader.cuda.devices.interface import Launch
 
 
-def run_kernel(source, *arguments, entry="k", grid=1, block=1, shared=0, debug=False, on="cpu", **options):
+def run_kernel(
+    source, *arguments, entry="k", grid=1, block=1, shared=0, debug=False, on="cpu", steps=DEFAULT_STEPS, **options
+):
     """Arrays are uploaded, a range is that many unset floats, an int is an int, and bytes go as they are."""
     ptx = re.sub(r'(\.file\s+\d+ )"[^"]*kernel\.cu"', r'\1"kernel.cu"', compile_trusted(source, debug=debug))
-    with open_gpu(ptx) if on == "gpu" else nullcontext(CpuDevice(ptx, **options)) as device:
+    with open_device(on, ptx, steps) as device:
         packed, buffers = [], []
         for argument in arguments:
             if isinstance(argument, range | np.ndarray):
@@ -25,7 +25,7 @@ def run_kernel(source, *arguments, entry="k", grid=1, block=1, shared=0, debug=F
                     device.write(buffers[-1][0], array.tobytes())
                 argument = struct.pack("<Q", buffers[-1][0])
             packed.append(struct.pack("<i", argument) if isinstance(argument, int) else argument)
-        report = device.launch(Launch(entry, dim3(grid), dim3(block), shared, tuple(packed)))
+        report = device.launch(Launch(entry, dim3(grid), dim3(block), shared, tuple(packed), **options))
         arrays = [np.frombuffer(device.read(at, old.nbytes), old.dtype).reshape(old.shape) for at, old in buffers]
     return SimpleNamespace(report=report, arrays=arrays, addresses=[at for at, _ in buffers])
 

@@ -1,6 +1,6 @@
 """Two devices that run the same PTX: an interpreter on the CPU, and a real GPU. `interface.py` says what they do."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from grader.cuda.devices.interface import DEFAULT_STEPS, Device
@@ -10,11 +10,21 @@ __all__ = ["DEFAULT_STEPS", "open_device"]
 
 
 @contextmanager
-def open_device(kind: DeviceKind, ptx: str, steps: int = DEFAULT_STEPS, *, trace: bool = False) -> Iterator[Device]:
+def open_device(
+    kind: DeviceKind,
+    ptx: str,
+    steps: int = DEFAULT_STEPS,
+    *,
+    trace: bool = False,
+    patient: bool = False,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> Iterator[Device]:
     """Loads the PTX on a fresh device of that kind. `ptx` may be "", for memory alone.
 
-    On the CPU device, a kernel that uses up `steps` without storing anything new counts as never finishing, and
-    `trace` makes every launch a traced one. A GPU has a time limit instead, and raises `GpuError` if it fails.
+    A GPU stops a kernel after a time limit, and raises `GpuError` if it fails itself. The other arguments are for the
+    CPU device. A kernel that uses up `steps` without storing anything new counts as never finishing, and so does a
+    run that needs eight times as many in all, unless the device is `patient`. `trace` makes every launch a traced one.
+    `on_progress` is called now and then with the blocks that a launch has done, and the blocks in its grid.
     """
     # Each is imported only when needed: the GPU's worker process imports this package, and never interprets.
     if kind == "gpu":
@@ -25,4 +35,4 @@ def open_device(kind: DeviceKind, ptx: str, steps: int = DEFAULT_STEPS, *, trace
     else:
         from grader.cuda.devices.cpu import CpuDevice
 
-        yield CpuDevice(ptx, steps, trace=trace)
+        yield CpuDevice(ptx, steps, trace=trace, patient=patient, on_progress=on_progress)

@@ -30,7 +30,7 @@ class Launch(Struct, frozen=True):
     blocks: tuple[int, ...] | None = None  # run only these; they still see the whole grid's size
     trace: bool = False  # follow loaded values into multiplications, and fill in `LaunchReport.trace`
     trace_thread: int | None = None  # also list this thread's multiplications and stores; implies `trace`
-    quick: bool = False  # leave out `Counts.traffic`, and stop soon after the first hazard other than an early exit
+    quick: bool = False  # leave out traffic and `touched`, and stop soon after any hazard but an early exit
 
 
 class Thread(Struct, frozen=True):
@@ -127,6 +127,7 @@ class Touched(Struct, frozen=True):
     unit_loads: NDArray[np.int32]  # how often each unit was loaded
     unit_writers: NDArray[np.int32]  # the number of the last thread that stored each unit, or -1
     unit: int = 4  # in bytes; less than 4 if the launch made narrower accesses
+    was_read: bool = True  # by any load or atomic, anywhere in the allocation
 
     @property
     def loads(self) -> NDArray[np.int32]:
@@ -220,6 +221,7 @@ class LaunchReport(Struct, frozen=True):
     counts: Counts = Counts()
     touched: tuple[Touched, ...] = ()
     trace: LaunchTrace | None = None
+    steps: int = 0  # of the CPU device's budget; the same on every machine
 
 
 class Device(Protocol):

@@ -1,14 +1,17 @@
-"""The Device that others see: memory, and launches cut into batches of blocks."""
+"""The CPU device as others see it: its memory, and launches that it cuts into batches of blocks."""
 
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from math import prod
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.executing import calls
 from grader.cuda.devices.cpu.executing.program import DecodedFunction, decoded_program
 from grader.cuda.devices.cpu.executing.scheduler import Scheduler
 from grader.cuda.devices.cpu.executing.state import MOST_LOCAL_BYTES, BlockBatch, LaunchState
-from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD, LaunchStopped, StepBudget
+from grader.cuda.devices.cpu.machine.budget import LANES_PER_STEP, NOT_UNDERSTOOD, LaunchStopped, StepBudget
 from grader.cuda.devices.cpu.machine.heap import KernelHeap
 from grader.cuda.devices.cpu.machine.memory import AddressSpace, Region
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
@@ -23,32 +26,48 @@ np.empty(16 << 20, np.uint8)
 
 
 class CpuDevice:
-    def __init__(self, ptx: str, steps: int = DEFAULT_STEPS, *, trace: bool = False) -> None:
-        self._trace = trace
-        self._program = decoded_program(ptx)
-        self._memory, self._budget = AddressSpace(), StepBudget(steps)
+    """A `Device` that interprets PTX. Get one from `open_device`, which explains the arguments."""
+
+    def __init__(
+        self,
+        ptx: str,
+        steps: int = DEFAULT_STEPS,
+        *,
+        trace: bool = False,
+        patient: bool = False,
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        self._program, self._traces_all = decoded_program(ptx), trace
+        self._on_progress = on_progress
+        self._memory, self._budget = AddressSpace(), StepBudget(steps, patient)
         self._symbols, self._heap = ModuleSymbols(self._program.module, self._memory), KernelHeap(self._memory)
 
     def allocate(self, size: int) -> int | None:
+        """Returns the address of new memory, or None if there is no room."""
         region = self._memory.allocate(size)
         return region.address if region else None
 
     def free(self, address: int) -> None:
+        """Frees an allocation. A later access to it is a hazard."""
         self._memory.free(address)
 
     def write(self, address: int, data: bytes) -> None:
+        """Copies bytes to the device, and marks them as set."""
         region, offset = self._memory.find(address)
         region.write(offset, data)
 
     def read(self, address: int, size: int) -> bytes:
+        """Copies bytes from the device."""
         region, offset = self._memory.find(address)
         return region.bytes[offset : offset + size].tobytes()
 
     def copy(self, to: int, source: int, size: int) -> None:
+        """Copies bytes within the device. What was never set stays unset."""
         (region, offset), (origin, origin_offset) = self._memory.find(to), self._memory.find(source)
         region.copy_from(origin, offset, origin_offset, size)
 
     def variable(self, name: str) -> tuple[int, int] | None:
+        """Returns the address and size of a __device__ or __constant__ variable, by its name in the PTX."""
         try:
             variable = parse_variable(self._program.module.variables[name])
             region = self._symbols.region(variable) if variable.space in ("global", "const") else None
@@ -57,7 +76,10 @@ class CpuDevice:
         return (region.address, region.size) if region else None
 
     def launch(self, launch: Launch) -> LaunchReport:
-        state, fault = LaunchState(launch, self._memory, self._symbols, self._heap, self._budget), None
+        """Runs a launch until it ends or faults, and reports all that it did."""
+        launch = replace(launch, trace=launch.trace or self._traces_all or launch.trace_thread is not None)
+        state = LaunchState(launch, self._memory, self._symbols, self._heap, self._budget)
+        fault, spent_before = None, self._budget.spent
         with np.errstate(all="ignore"):
             try:
                 self._execute(state)
@@ -67,29 +89,35 @@ class CpuDevice:
             except NOT_UNDERSTOOD as error:
                 fault = Fault("unsupported", detail=str(error))
             state.flush_logs()
-        touched = tuple(footprint.touched() for footprint in state.counters.footprints.values())
+        report = state.report(fault, steps=(self._budget.spent - spent_before) // LANES_PER_STEP)
         self._heap.recycle()
         self._budget.held = 0
-        return LaunchReport(fault, "".join(state.output), 0.0, state.hazards.found(), state.counters.counts(), touched)
+        return report
 
     def _execute(self, state: LaunchState) -> None:
-        if state.launch.entry not in self._program.module.functions:
-            raise PtxError(f"no kernel {state.launch.entry} in the PTX")
-        reachable, blocks = self._program.reachable(state.launch.entry), prod(state.launch.grid)
-        state.counters.shared_bytes = _bytes_in("shared", reachable) + state.launch.shared_bytes
-        local_bytes = _bytes_in("local", reachable) + 1
-        threads = min(_THREADS_AT_ONCE, MOST_LOCAL_BYTES // 8 // local_bytes)
-        at_once = max(
-            min(threads // prod(state.launch.block), _SHARED_BYTES_AT_ONCE // (state.counters.shared_bytes + 1)), 1
-        )
-        arguments = [self._argument(data) for data in state.launch.arguments]
+        launch = state.launch
+        if launch.entry not in self._program.module.functions:
+            raise PtxError(launch.entry)
+        functions = self._program.reachable(launch.entry)
+        if launch.trace:
+            state.start_tracing([each.function for each in functions])
+        shared_bytes = state.counters.shared_bytes = _bytes_in("shared", functions) + launch.shared_bytes
+        threads = min(_THREADS_AT_ONCE, MOST_LOCAL_BYTES // 8 // (_bytes_in("local", functions) + 1))
+        blocks_at_once = max(min(threads // prod(launch.block), _SHARED_BYTES_AT_ONCE // (shared_bytes + 1)), 1)
+        arguments = [self._argument(data) for data in launch.arguments]
         try:
-            for first in range(0, blocks, at_once):
-                batch = BlockBatch(state, first, min(at_once, blocks - first))
+            for blocks in _batches(launch, blocks_at_once):
+                batch = BlockBatch(state, blocks.start, len(blocks))
                 try:
-                    Scheduler(self._program, batch).run(calls.start(batch, reachable[0], arguments))
+                    Scheduler(self._program, batch).run(calls.start(batch, functions[0], arguments))
                 finally:
                     batch.close()
+                if state.hazards.ends_launch:
+                    break
+                if self._budget.patient:
+                    self._budget.renew()
+                if self._on_progress:
+                    self._on_progress(blocks.stop, prod(launch.grid))
         finally:
             for region in arguments:
                 self._memory.remove(region)
@@ -98,6 +126,18 @@ class CpuDevice:
         region = self._memory.add(Region("param", self._memory.far_address(), len(data)))
         region.write(0, data)
         return region
+
+
+def _batches(launch: Launch, most: int) -> Iterator[range]:
+    """Yields the blocks that are to run, in runs of at most `most` consecutive numbers."""
+    runs = [range(prod(launch.grid))]
+    if launch.blocks is not None:
+        chosen = sorted({block for block in launch.blocks if block in runs[0]})
+        consecutive = [list(run) for _, run in groupby(enumerate(chosen), key=lambda pair: pair[1] - pair[0])]
+        runs = [range(run[0][1], run[-1][1] + 1) for run in consecutive]
+    for run in runs:
+        for first in range(run.start, run.stop, most):
+            yield range(first, min(first + most, run.stop))
 
 
 def _bytes_in(space: str, functions: list[DecodedFunction]) -> int:

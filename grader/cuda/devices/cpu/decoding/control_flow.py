@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from grader.cuda.ptx.functions import PtxFunction, Statement
 from grader.cuda.ptx.module import PtxError
@@ -39,6 +40,7 @@ def basic_blocks(function: PtxFunction) -> list[BasicBlock]:
     return ordered
 
 
+@lru_cache(maxsize=8192)
 def registers_of(statement: Statement) -> tuple[list[str], list[str]]:
     """The names that it reads and writes. A variable's address and %tid.x count as registers, set on entry."""
     parts, operands = statement.opcode.split("."), statement.operands

@@ -12,7 +12,8 @@ from grader.cuda.devices.cpu.machine.lanes import AddressPattern
 from grader.cuda.devices.cpu.machine.memory import SET, Region
 from grader.cuda.devices.cpu.machine.values import INT64, UNSIGNED, Integers, Value, part, per_thread, retyped
 from grader.cuda.devices.cpu.watching.access_log import AccessSite, StoredValues
-from grader.cuda.devices.cpu.watching.unset_values import CLEAN, COMPUTED, FRESH, Taint
+from grader.cuda.devices.cpu.watching.counters import LOADED_BYTES
+from grader.cuda.devices.cpu.watching.unset_values import CLEAN, COMPUTED, FRESH, Taint, UnsetSource
 from grader.cuda.devices.interface import Fault
 
 AccessTarget = tuple[Region, AddressPattern, int]  # and the offset of the lowest address
@@ -95,25 +96,40 @@ def _single_region(group: ThreadGroup, site: AccessSite) -> AccessTarget | None:
     return region, pattern, start
 
 
-def _split_by_region(group: ThreadGroup, site: AccessSite) -> Iterator[tuple[Integers, int, AccessSite, AccessTarget]]:
-    """Reports the threads that stray, and gives the others by region: who, from which element on, and where."""
-    lanes, batch = group.lanes, group.batch
-    addresses = per_thread(retyped(group.registers[site.register], INT64) + site.offset, lanes.count)
-    if site.shared:
-        addresses = (addresses & SHARED_MASK) + SHARED_WINDOW
-    left = np.arange(lanes.count)
+def addresses_of(group: ThreadGroup, site: AccessSite) -> Integers:
+    """Returns the generic address that each thread accesses."""
+    addresses = retyped(group.registers[site.register], INT64) + site.offset
+    return per_thread((addresses & SHARED_MASK) + SHARED_WINDOW if site.shared else addresses, group.lanes.count)
+
+
+def by_region(group: ThreadGroup, addresses: Integers) -> Iterator[tuple[Region | None, Integers]]:
+    """Yields each region that some of the addresses are in or near, with their positions.
+
+    It stops after yielding None for the first address that is near no region.
+    """
+    left = np.arange(len(addresses))
     while len(left):
-        batch.budget.spend(50, len(left) // 4)
-        region = batch.region_near(int(addresses[left[0]]))
+        address = int(addresses[left[0]])
+        region, near = group.batch.region_near(address), group.batch.same_zone(addresses[left], address)
+        yield region, left[near]
+        left = left[~near] if region else left[:0]
+
+
+def _split_by_region(group: ThreadGroup, site: AccessSite) -> Iterator[tuple[Integers, int, AccessSite, AccessTarget]]:
+    """Reports the threads that stray, and yields the others by region: who, from which element on, and where."""
+    lanes, batch, addresses = group.lanes, group.batch, addresses_of(group, site)
+    left = lanes.count
+    for region, chosen in by_region(group, addresses):
+        batch.budget.spend(50, left // 4)
+        left -= len(chosen)
         if region is None:
-            raise group.stop(Fault("illegal-address", site.place, address=int(addresses[left[0]]) % 2**64), left[0])
-        near = batch.same_zone(addresses[left], int(addresses[left[0]]))
-        chosen, left = left[near], left[~near]
+            address = int(addresses[chosen[0]]) % 2**64
+            raise group.stop(Fault("illegal-address", site.place, address=address), chosen[0])
         offsets = addresses[chosen] - region.address
         if (misaligned := chosen[offsets & (site.width - 1) != 0]).size:
             raise group.stop(Fault("misaligned", site.place, address=int(addresses[misaligned[0]])), misaligned[0])
         if region.space == "global" and site.kind == "read":
-            batch.work[0, lanes.index[chosen]] += site.width
+            batch.work[LOADED_BYTES, lanes.index[chosen]] += site.width
         yield from _within_bounds(group, site, region, chosen, offsets)
 
 
@@ -123,11 +139,7 @@ def _within_bounds(
     inside = (offsets >= 0) & (offsets + site.width <= region.limit)
     parts = [(inside, 0, site)]
     if not inside.all():
-        hazards, threads = group.batch.state.hazards, group.lanes.threads[chosen[~inside]]
-        offset = int(offsets[~inside][0])
-        if 0 <= offset < region.limit:  # a vector that starts inside
-            offset += (region.limit - offset) // site.size * site.size
-        hazards.add(hazards.describe("out-of-bounds", site.place, threads[0], region, site.direction, offset), threads)
+        _report_strays(group, site, region, chosen[~inside], offsets[~inside])
         for element in range(site.count - 1):
             fits = ~inside & (offsets >= 0) & (offsets + (element + 1) * site.size <= region.limit)
             parts.append((fits, element, replace(site, count=1)))
@@ -135,6 +147,15 @@ def _within_bounds(
         if mask.any():
             pattern, start = group.batch.sets.of(group.lanes.index[chosen[mask]]).pattern(offsets[mask])
             yield chosen[mask], element, piece, (region, pattern, start + element * site.size)
+
+
+def _report_strays(group: ThreadGroup, site: AccessSite, region: Region, chosen: Integers, starts: Integers) -> None:
+    """Adds the hazard of the threads at these positions. A vector may stray with only its last elements."""
+    hazards, threads = group.batch.state.hazards, group.lanes.threads[chosen]
+    offsets = (starts[:, None] + np.arange(0, site.width, site.size)).ravel()
+    strays = offsets[(offsets < 0) | (offsets + site.size > region.limit)]
+    hazard = hazards.describe("out-of-bounds", site.place, threads[0])
+    hazards.add(hazards.at_element(hazard, region, site.direction, strays[0], site.size), threads, strays=strays)
 
 
 def _load(
@@ -159,7 +180,8 @@ def _taint_of(batch: BlockBatch, site: AccessSite, region: Region, pattern: Addr
     if not np.count_nonzero(taint):
         return None
     batch.budget.spend(15, len(taint))
-    return batch.unset.with_source(taint, pattern.lanes, site.place, region, pattern.offsets + start)
+    source = UnsetSource(site.place, region, element_size=site.size)
+    return batch.unset.with_source(taint, pattern.lanes, source, pattern.offsets + start)
 
 
 def _store(
@@ -240,7 +262,7 @@ def _note_store(
     batch.state.hazards.note_effect(pattern.lanes.threads, batch.ordering.now)
     if region.space == "global":
         footprint = batch.state.counters.footprints[region]
-        if footprint.is_new(start) and (stored is None or stored.changed[0].any()):
+        if footprint.is_unwritten(start) and (stored is None or stored.changed[0].any()):
             batch.budget.renew()
         footprint.note_store(pattern, start, site.width)
         batch.last_global_store[pattern.lanes.index] = batch.ordering.now

@@ -47,7 +47,7 @@ def call(group: ThreadGroup, program: DecodedProgram, statement: Statement, name
         return
     if len(group.callers) >= DEEPEST:
         raise group.stop(Fault("stack-overflow", statement.place, detail=f"calls {DEEPEST} deep"))
-    code = program.code(name)
+    code = program.function(name)
     declared = (*code.function.results, *code.function.parameters)
     given = {each.name: group.registers[lent] for each, lent in zip(declared, results + arguments, strict=True)}
     group.path += (group.block.number, name)
@@ -66,7 +66,7 @@ def _entered(
     batch: BlockBatch, lanes: Lanes, code: DecodedFunction, given: Registers, called_from: Place | None, depth: int
 ) -> StackFrame:
     """Gives a value to everything that the function may read before it writes it."""
-    frame = StackFrame(code.function.name, called_from, code.entry, given, {})
+    frame = StackFrame(code.function.name, called_from, code.entry, given, {}, {})
     batch.budget.spend(10 + 3 * len(code.entry.live), lanes.count // 8)
     for name in sorted(code.entry.live.difference(given)):
         if name in code.variables:

@@ -1,6 +1,5 @@
-"""A module's code, decoded a basic block at a time as it is first reached. A new instruction is a row here."""
+"""Decodes a module's code into instructions that can run, a basic block at a time as each is first reached."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,124 +7,97 @@ from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.decoding.control_flow import BasicBlock, basic_blocks
 from grader.cuda.devices.cpu.decoding.local_arrays import with_frame_split
-from grader.cuda.devices.cpu.decoding.work import size_registers
+from grader.cuda.devices.cpu.decoding.work import Arithmetic, WorkAnalysis
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
-from grader.cuda.devices.cpu.executing.instructions import arithmetic, transfers, warps
-from grader.cuda.devices.cpu.executing.instructions.common import Action, Instruction, do_nothing
-from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD
-from grader.cuda.devices.interface import Fault
+from grader.cuda.devices.cpu.executing.instructions.common import Action, do_nothing
+from grader.cuda.devices.cpu.executing.instructions.decoders import decode, tracing_actions
 from grader.cuda.ptx.functions import PtxFunction, Statement, parse_function
 from grader.cuda.ptx.module import PtxVariable, parse_module, parse_variable
 from grader.records import Place
 
 
-def _faulting(fault: Fault) -> Instruction:
-    def run(group: ThreadGroup) -> None:
-        raise group.stop(fault)
-
-    return Instruction(run, do_nothing)
-
-
-# By the opcode's first part. Whatever is not here is looked up in operations/.
-_DECODERS: dict[str, Callable[[Statement, PtxFunction], Instruction]] = {
-    "mov": arithmetic.move,
-    "selp": arithmetic.select,
-    "cvta": arithmetic.convert_address,
-    "isspacep": arithmetic.is_in_space,
-    **dict.fromkeys(("addc", "subc", "madc"), arithmetic.with_carry),
-    **dict.fromkeys(("ld", "ldu"), transfers.load),
-    "st": transfers.store,
-    **dict.fromkeys(("atom", "red"), transfers.atomic),
-    **dict.fromkeys(("membar", "fence"), transfers.fence),
-    "bar": warps.warp_barrier,  # a block's barrier ends a basic block, and is the scheduler's
-    "activemask": warps.active_mask,
-    "shfl": warps.shuffle,
-    "vote": warps.vote,
-    "match": warps.match,
-    **dict.fromkeys(("trap", "brkpt"), lambda statement, _: _faulting(Fault("trap", statement.place))),
-    **dict.fromkeys(
-        ("nanosleep", "prefetch", "prefetchu", "pmevent"), lambda _, __: Instruction(do_nothing, do_nothing)
-    ),
-}
-
-
 class DecodedFunction(NamedTuple):
+    """A function that has been cut into basic blocks."""
+
     function: PtxFunction
     entry: BasicBlock
     variables: dict[str, PtxVariable]  # its own, and those of the module that it names
-    sizes: frozenset[str]  # registers whose arithmetic is not counted
+    work: WorkAnalysis
 
 
 class DecodedBlock(NamedTuple):
-    """A basic block. A header's function is decoded for each line that calls it, and takes that line's place."""
+    """A basic block that is ready to run."""
 
-    steps: list[tuple[Action, Action]]
-    weight: int
-    flops: int
-    multiplies: int
+    steps: list[tuple[Action, Action]]  # each instruction's `run` and `spread`
+    weight: int  # its cost in steps of the budget
+    arithmetic: Arithmetic | None
     ending: Statement | None
     kind: str  # the first part of the ending's opcode
     place: Place | None
 
 
 class DecodedProgram:
+    """A module, with all that has been decoded of it so far. It holds no state of any launch."""
+
     def __init__(self, ptx: str) -> None:
         self.module = parse_module(ptx)
-        self._code: dict[str, DecodedFunction] = {}
-        self._decoded: dict[tuple[BasicBlock, Place | None], DecodedBlock] = {}
+        self._functions: dict[str, DecodedFunction] = {}
+        self._blocks: dict[tuple[BasicBlock, Place | None, bool], DecodedBlock] = {}
 
-    def code(self, name: str) -> DecodedFunction:
-        if name not in self._code:
+    def function(self, name: str) -> DecodedFunction:
+        """Returns the named function, reading it on first use."""
+        if name not in self._functions:
             function = with_frame_split(parse_function(self.module, name))
             entry, declared = basic_blocks(function)[0], self.module.variables
             named = {each: parse_variable(declared[each]) for each in entry.live if each in declared}
-            is_kernel = self.module.functions[name].is_kernel
-            sizes = size_registers(function) if is_kernel else frozenset()
-            self._code[name] = DecodedFunction(function, entry, named | function.variables, sizes)
-        return self._code[name]
+            work = WorkAnalysis(function, self.module.functions[name].is_kernel)
+            self._functions[name] = DecodedFunction(function, entry, named | function.variables, work)
+        return self._functions[name]
 
     def reachable(self, name: str) -> list[DecodedFunction]:
-        """The function and all that it names, directly or not."""
+        """Returns the function, followed by all that it names, directly or not."""
         names = [name]
         for each in names:
-            names += sorted(self.code(each).entry.live.intersection(self.module.functions).difference(names))
-        return [self.code(each) for each in names]
+            names += sorted(self.function(each).entry.live.intersection(self.module.functions).difference(names))
+        return [self.function(each) for each in names]
 
-    def decoded(self, group: ThreadGroup) -> DecodedBlock:
-        key = (group.block, group.called_from)
-        decoded = self._decoded.get(key)
+    def next_block(self, group: ThreadGroup) -> DecodedBlock:
+        """Returns the basic block that the group runs next.
+
+        A header's function has no lines of the student's, so it is decoded anew for each line that calls it.
+        """
+        key = (group.block, group.called_from, group.batch.traced)
+        decoded = self._blocks.get(key)
         if decoded is None:
-            decoded = self._decoded[key] = _decode_block(*key, self.code(group.function))
+            decoded = self._blocks[key] = _decode_block(self.function(group.function), *key)
         return decoded
 
 
 @lru_cache(maxsize=16)
 def decoded_program(ptx: str) -> DecodedProgram:
+    """Returns the program for this PTX, which devices share so that it is decoded only once."""
     return DecodedProgram(ptx)
 
 
-def _decode_block(block: BasicBlock, called_from: Place | None, code: DecodedFunction) -> DecodedBlock:
+def _decode_block(code: DecodedFunction, block: BasicBlock, called_from: Place | None, traced: bool) -> DecodedBlock:
     def placed(statement: Statement) -> Statement:
         return statement if statement.place else replace(statement, place=called_from)
 
     statements, ending = list(map(placed, block.statements)), block.ending and placed(block.ending)
-    steps = [_decode(statement, code.function) for statement in statements]
-    counted = [step for step, each in zip(steps, statements, strict=True) if code.sizes.isdisjoint(each.operands[:1])]
+    steps: list[tuple[Action, Action]] = []
+    weight, counted = 2, []
+    for statement in statements:
+        instruction, arithmetic = decode(statement, code.function), code.work.arithmetic_of(statement)
+        if traced:
+            steps += [(action, do_nothing) for action in tracing_actions(statement, arithmetic)]
+        steps.append((instruction.run, instruction.spread))
+        weight += instruction.weight
+        counted += [arithmetic] if any(arithmetic) else []
     return DecodedBlock(
-        [(step.run, step.spread) for step in steps],
-        2 + sum(step.weight for step in steps),
-        sum(step.flops for step in counted),
-        sum(step.multiplies for step in counted),
-        ending,
-        ending.opcode.partition(".")[0] if ending else "",
-        ending.place if ending else statements[-1].place if statements else called_from,
+        steps=steps,
+        weight=weight,
+        arithmetic=Arithmetic(*map(sum, zip(*counted, strict=True))) if counted else None,
+        ending=ending,
+        kind=ending.opcode.partition(".")[0] if ending else "",
+        place=ending.place if ending else statements[-1].place if statements else called_from,
     )
-
-
-def _decode(statement: Statement, function: PtxFunction) -> Instruction:
-    parts = statement.opcode.split(".")
-    decoder = arithmetic.with_carry if "cc" in parts else _DECODERS.get(parts[0], arithmetic.compute)
-    try:
-        return decoder(statement, function)
-    except NOT_UNDERSTOOD:
-        return _faulting(Fault("unsupported", statement.place, detail=statement.opcode))

@@ -35,18 +35,18 @@ class Scheduler:
     def run(self, group: ThreadGroup) -> None:
         _add(self._ready, group)
         try:
-            while self._ready or self._wake():
+            while (self._ready or self._wake()) and not self._batch.state.hazards.ends_launch:
                 self._batch.budget.spend(1 + len(self._ready) // 8)
                 group = self._ready.pop(min(self._ready))
                 self._advance(group)
         except NOT_UNDERSTOOD as error:
-            raise group.stop(Fault("unsupported", self._program.decoded(group).place, detail=str(error))) from error
+            raise group.stop(Fault("unsupported", self._program.next_block(group).place, detail=str(error))) from error
         finally:
             for each in (group, *self._ready.values(), *self._parked.values(), *self._at_barrier.values()):
                 each.count_work()
 
     def _advance(self, group: ThreadGroup) -> None:
-        budget, decode, cost = self._batch.budget, self._program.decoded, LANES_PER_STEP + group.lanes.count
+        budget, decode, cost = self._batch.budget, self._program.next_block, LANES_PER_STEP + group.lanes.count
         while True:
             block, taint = decode(group), group.taint
             budget.left -= block.weight * cost
@@ -56,8 +56,8 @@ class Scheduler:
                 if taint:
                     spread(group)
                 run(group)
-            group.flops += block.flops
-            group.multiplies += block.multiplies
+            if block.arithmetic:
+                group.add_arithmetic(block.arithmetic)
             before = group.block
             if block.ending is None:
                 group.block = before.successors[0]
@@ -91,7 +91,7 @@ class Scheduler:
             if self._spins % _SPINS_BEFORE_YIELDING == 0:
                 _add(self._parked, group)
                 return False
-        return True
+        return not self._batch.state.hazards.ends_launch
 
     def _branch(self, group: ThreadGroup, statement: Statement) -> bool:
         successors, guard, lanes = group.block.successors, statement.guard, group.lanes
@@ -179,7 +179,7 @@ class Scheduler:
         self._parked.clear()
         waiting: WaitingGroups = []
         for group in self._free_to_go():
-            ending = self._program.decoded(group).ending
+            ending = self._program.next_block(group).ending
             assert ending
             waiting.append((group, ending))
         if waiting:

@@ -12,12 +12,15 @@ from grader.cuda.devices.cpu.machine.memory import ZONE_BITS, AddressSpace, Regi
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
 from grader.cuda.devices.cpu.machine.values import Integers, Mask
 from grader.cuda.devices.cpu.watching.access_log import AccessLog
-from grader.cuda.devices.cpu.watching.counters import LaunchCounters
+from grader.cuda.devices.cpu.watching.counters import WORK_ROWS, LaunchCounters
 from grader.cuda.devices.cpu.watching.happens_before import HappensBefore
 from grader.cuda.devices.cpu.watching.hazards import HazardCollector
+from grader.cuda.devices.cpu.watching.provenance import ProvenanceTracker
 from grader.cuda.devices.cpu.watching.races import RaceFinder, could_race
+from grader.cuda.devices.cpu.watching.thread_trace import ThreadRecorder
 from grader.cuda.devices.cpu.watching.unset_values import UnsetTracker
-from grader.cuda.devices.interface import Fault, Launch
+from grader.cuda.devices.interface import Fault, Launch, LaunchReport, LaunchTrace
+from grader.cuda.ptx.functions import PtxFunction
 from grader.cuda.ptx.module import PtxError, PtxVariable
 
 # A shared address has 32 bits, of which the top 8 say which variable. Adding the window makes it a generic address.
@@ -39,8 +42,37 @@ class LaunchState:
         self.logs: dict[Region, AccessLog] = {}
         self.output: list[str] = []
         self.output_length = 0
+        self.provenance: ProvenanceTracker | None = None
+        self.recorder: ThreadRecorder | None = None
         self._racy_accesses: Counter[object] = Counter()
         self._alone = prod(launch.block) * prod(launch.grid) == 1
+
+    def start_tracing(self, functions: list[PtxFunction]) -> None:
+        """Prepares to follow loaded values through these functions."""
+        self.provenance = ProvenanceTracker(functions)
+        if self.launch.trace_thread is not None:
+            self.recorder = ThreadRecorder(self.launch.trace_thread, self.provenance, self.hazards)
+
+    def report(self, fault: Fault | None, steps: int) -> LaunchReport:
+        """Returns all that the finished launch did."""
+        footprints = () if self.launch.quick else self.counters.footprints.values()
+        return LaunchReport(
+            fault=fault,
+            output="".join(self.output),
+            hazards=self.hazards.found(),
+            counts=self.counters.counts(),
+            touched=tuple(footprint.touched() for footprint in footprints),
+            trace=self._trace(),
+            steps=steps,
+        )
+
+    def _trace(self) -> LaunchTrace | None:
+        if self.provenance is None:
+            return None
+        products, uses, recorder = self.provenance.products, self.provenance.uses(), self.recorder
+        if recorder is None:
+            return LaunchTrace(products, uses)
+        return LaunchTrace(products, uses, tuple(recorder.multiplications), tuple(recorder.stores), recorder.truncated)
 
     def open_log(self, region: Region) -> AccessLog:
         if region.space != "shared":
@@ -52,7 +84,8 @@ class LaunchState:
         for region in [region for region in self.logs if region.space == "shared" or not only_shared]:
             log = self.logs.pop(region)
             self.budget.spend(10 + 3 * len(log))
-            self.counters.add_log(region, log)
+            if not self.launch.quick:
+                self.counters.add_log(region, log)
             if region.space == "shared" and len(region.bytes) < 1 << 18:
                 region.drop_marks_if_all_set()
             if not self._alone and could_race(region, log):
@@ -75,7 +108,9 @@ class BlockBatch:
         self.sets = LaneSets(first_block, blocks, prod(state.launch.block), state.budget)
         self.all_lanes = self.sets.of(np.arange(self.sets.count))
         self.unset = UnsetTracker(self.all_lanes)
-        self.work = np.zeros((3, self.sets.count), np.int64)  # bytes loaded, operations and multiplies
+        self.work = np.zeros((len(WORK_ROWS), self.sets.count), np.int64)
+        self.traced = state.launch.trace
+        self.new_terms = 0  # the traced thread's multiplications in the instruction that is about to run
         self.exited = np.zeros(self.sets.count, bool)
         self.last_global_store = np.zeros(self.sets.count, np.int64)
         self.polled = False  # a thread has looked at memory that another may be about to change

@@ -6,39 +6,45 @@ from grader.cuda.devices.interface import Fault
 
 # A step is about the work of one simple instruction for one thread, and this many more threads double that work.
 LANES_PER_STEP = 1024
-_RENEWALS = 7
 MOST_HELD_BYTES = 64 << 20
+_RENEWALS, _PATIENT_RENEWALS = 7, 1 << 20
 
 # What unknown PTX makes the reader, a decoder or NumPy raise.
 NOT_UNDERSTOOD = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, struct.error)
 
 
 class LaunchStopped(Exception):
+    """Ends a launch with a fault."""
+
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
 
 
 class StepBudget:
-    """Shared by all the launches of a device.
+    """The work that is left to all the launches of a device, in `LANES_PER_STEP`ths of a step.
 
     An endless loop soon has nothing new to store, while a slow kernel goes on filling its output. So storing to a new
-    cell fills the budget again, until a reserve of several times the budget is gone too.
+    cell fills the budget again, until a reserve of several budgets is gone too. A patient one never runs out of those.
     """
 
-    def __init__(self, steps: int) -> None:
+    def __init__(self, steps: int, patient: bool = False) -> None:
         self.left = self._full = steps * LANES_PER_STEP
-        self._reserve = _RENEWALS * self._full
+        self.patient = patient
+        self._reserve = (_PATIENT_RENEWALS if patient else _RENEWALS) * self._full
+        self._total = self._full + self._reserve
         self.held = 0  # roughly the bytes in logs and caches, which are emptied when there are too many
 
     @property
     def spent(self) -> int:
-        """In the finest unit, which serves kernels as a clock."""
-        return (1 + _RENEWALS) * self._full - self._reserve - self.left
+        """The work done so far, which also serves kernels as a clock."""
+        return self._total - self._reserve - self.left
 
     def spend(self, steps: int, lanes: int = 0, held: int = 0) -> None:
+        """Charges for `steps` on that many threads, and for keeping `held` more bytes."""
         self.left -= steps * (LANES_PER_STEP + lanes)
         self.held += held
 
     def renew(self) -> None:
+        """Fills the budget again from the reserve."""
         gain = min(self._full - self.left, self._reserve)
         self.left, self._reserve = self.left + gain, self._reserve - gain

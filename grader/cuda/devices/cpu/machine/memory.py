@@ -41,6 +41,7 @@ class Region:
         self.freed = False
         self.bytes: NDArray[np.uint8] = np.zeros(copies * self.stride, np.uint8)
         self.marks: NDArray[np.uint8] | None = np.zeros(copies * self.stride, np.uint8)  # None if all is set
+        self.origins: Integers | None = None  # of shared and local memory in a traced launch; see provenance.py
         self._views: dict[DType, Value] = {}
 
     def view(self, dtype: DType) -> Value:
@@ -70,6 +71,8 @@ class Region:
             self.marks = np.full(len(self.bytes), SET, np.uint8)
         if self.size:
             self.bytes.reshape(-1, self.stride)[threads] = self.marks.reshape(-1, self.stride)[threads] = 0
+            if self.origins is not None:
+                self.origins.reshape(len(self.bytes) // self.stride, -1)[threads] = 0
 
     def drop_marks_if_all_set(self) -> None:
         """Loads are quicker without them."""

@@ -41,4 +41,4 @@ def per_thread(value: Value, count: int) -> Value:
 
 
 def part(value: Value, chosen: Integers) -> Value:
-    return value if len(value) == 1 else value.take(chosen)
+    return value if len(value) == 1 else value.take(chosen, axis=0)

@@ -1,98 +1,143 @@
-"""Folds a launch's unsafe acts into one Hazard for each kind, line and array."""
+"""Folds a launch's unsafe acts into one `Hazard` for each kind, line and array."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import prod
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.machine.memory import Region
 from grader.cuda.devices.cpu.machine.values import Integers, Mask
-from grader.cuda.devices.interface import Hazard, HazardKind, Launch, Space, Thread
+from grader.cuda.devices.interface import MOST_STRAY_OFFSETS, Hazard, HazardKind, Launch, Space, Thread
 from grader.records import Dim3, Place
 
 Direction = Literal["read", "write"]
 
 _MOST_HAZARDS, _MOST_PENDING = 100, 16
 _MOST_THREADS_TOLD_APART = 1 << 20
+_STRAYS_AT_ONCE = 1 << 16
+
+
+class ArrayDescription(NamedTuple):
+    """How a report names a region of memory."""
+
+    space: Space
+    address: int | None  # only for memory that the host knows of
+    variable: str
 
 
 @dataclass
 class _HazardTally:
+    """All the times that one hazard happened."""
+
     first: Hazard
-    offenders: Mask
+    offenders: Mask  # for each thread of the launch
     times: int = 0
+    strays: list[Integers] = field(default_factory=list)
+    stray_count: int = 0
+
+    def nearest_strays(self) -> Integers:
+        """Returns the distinct stray offsets that are nearest the array, and forgets the others."""
+        offsets = np.unique(np.concatenate(self.strays))
+        distances = np.maximum(-offsets, offsets - self.first.size)
+        nearest = np.sort(offsets[distances.argsort(kind="stable")[:MOST_STRAY_OFFSETS]])
+        self.strays, self.stray_count = [nearest], 0
+        return nearest
+
+
+class _PendingRace(NamedTuple):
+    """A race that matters only if one of the threads that loaded, at those times, has an effect afterwards."""
+
+    hazard: Hazard
+    threads: Integers
+    readers: Integers
+    times: Integers
 
 
 class HazardCollector:
+    """Collects the hazards of one launch. Threads are given by their numbers in the launch."""
+
     def __init__(self, launch: Launch, source_name: Callable[[str], str]) -> None:
         self._launch, self.source_name = launch, source_name
         self._threads = min(prod(launch.grid) * prod(launch.block), _MOST_THREADS_TOLD_APART)
         self._last_effect = np.zeros(self._threads, np.int32)
-        self._pending: list[tuple[Hazard, Integers, Integers, Integers]] = []
+        self._pending: list[_PendingRace] = []
         self._tallies: dict[tuple[object, ...], _HazardTally] = {}
+        self.ends_launch = False  # a quick launch has met a hazard
 
     def thread(self, number: int) -> Thread:
+        """Returns the coordinates of a thread."""
         block, thread = divmod(int(number), prod(self._launch.block))
         return Thread(_coordinates(thread, self._launch.block), _coordinates(block, self._launch.grid))
 
-    def describe(
-        self,
-        kind: HazardKind,
-        place: Place | None,
-        thread: int,
-        region: Region | None = None,
-        access: Direction | None = None,
-        offset: int = 0,
-    ) -> Hazard:
-        hazard = Hazard(kind, place, self.thread(thread), 1, 1, access=access)
-        if region is None:
-            return hazard
+    def describe_array(self, region: Region) -> ArrayDescription:
+        """Returns how a report names the region."""
         space: Space = "local" if region.space == "param" else region.space
+        address = region.address if space in ("global", "const") else None
+        return ArrayDescription(space, address, self.source_name(region.name))
+
+    def describe(self, kind: HazardKind, place: Place | None, thread: int) -> Hazard:
+        """Returns the hazard of one thread, for `add`."""
+        return Hazard(kind, place, self.thread(thread), threads=1, times=1)
+
+    def at_element(self, hazard: Hazard, region: Region, access: Direction, offset: int, size: int) -> Hazard:
+        """Returns the hazard with the element of `size` bytes that was accessed."""
         return replace(
             hazard,
-            space=space,
-            address=region.address if space in ("global", "const") else None,
-            variable=self.source_name(region.name),
+            **self.describe_array(region)._asdict(),
+            access=access,
             offset=int(offset),
             size=region.size,
             freed=region.freed,
+            element_size=size,
         )
 
-    def add(self, hazard: Hazard, threads: Integers, times: int | None = None) -> None:
-        """`threads` did it, once for each time that they are listed unless `times` says otherwise."""
+    def add(self, hazard: Hazard, threads: Integers, times: int | None = None, strays: Integers | None = None) -> None:
+        """Notes that `threads` did it: once for each time that they are listed, unless `times` says otherwise."""
         key = (hazard.kind, hazard.place, hazard.access, hazard.address, hazard.variable, hazard.other_place)
         if key not in self._tallies:
             if len(self._tallies) >= _MOST_HAZARDS and any(known[0] == hazard.kind for known in self._tallies):
                 return
             self._tallies[key] = _HazardTally(hazard, np.zeros(self._threads, bool))
+            self.ends_launch |= self._launch.quick and hazard.kind != "early-exit"
         tally = self._tallies[key]
-        tally.offenders.put(threads, True, mode="wrap")
+        tally.offenders[threads % self._threads] = True
         tally.times += len(threads) if times is None else times
+        if strays is not None:
+            tally.strays.append(strays)
+            tally.stray_count += len(strays) + 20
+            if tally.stray_count > _STRAYS_AT_ONCE:
+                tally.nearest_strays()
 
     def note_effect(self, threads: Integers, time: int) -> None:
-        """They stored something or passed it to other lanes, so what they had read may matter."""
+        """Notes that these threads stored something or passed it to other lanes, so what they had read may matter."""
         self._last_effect.put(threads, time, mode="wrap")
 
     def add_if_used(self, hazard: Hazard, threads: Integers, readers: Integers, times: Integers) -> None:
-        """A race for a load is harmless if the thread that loaded has no effect afterwards."""
-        self._pending.append((hazard, threads, readers, times))
+        """Adds a race for a load, but only once one of the `readers` has had an effect after its load."""
+        self._pending.append(_PendingRace(hazard, threads, readers, times))
 
     def resolve_pending(self) -> None:
-        """Keeps a few of those whose readers may yet have an effect."""
+        """Adds the races whose readers have had an effect by now, and keeps a few of the others for later."""
         pending, self._pending = self._pending, []
-        for hazard, threads, readers, times in pending:
-            if (self._last_effect.take(readers, mode="wrap") > times).any():
-                self.add(hazard, threads)
+        for race in pending:
+            if (self._last_effect.take(race.readers, mode="wrap") > race.times).any():
+                self.add(race.hazard, race.threads)
             elif len(self._pending) < _MOST_PENDING:
-                self._pending.append((hazard, threads, readers, times))
+                self._pending.append(race)
 
     def found(self) -> tuple[Hazard, ...]:
+        """Returns the launch's hazards, in the order in which they were first noticed."""
         self.resolve_pending()
         return tuple(
-            replace(tally.first, threads=int(np.count_nonzero(tally.offenders)), times=tally.times)
+            replace(
+                tally.first,
+                threads=int(np.count_nonzero(tally.offenders)),
+                times=tally.times,
+                stray_offsets=tuple(tally.nearest_strays().tolist()) if tally.strays else (),
+            )
             for tally in self._tallies.values()
         )
 

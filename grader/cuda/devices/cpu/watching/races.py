@@ -143,8 +143,9 @@ class RaceFinder:
             ours, theirs = later[first], earlier[first]
             site, other = runs[accesses.run[ours]].site, runs[accesses.run[theirs]].site
             offset = accesses.cell[ours] * self.cell_size % self.region.stride
+            hazard = self.hazards.describe("race", site.place, accesses.thread[ours])
             hazard = replace(
-                self.hazards.describe("race", site.place, accesses.thread[ours], self.region, site.direction, offset),
+                self.hazards.at_element(hazard, self.region, site.direction, offset, site.size),
                 other_place=other.place,
                 other_thread=self.hazards.thread(accesses.thread[theirs]),
                 other_access=other.direction,

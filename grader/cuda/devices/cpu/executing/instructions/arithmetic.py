@@ -44,7 +44,7 @@ def compute(statement: Statement, function: PtxFunction) -> Instruction:
     spread = (
         _short_circuit(statement) if statement.opcode in ("and.pred", "or.pred") else spread_from_sources(statement)
     )
-    return Instruction(run, spread, _weight(statement, known), known.flops, known.multiplies)
+    return Instruction(run, spread, _weight(statement, known))
 
 
 def _general(known: Operation, reads: list[Reader], targets: list[tuple[str, int]]) -> Action:

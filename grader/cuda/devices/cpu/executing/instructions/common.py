@@ -10,7 +10,7 @@ from grader.cuda.devices.cpu.decoding.control_flow import registers_of
 from grader.cuda.devices.cpu.executing.group import Registers, ThreadGroup
 from grader.cuda.devices.cpu.machine.values import Value, constant, retyped
 from grader.cuda.devices.cpu.operations import DTYPES
-from grader.cuda.devices.cpu.watching.unset_values import CLEAN, Taint, as_computed
+from grader.cuda.devices.cpu.watching.unset_values import CLEAN, Taint, UnsetSource, as_computed
 from grader.cuda.ptx.functions import PtxFunction, Statement
 from grader.cuda.ptx.operands import is_literal, literal_bits
 
@@ -22,8 +22,6 @@ class Instruction(NamedTuple):
     run: Action
     spread: Action  # moves the taint of unset values; called just before `run`, and only if there is any
     weight: int = 1  # its cost in steps of the budget
-    flops: int = 0
-    multiplies: int = 0
 
 
 def reader(operand: str, type_name: str) -> Reader:
@@ -58,9 +56,8 @@ def taint_at_use(group: ThreadGroup, name: str, statement: Statement) -> Taint:
     if name not in group.taint:
         return CLEAN
     group.batch.budget.spend(4, len(group.taint[name]))
-    return group.batch.unset.with_source(
-        group.taint[name], group.lanes, statement.place, register=f"{group.function} {name}"
-    )
+    source = UnsetSource(statement.place, register=f"{group.function} {name}")
+    return group.batch.unset.with_source(group.taint[name], group.lanes, source)
 
 
 def set_taint(group: ThreadGroup, name: str, taint: Taint | None) -> None:

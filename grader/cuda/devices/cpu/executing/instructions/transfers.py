@@ -33,7 +33,9 @@ _UPDATES: dict[str, Callable[..., Any]] = {
 }
 
 
-def _site(statement: Statement, kind: Literal["read", "write", "atomic", "swap", "signal"], address: str) -> AccessSite:
+def site_of(
+    statement: Statement, kind: Literal["read", "write", "atomic", "swap", "signal"], address: str
+) -> AccessSite:
     parts, found = statement.opcode.split("."), _ADDRESS.fullmatch(address)
     if not found:
         raise PtxError(f"{statement.opcode} {address}")
@@ -45,7 +47,7 @@ def _site(statement: Statement, kind: Literal["read", "write", "atomic", "swap",
 
 
 def load(statement: Statement, function: PtxFunction) -> Instruction:
-    site = _site(statement, "read", statement.operands[1])
+    site = site_of(statement, "read", statement.operands[1])
     targets = [(name, width_of(name, function)) for name in members(statement.operands[0])]
 
     def run(group: ThreadGroup) -> None:
@@ -66,10 +68,12 @@ def load(statement: Statement, function: PtxFunction) -> Instruction:
 
 def store(statement: Statement, function: PtxFunction) -> Instruction:
     releases = ".release" in statement.opcode
-    site = _site(statement, "signal" if releases or ".relaxed" in statement.opcode else "write", statement.operands[0])
+    site = site_of(
+        statement, "signal" if releases or ".relaxed" in statement.opcode else "write", statement.operands[0]
+    )
     # A struct is copied as integers. But the optimiser, which takes wide ones for that, copies a float as one too.
     site.copies_structs = site.dtype.kind != "f" and (function.debug or site.width != 4)
-    signal = _site(statement, "signal", statement.operands[0]) if site.volatile else site
+    signal = site_of(statement, "signal", statement.operands[0]) if site.volatile else site
     sources, type_name = members(statement.operands[1]), statement.opcode.rpartition(".")[2]
     reads = [reader(source, type_name) for source in sources]
 
@@ -90,7 +94,7 @@ def atomic(statement: Statement, _: PtxFunction) -> Instruction:
     parts = statement.opcode.split(".")
     target, address, *sources = ("_", *statement.operands) if parts[0] == "red" else statement.operands
     (name,) = {"add", "min", "max", "and", "or", "xor", *_UPDATES}.intersection(parts)
-    site = _site(statement, "swap" if name in ("cas", "exch") else "atomic", address)
+    site = site_of(statement, "swap" if name in ("cas", "exch") else "atomic", address)
     # In global memory, the hardware's float addition flushes subnormal numbers.
     known = operation(f"{name}{'.ftz' * (parts[-1] == 'f32' and not site.shared)}.{parts[-1]}")
     if site.count > 1 or not (known or name in _UPDATES):
@@ -109,7 +113,7 @@ def atomic(statement: Statement, _: PtxFunction) -> Instruction:
             report_if_unset(group, register, statement)
         group.taint.pop(target, None)
 
-    return Instruction(run, spread, 30, known.flops if known else 0)
+    return Instruction(run, spread, 30)
 
 
 def fence(_: Statement, __: PtxFunction) -> Instruction:

@@ -1,5 +1,7 @@
 """Instructions in which the lanes of a warp work together. The scheduler has gathered them in one group first."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
@@ -42,13 +44,15 @@ def active_mask(statement: Statement, _: PtxFunction) -> Instruction:
     return Instruction(run, spread_from_sources(statement), 10)
 
 
-def shuffle(statement: Statement, _: PtxFunction) -> Instruction:
+def shuffle_partners(statement: Statement) -> Callable[[ThreadGroup], tuple[Integers, Value]]:
+    """Returns a function that gives the position in the group that each thread reads, and whether it was in range.
+
+    A thread whose partner is absent gets its own value.
+    """
     (mode,) = {"up", "down", "bfly", "idx"}.intersection(statement.opcode.split("."))
-    targets, source = members(statement.operands[0]), statement.operands[1]
-    read, read_lane, read_bounds = (reader(operand, "s32") for operand in statement.operands[1:4])
+    read_lane, read_bounds = (reader(operand, "s32") for operand in statement.operands[2:4])
 
     def partners(group: ThreadGroup) -> tuple[Integers, Value]:
-        """Where in the group each thread reads, and whether that lane was in range. An absent lane gives its own."""
         lanes, b, c = group.lanes, read_lane(group.registers) & 31, read_bounds(group.registers)
         lane, segment = lanes.in_warp, c >> 8 & 31
         bound = lane & segment | c & 31 & ~segment
@@ -58,6 +62,14 @@ def shuffle(statement: Statement, _: PtxFunction) -> Instruction:
         table[lanes.warps, lane] = own
         found = table[lanes.warps, np.where(valid, wanted, lane)]
         return np.where(found < 0, own, found), valid
+
+    return partners
+
+
+def shuffle(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes shfl, in which each thread reads a register of another lane."""
+    targets, source = members(statement.operands[0]), statement.operands[1]
+    read, partners = reader(source, "s32"), shuffle_partners(statement)
 
     def run(group: ThreadGroup) -> None:
         found, valid = partners(group)
