@@ -14,7 +14,7 @@ import yaml
 from support import ROOT, write_files
 
 import grader.classroom.run
-import grader.review.session  # noqa: F401
+import grader.review.terminal.session  # noqa: F401
 from grader import grading
 from grader.cli.app import main
 

@@ -1,11 +1,11 @@
-"""Workers on Dask's `distributed`. They share no files with us: each task carries its upload, and brings back bytes."""
+"""Runs tasks on a Dask cluster. It shares no files with us: each task carries its upload, and brings back bytes."""
 
 import logging
 import threading
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any
 
-from grader.classroom.machine import Machine, this_machine
+from grader.classroom.machine import MachineInfo, this_machine
 from grader.classroom.workers import Task, Value
 from grader.errors import UsageError
 from grader.rubric.schema import Rubric
@@ -17,7 +17,9 @@ _WAIT_FOR_WORKERS_SECONDS = 300  # a batch system may take a while to start them
 _ONE_AT_A_TIME = threading.Lock()  # grading is not written for threads
 
 
-class Cluster:
+class DaskCluster:
+    """The workers of the Dask scheduler at an address."""
+
     def __init__(self, address: str, jobs: int | None) -> None:
         try:
             import distributed
@@ -40,12 +42,12 @@ class Cluster:
             raise UsageError(f"No Dask scheduler answers at {address}: {error}") from None
 
     @property
-    def room(self) -> int:
-        """Two a worker, so that none waits for the network."""
-        return self._jobs or 2 * max(1, len(self._ask(self._client.nthreads)))
+    def capacity(self) -> int:
+        """Returns how many tasks may be under way: two a worker, so that none waits for the network."""
+        return self._jobs or 2 * max(1, len(self._call(self._client.nthreads)))
 
-    def machine(self, choice: str, rubric: Rubric) -> Machine:
-        """What all the workers can do. `auto` takes the GPU only if each has one."""
+    def machine(self, choice: str, rubric: Rubric) -> MachineInfo:
+        """Returns what all the workers can do. `auto` takes the GPU only if each has one."""
         try:
             self._client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_SECONDS)
         except TimeoutError:
@@ -56,21 +58,22 @@ class Cluster:
         if 0 < with_gpu < len(machines):
             warnings.append(f"Only {with_gpu} of {len(machines)} workers have a GPU, so none was used.")
             machines = self._survey("cpu", rubric)
-        if len({machine.experiments for machine in machines}) > 1:
+        if len({machine.experiments_digest for machine in machines}) > 1:
             raise UsageError("The workers would not all grade alike. Give each the same mmgrade and kind of GPU.")
         missing = sorted({layer for machine in machines for layer in machine.missing_layers})
         self._missing_layers = tuple(missing)
-        return Machine(machines[0].device, machines[0].experiments, self._missing_layers, tuple(warnings))
+        return MachineInfo(machines[0].device, machines[0].experiments_digest, self._missing_layers, tuple(warnings))
 
-    def _survey(self, choice: str, rubric: Rubric) -> list[Machine]:
-        answers = self._ask(lambda: self._client.run(_describe, __version__, choice, rubric, on_error="return"))
+    def _survey(self, choice: str, rubric: Rubric) -> list[MachineInfo]:
+        answers = self._call(lambda: self._client.run(_describe_worker, __version__, choice, rubric, on_error="return"))
         for worker, answer in answers.items():
-            if not isinstance(answer, Machine):
+            if not isinstance(answer, MachineInfo):
                 raise UsageError(f"The worker at {worker} cannot grade: {answer}")
         return list(answers.values())
 
     def submit(self, task: Task[Value]) -> Future[Value]:
-        remote = self._ask(lambda: self._client.submit(_alone, task, self._missing_layers, pure=False))
+        """Sends a task to the scheduler."""
+        remote = self._call(lambda: self._client.submit(_run_on_worker, task, self._missing_layers, pure=False))
         future: Future[Value] = Future()
         self._futures[remote] = future
         remote.add_done_callback(self._deliver)
@@ -85,31 +88,33 @@ class Cluster:
         except UsageError as error:
             future.set_exception(error)
         except BaseException as error:
-            future.set_exception(self._lost(error))
+            future.set_exception(self._failure(error))
 
-    def _ask(self, question: Any) -> Any:
+    def _call(self, request: Any) -> Any:
+        """Makes a request of the scheduler, and puts any failure into words."""
         try:
-            return question()
+            return request()
         except Exception as error:
-            raise self._lost(error) from error
+            raise self._failure(error) from error
 
-    def _lost(self, error: BaseException) -> UsageError:
+    def _failure(self, error: BaseException) -> UsageError:
         return UsageError(
             f"The cluster at {self._address} failed ({type(error).__name__}: {error}). "
             "All that was finished is kept, and the same command carries on."
         )
 
     def close(self) -> None:
+        """Disconnects. The cluster keeps running."""
         self._client.close()
 
 
-def _describe(version: str, choice: str, rubric: Rubric) -> Machine:
+def _describe_worker(version: str, choice: str, rubric: Rubric) -> MachineInfo:
     if version != __version__:
         raise UsageError(f"it has mmgrade {__version__}, not {version}")
     return this_machine(choice, rubric)
 
 
-def _alone(task: Task[Value], known_missing: tuple[str, ...]) -> Value:
+def _run_on_worker(task: Task[Value], known_missing: tuple[str, ...]) -> Value:
     # A worker may have joined since they were all asked.
     if lacking := [layer for layer in missing_layers() if layer not in known_missing]:
         raise UsageError(

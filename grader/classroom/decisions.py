@@ -1,71 +1,88 @@
-"""From the automatic result to the final one: the instructor's decisions, then the late penalty. All of it is pure."""
+"""Applies the instructor's decisions and the late penalty to an automatic result. Every function here is pure."""
 
 from collections.abc import Iterator, Mapping
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.overrides import Override
+from grader.classroom.stored import OverrideFirstSeen, StudentRecord
+from grader.intake import late_adjustment
 from grader.result import Adjustment, Cost, Criterion, Decision, Finding, Result
+from grader.rubric.late import LatePolicy
 from grader.totals import rounded, section_of, status_of, totalled
 from grader.wording import sentence
 
-_VERDICTS = ("wrong-answer", "missing-answer")  # these say nothing but that the mark was lost
+_VERDICT_CODES = ("wrong-answer", "missing-answer")  # these findings say nothing but that the mark was lost
 
 
-class Sighting(Struct, frozen=True):
-    """An entry typed by hand names no upload, so we remember which one was there when it first appeared."""
-
-    override: Override
-    upload: str
-
-
-def sightings(overrides: Mapping[str, Override], earlier: Mapping[str, Sighting], upload: str) -> dict[str, Sighting]:
-    """`upload` is the digest of the last one graded, whose report is what the instructor has seen."""
-    return {
-        id: earlier[id] if id in earlier and earlier[id].override == override else Sighting(override, upload)
-        for id, override in overrides.items()
-        if not override.upload
-    }
+def final_result(
+    record: StudentRecord, overrides: Mapping[str, Override], max_scores: Mapping[str, float], late: LatePolicy | None
+) -> Result:
+    """Returns the result as the student gets it. After a grader error, that takes a decision on every criterion."""
+    if record.result.status == "grader_error" and overrides.keys() != max_scores.keys():
+        return record.result
+    result = decided_result(record, overrides, max_scores)
+    penalty = late_adjustment(record.upload, late, result.score or 0, result.max_score)
+    return totalled(replace(result, adjustments=(*result.adjustments, penalty))) if penalty else result
 
 
-def decided(result: Result, overrides: Mapping[str, Override], seen: Mapping[str, Sighting]) -> Result:
+def decided_result(record: StudentRecord, overrides: Mapping[str, Override], max_scores: Mapping[str, float]) -> Result:
+    """Returns the result with the decisions applied. One that was made on another upload reopens its criterion."""
+    current = current_overrides(record, overrides)
+    result = record.versions.get(chosen_version(record, overrides), record.result)
+    if result.status == "grader_error":
+        undecided = (Criterion(id, 0, points, "review") for id, points in max_scores.items())
+        result = totalled(replace(result, sections=(section_of("decided", sentence("classroom.by-hand"), undecided),)))
     criteria = result.criteria
-    present = {id: override for id, override in overrides.items() if id in criteria}
-    current = {id: o for id, o in present.items() if (o.upload or seen[id].upload) in (result.upload_digest, "")}
-    if not present:
+    changed = {id: _overridden(criteria[id], overrides[id], id not in current) for id in criteria if id in overrides}
+    if not changed:
         return result
-    changed = {id: _overridden(criteria[id], override, id not in current) for id, override in present.items()}
     penalties = [
         Adjustment("fix", sentence("classroom.fix-penalty"), -override.penalty, override.comment)
         for override in current.values()
         if override.penalty
     ]
-    findings = tuple(_reconciled(result.findings, {id: changed[id] for id in current}))
+    findings = tuple(_with_reduced_costs(result.findings, {id: changed[id] for id in changed if id in current}))
     if all(criterion.score >= criterion.max_score for criterion in (criteria | changed).values()):
         findings = tuple(replace(f, severity="warning") if f.severity == "error" else f for f in findings)
     return totalled(replace(result, findings=findings, adjustments=(*result.adjustments, *penalties)), changed)
 
 
-def left_to_the_instructor(failed: Result, max_scores: Mapping[str, float]) -> Result:
-    """Where the grader cannot cope with an upload, a decision on every criterion still makes a grade."""
-    criteria = (Criterion(id, 0, points, "review") for id, points in max_scores.items())
-    return totalled(replace(failed, sections=(section_of("decided", sentence("classroom.by-hand"), criteria),)))
+def chosen_version(record: StudentRecord, overrides: Mapping[str, Override]) -> str:
+    """Returns the rival copy of the code that a reviewer chose, or an empty string."""
+    versions = (override.version for override in current_overrides(record, overrides).values())
+    return next((version for version in versions if version in record.versions), "")
+
+
+def current_overrides(record: StudentRecord, overrides: Mapping[str, Override]) -> dict[str, Override]:
+    """Returns the decisions that were made on the upload that the student has now."""
+    digest = record.result.upload_digest
+    seen = first_seen(overrides, record.first_seen, digest)
+    return {id: override for id, override in overrides.items() if (override.upload or seen[id].upload) in (digest, "")}
+
+
+def first_seen(
+    overrides: Mapping[str, Override], earlier: Mapping[str, OverrideFirstSeen], upload_digest: str
+) -> dict[str, OverrideFirstSeen]:
+    """Returns the upload that each hand-typed entry belongs to. A new or changed one belongs to `upload_digest`."""
+    typed = {id: override.as_written() for id, override in overrides.items() if not override.upload}
+    return {
+        id: earlier[id] if id in earlier and earlier[id].override == entry else OverrideFirstSeen(entry, upload_digest)
+        for id, entry in typed.items()
+    }
 
 
 def _overridden(criterion: Criterion, override: Override, stale: bool) -> Criterion:
-    decision = Decision(
-        override.score, criterion.score, override.comment, override.by, override.at, stale, override.fix
-    )
+    score, comment = override.points(criterion.max_score), override.comment_for_student(criterion.max_score)
+    decision = Decision(score, criterion.score, comment, override.by, override.at, stale, override.fix)
     if stale:
-        reason = f"{sentence('classroom.stale', score=override.score)} {criterion.reason}".strip()
+        reason = f"{sentence('classroom.stale', score=score)} {criterion.reason}".strip()
         return replace(criterion, status="review", reason=reason, decision=decision)
-    status = status_of(override.score, criterion.max_score)
-    return replace(criterion, score=override.score, status=status, decision=decision)
+    return replace(criterion, score=score, status=status_of(score, criterion.max_score), decision=decision)
 
 
-def _reconciled(findings: tuple[Finding, ...], decided: Mapping[str, Criterion]) -> Iterator[Finding]:
-    """Findings claim no more points than the decisions left lost, and one that now costs nothing is no error."""
+def _with_reduced_costs(findings: tuple[Finding, ...], decided: Mapping[str, Criterion]) -> Iterator[Finding]:
+    """Yields the findings, claiming no more points than the decisions left lost. One that costs nothing is no error."""
     claimed = dict.fromkeys(decided, 0.0)
     for cost in (cost for finding in findings for cost in finding.costs if cost.criterion in decided):
         claimed[cost.criterion] += cost.points
@@ -85,5 +102,5 @@ def _reconciled(findings: tuple[Finding, ...], decided: Mapping[str, Criterion])
         costs = tuple(cost for cost in map(reduced, finding.costs) if cost.points > 0)
         if costs or not any(cost.criterion in decided for cost in finding.costs):
             yield replace(finding, costs=costs or finding.costs)
-        elif finding.code not in _VERDICTS:
+        elif finding.code not in _VERDICT_CODES:
             yield replace(finding, costs=(), severity="warning")

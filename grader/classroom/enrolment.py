@@ -1,4 +1,4 @@
-"""Who is graded: the download less our own output, and what becomes of those who are no longer in it."""
+"""Decides who is graded: everyone in the download, but no folder that `grade` itself wrote."""
 
 import shutil
 from collections.abc import Collection
@@ -6,15 +6,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom.folder import STORE, Folder
+from grader.classroom.folder import STORE, GradedFolder
+from grader.classroom.stored import GradingNotes
 from grader.errors import UsageError
 from grader.intake import Download, Upload, late_warnings, read_roster
-from grader.reports import ClassNotes
-from grader.rubric.schema import Rubric
+from grader.rubric.late import LatePolicy
 
 
-def class_path(submissions: Path, out: Path) -> Path:
-    """What to open. Our output beside a lone download or enclosing folder must not make that look like a student."""
+def download_path(submissions: Path, out: Path) -> Path:
+    """Returns what to open. Our output beside a lone download or enclosing folder must not make that a student."""
     top, out = submissions.resolve(), out.resolve()
     if top == out:
         raise UsageError(f"--out must not be {submissions} itself: the reports would be written into the uploads")
@@ -25,11 +25,17 @@ def class_path(submissions: Path, out: Path) -> Path:
 
 
 def without_outputs(download: Download, submissions: Path, out: Path) -> Download:
+    """Returns the download without our own output folders. Those of other runs are listed as unclaimed."""
     top, out = submissions.resolve(), out.resolve()
+    own_prefix = f"{out.relative_to(top)}/" if out.is_relative_to(top) else None
+    unclaimed = [name for name in download.unclaimed if not (own_prefix and name.startswith(own_prefix))]
     uploads = []
     for upload in download.uploads:
         on_disk = [Path(part.entry.archive or part.entry.path) for part in upload.parts]
-        if any(_is_output(path, out) or (out.is_relative_to(top) and path.is_relative_to(out)) for path in on_disk):
+        if own_prefix and any(path.is_relative_to(out) for path in on_disk):
+            continue
+        if on_disk and all(_is_output(path, out) for path in on_disk):
+            unclaimed += [f"{path.name}/ (written by mmgrade)" for path in on_disk if not out.is_relative_to(path)]
             continue
         if any(out.is_relative_to(path) for path in on_disk):
             raise UsageError(f"--out is inside the upload of {upload.student}. Choose a folder outside it.")
@@ -40,22 +46,26 @@ def without_outputs(download: Download, submissions: Path, out: Path) -> Downloa
         uploads.append(upload)
     if not uploads:
         raise UsageError(f"{submissions} holds no uploads: expected a folder or an archive for each student")
-    ours = f"{out.relative_to(top)}/" if out.is_relative_to(top) else None
-    unclaimed = tuple(name for name in download.unclaimed if not (ours and name.startswith(ours)))
-    return replace(download, uploads=tuple(uploads), unclaimed=unclaimed)
+    return replace(download, uploads=tuple(uploads), unclaimed=tuple(unclaimed))
 
 
 def _is_output(path: Path, out: Path) -> bool:
-    """Of this run or of another. A folder that holds nothing but outputs is one too."""
-    if path == out or (path / STORE / "class").is_file():
+    """Returns whether a folder holds nothing but what this run or another one wrote."""
+    if path == out:
         return True
-    if not path.is_dir() or not (out.is_relative_to(path) or any(path.glob(f"*/{STORE}/class"))):
+    if not path.is_dir():
         return False
-    return all(_is_output(child, out) for child in path.iterdir())
+    folder = GradedFolder(path)
+    visible = [child for child in path.iterdir() if not child.name.startswith(".")]
+    if folder.class_file.is_file() and folder.overrides.is_file():
+        ours = (folder.index, folder.grades, folder.overrides)
+        return all(child in ours or (child / "result.json").is_file() for child in visible)
+    holds_outputs = out.is_relative_to(path) or any(path.glob(f"*/{STORE}/class"))
+    return holds_outputs and all(_is_output(child, out) for child in visible)
 
 
-def enrolled(download: Download, roster_file: Path | None, rubric: Rubric) -> tuple[list[Upload], ClassNotes]:
-    """The uploads, with the roster's names, and what the instructor should know about who is there."""
+def enrol(download: Download, roster_file: Path | None, late: LatePolicy | None) -> tuple[list[Upload], GradingNotes]:
+    """Returns the uploads, with the roster's names, and what the instructor should know about who is there."""
     uploads, absent, warnings = list(download.uploads), tuple[str, ...](), []
     if roster_file:
         roster = read_roster(roster_file)
@@ -63,22 +73,21 @@ def enrolled(download: Download, roster_file: Path | None, rubric: Rubric) -> tu
         if strangers := roster.strangers(uploads):
             warnings.append(f"Not on the roster, and graded all the same: {', '.join(strangers)}.")
         uploads = [replace(upload, name=upload.name or roster.name_of(upload.student)) for upload in uploads]
-    if rubric.late:
-        warnings += late_warnings(uploads, rubric.late)
-    return uploads, ClassNotes(rubric.title or rubric.name, download.unclaimed, absent, warnings=tuple(warnings))
+    warnings += late_warnings(uploads, late)
+    return uploads, GradingNotes(download.unclaimed, absent, warnings=tuple(warnings))
 
 
-def set_aside(folder: Folder, students: Collection[str]) -> list[str]:
-    """Moves away the reports of those who have left the download, and names all who have. Their evidence stays."""
-    left = []
-    for student in folder.students_on("marks"):
-        shelved = folder.shelf("left", student)
+def set_aside_departed(folder: GradedFolder, students: Collection[str]) -> list[str]:
+    """Moves away the reports of those who have left the download, and returns their ids. Their evidence stays."""
+    departed = []
+    for student in folder.students_in("marks"):
+        set_aside = folder.stored("left", student)
         if student in students:
-            shutil.rmtree(shelved, ignore_errors=True)
+            shutil.rmtree(set_aside, ignore_errors=True)
             continue
-        left.append(student)
+        departed.append(student)
         if (folder.root / student).exists():
-            shutil.rmtree(shelved, ignore_errors=True)
-            shelved.parent.mkdir(exist_ok=True)
-            (folder.root / student).rename(shelved)
-    return left
+            shutil.rmtree(set_aside, ignore_errors=True)
+            set_aside.parent.mkdir(exist_ok=True)
+            (folder.root / student).rename(set_aside)
+    return departed

@@ -1,30 +1,38 @@
-"""The output folder: where each file is, how it is written, and who may write."""
+"""The graded folder: where each file is, how it is read and written, and who may write."""
 
 import errno
 import fcntl
 import os
-from collections.abc import Callable, Iterator
+import secrets
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Literal, TypeVar
 
 import msgspec
 
+from grader.classroom.migrations import FROM_FORMAT_1
+from grader.classroom.stored import FORMAT
 from grader.errors import UsageError
 
-FORMAT = 1
 STORE = ".mmgrade"
-Shelf = Literal["uploads", "evidence", "marks", "left"]
+Subfolder = Literal["uploads", "evidence", "marks", "errors", "left"]
 Record = TypeVar("Record")
 
 
-class _Stored(msgspec.Struct):
+class UnreadableRecord(UsageError):
+    """A stored file is missing or damaged. Grading again makes it anew."""
+
+
+class _Envelope(msgspec.Struct):
+    """What every stored file holds."""
+
     format: int
     record: msgspec.Raw = msgspec.Raw()
 
 
-class Folder:
-    """Only the holder of `writing()` changes anything in it. Workers never do."""
+class GradedFolder:
+    """The folder that `grade --out` names. Only the holder of `write_lock()` changes it, and workers never do."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -32,77 +40,110 @@ class Folder:
         self.grades = root / "grades.csv"
         self.overrides = root / "overrides.yaml"
         self.store = root / STORE
-        self.course = self.store / "class"
+        self.class_file = self.store / "class"
 
-    def shelf(self, shelf: Shelf, student: str) -> Path:
-        return self.store / shelf / student
+    def stored(self, subfolder: Subfolder, student: str) -> Path:
+        """Returns the path of one of a student's stored files."""
+        return self.store / subfolder / student
 
-    def students_on(self, shelf: Shelf) -> list[str]:
-        return sorted(path.name for path in (self.store / shelf).glob("*"))
+    def students_in(self, subfolder: Subfolder) -> list[str]:
+        """Returns the students who have a stored file of that kind."""
+        return sorted(path.name for path in (self.store / subfolder).glob("*"))
 
     def write(self, path: Path, data: bytes, durably: bool = False) -> None:
-        """All or nothing. What can be made again is not worth waiting for the disk."""
-        draft = self.store / "draft"
+        """Replaces a file whole or not at all. With `durably`, it is on the disk by the time this returns."""
+        temporary = self.store / f"writing-{secrets.token_hex(8)}.tmp"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(data)
-                if durably:
-                    file.flush()
-                    os.fsync(file)
-            draft.replace(path)
+            temporary.write_bytes(data)
+            if durably:
+                _flush_to_disk(temporary)
+            temporary.replace(path)
+            if durably:
+                _flush_to_disk(path.parent)
         except OSError as error:
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
             cause = "the disk is full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else error.strerror
             raise UsageError(
                 f"Could not write {path}: {cause}. All that was finished is kept. "
                 "Put that right and run the same command again."
             ) from error
 
+    def write_all(self, files: Mapping[str, bytes]) -> None:
+        """Writes files in order, each by its path inside the folder."""
+        for name, data in files.items():
+            self.write(self.root / name, data)
+
     @contextmanager
-    def grading(self) -> Iterator[None]:
-        with self._lock("grading") as lock:
-            if not _taken(lock):
+    def grading_lock(self) -> Iterator[None]:
+        """Refuses a second `grade`, and then takes the write lock for as long as this one lasts."""
+        with self._open_lock("grading") as lock:
+            if not _try_lock(lock):
                 raise UsageError(f"Another `mmgrade grade` is writing to {self.root}. Wait for it, or stop it.")
-            yield
+            with self.write_lock():
+                for leftover in self.store.glob("writing-*.tmp"):  # of a process that was killed
+                    leftover.unlink()
+                yield
 
     @contextmanager
-    def writing(self, on_wait: Callable[[], object] = lambda: None) -> Iterator[None]:
-        """`grade` holds this throughout, and `review` while it saves."""
-        with self._lock("writing") as lock:
-            if not _taken(lock):
+    def write_lock(self, on_wait: Callable[[], object] = lambda: None) -> Iterator[None]:
+        """Waits until no other thread or process is writing. `on_wait` is called first if there is a wait."""
+        with self._open_lock("writing") as lock:
+            if not _try_lock(lock):
                 on_wait()
-                fcntl.lockf(lock, fcntl.LOCK_EX)
+                fcntl.flock(lock, fcntl.LOCK_EX)
             yield
 
-    def _lock(self, name: str) -> IO[bytes]:
-        # A POSIX lock goes with its process, however that ends, and no forked child inherits it.
+    def _open_lock(self, name: str) -> IO[bytes]:
+        # flock belongs to the open file, so it excludes threads too, and it ends with the process however that ends.
         self.store.mkdir(parents=True, exist_ok=True)
         return (self.store / f"{name}.lock").open("ab")
 
 
-def _taken(lock: IO[bytes]) -> bool:
+def encode_record(record: object) -> bytes:
+    """Returns the bytes of a stored file."""
+    return msgspec.msgpack.encode({"format": FORMAT, "record": record})
+
+
+def read_record(path: Path, kind: type[Record]) -> Record:
+    """Reads a stored file of this format or an earlier one. Raises UnreadableRecord if it is missing or damaged."""
     try:
-        fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
+        envelope = msgspec.msgpack.decode(path.read_bytes(), type=_Envelope)
+        if envelope.format > FORMAT:
+            raise UsageError(
+                f"{path} has format {envelope.format}, from a newer mmgrade; this one reads formats up to {FORMAT}. "
+                "Upgrade, or grade into another folder."
+            )
+        if envelope.format == 1 and kind in FROM_FORMAT_1:
+            return msgspec.convert(FROM_FORMAT_1[kind](msgspec.msgpack.decode(envelope.record)), kind)
+        return msgspec.msgpack.decode(envelope.record, type=kind)
+    except (FileNotFoundError, msgspec.DecodeError, ValueError, KeyError, TypeError) as error:
+        cause = "is missing" if isinstance(error, FileNotFoundError) else f"is damaged ({error})"
+        raise UnreadableRecord(
+            f"{path} {cause}. Run `mmgrade grade` again to make it anew; your decisions are safe in overrides.yaml."
+        ) from error
+
+
+def read_if_intact(path: Path, kind: type[Record]) -> Record | None:
+    """Returns the stored record, or None if `grade` must make it anew."""
+    try:
+        return read_record(path, kind)
+    except UnreadableRecord:
+        return None
+
+
+def _try_lock(lock: IO[bytes]) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
         return False
     return True
 
 
-def packed(record: object) -> bytes:
-    return msgspec.msgpack.encode({"format": FORMAT, "record": record})
-
-
-def load(path: Path, kind: type[Record]) -> Record | None:
-    """None if it is missing or damaged, since `grade` can make it again."""
+def _flush_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
     try:
-        stored = msgspec.msgpack.decode(path.read_bytes(), type=_Stored)
-        if stored.format > FORMAT:
-            raise UsageError(
-                f"{path} has format {stored.format}, from a newer mmgrade; this one reads format {FORMAT}. "
-                "Upgrade, or grade into another folder."
-            )
-        return msgspec.msgpack.decode(stored.record, type=kind) if stored.format == FORMAT else None
-    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
-        return None
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

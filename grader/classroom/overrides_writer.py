@@ -1,92 +1,139 @@
-"""Puts decisions into the text of `overrides.yaml`, leaving every other line as its author typed it."""
+"""Edits `overrides.yaml` with ruamel.yaml, which keeps the instructor's own entries, order and comments."""
 
-import re
-from collections.abc import Collection
-from itertools import pairwise
+import io
+from collections.abc import Collection, Iterator
+from typing import Any
 
 import msgspec
-import yaml
+from ruamel.yaml import YAML, CommentToken, ScalarNode
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.resolver import VersionedResolver
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
-from grader.classroom.overrides import FORMAT, Override, is_blank, meant, tree_of
+from grader.classroom.overrides import FORMAT, Deduction, Override, Overrides
+from grader.classroom.overrides_reader import DEDUCTION_FIELDS
+from grader.classroom.typed import match_name
 
-_WIDE = 1_000_000
-
-
-def with_override(text: str, student: str, criterion: str, override: Override, known: Collection[str]) -> str:
-    """`text` must be valid. `known` holds the students' ids."""
-    text = text if text.endswith("\n") else f"{text}\n"
-    root = tree_of(text)
-    if root is None or is_blank(root):
-        return with_override(f"{text}format: {FORMAT}\n", student, criterion, override, known)
-    value = msgspec.to_builtins(override)
-    value |= {name: int(number) for name, number in value.items() if isinstance(number, float) and number.is_integer()}
-    path = ["students", student, criterion]
-    holder, holder_key = root, None
-    while isinstance(holder, yaml.MappingNode) and path:
-        names = known if len(path) == 2 else path[:1]
-        found = next(((key, node) for key, node in holder.value if meant(key.value, names) == path[0]), None)
-        if found is None:
-            return _added(text, holder, path, value)
-        in_braces = bool(holder.flow_style)
-        (holder_key, holder), path = found, path[1:]
-    assert holder_key is not None
-    return _replaced(text, holder_key, holder, path, value, in_braces)
+_NO_LINE_LIMIT = 10**9
 
 
-def _added(text: str, mapping: yaml.MappingNode, path: list[str], value: object) -> str:
-    if mapping.flow_style and mapping.value:
-        at = mapping.start_mark.index + 1
-        return f"{text[:at]}{_inline(_nested(path, value))[1:-1]}, {text[at:]}"
-    if mapping.flow_style:
-        return f"{text[: mapping.start_mark.index]}{_inline(_nested(path, value))}{text[mapping.end_mark.index :]}"
-    at = text.index("\n", _end(mapping) - 1)
-    return f"{text[:at]}{_lines(path, value, mapping.value[0][0].start_mark.column)}{text[at:]}"
+class _TextResolver(VersionedResolver):
+    """Takes every value as text, as the reader does, so that the ids 007 and 7 stay two students."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        if kind is ScalarNode and value:
+            return self.DEFAULT_SCALAR_TAG
+        return super().resolve(kind, value, implicit)
 
 
-def _replaced(text: str, key: yaml.Node, old: yaml.Node, path: list[str], value: object, in_braces: bool) -> str:
-    """Of a criterion's old entry, or of the blank where a student or all of them belong."""
-    end = max(_end(old), text.index(":", key.end_mark.index) + 1)
-    end -= text[end - 1] == "\n"
-    rest_of_line, _, rest = text[end:].partition("\n")
-    value_text = f" {_inline(_nested(path, value))}{rest_of_line}"
-    if path and not in_braces:
-        value_text = rest_of_line + _lines(path, value, key.start_mark.column + 2)
-    remarks = "".join(f"{' ' * key.start_mark.column}{remark}\n" for remark in _remarks(text, key, old))
-    return f"{text[: key.end_mark.index]}:{value_text}\n{remarks}{rest}"
+class OverridesDocument:
+    """The text of a valid overrides file, open for editing."""
+
+    def __init__(self, text: str, contents: Overrides, students: Collection[str]) -> None:
+        """`contents` is what the reader made of `text`, and `students` holds every id that it may name."""
+        self._students = students
+        self._yaml = YAML()
+        self._yaml.Resolver = _TextResolver
+        self._yaml.preserve_quotes = True
+        self._yaml.allow_duplicate_keys = True  # as in the unquoted comment {comment: no, no, no}
+        self._yaml.width = _NO_LINE_LIMIT
+        self._root = self._yaml.load(text)
+        if not isinstance(self._root, CommentedMap):
+            remarks = "".join(f"{line}\n" for line in text.split("\n") if line.lstrip().startswith("#"))
+            self._root = self._yaml.load(f"{remarks}format: {FORMAT}\n")
+        self._remarks_to_keep = list(_remarks(self._root))
+        self._quote_split_entries(contents)
+
+    def set_override(self, student: str, criterion: str, override: Override | None) -> None:
+        """Adds or replaces one decision, or removes it if `override` is None."""
+        everyone = _child(self._root, "students")
+        entries = _child(everyone, _key(everyone, student, self._students))
+        if override:
+            entries[_key(entries, criterion)] = _entry(override)
+            return
+        entries.pop(_key(entries, criterion), None)
+        if not entries:
+            del everyone[_key(everyone, student, self._students)]
+
+    def set_deduction(self, criterion: str, deduction: Deduction) -> None:
+        """Adds or replaces one deduction."""
+        named = _child(_child(self._root, "deductions"), criterion)
+        named[_quoted(deduction.name)] = _entry(deduction)
+
+    def text(self) -> str:
+        """Returns the file's text. YAML comments that stood in a replaced or removed entry are moved to the end."""
+        stream = io.StringIO()
+        self._yaml.dump(self._root, stream)
+        text = stream.getvalue()
+        return text + "".join(f"{remark}\n" for remark in self._remarks_to_keep if remark not in text)
+
+    def _quote_split_entries(self, contents: Overrides) -> None:
+        """Rewrites each entry such as {score: 12,5}, which YAML would write back as two fields."""
+        everyone = self._root.get(_key(self._root, "students"))
+        for student, overrides in contents.students.items():
+            entries = everyone[_key(everyone, student, self._students)]
+            for criterion, override in overrides.items():
+                if _is_split(entries[_key(entries, criterion)], Override.__struct_fields__):
+                    self.set_override(student, criterion, override)
+        by_criterion = self._root.get(_key(self._root, "deductions"))
+        for criterion, deductions in contents.deductions.items():
+            for name, deduction in deductions.items():
+                if _is_split(by_criterion[_key(by_criterion, criterion)][name], DEDUCTION_FIELDS):
+                    self.set_deduction(criterion, deduction)
 
 
-def _remarks(text: str, key: yaml.Node, entry: yaml.Node) -> list[str]:
-    """The YAML comments inside an entry: whatever follows a # between its words."""
-    words = [node for pair in entry.value for node in pair] if isinstance(entry, yaml.MappingNode) else [entry]
-    gaps = (text[before.end_mark.index : after.start_mark.index] for before, after in pairwise([key, *words]))
-    return [remark for gap in gaps for remark in re.findall("#.*", gap)]
+def _is_split(entry: object, fields: Collection[str]) -> bool:
+    return isinstance(entry, dict) and any(value is None or key.lower() not in fields for key, value in entry.items())
 
 
-def _end(node: yaml.Node) -> int:
-    """Where its last value ends. A block's own end lies past the comments that follow it."""
-    while isinstance(node, yaml.MappingNode) and not node.flow_style:
-        node = node.value[-1][1]
-    return int(node.end_mark.index)
+def _key(mapping: CommentedMap, name: str, known: Collection[str] = ()) -> str:
+    """Returns the key that stands for `name` in the mapping, however it was typed, or else a new key."""
+    if name in mapping:
+        return name
+    folded = name.casefold()
+    typed = (key for key in mapping if key.strip().casefold() == folded and match_name(key, known or [name]) == name)
+    return next(typed, name if name in ("students", "deductions") else _quoted(name))
 
 
-def _nested(path: list[str], value: object) -> object:
-    return {path[0]: _nested(path[1:], value)} if path else value
+def _child(parent: CommentedMap, name: str) -> CommentedMap:
+    """Returns the mapping under `name`, made if need be, and safe to change."""
+    key = name if isinstance(name, DoubleQuotedScalarString) else _key(parent, name)
+    child = parent.get(key)
+    if not (isinstance(child, CommentedMap) and child):
+        parent[key] = child = CommentedMap()
+    elif child.anchor.value:  # an alias may share it with another student
+        parent[key] = child = CommentedMap(child)
+    return child
 
 
-def _lines(path: list[str], value: object, indent: int) -> str:
-    keys = [f"\n{' ' * (indent + 2 * depth)}{_inline([name])[1:-1]}:" for depth, name in enumerate(path)]
-    return f"{''.join(keys)} {_inline(value)}"
+def _entry(record: Override | Deduction) -> CommentedMap:
+    """Returns the record as a mapping on one line, without the fields that have their default."""
+    entry = CommentedMap()
+    entry.fa.set_flow_style()
+    for field, value in msgspec.to_builtins(record).items():
+        if field == "deductions":
+            entry[field] = [_quoted(deduction["name"]) for deduction in value]
+        elif field != "name":
+            entry[field] = _quoted(value) if isinstance(value, str) else f"{value:.10g}"
+    if isinstance(record, Deduction):
+        entry.setdefault("points", "0")
+    elif record.score is None:
+        entry.setdefault("deductions", [])
+    return entry
 
 
-class _OneLine(yaml.SafeDumper):
-    def represent_text(self, text: str) -> yaml.Node:
-        return self.represent_scalar("tag:yaml.org,2002:str", text, None if text.isprintable() else '"')
+def _quoted(text: str) -> str:
+    """Returns text that is written in quotes, so that every YAML reader takes `007` or `no` as text."""
+    quoted: str = DoubleQuotedScalarString(text)
+    return quoted
 
 
-_OneLine.add_representer(str, _OneLine.represent_text)
-
-
-def _inline(value: object) -> str:
-    return yaml.dump(
-        value, Dumper=_OneLine, default_flow_style=True, sort_keys=False, allow_unicode=True, width=_WIDE
-    ).strip()
+def _remarks(value: object) -> Iterator[str]:
+    """Yields each YAML comment in a loaded document."""
+    if isinstance(value, CommentToken):
+        yield from (line.strip() for line in value.value.split("\n") if line.strip())
+    if isinstance(value, CommentedMap | CommentedSeq):
+        yield from _remarks([value.ca.comment, value.ca.end, *value.ca.items.values()])
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _remarks(inner)

@@ -3,30 +3,36 @@
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom import enrolment, student
-from grader.classroom.cluster import Cluster
-from grader.classroom.folder import Folder, load, packed
-from grader.classroom.machine import Machine, check_model_solution, refuse_unless_confined, this_machine
-from grader.classroom.overrides import EMPTY, Overrides, read_overrides
-from grader.classroom.stored import Course, Examined, Judged
-from grader.classroom.student import Graded, Job
-from grader.classroom.summary import changes, write_summary
-from grader.classroom.workers import Forks, LocalPool, Task, ThisProcess, WorkerDied, Workers, core_count, outcomes
+from grader.classroom import enrolment
+from grader.classroom.cluster import DaskCluster
+from grader.classroom.folder import GradedFolder, encode_record, read_if_intact
+from grader.classroom.identical import identical_groups
+from grader.classroom.machine import MachineInfo, check_model_solution, refuse_weak_sandbox, this_machine
+from grader.classroom.outputs import score_changes, write_class_files
+from grader.classroom.overrides import EMPTY_FILE, Overrides
+from grader.classroom.overrides_reader import parse_overrides, read_text
+from grader.classroom.saved_rubric import rubric_as_files
+from grader.classroom.stored import ClassRecord, EvidenceRecord, GradingNotes, StudentRecord
+from grader.classroom.student import GradedUpload, GradingJob, grade_upload, grader_error, rescore_upload
+from grader.classroom.workers import LocalPool, Task, WorkerDied, core_count, run_tasks
 from grader.errors import UsageError
 from grader.intake import Upload, open_download, read_upload
-from grader.reports import ClassNotes, Row
+from grader.reports import StudentSummary
 from grader.rubric.schema import Rubric
 
-_WORTH_A_FORK = 10  # uploads to judge again
+_MOST_RESCORED_HERE = 50  # for fewer uploads, starting the workers takes longer than the scoring
+Progress = Callable[[int, int], object]  # takes how many are done, and of how many
 
 
-class Options(Struct, frozen=True):
+class GradingOptions(Struct, frozen=True):
+    """The options of `mmgrade grade`."""
+
     device: str = "auto"
     jobs: int | None = None
     roster: Path | None = None
@@ -34,168 +40,179 @@ class Options(Struct, frozen=True):
     allow_weak_sandbox: bool = False
 
 
-class Outcome(Struct, frozen=True):
-    rows: list[Row]
-    notes: ClassNotes
-    ran: int  # the others were judged from stored evidence
+class ClassOutcome(Struct, frozen=True):
+    """What to tell the instructor when the class is graded."""
+
+    rows: list[StudentSummary]
+    notes: GradingNotes
+    ran: int  # the others were scored from stored evidence
     is_regrade: bool
     stale: list[str]  # decisions on an upload that has changed since
 
 
-Progress = Callable[[int, int], object]  # takes how many are done, and of how many
+def grade_class(
+    submissions: Path, out: Path, rubric: Rubric, options: GradingOptions, progress: Progress
+) -> ClassOutcome:
+    """Grades every upload into `out`. A failure on one upload is only that upload's result.
 
-
-def grade_class(submissions: Path, out: Path, rubric: Rubric, options: Options, progress: Progress) -> Outcome:
-    """Raises UsageError for a wrong call, rubric or machine. A failure on one upload is only that upload's result."""
-    folder = Folder(out)
-    with ExitStack() as held:
-        download = held.enter_context(open_download(enrolment.class_path(submissions, out)))
+    Raises UsageError for a wrong call, rubric or machine.
+    """
+    folder = GradedFolder(out)
+    with ExitStack() as stack:
+        download = stack.enter_context(open_download(enrolment.download_path(submissions, out)))
         download = enrolment.without_outputs(download, submissions, out)
-        uploads, notes = enrolment.enrolled(download, options.roster, rubric)
-        cluster = held.enter_context(closing(Cluster(options.scheduler, options.jobs))) if options.scheduler else None
+        uploads, notes = enrolment.enrol(download, options.roster, rubric.late)
+        cluster = None
+        if options.scheduler:
+            cluster = stack.enter_context(closing(DaskCluster(options.scheduler, options.jobs)))
         machine = (cluster.machine if cluster else this_machine)(options.device, rubric)
-        refuse_unless_confined(
-            machine.missing_layers, options.allow_weak_sandbox, "A worker" if cluster else "This machine"
-        )
-        held.enter_context(folder.grading())
-        held.enter_context(folder.writing())
-        last = load(folder.course, Course)
-        students = tuple(upload.student for upload in uploads)
-        overrides = read_overrides(folder.overrides, {*students, *folder.students_on("marks")}, rubric.max_scores)
-        if not folder.overrides.exists():
-            folder.write(folder.overrides, EMPTY.encode())
+        where = "A worker" if cluster else "This machine"
+        refuse_weak_sandbox(machine.missing_layers, options.allow_weak_sandbox, where)
         notes = replace(notes, missing_layers=machine.missing_layers, warnings=notes.warnings + machine.warnings)
-        course = Course(rubric, machine.device, students, notes)
-        if last:
-            course = replace(course, scores=last.scores, model_checked=last.model_checked)
-        run = _Run(folder, course, machine, overrides, options.jobs, cluster, held)
-        return run.whole(uploads, progress)
+        stack.enter_context(folder.grading_lock())
+        record = _new_class_record(folder, rubric, machine, uploads, notes)
+        overrides = _read_overrides(folder, record)
+        pool = stack.enter_context(closing(LocalPool(options.jobs or core_count())))
+        return _ClassRun(folder, record, rubric, machine, overrides, pool, cluster).grade(uploads, progress)
 
 
-class _Run:
+def _new_class_record(
+    folder: GradedFolder, rubric: Rubric, machine: MachineInfo, uploads: Sequence[Upload], notes: GradingNotes
+) -> ClassRecord:
+    last = read_if_intact(folder.class_file, ClassRecord)
+    return ClassRecord(
+        title=rubric.title or rubric.name,
+        max_scores=rubric.max_scores,
+        late=rubric.late,
+        rubric_files=rubric_as_files(rubric),
+        device=machine.device,
+        students=tuple(upload.student for upload in uploads),
+        notes=notes,
+        scores=last.scores if last else {},
+        model_checked=last.model_checked if last else "",
+    )
+
+
+def _read_overrides(folder: GradedFolder, record: ClassRecord) -> Overrides:
+    """Returns the decisions so far, and starts their file if there is none."""
+    if not folder.overrides.exists():
+        folder.write(folder.overrides, EMPTY_FILE.encode())
+    students = {*record.students, *folder.students_in("marks")}
+    return parse_overrides(read_text(folder.overrides), folder.overrides, students, record.max_scores)
+
+
+class _ClassRun:
+    """Hands out the uploads to the workers, and writes what comes back."""
+
     def __init__(
         self,
-        folder: Folder,
-        course: Course,
-        machine: Machine,
+        folder: GradedFolder,
+        record: ClassRecord,
+        rubric: Rubric,
+        machine: MachineInfo,
         overrides: Overrides,
-        jobs: int | None,
-        cluster: Workers | None,
-        held: ExitStack,
+        pool: LocalPool,
+        cluster: DaskCluster | None,
     ) -> None:
-        self.folder, self.course, self.machine, self.overrides = folder, course, machine, overrides
-        self.jobs, self.cluster, self.held = jobs, cluster, held
-        self.has_begun = False
+        self.folder, self.record, self.rubric, self.machine = folder, record, rubric, machine
+        self.overrides, self.pool, self.cluster = overrides, pool, cluster
 
-    @cached_property
-    def pool(self) -> Workers:
-        return self.held.enter_context(closing(LocalPool(self.jobs or core_count())))
+    @property
+    def model_is_checked(self) -> bool:
+        return self.record.model_checked == self.machine.experiments_digest
 
-    def whole(self, uploads: Sequence[Upload], progress: Progress) -> Outcome:
-        rows, failures, stale, ran = {}, [], [], 0
+    def grade(self, uploads: Sequence[Upload], progress: Progress) -> ClassOutcome:
+        done: dict[str, GradedUpload] = {}
         progress(0, len(uploads))
-        for graded in self._all_graded(uploads):
-            self._save(graded)
-            rows[graded.row.student] = graded.row
-            ran += graded.ran
-            stale += self._stale(graded.row)
-            if graded.failure:
-                failures.append(f"The grader failed on {graded.row.student} ({graded.failure}).")
-            progress(len(rows), len(uploads))
-        warnings = [*sorted(failures), *self._departures()]
-        ordered = [rows[id] for id in self.course.students]
-        changed = tuple(changes(self.course.scores, ordered))
-        notes = replace(self.course.notes, changes=changed, warnings=(*self.course.notes.warnings, *warnings))
-        write_summary(self.folder, replace(self.course, notes=notes), ordered)
-        return Outcome(ordered, notes, ran, bool(self.course.scores), sorted(stale))
+        for graded in self._rescore_then_run(uploads):
+            if not done:  # until now the last grading stood whole, and from now the class is marked unfinished
+                self.folder.write(self.folder.class_file, encode_record(self.record))
+            if graded.ran:
+                shutil.rmtree(self.folder.root / graded.row.student / "upload", ignore_errors=True)
+            self.folder.write_all(graded.files)
+            done[graded.row.student] = replace(graded, files={})
+            progress(len(done), len(uploads))
+        return self._finish([done[student] for student in self.record.students])
 
-    def _all_graded(self, uploads: Sequence[Upload]) -> Iterator[Graded]:
-        """First those whose evidence may still be good, which takes no sandbox and no cluster. Then the rest."""
-        is_checked = self.course.model_checked == self.machine.experiments
-        examined = set(self.folder.students_on("evidence")) if is_checked else set()
-        known = [upload for upload in uploads if upload.student in examined]
-        to_run = [upload for upload in uploads if upload.student not in examined]
-        for upload, outcome in self._judged_again(known):
-            if isinstance(outcome, Graded):
+    def _finish(self, everyone: Sequence[GradedUpload]) -> ClassOutcome:
+        rows = [graded.row for graded in everyone]
+        warnings = [
+            f"The grader failed on {graded.row.student} ({graded.failure})." for graded in everyone if graded.failure
+        ]
+        if departed := enrolment.set_aside_departed(self.folder, set(self.record.students)):
+            warnings.append(
+                f"Graded before, but no longer among the uploads, so left out of the grades: {', '.join(departed)}. "
+                f"Their reports are now in {self.folder.stored('left', '')}."
+            )
+        notes = replace(
+            self.record.notes,
+            changes=tuple(score_changes(self.record.scores, rows)),
+            warnings=(*self.record.notes.warnings, *warnings),
+            identical=identical_groups({graded.row.student: graded.work_digest for graded in everyone}),
+        )
+        write_class_files(self.folder, replace(self.record, notes=notes), rows)
+        stale = [
+            f"{row.student} {mark.id}"
+            for row in rows
+            for mark in row.marks
+            if mark.id in self.overrides.of(row.student) and not mark.decided
+        ]
+        return ClassOutcome(rows, notes, sum(graded.ran for graded in everyone), bool(self.record.scores), stale)
+
+    def _rescore_then_run(self, uploads: Sequence[Upload]) -> Iterator[GradedUpload]:
+        """Yields first the uploads whose evidence still holds, which take no sandbox and no cluster."""
+        has_evidence = set(self.folder.students_in("evidence")) if self.model_is_checked else set()
+        to_run = [upload for upload in uploads if upload.student not in has_evidence]
+        for upload, outcome in self._rescore([upload for upload in uploads if upload.student in has_evidence]):
+            if isinstance(outcome, GradedUpload):
                 yield outcome
             else:
                 to_run.append(upload)
         if to_run:
-            yield from self._run_after_check(to_run, is_checked)
+            yield from self._run(to_run)
 
-    def _judged_again(self, uploads: Sequence[Upload]) -> Iterator[tuple[Upload, Graded | WorkerDied | None]]:
-        """The first few are judged here, which loads all that judging needs. Forks then share the rest."""
-        shares = min(self.jobs or core_count(), len(uploads) // _WORTH_A_FORK) if len(uploads) > _WORTH_A_FORK else 0
-        here = _WORTH_A_FORK if shares > 1 else len(uploads)
-        yield from outcomes(ThisProcess(), uploads[:here], self._judging)
-        if shares > 1:
-            with closing(Forks(shares)) as forks:
-                yield from outcomes(forks, uploads[here:], self._judging)
+    def _rescore(self, uploads: Sequence[Upload]) -> Iterator[tuple[Upload, GradedUpload | WorkerDied | None]]:
+        if len(uploads) <= _MOST_RESCORED_HERE or self.pool.capacity == 1:
+            return ((upload, rescore_upload(self._job(upload))) for upload in uploads)
+        return run_tasks(self.pool, uploads, lambda upload: partial(rescore_upload, self._job(upload)))
 
-    def _run_after_check(self, uploads: Sequence[Upload], is_checked: bool) -> Iterator[Graded]:
-        """The model solution runs beside the first uploads, whose results are held back until it has passed."""
+    def _run(self, uploads: Sequence[Upload]) -> Iterator[GradedUpload]:
+        """Runs the model solution beside the first uploads, whose results are held back until it has passed."""
         from grader.cuda.compiler.project import prepare_toolchain  # a regrade never needs it
 
-        rubric, held_back = self.course.rubric, []
-        if rubric.code and not self.cluster:
-            prepare_toolchain()  # while the workers start
-        check = partial(check_model_solution, rubric, self.machine.device)
-        items: list[Upload | Rubric] = [*([] if is_checked else [rubric]), *uploads]
-        for item, outcome in outcomes(
-            self.cluster or self.pool, items, lambda item: self._running(item) if isinstance(item, Upload) else check
-        ):
+        if self.rubric.code and not self.cluster:
+            prepare_toolchain()
+        held_back = []
+        items: list[Upload | Rubric] = [*([] if self.model_is_checked else [self.rubric]), *uploads]
+        for item, outcome in run_tasks(self.cluster or self.pool, items, self._task):
             if isinstance(item, Upload):
-                held_back.append(
-                    outcome if isinstance(outcome, Graded) else student.failed(self._job(item), str(outcome))
-                )
+                graded = outcome if isinstance(outcome, GradedUpload) else grader_error(self._job(item), str(outcome))
+                held_back.append(graded)
             elif isinstance(outcome, WorkerDied):
                 raise UsageError(
                     f"The model solution could not be checked: {outcome}. Is this machine short of memory?"
                 )
             else:
-                self.course = replace(self.course, model_checked=self.machine.experiments)
-                is_checked = True
-            while is_checked and held_back:
+                self.record = replace(self.record, model_checked=self.machine.experiments_digest)
+            while self.model_is_checked and held_back:
                 yield held_back.pop()
 
-    def _judging(self, upload: Upload) -> Task[Graded | None]:
-        return partial(student.graded, self._job(upload), may_run=False)
+    def _task(self, item: Upload | Rubric) -> Task[GradedUpload | None]:
+        """Returns the task that grades an upload, or that checks a rubric's model solution."""
+        if not isinstance(item, Upload):
+            return partial(check_model_solution, item, self.machine.device)
+        submission = read_upload(item, self.rubric) if self.cluster else None
+        return partial(grade_upload, replace(self._job(item), submission=submission))
 
-    def _running(self, upload: Upload) -> Task[Graded | None]:
-        job = self._job(upload)
-        if self.cluster:
-            job = replace(job, submission=read_upload(upload, job.rubric))
-        return partial(student.graded, job, may_run=True)
-
-    def _job(self, upload: Upload) -> Job:
-        judged = load(self.folder.shelf("marks", upload.student), Judged)
-        return Job(
-            upload,
-            self.course.rubric,
-            self.machine.device,
-            self.machine.experiments,
-            self.overrides.get(upload.student, {}),
-            judged.sightings if judged else {},
-            judged.result.upload_digest if judged else "",
-            load(self.folder.shelf("evidence", upload.student), Examined),
+    def _job(self, upload: Upload) -> GradingJob:
+        last = read_if_intact(self.folder.stored("marks", upload.student), StudentRecord)
+        return GradingJob(
+            upload=upload,
+            rubric=self.rubric,
+            device=self.machine.device,
+            experiments_digest=self.machine.experiments_digest,
+            overrides=self.overrides.of(upload.student),
+            first_seen=last.first_seen if last else {},
+            last_upload_digest=last.result.upload_digest if last else "",
+            stored_evidence=read_if_intact(self.folder.stored("evidence", upload.student), EvidenceRecord),
         )
-
-    def _save(self, graded: Graded) -> None:
-        if not self.has_begun:  # until now, the last grading stands whole
-            self.folder.write(self.folder.course, packed(self.course))
-            self.has_begun = True
-        if graded.ran:
-            shutil.rmtree(self.folder.root / graded.row.student / "upload", ignore_errors=True)
-        for name, data in graded.files.items():
-            self.folder.write(self.folder.root / name, data)
-
-    def _departures(self) -> Iterator[str]:
-        if left := enrolment.set_aside(self.folder, set(self.course.students)):
-            yield (
-                f"Graded before, but no longer among the uploads, and so left out of the grades: {', '.join(left)}. "
-                f"Their reports are now in {self.folder.shelf('left', '')}."
-            )
-
-    def _stale(self, row: Row) -> list[str]:
-        decisions = self.overrides.get(row.student, {})
-        return [f"{row.student} {mark.id}" for mark in row.marks if mark.id in decisions and not mark.decided]

@@ -1,9 +1,8 @@
-"""One student's files, from their upload. This runs in any worker, and writes nothing."""
+"""Grades one upload into the bytes of its files. This runs in any worker, and writes nothing."""
 
 import hashlib
 import re
 import traceback
-from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 import msgspec
@@ -11,80 +10,71 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader import grading
-from grader.classroom.decisions import Sighting, decided, left_to_the_instructor, sightings
-from grader.classroom.folder import STORE, packed
+from grader.classroom.decisions import final_result, first_seen
+from grader.classroom.folder import STORE, encode_record
+from grader.classroom.identical import work_digest
+from grader.classroom.outputs import student_files
 from grader.classroom.overrides import Override
-from grader.classroom.stored import Examined, Judged
-from grader.intake import Submission, Upload, late_adjustment, read_upload
+from grader.classroom.stored import EvidenceRecord, OverrideFirstSeen, StudentRecord
+from grader.intake import Submission, Upload, read_upload
 from grader.records import DeviceKind
-from grader.reports import Row, student_page, summarise
+from grader.reports import StudentSummary, summarise
 from grader.result import DeviceUsed, Result
-from grader.result_file import result_json
 from grader.rubric.schema import Rubric
-from grader.totals import totalled
 from grader.version import __version__
 from grader.wording import finding
 
+_AS_READ = ""  # the key of the upload's own evidence, beside that of its rival copies
+_FAILURE_CHARACTERS = 300
 
-class Job(Struct, frozen=True):
+
+class GradingJob(Struct, frozen=True):
+    """All that a worker needs to grade one upload."""
+
     upload: Upload
     rubric: Rubric
     device: DeviceKind
-    experiments: str
+    experiments_digest: str
     overrides: dict[str, Override]
-    sightings: dict[str, Sighting] = {}
-    last_upload: str = ""
-    examined: Examined | None = None
+    first_seen: dict[str, OverrideFirstSeen] = {}
+    last_upload_digest: str = ""  # of the upload whose report the instructor has seen
+    stored_evidence: EvidenceRecord | None = None
     submission: Submission | None = None  # already read, for a worker that cannot see the download
 
 
-class Graded(Struct, frozen=True):
-    row: Row
-    files: dict[str, bytes]  # by path in the output folder, in the order to write them
-    ran: bool = False
-    failure: str = ""
+class GradedUpload(Struct, frozen=True):
+    """What a worker sends back."""
+
+    row: StudentSummary
+    files: dict[str, bytes]  # by path in the graded folder, in the order to write them
+    work_digest: str = ""
+    ran: bool = False  # the student's code was run, and not just scored again
+    failure: str = ""  # the grader's own
 
 
-def graded(job: Job, may_run: bool) -> Graded | None:
-    """None if the student's code must be run, and may not be here."""
+def grade_upload(job: GradingJob) -> GradedUpload:
+    """Grades an upload, and runs its code unless the stored evidence still holds. Any failure is a grader error."""
     try:
-        return _graded(job, may_run)
+        submission = _submission(job)
+        if evidence := _stored_evidence(job, submission):
+            return _score(job, submission, evidence)
+        return _run_and_score(job, submission)
     except Exception as error:
-        return failed(job, f"{type(error).__name__}: {error}", traceback.format_exc()) if may_run else None
+        return grader_error(job, f"{type(error).__name__}: {error}", traceback.format_exc())
 
 
-def _graded(job: Job, may_run: bool) -> Graded | None:
-    student = job.upload.student
-    submission = job.submission or read_upload(job.upload, job.rubric)
-    read = packed(submission)
-    wanted = Examined(job.experiments, hashlib.sha256(read).hexdigest(), msgspec.Raw())
-    files = {}
-    evidence = _still_good(job.examined, wanted)
-    if ran := evidence is None:
-        if not may_run:
-            return None
-        evidence = grading.examine(submission, job.rubric, job.device)
-        files[f"{STORE}/uploads/{student}"] = read
-        encoded = msgspec.Raw(msgspec.msgpack.encode(evidence))
-        files[f"{STORE}/evidence/{student}"] = packed(replace(wanted, evidence=encoded))
-    assert evidence is not None
-    result = replace(grading.judge(evidence, job.rubric), student_name=job.upload.name)
-    files |= _for_a_person(result, submission)
-    drawn = published(_judged(job, result), job.overrides, job.rubric)
-    return Graded(drawn.row, files | drawn.files, ran)
-
-
-def _still_good(examined: Examined | None, wanted: Examined) -> "grading.Evidence | None":
-    if examined is None or (examined.experiments, examined.submission) != (wanted.experiments, wanted.submission):
-        return None
+def rescore_upload(job: GradingJob) -> GradedUpload | None:
+    """Grades an upload from its stored evidence. Returns None if it needs `grade_upload`, for whatever reason."""
     try:
-        return msgspec.msgpack.decode(examined.evidence, type=grading.Evidence)
-    except msgspec.DecodeError:
+        submission = _submission(job)
+        evidence = _stored_evidence(job, submission)
+        return _score(job, submission, evidence) if evidence else None
+    except Exception:
         return None
 
 
-def failed(job: Job, cause: str, trace: str = "") -> Graded:
-    """The cause may quote a hidden input or a path of ours, so only the instructor is told it."""
+def grader_error(job: GradingJob, cause: str, trace: str = "") -> GradedUpload:
+    """Returns a result with no score. The cause may quote a hidden input, so only the instructor is told it."""
     result = Result(
         student=job.upload.student,
         student_name=job.upload.name,
@@ -98,50 +88,73 @@ def failed(job: Job, cause: str, trace: str = "") -> Graded:
         findings=(finding("classroom.grader-error", "warning"),),
         grader_version=__version__,
         rubric_digest=job.rubric.digest,
-        upload_digest=_digest_if_readable(job) if trace else job.last_upload,
+        # With no trace, the worker died. Reading the upload here might kill this process as well.
+        upload_digest=_digest_if_readable(job) if trace else job.last_upload_digest,
     )
-    drawn = published(_judged(job, result), job.overrides, job.rubric)
+    graded = _with_decisions(job, StudentRecord(result, job.upload))
     log = {f"{STORE}/errors/{result.student}": (trace or cause).encode(errors="replace")}
-    return Graded(drawn.row, log | drawn.files, failure=cause.encode(errors="replace").decode().split("\n")[0][:300])
+    first_line = cause.encode(errors="replace").decode().split("\n")[0][:_FAILURE_CHARACTERS]
+    return replace(graded, files=log | graded.files, failure=first_line)
 
 
-def _digest_if_readable(job: Job) -> str:
+def _submission(job: GradingJob) -> Submission:
+    return job.submission or read_upload(job.upload, job.rubric)
+
+
+def _submission_digest(submission: Submission) -> str:
+    return hashlib.sha256(encode_record(submission)).hexdigest()
+
+
+def _stored_evidence(job: GradingJob, submission: Submission) -> dict[str, grading.Evidence] | None:
+    """Returns the stored evidence, if it came from this submission and these experiments."""
+    stored, digests = job.stored_evidence, (job.experiments_digest, _submission_digest(submission))
+    if stored is None or (stored.experiments_digest, stored.submission_digest) != digests:
+        return None
     try:
-        return (job.submission or read_upload(job.upload, job.rubric)).digest
-    except Exception:
-        return job.last_upload
+        return {name: msgspec.msgpack.decode(raw, type=grading.Evidence) for name, raw in stored.evidence.items()}
+    except msgspec.DecodeError:
+        return None
 
 
-def _judged(job: Job, result: Result) -> Judged:
-    seen = sightings(job.overrides, job.sightings, job.last_upload or result.upload_digest)
-    return Judged(result, replace(job.upload, parts=()), seen)
-
-
-def final(judged: Judged, overrides: Mapping[str, Override], rubric: Rubric) -> Result:
-    """The result as the student gets it."""
-    result = judged.result
-    if result.status == "grader_error":
-        if overrides.keys() != rubric.max_scores.keys():
-            return result
-        result = left_to_the_instructor(result, rubric.max_scores)
-    result = decided(result, overrides, sightings(overrides, judged.sightings, result.upload_digest))
-    late = rubric.late and late_adjustment(judged.upload, rubric.late, result.score or 0, result.max_score)
-    return totalled(replace(result, adjustments=(*result.adjustments, late))) if late else result
-
-
-def published(judged: Judged, overrides: Mapping[str, Override], rubric: Rubric) -> Graded:
-    judged = replace(judged, sightings=sightings(overrides, judged.sightings, judged.result.upload_digest))
-    result = final(judged, overrides, rubric)
+def _run_and_score(job: GradingJob, submission: Submission) -> GradedUpload:
+    versions = {_AS_READ: submission}
+    evidence = {name: grading.examine(version, job.rubric, job.device) for name, version in versions.items()}
+    encoded = {name: msgspec.Raw(msgspec.msgpack.encode(seen)) for name, seen in evidence.items()}
+    stored = EvidenceRecord(job.experiments_digest, _submission_digest(submission), encoded)
     files = {
-        f"{result.student}/report.html": student_page(result).encode(),
-        f"{result.student}/result.json": result_json(result),
-        f"{STORE}/marks/{result.student}": packed(replace(judged, applied=dict(overrides))),
+        f"{STORE}/uploads/{job.upload.student}": encode_record(submission),
+        f"{STORE}/evidence/{job.upload.student}": encode_record(stored),
     }
-    return Graded(summarise(result), files)
+    graded = _score(job, submission, evidence)
+    return replace(graded, files=files | graded.files, ran=True)
 
 
-def _for_a_person(result: Result, submission: Submission) -> dict[str, bytes]:
-    """Copies of the files that we could not read, which the report links to."""
+def _score(job: GradingJob, submission: Submission, evidence: dict[str, grading.Evidence]) -> GradedUpload:
+    results = {
+        name: replace(grading.judge(seen, job.rubric), student_name=job.upload.name) for name, seen in evidence.items()
+    }
+    result = results.pop(_AS_READ)
+    graded = _with_decisions(job, StudentRecord(result, job.upload, versions=results))
+    files = _unreadable_files(result, submission) | graded.files
+    return replace(graded, files=files, work_digest=work_digest(submission, result, job.rubric))
+
+
+def _with_decisions(job: GradingJob, record: StudentRecord) -> GradedUpload:
+    seen = first_seen(job.overrides, job.first_seen, job.last_upload_digest or record.result.upload_digest)
+    record = replace(record, upload=replace(record.upload, parts=()), first_seen=seen)
+    final = final_result(record, job.overrides, job.rubric.max_scores, job.rubric.late)
+    return GradedUpload(summarise(final), student_files(record, job.overrides, final))
+
+
+def _digest_if_readable(job: GradingJob) -> str:
+    try:
+        return _submission(job).digest
+    except Exception:
+        return job.last_upload_digest
+
+
+def _unreadable_files(result: Result, submission: Submission) -> dict[str, bytes]:
+    """Returns copies of the answer files that we could not read, which the report links to."""
     names = {name for criterion in result.criteria.values() if criterion.answer for name in criterion.answer.unreadable}
     return {
         f"{result.student}/upload/{name}": submission.documents[name]
@@ -151,7 +164,7 @@ def _for_a_person(result: Result, submission: Submission) -> dict[str, bytes]:
 
 
 def _can_be_stored(name: str, others: set[str]) -> bool:
-    """An archive may hold names that no folder can, and one of them must not stop the class."""
+    """Returns whether a folder can hold this name. An archive can hold others, which must not stop the class."""
     return (
         len(name.encode()) < 2000
         and all(re.fullmatch(rb"(?!\.\.?$)[^\0]{1,255}", part) for part in name.encode().split(b"/"))

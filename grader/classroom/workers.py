@@ -1,4 +1,4 @@
-"""Where tasks run, and what happens when a worker dies."""
+"""Runs tasks in worker processes, and tries a task again when its worker dies."""
 
 import ctypes
 import os
@@ -21,75 +21,38 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 
 class WorkerDied(Exception):
-    pass
+    """Stands for the value of a task that killed every worker that tried it."""
 
 
 class Workers(Protocol):
     """A local pool, or a cluster."""
 
     @property
-    def room(self) -> int:
-        """How many tasks may be under way at once."""
+    def capacity(self) -> int:
+        """Returns how many tasks may be under way at once."""
 
     def submit(self, task: Task[Value]) -> Future[Value]:
-        """The future fails with BrokenExecutor if its worker dies."""
-
-    def close(self) -> None: ...
-
-
-class ThisProcess:
-    """For work so light that starting a worker would take longer."""
-
-    room = 1
-
-    def submit(self, task: Task[Value]) -> Future[Value]:
-        future: Future[Value] = Future()
-        future.set_result(task())
-        return future
+        """Starts a task. The future fails with BrokenExecutor if its worker dies."""
 
     def close(self) -> None:
-        pass
-
-
-class Forks:
-    """Copies of this process, which start in milliseconds with all that it has loaded. For judging, never for running.
-
-    One death fails every task from then on, and the caller takes those to a LocalPool.
-    """
-
-    def __init__(self, size: int) -> None:
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        self.room = 3 * size  # the tasks are so short that a worker must not wait for the next
-        self._executor = ProcessPoolExecutor(size, get_context("fork"), _become_worker, (os.getpid(),))
-
-    def submit(self, task: Task[Value]) -> Future[Value]:
-        try:
-            return self._executor.submit(task)
-        except BrokenExecutor as error:
-            future: Future[Value] = Future()
-            future.set_exception(error)
-            return future
-
-    def close(self) -> None:
-        self._executor.shutdown(cancel_futures=True)
+        """Stops the workers."""
 
 
 class LocalPool:
-    """Warm processes, started as they are needed.
+    """Worker processes on this machine, started as they are needed and then kept warm.
 
     Each has an executor to itself. A death in a shared one would fail every task in it, and hide which was to blame.
     """
 
     def __init__(self, size: int) -> None:
-        self.room = size
+        self.capacity = size
         self._latest: dict[Any, Future[Any]] = {}  # by executor
         # A killed worker cannot tidy up, so all their scratch folders lie in one of ours.
         self._scratch = tempfile.TemporaryDirectory(prefix="mmgrade-", ignore_cleanup_errors=True)
         Path(self._scratch.name).chmod(0o711)
 
     def submit(self, task: Task[Value]) -> Future[Value]:
+        """Starts a task in an idle worker, or in a new one."""
         from loky import ProcessPoolExecutor
 
         executor = next((executor for executor, future in self._latest.items() if future.done()), None)
@@ -108,23 +71,24 @@ class LocalPool:
         return self.submit(task)
 
     def close(self) -> None:
-        with ThreadPoolExecutor(self.room) as threads:  # each takes a moment to end
+        """Stops the workers, killing any that is still busy."""
+        with ThreadPoolExecutor(self.capacity) as threads:  # each takes a moment to end
             for executor, future in self._latest.items():
                 threads.submit(executor.shutdown, kill_workers=not future.done())
         self._scratch.cleanup()
 
 
 def core_count() -> int:
-    """Those that we may use, which a container or Slurm may hold below the machine's."""
+    """Returns the cores that we may use, which a container or Slurm may hold below the machine's."""
     from loky import cpu_count
 
     return int(cpu_count())
 
 
-def outcomes(
+def run_tasks(
     workers: Workers, items: Iterable[Item], task_for: Callable[[Item], Task[Value]]
 ) -> Iterator[tuple[Item, Value | WorkerDied]]:
-    """Each item with its task's value, as they finish. Only the tasks under way are held in memory."""
+    """Yields each item with its task's value, as they finish. Only the tasks under way are held in memory."""
     waiting = iter(items)
     under_way: dict[Future[Value], tuple[Item, int]] = {}
     finished: SimpleQueue[Future[Value]] = SimpleQueue()
@@ -135,7 +99,7 @@ def outcomes(
         future.add_done_callback(finished.put)
 
     def fill() -> None:
-        while len(under_way) < workers.room and (item := next(waiting, None)) is not None:
+        while len(under_way) < workers.capacity and (item := next(waiting, None)) is not None:
             begin(item, 1)
 
     fill()
@@ -152,6 +116,7 @@ def outcomes(
 
 
 def _become_worker(parent: int) -> None:
+    """Makes this process end when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:

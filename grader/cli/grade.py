@@ -15,7 +15,7 @@ from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, JobsO
 from grader.text import escape_control_characters
 
 if TYPE_CHECKING:
-    from grader.classroom.run import Outcome
+    from grader.classroom.run import ClassOutcome
 
 _MOST_NAMED = 10  # the class page has them all
 
@@ -27,24 +27,24 @@ def grade(
     device: DeviceOption = DeviceChoice.auto,
     jobs: JobsOption = None,
     roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A class list, to see who did not submit.")
+        Path | None, typer.Option(metavar="FILE", help="A class list, for names and to see who did not submit.")
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on a Dask cluster.")] = None,
     allow_weak_sandbox: WeakSandboxOption = False,
 ) -> None:
     """Grades a class."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take cores from the workers
-    from grader.classroom.run import Options, grade_class
+    from grader.classroom.run import GradingOptions, grade_class
     from grader.rubric.load import load_rubric
 
-    options = Options(device.value, jobs, roster, scheduler, allow_weak_sandbox)
+    options = GradingOptions(device.value, jobs, roster, scheduler, allow_weak_sandbox)
     try:
         with _progress_bar() as progress:
             outcome = grade_class(submissions, out, load_rubric(rubric), options, progress)
     except KeyboardInterrupt:
         print("Stopped. All that was finished is kept, and the same command carries on.", file=sys.stderr)
         raise typer.Exit(130) from None
-    for line in _account(outcome, out):
+    for line in _summary_lines(outcome, out):
         print(escape_control_characters(line))
     raise typer.Exit(3 if any(row.status == "grader_error" for row in outcome.rows) else 0)
 
@@ -64,12 +64,12 @@ def _progress_bar() -> Iterator[Callable[[int, int], object]]:
 
 
 def _log_progress(done: int, total: int) -> None:
-    """A line for each tenth of the class."""
+    """Prints a line for each tenth of the class."""
     if done and 10 * done // total > 10 * (done - 1) // total:
         print(f"Grading {done}/{total}", file=sys.stderr, flush=True)
 
 
-def _account(outcome: "Outcome", out: Path) -> Iterator[str]:
+def _summary_lines(outcome: "ClassOutcome", out: Path) -> Iterator[str]:
     notes, statuses = outcome.notes, Counter(row.status for row in outcome.rows)
     if notes.changes:
         yield "Scores that changed:"
@@ -88,7 +88,7 @@ def _account(outcome: "Outcome", out: Path) -> Iterator[str]:
     if statuses["grader_error"]:
         yield f"Those with errors have no score; the same command tries them again. Details: {out}/.mmgrade/errors/"
     if statuses["review"]:
-        yield f"To decide what is open: mmgrade review {quote(str(out))}"
+        yield f"To decide what is open: mmgrade review {quote(str(out))} (add --web to do it in a browser)"
     yield f"Open {out / 'index.html'}"
 
 

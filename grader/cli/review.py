@@ -2,40 +2,56 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from grader.cli.options import WeakSandboxOption
 
+if TYPE_CHECKING:
+    from grader.review.store import ReviewStore
+
 
 def review(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that `grade` wrote.")],
     criterion: Annotated[str | None, typer.Option(metavar="ID", help="Only this criterion, such as q2.")] = None,
-    student: Annotated[str | None, typer.Option(metavar="ID", help="Reopen all of one student's marks.")] = None,
+    student: Annotated[str | None, typer.Option(metavar="ID|NAME", help="Reopen all of one student's marks.")] = None,
     by: Annotated[str | None, typer.Option(metavar="NAME", help="Your name. Your login by default.")] = None,
     allow_weak_sandbox: WeakSandboxOption = False,
 ) -> None:
     """Walks through what needs a person, and refreshes the outputs."""
-    from grader.classroom.stored import TOTAL
-    from grader.review.agenda import agenda
-    from grader.review.ledger import Ledger
-    from grader.review.screen import say
-    from grader.review.session import Session
+    from grader.review.agenda import open_items, student_items
+    from grader.review.search import find_criterion, find_student
+    from grader.review.store import ReviewStore
+    from grader.review.terminal.screen import say
+    from grader.review.terminal.session import TerminalReview
 
-    ledger = Ledger(folder, on_wait=lambda: say("Waiting for another mmgrade to finish writing...", "dim"))
-    if changes := ledger.refresh():
+    store = ReviewStore(folder, on_wait=lambda: say("Waiting for another mmgrade to finish writing...", "dim"))
+    if changes := store.refresh():
         say("\n  ".join(("Scores that changed:", *changes)))
-    session = Session(ledger, agenda(ledger, criterion, student), by or _login(), allow_weak_sandbox)
+    state = store.read()
+    criterion = criterion and find_criterion(state, criterion)
+    student = student and find_student(state, student)
+    items = student_items(state, student, criterion or None) if student else open_items(state, criterion or None)
+    session = TerminalReview(store, items, by or _login(), allow_weak_sandbox, reopened=bool(student))
     with suppress(EOFError, KeyboardInterrupt):
-        session.walk()
-    ledger.refresh()  # Ctrl-C may have come between saving a decision and drawing it
-    still_open = sum(len(item.students) for item in agenda(ledger, None, None))
+        session.run()
+    _finish(store, f"Decided now: {len(session.decided)}. ")
+
+
+def _finish(store: "ReviewStore", done: str) -> None:
+    """Refreshes the outputs, and says what is left."""
+    from grader.review.agenda import open_items
+    from grader.review.terminal.screen import say
+
+    store.refresh()  # Ctrl-C may have come between saving a decision and drawing it
+    state = store.read()
     say()
-    if failed := [id for id, scores in ledger.course.scores.items() if scores[TOTAL] is None]:
-        say(f"The grader failed on {', '.join(failed)}. Grade again, or set every criterion in overrides.yaml.")
-    say(f"Decided now: {len(session.saved)}. Still open in the class: {still_open}.")
-    say(f"Open {ledger.folder.index}")
+    if failed := [student for student in state.record.students if state.result(student).score is None]:
+        say(f"The grader failed on {', '.join(failed)}. Grade again, or decide every criterion with --student.")
+    still_open = sum(len(item.students) * len(item.criteria) for item in open_items(state))
+    say(f"{done}Still open in the class: {still_open}.")
+    say(f"Open {store.folder.index}")
 
 
 def _login() -> str:

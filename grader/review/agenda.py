@@ -1,49 +1,65 @@
-"""What there is to review, in which order, and what one decision can cover."""
+"""Works out what there is to review, in which order, and what one decision can cover."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable
 
 from msgspec import Struct
 
-from grader.classroom.overrides import meant, unknown
-from grader.errors import UsageError
-from grader.review.ledger import Case, Ledger
+from grader.review.state import Case, ClassState
+
+_UPLOAD_CODES = ("bad-upload", "missing-file")  # as errors, these findings mean that there was nothing to grade
 
 
-class Item(Struct, frozen=True):
-    criterion: str
+class ReviewItem(Struct, frozen=True):
+    """What one decision covers: one criterion of a group of students, or several criteria of one student."""
+
     students: tuple[str, ...]
-    reopened: bool = False  # shown even if it is no longer open
+    criteria: tuple[str, ...]
+    is_question: bool = False  # one written question, and not the code or the upload as a whole
 
 
-def agenda(ledger: Ledger, criterion: str | None, student: str | None) -> list[Item]:
-    """Code comes first, a student at a time, since a fix can change an answer's key. Then a question at a time."""
-    ids = list(ledger.course.rubric.max_scores)
-    only = criterion and _named(criterion, ids, "criterion")
-    if student:
-        reopened = _named(student, ledger.course.students, "student")
-        return [Item(case.criterion.id, (reopened,), True) for case in ledger.cases([(reopened, only)])]
-    groups: dict[Hashable, list[str]] = defaultdict(list)
-    order: dict[Hashable, tuple[str, int]] = {}
-    for case in ledger.cases((student, only) for student in ledger.course.students):
-        if case.criterion.status == "review":
-            groups[likeness(case)].append(case.student)
-            order[likeness(case)] = (case.criterion.id, ids.index(case.criterion.id) if case.criterion.answer else -1)
-    ranked = sorted(groups, key=lambda key: (order[key][1], -len(groups[key])))
-    return [Item(order[key][0], tuple(groups[key])) for key in ranked]
+def open_items(
+    state: ClassState, criterion: str | None = None, apart: Collection[tuple[str, str]] = ()
+) -> list[ReviewItem]:
+    """Returns all that is open. Each (student, criterion) in `apart` is an item to itself.
+
+    Code and odd uploads come first, since a mend can change an answer's key. Then comes a question at a time, with its
+    largest group first.
+    """
+    groups: dict[Hashable, list[Case]] = defaultdict(list)
+    for student in state.record.students:
+        if state.result(student).status == "review":
+            for id, case in state.cases_of(student).items():
+                if case.is_open and criterion in (None, id):
+                    groups[(student, id) if (student, id) in apart else cause_of(case)].append(case)
+    items = [item_of(cases) for cases in groups.values()]
+    position = {id: number for number, id in enumerate(state.record.max_scores)}
+    return sorted(items, key=lambda item: (position[item.criteria[0]] if item.is_question else -1, -len(item.students)))
 
 
-def likeness(case: Case) -> Hashable:
-    """The same words may be right for one kernel and wrong for another, so the key must be the same too."""
+def student_items(state: ClassState, student: str, criterion: str | None = None) -> list[ReviewItem]:
+    """Returns an item for each of a student's criteria, open or not, as for a regrade request."""
+    return [item_of([case]) for id, case in state.cases_of(student).items() if criterion in (None, id)]
+
+
+def item_of(cases: list[Case]) -> ReviewItem:
+    """Returns the item that covers these cases."""
+    students = tuple(dict.fromkeys(case.student for case in cases))
+    criteria = tuple(dict.fromkeys(case.criterion.id for case in cases))
+    return ReviewItem(students, criteria, len(criteria) == 1 and cases[0].criterion.answer is not None)
+
+
+def cause_of(case: Case) -> Hashable:
+    """Returns a value that is equal for open cases that one decision can cover."""
     criterion, answer = case.criterion, case.criterion.answer
-    if answer is None or not answer.group or answer.unreadable or criterion.decision:
-        return criterion.id, case.student
-    return criterion.id, answer.group, answer.key, criterion.score
-
-
-def _named(typed: str, known: Iterable[str], kind: str) -> str:
-    names = list(known)
-    name = meant(typed, names)
-    if name is None:
-        raise UsageError(f"--{kind}: {unknown(kind, typed, names)}")
-    return name
+    if answer and answer.group and not answer.unreadable and not criterion.decision:
+        # The same words may be right for one kernel and wrong for another, so the key must be the same too.
+        return "answer", criterion.id, answer.group, answer.key, criterion.score
+    has_words = bool(answer and answer.words)
+    if not has_words and any(f.code in _UPLOAD_CODES and f.severity == "error" for f in case.result.findings):
+        return "upload", case.student
+    if answer and answer.unreadable:
+        return "files to open", case.student, answer.unreadable
+    if has_words:
+        return case.student, criterion.id
+    return "reason", case.student, answer is None, criterion.reason

@@ -9,3 +9,6 @@ stale: >
   needed again.
 fix-penalty: Penalty for a fix made by the reviewer
 by-hand: Decided by the instructor
+deduction: "−{{ points|number }}: {{ comment }}"
+version: The copy of the code in {{ path }} was graded.
+private-mend: The code was graded with a small correction.

@@ -13,6 +13,9 @@ import pytest
 from small_class import RUBRIC, SmallClass, answers, wait_until
 from support import solution, without, write_files
 
+from grader.classroom.folder import read_record
+from grader.classroom.stored import ClassRecord
+
 FIRST_SCORES = {"right": ("10", "review"), "silent": ("10", "graded"), "wrong": ("0", "review")}
 
 
@@ -80,7 +83,7 @@ def test_new_weights_keys_and_overrides_run_nothing(graded):
 
 
 def test_a_large_regrade_is_shared_out_and_gives_the_same_results(tmp_path):
-    course = SmallClass(tmp_path, **{f"s{number:02}": answers(warp=20 + number) for number in range(24)})
+    course = SmallClass(tmp_path, **{f"s{number:02}": answers(warp=20 + number) for number in range(52)})
     course.grade()
     before = {id: course.result(id) for id in course.scores()}
     course.runs()
@@ -188,7 +191,7 @@ def test_damaged_evidence_is_made_again_and_a_newer_format_is_refused(graded):
     stored.write_bytes(stored.read_bytes()[:40])
     graded.grade()
     assert (graded.students_run(), graded.scores()) == (["right"], FIRST_SCORES)
-    (graded.out / ".mmgrade/class").write_bytes(msgspec.msgpack.encode({"format": 2}))
+    (graded.out / ".mmgrade/class").write_bytes(msgspec.msgpack.encode({"format": 99}))
     assert "newer mmgrade" in graded.grade(status=2)
 
 
@@ -197,6 +200,23 @@ def test_an_output_folder_among_the_uploads_is_no_upload(graded, inside):
     graded.out = shutil.move(graded.out, graded.uploads / inside)
     graded.grade()
     assert graded.scores() == FIRST_SCORES
+
+
+def test_an_upload_that_holds_our_folder_is_graded_and_an_older_output_is_named(graded):
+    shutil.copytree(graded.out, graded.uploads / "last week")
+    shutil.copytree(graded.out, graded.uploads / "right", dirs_exist_ok=True)
+    assert "last week/ (written by mmgrade)" in graded.grade()
+    assert graded.scores().keys() == FIRST_SCORES.keys()
+
+
+def test_identical_uploads_are_noted_and_lose_nothing(graded):
+    write_files(
+        graded.uploads, {"copy/report.md": answers().replace("\n", " \r\n"), "blank/a.txt": "", "empty/a.txt": ""}
+    )
+    graded.grade()
+    assert read_record(graded.out / ".mmgrade/class", ClassRecord).notes.identical == (("copy", "right"),)
+    assert "identical" in (graded.out / "index.html").read_text()
+    assert graded.scores()["copy"] == graded.scores()["right"] == FIRST_SCORES["right"]
 
 
 @pytest.mark.parametrize("inside", [".", "right/out"])

@@ -1,10 +1,13 @@
+from pathlib import Path
+
 import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.classroom.overrides import EMPTY, Override, parse, read_overrides
-from grader.classroom.overrides_writer import with_override
+from grader.classroom.overrides import EMPTY_FILE, Deduction, Override
+from grader.classroom.overrides_reader import parse_overrides, read_text
+from grader.classroom.overrides_writer import OverridesDocument
 from grader.errors import UsageError
 
 STUDENTS = {"first", "second", "007", "7", "no", "1e3", "zoë #1, b"}
@@ -13,7 +16,7 @@ POINTS = {"q1": 15, "q2": 20}
 
 def read(tmp_path, text):
     (tmp_path / "overrides.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
-    return read_overrides(tmp_path / "overrides.yaml", STUDENTS, POINTS)
+    return parse(read_text(tmp_path / "overrides.yaml")).students
 
 
 @pytest.mark.parametrize(
@@ -27,10 +30,10 @@ def read(tmp_path, text):
     ],
 )
 def test_an_entry_reads_the_same_however_it_is_typed(tmp_path, text):
-    assert read(tmp_path, text) == {"first": {"q2": Override(12.5, "Right method, slip in the last step.")}}
+    assert read(tmp_path, text) == {"first": {"q2": Override(12.5, comment="Right method, slip in the last step.")}}
 
 
-@pytest.mark.parametrize("text", ["", "# nothing yet", "---\n", EMPTY, "students: {}", "students: ~"])
+@pytest.mark.parametrize("text", ["", "# nothing yet", "---\n", EMPTY_FILE, "students: {}", "students: ~"])
 def test_an_empty_file_decides_nothing(tmp_path, text):
     assert read(tmp_path, text) == {}
 
@@ -60,6 +63,10 @@ def test_ids_stay_text(tmp_path):
         ("students:\n  - first: {q1: 1}", "line 2: expected"),
         ("students:\n\tfirst: {q1: 1}", "line 2: this is not YAML"),
         ("students:\n---\nstudents:\n  first: {q1: 1}", "not YAML"),
+        ("students:\n  first: {q1: {score: 12, out_of: 10}}", "from 0 to its out_of, 10"),
+        ("students:\n  first: {q1: {deductions: [late]}}", 'no deduction "late"'),
+        ("students:\n  first: {q1: {score: 1, deductions: []}}", "both a score and deductions"),
+        ("deductions:\n  q1: {vague: {comment: Vague}}", "has no points"),
         ("format: 2\nverdicts: {}", "format 2"),
     ],
 )
@@ -72,39 +79,65 @@ def test_a_mistake_is_named_with_its_line(tmp_path, text, cause):
 LAYOUTS = [
     "",
     "# only a remark",
-    EMPTY,
+    EMPTY_FILE,
     "format: 1\nstudents: {}  # none yet\n",
     "students:  # née Ünal 😀\n    first:  # appealed\n        q1: 3  # why\n    # next\n    second:\nformat: 1\n# end",
     "students:\n  007:\n    q2:\n      score: 3\n      comment: |\n        two\n        lines\n  # kept\n  no: ~\n",
     "Students:\n  FIRST: {Q1: {score: 1, comment: yes, yes, yes}}  # remark\n  7: {}\n",
     "{format: 1, students: {first: {q1: 1}, second: }}\n",
     "---\nstudents:\n  first:\n    q1:  # before\n      score: 1  # inside\n      comment: Fine\n...\n",
+    "students:\n  first: &same\n    q1: &five {score: 5}\n    q2: *five\n  second: *same\n  7: {q1: {score: 2,5}}\n",
+    "# one\nstudents:\n  # two\n\n  # three\n",
+    "students:\n  no:\n    q2:\n      score: 2\n      comment:\n      by: me,\n        and you\n",
 ]
 words = st.text(st.characters(exclude_categories=["Cs"]), max_size=20)
 decisions = st.tuples(
     st.sampled_from(sorted(STUDENTS)),
     st.sampled_from(sorted(POINTS)),
-    st.builds(Override, st.integers(0, 150).map(lambda tenths: tenths / 10), words, fix=words),
+    st.none() | st.builds(Override, st.integers(0, 150).map(lambda tenths: tenths / 10), comment=words, fix=words),
 )
 
 
+def parse(text):
+    return parse_overrides(text, Path("overrides.yaml"), STUDENTS, POINTS)
+
+
+def opened(text):
+    return OverridesDocument(text, parse(text), STUDENTS)
+
+
 @pytest.mark.parametrize("text", LAYOUTS)
-@settings(max_examples=15)
-@given(st.lists(decisions, min_size=1, max_size=6))
-def test_saving_changes_one_entry_and_keeps_every_remark(text, decisions):
+@settings(max_examples=12)
+@given(st.lists(decisions, min_size=1, max_size=6), st.booleans())
+def test_saving_changes_one_entry_and_keeps_every_remark(text, decisions, reopens):
     remarks = [line[line.index("#") :] for line in text.split("\n") if "#" in line]
-    expected = parse(text, STUDENTS, POINTS)
+    expected = {(id, name): entry for id, entries in parse(text).students.items() for name, entry in entries.items()}
+    document = opened(text)
     for student, criterion, override in decisions:
-        text = with_override(text, student, criterion, override, STUDENTS)
-        expected.setdefault(student, {})[criterion] = override
-        assert parse(text, STUDENTS, POINTS) == expected
+        document = opened(text) if reopens else document
+        document.set_override(student, criterion, override)
+        text = document.text()
+        expected[student, criterion] = override
+        assert {(id, name): parse(text).of(id).get(name) for id, name in expected} == expected
+        assert sum(map(len, parse(text).students.values())) == sum(entry is not None for entry in expected.values())
     assert all(remark in text for remark in remarks)
 
 
-def test_any_yaml_reader_gets_the_ids_that_were_saved():
-    text = EMPTY
+def test_any_yaml_reader_gets_what_was_saved():
+    document = opened(EMPTY_FILE)
     for student in STUDENTS:
-        text = with_override(text, student, "q1", Override(5, "Fine, thanks: #1"), STUDENTS)
-    assert yaml.safe_load(text)["students"] == {
-        id: {"q1": {"score": 5, "comment": "Fine, thanks: #1"}} for id in STUDENTS
+        document.set_override(student, "q1", Override(5, 15, comment="Fine, thanks: #1"))
+    assert yaml.safe_load(document.text())["students"] == {
+        id: {"q1": {"score": 5, "out_of": 15, "comment": "Fine, thanks: #1"}} for id in STUDENTS
     }
+
+
+def test_a_deduction_is_changed_for_everyone_who_has_it():
+    text = "deductions:\n  Q2:\n    vague: {points: 2,5, comment: Say how, and why}\n"
+    text += "students:\n  7: {q2: {deductions: vague}}"
+    assert parse(text).of("7")["q2"].comment_for_student(20) == "−2.5: Say how, and why"
+    document = opened(text)
+    document.set_override("first", "q2", Override(deductions=(Deduction("vague"),)))
+    assert parse(document.text()).of("7") == parse(text).of("7")
+    document.set_deduction("q2", Deduction("vague", 4, 10))
+    assert [entries["q2"].points(20) for entries in parse(document.text()).students.values()] == [12, 12]

@@ -1,8 +1,13 @@
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from small_class import SmallClass, answers
+from small_class import RUBRIC, SmallClass, answers
 from support import solution, write_files
+
+from grader.review.deciding import give_scores
+from grader.review.scores import TypedScores
+from grader.review.store import ReviewStore
 
 ALIKE = answers(why="Each value is reused.")
 
@@ -77,6 +82,49 @@ def test_it_brings_in_what_was_typed_by_hand(course):
     assert course.scores()["007"] == ("15", "graded")
 
 
+def test_a_decision_follows_a_change_of_weights_and_an_old_one_stays_points(course):
+    (course.out / "overrides.yaml").write_text("students:\n  odd: {q2: 20}\n")
+    course.review("f\n7 1/2 of it\na good try, 10\n7 1/2\n", "--criterion", "q2")
+    assert (course.decisions()["vague"]["q2"]["score"], course.decisions()["vague"]["q2"]["out_of"]) == (7.5, 20)
+    course.rubric.write_text(RUBRIC.replace("points: 20", "points: 30"))
+    course.grade()
+    assert [course.criterion(id, "q2")["score"] for id in ("007", "vague", "odd")] == [30, 11.3, 20]
+    course.rubric.write_text(RUBRIC.replace("points: 20", "points: 8"))
+    assert "the score of odd, q2 is 20" in course.grade(status=2)
+
+
+def test_a_student_is_found_by_their_name_on_the_roster(course, tmp_path):
+    roster = 'id,name\n007,"Alike, Première"\nalike,"Alike, Second"\nodd,Odd Answer\nvague,Vague Answer\n'
+    course.grade("--roster", write_files(tmp_path, {"roster.csv": roster}) / "roster.csv")
+    assert "007 (Alike, Première)" in course.review("9\n", "--student", "premiere alike", "--criterion", "q1")
+    assert list(course.decisions()) == ["007"]
+    assert "odd (Odd Answer); vague (Vague Answer)" in course.review("", "--student", "Answer", status=2)
+    assert all("Alike, Première" in (course.out / page).read_text() for page in ("index.html", "007/report.html"))
+
+
+def test_one_cause_is_one_item(course):
+    write_files(course.uploads, {"broken.zip": b"PK\3\4 cut short", "scan/page.png": b"\x89PNG\r\n\x1a\n" + bytes(99)})
+    course.grade()
+    shown = course.review("0 Nothing could be opened.\n10 15 Neat.\nq\n")
+    assert shown.count("Score out of 30>") == 2
+    assert (course.scores()["broken"], course.scores()["scan"]) == (("0", "graded"), ("25", "graded"))
+
+
+def test_threads_that_save_at_once_lose_nothing_and_only_one_wins_a_clash(course):
+    store = ReviewStore(course.out)
+    cases = store.read().cases(["007", "alike", "odd", "vague"], ["q1", "q2"])
+
+    def save(attempt):
+        score, case = attempt
+        return store.save(give_scores([case], TypedScores({case.criterion.id: score}), f"gave {score}"))
+
+    with ThreadPoolExecutor(8) as threads:
+        outcomes = list(threads.map(save, [(score, case) for case in cases for score in (1, 2)]))
+    saved = {(c.student, c.criterion.id): c.criterion.score for outcome in outcomes for c in outcome.saved}
+    assert sum(len(outcome.clashes) for outcome in outcomes) == len(saved) == 8
+    assert {(id, q): d["score"] for id, entry in course.decisions().items() for q, d in entry.items()} == saved
+
+
 def until_prompt(review):
     shown = ""
     while not shown.endswith(("> ", "] ")) or not any(prompt in shown[-40:] for prompt in ("out of", "y/N")):
@@ -90,11 +138,11 @@ def test_two_reviewers_at_once_lose_nothing(course):
     with course.start("review", course.out, "--criterion", "q2", "--by", "slow") as slow:
         until_prompt(slow)
         course.review("3\n20\n5\n", "--by", "quick")
-        shown, _ = slow.communicate("10\nn\ny\n8\n", timeout=120)
+        shown, _ = slow.communicate("10\ny\n8\n", timeout=120)
     assert "quick has just given 007 20" in shown
     assert {(id, q): (d["score"], d["by"]) for id, entry in course.decisions().items() for q, d in entry.items()} == {
         ("vague", "q1"): (3, "quick"),
-        ("007", "q2"): (20, "quick"),
+        ("007", "q2"): (10, "slow"),
         ("alike", "q2"): (10, "slow"),
         ("odd", "q2"): (5, "quick"),
         ("vague", "q2"): (8, "slow"),

@@ -1,0 +1,64 @@
+"""Draws the files that people read, from the stored records and the decisions, and says which scores changed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import asdict, replace
+
+from grader.classroom.decisions import first_seen
+from grader.classroom.folder import STORE, GradedFolder, encode_record
+from grader.classroom.overrides import Override
+from grader.classroom.stored import TOTAL, ClassRecord, Scores, StudentRecord
+from grader.reports import ClassNotes, StudentSummary, class_page, grades_csv, student_page
+from grader.result import Result
+from grader.result_file import result_json
+
+
+def student_files(record: StudentRecord, overrides: Mapping[str, Override], final: Result) -> dict[str, bytes]:
+    """Returns one student's files by path. The record comes last, since it says that the others are up to date."""
+    seen = first_seen(overrides, record.first_seen, record.result.upload_digest)
+    return {
+        f"{final.student}/report.html": student_page(final).encode(),
+        f"{final.student}/result.json": result_json(final),
+        f"{STORE}/marks/{final.student}": encode_record(replace(record, first_seen=seen, applied=dict(overrides))),
+    }
+
+
+def write_class_files(folder: GradedFolder, record: ClassRecord, rows: Sequence[StudentSummary]) -> None:
+    """Writes grades.csv and the class page, and stores the scores that the next regrade is compared with."""
+    notes = ClassNotes(title=record.title, folder=str(folder.root.resolve()), **asdict(record.notes))
+    folder.write(folder.grades, grades_csv(rows, list(record.max_scores)).encode())
+    folder.write(folder.index, class_page(rows, notes).encode())
+    scores = {row.student: _scores(row) for row in rows}
+    folder.write(folder.class_file, encode_record(replace(record, scores=scores, finished=True)))
+
+
+def score_changes(before: Mapping[str, Scores], rows: Sequence[StudentSummary]) -> Iterator[str]:
+    """Yields a line for each student who is new, or whose scores differ from `before`."""
+    for row in rows:
+        old, new = before.get(row.student), _scores(row)
+        student = with_name(row.student, row.name)
+        if old is None and before:
+            yield f"{student}: new, {_shown(new[TOTAL])}"
+        elif old is not None and old != new:
+            criteria = _changed_criteria(old, new)
+            yield f"{student}: {_shown(old[TOTAL])} -> {_shown(new[TOTAL])}" + (f" ({criteria})" if criteria else "")
+
+
+def with_name(student: str, name: str) -> str:
+    """Returns a student's id, followed by their name where that is known."""
+    return f"{student} ({name})" if name and name != student else student
+
+
+def _changed_criteria(old: Scores, new: Scores) -> str:
+    if None in (old[TOTAL], new[TOTAL]):
+        return ""
+    changed = [id for id in new | old if id != TOTAL and old.get(id) != new.get(id)]
+    return ", ".join(f"{id} {_shown(old.get(id))} -> {_shown(new.get(id))}" for id in changed)
+
+
+def _scores(row: StudentSummary) -> Scores:
+    return {**{mark.id: mark.score for mark in row.marks}, TOTAL: row.score}
+
+
+def _shown(score: float | None) -> str:
+    return "no score" if score is None else f"{score:g}"

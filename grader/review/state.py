@@ -1,0 +1,93 @@
+"""The graded class at one moment, as a reviewer sees it."""
+
+import hashlib
+from collections.abc import Iterable
+
+import msgspec
+from msgspec import Struct
+
+from grader.classroom.decisions import decided_result, final_result
+from grader.classroom.folder import GradedFolder, UnreadableRecord, read_record
+from grader.classroom.overrides import Override, Overrides
+from grader.classroom.stored import ClassRecord, StudentRecord
+from grader.errors import UsageError
+from grader.intake import Submission
+from grader.result import Criterion, Result
+
+
+class Case(Struct, frozen=True):
+    """One criterion of one student, with any decision on it."""
+
+    result: Result
+    criterion: Criterion
+    override: Override | None
+
+    @property
+    def student(self) -> str:
+        """Returns the student's id."""
+        return self.result.student
+
+    @property
+    def is_open(self) -> bool:
+        """Returns whether it still awaits a person."""
+        return self.criterion.status == "review"
+
+    @property
+    def is_decided(self) -> bool:
+        """Returns whether a person has decided it, for the upload that the student has now."""
+        return self.criterion.decision is not None and not self.criterion.decision.stale
+
+    @property
+    def stamp(self) -> str:
+        """Returns a digest that changes when someone else decides this case, or a regrade changes it."""
+        criterion, override = self.criterion, self.override and self.override.as_written()
+        automatic_score = criterion.decision.automatic_score if criterion.decision else criterion.score
+        facts = (override, self.result.upload_digest, float(automatic_score), float(criterion.max_score))
+        return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:16]
+
+
+class ClassState:
+    """The class and its decisions. A student's record is read when it is first needed."""
+
+    def __init__(self, folder: GradedFolder, record: ClassRecord, overrides: Overrides) -> None:
+        self.folder, self.record, self.overrides = folder, record, overrides
+        self._students: dict[str, StudentRecord] = {}
+        self._results: dict[str, Result] = {}
+
+    def student_record(self, student: str) -> StudentRecord:
+        """Returns what `grade` stored about a student."""
+        if student not in self._students:
+            if student not in self.record.students:
+                raise UsageError(f'There is no student "{student}" in this class.')
+            self._students[student] = read_record(self.folder.stored("marks", student), StudentRecord)
+        return self._students[student]
+
+    def result(self, student: str) -> Result:
+        """Returns the result as the student would get it now."""
+        if student not in self._results:
+            record, overrides = self.student_record(student), self.overrides.of(student)
+            self._results[student] = final_result(record, overrides, self.record.max_scores, self.record.late)
+        return self._results[student]
+
+    def is_out_of_date(self, student: str) -> bool:
+        """Returns whether the student's report does not show the decisions as they are now."""
+        return self.student_record(student).applied != self.overrides.of(student)
+
+    def cases_of(self, student: str) -> dict[str, Case]:
+        """Returns each of a student's criteria, by id. After a grader error, they are all open."""
+        result, overrides = self.result(student), self.overrides.of(student)
+        if result.status == "grader_error":
+            result = decided_result(self.student_record(student), overrides, self.record.max_scores)
+        return {id: Case(result, criterion, overrides.get(id)) for id, criterion in result.criteria.items()}
+
+    def cases(self, students: Iterable[str], criteria: Iterable[str]) -> list[Case]:
+        """Returns those criteria of those students, a student at a time."""
+        wanted = set(criteria)
+        return [case for student in students for id, case in self.cases_of(student).items() if id in wanted]
+
+    def submission(self, student: str) -> Submission:
+        """Returns the stored copy of a student's upload."""
+        submission = read_record(self.folder.stored("uploads", student), Submission)
+        if submission.digest != self.result(student).upload_digest:
+            raise UnreadableRecord(f"The stored copy of {student}'s upload is out of date. Run `mmgrade grade` again.")
+        return submission

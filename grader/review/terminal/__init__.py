@@ -1,0 +1,1 @@
+"""`mmgrade review` at a prompt."""

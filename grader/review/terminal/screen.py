@@ -1,0 +1,146 @@
+"""Prints for the reviewer. All text has its control characters escaped, so no student's can steer the terminal."""
+
+import sys
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from grader.classroom.outputs import with_name
+from grader.classroom.stored import StudentRecord
+from grader.result import Answer, Finding, Result
+from grader.review.mending import RegradedCopy
+from grader.review.showing import code_findings, is_about_code, marked_words, reasons
+from grader.review.state import Case
+from grader.text import escape_control_characters
+
+_MOST_LINES = 25
+_MOST_CHARACTERS = 2500
+_MOST_FINDINGS = 4
+_MORE = "[there is more; v shows it all]"
+
+
+@cache
+def _console() -> Console:
+    return Console(highlight=False)
+
+
+def say(text: str = "", style: str = "", indent: int = 0) -> None:
+    """Prints a line of plain text."""
+    shown = Text(escape_control_characters(text), style)
+    _console().print(Padding.indent(shown, indent) if indent else shown, soft_wrap=not indent)
+
+
+def ask(prompt: str) -> str:
+    """Returns the line that the reviewer types. Raises EOFError at the end of the input."""
+    if sys.stdin.isatty():
+        import readline  # noqa: F401  (gives `input` its line editing)
+    typed = input(escape_control_characters(prompt))
+    if not sys.stdin.isatty():
+        print()
+    return typed.encode(errors="replace").decode().strip()
+
+
+def show_item(cases: Sequence[Case], position: str, root: Path, in_full: bool = False) -> None:
+    """Prints an item: who it covers, their answers or their code, and why it is open."""
+    first = cases[0]
+    criteria = {case.criterion.id: case.criterion for case in cases}
+    names = list(dict.fromkeys(with_name(case.student, case.result.student_name) for case in cases))
+    heading = ", ".join(criteria) if len(criteria) > 1 else f"{first.criterion.id}: {first.criterion.title}"
+    say()
+    _console().rule(Text(escape_control_characters(f"{position}  {heading}".strip(": "))), align="left")
+    _field("Student" if len(names) == 1 else f"{len(names)} students, whose answers read alike", ", ".join(names))
+    for id, criterion in criteria.items():
+        if len(criteria) > 1:
+            say(f"{id}: {criterion.title}  {criterion.score:g}/{criterion.max_score:g}", "bold")
+        if criterion.answer:
+            _show_answers([case for case in cases if case.criterion.id == id], in_full)
+        for item in criterion.items if in_full or len(criteria) == 1 else ():
+            say(f"{item.score:g}/{item.max_score:g} {item.title}" + (f": {item.note}" if item.note else ""), indent=2)
+    if is_about_code(cases):
+        _show_code(first.result, in_full)
+    answers = [criterion.answer for criterion in criteria.values() if criterion.answer]
+    for name in dict.fromkeys(name for answer in answers for name in answer.unreadable):
+        say(f"Could not be read; open {root / first.student / 'upload' / name}", "yellow")
+    _field("Why it is open" if first.is_open else "The grader's reason", "\n".join(reasons(cases)))
+    if decision := first.criterion.decision:
+        by = f" by {decision.by}" if decision.by else ""
+        _field("For an earlier upload" if decision.stale else "Decided", f"{decision.score:g}{by}  {decision.comment}")
+    say(f"Report: {root / first.student / 'report.html'}", "dim")
+
+
+def show_alternatives(record: StudentRecord) -> None:
+    """Prints the rival versions in an upload and the grader's suggested edits, each with what it earns."""
+    for number, (path, result) in enumerate(record.versions.items(), 1):
+        earned = ", ".join(f"{id} {c.score:g}" for id, c in result.criteria.items() if not c.answer)
+        say(f"Version {number}, {path}, earns {earned}. Type c {number} to choose it.", "bold")
+    for number, mend in enumerate(record.mends, 1):
+        earned = ", ".join(f"{id} {score:g}" for id, score in mend.scores.items())
+        say(f"This edit earns {earned}. Type m{f' {number}' if number > 1 else ''} to use it.", "bold")
+        say(mend.diff, "cyan", indent=2)
+
+
+def show_regraded(copy: RegradedCopy) -> None:
+    """Prints an edit, what is still wrong with the code, and each criterion before and after."""
+    say(copy.diff or copy.version, "cyan")
+    _show_code(copy.result, in_full=False)
+    for id, criterion in copy.result.criteria.items():
+        doubt = ", for you to decide" if criterion.status == "review" else ""
+        say(f"{id}: {copy.cases[id].criterion.score:g} -> {criterion.score:g}/{criterion.max_score:g}{doubt}")
+
+
+def _show_answers(cases: Sequence[Case], in_full: bool) -> None:
+    """Prints every different wording, since one decision covers them all."""
+    wordings = {case.criterion.answer.words: (case, case.criterion.answer) for case in cases if case.criterion.answer}
+    first = next(iter(wordings.values()))[1]
+    _field("Question", first.question)
+    for case, answer in wordings.values():
+        whose = f" of {case.student}" if len(wordings) > 1 else ""
+        say(f"Answer{whose}, in {answer.file}" if answer.file else f"Answer{whose}", "bold")
+        _console().print(Padding.indent(_marked_answer(answer, in_full), 2))
+    _field("Read as", first.value)
+    _field("Key", first.key)
+
+
+def _marked_answer(answer: Answer, in_full: bool) -> Text:
+    runs = [(escape_control_characters(run), "reverse" if marked else "") for run, marked in marked_words(answer)]
+    text = Text.assemble(*runs, style="cyan")
+    if not text:
+        return Text("(none found)", "cyan")
+    shown = _start_of(text.plain)
+    return text if in_full or shown == text.plain else text[: len(shown)].append(f"\n{_MORE}")
+
+
+def _show_code(result: Result, in_full: bool) -> None:
+    for finding in code_findings(result)[: None if in_full else _MOST_FINDINGS]:
+        _show_finding(finding, result, in_full)
+    for name, text in result.details.sources.items() if in_full else ():
+        say(name, "bold")
+        say("\n".join(f"{number:>5} | {line}" for number, line in enumerate(text.split("\n"), 1)))
+
+
+def _show_finding(finding: Finding, result: Result, in_full: bool) -> None:
+    place = ":".join(str(part) for part in (finding.file, finding.line) if part)
+    colour = "red" if finding.severity == "error" else "yellow"
+    say(f"{place + ': ' if place else ''}{finding.title or finding.code}", colour)
+    lines = result.details.sources.get(finding.file or "", "").split("\n")
+    if finding.line and finding.line <= len(lines):
+        for number in range(max(1, finding.line - 1), finding.line + 1):
+            say(f"{number:>5} | {lines[number - 1][:200]}", "cyan")
+    say(finding.message, indent=2)
+    if finding.detail and (in_full or not finding.line):
+        shown = finding.detail if in_full else _start_of(finding.detail)
+        say(shown if shown == finding.detail else f"{shown}\n{_MORE}", "dim", indent=2)
+
+
+def _field(label: str, text: str) -> None:
+    if text:
+        say(label, "bold")
+        say(text, indent=2)
+
+
+def _start_of(text: str) -> str:
+    return "\n".join(text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
