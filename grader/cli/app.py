@@ -14,7 +14,7 @@ from grader.cli.export import export
 from grader.cli.grade import grade
 from grader.cli.gradescope import gradescope
 from grader.cli.review import review
-from grader.cli.run import SETTINGS, run
+from grader.cli.run import RunCommand, run
 from grader.cli.starter import starter
 from grader.errors import UsageError
 from grader.paths import cache_folder
@@ -39,7 +39,7 @@ def mmgrade(version: Annotated[bool, _VERSION] = False) -> None:
 
 
 app.command()(check)
-app.command(context_settings=SETTINGS)(run)
+app.command(cls=RunCommand)(run)
 app.command()(starter)
 app.command()(doctor)
 app.command()(grade)

@@ -1,60 +1,111 @@
-"""`mmgrade run`: the student's own program, as if they had built it with nvcc."""
+"""`mmgrade run`: builds and runs a person's own program, as nvcc and a GPU would."""
 
+import re
+import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
-from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, RubricOption
-from grader.errors import UsageError
+from grader.cli.options import DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for
 from grader.text import escape_control_characters
 
-# Options that are not ours, such as libwb's -i, are the program's.
-SETTINGS = {"ignore_unknown_options": True}
-DID_NOT_COMPILE = 1
+if TYPE_CHECKING:
+    from grader.standalone import KernelProgress
+
+FOUND_HAZARD = 1
+_ANYWHERE = ("--rubric", "--device")  # with --help, the only options that are ours after PATH too
+_TAKE_A_VALUE = (*_ANYWHERE, "-D", "-I")
+_LOOKS_LIKE_OURS = re.compile(r"-D[A-Z_][A-Z\d_]+(=.*)?|-D[A-Za-z_]\w*=.*|-I.*[./].*|-[DI]|--fail-on-hazard")
+_FIRST_PROGRESS_SECONDS, _PROGRESS_EVERY_SECONDS = 3, 10
+
+
+class RunCommand(TyperCommand):
+    """Leaves what follows PATH to the program, so that it can have a -D or an -I of its own."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Moves our options to the front, and puts `--` between them and the rest."""
+        ours: list[str] = []
+        rest: list[str] = []
+        words = iter(args)
+        for word in words:
+            if word == "--":
+                rest += words
+            elif word == "--help" or word.partition("=")[0] in _ANYWHERE or (word.startswith("-") and not rest):
+                ours.append(word)
+                if word in _TAKE_A_VALUE:
+                    if (value := next(words, None)) is None:
+                        return super().parse_args(ctx, ours)  # which says that the value is missing
+                    ours.append(value)
+            else:
+                rest.append(word)
+        return super().parse_args(ctx, [*ours, "--", *rest])
 
 
 def run(
-    path: Annotated[Path, typer.Argument(help="Your folder, archive or .cu file.")],
+    path: Annotated[Path, typer.Argument(help="Any .cu file with a main, or your assignment's folder or archive.")],
     arguments: Annotated[list[str] | None, typer.Argument(metavar="[ARG]...", help="For your program.")] = None,
-    rubric: RubricOption = DEFAULT_RUBRIC,
+    rubric: HandoutRubricOption = None,
     device: DeviceOption = DeviceChoice.auto,
+    defines: Annotated[
+        list[str] | None, typer.Option("-D", metavar="NAME[=VALUE]", help="Defines a macro. Put it before PATH.")
+    ] = None,
+    include_folders: Annotated[
+        list[Path] | None, typer.Option("-I", metavar="DIR", help="Looks for headers there too. Put it before PATH.")
+    ] = None,
+    fail_on_hazard: Annotated[
+        bool, typer.Option("--fail-on-hazard", help="Exits with 1 if anything unsafe is found. Put it before PATH.")
+    ] = False,
 ) -> None:
-    """Runs your own main, with or without a GPU, and then lists any hazards. It may write in the current folder."""
+    """Runs a CUDA program, with or without a GPU, and then lists any hazards. It may write in the current folder."""
     from grader.cuda.compiler import warm_up
 
     warm_up()  # while the rest is imported
 
-    from grader.checks import run_findings
-    from grader.cuda.compiler import Project
-    from grader.cuda.runtime.interactive import run_main
     from grader.grading import choose_device
-    from grader.intake import read_path
     from grader.reports import print_findings
     from grader.rubric.load import load_rubric
+    from grader.standalone import BuildFlags, RunOptions, run_program, sources_at
+    from grader.wording import sentence
 
-    loaded, kind = load_rubric(rubric), choose_device(device)
-    if loaded.code is None or loaded.code.entry == "kernel":
-        raise UsageError(f"the assignment {loaded.name} has no program to run. `mmgrade check` checks it.")
-    submission = read_path(path, loaded)
-    if submission.refusal:
-        raise UsageError(f"{path}: {submission.refusal}")
-    if submission.sources.keys() <= set(submission.from_starter):
-        raise UsageError(f"{path} has no {' or '.join(loaded.code.files)}. Is {loaded.name} the right --rubric?")
-    for name in loaded.code.files:
-        if name in submission.from_starter:
-            _say(f"{path} has no {name}, so the starter's is used. To run yours, name the folder that holds it.")
-    if submission.code_doubt:
-        _say(submission.code_doubt)
-    with Project(submission.sources, loaded.code.units) as project:
-        host = project.host()
-        code = project.device(host)
-        built = host.library is not None and code.ptx is not None
-        seen, ran_on = run_main(host, code, tuple(arguments or ()), Path.cwd(), kind) if built else (None, kind)
-    if ran_on != kind:
-        _say("This ran on the CPU device. A program goes to the GPU only once that has seen its kernels end safely.")
-    print_findings(run_findings(host, code, seen), submission.sources)
-    raise typer.Exit(seen.ending.status if seen else DID_NOT_COMPILE)
+    flags = BuildFlags(dict(map(_macro, defines or ())), tuple(include_folders or ()))
+    sources = sources_at(path, load_rubric(rubric_for(path, rubric)), flags)
+    for note in sources.notes:
+        _say(note)
+    for argument in filter(_LOOKS_LIKE_OURS.fullmatch, arguments or ()):
+        _say(sentence("run.after-path", argument=argument))
+    options = RunOptions(
+        Path.cwd(), tuple(arguments or ()), choose_device(device), interactive=True, on_progress=_ProgressPrinter()
+    )
+    result = run_program(sources, options)
+    for note in result.notes:
+        _say(note)
+    print_findings(result.findings, sources.files)
+    raise typer.Exit(result.status or (FOUND_HAZARD if fail_on_hazard and result.has_hazard else 0))
+
+
+def _macro(definition: str) -> tuple[str, str]:
+    """Returns the name and the value of a -D. As for nvcc, a name alone is defined as 1."""
+    name, equals, value = definition.partition("=")
+    return name, value if equals else "1"
+
+
+class _ProgressPrinter:
+    """Says now and then how far a long run has got. A short run prints nothing."""
+
+    def __init__(self) -> None:
+        self._started: float | None = None
+        self._next_seconds: float = _FIRST_PROGRESS_SECONDS
+
+    def __call__(self, progress: "KernelProgress") -> None:
+        from grader.wording import sentence
+
+        self._started = self._started or time.monotonic()
+        seconds = time.monotonic() - self._started
+        if seconds >= self._next_seconds:
+            self._next_seconds = seconds + _PROGRESS_EVERY_SECONDS
+            _say(sentence("run.progress", progress=progress, seconds=seconds))
 
 
 def _say(message: str) -> None:

@@ -1,0 +1,129 @@
+"""Skips a launch that has already run on the same data, as those of a timing loop have."""
+
+import hashlib
+from collections.abc import Callable
+
+from cachetools import LRUCache
+from msgspec import Struct
+
+from grader.cuda.devices.interface import Device, Launch, LaunchReport
+from grader.cuda.ptx import parse_module
+
+_MAX_KEPT_BYTES = 256 << 20
+_ENTRY_BYTES = 4096  # what a launch is charged at least
+
+
+class _Effect(Struct, frozen=True):
+    """What a launch did to one allocation. `before` and `after` are digests of its contents."""
+
+    address: int
+    was_read: bool
+    before: bytes
+    after: bytes
+    contents: bytes  # after the launch; empty if they did not change
+
+    def applies_to(self, digest: bytes) -> bool:
+        """Returns whether the launch would leave `after` again, if it found contents with this digest."""
+        return digest == self.before or (digest == self.after and not self.was_read)
+
+
+class _KnownLaunch(Struct, frozen=True):
+    """A launch that has finished."""
+
+    report: LaunchReport
+    effects: tuple[_Effect, ...]
+
+    def size(self) -> int:
+        """Returns roughly the bytes that keeping it takes."""
+        described = sum(4 * touched.before.nbytes for touched in self.report.touched)
+        return _ENTRY_BYTES + described + len(self.report.output) + sum(len(each.contents) for each in self.effects)
+
+
+class LaunchCache:
+    """A `Device` that passes everything on to a CPU device, except a launch whose outcome it already knows.
+
+    The CPU device is deterministic and reports every allocation that a launch touches. So a launch with the same
+    arguments, which finds the same bytes in those allocations, leaves the same bytes and gives the same report.
+    `on_launch` is called before each launch that really runs.
+    """
+
+    def __init__(self, device: Device, ptx: str, on_launch: Callable[[Launch], None] = lambda _: None) -> None:
+        self._device = device
+        self._on_launch = on_launch
+        self._sizes: dict[int, int] = dict(filter(None, map(device.variable, parse_module(ptx).variables)))
+        self._digests: dict[int, bytes] = {}  # of the allocations that have not changed since it was taken
+        self._known: LRUCache[Launch, _KnownLaunch] = LRUCache(_MAX_KEPT_BYTES, _KnownLaunch.size)
+
+    def allocate(self, size: int) -> int | None:
+        """Allocates on the device."""
+        address = self._device.allocate(size)
+        if address is not None:
+            self._sizes[address] = size
+        return address
+
+    def free(self, address: int) -> None:
+        """Frees on the device."""
+        self._forget_digest(address)
+        del self._sizes[address]
+        self._device.free(address)
+
+    def write(self, address: int, data: bytes) -> None:
+        """Copies bytes to the device."""
+        self._forget_digest(address)
+        self._device.write(address, data)
+
+    def read(self, address: int, size: int) -> bytes:
+        """Copies bytes from the device."""
+        return self._device.read(address, size)
+
+    def copy(self, to: int, source: int, size: int) -> None:
+        """Copies bytes within the device."""
+        self._forget_digest(to)
+        self._device.copy(to, source, size)
+
+    def variable(self, name: str) -> tuple[int, int] | None:
+        """Returns the address and size of a device variable."""
+        return self._device.variable(name)
+
+    def launch(self, launch: Launch) -> LaunchReport:
+        """Runs the launch, or repeats its known outcome."""
+        known = self._known.get(launch)
+        if known is None or not all(map(self._still_applies, known.effects)):
+            return self._run(launch)
+        for effect in known.effects:
+            if self._digest(effect.address) != effect.after:
+                self.write(effect.address, effect.contents)
+        return known.report
+
+    def _still_applies(self, effect: _Effect) -> bool:
+        return effect.address in self._sizes and effect.applies_to(self._digest(effect.address))
+
+    def _run(self, launch: Launch) -> LaunchReport:
+        before = {address: self._digest(address) for address in self._sizes}
+        self._on_launch(launch)
+        report = self._device.launch(launch)
+        for touched in report.touched:
+            self._digests.pop(touched.address, None)
+        # A kernel's own malloc gives memory whose contents we do not follow.
+        if report.fault is None and all(touched.address in before for touched in report.touched):
+            effects = (self._effect(each.address, each.was_read, before[each.address]) for each in report.touched)
+            known = _KnownLaunch(report, tuple(effects))
+            if known.size() <= _MAX_KEPT_BYTES:
+                self._known[launch] = known
+        return report
+
+    def _effect(self, address: int, was_read: bool, before: bytes) -> _Effect:
+        after = self._digest(address)
+        return _Effect(address, was_read, before, after, b"" if after == before else self._contents(address))
+
+    def _contents(self, address: int) -> bytes:
+        return self._device.read(address, self._sizes[address])
+
+    def _digest(self, address: int) -> bytes:
+        if address not in self._digests:
+            self._digests[address] = hashlib.sha256(self._contents(address)).digest()
+        return self._digests[address]
+
+    def _forget_digest(self, inside: int) -> None:
+        for address in [start for start in self._digests if 0 <= inside - start < self._sizes[start]]:
+            del self._digests[address]

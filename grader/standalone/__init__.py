@@ -1,0 +1,19 @@
+"""Builds and runs a program's own `main`, as nvcc and a GPU would, and says what was unsafe. Nothing is graded.
+
+`mmgrade run` and the Run button of `mmgrade serve` both use this. `sources.py` decides what to compile, `running.py`
+builds and runs it, and `rehearsal.py` decides whether it may go to a real GPU.
+"""
+
+from grader.standalone.running import KernelProgress, ProgramResult, RunOptions, run_program
+from grader.standalone.sources import BuildFlags, SourceSet, sources_at, sources_of_upload
+
+__all__ = [
+    "BuildFlags",
+    "KernelProgress",
+    "ProgramResult",
+    "RunOptions",
+    "SourceSet",
+    "run_program",
+    "sources_at",
+    "sources_of_upload",
+]

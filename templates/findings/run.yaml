@@ -1,0 +1,34 @@
+# What `mmgrade run` says. Nothing is graded there, so these take the place of findings that speak of points or solutions.
+
+unsupported: This may be perfectly good CUDA. The limit is mmgrade's, and nvcc with a real GPU may well run it.
+kernel-stopped:
+  code: never-finishes
+  title: the kernel was stopped
+  message: It was still running here after a very long time.
+  hint: Does every loop move its counter towards its end, for every thread? If it does, try a smaller size.
+program-stopped:
+  code: never-finishes
+  title: the program was stopped
+  message: It passed a limit ({{ limit }}).
+  hint: Look for a loop that does not end, or a wait for input. If there is none, try a smaller size or fewer repeats.
+no-main:
+  code: compile-error
+  title: the program has no main function
+  message: There is nothing to run. nvcc would stop with "undefined reference to main".
+  hint: Was main renamed or commented out, or is it in another file?
+
+# Notes, which are printed apart from the findings.
+from-starter: "{{ upload }} has no {{ file }}, so the starter's is used. To run yours, name the folder that holds it."
+guessed-files: >
+  It is not clear which files of {{ upload }} are the assignment's, so this is a guess. `mmgrade check` says which.
+stayed-on-cpu: This ran on the CPU device. A program goes to the GPU only once that has seen its kernels end safely.
+times-on-cpu: >
+  Any times that this program printed are not measurements of a GPU. The kernels ran in an interpreter on the CPU, and
+  CUDA events count a fixed {{ milliseconds }} ms for each launch or copy.
+times-on-gpu: >
+  Any times that this program printed are not true measurements. CUDA events count each kernel's time on the GPU, but a
+  fixed {{ milliseconds }} ms for each copy, and host timers include mmgrade's own work.
+after-path: "{{ argument }} comes after the path, so it goes to your program. To give it to mmgrade, put it before the path."
+progress: >
+  {{ seconds | round | int }} s so far. {{ progress.kernel }} has run {{ "{:,}".format(progress.blocks_done) }} of
+  {{ progress.blocks | counted("block") }} on the CPU device (launch {{ "{:,}".format(progress.launch) }}).

@@ -1,0 +1,34 @@
+// Programs for the tests of run_program. The first argument chooses one.
+#include <string.h>
+
+#include <string>
+
+__constant__ int step = 1;
+__global__ void copy(int* to, const int* from) { to[threadIdx.x] = from[threadIdx.x] + step; }
+__global__ void add(int* to) { atomicAdd(to, 1); }
+__global__ void store(int* to, int at) { to[at] = 1; }
+__global__ void spin(volatile int* flag) { while (!*flag) {} }
+
+int main(int argc, char** argv)
+{
+    std::string name = argv[1];
+    int *a, *b, value;
+    cudaMalloc(&a, 4), cudaMalloc(&b, 4), cudaMemset(a, 0, 4), cudaMemset(b, 0, 4);
+    for (int i = 0; i < 10; ++i) {
+        if (name == "same") copy<<<1, 1>>>(b, a);
+        if (name == "in-place") copy<<<1, 1>>>(b, b);
+        if (name == "atomic") add<<<1, 1>>>(b);
+        if (name == "cleared") cudaMemset(b, 0, 4), add<<<1, 1>>>(b);
+        if (name == "new-input") cudaMemcpy(a, &i, 4, cudaMemcpyHostToDevice), copy<<<1, 1>>>(b, a);
+        if (name == "new-constant") cudaMemcpyToSymbol(step, &i, 4), copy<<<1, 1>>>(b, a);
+        if (name == "overwritten") cudaMemcpy(b, &i, 4, cudaMemcpyHostToDevice), copy<<<1, 1>>>(b, a);
+        if (name == "ping-pong") copy<<<1, 1>>>(a, b), copy<<<1, 1>>>(b, a);
+    }
+    if (name == "logs") store<<<1, 1>>>(b, argc - 3), fputs("once", fopen(argv[2], "a"));
+    if (name == "reads") value = fopen(argv[2], "r") != NULL, cudaMemcpy(b, &value, 4, cudaMemcpyHostToDevice);
+    if (name == "spins") spin<<<1, 1>>>(a);
+    if (name == "too-large") cudaMalloc(&a, 2ul << 30);
+    if (name == "floods") for (;;) printf("%9999d", 0);
+    cudaMemcpy(&value, b, 4, cudaMemcpyDeviceToHost), cudaFree(a), cudaFree(b);
+    printf("%d", value);
+}

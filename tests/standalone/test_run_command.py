@@ -1,0 +1,109 @@
+"""`mmgrade run`."""
+
+import numpy as np
+from support import mmgrade, solution, write_files
+
+ECHO = """
+#include <wb.h>
+__global__ void speak(float* p) { printf("kernel\\n"); p[threadIdx.x + 1] = 1; }
+int main(int argc, char** argv) {
+    float* p;
+    for (int i = 1; i < argc; ++i) printf("[%s]", argv[i]);
+    printf("%c\\033[2J\\n", getchar());
+    cudaMalloc(&p, 4);
+    speak<<<1, 1>>>(p);
+    cudaFree(p);
+    fprintf(stderr, "to stderr\\n");
+    puts("host");
+    return 7;
+}
+"""
+
+
+def test_the_courses_modes_read_and_write_files(tmp_path, device_kind):
+    inputs = np.random.default_rng(1).uniform(-1, 1, (2, 16, 16)).astype(np.float32)
+    write_files(tmp_path / "upload", solution())
+    here = write_files(tmp_path / "here", {"m.txt": " ".join(map(str, inputs[0].flat))})
+    np.savetxt(tmp_path / "n.txt", inputs[1])
+    for arguments in (["random.txt"], ["m.txt", "../n.txt", "p.txt"]):
+        done = mmgrade("run", tmp_path / "upload", *arguments, "--device", device_kind, cwd=here)
+        assert (done.returncode, done.stdout, done.stderr) == (0, "Test PASSED\n", "")
+    assert np.loadtxt(here / "random.txt").shape == (16, 16)
+    np.testing.assert_allclose(np.loadtxt(here / "p.txt"), inputs[0] @ inputs[1], atol=1e-5)
+
+
+def test_arguments_streams_and_status_are_the_programs_and_hazards_follow(tmp_path):
+    write_files(tmp_path, {"template.cu": ECHO})
+    done = mmgrade("run", ".", "--rubric", "libwb", "-i", "a,b", "--size=3", "-t", cwd=tmp_path, input="y")
+    assert done.returncode == 7
+    assert done.stdout == "[-i][a,b][--size=3][-t]y\\x1b[2J\nkernel\nhost\n"
+    assert done.stderr.startswith("to stderr\n")
+    assert "p[threadIdx.x + 1] = 1" in done.stderr
+
+
+def test_a_compile_error_is_shown_and_nothing_runs(tmp_path):
+    write_files(tmp_path, solution(kernel="P.element[0] = 1;"))
+    done = mmgrade("run", ".", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "P.element[0]" in done.stderr
+
+
+def test_a_program_with_no_main_is_told_so(tmp_path):
+    files = {name: text.replace("int main(", "int start(") for name, text in solution().items()}
+    done = mmgrade("run", write_files(tmp_path, files), "--device", "cpu", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "no main function" in done.stderr and "grader lacks" not in done.stderr
+
+
+ANY_PROGRAM = {
+    "app/main.cu": """#include <scale.cuh>
+#include "report.h"
+int main(int argc, char** argv) {
+    int *p, value = 7;
+    cudaEvent_t start, stop;
+    float elapsed;
+    cudaMalloc(&p, 4), cudaMemcpy(p, &value, 4, cudaMemcpyHostToDevice);
+    cudaEventCreate(&start), cudaEventCreate(&stop), cudaEventRecord(start);
+    scale<<<1, THREADS>>>(p);
+    cudaEventRecord(stop), cudaEventSynchronize(stop), cudaEventElapsedTime(&elapsed, start, stop);
+    cudaMemcpy(&value, p, 4, cudaMemcpyDeviceToHost), cudaFree(p);
+    report(value, argc, argv);
+}
+""",
+    "app/report.h": "void report(int value, int argc, char** argv);\n",
+    "app/report.cpp": """#include <stdio.h>
+void report(int value, int argc, char** argv) {
+    printf("%d", value);
+    while (argc--) printf(" %s", *argv++);
+}
+""",
+    "app/unfinished.cu": "not C++ yet",
+    "library/scale.cuh": "__global__ void scale(int* p) { p[threadIdx.x] *= FACTOR; }\n",
+}
+
+
+def test_any_file_runs_with_its_headers_and_macros_and_later_flags_are_its_own(tmp_path):
+    write_files(tmp_path, ANY_PROGRAM)
+    ours, theirs = ["-DFACTOR=6", "-D", "THREADS", "-I", "library", "--fail-on-hazard"], ["-DSIZE=3", "-I", "-Dx"]
+    done = mmgrade("run", *ours, "app/main.cu", *theirs, "--device=cpu", "--", "--device", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, "42 ./main -DSIZE=3 -I -Dx --device")
+    assert "-DSIZE=3 comes after the path" in done.stderr
+    assert "not measurements" in done.stderr
+
+
+def test_a_hazard_fails_the_status_only_when_asked(tmp_path):
+    write_files(tmp_path, ANY_PROGRAM)
+    words = ["-DFACTOR=6", "-DTHREADS=2", "-Ilibrary", "app"]
+    lenient, strict = (mmgrade("run", *flag, *words, cwd=tmp_path) for flag in ([], ["--fail-on-hazard"]))
+    assert (lenient.returncode, strict.returncode) == (0, 1)
+    assert "scale.cuh" in lenient.stderr and "past the end" in lenient.stderr
+
+
+def test_a_hand_out_is_run_with_its_own_rubric(tmp_path):
+    # Only the rubric says which of the two programs to run.
+    assert mmgrade("starter", "--rubric", "libwb", tmp_path).returncode == 0
+    write_files(tmp_path, {"template.cu": 'int main() { puts("lab"); }', "scratch.cu": "int main() {}"})
+    assert mmgrade("run", ".", cwd=tmp_path).stdout == "lab\n"
+    (tmp_path / "rubric.yaml").unlink()
+    done = mmgrade("run", ".", cwd=tmp_path)
+    assert (done.returncode, "several programs" in done.stderr) == (2, True)
