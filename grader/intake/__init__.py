@@ -8,10 +8,11 @@ from grader.intake.download.split import open_download
 from grader.intake.lateness import late_adjustment, late_warnings
 from grader.intake.reading.read import read_path, read_upload
 from grader.intake.roster.students import Roster, read_roster
-from grader.intake.submission import Submission
+from grader.intake.submission import COMMENTS_SUFFIX, Submission, with_version
 from grader.intake.upload import Download, Upload
 
 __all__ = [
+    "COMMENTS_SUFFIX",
     "Download",
     "Roster",
     "Submission",
@@ -22,4 +23,5 @@ __all__ = [
     "read_path",
     "read_roster",
     "read_upload",
+    "with_version",
 ]

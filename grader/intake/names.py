@@ -51,6 +51,11 @@ def is_source(path: str) -> bool:
     return suffix(path) in SOURCE_SUFFIXES
 
 
+def is_notebook(path: str) -> bool:
+    """Returns whether the name is that of a Jupyter notebook."""
+    return suffix(path) == ".ipynb"
+
+
 def is_clutter(path: str) -> bool:
     """Returns whether a system or an editor left this file, so that it is never the student's work."""
     *folders, name = path.split("/")

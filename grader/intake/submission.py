@@ -1,21 +1,43 @@
-"""An upload, opened. It holds no paths, so it can be sent to another machine."""
+"""One student's upload after it has been read. It points to no file, so it can be stored or sent to another machine."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from grader.errors import UsageError
 from grader.result import Finding
+
+# These end the names of documents that are a part of a file, not a file of their own.
+COMMENTS_SUFFIX = " (comments)"
+TEXT_CELLS_SUFFIX = " (text cells)"
 
 
 class Submission(Struct, frozen=True):
+    """The sources to compile, the documents to search for answers, and whatever is wrong with the upload."""
+
     student: str
     digest: str  # of the upload's names and contents, however it was packed
     # What is compiled, by path from the solution's folder and under the names that the rubric expects.
     sources: dict[str, str] = {}
     from_starter: tuple[str, ...] = ()  # the sources that were not uploaded
-    documents: dict[str, bytes] = {}  # every file that might hold the written answers, by path in the upload
+    documents: dict[str, bytes] = {}  # whatever might hold the written answers, by path in the upload
     files: tuple[str, ...] = ()  # every file of the upload
     findings: tuple[Finding, ...] = ()
-    # Why a person must look at the code's grade, such as two rival copies. Empty if nobody need.
+    # Why a person must look at the code's grade, such as two rival versions. Empty if nobody need.
     code_doubt: str = ""
     # Why nothing could be read, such as a broken archive. Every criterion then goes to review.
     refusal: str = ""
     origin: str = ""  # as `Upload.origin`
+    defines: dict[str, str] = {}  # the student's own -D options, as far as the rubric allows them
+    # For each of the assignment's files that has versions that differ: their paths, with the graded one first.
+    rivals: dict[str, tuple[str, ...]] = {}
+    # The upload as it reads with each of the first few rivals chosen, without its documents. See `with_version`.
+    alternatives: dict[str, "Submission"] = {}
+
+
+def with_version(submission: Submission, path: str) -> Submission:
+    """Returns the submission with the rival version at `path` graded. It needs no access to the upload."""
+    if path not in submission.alternatives:
+        choices = ", ".join(submission.alternatives) or "none"
+        raise UsageError(f"{path} is not one of this upload's versions to choose from: {choices}")
+    chosen = submission.alternatives[path]
+    return replace(chosen, documents=submission.documents, files=submission.files, alternatives=submission.alternatives)

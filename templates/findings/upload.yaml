@@ -55,6 +55,79 @@ rivals:
     The first was graded, and a person will check that it is the one you meant.
   hint: Upload only the version that you want graded.
 
+version-chosen:
+  code: bad-upload
+  title: one version of {{ name }} was chosen
+  message: "The course staff chose to grade {{ taken }}, and not {{ others[:5] | join(', ') }}."
+  hint: Upload only the version that you want graded.
+
+from-notebook:
+  code: missing-file
+  title: "{{ name }} was taken from a notebook"
+  message: >-
+    {{ taken }} was graded as {{ name }}. Its line 1 is the line after the cell's %% line.
+
+no-folder:
+  code: missing-file
+  title: the folder {{ folder }} is missing
+  message: >-
+    The upload has no folder {{ folder }}, which is where this assignment belongs.
+    {% if found %}It has code in {{ found[:8] | join(', ') }}{% if found[8:] %} and elsewhere{% endif %}, which was not
+    graded in its place.{% endif %}
+  hint: Check the folder's name, and that it is in what you uploaded. A person will look at this upload.
+
+misplaced:
+  code: missing-file
+  title: "{{ name }} is missing"
+  message: >-
+    The upload has no {{ name }}. It has {{ paths[:5] | join(', ') }}, in another folder, which was not graded in its
+    place.
+  hint: Keep the folders that the assignment asks for. A person will look at this upload.
+
+outside-folder:
+  code: bad-upload
+  title: a file outside {{ folder }} was not read
+  message: "Only the folder {{ folder }} is read, so no answer was taken from {{ paths[:5] | join(', ') }}."
+  hint: If that holds your answers for this assignment, move it into the folder.
+
+other-language:
+  code: unsupported
+  title: the code is written with {{ language }}
+  message: "{{ path }} is written with {{ language }}. We can run only CUDA C++ files, so a person will grade the code."
+  hint: Ask the course staff whether {{ language }} is accepted for this assignment.
+
+swallowed-line:
+  code: bad-upload
+  title: a comment swallows the next line
+  message: >-
+    The file is saved in an encoding such as Shift-JIS, GBK or Big5, in which the last character of this comment ends in
+    the byte of a backslash. The compiler therefore joins line {{ line + 1 }} to the comment, and that code is never run.
+    A person will look at the grade.
+  hint: Save the file as UTF-8, or end the comment with a full stop.
+
+conflicting-define:
+  code: bad-upload
+  title: "{{ name }} has more than one value"
+  message: >-
+    {{ name }} is {% for value, path in values.items() %}{{ value }} in {{ path }}{{ '' if loop.last else ', and ' }}
+    {%- endfor %}. The code was built {% if used %}with {{ used }}{% else %}without it{% endif %} until a person decides.
+  hint: Leave one value, and delete or comment out the others.
+
+unresolved-define:
+  code: bad-upload
+  title: the value of {{ name }} could not be read
+  message: >-
+    {{ path }} sets {{ name }} to a value that is empty, is not plain, or needs make to run. We never run a Makefile, so
+    a person will look at the grade.
+  hint: Write the value out, as in -D{{ name }}=16.
+
+unreadable-options:
+  code: bad-upload
+  title: "{{ path }} could not be read"
+  message: >-
+    No -D options could be read from {{ path }}: it is not text, is over 100 KB, or has variables that never finish
+    expanding. A person will look at the grade.
+
 latest-attempt:
   code: bad-upload
   title: the latest attempt was graded
@@ -74,3 +147,6 @@ doubt-no-source: The upload has no {{ files | join(' or ') }}, and nothing that 
 doubt-rivals: "{{ taken }} was graded as {{ name }}, but a different version is at {{ others[:5] | join(', ') }}."
 doubt-guess: "{{ taken }} was graded as {{ name }}, which is a guess."
 doubt-unread: "Part of the solution may be in {{ item.path }}, which {{ item.cause }}."
+doubt-swallowed: >-
+  In {{ name }}, the comment on line {{ line }} swallows the next line of code: in Shift-JIS, GBK or Big5, its last
+  character ends in the byte of a backslash. The code was graded without that line, as nvcc on Linux would build it.

@@ -27,16 +27,6 @@ OTHER_KERNEL = solution(kernel="shared")[KERNEL]
 ANSWERS = {"answers.txt": "1. 16 times\n2. 1:1\n"}
 
 
-@pytest.fixture
-def read(tmp_path_factory):
-    def read(content, name="ada", rubric=RUBRIC):
-        folder = tmp_path_factory.mktemp("upload")
-        write_files(folder, {name: content}) if isinstance(content, bytes) else write_files(folder / name, content)
-        return read_path(folder / name, rubric)
-
-    return read
-
-
 def said(submission):
     return [(finding.code, finding.severity) for finding in submission.findings]
 

@@ -14,14 +14,29 @@ _WORK_WORDS = re.compile(
     r"|mp|lab|hw|homework|assignment|project|worksheet|part|q|answers?|questions?|report|writeup|solutions?|submission"
     r"|readme|notes?|src|source|code|include|inc|lib|libwb|build|bin|obj|debug|release|data|inputs?|outputs?|tests?"
     r"|docs?|images?|img|figures?|scan|page|v|version|old|new|final|copy|backup|attempt|try|first|second|starter"
-    r"|resubmit|resubmission|fixed|my|of|roster|syllabus|handout|instructions|rubric|grades|todo|stray)+"
+    r"|resubmit|resubmission|fixed|my|of|roster|syllabus|handout|instructions|rubric|grades|todo|stray|untitled|notebook|colab|index)+"
 )
 _CLASS_WORD = re.compile(
     r"submissions|uploads|students|handins|gradebook"
     r"|(?<![a-z])(class|course|section|download|export|fall|spring|autumn|winter|(cs|cse|ece|ee|comp)\W?\d{3})(?![a-z])",
     re.I,
 )
-_DOCUMENT_SUFFIXES = {".txt", ".md", ".tex", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg"}
+WHOLE_UPLOAD_SUFFIXES = (".cu", ".ipynb")  # one such file can be all that a student hands in
+_DOCUMENT_SUFFIXES = {
+    ".txt",
+    ".md",
+    ".tex",
+    ".pdf",
+    ".doc",
+    ".docx",
+    ".odt",
+    ".rtf",
+    ".pages",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".html",
+}
 
 
 def is_container(entry: DownloadEntry) -> bool:
@@ -31,7 +46,7 @@ def is_container(entry: DownloadEntry) -> bool:
 
 def is_loose_work(entry: DownloadEntry) -> bool:
     """Returns whether the entry is a bare source file or document."""
-    return entry.kind == "file" and (names.is_source(entry.name) or names.suffix(entry.name) in _DOCUMENT_SUFFIXES)
+    return entry.kind == "file" and (_is_code(entry.name) or names.suffix(entry.name) in _DOCUMENT_SUFFIXES)
 
 
 def owner(entry: DownloadEntry) -> str:
@@ -57,7 +72,9 @@ def is_one_upload(entries: Sequence[DownloadEntry]) -> bool:
     loose = [entry for entry in entries if is_loose_work(entry)]
     if _has_solution(entries):
         # Or it is the instructor's starter, among the students' folders or bare files.
-        others = [entry for entry in loose if may_be_student_name(entry) and names.suffix(entry.name) == ".cu"]
+        others = [
+            entry for entry in loose if may_be_student_name(entry) and names.suffix(entry.name) in WHOLE_UPLOAD_SUFFIXES
+        ]
         return len(others) < 3 and len(list(islice(filter(_holds_code, people), 2))) < 2
     if people:
         return False
@@ -81,15 +98,17 @@ def is_class(entries: Sequence[DownloadEntry], expected: bool) -> bool:
     return not _has_solution(entries) and (len(people) >= 3 or sum(entry.kind == "file" for entry in people) >= 2)
 
 
+def _is_code(name: str) -> bool:
+    return names.is_source(name) or names.is_notebook(name)
+
+
 def _has_solution(entries: Sequence[DownloadEntry]) -> bool:
-    return any(
-        entry.kind == "file" and names.is_source(entry.name) and not may_be_student_name(entry) for entry in entries
-    )
+    return any(entry.kind == "file" and _is_code(entry.name) and not may_be_student_name(entry) for entry in entries)
 
 
 def _holds_code(entry: DownloadEntry, depth: int = 4) -> bool:
     if entry.kind != "folder":
-        return names.suffix(entry.name) == ".cu" or names.is_archive_name(entry.name)
+        return names.suffix(entry.name) in WHOLE_UPLOAD_SUFFIXES or names.is_archive_name(entry.name)
     with suppress(PermissionError):
         return depth > 0 and any(_holds_code(child, depth - 1) for child in entry.children())
     return False

@@ -180,7 +180,9 @@ def _loose_uploads(
             others.append((layout.owner(entry), entry))
     kinds = Counter(names.suffix(entry.name) for _, entry in others)
     usual = {
-        kind for kind, count in kinds.items() if kind == ".cu" or count >= _MANY_LOOSE_FILES or len(others) > containers
+        kind
+        for kind, count in kinds.items()
+        if kind in layout.WHOLE_UPLOAD_SUFFIXES or count >= _MANY_LOOSE_FILES or len(others) > containers
     }
     return joined + [(student, entry) for student, entry in others if names.suffix(entry.name) in usual]
 

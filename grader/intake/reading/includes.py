@@ -1,12 +1,14 @@
-"""Decides which of the student's other sources go with the solution, and keeps their #include lines working."""
+"""Follows the solution's #include lines to the student's other files, and keeps those lines working."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, partial
 from posixpath import basename, dirname, join, normpath
 
 from grader.intake import limits, names
+from grader.intake.reading.paths import ancestors, folder_of, is_under
 from grader.paths import PACKAGE
+from grader.text import decoded
 
 _INCLUDE = re.compile(r'^([ \t]*#[ \t]*include[ \t]*["<])([^">\n]{1,300})(?=[">])', re.M)
 _TOOLKIT = re.compile(
@@ -19,7 +21,7 @@ _PERHAPS_TOOLKIT = re.compile(r"(helper_(functions|string|timer|image|math)|exce
 
 
 def is_toolkit_copy(path: str, data: bytes) -> bool:
-    """Ours are used in their place: the real ones need the real toolkit."""
+    """Returns whether this is a copy of a file of CUDA or libwb. We use our own, as theirs need the real toolkit."""
     name = basename(path)
     if _PERHAPS_TOOLKIT.fullmatch(name):
         return b"NVIDIA" in data[:2000]
@@ -27,74 +29,111 @@ def is_toolkit_copy(path: str, data: bytes) -> bool:
 
 
 def included_names(text: str) -> set[str]:
+    """Returns the names of the files that the text includes, in lower case and without their folders."""
     return {_file_name(match[2]) for match in _INCLUDE.finditer(text)}
 
 
-def gathered(
-    texts: Mapping[str, str], chosen: Mapping[str, str], home: str, copies: frozenset[str], starter: Mapping[str, str]
-) -> dict[str, str]:
-    """The sources to compile. `chosen` gives, for the path of each of the assignment's files, its name among them."""
-    follower = _Follower(texts, chosen, home, starter)
-    sources = dict(starter)
-    while follower.waiting:
-        path = follower.waiting.pop()
-        sources[follower.placed[path]] = _INCLUDE.sub(partial(follower.follow, path), texts[path])
-    room = limits.ALL_SOURCES_BYTES - sum(map(len, sources.values()))
-    for path, text in texts.items():
-        is_extra = path not in follower.placed and path not in copies and names.is_source(path)
-        if is_extra and (not home or path.startswith(f"{home}/")) and len(text) <= room:
-            sources.setdefault(_from_home(path, home), text)
-            room -= len(text)
-    return dict(sorted(sources.items()))
+class IncludeFollower:
+    """Collects the chosen files and all that they include, and gives each a name among the sources."""
 
+    def __init__(
+        self,
+        files: Mapping[str, bytes],
+        texts: Mapping[str, str],
+        chosen: Mapping[str, str],
+        versions: Collection[str],
+        root: str,
+        starter: Mapping[str, str],
+        include_paths: Sequence[str],
+    ) -> None:
+        """`chosen` maps a path to the assignment's name for it, and `versions` are the paths that vied for those.
 
-class _Follower:
-    """Gives each file that the solution includes a name among the sources."""
+        `texts` are this lab's sources, which an #include finds by name alone. `files` is the whole upload, whose other
+        files are found only by their exact path.
+        """
+        self._files, self._texts, self._versions, self._root = files, dict(texts), versions, root
+        self._starter, self._include_paths = starter, include_paths
+        self.names = dict(chosen)  # the name among the sources of each file collected so far
+        self._waiting = list(chosen)
+        self._chosen_by_name = {_file_name(name): path for path, name in chosen.items()}
+        # Of several with one name, the last stands: a chosen file, or else the one nearest the top of the root.
+        ranked = sorted(texts, key=lambda path: (path in chosen, is_under(path, root), -path.count("/")))
+        self._by_name = {_file_name(path): path for path in ranked}
+        # Each folder of the upload, with what it is called among the sources. A file takes the deepest that holds it.
+        self._folders = {root: ""} | {folder_of(path): dirname(name) for path, name in chosen.items() if "/" in name}
+        self._searched = self._find_include_folders()
 
-    def __init__(self, texts: Mapping[str, str], chosen: Mapping[str, str], home: str, starter: Mapping[str, str]):
-        self.texts, self.home = texts, home
-        self.placed, self.waiting = dict(chosen), list(chosen)
-        self.taken = {*chosen.values(), *starter}
-        self.standing_for = {_file_name(name): path for path, name in chosen.items()}
-        # Of several with one name, the last stands: a chosen file, or else the one nearest the top of `home`.
-        ranked = sorted(texts, key=lambda path: (path in chosen, path.startswith(home), -path.count("/")))
-        self.by_name = {_file_name(path): path for path in ranked}
+    def collect(self) -> dict[str, str]:
+        """Returns the text of each file by its name among the sources, with #include lines changed to match."""
+        sources = {}
+        while self._waiting:
+            path = self._waiting.pop()
+            sources[self.names[path]] = _INCLUDE.sub(partial(self._follow, path), self._texts[path])
+        return sources
 
-    def follow(self, path: str, line: re.Match[str]) -> str:
-        """The #include line, changed only if the file would no longer be found as it is spelled."""
+    def source_name(self, path: str) -> str:
+        """Returns the name that a file would have among the sources: its path from the solution's root."""
+        folder = folder_of(path)
+        known = next((above for above in ancestors(folder) if above in self._folders), None)
+        if known is None:
+            return basename(path)
+        return join(self._folders[known], folder.removeprefix(known).lstrip("/"), basename(path))
+
+    def _find_include_folders(self) -> list[str]:
+        """Returns where the rubric's `include_paths` are: in the solution's root, or else in a folder above it."""
+        existing = {folder for path in self._files for folder in ancestors(folder_of(path))}
+        found = []
+        for given in self._include_paths:
+            places = (normpath(join(above, given)) for above in ancestors(self._root))
+            if folder := next((place for place in places if place in existing), None):
+                found.append(folder)
+                self._folders.setdefault(folder, names.clean_path(given))
+        return found
+
+    def _follow(self, path: str, line: re.Match[str]) -> str:
+        """Returns the #include line, changed only if the file would no longer be found as it is spelled."""
         start, spelled = line[1], line[2]
-        target = self._meant(spelled, path, is_quoted=start.endswith('"'))
+        searched = ("", dirname(self.names[path]), *self._include_paths)
+        found_as = {normpath(join(folder, spelled)) for folder in searched}
+        target = self._resolve(spelled, path, start.endswith('"'), in_starter=not found_as.isdisjoint(self._starter))
         if target is None:
             return line[0]
-        if target not in self.placed:
-            self.placed[target] = names.unused_path(_from_home(target, self.home), self.taken)
-            self.taken.add(self.placed[target])
-            self.waiting.append(target)
-        found_as = {normpath(spelled), normpath(join(dirname(self.placed[path]), spelled))}
-        return line[0] if self.placed[target] in found_as else start + self.placed[target]
+        if target not in self.names:
+            self.names[target] = names.unused_path(self.source_name(target), {*self.names.values(), *self._starter})
+            self._waiting.append(target)
+        return line[0] if self.names[target] in found_as else start + self.names[target]
 
-    def _meant(self, spelled: str, path: str, is_quoted: bool) -> str | None:
-        """As a compiler on any system, with any -I, might have found it."""
-        if spelled.startswith("/") or (not is_quoted and "/" in spelled):
+    def _resolve(self, spelled: str, path: str, is_quoted: bool, in_starter: bool) -> str | None:
+        """Returns the file that a compiler on any system, with any -I, might have found. None leaves the line alone."""
+        if spelled.startswith("/"):
             return None
-        name = _file_name(spelled)
-        beside = normpath(join(dirname(path), spelled.replace("\\", "/")))
-        if name in self.standing_for:  # even if an idle copy lies beside
-            return self.standing_for[name]
-        if beside in self.texts:
-            return beside
-        other = self.by_name.get(name)
-        return other if is_quoted or other in self.placed else None
+        name, relative = _file_name(spelled), spelled.replace("\\", "/")
+        may_be_own = is_quoted or "/" not in spelled
+        folders = [dirname(path), folder_of(path)] * may_be_own + self._searched
+        exact = next(filter(self._load, (normpath(join(folder, relative)) for folder in folders)), None)
+        if exact and (exact in self.names or exact not in self._versions):
+            return exact
+        if not may_be_own and not exact:
+            return None
+        if name in self._chosen_by_name:  # even if an idle version lies beside
+            return self._chosen_by_name[name]
+        if exact or in_starter:
+            return exact
+        other = self._by_name.get(name)
+        return other if is_quoted or other in self.names else None
+
+    def _load(self, path: str) -> bool:
+        """Returns whether there is a source at the path, reading it now if it lies outside this lab's own files."""
+        data = self._files.get(path)
+        if path not in self._texts and data and len(data) <= limits.SOURCE_BYTES and names.is_source(path):
+            text = None if is_toolkit_copy(path, data) else decoded(data)
+            if text is not None and "\0" not in text:
+                self._texts[path] = text
+        return path in self._texts
 
 
 def _file_name(path: str) -> str:
     return basename(path.replace("\\", "/")).casefold()
-
-
-def _from_home(path: str, home: str) -> str:
-    if not home:
-        return path
-    return path.removeprefix(f"{home}/") if path.startswith(f"{home}/") else basename(path)
 
 
 @cache

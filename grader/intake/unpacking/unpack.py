@@ -2,8 +2,9 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
-from posixpath import basename, dirname, join
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
+from posixpath import basename, commonpath, dirname, join
 
 from msgspec import Struct
 
@@ -20,6 +21,8 @@ _NOT_FILES = {"link": "is a link, and links are not followed", "special": "is no
 
 
 class UnreadFile(Struct, frozen=True):
+    """A file that could not be read, and why."""
+
     path: str
     cause: str  # words that follow the name
     data: bytes = b""  # what there is for a person to open
@@ -27,14 +30,29 @@ class UnreadFile(Struct, frozen=True):
 
 
 class UnpackedUpload(Struct):
+    """The files of one upload, by path. An archive's name is a step in the paths of its members."""
+
     files: dict[str, bytes] = {}
     passed_over: list[str] = []  # clutter and build products
     unread: list[UnreadFile] = []
 
+    @property
+    def paths(self) -> list[str]:
+        """The paths of the files, read or unread, that may be the student's work."""
+        return [*self.files, *(item.path for item in self.unread)]
 
-def unpack(parts: Iterable[UploadItem]) -> UnpackedUpload:
-    """Raises PastLimit for an upload that is too large. Any other trouble is one of `Contents.unread`."""
-    reader = _Unpacker()
+    def only(self, is_kept: Callable[[str], bool]) -> "UnpackedUpload":
+        """Returns the part of the upload whose paths pass the test."""
+        files = {path: data for path, data in self.files.items() if is_kept(path)}
+        return UnpackedUpload(files, self.passed_over, [item for item in self.unread if is_kept(item.path)])
+
+
+def unpack(parts: Iterable[UploadItem], may_be_large: Callable[[str], bool] = lambda path: True) -> UnpackedUpload:
+    """Reads every file of an upload. Files over 1 MB are read only if their path passes `may_be_large`.
+
+    Raises UploadTooLargeError past a limit on the whole upload. Any other trouble is listed in `unread`.
+    """
+    reader = _Unpacker(may_be_large)
     contents = UnpackedUpload()
     for part in parts:
         if part.entry.kind == "folder":
@@ -42,15 +60,19 @@ def unpack(parts: Iterable[UploadItem]) -> UnpackedUpload:
         else:
             member = ArchiveMember(part.entry.name, part.entry.kind, part.entry.size, part.entry.open)
             reader.add_file(contents, names.clean_path(part.name or member.path), member, depth=0)
-    return _without_enclosing_folders(contents)
+    return contents
 
 
 class _Unpacker:
-    def __init__(self) -> None:
+    """Walks an upload's folders and archives, keeping count against the limits."""
+
+    def __init__(self, may_be_large: Callable[[str], bool]) -> None:
+        self.may_be_large = may_be_large
         self.budget = UnpackBudget()
         self.held = 0
 
     def add_folder(self, contents: UnpackedUpload, path: str, folder: DownloadEntry) -> None:
+        """Adds every file below the folder, which has `path` in the upload."""
         waiting = [(path, folder)]
         while waiting:
             path, entry = waiting.pop()
@@ -68,7 +90,7 @@ class _Unpacker:
                     contents.unread.append(UnreadFile(path or names.readable(entry.name), str(cause), is_archive=True))
 
     def add_file(self, contents: UnpackedUpload, path: str, member: ArchiveMember, depth: int) -> None:
-        """Inside an archive, damage is raised: it is the archive's, and may have cost other files too."""
+        """Adds a file, or an archive's files. Damage inside an archive is raised, as it may have cost others too."""
         if len(path) > limits.PATH_LENGTH:
             raise UploadTooLargeError(f"has a path longer than the limit of {limits.PATH_LENGTH:,} characters")
         if names.is_clutter(path) or names.is_product(path):
@@ -91,6 +113,9 @@ class _Unpacker:
             limit = limits.ARCHIVE_BYTES if packed else limits.FILE_BYTES
             if head.startswith(_EXECUTABLES):
                 contents.passed_over.append(path)
+                return
+            if member.size > limits.SOURCE_BYTES and not packed and not self.may_be_large(path):
+                contents.unread.append(UnreadFile(path, "is large, and outside the assignment's folder"))
                 return
             if member.size > limit:
                 cause = f"is larger than the limit of {megabytes(limit)} for one {'archive' if packed else 'file'}"
@@ -147,12 +172,12 @@ class _IsOfficeDocumentError(Exception):
     """A zip turned out to be a word processor's file under another name."""
 
 
-def _without_enclosing_folders(contents: UnpackedUpload) -> UnpackedUpload:
-    """So that the same files have the same paths, however they were packed."""
-    paths = [*contents.files, *(item.path for item in contents.unread)] or contents.passed_over
-    common = dirname(paths[0]) if paths else ""
-    while common and not all(path.startswith(f"{common}/") for path in paths):
-        common = dirname(common)
+def without_enclosing_folders(
+    contents: UnpackedUpload, may_drop: Callable[[str], bool] = lambda step: True
+) -> UnpackedUpload:
+    """Drops the folders that enclose every file, so that the paths are the same however the files were packed."""
+    folders = [dirname(path) for path in contents.paths or contents.passed_over]
+    common = "/".join(takewhile(may_drop, commonpath(folders or [""]).split("/")))
 
     def short(path: str) -> str:
         top = common

@@ -1,0 +1,131 @@
+"""Puts together the code to compile: the chosen files, what they include, what lies beside them, and the starter."""
+
+import re
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.intake import limits, names
+from grader.intake.limits import megabytes
+from grader.intake.reading import problems
+from grader.intake.reading.defines import DefinesFound, read_defines
+from grader.intake.reading.expected import ExpectedFiles
+from grader.intake.reading.includes import IncludeFollower, is_toolkit_copy
+from grader.intake.reading.paths import folder_of, is_under
+from grader.intake.reading.problems import UploadProblem
+from grader.intake.reading.scope import is_in_any
+from grader.intake.reading.solution import SolutionFiles, find_solution
+from grader.intake.submission import Submission
+from grader.intake.unpacking.unpack import UnpackedUpload, UnreadFile
+from grader.text import decoded
+from grader.wording import sentence
+
+_KEPT_BY_NVCC = re.compile(r".*\.(cudafe\d(\.stub)?|fatbin|reg|cpp\d)\.(c|cpp)|tmpxft_.*")  # by `nvcc --keep`
+
+
+class CodeFound(Struct, frozen=True):
+    """A submission with its code filled in, and what the search for answers needs to know of that code."""
+
+    submission: Submission
+    own_sources: dict[str, str] = {}  # the uploaded files that are compiled, by their names among the sources
+    other_labs: set[str] = set()
+
+
+class CodeReader:
+    """Reads the code of one upload. It decodes the sources once, and can then assemble any version of the solution."""
+
+    def __init__(self, upload: UnpackedUpload, everything: Mapping[str, bytes], expected: ExpectedFiles) -> None:
+        """`upload` is the student's work on this assignment. `everything` has the files that it may include, too."""
+        self._files, self._everything, self._expected = upload.files, everything, expected
+        self._texts, undecodable = _decode_sources(upload.files, expected)
+        self._unread = upload.unread + undecodable
+
+    def read(self, submission: Submission, prefer: str | None = None) -> CodeFound:
+        """Fills in the submission's code. `prefer` is the path of the version to grade, if there are several."""
+        expected, code = self._expected, self._expected.code
+        solution = find_solution(self._texts, expected, prefer)
+        unread = [item for item in self._unread if not is_in_any(item.path, solution.other_labs)]
+        wanted = [
+            name for name in expected.required if name not in solution.chosen or solution.chosen[name].is_skeleton
+        ]
+        hiding = [item for item in unread if self._may_hold(item, wanted)]
+        if hiding and (len(wanted) == len(expected.required) or not all(item.is_archive for item in hiding)):
+            return CodeFound(problems.refused(submission, hiding))
+        starter = {name: text for name, text in code.starter.items() if names.is_source(name)}
+        texts = {path: text for path, text in self._texts.items() if not is_in_any(path, solution.other_labs)}
+        chosen = {file.path: name for name, file in solution.chosen.items()}
+        texts |= {path: self._texts[path] for path in chosen}
+        follower = IncludeFollower(
+            self._everything, texts, chosen, solution.versions, solution.root, starter, code.include_paths
+        )
+        own_sources = follower.collect()
+        room = limits.ALL_SOURCES_BYTES - sum(map(len, (starter | own_sources).values()))
+        if room < 0:
+            cause = f"is larger than the limit of {megabytes(limits.ALL_SOURCES_BYTES)} for all source files"
+            return CodeFound(problems.refused(submission, [UnreadFile("The solution", cause)]))
+        sources = self._neighbours(texts, solution, follower, room) | starter | own_sources
+        allowed = code.student_defines
+        defines = read_defines(self._everything, solution, expected, allowed) if allowed else DefinesFound()
+        found = [*problems.unread_problems(unread), *self._choice_problems(solution, submission)]
+        found += [UploadProblem(review_reason=sentence("upload.doubt-unread", item=item)) for item in hiding[:1]]
+        for path, name in follower.names.items():
+            found += problems.encoding_problems(name, self._everything[path], sources[name])
+        submission = replace(
+            submission,
+            sources=dict(sorted(sources.items())),
+            from_starter=tuple(name for name in starter if name not in solution.chosen),
+            defines=defines.values,
+            rivals={name: (solution.chosen[name].path, *others) for name, others in solution.rivals.items()},
+        )
+        submission = problems.with_problems(submission, [*found, *problems.define_problems(defines)])
+        return CodeFound(submission, own_sources, solution.other_labs)
+
+    def _choice_problems(self, solution: SolutionFiles, submission: Submission) -> list[UploadProblem]:
+        """Returns the problems with the choice of files. Code in another language explains them all."""
+        if language := problems.language_problem(self._files, solution, self._expected):
+            return [language]
+        return list(problems.solution_problems(solution, self._texts, self._expected, submission.files))
+
+    def _neighbours(
+        self, texts: Mapping[str, str], solution: SolutionFiles, follower: IncludeFollower, room: int
+    ) -> dict[str, str]:
+        """Returns the other sources in and below the solution's folders, which the linker may need, while they fit."""
+        required = [file for name, file in solution.chosen.items() if name in self._expected.required]
+        folders = {folder_of(file.path) for file in required if file.root == solution.root}
+        neighbours: dict[str, str] = {}
+        for path, text in sorted(texts.items(), key=lambda item: item[0].count("/")):
+            is_taken = path in follower.names or path in solution.versions or self._expected.namesakes(path)
+            is_near = any(is_under(path, folder) for folder in folders)
+            if is_near and not is_taken and names.is_source(path) and len(text) <= room:
+                neighbours.setdefault(follower.source_name(path), text)
+                room -= len(text)
+        return neighbours
+
+    def _may_hold(self, item: UnreadFile, wanted: list[str]) -> bool:
+        """Returns whether a required file that we lack may be in this one, which could not be read."""
+        if name := self._expected.name_of(item.path):
+            return name in wanted
+        nothing_found = len(wanted) == len(self._expected.required)
+        return bool(wanted) and (item.is_archive or (nothing_found and names.suffix(item.path) in ("", ".cu")))
+
+
+def _decode_sources(files: Mapping[str, bytes], expected: ExpectedFiles) -> tuple[dict[str, str], list[UnreadFile]]:
+    """Returns the text of each source file, and the ones that are too large or are not text."""
+    texts, unread = {}, []
+    room = limits.ALL_SOURCES_BYTES * 4  # rival versions too
+    # Those with the assignment's names come first, so that a copy of a whole SDK cannot crowd them out.
+    for path in sorted(filter(expected.may_be_source, files), key=lambda path: not expected.namesakes(path)):
+        data = files[path]
+        if _KEPT_BY_NVCC.fullmatch(path) or (is_toolkit_copy(path, data) and not expected.namesakes(path)):
+            continue
+        if len(data) > limits.SOURCE_BYTES:
+            cause = f"is larger than the limit of {megabytes(limits.SOURCE_BYTES)} for source code"
+            unread.append(UnreadFile(path, cause))
+        elif (room := room - len(data)) < 0:
+            unread.append(UnreadFile(path, "is past the limit for all source files"))
+        elif (text := decoded(data)) is None or "\0" in text.rstrip("\0"):
+            unread.append(UnreadFile(path, "is not a text file"))
+        else:
+            texts[path] = text
+    return texts, unread

@@ -1,0 +1,65 @@
+"""Reads the comments of C++ and CUDA source, where some students write their answers."""
+
+import itertools
+import re
+from collections.abc import Iterable
+
+from grader.cuda.compiler.source.comments import swallowed_lines
+
+# Strings are matched too, so that the // in one starts no comment. An unclosed token ends with its line or the file.
+_STRING_OR_COMMENT = re.compile(
+    r""" "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.){1,4}' | (?P<comment> //[^\n]*+ | /\*.*?(?:\*/|\Z) ) """, re.X | re.S
+)
+_MARKERS = re.compile(r"^[ \t]*+(?:/[/*]++!?|\*++(?!/))? ?|(?<!\*)\*++/$")
+_CODE = re.compile(r"(?:[\])\w]\s?;|[{}];?)$|^\s*#\s*(?:include|define|pragma|if|endif)")
+_CODE_SIGN = re.compile(r"[=(\[{}#]|^\s*(?:return|break|int|float|double)\b")
+
+
+def without_comments(source: str) -> str:
+    """Returns the source with a space in place of each comment."""
+    return _STRING_OR_COMMENT.sub(lambda match: " " if match["comment"] else match[0], source)
+
+
+def own_comments(source: str, starter: Iterable[str]) -> str:
+    """Returns the comments that the student wrote or added to, with a blank line between two.
+
+    Code that is commented out is left out. A starter's comment is kept whole once it has a new line, as it may be
+    the question that the line answers.
+    """
+    given = {_words(line) for text in starter for block in _comment_blocks(text) for line in block}
+    blocks = ([line for line in block if not _is_code(line)] for block in _comment_blocks(source))
+    own = [block for block in blocks if any(_words(line) and _words(line) not in given for line in block)]
+    return "\n\n".join("\n".join(block).strip() for block in own)
+
+
+def swallowing_comments(data: bytes, source: str) -> list[int]:
+    """Returns the lines on which a // comment swallows the next line of code, through no visible backslash.
+
+    In Shift-JIS, GBK and Big5, the second byte of a character may be that of a backslash. A compiler that is not told
+    the encoding then joins the next line to the comment. `source` is `data` as that compiler reads it.
+    """
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or "\ufffd" not in data.decode(errors="replace"):
+        return []  # in Unicode, a backslash is one that the student typed and can see
+    lines = source.split("\n")
+    return [line for line in swallowed_lines(source) if re.search(r"[^\x00-\x7f]\\[ \t]*$", lines[line - 1])]
+
+
+def _comment_blocks(source: str) -> list[list[str]]:
+    """Returns the lines of each comment, without their markers. Comments on adjacent lines are one."""
+    blocks: list[list[str]] = []
+    end = 0
+    for match in (token for token in _STRING_OR_COMMENT.finditer(source) if token["comment"]):
+        between = source[end : match.start()]
+        if not blocks or between.strip() or between.count("\n") > 1:
+            blocks.append([])
+        blocks[-1] += [_MARKERS.sub("", line).rstrip() for line in match[0].split("\n")]
+        end = match.end()
+    return [list(itertools.dropwhile(lambda line: not line, block)) for block in blocks]
+
+
+def _is_code(line: str) -> bool:
+    return bool(_CODE.search(line) and _CODE_SIGN.search(line)) and not re.match(r"\s*(?:Q\d|Question|Answer)", line)
+
+
+def _words(line: str) -> str:
+    return " ".join(re.findall(r"\w+", line))

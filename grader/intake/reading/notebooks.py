@@ -1,0 +1,90 @@
+"""Takes the source files and the text out of a Jupyter notebook. No cell is ever run.
+
+A cell becomes a file if it starts with IPython's `%%writefile`, or with one of nvcc4jupyter's `%%cuda` magics.
+"""
+
+import re
+from itertools import pairwise
+from posixpath import join, splitext
+
+import msgspec
+from msgspec import Struct
+
+from grader.intake import names
+from grader.intake.submission import COMMENTS_SUFFIX, TEXT_CELLS_SUFFIX
+from grader.intake.unpacking.unpack import UnpackedUpload, UnreadFile
+from grader.text import decoded
+
+_MAGIC = re.compile(r"\s*%%(?P<magic>\w+)(?P<arguments>[^\n]*)\n?(?P<body>.*)", re.S)
+_ARGUMENT = re.compile(r""" "([^"]*)" | '([^']*)' | ([^\s=]+) """, re.X)
+_WRITES_A_FILE = ("writefile", "file")
+_COMPILES_CUDA = ("cuda", "cu", "cuda_group_save")
+PYTHON_CELLS = "cells.py"  # the other code cells, which are kept only to tell what the student used in place of CUDA
+
+
+class _NotebookCell(Struct):
+    """The fields of a cell that we read, as nbformat 4 stores them."""
+
+    cell_type: str
+    source: str | list[str] = ""
+
+    @property
+    def text(self) -> str:
+        return "".join(self.source).replace("\r\n", "\n")
+
+
+class _Notebook(Struct):
+    """A notebook's file. Its outputs and metadata are skipped."""
+
+    cells: list[_NotebookCell]
+
+
+def with_notebooks_opened(unpacked: UnpackedUpload) -> UnpackedUpload:
+    """Returns the upload with each notebook replaced by the files that it writes and a document of its text."""
+    opened = UnpackedUpload({}, list(unpacked.passed_over), list(unpacked.unread))
+    for path, data in unpacked.files.items():
+        if not names.is_notebook(path):
+            opened.files[path] = data
+            continue
+        try:
+            cells = msgspec.json.decode(decoded(data) or "", type=_Notebook).cells
+        except (msgspec.DecodeError, RecursionError):
+            opened.unread.append(UnreadFile(path, "is not a notebook that can be read", data, is_archive=True))
+        else:
+            opened.files |= {name: text.encode() for name, text in _contents(path, cells).items() if text.strip()}
+    return opened
+
+
+def _contents(path: str, cells: list[_NotebookCell]) -> dict[str, str]:
+    python = "\n\n".join(cell.text for cell in cells if cell.cell_type == "code" and not _MAGIC.match(cell.text))
+    return {join(path, name): text for name, text in _written_files(cells).items()} | {
+        path + TEXT_CELLS_SUFFIX: "\n\n".join(cell.text for cell in cells if cell.cell_type != "code"),
+        path + COMMENTS_SUFFIX: "\n".join(re.findall(r"^#+(?: (.*)|$)", python, re.M)),
+        join(path, PYTHON_CELLS): python,
+    }
+
+
+def _written_files(cells: list[_NotebookCell]) -> dict[str, str]:
+    """Returns the files that the cells write. A version that a later cell overwrites is kept, as `NAME (CELL).cu`."""
+    files: dict[str, str] = {}
+    written_by: dict[str, int] = {}
+    for number, cell in enumerate(cells, 1):
+        magic = _MAGIC.match(cell.text) if cell.cell_type == "code" else None
+        if not magic or magic["magic"] not in (*_WRITES_A_FILE, *_COMPILES_CUDA):
+            continue
+        arguments = ["".join(groups) for groups in _ARGUMENT.findall(magic["arguments"])]
+        name = names.clean_path(_file_name(magic["magic"], arguments) or f"cell-{number}.cu")
+        body = magic["body"].removesuffix("\n") + "\n"
+        if magic["magic"] in _WRITES_A_FILE and {"-a", "--append"} & set(arguments):
+            body = files.pop(name, "") + body
+        if name in files:
+            start, ending = splitext(name)
+            files[f"{start} ({written_by[name]}){ending}"] = files[name]
+        files[name], written_by[name] = body, number
+    return files
+
+
+def _file_name(magic: str, arguments: list[str]) -> str:
+    if magic in _WRITES_A_FILE:
+        return next((argument for argument in arguments if not argument.startswith("-")), "")
+    return next((value for flag, value in pairwise(arguments) if flag in ("-n", "--name")), "")

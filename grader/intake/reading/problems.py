@@ -1,0 +1,127 @@
+"""Words what is wrong with an upload: findings for the student, and reasons for a person to review the code."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.intake import names
+from grader.intake.reading.comments import swallowing_comments
+from grader.intake.reading.defines import DefinesFound
+from grader.intake.reading.expected import ExpectedFiles
+from grader.intake.reading.languages import find_other_language
+from grader.intake.reading.solution import NameMatch, SolutionFiles, same_text
+from grader.intake.submission import Submission
+from grader.intake.unpacking.unpack import UnreadFile
+from grader.records import Place
+from grader.result import Finding
+from grader.wording import finding, sentence
+
+_MOST_LISTED = 10  # of one kind
+
+
+class UploadProblem(Struct, frozen=True):
+    """Something to tell the student, the reviewer or both."""
+
+    finding: Finding | None = None
+    review_reason: str = ""
+
+
+def with_problems(submission: Submission, problems: Sequence[UploadProblem]) -> Submission:
+    """Returns the submission with the problems' findings and review reasons added."""
+    findings = tuple(problem.finding for problem in problems if problem.finding)
+    reasons = filter(None, (submission.code_doubt, *(problem.review_reason for problem in problems)))
+    return replace(submission, findings=submission.findings + findings, code_doubt=" ".join(reasons))
+
+
+def refused(submission: Submission, causes: Sequence[UnreadFile]) -> Submission:
+    """Returns the submission as one of which nothing can be graded, because of these files."""
+    refusal = " ".join(f"{item.path} {item.cause}." for item in causes[:_MOST_LISTED])
+    problem = UploadProblem(finding("upload.refused", "error", refusal=refusal))
+    return with_problems(replace(submission, refusal=refusal), [problem])
+
+
+def without_folder(submission: Submission, folder: str) -> Submission:
+    """Returns the submission as one that lacks the rubric's folder, and so is left to a person."""
+    found = sorted({path.rpartition("/")[0] for path in submission.files if names.is_source(path)} - {""})
+    missing = finding("upload.no-folder", "error", folder=folder, found=found)
+    return with_problems(replace(submission, refusal=missing.message), [UploadProblem(missing)])
+
+
+def unread_problems(unread: Sequence[UnreadFile]) -> Iterator[UploadProblem]:
+    """Yields a warning for each of the first files that could not be read, and one for the rest."""
+    for item in unread[:_MOST_LISTED]:
+        yield UploadProblem(finding("upload.unread", "warning", item=item))
+    if rest := unread[_MOST_LISTED:]:
+        yield UploadProblem(finding("upload.more-unread", "warning", paths=[item.path for item in rest]))
+
+
+def solution_problems(
+    solution: SolutionFiles, texts: Mapping[str, str], expected: ExpectedFiles, files: Sequence[str]
+) -> Iterator[UploadProblem]:
+    """Yields what there is to say about which files were graded."""
+    for name, paths in solution.misplaced.items():
+        misplaced = finding("upload.misplaced", "error", name=name, paths=paths)
+        yield UploadProblem(misplaced, misplaced.message)
+    found = {name: file for name, file in solution.chosen.items() if name in expected.required}
+    if not found:
+        if not solution.misplaced:
+            no_source = finding("upload.no-source", "error", files=expected.required, found=files)
+            yield UploadProblem(no_source, sentence("upload.doubt-no-source", files=expected.required))
+        return
+    if all(same_text(texts[file.path], expected.code.starter.get(name, "")) for name, file in found.items()):
+        yield UploadProblem(finding("upload.untouched", "warning"))
+    for name in expected.required:
+        if name not in found and name not in solution.misplaced:
+            yield UploadProblem(finding("upload.missing", "warning", name=name, replaced=name in expected.code.starter))
+    for name, file in solution.chosen.items():
+        facts = {"name": name, "taken": file.path, "others": solution.rivals.get(name, ())}
+        if name in solution.undecided:
+            rivals = finding("upload.rivals", "warning", None, "", **facts)
+            yield UploadProblem(rivals, sentence("upload.doubt-rivals", **facts))
+        elif name in solution.rivals:
+            yield UploadProblem(finding("upload.version-chosen", "note", None, "", **facts))
+        elif file.match == NameMatch.GUESS:
+            guess = finding("upload.misnamed", "warning", name=name, taken=file.path, guess=True)
+            yield UploadProblem(guess, sentence("upload.doubt-guess", **facts))
+        elif any(map(names.is_notebook, file.path.split("/"))):
+            yield UploadProblem(finding("upload.from-notebook", "note", name=name, taken=file.path))
+        elif file.match != NameMatch.EXACT:
+            yield UploadProblem(finding("upload.misnamed", "note", name=name, taken=file.path, guess=False))
+
+
+def language_problem(
+    files: Mapping[str, bytes], solution: SolutionFiles, expected: ExpectedFiles
+) -> UploadProblem | None:
+    """Returns the problem, if the graded files are not CUDA, or there are none and other GPU code is there."""
+    edited = [file.path for name, file in solution.chosen.items() if name in expected.required and not file.is_skeleton]
+    other = find_other_language({path: files[path] for path in edited} or files)
+    if other is None:
+        return None
+    path, language = other
+    notebook, is_in_notebook, _ = path.partition(".ipynb/")
+    path = f"{notebook}.ipynb" if is_in_notebook else path
+    unsupported = finding("upload.other-language", "warning", path=path, language=language)
+    return UploadProblem(unsupported, unsupported.message)
+
+
+def encoding_problems(name: str, data: bytes, source: str) -> Iterator[UploadProblem]:
+    """Yields a problem for each line of the source `name` that a comment in a two-byte encoding swallows."""
+    for line in swallowing_comments(data, source)[:_MOST_LISTED]:
+        swallowed = finding("upload.swallowed-line", "warning", Place(name, line), line=line)
+        yield UploadProblem(swallowed, sentence("upload.doubt-swallowed", name=name, line=line))
+
+
+def define_problems(defines: DefinesFound) -> Iterator[UploadProblem]:
+    """Yields a reason for review for each -D option whose value is not certain."""
+    findings = [
+        finding("upload.conflicting-define", "warning", name=name, values=values, used=defines.values.get(name))
+        for name, values in defines.conflicts.items()
+    ]
+    findings += [
+        finding("upload.unresolved-define", "warning", name=name, path=path)
+        for name, path in defines.unresolved.items()
+    ]
+    findings += [finding("upload.unreadable-options", "warning", path=path) for path in defines.unreadable]
+    for found in findings[:_MOST_LISTED]:
+        yield UploadProblem(found, found.message)
