@@ -144,7 +144,9 @@ group:
   message: "This upload is shared by {{ members | join(', ') }}. Each gets its grade."
 
 doubt-no-source: The upload has no {{ files | join(' or ') }}, and nothing that could stand for it.
-doubt-rivals: "{{ taken }} was graded as {{ name }}, but a different version is at {{ others[:5] | join(', ') }}."
+doubt-rivals: >-
+  {{ taken }} was graded as {{ name }}, but a different version is at {{ others[:5] | join(', ') }}.
+  {% if in_labs %}If everyone keeps this lab in one folder, name it in the rubric as code.folder.{% endif %}
 doubt-guess: "{{ taken }} was graded as {{ name }}, which is a guess."
 doubt-unread: "Part of the solution may be in {{ item.path }}, which {{ item.cause }}."
 doubt-swallowed: >-

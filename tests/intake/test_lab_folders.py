@@ -148,7 +148,7 @@ def test_sources_beside_the_solution_reach_the_compiler(read):
 
 def test_other_labs_and_unfilled_skeletons_are_no_rivals(read):
     skeleton = "// The course's own skeleton\n" + LIBWB.code.starter["template.cu"]
-    labs = {"MP1/template.cu": VECTOR_ADD, "MP2/template.cu": LAB, "MP3/template.cu": skeleton}
+    labs = {"MP1/template.cu": VECTOR_ADD, "MP2/template.cu": LAB, "MP2/given/template.cu": skeleton}
     submission = read(labs | {"MP1/answers.txt": "1", "MP2/answers.txt": "2"}, rubric=LIBWB)
     assert (submission.sources, submission.code_doubt) == ({"template.cu": LAB}, "")
     assert [name for name in submission.documents if "answers" in name] == ["MP2/answers.txt"]
@@ -161,6 +161,11 @@ def test_two_labs_that_both_multiply_matrices_are_left_to_a_person(read):
     submission = read({"MP2/template.cu": basic, "MP3/template.cu": LAB}, rubric=LIBWB)
     assert submission.rivals == {"template.cu": ("MP3/template.cu", "MP2/template.cu")}
     assert submission.code_doubt
+
+
+def test_the_last_lab_is_not_silently_graded_for_one_that_was_left_undone(read):
+    submission = read({"MP2/template.cu": LAB} | under("MP3/", LIBWB.code.starter), rubric=LIBWB)
+    assert "MP3/template.cu" in submission.code_doubt and "code.folder" in submission.code_doubt
 
 
 def test_a_rival_version_can_be_chosen_with_or_without_the_upload(read):

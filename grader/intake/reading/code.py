@@ -96,7 +96,8 @@ class CodeReader:
         neighbours: dict[str, str] = {}
         for path, text in sorted(texts.items(), key=lambda item: item[0].count("/")):
             is_taken = path in follower.names or path in solution.versions or self._expected.namesakes(path)
-            is_near = any(is_under(path, folder) for folder in folders)
+            below = [folder_of(path).removeprefix(folder) for folder in folders if is_under(path, folder)]
+            is_near = any(not any(map(names.is_archive_name, rest.split("/"))) for rest in below)
             if is_near and not is_taken and names.is_source(path) and len(text) <= room:
                 neighbours.setdefault(follower.source_name(path), text)
                 room -= len(text)

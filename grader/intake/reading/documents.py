@@ -32,7 +32,7 @@ _DATA_FOLDER = re.compile(
 )
 _DATA_NAME = re.compile(r"dim|size|param|matri(x|ces)(?!.?mul)|input|output|gold|expected|data|^[mnpabc]\d*\.", re.I)
 _OTHER_FILE = re.compile(
-    r".*\.(dat|in|gold|ppm|pgm|mtx|prof|sqlite|cl|hip|cmd|sub|job|qsub|lsf|ini|cfg|conf|xml|css|js|ipynb)"
+    r".*\.(csv|dat|in|gold|ppm|pgm|mtx|prof|sqlite|cl|hip|cmd|sub|job|qsub|lsf|ini|cfg|conf|xml|css|js|ipynb)"
     r"|dockerfile|doxyfile|requirements\.txt|copying|findcuda.*|nsighteclipse.*",
     re.I | re.S,
 )

@@ -10,6 +10,7 @@ from grader.intake.reading.comments import swallowing_comments
 from grader.intake.reading.defines import DefinesFound
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.languages import find_other_language
+from grader.intake.reading.paths import folder_of, lab_numbers
 from grader.intake.reading.solution import NameMatch, SolutionFiles, same_text
 from grader.intake.submission import Submission
 from grader.intake.unpacking.unpack import UnreadFile
@@ -77,8 +78,9 @@ def solution_problems(
     for name, file in solution.chosen.items():
         facts = {"name": name, "taken": file.path, "others": solution.rivals.get(name, ())}
         if name in solution.undecided:
+            in_labs = len({frozenset(lab_numbers(folder_of(path))) for path in (file.path, *solution.rivals[name])}) > 1
             rivals = finding("upload.rivals", "warning", None, "", **facts)
-            yield UploadProblem(rivals, sentence("upload.doubt-rivals", **facts))
+            yield UploadProblem(rivals, sentence("upload.doubt-rivals", in_labs=in_labs, **facts))
         elif name in solution.rivals:
             yield UploadProblem(finding("upload.version-chosen", "note", None, "", **facts))
         elif file.match == NameMatch.GUESS:

@@ -10,7 +10,8 @@ from grader.intake.unpacking.unpack import UnpackedUpload
 
 _LIBRARY_FOLDER = re.compile(
     r"(libwb|libgputk|eigen\d?|cub|thrust|cutlass|googletest|catch2|cuda[-_]samples)([-_](master|main|[\d.]+))?"
-    r"|(third|3rd)[-_]?party|vendor|extern|externals?|_deps|node_modules|site-packages|venv|nvidia.*(sdk|samples).*",
+    r"|(third|3rd)[-_]?party|vendor|extern|externals?|_deps|node_modules|site-packages|venv|nvidia.*(sdk|samples).*"
+    r"|lectures|slides",
     re.I,
 )
 
@@ -47,7 +48,7 @@ def declared_folder(unpacked: UnpackedUpload, expected: ExpectedFiles) -> Unpack
 
 
 def library_folders(paths: Iterable[str], expected: ExpectedFiles | None) -> set[str]:
-    """Returns the folders that hold a copy of someone else's library or SDK, unless the only solution is in one."""
+    """Returns the folders that hold a copy of a library, an SDK or the lectures, unless the only solution is in one."""
     paths = list(paths)
     folders = {folder for parent in set(map(folder_of, paths)) for folder in ancestors(parent)}
     libraries = {folder for folder in folders if _LIBRARY_FOLDER.fullmatch(folder.rpartition("/")[2])}

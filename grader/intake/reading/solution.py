@@ -77,7 +77,7 @@ def find_solution(texts: Mapping[str, str], expected: ExpectedFiles, prefer: str
         if not found:
             continue
         best = chosen[name] = min(found, key=lambda file: _rank(file, name, root, texts, expected, prefer))
-        others = [file for file in found if not file.is_skeleton and not same_text(texts[file.path], texts[best.path])]
+        others = [file for file in found if _is_rival(file, best, texts, is_required=name in expected.required)]
         # Beside the solution, a header is plainly the one that was built with it.
         if others and (name in expected.required or best.root != root):
             rivals[name] = tuple(file.path for file in others)
@@ -96,6 +96,16 @@ def find_solution(texts: Mapping[str, str], expected: ExpectedFiles, prefer: str
 def same_text(one: str, other: str) -> bool:
     """Returns whether two texts differ in white space at most."""
     return one.split() == other.split()
+
+
+def _is_rival(file: CandidateFile, best: CandidateFile, texts: Mapping[str, str], is_required: bool) -> bool:
+    """Returns whether the file may be the one that the student meant, in place of `best`.
+
+    A skeleton is no rival, unless it is in another numbered lab: that lab may be this assignment, left undone.
+    """
+    is_another_lab = bool(lab_numbers(file.path) and lab_numbers(best.path) - lab_numbers(file.path))
+    may_be_meant = not file.is_skeleton or (is_required and is_another_lab and file.root != best.root)
+    return may_be_meant and not same_text(texts[file.path], texts[best.path])
 
 
 def _candidates_by_name(texts: Mapping[str, str], expected: ExpectedFiles) -> Candidates:
@@ -162,7 +172,7 @@ def _likeliest_name(path: str, text: str, expected: ExpectedFiles) -> tuple[str,
     for name in sorted(possible, key=len, reverse=True):
         if re.search(rf"[\W_]{re.escape(basename(name))}$", basename(path), re.I):
             return name, NameMatch.RENAMED
-    return max(possible, key=lambda name: _likeness(text, name, expected)), NameMatch.GUESS
+    return max(possible, key=lambda name: _shared_names(text, name, expected)), NameMatch.GUESS
 
 
 def _without_other_labs(
@@ -177,7 +187,8 @@ def _without_other_labs(
     def is_another_lab(file: CandidateFile) -> bool:
         return file.match >= NameMatch.ONLY_SOURCE or bool(lab_numbers(file.path) - this_lab)
 
-    return [file for file in found if file in likely or not is_another_lab(file)] if likely else found
+    kept = (file for file in found if _may_be_matmul(texts[file.path], expected) or not is_another_lab(file))
+    return list(kept) if likely else found
 
 
 def _with_skeletons_marked(found: list[CandidateFile], texts: Mapping[str, str]) -> list[CandidateFile]:
@@ -204,9 +215,17 @@ def _may_be_matmul(text: str, expected: ExpectedFiles) -> bool:
 
 
 def _likeness(text: str, name: str, expected: ExpectedFiles) -> float:
-    """Returns the share of identifiers that the text has in common with the model solution's file."""
+    """Scores how like the model solution's file a text is: by its subject, its use of shared memory and its names."""
     model = expected.code.solution.get(name) or expected.code.starter.get(name, "")
-    words, usual = (set(re.findall(r"[A-Za-z_]\w+", without_comments(source))) for source in (text, model))
+    is_on_subject = expected.code.kernel in text or bool(_NAMES_MATMUL.search(text))
+    shares_alike = ("__shared__" in without_comments(text)) == ("__shared__" in model)
+    return 2 * is_on_subject + shares_alike + _shared_names(text, name, expected)
+
+
+def _shared_names(text: str, name: str, expected: ExpectedFiles) -> float:
+    """Returns the share of identifiers that the text and the model solution's file have in common."""
+    model = expected.code.solution.get(name) or expected.code.starter.get(name, "")
+    words, usual = (set(re.findall(r"[A-Za-z_]\w+", source)) for source in (text, model))
     return len(words & usual) / (len(words | usual) or 1)
 
 
@@ -244,9 +263,8 @@ def _remoteness(path: str) -> tuple[bool, int]:
 
 
 def _other_lab_folders(texts: Mapping[str, str], this_lab: Iterable[str]) -> set[str]:
-    """Returns the folders that are named as another lab and have kernels of their own."""
+    """Returns the folders that are named as another lab and have code of their own."""
     own_folders = {folder for path in this_lab for folder in ancestors(folder_of(path))}
     own_numbers = {number for folder in own_folders for number in lab_numbers(folder)}
-    with_kernels = {folder_of(path) for path, text in texts.items() if "__global__" in text or path.endswith(".cu")}
-    folders = {folder for parent in with_kernels for folder in ancestors(parent)} - own_folders
+    folders = {folder for parent in set(map(folder_of, texts)) for folder in ancestors(parent)} - own_folders
     return {folder for folder in folders if lab_number(basename(folder)) not in (None, *own_numbers)}
