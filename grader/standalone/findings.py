@@ -16,8 +16,11 @@ def findings_of(host: HostSide, code: DeviceSide, run: HostRun | None) -> tuple[
 
 
 def _without_repeats(run: HostRun) -> HostRun:
-    """Drops the launches that were skipped as repeats. Each has the very report of the launch that it repeats."""
-    calls = {id(call.report or call): call for call in run.calls}
+    """Drops each launch that showed the same as an earlier one, so that a long timing loop is worded only once."""
+    calls = {
+        (call.launch, call.report.hazards, call.report.fault) if call.report else index: call
+        for index, call in enumerate(run.calls)
+    }
     return replace(run, calls=tuple(calls.values()))
 
 

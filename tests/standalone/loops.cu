@@ -26,6 +26,13 @@ int main(int argc, char** argv)
     }
     if (name == "logs") store<<<1, 1>>>(b, argc - 3), fputs("once", fopen(argv[2], "a"));
     if (name == "reads") value = fopen(argv[2], "r") != NULL, cudaMemcpy(b, &value, 4, cudaMemcpyHostToDevice);
+    if (name == "large-managed") {
+        int* managed;
+        cudaMallocManaged(&managed, 8 << 20);
+        store<<<1, 1>>>(managed, 1), store<<<1, 1>>>(managed, 2'000'000), cudaDeviceSynchronize();
+        value = managed[1] + managed[2'000'000];
+        cudaMemcpy(b, &value, 4, cudaMemcpyHostToDevice), cudaFree(managed);
+    }
     if (name == "spins") spin<<<1, 1>>>(a);
     if (name == "too-large") cudaMalloc(&a, 2ul << 30);
     if (name == "floods") for (;;) printf("%9999d", 0);

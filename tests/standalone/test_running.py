@@ -50,6 +50,11 @@ def test_a_launch_is_skipped_only_if_it_has_run_on_the_same_data(run, name, valu
     assert (progress[-1].launch, progress[-1].blocks_done, progress[-1].blocks) == (launches, 1, 1)
 
 
+def test_what_a_kernel_stores_far_into_managed_memory_reaches_the_host(run):
+    result = run("large-managed")
+    assert (result.output, result.findings) == ("2", ())
+
+
 @pytest.mark.parametrize(("more", "stays_on_cpu"), [((), False), (("stray",), True)])
 def test_only_a_safe_program_goes_to_the_gpu_and_it_writes_once(run, monkeypatch, capsys, tmp_path, more, stays_on_cpu):
     opened = []

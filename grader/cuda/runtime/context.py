@@ -6,13 +6,8 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from grader.cuda.compiler.artefacts import Symbol
-from grader.cuda.devices.interface import Device, Launch
-from grader.cuda.runtime.errors import (
-    CallFailed,
-    CallStack,
-    CudaError,
-    broke_protocol,
-)
+from grader.cuda.devices.interface import Device, Launch, LaunchReport
+from grader.cuda.runtime.errors import CallFailed, CallStack, CudaError, broke_protocol
 from grader.cuda.runtime.host.channel import Channel, HostRequest
 from grader.cuda.runtime.limits import RunLimits, UsageMeter
 from grader.cuda.runtime.state.memory import MemoryBlock, MemoryMap
@@ -79,6 +74,7 @@ class CudaContext:
             tuple[int, str]
         ] = []  # kernels' output, by the number of the work, until it is waited for
         self.finished_launches: set[Launch] = set()
+        self.last_launch: tuple[StreamWork, LaunchReport] | None = None
         self.polled: set[int] = set()  # the numbers of the work that a query has already found unfinished
         self.device_limits = {0: 1024, 1: 1 << 20, 2: 8 << 20}  # by cudaLimit: stack, printf and heap
         self._variables: dict[Symbol, MemoryBlock] = {}

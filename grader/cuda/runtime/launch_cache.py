@@ -87,13 +87,18 @@ class LaunchCache:
 
     def launch(self, launch: Launch) -> LaunchReport:
         """Runs the launch, or repeats its known outcome."""
-        known = self._known.get(launch)
-        if known is None or not all(map(self._still_applies, known.effects)):
+        report = self.known_report(launch)
+        if report is None:
             return self._run(launch)
-        for effect in known.effects:
+        for effect in self._known[launch].effects:
             if self._digest(effect.address) != effect.after:
                 self.write(effect.address, effect.contents)
-        return known.report
+        return report
+
+    def known_report(self, launch: Launch) -> LaunchReport | None:
+        """Returns the report that the launch would give now, if it would be skipped."""
+        known = self._known.get(launch)
+        return known.report if known and all(map(self._still_applies, known.effects)) else None
 
     def _still_applies(self, effect: _Effect) -> bool:
         return effect.address in self._sizes and effect.applies_to(self._digest(effect.address))

@@ -1,10 +1,7 @@
 """The CUDA calls that allocate and free memory."""
 
 from grader.cuda.runtime.context import CudaContext, handles
-from grader.cuda.runtime.errors import (
-    CallFailed,
-    CudaError,
-)
+from grader.cuda.runtime.errors import CallFailed, CudaError
 from grader.cuda.runtime.hardware import PITCH_BYTES
 from grader.cuda.runtime.state.memory import MemoryBlock
 from grader.cuda.runtime.trace import MemoryKind

@@ -12,10 +12,7 @@ import numpy as np
 from msgspec import Struct
 
 from grader.cuda.runtime.context import CudaContext, handles
-from grader.cuda.runtime.errors import (
-    CallFailed,
-    CudaError,
-)
+from grader.cuda.runtime.errors import CallFailed, CudaError
 from grader.cuda.runtime.state.memory import MemoryBlock
 from grader.cuda.runtime.state.pending import CHUNK_BYTES, WORD, WordUse, differing_words, words_in
 from grader.cuda.runtime.state.streams import StreamWork

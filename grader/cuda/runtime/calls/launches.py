@@ -9,19 +9,12 @@ from grader.cuda.compiler.nvrtc import ARCHITECTURE
 from grader.cuda.devices.interface import Fault, Launch, LaunchReport
 from grader.cuda.runtime import hardware
 from grader.cuda.runtime.context import CudaContext, handles
-from grader.cuda.runtime.errors import (
-    KILLED,
-    CallFailed,
-    CudaError,
-    RunEnded,
-    broke_protocol,
-    flooded,
-    unsupported,
-)
+from grader.cuda.runtime.errors import KILLED, CallFailed, CudaError, RunEnded, broke_protocol, flooded, unsupported
 from grader.cuda.runtime.host.channel import signed
+from grader.cuda.runtime.launch_cache import LaunchCache
 from grader.cuda.runtime.limits import MIB
 from grader.cuda.runtime.state.memory import MemoryBlock
-from grader.cuda.runtime.state.pending import WordUse, differing_words
+from grader.cuda.runtime.state.pending import WORD, WordUse, differing_words
 from grader.cuda.runtime.state.streams import StreamWork
 from grader.cuda.runtime.state.symbols import KernelAttributes
 from grader.cuda.runtime.timing import NOMINAL_MILLISECONDS
@@ -111,7 +104,31 @@ def _with_device_pointers(cuda: CudaContext, argument: bytes) -> bytes:
 
 
 def _execute(cuda: CudaContext, launch: Launch, work: StreamWork) -> LaunchReport:
-    """Runs a launch, with the memory that the host shares brought up to date before it."""
+    """Runs a launch, records it, and moves the events' clock on."""
+    if _only_repeats_last_launch(cuda, launch, work):
+        report = cuda.device.launch(launch)
+        cuda.record(report=replace(report, touched=()))
+    else:
+        report = _run_and_track_memory(cuda, launch, work)
+        cuda.record(report=report)
+    cuda.last_launch = work, report
+    cuda.streams.milliseconds += cuda.launch_timer(launch, report) - NOMINAL_MILLISECONDS  # queueing it added that
+    return report
+
+
+def _only_repeats_last_launch(cuda: CudaContext, launch: Launch, work: StreamWork) -> bool:
+    """Returns whether the launch is a cached repeat of the one just before it, with nothing new to track."""
+    if not isinstance(cuda.device, LaunchCache) or cuda.last_launch is None:
+        return False
+    last_work, last_report = cuda.last_launch
+    if not cuda.streams.directly_follows(work, last_work) or cuda.device.known_report(launch) is not last_report:
+        return False
+    shared = {block.device_base or block.address for block in cuda.memory.shared_with_host}
+    return shared.isdisjoint(touched.address for touched in last_report.touched)
+
+
+def _run_and_track_memory(cuda: CudaContext, launch: Launch, work: StreamWork) -> LaunchReport:
+    """Brings the memory that the host shares up to date, runs the launch, and records what it used."""
     for symbol in cuda.symbols.managed_variables():
         cuda.variable(symbol)
     shared = cuda.memory.shared_with_host  # all of it, since a kernel can follow a pointer to any
@@ -119,11 +136,26 @@ def _execute(cuda: CudaContext, launch: Launch, work: StreamWork) -> LaunchRepor
         cuda.pending.upload(block, 0, block.size)
     before = {block: cuda.device.read(block.address, block.size) for block in shared}
     report = _launch_on_device(cuda, launch)
-    cuda.record(report=report)
-    cuda.streams.milliseconds += cuda.launch_timer(launch, report) - NOMINAL_MILLISECONDS  # queueing it added that
-    for block, use in (_uses_seen(cuda, report) if report.touched else _uses_inferred(cuda, before)).items():
-        cuda.pending.record_use(block, work, use, by_kernel=True)
+    described: dict[MemoryBlock, int] = {}  # how many of its first words the report describes
+    for touched in report.touched:
+        if (found := cuda.memory.find(touched.address)) and cuda.pending.tracks(found[0]):
+            use = WordUse(0, touched.loads > 0, touched.writer >= 0, touched.before != touched.after)
+            cuda.pending.record_use(found[0], work, use, by_kernel=True)
+            described[found[0]] = len(touched.after)
+    # A real GPU does not say what it touched, and the CPU device describes only the start of a large allocation.
+    for block, contents in before.items():
+        if block in described or not report.touched:
+            _record_changes(cuda, work, block, contents, described.get(block, 0))
     return report
+
+
+def _record_changes(cuda: CudaContext, work: StreamWork, block: MemoryBlock, before: bytes, first_word: int) -> None:
+    """Records as written the words of a block, from `first_word` on, that differ from `before`."""
+    start = first_word * WORD
+    if start < block.size:
+        changed = differing_words(before[start:], cuda.device.read(block.address + start, block.size - start))
+        use = WordUse(first_word, np.zeros_like(changed), changed, changed)
+        cuda.pending.record_use(block, work, use, by_kernel=True)
 
 
 def _launch_on_device(cuda: CudaContext, launch: Launch) -> LaunchReport:
@@ -134,23 +166,6 @@ def _launch_on_device(cuda: CudaContext, launch: Launch) -> LaunchReport:
     elif report.fault.kind == "never-finishes" and launch in cuda.finished_launches:
         return replace(report, fault=Fault("unsupported", detail="the same launch, repeated so many times"))
     return report
-
-
-def _uses_seen(cuda: CudaContext, report: LaunchReport) -> dict[MemoryBlock, WordUse]:
-    """Returns what a launch did to each block, as the CPU device reports it."""
-    uses = {}
-    for touched in report.touched:
-        if (found := cuda.memory.find(touched.address)) and cuda.pending.tracks(found[0]):
-            uses[found[0]] = WordUse(0, touched.loads > 0, touched.writer >= 0, touched.before != touched.after)
-    return uses
-
-
-def _uses_inferred(cuda: CudaContext, before: dict[MemoryBlock, bytes]) -> dict[MemoryBlock, WordUse]:
-    """Returns what a launch changed in each block. A real GPU does not say what it touched."""
-    changes = {
-        block: differing_words(old, cuda.device.read(block.address, block.size)) for block, old in before.items()
-    }
-    return {block: WordUse(0, np.zeros_like(changed), changed, changed) for block, changed in changes.items()}
 
 
 def _apply_report(cuda: CudaContext, work: StreamWork, report: LaunchReport) -> None:

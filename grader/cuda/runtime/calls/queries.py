@@ -2,10 +2,7 @@
 
 from grader.cuda.runtime import hardware
 from grader.cuda.runtime.context import CudaContext, handles
-from grader.cuda.runtime.errors import (
-    CallFailed,
-    CudaError,
-)
+from grader.cuda.runtime.errors import CallFailed, CudaError
 
 _VERSION = 13_000
 _ATTRIBUTE_COUNT = 128

@@ -1,10 +1,7 @@
 """The CUDA calls for streams, events and synchronisation."""
 
 from grader.cuda.runtime.context import CudaContext, handles
-from grader.cuda.runtime.errors import (
-    CallFailed,
-    CudaError,
-)
+from grader.cuda.runtime.errors import CallFailed, CudaError
 from grader.cuda.runtime.state.streams import VectorClock
 
 _NON_BLOCKING = 1

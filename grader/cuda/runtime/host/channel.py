@@ -10,13 +10,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from grader.cuda.runtime.errors import (
-    CallStack,
-    RunEnded,
-    broke_protocol,
-    crashed,
-    flooded,
-)
+from grader.cuda.runtime.errors import CallStack, RunEnded, broke_protocol, crashed, flooded
 from grader.cuda.runtime.host.process import HostProcess
 from grader.cuda.runtime.limits import MIB
 

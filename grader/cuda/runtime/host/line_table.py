@@ -15,9 +15,7 @@ from typing import NamedTuple
 
 from grader import sandbox
 from grader.cuda.compiler.diagnostics import DRIVER
-from grader.cuda.runtime.errors import (
-    CallStack,
-)
+from grader.cuda.runtime.errors import CallStack
 from grader.records import Place
 
 _LIMITS = sandbox.Limits(cpu_seconds=5, output_bytes=16 << 20)

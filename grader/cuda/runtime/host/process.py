@@ -12,12 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from grader.cuda import native
-from grader.cuda.runtime.errors import (
-    RunEnded,
-    crashed,
-    flooded,
-    timed_out,
-)
+from grader.cuda.runtime.errors import RunEnded, crashed, flooded, timed_out
 from grader.cuda.runtime.host.output import ProgramOutput
 from grader.cuda.runtime.trace import Ending
 from grader.sandbox import ConfinedProcess, Limit, Limits, Policy, start, usage

@@ -10,12 +10,7 @@ from mmap import PAGESIZE
 from msgspec import Struct
 
 from grader.cuda.devices.interface import Device
-from grader.cuda.runtime.errors import (
-    CallFailed,
-    CallStack,
-    CudaError,
-    unsupported,
-)
+from grader.cuda.runtime.errors import CallFailed, CallStack, CudaError, unsupported
 from grader.cuda.runtime.hardware import MEMORY_BYTES
 from grader.cuda.runtime.host.channel import Channel
 from grader.cuda.runtime.limits import MIB

@@ -14,9 +14,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from grader.cuda.devices.interface import Device
-from grader.cuda.runtime.errors import (
-    CallStack,
-)
+from grader.cuda.runtime.errors import CallStack
 from grader.cuda.runtime.host.channel import Channel
 from grader.cuda.runtime.state.memory import MemoryBlock
 from grader.cuda.runtime.state.streams import Streams, StreamWork

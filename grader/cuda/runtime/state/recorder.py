@@ -4,9 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.devices.interface import Touched
-from grader.cuda.runtime.errors import (
-    CallStack,
-)
+from grader.cuda.runtime.errors import CallStack
 from grader.cuda.runtime.limits import MIB
 from grader.cuda.runtime.trace import Call
 

@@ -9,12 +9,7 @@ from collections import deque
 import numpy as np
 from msgspec import Struct
 
-from grader.cuda.runtime.errors import (
-    CallFailed,
-    CallStack,
-    CudaError,
-    flooded,
-)
+from grader.cuda.runtime.errors import CallFailed, CallStack, CudaError, flooded
 from grader.cuda.runtime.timing import NOMINAL_MILLISECONDS
 
 VectorClock = dict[int, int]  # a stream's handle, to the number of its last piece of work
@@ -141,6 +136,11 @@ class Streams:
     def precedes(self, number: int, work: StreamWork) -> bool:
         """Returns whether the work with this number is sure to be done before `work` starts."""
         return bool(self.finished[number]) or number <= work.after.get(self._stream_of[number], 0)
+
+    def directly_follows(self, work: StreamWork, earlier: StreamWork) -> bool:
+        """Returns whether the two are in one stream with no work, event or wait between, so that they count as one."""
+        in_one_stream = self._stream_of[work.number] == self._stream_of[earlier.number]
+        return in_one_stream and work.number == earlier.number + 1 and not self.finished[earlier.number]
 
     def _merged(self, clocks: list[VectorClock]) -> VectorClock:
         merged: VectorClock = {}
