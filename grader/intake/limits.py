@@ -10,6 +10,7 @@ NESTING = 4  # archives in archives
 PATH_LENGTH = 1_000
 SOURCE_BYTES = 1 * MB
 ALL_SOURCES_BYTES = 4 * MB
+NOTEBOOK_CELLS = 5_000  # in all of an upload's notebooks
 MAKEFILE_BYTES = 100 * 1024  # or any other file that -D options are read from
 DOWNLOAD_BYTES = 20_000 * MB  # a class's archive that has to be copied before it can be read
 DOWNLOAD_FILES = 500_000

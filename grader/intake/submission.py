@@ -30,7 +30,7 @@ class Submission(Struct, frozen=True):
     defines: dict[str, str] = {}  # the student's own -D options, as far as the rubric allows them
     # For each of the assignment's files that has versions that differ: their paths, with the graded one first.
     rivals: dict[str, tuple[str, ...]] = {}
-    # The upload as it reads with each of the first few rivals chosen, without its documents. See `with_version`.
+    # The upload as it reads with each of the rivals chosen, without its documents. See `with_version`.
     alternatives: dict[str, "Submission"] = {}
 
 

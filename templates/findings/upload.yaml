@@ -125,8 +125,8 @@ unreadable-options:
   code: bad-upload
   title: "{{ path }} could not be read"
   message: >-
-    No -D options could be read from {{ path }}: it is not text, is over 100 KB, or has variables that never finish
-    expanding. A person will look at the grade.
+    No -D options could be read from {{ path }}: it is not text, is over 100 KB, is there more than ten times, or has
+    variables that never finish expanding. A person will look at the grade.
 
 latest-attempt:
   code: bad-upload

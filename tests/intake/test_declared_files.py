@@ -152,13 +152,14 @@ def test_student_defines(read, makefile, options, defines):
         (BUILD + "big:\n\tnvcc -DTILE=32 kernel.cu\n", "", "TILE is not defined in Makefile, and 32"),
         ("ifeq ($(shell hostname), a)\nFLAGS = -DTILE=8\nendif\n" + BUILD, "", "8 in Makefile, and not defined"),
         ("FLAGS = -DTILE=$(shell echo 8)\n" + BUILD, "", "needs make to run"),
-        ("FLAGS = $(if $(BIG),-DTILE=32,-DTILE=8)\n" + BUILD, "", "TILE"),
+        ("FLAGS = $(if $(BIG),-DTILE=32)\n" + BUILD, "", "sets TILE to a value"),
+        ("FLAGS = $(addprefix -D,TILE=32)\n" + BUILD, "", "needs make to run"),
         ("FLAGS = -DTILE=$(UNSET)\n" + BUILD, "", "is empty"),
         ("", "-DTILE='8; int x'", "not plain"),
         ("FLAGS = $(FLAGS) -DTILE=8\n" + BUILD, "", "never finish"),
         ("".join(f"V{n} = {f'$(V{n + 1})' * 9}\n" for n in range(20)) + "FLAGS = $(V0)\n" + BUILD, "", "never finish"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_define_that_is_not_certain_goes_to_review(read, makefile, options, reason):
     assert reason in read({"kernel.cu": MINE, "Makefile": makefile, "OPTIONS.txt": options}, rubric=DEFINES).code_doubt

@@ -130,10 +130,14 @@ MAYBE_ANSWERS = {
 
 
 def test_what_is_not_an_answer_is_passed_over(read):
-    rubric = replace(MP1, course_files=("handout/", "GRADING-*.txt"))
+    rubric = replace(MP1, course_files=("handout/", "GRADING-*.txt", "hw*", "given/ada.txt"))
     submission = read(GOOD | NOT_ANSWERS | MAYBE_ANSWERS, rubric=rubric)
     assert submission.documents.keys() == MAYBE_ANSWERS.keys()
     assert (submission.sources, submission.code_doubt) == (GOOD, "")
+
+
+def test_the_solution_s_own_folder_is_no_data_folder(read):
+    assert "test/ada.txt" in read(under("test/", GOOD | {"ada.txt": "16 times"}) | {"README": "Mine"}).documents
 
 
 def test_a_solution_inside_an_sdk_s_folder_is_found(read):

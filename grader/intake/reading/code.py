@@ -30,6 +30,7 @@ class CodeFound(Struct, frozen=True):
     submission: Submission
     own_sources: dict[str, str] = {}  # the uploaded files that are compiled, by their names among the sources
     other_labs: set[str] = set()
+    root: str = ""  # the folder of the solution
 
 
 class CodeReader:
@@ -79,7 +80,7 @@ class CodeReader:
             rivals={name: (solution.chosen[name].path, *others) for name, others in solution.rivals.items()},
         )
         submission = problems.with_problems(submission, [*found, *problems.define_problems(defines)])
-        return CodeFound(submission, own_sources, solution.other_labs)
+        return CodeFound(submission, own_sources, solution.other_labs, solution.root)
 
     def _choice_problems(self, solution: SolutionFiles, submission: Submission) -> list[UploadProblem]:
         """Returns the problems with the choice of files. Code in another language explains them all."""

@@ -22,9 +22,10 @@ from grader.rubric.schema import StudentDefines
 from grader.text import decoded
 
 NOT_DEFINED = "not defined"
+_MOST_COPIES = 10  # of one listed file
 _MAKEFILE = re.compile(r"(gnu)?makefile.*|.*\.(mk|mak)", re.I)
 _DEFINE = re.compile(
-    r"""(?<![\w-])(?:-D ?|--define-macro[ =])["']?(?P<name>[A-Za-z_]\w*+|\w*\ufffd)"""
+    r"""(?<![\w-])(?:-D ?|--define-macro[ =])["']?(?P<name>\w*+\ufffd|[A-Za-z_]\w*+)"""
     r"""(?:=(?P<value>"[^"\n]*"|'[^'\n]*'|[^\s"';]*+))?""",
     re.A,
 )
@@ -49,6 +50,8 @@ def read_defines(
     texts: dict[str, str | None] = {}
     for name in allowed.files:
         paths = _locate(name, files, solution, expected)
+        if len(paths) > _MOST_COPIES:
+            return DefinesFound(unreadable=(name,))
         texts |= {path: decoded(files[path]) if len(files[path]) <= limits.MAKEFILE_BYTES else None for path in paths}
         if not paths and name in expected.code.starter:
             texts[name] = expected.code.starter[name]
@@ -122,8 +125,8 @@ def _variables(text: str) -> Iterator[tuple[str, str]]:
             yield name, value if value.startswith(("-", "$")) else re.split(r"\s+-D", value)[0]
 
 
-def _makefile_defines(makefile: Makefile, expected: ExpectedFiles) -> Iterator[tuple[str, str]]:
-    """Yields the definitions that reach the assignment's files. The Makefile may build other programs with others."""
+def _makefile_defines(makefile: Makefile, expected: ExpectedFiles) -> list[tuple[str, str]]:
+    """Returns the definitions that reach the assignment's files. The Makefile may build other programs with others."""
     stems = "|".join(re.escape(splitext(basename(name))[0]) for name in expected.required)
     names_source = re.compile(rf"(?<![\w-])(?:{stems})\.(?:cu|cpp|cc|c)\b", re.I)
     names_any_file = re.compile(rf"(?<![\w-])(?:{stems})[._]\w", re.I)
@@ -133,27 +136,21 @@ def _makefile_defines(makefile: Makefile, expected: ExpectedFiles) -> Iterator[t
     general = [(header, recipe) for header, recipe in rules if re.match(r"[^:]*%|\.\w+\.o\b", header)]
     used = own + general if own else [(header, recipe) for header, recipe in rules if recipe]
     flags = set(_IMPLICIT_FLAGS)
+    referenced = set(re.findall(r"\$[({]([\w.+-]+)", " ".join(makefile.variables.values())))
+    unused = makefile.variables.keys() - referenced
     if not any(recipe for _, recipe in rules):  # only settings, for rules that are in another file
-        flags |= {name for name in makefile.variables if not _is_used(name, makefile)}
+        flags |= unused
     elif makefile.includes_others:
-        flags |= {name for name in makefile.variables if name.endswith("FLAGS") and not _is_used(name, makefile)}
-    for text in (*map(" ".join, used), *(makefile.expand(makefile.variables.get(name, "")) for name in sorted(flags))):
-        # Of two targets that compile the same file, one may set a macro that the other does not.
-        compiling = [recipe for header, recipe in own if names_source.search(f"{header} {recipe}") and "nvcc" in recipe]
-        for name, value in _defines_in(text):
-            if any(name not in dict(_defines_in(recipe)) for recipe in compiling[:1]) and len(compiling) > 1:
-                yield name, NOT_DEFINED
-            yield name, value
-
-
-def _is_used(name: str, makefile: Makefile) -> bool:
-    """Returns whether another variable is built from this one."""
-    return any(f"({name})" in value or f"{{{name}}}" in value for value in makefile.variables.values())
+        flags |= {name for name in unused if name.endswith("FLAGS")}
+    commands = [*map(" ".join, used), *(makefile.expand(makefile.variables.get(name, "")) for name in sorted(flags))]
+    found = [pair for command in commands for pair in _defines_in(command)]
+    # Of two targets that compile the same file, the first, which make builds by default, may lack the other's macro.
+    compiling = [recipe for header, recipe in own if names_source.search(f"{header} {recipe}") and "nvcc" in recipe]
+    in_first = dict(_defines_in(compiling[0])) if len(compiling) > 1 else dict(found)
+    return [(name, NOT_DEFINED) for name, _ in found if name not in in_first] + found
 
 
 def _defines_in(command: str) -> Iterator[tuple[str, str]]:
     """Yields the name and value of each -D in a command. As for a compiler, -DNAME alone means 1."""
     for match in _DEFINE.finditer(command):
-        is_computed = command[: match.start()].endswith(UNKNOWN)
-        value = "1" if match["value"] is None else match["value"].strip("\"'")
-        yield match["name"], UNKNOWN if is_computed else value
+        yield match["name"], "1" if match["value"] is None else match["value"].strip("\"'")

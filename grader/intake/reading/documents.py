@@ -6,7 +6,7 @@ kept, since a lost answer would be a wrong zero.
 
 import re
 from collections.abc import Mapping
-from fnmatch import fnmatch
+from pathlib import PurePosixPath
 from posixpath import basename, dirname, join
 
 from grader.intake import names
@@ -32,11 +32,11 @@ _DATA_FOLDER = re.compile(
 )
 _DATA_NAME = re.compile(r"dim|size|param|matri(x|ces)(?!.?mul)|input|output|gold|expected|data|^[mnpabc]\d*\.", re.I)
 _OTHER_FILE = re.compile(
-    r".*\.(csv|dat|in|gold|ppm|pgm|mtx|prof|sqlite|cl|hip|cmd|sub|job|qsub|lsf|ini|cfg|conf|xml|css|js|ipynb)"
+    r".*\.(dat|in|gold|ppm|pgm|mtx|prof|sqlite|cl|hip|cmd|sub|job|qsub|lsf|ini|cfg|conf|xml|css|js|ipynb)"
     r"|dockerfile|doxyfile|requirements\.txt|copying|findcuda.*|nsighteclipse.*",
     re.I | re.S,
 )
-_LOG_NAME = re.compile(r".*\.(log|out|err|stdout|stderr|[oe]\d{3,})|nohup.*|typescript", re.I | re.S)
+_LOG_NAME = re.compile(r".*\.(csv|log|out|err|stdout|stderr|[oe]\d{3,})|nohup.*|typescript", re.I | re.S)
 _LOG_START = re.compile(
     rb"\s*(==\d+== |==PROF==|nvcc |make(\[\d\])?: |Test (PASSED|FAILED)|\{\"|\[(GPU|TIME|Generic) *\])"
 )
@@ -47,13 +47,15 @@ _COMMAND = re.compile(
 _handouts: dict[str, dict[str, list[bytes]]] = {}  # a cache, by the rubric's digest
 
 
-def find_documents(unpacked: UnpackedUpload, rubric: Rubric, expected: ExpectedFiles | None) -> dict[str, bytes]:
-    """Returns the files that may hold answers, by path."""
+def find_documents(
+    unpacked: UnpackedUpload, rubric: Rubric, expected: ExpectedFiles | None, root: str = ""
+) -> dict[str, bytes]:
+    """Returns the files that may hold answers, by path. `root` is the folder of the solution."""
 
     def may_hold_answers(path: str) -> bool:
         is_source = expected.may_be_source(path) if expected else names.is_source(path)
         is_our_report = basename(path) == "report.html" and join(dirname(path), "result.json") in unpacked.files
-        return not (is_source or is_our_report or _is_something_else(path) or _is_declared(path, rubric))
+        return not (is_source or is_our_report or _is_something_else(path, root) or _is_declared(path, rubric))
 
     found = {
         path: data
@@ -76,23 +78,34 @@ def is_named_as_answers(path: str) -> bool:
     return bool(_NAMED_AS_ANSWERS.search(basename(path)))
 
 
-def _is_something_else(path: str) -> bool:
+def _is_something_else(path: str, root: str) -> bool:
     """Returns whether the name or the folder shows the file to be a script, data or a part of a build."""
     if names.is_tooling(path):
         return True
     if is_named_as_answers(path) or names.suffix(path) in _WRITTEN_SUFFIXES or path.endswith(TEXT_CELLS_SUFFIX):
         return False
-    in_data_folder = any(map(_DATA_FOLDER.fullmatch, folder_steps(folder_of(path))))
+    folders = set(folder_steps(folder_of(path))) - set(folder_steps(root))
+    in_data_folder = any(map(_DATA_FOLDER.fullmatch, folders))
     return in_data_folder or bool(_OTHER_FILE.fullmatch(basename(path)))
 
 
 def _is_declared(path: str, rubric: Rubric) -> bool:
     """Returns whether the rubric lists the file, or a folder that holds it, as the course's own or as build options."""
     path = path.removesuffix(TEXT_CELLS_SUFFIX).removesuffix(COMMENTS_SUFFIX)
-    patterns = [pattern.replace("\\", "/").removeprefix("./").strip("/").casefold() for pattern in rubric.course_files]
     options = rubric.code.student_defines.files if rubric.code and rubric.code.student_defines else ()
-    is_course_s = any(fnmatch(f"/{path.casefold()}/", f"*/{pattern}/*") for pattern in patterns)
-    return is_course_s or any(is_spelling_of(path, name) for name in (*options, *rubric.course_files))
+    is_listed = any(_matches(path, pattern) for pattern in rubric.course_files)
+    return is_listed or any(is_spelling_of(path, name) for name in options)
+
+
+def _matches(path: str, pattern: str) -> bool:
+    """Returns whether the end of a path fits a pattern. One that ends in "/" or "/*" takes in a whole folder."""
+    pattern = pattern.replace("\\", "/").casefold()
+    whole_folder = re.fullmatch(r"(.*?)/\**", pattern)
+    steps = names.clean_path(whole_folder[1] if whole_folder else pattern).removeprefix("**/")
+    file = PurePosixPath(path.casefold())
+    if whole_folder:
+        return any(folder.match(steps) for folder in file.parents)
+    return file.match(steps) or ("/" not in steps and is_spelling_of(path, steps))
 
 
 def _is_machine_text(path: str, data: bytes) -> bool:

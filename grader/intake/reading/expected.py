@@ -1,7 +1,7 @@
 """Matches the paths in an upload with the folder and the file names that the rubric declares."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from posixpath import basename, dirname, splitext
 
 from grader.intake import names
@@ -19,6 +19,12 @@ def is_spelling_of(path: str, name: str) -> bool:
     return bool(re.fullmatch(pattern, basename(path), re.I))
 
 
+@lru_cache(maxsize=8192)
+def _namesakes(given: str, expected: tuple[str, ...]) -> tuple[str, ...]:
+    exact = tuple(name for name in expected if basename(name) == given)
+    return exact or tuple(name for name in expected if is_spelling_of(given, name))
+
+
 class ExpectedFiles:
     """What the rubric expects to find in one student's upload, and where."""
 
@@ -27,7 +33,7 @@ class ExpectedFiles:
         self.required = tuple(filter(names.is_source, code.files))
         self.folder = names.clean_path(code.folder) if code.folder.strip("./\\") else ""
         everything = dict.fromkeys(filter(names.is_source, (*code.files, *code.units, *code.starter)))
-        self._names = sorted(everything, key=len, reverse=True)
+        self._names = tuple(sorted(everything, key=len, reverse=True))
 
     @cached_property
     def declared_steps(self) -> list[str]:
@@ -55,10 +61,9 @@ class ExpectedFiles:
         start = next((start for start in range(len(keys)) if keys[start : start + len(wanted)] == wanted), None)
         return None if start is None else "/".join(steps[:start])
 
-    def namesakes(self, path: str) -> list[str]:
+    def namesakes(self, path: str) -> tuple[str, ...]:
         """Returns the assignment's files that have this file's name, in whatever folder."""
-        exact = [name for name in self._names if basename(name) == basename(path)]
-        return exact or [name for name in self._names if is_spelling_of(path, name)]
+        return _namesakes(basename(path), self._names)
 
     def root_of(self, path: str, name: str) -> str | None:
         """Returns the folder from which the file at `path` would be `name`, or None if it is in the wrong folder.

@@ -67,7 +67,9 @@ class Makefile:
         if function == "strip":
             return argument.strip()
         if argument or ":" in name:
-            return f"{UNKNOWN}{argument}"  # the argument may hold a -D, which is then not to be trusted either
+            # The result may hold any of the argument's words. Its file names are kept, and its -D options doubted.
+            doubted = re.sub(r"-D(\w*)[^\s,]*", lambda option: f" -D{option[1] or UNKNOWN}={UNKNOWN} ", argument)
+            return f"{UNKNOWN} {doubted}"
         return self.expand(self.variables.get(name, ""), depth + 1)
 
     def _read_line(self, line: str) -> None:

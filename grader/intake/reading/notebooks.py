@@ -10,7 +10,7 @@ from posixpath import join, splitext
 import msgspec
 from msgspec import Struct
 
-from grader.intake import names
+from grader.intake import limits, names
 from grader.intake.submission import COMMENTS_SUFFIX, TEXT_CELLS_SUFFIX
 from grader.intake.unpacking.unpack import UnpackedUpload, UnreadFile
 from grader.text import decoded
@@ -42,6 +42,7 @@ class _Notebook(Struct):
 def with_notebooks_opened(unpacked: UnpackedUpload) -> UnpackedUpload:
     """Returns the upload with each notebook replaced by the files that it writes and a document of its text."""
     opened = UnpackedUpload({}, list(unpacked.passed_over), list(unpacked.unread))
+    room = limits.NOTEBOOK_CELLS
     for path, data in unpacked.files.items():
         if not names.is_notebook(path):
             opened.files[path] = data
@@ -50,6 +51,10 @@ def with_notebooks_opened(unpacked: UnpackedUpload) -> UnpackedUpload:
             cells = msgspec.json.decode(decoded(data) or "", type=_Notebook).cells
         except (msgspec.DecodeError, RecursionError):
             opened.unread.append(UnreadFile(path, "is not a notebook that can be read", data, is_archive=True))
+            continue
+        if (room := room - len(cells)) < 0:
+            cause = f"is past the limit of {limits.NOTEBOOK_CELLS:,} cells in an upload's notebooks"
+            opened.unread.append(UnreadFile(path, cause, data, is_archive=True))
         else:
             opened.files |= {name: text.encode() for name, text in _contents(path, cells).items() if text.strip()}
     return opened

@@ -26,7 +26,7 @@ from grader.intake.upload import Upload, UploadItem
 from grader.rubric.schema import Rubric
 from grader.wording import finding
 
-_MOST_ALTERNATIVES = 8
+_MOST_VERSIONS = 20  # with more, none is prepared for the reviewer to choose; `prefer` still works
 
 
 def read_path(path: Path, rubric: Rubric, prefer: str | None = None) -> Submission:
@@ -104,11 +104,14 @@ def _read_code_and_answers(
         raise UsageError(
             f"{prefer} is not one of this upload's versions to choose from: {', '.join(versions) or 'none'}"
         )
-    documents = find_documents(upload.only(lambda path: not scope.is_in_any(path, code.other_labs)), rubric, expected)
+    this_lab = upload.only(lambda path: not scope.is_in_any(path, code.other_labs))
+    documents = find_documents(this_lab, rubric, expected, code.root)
     if rubric.questions:
         documents |= comment_documents(code.own_sources, expected.code.starter)
     alternatives = {
-        path: replace(reader.read(submission, path).submission, files=()) for path in versions[:_MOST_ALTERNATIVES]
+        path: replace(reader.read(submission, path).submission, files=())
+        for path in versions
+        if len(versions) <= _MOST_VERSIONS
     }
     return replace(code.submission, documents=documents, alternatives=alternatives)
 

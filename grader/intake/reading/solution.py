@@ -205,9 +205,11 @@ def _with_skeletons_marked(found: list[CandidateFile], texts: Mapping[str, str])
 
 def _has_work(text: str, texts: Mapping[str, str]) -> bool:
     """Returns whether the file uses threads or launches a kernel, or includes a header or a file that does."""
+    if _USES_THREADS.search(without_comments(text)):
+        return True
     included = included_names(text)
-    parts = [other for path, other in texts.items() if basename(path).casefold() in included]
-    return any(_USES_THREADS.search(without_comments(part)) for part in (text, *parts))
+    parts = (other for path, other in texts.items() if basename(path).casefold() in included)
+    return bool(included) and any(_USES_THREADS.search(without_comments(part)) for part in parts)
 
 
 def _may_be_matmul(text: str, expected: ExpectedFiles) -> bool:
