@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 
 from msgspec import Struct
@@ -92,7 +93,10 @@ def _canvas(table: CsvTable) -> Layout:
     titles = [] if start is None else list(map(heading, rows[start]))
     if start is None or "id" not in titles or not {"student", "lastname", "sis login id"} & set(titles):
         return None
-    possible = next((row for row in rows[start + 1 :] if "points possible" in map(heading, row)), [])
+    # Canvas translates "Points Possible", but it is the one row above the students that has numbers and no ID.
+    above_students = takewhile(lambda row: not "".join(row[titles.index("id") :][:1]), rows[start + 1 :])
+    possible = next((row for row in rows[start + 1 :] if "points possible" in map(heading, row)), None)
+    possible = possible or next((row for row in above_students if any(number(cell) for cell in row)), [])
     return start, [
         GradebookColumn(index, title, match["name"], match["id"], "".join(possible[index : index + 1]))
         for index, title in enumerate(rows[start])

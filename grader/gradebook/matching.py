@@ -53,7 +53,7 @@ class _RowFinder:
 
     def __init__(self, book: Gradebook) -> None:
         self.book = book
-        self.own_ids = self._index(lambda person: map(folded, person.ids[:1]))
+        self.own_ids = self._index(lambda person: map(self._own_id_key, person.ids[:1]))
         self.ids = self._index(lambda person: map(folded, person.ids))
         self.loose_ids = self._index(lambda person: (id_key(id.partition("@")[0]) for id in person.ids))
         self.names = self._index(lambda person: [name_key(person.name)])
@@ -62,6 +62,9 @@ class _RowFinder:
             for column in _possible_group_columns(book):
                 if key := _group_key(book.cell(row, column)):
                     self.groups[key].add(row)
+
+    def _own_id_key(self, id: str) -> str:
+        return id_key(id) if self.book.system in _OWN_NUMBERS else folded(id)
 
     def _index(self, keys: Callable[[RosterEntry], Iterable[str]]) -> dict[str, set[int]]:
         index: dict[str, set[int]] = defaultdict(set)
@@ -77,7 +80,7 @@ class _RowFinder:
     def by_id(self, grade: ExportedGrade) -> set[int]:
         """Returns the rows that have one of the student's ids."""
         if grade.system and grade.system == self.book.system:
-            found = self.own_ids[folded(grade.label if grade.system == "blackboard" else grade.student)]
+            found = self.own_ids[self._own_id_key(grade.label if grade.system == "blackboard" else grade.student)]
             return {row for row in found if grade.system != "moodle" or self._row_has_name(row, grade.student_name)}
         if grade.system in _OWN_NUMBERS:
             return set()

@@ -96,6 +96,14 @@ def test_encoding_line_ends_and_decimal_commas_stay(grades, export, encoding, li
     assert export(book.format("", '""'), encoding=encoding)[0] == book.format("100", '"87,5"')
 
 
+def test_a_translated_canvas_gradebook_whose_ids_a_spreadsheet_changed(grades, export):
+    canvas_class(grades)
+    book = CANVAS.replace("Points Possible", "Mögliche Punkte").replace("100.00", "20.00").replace(",101,", ",101.0,")
+    filled, warnings = export(book.format("", ""), "--column", "MP1", "--scale")
+    assert filled == book.format("20", "17.5")
+    assert "Punkte" not in warnings
+
+
 def test_an_earlier_grade_is_replaced_and_listed(grades, export):
     canvas_class(grades)
     filled, warnings = export(CANVAS.format("100.00", "80.00"), "--column", "mp1")

@@ -137,6 +137,7 @@ def people_by_row(table: CsvTable, start: int) -> dict[int, RosterEntry]:
         )
     elif blackboard_header(rows) == start and not id_columns:
         id_columns, name_columns = [2, 3], [1, 0]  # translated, but in the same places
+    is_canvas = {"id", "sis login id"} <= set(map(heading, header))
     people = {}
     for number, row in enumerate(rows[start + 1 :], start + 1):
         if any(row[len(header) :]):
@@ -144,6 +145,8 @@ def people_by_row(table: CsvTable, start: int) -> dict[int, RosterEntry]:
         cells = row + [""] * max(len(header), 4)
         name = " ".join(word for column in name_columns for word in cells[column].split())
         ids = [cells[column] for column in dict.fromkeys(id_columns)] + [cell for cell in row if _is_email(cell)]
+        if is_canvas and not any(ids):
+            continue  # "Points Possible", in any language
         if is_moodle and (participant := _PARTICIPANT.fullmatch(ids[0])):
             ids.insert(0, participant[2])
         ids = list(dict.fromkeys(filter(None, ids))) or [name]
