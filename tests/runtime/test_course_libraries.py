@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from grader.cuda.native import INCLUDE
+from grader.cuda.native import INCLUDE, include_options
 
 LAB = """
 #include <wb.h>
@@ -104,5 +104,5 @@ def test_cutil_and_the_samples_helpers(build):
 
 def test_all_the_headers_compile_together_without_a_warning():
     source = "".join(f"#include <{path.relative_to(INCLUDE)}>\n" for path in sorted(INCLUDE.rglob("*.h")))
-    command = ["g++", "-fsyntax-only", "-Wall", "-Werror", f"-I{INCLUDE}", "-xc++", "-"]
+    command = ["g++", "-fsyntax-only", "-Wall", "-Werror", *include_options(), "-xc++", "-"]
     assert subprocess.run(command, input=source, capture_output=True, text=True).stderr == ""

@@ -9,6 +9,7 @@ import yaml
 from grader.cuda.native import INCLUDE
 from grader.cuda.runtime.context import HANDLERS
 from grader.cuda.runtime.errors import CudaError
+from grader.cuda.wheels import header_folders
 from grader.paths import PACKAGE, TEMPLATES
 
 HERE = Path(__file__).parent
@@ -37,7 +38,7 @@ def test_every_case_was_observed(program):
 def test_the_header_and_the_runtime_agree():
     forwarded = set(re.findall(r"^cudaError_t (\w+)\(", (INCLUDE / "cuda_runtime_api.h").read_text(), re.M))
     assert forwarded == HANDLERS.keys() - {"launch"}
-    codes = dict(re.findall(r"X\((cudaError\w+), (\d+),", (INCLUDE / "driver_types.h").read_text()))
+    codes = dict(re.findall(r"(cudaError\w+) += +(\d+)", (header_folders()[0] / "driver_types.h").read_text()))
     assert all(int(codes[error.full_name]) == error for error in CudaError if error)
 
 

@@ -11,14 +11,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.cache import fingerprint, made_once
-from grader.cuda.native import INCLUDE
+from grader.cuda.native import INCLUDE, include_options
 from grader.errors import UsageError
 from grader.paths import cache_folder
 from grader.sandbox import Limits
 
 PRELUDES = Path(__file__).parent / "include"
 LIMITS = Limits(cpu_seconds=20, may_spawn=True)
-COMMON_FLAGS = ("-O0", "-g1", "-fPIC", "-fno-omit-frame-pointer", f"-I{INCLUDE}")
+_COMMON_FLAGS = ("-O0", "-g1", "-fPIC", "-fno-omit-frame-pointer")
 # -fpermissive admits the C habits that early nvcc accepted. diagnostics/logs.py refuses the rest of what it admits.
 _CXX_FLAGS = ("-std=gnu++17", "-fpermissive", "-Wno-narrowing", "-Wno-write-strings", "-Wno-register")
 _LINKED_FIRST = ("crti.o", "crtbeginS.o")
@@ -37,6 +37,7 @@ class Toolchain(Struct, frozen=True):
 
     version: str
     includes: tuple[Path, ...]  # the folders of the system's headers
+    c_flags: tuple[str, ...]
     cxx_flags: tuple[str, ...]
     linker: str
 
@@ -54,7 +55,8 @@ def toolchain() -> Toolchain:
     return Toolchain(
         version=version[0].removeprefix("gcc version "),
         includes=tuple(Path(line.strip()) for line in searched.splitlines() if line.strip()),
-        cxx_flags=(*COMMON_FLAGS, *_CXX_FLAGS, *lenient),
+        c_flags=(*_COMMON_FLAGS, *include_options(), "-std=gnu11"),
+        cxx_flags=(*_COMMON_FLAGS, *include_options(), *_CXX_FLAGS, *lenient),
         linker=shutil.which("ld.gold") or "ld",  # gold is several times faster at this size
     )
 

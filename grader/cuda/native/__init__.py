@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.cache import fingerprint, made_once
+from grader.cuda.wheels import header_folders
 from grader.errors import UsageError
 from grader.paths import cache_folder
 
@@ -20,8 +21,15 @@ _FLAGS = ("-std=gnu++17", "-O1", "-fPIC", "-fno-exceptions", "-fasynchronous-unw
 
 
 class Native(Struct, frozen=True):
+    """The paths of what is built."""
+
     loader: Path
     library: Path  # to link a host side against
+
+
+def include_options() -> list[str]:
+    """Returns the options with which g++ finds our headers, and after them NVIDIA's."""
+    return [f"-I{INCLUDE}", *(f"-isystem{folder}" for folder in header_folders())]
 
 
 def built() -> Native:
@@ -48,8 +56,8 @@ def _build(staged: Path, home: Path) -> None:
 
 
 def _compile(folder: Path, *jobs: list[str]) -> None:
-    """Side by side, since the first grading on a machine waits for these."""
-    commands = [["g++", *_FLAGS, f"-I{INCLUDE}", *arguments, "-ldl", "-lpthread"] for arguments in jobs]
+    """Runs g++ for each job, side by side, since the first grading on a machine waits for these."""
+    commands = [["g++", *_FLAGS, *include_options(), *arguments, "-ldl", "-lpthread"] for arguments in jobs]
     try:
         compilers = [subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE) for command in commands]
     except FileNotFoundError:

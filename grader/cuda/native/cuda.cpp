@@ -46,23 +46,6 @@ void send_launch(const Argument* arguments, size_t count)
 
 }  // namespace mmgrade
 
-// The runtime gives every attribute by its number, so that only the header knows how the struct is laid out.
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device)
-{
-    if (!properties) return (cudaError_t)mmgrade::send(__func__);
-    cudaDeviceProp found = {};
-    int attributes[128] = {};
-    auto error = (cudaError_t)mmgrade::send(__func__, found.name, &found.totalGlobalMem, attributes, device);
-#define FILL(type, field, attribute, code) found.field = attributes[code];
-    MMGRADE_PROPERTIES(FILL)
-    for (int axis = 0; axis < 3; ++axis) {
-        found.maxThreadsDim[axis] = attributes[cudaDevAttrMaxBlockDimX + axis];
-        found.maxGridSize[axis] = attributes[cudaDevAttrMaxGridDimX + axis];
-    }
-    if (found.name[0]) *properties = found;
-    return error;
-}
-
 // A host function runs at once, after the work before it in its stream: one of the orders that CUDA allows.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data)
 {
@@ -76,18 +59,4 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t func
     auto error = (cudaError_t)mmgrade::send(__func__, stream);
     function(stream, error, data);
     return error;
-}
-
-const char* cudaGetErrorName(cudaError_t error)
-{
-#define NAME(name, code, text) if (error == code) return #name;
-    MMGRADE_ERRORS(NAME)
-    return "unrecognized error code";
-}
-
-const char* cudaGetErrorString(cudaError_t error)
-{
-#define TEXT(name, code, text) if (error == code) return text;
-    MMGRADE_ERRORS(TEXT)
-    return "unrecognized error code";
 }

@@ -1,4 +1,4 @@
-// What cutil.h declares.
+// What cutil.h declares, and the parts of it that the helpers of the samples use too.
 #include "cutil.h"
 
 #include <unistd.h>
@@ -63,7 +63,10 @@ double milliseconds()
     return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
 }
 
-// The text after "=", "" if the option has none, or null if it is not there.
+}  // namespace
+
+namespace mmgrade {
+
 const char* option(int argc, const char** argv, const char* name)
 {
     const size_t length = strlen(name);
@@ -76,14 +79,23 @@ const char* option(int argc, const char** argv, const char* name)
     return nullptr;
 }
 
-}  // namespace
+char* find_file(const char* name)
+{
+    char* path = nullptr;
+    if (access(name, R_OK) == 0) return strdup(name);
+    return asprintf(&path, "data/%s", name) > 0 && access(path, R_OK) == 0 ? path : nullptr;
+}
 
-bool mmgrade::complain(cudaError_t error, const char* what, const char* file, int line)
+bool complain(cudaError_t error, const char* what, const char* file, int line)
 {
     if (error)
         fprintf(stderr, "CUDA error at %s:%d: %s: %s\n", file, line, what ? what : "", cudaGetErrorString(error));
     return error;
 }
+
+}  // namespace mmgrade
+
+using mmgrade::option;
 
 CUTBoolean cutReadFilef(const char* path, float** data, unsigned* count, bool)
 { return read_numbers(path, "%f", data, count); }
@@ -104,12 +116,7 @@ CUTBoolean cutWriteFilei(const char* path, const int* data, unsigned count, bool
 CUTBoolean cutWriteFileui(const char* path, const unsigned* data, unsigned count, bool)
 { return write_numbers(path, "%u ", data, count, 0); }
 
-char* cutFindFilePath(const char* name, const char*)
-{
-    char* path = nullptr;
-    if (access(name, R_OK) == 0) return strdup(name);
-    return asprintf(&path, "data/%s", name) > 0 && access(path, R_OK) == 0 ? path : nullptr;
-}
+char* cutFindFilePath(const char* name, const char*) { return mmgrade::find_file(name); }
 
 void cutFree(void* data) { free(data); }
 

@@ -48,6 +48,16 @@ float* read_raw(const char* path, int& rows, int& columns)
     return data;
 }
 
+template <class T> void write_raw(const char* path, const T* data, int rows, int columns)
+{
+    FILE* file = fopen(path, "w");
+    if (!file) refuse(path, "cannot be written");
+    fprintf(file, "%d %d\n", rows, columns);
+    for (long i = 0; i < (long)rows * columns; ++i)
+        fprintf(file, "%.9g%c", (double)data[i], (i + 1) % columns ? ' ' : '\n');
+    fclose(file);
+}
+
 bool matches(const char* path, const float* data, int rows, int columns)
 {
     int expected_rows, expected_columns;
@@ -82,10 +92,14 @@ wbArg_t wbArg_read(int argc, char** argv)
     return arguments;
 }
 
-void* wbImport(const char* path, int* rows, int* columns)
+void* wbImport(const char* path, int* rows, int* columns, const char* type)
 {
     int height, width;
     float* data = read_raw(path, height, width);
+    for (long i = 0; strcmp(type, "Real") && i < (long)height * width; ++i) {
+        const int whole = (int)data[i];
+        memcpy(data + i, &whole, sizeof whole);
+    }
     if (rows) *rows = height;
     if (columns) *columns = width;
     for (int position = 0; inputs[position]; ++position)
@@ -93,22 +107,25 @@ void* wbImport(const char* path, int* rows, int* columns)
     return data;
 }
 
-void* wbImport(const char* path, int* count)
+void* wbImport(const char* path, int* count, const char* type)
 {
     int columns;
-    void* data = wbImport(path, count, &columns);
+    void* data = wbImport(path, count, &columns, type);
     if (*count == 1) *count = columns;
     return data;
 }
 
-void wbExport(const char* path, const float* data, int rows, int columns)
+int wbImport_flag(const char* path)
 {
-    FILE* file = fopen(path, "w");
-    if (!file) refuse(path, "cannot be written");
-    fprintf(file, "%d %d\n", rows, columns);
-    for (long i = 0; i < (long)rows * columns; ++i) fprintf(file, "%.9g%c", data[i], (i + 1) % columns ? ' ' : '\n');
+    int flag = 0;
+    FILE* file = fopen(path, "r");
+    if (!file || fscanf(file, "%d", &flag) != 1) refuse(path, "does not hold a number");
     fclose(file);
+    return flag;
 }
+
+void wbExport(const char* path, const float* data, int rows, int columns) { write_raw(path, data, rows, columns); }
+void wbExport(const char* path, const int* data, int rows, int columns) { write_raw(path, data, rows, columns); }
 
 wbBool wbSolution(wbArg_t arguments, const void* data, int rows, int columns)
 {

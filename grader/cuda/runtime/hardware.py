@@ -30,7 +30,7 @@ _THREADS_PER_SM = 1536
 _BLOCKS_PER_SM = 16
 _SHARED_PER_SM = 100 * 1024
 
-# By their number in grader/cuda/native/include/mmgrade_properties.h. Any other is 0.
+# By their number in CUDA's `cudaDeviceAttr`. Any other is 0.
 ATTRIBUTES = {
     1: MAX_THREADS,
     **dict(enumerate(MAX_BLOCK + MAX_GRID, start=2)),

@@ -61,7 +61,7 @@ def device_text(declarations: Sequence[TopLevelDeclaration], headers: Collection
     tokens = [_without_unknown_unroll_count(token, words) for token in tokens]
     wanted = [header for header in headers if includes.is_for_device(header) and _is_used(header, words)]
     if "mma.h" in headers and "mma.h" not in wanted:
-        wanted.append("cuda_fp16.h")
+        wanted += includes.number_headers(words)
     uses_std = "std" in sides.words_in(each for each in declarations if not sides.is_using_directive(each))
     preludes = _prelude("device.h") + (_prelude("device_std.h") if uses_std else "")
     return "".join(f"#include <{header}>\n" for header in wanted) + preludes + render(tokens)

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from grader.cuda.compiler.nvrtc.binding import wheel_folders
 from grader.cuda.compiler.tokens import COMMENT
+from grader.cuda.wheels import header_folders
 
 _UNKNOWN_NAME = re.compile(
     r"'(?P<a>\w+)' (?:was not declared|has not been declared|does not name a type|is not a member of 'cuda)"
@@ -37,5 +37,5 @@ def is_our_gap(message: str) -> bool:
 
 @cache
 def _real_names() -> frozenset[str]:
-    text = "".join((wheel_folders()[0] / name).read_text(encoding="latin-1") for name in _LISTS + _VECTORS)
+    text = "".join((header_folders()[0] / name).read_text(encoding="latin-1") for name in _LISTS + _VECTORS)
     return frozenset(re.findall(r"\w+", re.sub(COMMENT, " ", text)))

@@ -2,21 +2,21 @@
 
 from collections.abc import Collection
 
-from grader.cuda.compiler.nvrtc.binding import wheel_folders
 from grader.cuda.compiler.source import includes
 from grader.cuda.compiler.source.units import TranslationUnit
 from grader.cuda.compiler.toolchain import PRELUDES
 
 _STREAM_HEADERS = {"iostream", "fstream", "sstream", "helper_cuda.h", "helper_functions.h"}
+_ONLY_FOR_KERNELS = ("mma.h", "cuda_pipeline", "cuda_awbarrier")
 
 
 def prelude_for(unit: TranslationUnit) -> str | None:
     """Returns the precompiled header that is read before the unit, as nvcc reads cuda_runtime.h before a .cu file."""
     if "wb.h" in unit.includes:
         return "labs.h"
-    if not _STREAM_HEADERS.isdisjoint(unit.includes):
-        return "streams.h"
-    return "plain.h" if unit.is_cuda or any(each.space_specifiers for each in unit.declarations) else None
+    if not unit.is_cuda and not any(each.space_specifiers for each in unit.declarations):
+        return None
+    return "plain.h" if _STREAM_HEADERS.isdisjoint(unit.includes) else "streams.h"
 
 
 def include_lines(header: str, words: Collection[str]) -> list[str]:
@@ -24,9 +24,11 @@ def include_lines(header: str, words: Collection[str]) -> list[str]:
     origin = includes.origin(header)
     if origin != "wheels":
         return [f"#include <{header}>"] if origin in ("ours", "system") else []
-    paths = [PRELUDES / "host_names.h"]
-    if header == "cuda_bf16.h":
-        paths.append(PRELUDES / "host_bf16.h")
-    elif header in ("math_constants.h", "cuComplex.h"):
-        paths.append(wheel_folders()[0] / header)
-    return [f'#include "{path}"' for path in paths]
+    # NVIDIA's headers take g++ longer than a whole lab does, so it reads only those that host code uses.
+    if header.startswith("cuda/"):
+        needed = [header] if "cuda" in words else []
+    elif header.startswith(_ONLY_FOR_KERNELS):
+        needed = includes.number_headers(words) if header == "mma.h" else []
+    else:
+        needed = [header]
+    return [f'#include "{PRELUDES / "host_names.h"}"', *(f"#include <{name}>" for name in needed)]

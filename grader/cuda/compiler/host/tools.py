@@ -14,8 +14,8 @@ from grader.cuda.compiler.artefacts import Diagnostic
 from grader.cuda.compiler.confined import run_tool
 from grader.cuda.compiler.diagnostics import has_failed, limit_reached
 from grader.cuda.compiler.diagnostics.logs import read_gcc_log
-from grader.cuda.compiler.nvrtc.binding import wheel_folders
-from grader.cuda.compiler.toolchain import COMMON_FLAGS, BuildError, link_inputs, precompiled, toolchain
+from grader.cuda.compiler.toolchain import BuildError, link_inputs, precompiled, toolchain
+from grader.cuda.wheels import header_folders
 from grader.sandbox import Finished
 
 _PLAIN_MESSAGES = ("-fno-diagnostics-show-caret", "-fmax-errors=20", "-ftemplate-backtrace-limit=4")
@@ -74,8 +74,8 @@ def _run_compiler(text: str, is_c: bool, prelude: str | None, output: Path) -> F
     folder, source = output.parent, output.with_name("unit.txt")
     source.write_text(text, encoding="utf-8", errors="replace")
     output.unlink()  # the sandbox may run as another user, who could not write to our file
-    options = ["-x", "c", "-std=gnu11", *COMMON_FLAGS] if is_c else ["-x", "c++", *toolchain().cxx_flags]
-    readable = [wheel_folders()[0]]
+    options = ["-x", "c", *toolchain().c_flags] if is_c else ["-x", "c++", *toolchain().cxx_flags]
+    readable = [header_folders()[0]]
     if prelude and not is_c:
         options += ["-include", str(precompiled(prelude))]
         readable.append(precompiled(prelude).parent)

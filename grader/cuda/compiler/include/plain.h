@@ -2,6 +2,8 @@
 
 // Leaves out std::cyl_bessel_j and its kin. g++ instantiates their helpers anew in every file, which takes longer
 // than a student's whole program.
-#define _GLIBCXX_BITS_SPECFUN_H
+#include <bits/c++config.h>
+#undef _GLIBCXX_USE_STD_SPEC_FUNCS
+#define _GLIBCXX_USE_STD_SPEC_FUNCS 0
 
 #include <cuda_runtime.h>

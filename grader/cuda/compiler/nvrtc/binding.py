@@ -4,15 +4,13 @@ CuPy's public `compile_using_nvrtc` asks the driver for the GPU's architecture, 
 """
 
 import ctypes
-import importlib.util
 from functools import cache
-from pathlib import Path
 
 from msgspec import Struct
 
 from grader.cuda.compiler.nvrtc import ARCHITECTURE
 from grader.cuda.ptx import KernelEntry
-from grader.errors import UsageError
+from grader.cuda.wheels import header_folders, wheel_folder
 
 
 class NvrtcJob(Struct, frozen=True):
@@ -40,19 +38,9 @@ class NvrtcResult(Struct, frozen=True):
 
 
 @cache
-def wheel_folders() -> tuple[Path, Path]:
-    """Returns the two folders of CUDA's own headers, in NVIDIA's wheels. A toolkit on this machine is never read."""
-    spec = importlib.util.find_spec("nvidia")
-    for location in (spec and spec.submodule_search_locations) or ():
-        if (folder := Path(location) / "cu13" / "include").is_dir():
-            return folder, folder / "cccl"
-    raise UsageError("NVIDIA's CUDA 13 wheels are not installed. `mmgrade doctor` says how to get them.")
-
-
-@cache
 def load_library() -> None:
     """Loads the wheel's NVRTC, for CuPy to use. Its own search skips PYTHONPATH, and may find a toolkit's."""
-    folder = wheel_folders()[0].parent / "lib"
+    folder = wheel_folder() / "lib"
     for library in (*folder.glob("libnvrtc-builtins.so.*"), folder / "libnvrtc.so.13"):  # it asks for the first by name
         ctypes.CDLL(str(library))
 
@@ -64,7 +52,7 @@ def run_nvrtc(job: NvrtcJob) -> NvrtcResult:
     load_library()
     # With its cache on, NVRTC starts the driver wherever there is one.
     options = [f"-arch=compute_{job.architecture}", "-std=c++17", "-no-cache", "-G" if job.debug else "-lineinfo"]
-    options += [f"-I{folder}" for folder in wheel_folders()] + ["-minimal"] * job.minimal
+    options += [f"-I{folder}" for folder in header_folders()] + ["-minimal"] * job.minimal
     program = nvrtc.createProgram(job.source, "kernel.cu", [], [])
     try:
         for expression in job.expressions:

@@ -23,8 +23,9 @@ from typing import NoReturn
 import msgspec
 
 from grader import sandbox
-from grader.cuda.compiler.nvrtc.binding import NvrtcJob, NvrtcResult, load_library, run_nvrtc, wheel_folders
+from grader.cuda.compiler.nvrtc.binding import NvrtcJob, NvrtcResult, load_library, run_nvrtc
 from grader.cuda.ptx import kernel_entries, parse_module
+from grader.cuda.wheels import header_folders
 from grader.sandbox.toolchain import confining_library, toolchain
 
 _MAX_OUTPUT_BYTES = 16 << 20
@@ -34,7 +35,7 @@ _OUR_FAILURE = 70
 def serve(control: socket.socket) -> None:
     """Starts a worker for each request, until the socket closes."""
     _load_nvrtc()
-    confining_library(), toolchain(), wheel_folders()  # cached here, or each worker would look for them again
+    confining_library(), toolchain(), header_folders()  # cached here, or each worker would look for them again
     workers: dict[int, tuple[int, int]] = {}  # by the pipe that closes when it ends: its pid and its status socket
     while True:
         for ready in select.select([control.fileno(), *workers], [], [])[0]:
@@ -86,7 +87,7 @@ def _work(request: bytes, jobs: int, alive: int) -> NoReturn:
     try:
         folder, limits = msgspec.msgpack.decode(request, type=tuple[bytes, sandbox.Limits])
         library, connection = ctypes.CDLL("libstdc++.so.6"), Connection(jobs)
-        policy = sandbox.Policy(Path(os.fsdecode(folder)), wheel_folders()[:1], limits)
+        policy = sandbox.Policy(Path(os.fsdecode(folder)), header_folders()[:1], limits)
         sandbox.confine(policy, keep_fds=[jobs, alive, 2])
         while True:
             job = msgspec.msgpack.decode(connection.recv_bytes(), type=NvrtcJob)

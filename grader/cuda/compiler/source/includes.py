@@ -2,27 +2,40 @@
 
 import posixpath
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal
 
 from grader.cuda.compiler.budget import spend
-from grader.cuda.compiler.nvrtc.binding import wheel_folders
 from grader.cuda.compiler.source.tree import SourceTree
 from grader.cuda.compiler.toolchain import toolchain
 from grader.cuda.native import INCLUDE
+from grader.cuda.wheels import header_folders
 
 # "wheels" are NVIDIA's own headers. "lacking" are real ones that we cannot build, and "unknown" ones do not exist.
 HeaderOrigin = Literal["ours", "wheels", "system", "lacking", "unknown"]
 
+# Students give these names to headers of their own too. Copies of NVIDIA's are dropped when an upload is read.
+_COMMON_NAMES = {"helper_functions.h", "helper_string.h", "helper_timer.h", "helper_image.h"}
 _HEADER_NAME = re.compile(r"[\w+-]{1,99}(/[\w+-]{1,99}){0,4}(\.\w{1,9})?")
 _READ_BY_NVRTC = re.compile(
-    r"(math_constants|cuComplex|cuda_(fp16|bf16|pipeline(_primitives)?|awbarrier(_primitives)?)|mma)\.h"
+    r"(math_constants|cuComplex|cuda_(fp16|bf16|fp8|pipeline(_primitives)?|awbarrier(_primitives)?)|mma)\.h"
     r"|cooperative_groups(/\w{1,40})?\.h|cuda/[\w/]{1,40}"
 )
+# Other names, present and past, for a header of ours or a part of it.
+_ALIASES = {
+    "cuda_runtime.h": re.compile(
+        r"(crt/)?((builtin|device|driver|vector|texture|surface|library)_types|host_(defines|config)|sm_\d+_\w+"
+        r"|(vector|driver|common|device|device_atomic|device_double|math|texture_fetch|texture_indirect)_functions"
+        r"|device_launch_parameters|channel_descriptor|cuda_(device_runtime|profiler)_api|cuda_texture_types)\.h"
+    ),
+    "cutil_inline.h": re.compile(r"cutil_inline_runtime\.h"),
+    "nvtx3/nvToolsExt.h": re.compile(r"(nvtx3/)?nvtoolsext(cudart)?\.h"),
+}
 _OTHER_LIBRARIES = re.compile(
     r"(thrust|cub|cutlass|cute|nvtx3|gl|opencv2?|boost|eigen|torch|aten|pybind11|gtest|cuda)/.*"
     r"|(cu(blas|dnn|fft|rand|solver|sparse|til|da)|npp|nvml|nvtools|nccl|helper_|shr|sdk|mkl|cblas|mpi)\w*\.h"
-    r"|(windows|conio|tchar|io|process|direct|intrin|stdafx)\.h"
+    r"|(windows|conio|tchar|io|process|direct|intrin|stdafx|exception)\.h"
 )
 
 
@@ -33,7 +46,7 @@ def origin(name: str) -> HeaderOrigin:
         return "unknown"  # above all, no path that leads out of the folders asked about
     if (INCLUDE / name).is_file():
         return "ours"
-    if is_for_device(name):
+    if is_for_device(name) or name == "cuda.h":
         return "wheels"
     if _is_in_wheels(name) or _OTHER_LIBRARIES.fullmatch(name.lower()):
         return "lacking"
@@ -45,8 +58,14 @@ def is_for_device(name: str) -> bool:
     return bool(_READ_BY_NVRTC.fullmatch(name)) and _is_in_wheels(name)
 
 
+def number_headers(words: Collection[str]) -> list[str]:
+    """Returns the headers of the 16-bit types that these words may name. <mma.h> brings both."""
+    headers = {"cuda_fp16.h": "half", "cuda_bf16.h": "bfloat16"}
+    return [header for header, type_name in headers.items() if any(type_name in word for word in words)]
+
+
 def _is_in_wheels(name: str) -> bool:
-    return any((folder / name).is_file() for folder in wheel_folders())
+    return any((folder / name).is_file() for folder in header_folders())
 
 
 def normalised(name: str) -> str:
@@ -58,7 +77,7 @@ def normalised(name: str) -> str:
 def find_file(name: str, is_quoted: bool, includer: str, tree: SourceTree) -> str | None:
     """Returns the student's file that an #include names. Their copy of a header such as wb.h gives way to ours."""
     base = posixpath.basename(name).lower()
-    if origin(base) == "ours":
+    if origin(base) == "ours" and base not in _COMMON_NAMES:
         return None
     beside = posixpath.dirname(includer)
     if is_quoted:
@@ -79,4 +98,8 @@ def find_file(name: str, is_quoted: bool, includer: str, tree: SourceTree) -> st
 def library_header(name: str) -> str:
     """Returns the name to look a library's header up by: `../common/inc/helper_cuda.h` gives `helper_cuda.h`."""
     base = posixpath.basename(name).lower()
-    return base if origin(name) in ("unknown", "lacking") and origin(base) == "ours" else name
+    if origin(name) not in ("unknown", "lacking"):
+        return name
+    if origin(base) in ("ours", "wheels"):
+        return base
+    return next((header for header, aliases in _ALIASES.items() if aliases.fullmatch(name.lower())), name)

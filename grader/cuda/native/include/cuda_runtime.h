@@ -10,12 +10,20 @@
 #include <string.h>
 #include <time.h>
 
+// Under nvcc these come too, the first of them with std::min and std::max, and programs rely on that.
+#include <bits/stl_algobase.h>
+#include <limits>
 #include <new>
+#include <type_traits>
+#include <utility>
 
 #include "cuda_runtime_api.h"
-#include "device_launch_parameters.h"
-#include "host_defines.h"
-#include "math_functions.h"
+#include "mmgrade_math.h"
+
+// Declared and never defined: a function for both sides may name them, and host code that uses them does not link.
+extern const uint3 threadIdx, blockIdx;
+extern const dim3 blockDim, gridDim;
+extern const int warpSize;
 
 namespace mmgrade {
 
@@ -52,6 +60,16 @@ template <class T> cudaError_t cudaHostGetDevicePointer(T** pointer, void* host,
 { return cudaHostGetDevicePointer((void**)pointer, host, flags); }
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags)
 { return cudaEventCreateWithFlags(event, flags); }
+
+// There is one device, with the default settings.
+inline cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream = 0, unsigned = 0)
+{ return cudaEventRecord(event, stream); }
+inline cudaError_t cudaDeviceCanAccessPeer(int* can, int, int) { return *can = 0, cudaSuccess; }
+inline cudaError_t cudaGetDeviceFlags(unsigned* flags) { return *flags = cudaDeviceMapHost, cudaSuccess; }
+inline cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* config)
+{ return *config = cudaFuncCachePreferNone, cudaSuccess; }
+inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config)
+{ return *config = cudaSharedMemBankSizeFourByte, cudaSuccess; }
 
 // CUDA 13 names a location where earlier versions took a device's number. Both are accepted.
 inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation place, unsigned,

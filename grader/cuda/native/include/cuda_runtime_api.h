@@ -1,8 +1,7 @@
 // The calls of the CUDA runtime. To add one, add a line here and a handler of the same name in grader/cuda/runtime/.
 #pragma once
 
-#include "driver_types.h"
-#include "vector_types.h"
+#include "mmgrade_types.h"
 
 // To a student's code these are declarations. The forwarding library defines the macro to give each one its body.
 #ifndef MMGRADE_SEND

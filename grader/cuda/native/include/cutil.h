@@ -1,7 +1,7 @@
 // The utility library of the CUDA SDK up to version 4, which the course's first skeleton uses.
 #pragma once
 
-#include "cuda_runtime.h"
+#include "mmgrade_checks.h"
 
 enum CUTBoolean { CUTFalse, CUTTrue };
 
@@ -40,13 +40,6 @@ CUTBoolean cutGetCmdLineArgumenti(int argc, const char** argv, const char* name,
 CUTBoolean cutGetCmdLineArgumentf(int argc, const char** argv, const char* name, float* value);
 CUTBoolean cutGetCmdLineArgumentstr(int argc, const char** argv, const char* name, char** value);
 }
-
-namespace mmgrade {
-
-// Prints a failure, and says whether there was one.
-bool complain(cudaError_t error, const char* what, const char* file, int line);
-
-}  // namespace mmgrade
 
 // Some releases of these ignored a failure and others exited. We print it and go on, so code written for either runs.
 #define CUDA_SAFE_CALL(call) { ::mmgrade::complain(call, #call, __FILE__, __LINE__); }

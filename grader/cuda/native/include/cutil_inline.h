@@ -1,10 +1,9 @@
 // The error checks that the CUDA SDK added to cutil.h in version 2. Each one exits on a failure.
 #pragma once
 
-#include "cutil.h"
+#include <cuda.h>
 
-#define MMGRADE_OR_EXIT(error, what) \
-    (::mmgrade::complain(error, what, __FILE__, __LINE__) ? exit(EXIT_FAILURE) : (void)0)
+#include "cutil.h"
 
 #define cutilSafeCall(call) MMGRADE_OR_EXIT(call, #call)
 #define cutilSafeCallNoSync(call) MMGRADE_OR_EXIT(call, #call)

@@ -3,19 +3,29 @@
 
 #include <sys/time.h>
 
-#include "cutil.h"
+#include <ctime>
+#include <iostream>
+#include <vector>
 
 class StopWatchInterface {
 public:
-    StopWatchInterface() { cutCreateTimer(&timer); }
-    void start() { cutStartTimer(timer); }
-    void stop() { cutStopTimer(timer); }
-    void reset() { cutResetTimer(timer); }
-    float getTime() { return cutGetTimerValue(timer); }
-    float getAverageTime() { return cutGetAverageTimerValue(timer); }
+    void start() { since = now(), running = true; }
+    void stop() { total = getTime(), running = false, ++laps; }
+    void reset() { total = laps = 0, since = now(); }
+    float getTime() { return total + (running ? now() - since : 0); }
+    float getAverageTime() { return laps ? total / laps : 0; }
 
 private:
-    unsigned timer;
+    static double now()
+    {
+        timespec time;
+        clock_gettime(CLOCK_MONOTONIC, &time);
+        return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
+    }
+
+    double total = 0, since = 0;
+    int laps = 0;
+    bool running = false;
 };
 typedef StopWatchInterface StopWatchLinux;
 

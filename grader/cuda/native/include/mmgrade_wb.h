@@ -2,6 +2,7 @@
 #pragma once
 
 typedef bool wbBool;
+typedef char wbChar_t;
 typedef float wbReal_t;
 
 struct wbArg_t {
@@ -11,8 +12,13 @@ struct wbArg_t {
 };
 
 wbArg_t wbArg_read(int argc, char** argv);
-void* wbImport(const char* path, int* rows, int* columns);
-void* wbImport(const char* path, int* count);
+inline void wbArg_delete(wbArg_t) {}
+
+// `type` is "Real" for floats, or "Integer".
+void* wbImport(const char* path, int* rows, int* columns, const char* type = "Real");
+void* wbImport(const char* path, int* count, const char* type = "Real");
+int wbImport_flag(const char* path);
+void wbExport(const char* path, const int* data, int rows, int columns = 1);
 void wbExport(const char* path, const float* data, int rows, int columns = 1);
 wbBool wbSolution(wbArg_t arguments, const void* data, int rows, int columns = 1);
 

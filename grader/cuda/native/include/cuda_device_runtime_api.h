@@ -1,4 +1,0 @@
-// All that host code uses of this header is in cuda_runtime.h.
-#pragma once
-
-#include "cuda_runtime.h"

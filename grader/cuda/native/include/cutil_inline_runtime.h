@@ -1,4 +1,0 @@
-// Part of cutil_inline.h.
-#pragma once
-
-#include "cutil_inline.h"

@@ -1,0 +1,18 @@
+// OpenMP with one thread. Its pragmas are ignored, so a parallel loop runs in order and always gives the same result.
+#pragma once
+
+#include <time.h>
+
+static inline double omp_get_wtime()
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+static inline void omp_set_num_threads(int value) { (void)value; }
+static inline void omp_set_dynamic(int value) { (void)value; }
+static inline int omp_get_num_threads() { return 1; }
+static inline int omp_get_max_threads() { return 1; }
+static inline int omp_get_num_procs() { return 1; }
+static inline int omp_get_thread_num() { return 0; }
