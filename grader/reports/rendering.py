@@ -44,6 +44,8 @@ def inline(*names: str) -> InlineAsset:
 def _environment() -> "Environment":
     import jinja2
 
+    from grader.reports.template_cache import TemplateCache
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([PAGES, TEMPLATES / "web"]),
         autoescape=True,
@@ -52,8 +54,8 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    with suppress(OSError):  # compiling the templates takes far longer than filling them, but needs no cache
-        environment.bytecode_cache = jinja2.FileSystemBytecodeCache(str(cache_folder()), "page-%s.jinja")
+    with suppress(OSError):  # pages can be drawn without a cache
+        environment.bytecode_cache = TemplateCache(str(cache_folder()), "page-%s.jinja")
     environment.filters |= {
         "points": phrases.points,
         "counted": phrases.counted,

@@ -110,7 +110,8 @@ def _confined(reader: Reader, name: str, data: bytes) -> Document:
 
 
 def _packages() -> list[Path]:
-    return [Path(entry) for entry in sys.path if entry.endswith("-packages") and Path(entry).is_dir()]
+    """Returns the folders that packages are installed in. A module system puts them on PYTHONPATH, under any name."""
+    return [folder for folder in map(Path, sys.path) if folder.is_absolute() and any(folder.glob("*.dist-info"))]
 
 
 def _attempted(reader: Reader, name: str, data: bytes) -> Document:

@@ -3,7 +3,7 @@ import shutil
 import subprocess
 import sys
 
-from support import mmgrade, without
+from support import ROOT, mmgrade, without, write_files
 
 
 def test_a_machine_with_only_the_system_compiler_can_grade(tmp_path):
@@ -24,3 +24,13 @@ def test_without_landlock_it_says_whether_private_files_are_safe():
     command = [*without("Landlock"), sys.executable, "-m", "grader", "doctor"]
     said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "lacks Landlock; student code" in said and "read your private files" in said
+
+
+def test_a_second_cupy_in_the_same_folder_is_seen_and_one_elsewhere_is_not(tmp_path):
+    other = {"cupy_cuda12x-14.0.0.dist-info/METADATA": "Name: cupy-cuda12x\nVersion: 14.0.0\n"}
+    search_path = os.pathsep.join([str(write_files(tmp_path, other)), str(ROOT)])
+    settings = {"env": os.environ | {"PYTHONPATH": search_path, "PATH": ""}}  # with no compiler, no trial is built
+    assert "ok      NVRTC" in mmgrade("doctor", **settings).stdout
+    write_files(tmp_path, {"cupy_backends/__init__.py": ""})
+    said = mmgrade("doctor", **settings).stdout
+    assert "cupy-cuda12x and cupy-cuda13x clash" in said and "virtualenv" in said
