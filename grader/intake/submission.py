@@ -28,10 +28,15 @@ class Submission(Struct, frozen=True):
     refusal: str = ""
     origin: str = ""  # as `Upload.origin`
     defines: dict[str, str] = {}  # the student's own -D options, as far as the rubric allows them
+    part_defines: dict[str, dict[str, str]] = {}  # the same by graded part, as a Makefile may give each file its own
     # For each of the assignment's files that has versions that differ: their paths, with the graded one first.
     rivals: dict[str, tuple[str, ...]] = {}
     # The upload as it reads with each of the rivals chosen, without its documents. See `with_version`.
     alternatives: dict[str, "Submission"] = {}
+
+    def defines_for(self, part_id: str) -> dict[str, str]:
+        """Returns the student's -D options for one graded part."""
+        return self.part_defines.get(part_id, self.defines)
 
 
 def with_version(submission: Submission, path: str) -> Submission:

@@ -6,7 +6,7 @@ from packing import under, zipped
 
 from grader.intake import limits
 from grader.rubric.load import load_rubric
-from grader.rubric.schema import StudentDefines
+from grader.rubric.schema import GradedPart, StudentDefines
 
 BASE = load_rubric("mp1.1")
 MINE, OTHER = (f"__global__ void matmul() {{ int {name} = threadIdx.x; }}\n" for name in ("mine", "other"))
@@ -163,6 +163,15 @@ def test_student_defines(read, makefile, options, defines):
 )
 def test_a_define_that_is_not_certain_goes_to_review(read, makefile, options, reason):
     assert reason in read({"kernel.cu": MINE, "Makefile": makefile, "OPTIONS.txt": options}, rubric=DEFINES).code_doubt
+
+
+def test_each_graded_part_gets_the_options_of_its_own_rule(read):
+    parts = {id: GradedPart(code=rubric([f"{id}.cu"]).code) for id in ("k00", "k01")}
+    both = replace(DEFINES, code=replace(DEFINES.code, files=("k00.cu", "k01.cu")), parts=parts)
+    makefile = "k00.o: k00.cu\n\tnvcc -c $<\nk01.o: k01.cu\n\tnvcc -c $< -DTILE=32\n"
+    submission = read({"k00.cu": OTHER, "k01.cu": MINE, "Makefile": makefile}, rubric=both)
+    assert [submission.defines_for(id) for id in parts] == [{}, {"TILE": "32"}]
+    assert not submission.code_doubt
 
 
 def test_the_makefile_is_this_homework_s_or_else_the_starter_s(read):

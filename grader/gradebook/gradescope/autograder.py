@@ -20,12 +20,16 @@ from grader.totals import totalled
 
 
 class _GradescopeUser(Struct):
+    """One submitter, in submission_metadata.json."""
+
     email: str | None = None
     sid: str | int | None = None
     name: str | None = None
 
 
 class _GradescopeMetadata(Struct):
+    """The fields of submission_metadata.json that a late policy needs."""
+
     created_at: datetime | None = None
     users: list[_GradescopeUser] = []
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.intake import limits, names
 from grader.intake.limits import megabytes
 from grader.intake.reading import problems
-from grader.intake.reading.defines import DefinesFound, read_defines
+from grader.intake.reading.defines import read_defines
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.includes import IncludeFollower, is_toolkit_copy
 from grader.intake.reading.paths import folder_of, is_under
@@ -66,8 +66,6 @@ class CodeReader:
             cause = f"is larger than the limit of {megabytes(limits.ALL_SOURCES_BYTES)} for all source files"
             return CodeFound(problems.refused(submission, [UnreadFile("The solution", cause)]))
         sources = self._neighbours(texts, solution, follower, room) | starter | own_sources
-        allowed = code.student_defines
-        defines = read_defines(self._everything, solution, expected, allowed) if allowed else DefinesFound()
         found = [*problems.unread_problems(unread), *self._choice_problems(solution, submission)]
         found += [UploadProblem(review_reason=sentence("upload.doubt-unread", item=item)) for item in hiding[:1]]
         for path, name in follower.names.items():
@@ -76,11 +74,28 @@ class CodeReader:
             submission,
             sources=dict(sorted(sources.items())),
             from_starter=tuple(name for name in starter if name not in solution.chosen),
-            defines=defines.values,
             rivals={name: (solution.chosen[name].path, *others) for name, others in solution.rivals.items()},
         )
-        submission = problems.with_problems(submission, [*found, *problems.define_problems(defines)])
+        submission = self._with_defines(problems.with_problems(submission, found), solution)
         return CodeFound(submission, own_sources, solution.other_labs, solution.root)
+
+    def _with_defines(self, submission: Submission, solution: SolutionFiles) -> Submission:
+        """Fills in the student's -D options for each graded part, if the rubric allows any."""
+        expected, allowed = self._expected, self._expected.code.student_defines
+        if allowed is None:
+            return submission
+        parts = {id: ExpectedFiles(part.code, expected.student, {}) for id, part in expected.parts.items()}
+        found = {
+            id: read_defines(self._everything, solution, files, allowed)
+            for id, files in (parts or {"": expected}).items()
+        }
+        submission = replace(
+            submission,
+            defines={name: value for defines in found.values() for name, value in defines.values.items()},
+            part_defines={id: found[id].values for id in parts},
+        )
+        doubts = dict.fromkeys(problem for defines in found.values() for problem in problems.define_problems(defines))
+        return problems.with_problems(submission, list(doubts))
 
     def _choice_problems(self, solution: SolutionFiles, submission: Submission) -> list[UploadProblem]:
         """Returns the problems with the choice of files. Code in another language explains them all."""

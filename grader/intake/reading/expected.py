@@ -1,12 +1,13 @@
 """Matches the paths in an upload with the folder and the file names that the rubric declares."""
 
 import re
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from posixpath import basename, dirname, splitext
 
 from grader.intake import names
 from grader.intake.reading.paths import folder_of, folder_steps, lab_number, step_key
-from grader.rubric.schema import Code
+from grader.rubric.schema import Code, GradedPart
 
 # What Canvas, browsers and file managers add to a second file of the same name.
 _COPY_MARK = r"(-\d+|-[0-9a-f]{8}-[0-9a-f-]{27}| ?\(\d+\)| \d+|( -)?[ _]copy( \(?\d+\)?)?){0,3}"
@@ -28,8 +29,8 @@ def _namesakes(given: str, expected: tuple[str, ...]) -> tuple[str, ...]:
 class ExpectedFiles:
     """What the rubric expects to find in one student's upload, and where."""
 
-    def __init__(self, code: Code, student: str, has_parts: bool = False) -> None:
-        self.code, self.student, self.has_parts = code, student, has_parts
+    def __init__(self, code: Code, student: str, parts: Mapping[str, GradedPart]) -> None:
+        self.code, self.student, self.parts = code, student, parts
         self.required = tuple(filter(names.is_source, code.files))
         self.folder = names.clean_path(code.folder) if code.folder.strip("./\\") else ""
         everything = dict.fromkeys(filter(names.is_source, (*code.files, *code.units, *code.starter)))

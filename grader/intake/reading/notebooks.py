@@ -30,6 +30,7 @@ class _NotebookCell(Struct):
 
     @property
     def text(self) -> str:
+        """The cell's source as one string."""
         return "".join(self.source).replace("\r\n", "\n")
 
 

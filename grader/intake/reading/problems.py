@@ -6,12 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.intake import names
+from grader.intake.reading.candidates import NameMatch
 from grader.intake.reading.comments import swallowing_comments
 from grader.intake.reading.defines import DefinesFound
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.languages import find_other_language
 from grader.intake.reading.paths import folder_of, lab_numbers
-from grader.intake.reading.solution import NameMatch, SolutionFiles, same_text
+from grader.intake.reading.resemblance import same_text
+from grader.intake.reading.solution import SolutionFiles
 from grader.intake.submission import Submission
 from grader.intake.unpacking.unpack import UnreadFile
 from grader.records import Place

@@ -48,7 +48,7 @@ def read_upload(upload: Upload, rubric: Rubric, prefer: str | None = None) -> Su
 
     `prefer` is one of the paths in `Submission.rivals`: the version to grade.
     """
-    expected = ExpectedFiles(rubric.code, upload.student, bool(rubric.parts)) if rubric.code else None
+    expected = ExpectedFiles(rubric.code, upload.student, rubric.parts) if rubric.code else None
     try:
         unpacked = _unpack(upload, expected)
     except UploadTooLargeError as cause:

@@ -69,6 +69,8 @@ def _on_disk(path: str, status: os.stat_result) -> DownloadEntry:
 
 
 class _ZipIndex(NamedTuple):
+    """A zip's files by path, and the entries of each of its folders."""
+
     members: dict[str, ArchiveMember]
     folders: dict[str, set[DownloadEntry]]
 
