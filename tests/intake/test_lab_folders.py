@@ -46,6 +46,11 @@ def test_a_cuda_cell_is_a_one_file_lab(read, magic):
     assert (submission.sources["template.cu"].strip(), submission.code_doubt) == (LAB.strip(), "")
 
 
+def test_a_cell_that_was_saved_as_a_source_file_keeps_its_line_numbers(read):
+    pasted = f"!pip install nvcc4jupyter\r\n%load_ext nvcc4jupyter\r\n\r\n%%cuda\r\n{LAB}"
+    assert read({"template.cu": pasted}, rubric=LIBWB).sources == {"template.cu": "\n" * 4 + LAB}
+
+
 def test_a_file_that_a_notebook_writes_twice_has_rival_versions(read):
     cells = [f"%%writefile {KERNEL}\n{version[KERNEL]}" for version in (SHARED, GOOD)]
     submission = read({HOST: GOOD[HOST], "lab.ipynb": notebook(*cells)})

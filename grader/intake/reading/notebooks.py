@@ -17,6 +17,7 @@ from grader.text import decoded
 
 _MAGIC = re.compile(r"\s*%%(?P<magic>\w+)(?P<arguments>[^\n]*)\n?(?P<body>.*)", re.S)
 _ARGUMENT = re.compile(r""" "([^"]*)" | '([^']*)' | ([^\s=]+) """, re.X)
+_PASTED_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+(?:!|%\w|//).*+\n){0,20}+\s*+%%(?:cuda|cu|writefile)\b.*")
 _WRITES_A_FILE = ("writefile", "file")
 _COMPILES_CUDA = ("cuda", "cu", "cuda_group_save")
 PYTHON_CELLS = "cells.py"  # the other code cells, which are kept only to tell what the student used in place of CUDA
@@ -46,7 +47,7 @@ def with_notebooks_opened(unpacked: UnpackedUpload) -> UnpackedUpload:
     room = limits.NOTEBOOK_CELLS
     for path, data in unpacked.files.items():
         if not names.is_notebook(path):
-            opened.files[path] = data
+            opened.files[path] = _without_pasted_magics(data) if names.is_source(path) else data
             continue
         try:
             cells = msgspec.json.decode(decoded(data) or "", type=_Notebook).cells
@@ -59,6 +60,12 @@ def with_notebooks_opened(unpacked: UnpackedUpload) -> UnpackedUpload:
         else:
             opened.files |= {name: text.encode() for name, text in _contents(path, cells).items() if text.strip()}
     return opened
+
+
+def _without_pasted_magics(source: bytes) -> bytes:
+    """Blanks the notebook's own lines at the top of a cell that was saved as a source file. Line numbers stay."""
+    start = _PASTED_START.match(source)
+    return b"\n" * start[0].count(b"\n") + source[start.end() :] if start else source
 
 
 def _contents(path: str, cells: list[_NotebookCell]) -> dict[str, str]:
