@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 
@@ -16,3 +18,15 @@ def pytest_runtest_setup(item):
 @pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
 def device_kind(request):
     return request.param
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not kept for the whole run: Playwright holds an event loop open, which other tests must not inherit."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("needs chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -15,6 +15,7 @@ from grader.cli.grade import grade
 from grader.cli.gradescope import gradescope
 from grader.cli.review import review
 from grader.cli.run import RunCommand, run
+from grader.cli.serve import serve
 from grader.cli.starter import starter
 from grader.errors import UsageError
 from grader.paths import cache_folder
@@ -40,6 +41,7 @@ def mmgrade(version: Annotated[bool, _VERSION] = False) -> None:
 
 app.command()(check)
 app.command(cls=RunCommand)(run)
+app.command()(serve)
 app.command()(starter)
 app.command()(doctor)
 app.command()(grade)

@@ -6,11 +6,8 @@ from grader.reports.student_report import student_page
 from grader.reports.summary import StudentSummary, summarise
 from grader.reports.terminal import print_findings, print_result
 
-Row = StudentSummary  # its former name
-
 __all__ = [
     "ClassNotes",
-    "Row",
     "StudentSummary",
     "class_page",
     "grades_csv",

@@ -1,7 +1,7 @@
 """The student's page: chooses what it shows and what starts unfolded, and keeps it small whatever the upload holds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -52,9 +52,9 @@ class FindingView(Struct, frozen=True):
 
     finding: Finding
     listings: list[Listing]
-    parts: list[str]  # the titles of the graded parts that it was found in
-    lost: float
-    open: float  # points that it would cost, in criteria that await a person
+    parts: list[str] = []  # the titles of the graded parts that it was found in
+    lost: float = 0
+    open: float = 0  # points that it would cost, in criteria that await a person
 
 
 class EvidenceView(Struct, frozen=True):
@@ -73,22 +73,31 @@ class AnswerSpan(Struct, frozen=True):
     is_quoted: bool = False  # the mark rests on these words
 
 
-def student_page(result: Result) -> str:
-    """Returns report.html: one self-contained page with no script."""
-    page = _page(result, PAGE_LIMITS[0])
+def student_page(result: Result, template: str = "student.html") -> str:
+    """Returns the student's report. By default it is one self-contained page, with no script."""
+    page = _page(result, template, PAGE_LIMITS[0])
     for limits in PAGE_LIMITS[1:]:
         if len(page.encode()) <= MOST_BYTES:
             break
-        page = _page(_shortened(result, limits.characters), limits)
+        page = _page(_shortened(result, limits.characters), template, limits)
     return page
 
 
-def _page(result: Result, limits: PageLimits) -> str:
+def run_findings_html(findings: Sequence[Finding], sources: Mapping[str, str]) -> str:
+    """Returns the findings of a run as the report shows them. A run is not graded, so they have no costs."""
+    limits = PAGE_LIMITS[0]
+    views = [FindingView(finding, excerpts(finding, sources)) for finding in worst_first(findings)[: limits.findings]]
+    return render(
+        "findings.html", findings=views, finding_count=len(findings), limits=limits, id_prefix="run-", is_final=False
+    )
+
+
+def _page(result: Result, template: str, limits: PageLimits) -> str:
     findings = worst_first(result.findings)[: limits.findings]
     shortfall = shortfall_of(result)
     parts = result.parts or (PartDetails("", "", result.details, result.measured),)
     return render(
-        "student.html",
+        template,
         style=inline("base.css", "student.css"),
         result=result,
         limits=limits,
@@ -97,6 +106,10 @@ def _page(result: Result, limits: PageLimits) -> str:
         headline=headline(shortfall, result),
         titles=criterion_titles(result),
         findings=[_finding_view(finding, result, shortfall) for finding in findings],
+        finding_count=len(result.findings),
+        id_prefix="",
+        in_review={id for id, criterion in result.criteria.items() if criterion.status == "review"},
+        is_final=result.status == "graded" and not result.self_check,
         number_of=lambda finding: findings.index(finding) + 1 if finding in findings else None,
         answers=[(c, _answer_spans(c.answer, limits.characters)) for c in result.criteria.values() if c.answer],
         evidence=[_evidence_view(part, findings) for part in parts],

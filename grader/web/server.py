@@ -1,7 +1,9 @@
 """What both servers share: a FastAPI app with security headers and static files, and starting it with uvicorn."""
 
 import ipaddress
+import signal
 import socket
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -76,8 +78,9 @@ def create_app(loopback_only: bool = True) -> FastAPI:
 
 def listen(host: str, port: int) -> socket.socket:
     """Opens a listening socket, so that its address can be printed before the server starts. Port 0 takes any."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise UsageError(f"cannot listen on {host}, port {port}: {cause}.") from None
@@ -94,10 +97,10 @@ def run_app(app: FastAPI, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, server_header=False, ws="none", timeout_graceful_shutdown=3
     )
-    try:
+    # uvicorn raises the signal again once it has shut down. SIGTERM must then let our callers tidy up too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
-    except KeyboardInterrupt:  # uvicorn raises it again once it has shut down
-        return
 
 
 def is_loopback(host: str) -> bool:

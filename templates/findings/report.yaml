@@ -2,9 +2,9 @@
 
 headline: >
   {% set wait = "would await" if result.self_check else "awaits" if open == 1 else "await" %}
-  {% set is_lost = (lost | counted("point")) ~ (" is lost" if lost == 1 else " are lost") %}
+  {% set is_lost = (lost | number) ~ (" point is lost" if lost == 1 else " points are lost") %}
   {% if lost > 0 and open %}{{ is_lost }}, and {{ open | number }} {{ wait }} a person.
-  {% elif open %}{{ open | counted("point") }} {{ wait }} a person.
+  {% elif open %}{{ open | number }} {{ "point" if open == 1 else "points" }} {{ wait }} a person.
   {% elif lost > 0 %}{{ is_lost }}.
   {% elif result.self_check %}Your code loses no points.
   {% else %}No points are lost.{% endif %}

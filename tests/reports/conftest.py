@@ -1,20 +1,6 @@
-import shutil
-
 import pytest
 
 PHONE = {"width": 340, "height": 700}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """Not kept for the whole run: Playwright holds an event loop open, which other tests must not inherit."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("needs chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")

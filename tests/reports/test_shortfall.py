@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reports import examples
 
-from grader.reports.shortfall import shortfall_of
+from grader.reports.shortfall import headline, shortfall_of
 from grader.result import Adjustment, Cost, Criterion, Decision, Finding
 from grader.totals import rounded, section_of, status_of, totalled
 
@@ -61,3 +61,17 @@ def test_a_penalty_larger_than_the_score_is_partly_given_back():
         (6, "mistake 0"),
         (-3, "Given back, since no score is below zero"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("lost", "open", "said"),
+    [
+        (0.0, 0.0, "No points are lost."),
+        (1.0, 0.0, "1 point is lost."),
+        (0.0, 10.0, "10 points await a person."),
+        (10.0, 1.0, "10 points are lost, and 1 awaits a person."),
+    ],
+)
+def test_the_headline(lost, open, said):
+    result = result_of([Criterion("a", 20 - lost, 20, "partial"), Criterion("b", 20 - open, 20, "review")], [])
+    assert headline(shortfall_of(result), result) == said

@@ -1,0 +1,146 @@
+"""What a worker process does for each kind of request. Each task takes the raw request, and returns JSON as bytes."""
+
+import os
+import shlex
+import tempfile
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+from markupsafe import Markup
+
+from grader.errors import UsageError
+from grader.intake import Submission, names, read_path
+from grader.intake.limits import SOURCE_BYTES, UploadTooLargeError, megabytes
+from grader.intake.reading.read import whole_upload
+from grader.intake.unpacking.unpack import unpack
+from grader.records import DeviceKind
+from grader.reports.phrases import capitalised, clipped, title_of, worst_first
+from grader.reports.rendering import render
+from grader.reports.student_report import PAGE_LIMITS, run_findings_html, student_page
+from grader.result import Finding
+from grader.result_file import result_json
+from grader.rubric.schema import Rubric
+from grader.self_check import check_submission
+from grader.standalone import RunOptions, run_program, sources_of_upload
+from grader.text import decoded
+from grader.web.serve import limits
+from grader.web.serve.handout import Handout
+from grader.web.serve.limits import RefusalError
+from grader.web.serve.uploads import RequestBody, read_form, saved_as_archive
+
+LIMITS = PAGE_LIMITS[0]
+OUTPUT_CHARACTERS = 50_000
+MOST_WRITTEN_FILES = 5
+
+
+def warm_up(handout: Handout, device: DeviceKind) -> None:
+    """Checks the starter, which loads the compilers and templates before the first student has to wait for them."""
+    files = {name: text.encode() for name, text in handout.starter.items()}
+    student_page(check_submission(_submission(files, handout.rubric), handout.rubric, device))
+
+
+def check_for_api(rubric: Rubric, device: DeviceKind, body: RequestBody) -> bytes:
+    """Checks an upload, and returns its result.json."""
+    return result_json(check_submission(_submission(read_form(body).files, rubric), rubric, device))
+
+
+def check_for_page(rubric: Rubric, device: DeviceKind, body: RequestBody) -> bytes:
+    """Checks an upload, and returns its report with the lines that the editor should mark."""
+    result = check_submission(_submission(read_form(body).files, rubric), rubric, device)
+    return _for_page(student_page(result, "report.html"), result.findings, result.details.sources)
+
+
+def run_for_page(handout: Handout, device: DeviceKind, body: RequestBody) -> bytes:
+    """Runs the upload's own `main` beside its files and the public inputs, and returns what it printed and wrote."""
+    form = read_form(body)
+    try:
+        arguments = tuple(shlex.split(form.arguments.replace("\0", "")))
+    except ValueError as error:
+        raise RefusalError(400, f"The arguments cannot be read. {error}.") from None
+    try:
+        sources = sources_of_upload(_submission(form.files, handout.rubric), handout.rubric)
+    except UsageError as error:
+        raise RefusalError(400, f"Nothing was run: {error}") from None
+    with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
+        folder = Path(scratch)
+        _write_inputs(folder, handout, form.files)
+        given = set(folder.iterdir())
+        outcome = run_program(sources, RunOptions(folder, arguments, device))
+        written = {path.name: _start_of(path) for path in sorted(set(folder.iterdir()) - given)[:MOST_WRITTEN_FILES]}
+    html = render(
+        "serve-run.html",
+        outcome=outcome,
+        notes=(*sources.notes, *outcome.notes),
+        written=written,
+        findings=Markup(run_findings_html(outcome.findings, sources.files)),
+        most_characters=OUTPUT_CHARACTERS,
+    )
+    return _for_page(html, outcome.findings, sources.files)
+
+
+def open_for_page(body: RequestBody) -> bytes:
+    """Unpacks dropped files or an archive for the editor. Text comes back as text, and other files in base64."""
+    files = read_form(body).files
+    problems: list[str] = []
+    passed_over: list[str] = []
+    if has_archive := any(map(names.is_archive_name, files)):
+        with saved_as_archive(files) as path:
+            try:
+                unpacked = unpack(whole_upload(path).parts)
+            except UploadTooLargeError as cause:
+                raise RefusalError(413, f"The upload {cause}.") from None
+        files, passed_over = unpacked.files, unpacked.passed_over
+        problems = [f"{unread.path} {unread.cause}." for unread in unpacked.unread]
+    if sum(map(len, files.values())) > limits.UPLOAD_BYTES or len(files) > limits.UPLOAD_FILES:
+        limit = f"{megabytes(limits.UPLOAD_BYTES)} or {limits.UPLOAD_FILES} files"
+        raise RefusalError(413, f"Unpacked, the upload is past the limit of {limit}.")
+    opened = [_editor_file(name, data) for name, data in files.items()]
+    reply = {"files": opened, "is_archive": has_archive, "problems": problems, "passed_over": len(passed_over)}
+    return msgspec.json.encode(reply)
+
+
+def _submission(files: Mapping[str, bytes], rubric: Rubric) -> Submission:
+    with saved_as_archive(files) as path:
+        return read_path(path, rubric)
+
+
+def _write_inputs(folder: Path, handout: Handout, files: Mapping[str, bytes]) -> None:
+    """Writes the public inputs, and the student's own files by their last name alone."""
+    for name, text in handout.inputs.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    for name, data in files.items():
+        path = folder / names.safe_id(Path(name).name)
+        if not path.exists():
+            path.write_bytes(data)
+
+
+def _start_of(path: Path) -> str:
+    """Returns the start of a file that a program wrote. Without a whole sandbox that could be a link or a pipe."""
+    if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
+        return ""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(OUTPUT_CHARACTERS + 1)
+
+
+def _editor_file(name: str, data: bytes) -> dict[str, str]:
+    text = decoded(data) if len(data) <= SOURCE_BYTES and not data.startswith(b"%PDF") else None
+    if text is None or "\0" in text:
+        return {"name": name, "base64": b64encode(data).decode()}
+    return {"name": name, "text": text}
+
+
+def _for_page(html: str, findings: Sequence[Finding], sources: Mapping[str, str]) -> bytes:
+    """Returns a reply for the page. It has the sources too, since intake may know a file by another name."""
+    marks = []
+    for number, finding in enumerate(worst_first(findings)[: LIMITS.findings], 1):
+        title = capitalised(clipped(title_of(finding), LIMITS.characters))
+        mark = {"number": number, "title": title, "message": clipped(finding.message, LIMITS.characters)}
+        if finding.file and finding.line:
+            place = {"file": finding.file, "line": finding.line, "columns": finding.columns}
+            marks.append(mark | place | {"kind": finding.severity})
+        if finding.seen_at:
+            marks.append(mark | {"file": finding.seen_at.file, "line": finding.seen_at.line, "kind": "seen"})
+    return msgspec.json.encode({"html": html, "marks": marks, "sources": sources})

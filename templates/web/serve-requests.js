@@ -1,0 +1,35 @@
+// Sends files to the server. Every failure becomes an Error whose message is fit to show.
+
+// The queue gives each client a turn. A whole lab may share one address, so each tab has an id of its own.
+const CLIENT_ID = crypto.getRandomValues(new Uint32Array(4)).join("-");
+const UNREACHABLE = "The server cannot be reached. Your work is safe here: reload the page, in case you must sign in again.";
+
+export async function post(path, files, fields = {}) {
+  const body = new FormData();
+  for (const file of files) body.append("upload", file);
+  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  const request = { method: "POST", body, headers: { "X-Client-Id": CLIENT_ID }, redirect: "error" };
+  const response = await fetch(path, request).catch(() => Promise.reject(new Error(UNREACHABLE)));
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => ({}));
+  throw new Error(refusal.detail ?? `The server refused the request, with status ${response.status}.`);
+}
+
+// Posts a request that queues. `onPlace` is told its place each second, which is 0 once it has started.
+export async function postAndWait(path, files, fields, onPlace) {
+  const reader = (await post(path, files, fields)).body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  let last = {};
+  for (;;) {
+    const { value, done } = await reader.read().catch(() => ({ done: true }));
+    if (done) break;
+    const lines = (unfinished + value).split("\n");
+    unfinished = lines.pop();
+    for (const line of lines) {
+      last = JSON.parse(line);
+      if ("place" in last) onPlace(last.place);
+    }
+  }
+  if (last.reply) return last.reply;
+  throw new Error(last.detail ?? UNREACHABLE);
+}
