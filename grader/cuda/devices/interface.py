@@ -12,7 +12,9 @@ DEFAULT_STEPS = 1_000_000  # of the CPU device; a step is about one simple instr
 MOST_STRAY_OFFSETS = 1024
 
 Space = Literal["global", "shared", "local", "const", "register"]
-HazardKind = Literal["out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "early-exit"]
+HazardKind = Literal[
+    "out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "early-exit", "unawaited-copy", "partial-warp"
+]
 
 
 class Launch(Struct, frozen=True):
@@ -44,6 +46,8 @@ class Hazard(Struct, frozen=True):
     """One kind of unsafe act on one line and one array, however often it happened."""
 
     # "early-exit" is harmless on hardware: idle threads returned before a barrier that the others reached.
+    # "unawaited-copy" is the use of what an asynchronous copy, at `other_place`, may not have written yet.
+    # "partial-warp" is a tensor core instruction that only some lanes of a warp ran.
     kind: HazardKind
     place: Place | None
     thread: Thread  # the first to do it

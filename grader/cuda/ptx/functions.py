@@ -30,10 +30,14 @@ class PtxFunction(Struct, frozen=True):
     widths: dict[str, int]  # of registers, in bytes; "%r" stands for %r1, %r2, ...
     debug: bool  # built with -G
 
+    def width_of(self, register: str) -> int:
+        """Returns a register's size in bytes, or 0 if it is not declared, as the sink "_" is not."""
+        return self.widths.get(register) or self.widths.get(register.rstrip("0123456789"), 0)
+
 
 _TABLE = ".branchtargets"
 _ITEM = re.compile(r"\s*(?:\.loc\s+(\d+)\s+(\d+)\s+(\d+)(.*)|([{}])|([\w$]+)\s*:(?!:)|([^;]*);?)")
-_INSTRUCTION = re.compile(r"(?:@(!?[%\w$]+)\s+)?([\w.:]*)\s*(.*)", re.S)
+_INSTRUCTION = re.compile(r"(?:@(!?[%\w$#]+)\s+)?([\w.:]*)\s*(.*)", re.S)
 _OPERAND = re.compile(r"\{[^}]*\}|\([^)]*\)|\[[^\]]*\]|[^,]+")
 
 
@@ -69,7 +73,7 @@ class _BodyReader:
             elif text.startswith("."):
                 self._directive(text)
             elif text:
-                self._add(_instruction(text, self.place))
+                self._add(parse_statement(text, self.place))
         # Only now, since a branch may name a label that comes after it.
         for number, scopes in self.scoped:
             statements[number] = _renamed(statements[number], {k: v for scope in scopes for k, v in scope.items()})
@@ -118,7 +122,8 @@ class _BodyReader:
             self.function.variables[self._declare(variable.name, tag)] = variable
 
 
-def _instruction(text: str, place: Place | None) -> Statement:
+def parse_statement(text: str, place: Place | None) -> Statement:
+    """Reads one instruction, without its semicolon."""
     parts = _INSTRUCTION.match(text)
     assert parts
     return Statement(parts[2], tuple(_OPERAND.findall("".join(parts[3].split()))), place, parts[1] or "")

@@ -4,12 +4,23 @@ import re
 import struct
 from functools import lru_cache
 
+from grader.cuda.ptx.module import PtxError
+
 NAME = re.compile(r"(?<![\w$.])[%$A-Za-z_][\w$#.]*")  # of a register, variable, label or function
+_ADDRESS = re.compile(r"\[([%$A-Za-z_][\w$#]*)(?:\+?(-?\w+))?\]")
 
 
 def members(operand: str) -> list[str]:
     """Returns the members of a vector "{a,b}", a list "(a,b)" or a pair "a|b". Any other operand is its own member."""
     return [member for member in re.split(r"[,|]", operand.strip("{}()")) if member]
+
+
+def parse_address(operand: str) -> tuple[str, int]:
+    """Returns the register or variable of an address such as "[%rd4+16]", and its offset."""
+    found = _ADDRESS.fullmatch(operand)
+    if not found:
+        raise PtxError(operand)
+    return found[1], int(found[2] or "0", 0)
 
 
 def is_literal(operand: str) -> bool:

@@ -13,7 +13,7 @@ CARRY = "%carry"
 SKIP, CONVERGE = "skip", "converge"
 _ENDINGS = {"bra", "brx", "call", "ret", "exit", "bar", "barrier", SKIP, CONVERGE}
 _ALONE = {"brx", "call", "bar", "barrier"}  # each has a block to itself, at which a group can wait or be split
-_NO_RESULT = {"bra", "brx", "call", "bar", "barrier", "nanosleep", SKIP, CONVERGE}
+_NO_RESULT = {"bra", "brx", "call", "bar", "barrier", "nanosleep", "aligned", "cp", SKIP, CONVERGE}
 _WARP_WIDE = re.compile(r"bar\.warp\.sync|(shfl|vote|match|redux)\.(.*\.)?sync")
 _LONGEST_BLOCK = 128  # dead registers are dropped between blocks
 
@@ -54,9 +54,14 @@ def registers_of(statement: Statement) -> tuple[list[str], list[str]]:
     return reads + [CARRY] * (parts[0] in ("addc", "subc", "madc")), writes + [CARRY] * ("cc" in parts)
 
 
+def negated(guard: str) -> str:
+    """Returns the guard that holds when this one does not."""
+    return guard[1:] if guard[0] == "!" else f"!{guard}"
+
+
 def _cut(statements: list[Statement]) -> tuple[list[BasicBlock], dict[str, BasicBlock]]:
     blocks, labels = [BasicBlock()], {}
-    targets = {statement.operands[0] for statement in statements if statement.opcode[:3] == "bra"}
+    targets = {statement.operands[0] for statement in statements if statement.opcode.startswith(("bra", SKIP))}
     tabled = any(statement.opcode[:3] == "brx" for statement in statements)
 
     def begin(ending: Statement | None = None) -> BasicBlock:
@@ -70,9 +75,8 @@ def _cut(statements: list[Statement]) -> tuple[list[BasicBlock], dict[str, Basic
                 labels[statement.operands[0]] = begin() if blocks[-1].statements else blocks[-1]
             continue
         base = statement.opcode.partition(".")[0]
-        if skipped := statement.guard and base != "bra":
-            opposite = statement.guard[1:] if statement.guard[0] == "!" else f"!{statement.guard}"
-            begin(Statement(SKIP, (f"#{number}",), statement.place, opposite))
+        if skipped := statement.guard and base not in ("bra", SKIP):
+            begin(Statement(SKIP, (f"#{number}",), statement.place, negated(statement.guard)))
         if warp_wide := _WARP_WIDE.match(statement.opcode):
             begin(Statement(CONVERGE, (statement.operands[-1],), statement.place))
         if base in _ENDINGS and not warp_wide:

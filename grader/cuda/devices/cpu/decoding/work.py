@@ -8,9 +8,12 @@ multiply-adds, with a factor of 1 or a term of -0.
 import re
 from collections import Counter
 from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
 from grader.cuda.devices.cpu.decoding.control_flow import registers_of
+from grader.cuda.devices.cpu.decoding.fragments import tensor_product
+from grader.cuda.devices.cpu.machine.lanes import WARP
 from grader.cuda.devices.cpu.operations import operation
 from grader.cuda.ptx.functions import PtxFunction, Statement
 
@@ -44,6 +47,9 @@ class WorkAnalysis:
         if parts[0] in ("atom", "red"):
             known = operation(f"add.{parts[-1]}") if "add" in parts else None
             return Arithmetic(known.flops if known else 0)
+        if product := tensor_product(statement.opcode):
+            share = prod(product.shape) // WARP
+            return Arithmetic(0, 0, share, share) if product.d.type == "s32" else Arithmetic(2 * share, share, 0, share)
         known = operation(statement.opcode)
         if known is None or len(operands) != 1 + len(known.sources):
             return Arithmetic()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from grader.cuda.devices.cpu.executing.async_copies import PendingCopy
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
 from grader.cuda.devices.cpu.executing.state import SHARED_MASK, SHARED_WINDOW, BlockBatch
 from grader.cuda.devices.cpu.machine.budget import LaunchStopped
@@ -13,7 +14,7 @@ from grader.cuda.devices.cpu.machine.memory import SET, Region
 from grader.cuda.devices.cpu.machine.values import INT64, UNSIGNED, Integers, Value, part, per_thread, retyped
 from grader.cuda.devices.cpu.watching.access_log import AccessSite, StoredValues
 from grader.cuda.devices.cpu.watching.counters import LOADED_BYTES
-from grader.cuda.devices.cpu.watching.unset_values import CLEAN, COMPUTED, FRESH, Taint, UnsetSource
+from grader.cuda.devices.cpu.watching.unset_values import CLEAN, COMPUTED, FRESH, IN_FLIGHT, Taint, UnsetSource
 from grader.cuda.devices.interface import Fault
 
 AccessTarget = tuple[Region, AddressPattern, int]  # and the offset of the lowest address
@@ -45,6 +46,28 @@ def store(group: ThreadGroup, site: AccessSite, values: list[Value], taints: lis
         elements = slice(element, element + piece.count)
         some = [part(taint, chosen) for taint in taints[elements]] if taints else None
         _store(group.batch, piece, *target, [part(value, chosen) for value in values[elements]], some)
+
+
+def start_copy(
+    group: ThreadGroup, site: AccessSite, end: AccessSite, values: list[Value], taints: list[Taint] | None
+) -> None:
+    """Stores values that stay in flight until `finish_copies`, which will store them again as the site `end`."""
+    batch, whole = group.batch, _single_region(group, site)
+    pieces = [(np.arange(group.lanes.count), 0, site, whole)] if whole else _split_by_region(group, site)
+    for chosen, element, piece, (region, pattern, start) in pieces:
+        elements = slice(element, element + piece.count)
+        some = [part(value, chosen) for value in values[elements]]
+        _store(batch, piece, region, pattern, start, some, [IN_FLIGHT] * piece.count)
+        their_taints = [part(taint, chosen) for taint in taints[elements]] if taints else None
+        last, groups = end if piece is site else replace(end, count=1), batch.copies.committed[pattern.lanes.index]
+        batch.copies.add(PendingCopy(last, region, pattern, start, some, their_taints, batch.ordering.now, groups))
+
+
+def finish_copies(batch: BlockBatch, copies: list[PendingCopy]) -> None:
+    """Makes the values of asynchronous copies safe to use."""
+    for copy in copies:
+        batch.budget.spend(6 + 6 * copy.site.count, copy.pattern.lanes.count)
+        _store(batch, copy.site, copy.region, copy.pattern, copy.start, copy.values, copy.taints)
 
 
 def update(group: ThreadGroup, site: AccessSite, change: Callable[..., Value], operands: list[Value]) -> Value:
@@ -180,8 +203,13 @@ def _taint_of(batch: BlockBatch, site: AccessSite, region: Region, pattern: Addr
     if not np.count_nonzero(taint):
         return None
     batch.budget.spend(15, len(taint))
+    offsets = pattern.offsets + start
+    if (early := np.flatnonzero(taint == IN_FLIGHT)).size:
+        copied_at = batch.copies.place_of(region, int(offsets.take(early[0], mode="clip")))
+        source = UnsetSource(site.place, region, element_size=site.size, in_flight=True, copied_at=copied_at)
+        taint = batch.unset.with_source(taint, pattern.lanes, source, offsets)
     source = UnsetSource(site.place, region, element_size=site.size)
-    return batch.unset.with_source(taint, pattern.lanes, source, pattern.offsets + start)
+    return batch.unset.with_source(taint, pattern.lanes, source, offsets)
 
 
 def _store(

@@ -29,7 +29,7 @@ class BlockBarriers:
             self._check_exited(waiting)
         for group, statement in waiting:
             self._check_whole_block(group, statement)
-            batch.ordering.mark(batch.ordering.barriers, group.lanes)
+            batch.ordering.note_barrier(group.lanes)
             self._last_release[group.lanes.distinct_blocks] = batch.ordering.now
         if reducing := [(group, statement) for group, statement in waiting if ".red" in statement.opcode]:
             self._reduce(reducing)

@@ -5,12 +5,11 @@ import numpy as np
 from grader.cuda.devices.cpu.decoding.control_flow import BasicBlock
 from grader.cuda.devices.cpu.executing.driver_functions import BUILTINS, call_builtin
 from grader.cuda.devices.cpu.executing.group import Registers, StackFrame, ThreadGroup
-from grader.cuda.devices.cpu.executing.instructions.common import width_of
 from grader.cuda.devices.cpu.executing.program import DecodedFunction, DecodedProgram
 from grader.cuda.devices.cpu.executing.state import SHARED_MASK, BlockBatch
 from grader.cuda.devices.cpu.machine.lanes import Lanes
 from grader.cuda.devices.cpu.machine.memory import Region
-from grader.cuda.devices.cpu.machine.special_registers import is_special, special
+from grader.cuda.devices.cpu.machine.special_registers import RESERVED_SHARED, is_special, special
 from grader.cuda.devices.cpu.machine.values import UNSIGNED, Value
 from grader.cuda.devices.cpu.watching.unset_values import FRESH
 from grader.cuda.devices.interface import Fault
@@ -71,8 +70,10 @@ def _entered(
     for name in sorted(code.entry.live.difference(given)):
         if name in code.variables:
             given[name] = _address(_variable_address(batch, lanes, code, name, depth))
-        elif width := width_of(name, code.function):
+        elif width := code.function.width_of(name):
             given[name], frame.taint[name] = np.zeros(1, UNSIGNED[width]), FRESH
+        elif name == RESERVED_SHARED.name:
+            given[name] = _address(batch.shared_region(RESERVED_SHARED).address & SHARED_MASK)
         elif name[0] == "%" or is_special(name):
             given[name] = special(name, lanes, batch.state.launch)
         else:

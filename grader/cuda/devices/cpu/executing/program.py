@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.cuda.devices.cpu.decoding.bit_fields import with_bit_fields_marked
 from grader.cuda.devices.cpu.decoding.control_flow import BasicBlock, basic_blocks
 from grader.cuda.devices.cpu.decoding.local_arrays import with_frame_split
+from grader.cuda.devices.cpu.decoding.lowering import lowered
 from grader.cuda.devices.cpu.decoding.work import Arithmetic, WorkAnalysis
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
 from grader.cuda.devices.cpu.executing.instructions.common import Action, do_nothing
@@ -47,7 +49,7 @@ class DecodedProgram:
     def function(self, name: str) -> DecodedFunction:
         """Returns the named function, reading it on first use."""
         if name not in self._functions:
-            function = with_frame_split(parse_function(self.module, name))
+            function = lowered(with_bit_fields_marked(with_frame_split(parse_function(self.module, name))))
             entry, declared = basic_blocks(function)[0], self.module.variables
             named = {each: parse_variable(declared[each]) for each in entry.live if each in declared}
             work = WorkAnalysis(function, self.module.functions[name].is_kernel)

@@ -5,9 +5,11 @@ from math import prod
 
 import numpy as np
 
+from grader.cuda.devices.cpu.executing.async_copies import AsyncCopies
 from grader.cuda.devices.cpu.machine.budget import LaunchStopped, StepBudget
 from grader.cuda.devices.cpu.machine.heap import KernelHeap
 from grader.cuda.devices.cpu.machine.lanes import LaneSets
+from grader.cuda.devices.cpu.machine.mbarrier import MemoryBarrier
 from grader.cuda.devices.cpu.machine.memory import ZONE_BITS, AddressSpace, Region, RegionSpace
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
 from grader.cuda.devices.cpu.machine.values import Integers, Mask
@@ -115,6 +117,8 @@ class BlockBatch:
         self.last_global_store = np.zeros(self.sets.count, np.int64)
         self.polled = False  # a thread has looked at memory that another may be about to change
         self.memory_unchanged = False  # no store has changed anything since this was set
+        self.copies = AsyncCopies(self.sets.count, self.budget)
+        self.mbarriers: dict[int, MemoryBarrier] = {}  # by address
         self.shared: dict[str, Region] = {}
         self._zones = state.memory.zones
         self._shared_zones: dict[int, Region] = {}

@@ -90,6 +90,11 @@ class Lanes:
     def distinct_warps(self) -> Integers:
         return _distinct(self.warps)
 
+    @property
+    def has_whole_warps(self) -> bool:
+        """Whether all 32 lanes of each of its warps are here."""
+        return self.count == len(self.distinct_warps) * WARP
+
     def split(self, mask: Mask) -> LaneSplit:
         key = mask.tobytes()
         if key not in self._splits:

@@ -8,7 +8,11 @@ import numpy as np
 from grader.cuda.devices.cpu.machine.lanes import WARP, Lanes
 from grader.cuda.devices.cpu.machine.values import Integers, Value
 from grader.cuda.devices.interface import Launch
+from grader.cuda.ptx.module import PtxVariable
 from grader.records import Dim3
+
+# From compute capability 8.0 on, cooperative groups keep scratch space in shared memory at this register's address.
+RESERVED_SHARED = PtxVariable("%reserved_smem_offset_1", "shared", "b8", size=1024, align=16)
 
 _SPECIALS: dict[str, Callable[[Lanes, Launch], Integers | int]] = {
     "WARP_SZ": lambda lanes, launch: WARP,
@@ -28,7 +32,8 @@ _ZERO = {"%smid", "%gridid", "%clock", "%clock64", "%clock_hi", "%globaltimer", 
 
 
 def is_special(name: str) -> bool:
-    return name in _SPECIALS or name in _ZERO or name.startswith(("%tid.", "%ntid.", "%ctaid.", "%nctaid.", "%envreg"))
+    starts = ("%tid.", "%ntid.", "%ctaid.", "%nctaid.", "%envreg", RESERVED_SHARED.name)
+    return name in _SPECIALS or name in _ZERO or name.startswith(starts)
 
 
 def special(name: str, lanes: Lanes, launch: Launch) -> Value:

@@ -72,7 +72,13 @@ def floats_to_pair(opcode: Opcode, high: Array, low: Array) -> Array:
     return float_result(opcode, np.column_stack((low, high)).ravel().astype(np.float64)).view(np.uint32)
 
 
+def float_to_tf32(_: Opcode, a: Array) -> Array:
+    """Rounds to 11 bits, with ties away from zero."""
+    return np.where(np.isfinite(a), unsigned(a) + 0x1000, unsigned(a)) & 0xFFFFE000
+
+
 ROWS = (
+    OpcodeRow("cvt.rna.tf32.f32", "T = U", float_to_tf32),
     OpcodeRow(f"cvt.{INTEGER}.{INTEGER}", "T = U", lambda opcode, a: a.astype(DTYPES[opcode.types[0]])),
     OpcodeRow(f"cvt.sat.{INTEGER}.{INTEGER}", "T = U", clamp_integer),
     OpcodeRow(f"cvt.{WHOLE}.ftz?.sat?.{INTEGER}.{FLOAT}", "T = U", float_to_integer),

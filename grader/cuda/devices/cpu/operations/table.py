@@ -16,6 +16,7 @@ DTYPES: dict[str, np.dtype[Any]] = {
     **{f"s{8 * size}": np.dtype(f"i{size}") for size in (1, 2, 4, 8)},
     **{f"f{8 * size}": np.dtype(f"f{size}") for size in (2, 4, 8)},
     "bf16": np.dtype(np.uint16),
+    "tf32": np.dtype(np.uint32),
     "f16x2": np.dtype(np.uint32),
     "bf16x2": np.dtype(np.uint32),
 }

@@ -23,6 +23,7 @@ class AccessSite:
     offset: int
     volatile: bool = False
     copies_structs: bool = False  # it is such a store as a struct, padding and all, is copied with
+    copy_stage: Literal["start", "end"] | None = None  # an asynchronous copy is stored twice; see async_copies.py
     size: int = field(init=False)
     width: int = field(init=False)
 

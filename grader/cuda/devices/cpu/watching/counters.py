@@ -120,7 +120,11 @@ class LaunchCounters:
                 self.footprints[region].was_read = True
             if site.kind == "read" and region.space != "shared":
                 loads[pattern, site.width] += starts
-            if region.space in ("global", "shared") and site.kind not in ("atomic", "swap"):
+            if (
+                region.space in ("global", "shared")
+                and site.kind not in ("atomic", "swap")
+                and site.copy_stage != "end"
+            ):
                 space: Literal["global", "shared"] = "shared" if region.space == "shared" else "global"
                 self._add_traffic((site.place, space, site.direction), pattern, starts, site.width)
         for (pattern, width), starts in loads.items():

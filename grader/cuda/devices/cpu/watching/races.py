@@ -130,6 +130,8 @@ class RaceFinder:
                     changes[row, :, element] = stored.changed[element].any() if run.for_all else stored.changed[element]
             value = values.view(dtype)[turn, thread, piece]
             changed = changes[turn, thread, piece * self.cell_size // run.site.size]
+            if run.site.copy_stage == "start":  # what a cell holds while in flight differs from any value
+                value, changed = ~value, np.ones(len(turn), bool)
         cells = run.cells[turn, thread, piece]
         return _AccessTable(cells, times[turn], run.threads[thread], np.full(len(turn), number), value, changed)
 
@@ -181,6 +183,8 @@ class _CellHistory:
         self.accesses, self.ordering = accesses, ordering
         self.kind = np.array([_KINDS[run.site.kind] for run in runs], np.int8)[accesses.run]
         self.volatile = np.array([run.site.volatile for run in runs])[accesses.run]
+        self.starts_copy = np.array([run.site.copy_stage == "start" for run in runs])[accesses.run]
+        self.ends_copy = np.array([run.site.copy_stage == "end" for run in runs])[accesses.run]
         self.for_all = np.array([run.for_all for run in runs])[accesses.run]
         self.stores = stores = np.flatnonzero(self.kind != _READ)
 
@@ -219,6 +223,9 @@ class _CellHistory:
         )
         earlier, later = map(np.concatenate, zip(*pairs, strict=True))
         racing = ~(self._ordered(earlier, later) | self._intended(earlier, later))
+        # A load from a copy in flight is tainted, and so is reported only if its value matters.
+        racing &= ~(self.starts_copy[earlier] & (self.kind[later] == _READ))
+        racing &= ~(self.ends_copy[later] & (self.kind[earlier] == _READ))
         return earlier[racing], later[racing]
 
     def _sure_of_value(self, loads: Integers) -> Mask:

@@ -81,7 +81,7 @@ def _by_warp(pattern: AddressPattern) -> Integers:
     """The offsets, a row a warp."""
     lanes = pattern.lanes
     offsets = per_thread(pattern.offsets, lanes.count)
-    if lanes.count == len(lanes.distinct_warps) * WARP:
+    if lanes.has_whole_warps:
         return offsets.reshape(-1, WARP)
     rows = np.full((len(lanes.distinct_warps), WARP), _IDLE)
     rows[np.searchsorted(lanes.distinct_warps, lanes.warps), lanes.in_warp] = offsets

@@ -21,10 +21,11 @@ from grader.records import Place
 Taint = NDArray[np.uint8]
 
 NO_SOURCE_YET = 1  # a byte's mark in memory is its taint XOR 1, so this is the mark 0 that new memory has
-_FIRST_SOURCE = 2
+_FIRST_SOURCE = 3
 COMPUTED = 0x80  # a flag: the value is no mere copy, and so is not a struct's padding
 CLEAN: Taint = np.zeros(1, np.uint8)
 FRESH: Taint = np.full(1, NO_SOURCE_YET, np.uint8)
+IN_FLIGHT: Taint = np.full(1, 2, np.uint8)  # of memory whose asynchronous copy nobody has waited for yet
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class UnsetSource:
     region: Region | None = None  # None for a register
     register: str = ""  # "function %register"
     element_size: int = field(default=4, compare=False)
+    in_flight: bool = False  # the memory is not unset, but an asynchronous copy to it is under way
+    copied_at: Place | None = None
 
 
 @dataclass
@@ -57,7 +60,7 @@ class UnsetTracker:
 
     def with_source(self, taint: Taint, lanes: Lanes, source: UnsetSource, offsets: Integers | None = None) -> Taint:
         """Returns the taint, with this source for each thread whose value was unset and had none yet."""
-        fresh = taint == NO_SOURCE_YET
+        fresh = taint == (IN_FLIGHT if source.in_flight else FRESH)
         if not fresh.any():
             return taint
         number = self._number(source)
@@ -102,6 +105,8 @@ class UnsetTracker:
         source, both = tally.source, tally.offenders & (tally.times > 0)
         first = np.flatnonzero(both if both.any() else tally.times)[0]
         hazard = hazards.describe("uninitialized-read", source.place, self._all_lanes.threads[first])
+        if source.in_flight:
+            hazard = replace(hazard, kind="unawaited-copy", other_place=source.copied_at, other_access="write")
         if source.region is None:
             return replace(hazard, space="register", access="read", variable=hazards.source_name(source.register))
         return hazards.at_element(hazard, source.region, "read", tally.offsets[first], source.element_size)

@@ -1,6 +1,7 @@
 """Instructions that compute registers from registers: those of operations/, and the few that it leaves to us."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.decoding.control_flow import CARRY
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
@@ -13,7 +14,6 @@ from grader.cuda.devices.cpu.executing.instructions.common import (
     spread_by_copy,
     spread_from_sources,
     taint_at_use,
-    width_of,
 )
 from grader.cuda.devices.cpu.executing.state import SHARED_MASK, SHARED_WINDOW
 from grader.cuda.devices.cpu.machine.special_registers import is_special
@@ -36,7 +36,7 @@ def compute(statement: Statement, function: PtxFunction) -> Instruction:
         raise PtxError(statement.opcode)
     sources = [member for operand in statement.operands[1:] for member in members(operand)]
     reads = [reader(source, type_name) for source, type_name in zip(sources, known.sources, strict=True)]
-    targets = [(name, width_of(name, function)) for name in members(statement.operands[0])]
+    targets = [(name, function.width_of(name)) for name in members(statement.operands[0])]
     if len(known.results) == 1 and targets[0][1] <= DTYPES[known.results[0]].itemsize and len(reads) > 1:
         run = {2: _binary, 3: _ternary}.get(len(reads), _general)(known, reads, targets)
     else:
@@ -112,6 +112,12 @@ def _short_circuit(statement: Statement) -> Action:
     return spread
 
 
+def clear_bit_field(statement: Statement, function: PtxFunction) -> Instruction:
+    """Decodes our own `clear`: an `and` whose result counts as set. See `decoding/bit_fields.py`."""
+    masking = compute(replace(statement, opcode=statement.opcode.replace("clear", "and")), function)
+    return masking._replace(spread=lambda group: set_taint(group, statement.operands[0], None))
+
+
 def move(statement: Statement, function: PtxFunction) -> Instruction:
     target, source = statement.operands
     type_name = statement.opcode.rpartition(".")[2]
@@ -119,7 +125,7 @@ def move(statement: Statement, function: PtxFunction) -> Instruction:
         return _unpack(members(target), source, type_name)
     if source[0] == "{":
         return _pack(target, members(source), type_name)
-    if source[0] == "%" and not width_of(source, function) and not is_special(source):
+    if source[0] == "%" and not function.width_of(source) and not is_special(source):
         raise PtxError(source)
     read, dtype = reader(source, type_name), DTYPES[type_name]
 

@@ -11,7 +11,7 @@ from grader.cuda.devices.cpu.executing.group import Registers, ThreadGroup
 from grader.cuda.devices.cpu.machine.values import Value, constant, retyped
 from grader.cuda.devices.cpu.operations import DTYPES
 from grader.cuda.devices.cpu.watching.unset_values import CLEAN, Taint, UnsetSource, as_computed
-from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.functions import Statement
 from grader.cuda.ptx.operands import is_literal, literal_bits
 
 Action = Callable[[ThreadGroup], None]
@@ -40,11 +40,6 @@ def reader(operand: str, type_name: str) -> Reader:
         return value.view(dtype) if value.itemsize == size else retyped(value, dtype)
 
     return read_register
-
-
-def width_of(register: str, function: PtxFunction) -> int:
-    """In bytes; 0 for the sink "_"."""
-    return function.widths.get(register) or function.widths.get(register.rstrip("0123456789"), 0)
 
 
 def do_nothing(_: ThreadGroup) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from grader.cuda.devices.cpu.decoding.work import Arithmetic
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
-from grader.cuda.devices.cpu.executing.instructions import arithmetic, transfers, warps
+from grader.cuda.devices.cpu.executing.instructions import arithmetic, asynchronous, tensor, transfers, warps
 from grader.cuda.devices.cpu.executing.instructions.common import Action, Instruction, do_nothing
 from grader.cuda.devices.cpu.executing.instructions.terms import terms_action
 from grader.cuda.devices.cpu.executing.instructions.tracing import origin_action
@@ -32,6 +32,7 @@ def _without_effect(_: Statement, __: PtxFunction) -> Instruction:
 _DECODERS: dict[str, Callable[[Statement, PtxFunction], Instruction]] = {
     "mov": arithmetic.move,
     "selp": arithmetic.select,
+    "clear": arithmetic.clear_bit_field,
     "cvta": arithmetic.convert_address,
     "isspacep": arithmetic.is_in_space,
     **dict.fromkeys(("addc", "subc", "madc"), arithmetic.with_carry),
@@ -44,6 +45,11 @@ _DECODERS: dict[str, Callable[[Statement, PtxFunction], Instruction]] = {
     "shfl": warps.shuffle,
     "vote": warps.vote,
     "match": warps.match,
+    "redux": warps.reduce,
+    **dict.fromkeys(("mma", "wmma"), tensor.multiply),
+    "aligned": transfers.require_alignment,
+    "cp": asynchronous.copy_control,
+    "mbarrier": asynchronous.mbarrier,
     **dict.fromkeys(("trap", "brkpt"), _trap),
     **dict.fromkeys(("nanosleep", "prefetch", "prefetchu", "pmevent"), _without_effect),
 }
@@ -62,6 +68,8 @@ def decode(statement: Statement, function: PtxFunction) -> Instruction:
 def tracing_actions(statement: Statement, counted: Arithmetic) -> list[Action]:
     """Returns what a traced launch does just before the statement."""
     try:
+        if counted.tensor_multiplies:
+            return [tensor.trace_action(statement)]
         return [origin_action(statement, counted), terms_action(statement)]
     except NOT_UNDERSTOOD:
         return []  # `decode` has not understood it either

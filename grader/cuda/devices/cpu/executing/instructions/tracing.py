@@ -194,16 +194,25 @@ def _shuffle(statement: Statement) -> Action:
 def _accessed(group: ThreadGroup, site: AccessSite) -> Iterator[tuple[Region, Integers | slice, Integers]]:
     """Yields each region that the access touches, the positions of the threads that do so, and their offsets."""
     addresses = access.addresses_of(group, site)
+    lowest, highest = (group.batch.region_near(int(address)) for address in (addresses.min(), addresses.max()))
+    if lowest and lowest is highest:  # the usual case, and much quicker
+        yield lowest, slice(None), addresses - lowest.address
+        return
     for region, chosen in access.by_region(group, addresses):
         if region:
-            yield region, slice(None) if len(chosen) == len(addresses) else chosen, addresses[chosen] - region.address
+            yield region, chosen, addresses[chosen] - region.address
 
 
 def _cells(group: ThreadGroup, region: Region, chosen: Integers | slice, offsets: Origins) -> Origins:
     """Returns where in `region.origins` these threads' offsets are, each thread's in its own copy of the region."""
     if region.threads_per_copy:
-        offsets = offsets + (group.lanes.index[chosen] // region.threads_per_copy * region.stride)[:, None]
-    return offsets // _tracker(group).unit
+        offsets = (
+            offsets
+            + ((group.lanes.index if region.threads_per_copy == 1 else group.lanes.blocks)[chosen] * region.stride)[
+                :, None
+            ]
+        )
+    return offsets >> _tracker(group).unit.bit_length() - 1
 
 
 def _load(statement: Statement) -> Action:

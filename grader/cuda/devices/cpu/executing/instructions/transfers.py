@@ -1,7 +1,7 @@
 """Instructions that access memory: ld, st, atom, red and fences."""
 
-import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -14,16 +14,15 @@ from grader.cuda.devices.cpu.executing.instructions.common import (
     reader,
     report_if_unset,
     taint_at_use,
-    width_of,
 )
 from grader.cuda.devices.cpu.machine.values import widened
 from grader.cuda.devices.cpu.operations import DTYPES, operation
 from grader.cuda.devices.cpu.watching.access_log import AccessSite
+from grader.cuda.devices.interface import Fault
 from grader.cuda.ptx.functions import PtxFunction, Statement
 from grader.cuda.ptx.module import PtxError
-from grader.cuda.ptx.operands import members
+from grader.cuda.ptx.operands import members, parse_address
 
-_ADDRESS = re.compile(r"\[([%$A-Za-z_][\w$#]*)(?:\+?(-?\w+))?\]")
 _ORDERED = {"volatile", "relaxed", "acquire", "release", "acq_rel"}
 _UPDATES: dict[str, Callable[..., Any]] = {
     "exch": lambda old, new: new,
@@ -36,19 +35,15 @@ _UPDATES: dict[str, Callable[..., Any]] = {
 def site_of(
     statement: Statement, kind: Literal["read", "write", "atomic", "swap", "signal"], address: str
 ) -> AccessSite:
-    parts, found = statement.opcode.split("."), _ADDRESS.fullmatch(address)
-    if not found:
-        raise PtxError(f"{statement.opcode} {address}")
+    parts, (register, offset) = statement.opcode.split("."), parse_address(address)
     count = next((int(part[1]) for part in parts if part in ("v2", "v4", "v8")), 1)
     shared, volatile = ".shared" in statement.opcode, not _ORDERED.isdisjoint(parts)
-    return AccessSite(
-        statement.place, kind, shared, DTYPES[parts[-1]], count, found[1], int(found[2] or "0", 0), volatile
-    )
+    return AccessSite(statement.place, kind, shared, DTYPES[parts[-1]], count, register, offset, volatile)
 
 
 def load(statement: Statement, function: PtxFunction) -> Instruction:
     site = site_of(statement, "read", statement.operands[1])
-    targets = [(name, width_of(name, function)) for name in members(statement.operands[0])]
+    targets = [(name, function.width_of(name)) for name in members(statement.operands[0])]
 
     def run(group: ThreadGroup) -> None:
         if site.volatile:
@@ -77,15 +72,25 @@ def store(statement: Statement, function: PtxFunction) -> Instruction:
     sources, type_name = members(statement.operands[1]), statement.opcode.rpartition(".")[2]
     reads = [reader(source, type_name) for source in sources]
 
+    if ".async" in statement.opcode or ".bulk" in statement.opcode:
+        raise PtxError(statement.opcode)
+    copy_sites = None
+    if ".deferred" in statement.opcode:
+        copy_sites = replace(site, copy_stage="start"), replace(site, copy_stage="end")
+
     def run(group: ThreadGroup) -> None:
         if releases:
             _fence(group)
         taints = None
         if group.taint and any(source in group.taint for source in sources):
             taints = [taint_at_use(group, source, statement) for source in sources]
+        values = [read(group.registers) for read in reads]
+        if copy_sites:
+            access.start_copy(group, *copy_sites, values, taints)
+            return
         # After a fence, a volatile store is a flag that another thread waits for.
-        fenced = site.volatile and group.batch.ordering.fences.marks
-        access.store(group, signal if fenced else site, [read(group.registers) for read in reads], taints)
+        fenced = site.volatile and group.batch.ordering.has_fenced
+        access.store(group, signal if fenced else site, values, taints)
 
     return Instruction(run, lambda group: report_if_unset(group, site.register, statement), 6 + 6 * site.count)
 
@@ -116,14 +121,25 @@ def atomic(statement: Statement, _: PtxFunction) -> Instruction:
     return Instruction(run, spread, 30)
 
 
+def require_alignment(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes our own `aligned`, which checks the rows of a tile that ldmatrix loads."""
+    read = reader(statement.operands[0], "u32")
+
+    def run(group: ThreadGroup) -> None:
+        if (misaligned := np.flatnonzero(read(group.registers) & 15)).size:
+            raise group.stop(Fault("misaligned", statement.place), misaligned[0])
+
+    return Instruction(run, do_nothing)
+
+
 def fence(_: Statement, __: PtxFunction) -> Instruction:
     return Instruction(_fence, do_nothing, 3)
 
 
 def _fence(group: ThreadGroup) -> None:
-    group.batch.ordering.mark(group.batch.ordering.fences, group.lanes)
+    group.batch.ordering.note_fence(group.lanes)
 
 
 def _poll(group: ThreadGroup) -> None:
     group.batch.polled = True
-    group.batch.ordering.mark(group.batch.ordering.polls, group.lanes)
+    group.batch.ordering.note_poll(group.lanes)

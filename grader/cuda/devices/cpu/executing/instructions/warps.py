@@ -20,6 +20,14 @@ from grader.cuda.ptx.module import PtxError
 from grader.cuda.ptx.operands import members
 
 _ALL = np.ones(1, bool)
+_REDUCTIONS: dict[str, np.ufunc] = {
+    "add": np.add,
+    "min": np.minimum,
+    "max": np.maximum,
+    "and": np.bitwise_and,
+    "or": np.bitwise_or,
+    "xor": np.bitwise_xor,
+}
 
 
 def ballot(lanes: Lanes, votes: Value = _ALL) -> Value:
@@ -28,13 +36,25 @@ def ballot(lanes: Lanes, votes: Value = _ALL) -> Value:
     return np.bincount(lanes.warps, bits).astype(np.uint32)[lanes.warps]
 
 
-def _synchronise(group: ThreadGroup) -> None:
-    group.batch.ordering.mark(group.batch.ordering.warp_syncs, group.lanes)
+def _synchronise(group: ThreadGroup, masks: Value) -> None:
+    group.batch.ordering.note_warp_sync(group.lanes, masks)
     group.batch.state.hazards.note_effect(group.lanes.threads, group.batch.ordering.now)
 
 
-def warp_barrier(_: Statement, __: PtxFunction) -> Instruction:
-    return Instruction(_synchronise, do_nothing, 3)
+def warp_barrier(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes `__syncwarp`, and our own form of it that comes before each tensor core instruction."""
+    read_mask = reader(statement.operands[0], "b32")
+
+    def run(group: ThreadGroup) -> None:
+        _synchronise(group, read_mask(group.registers))
+
+    def run_whole(group: ThreadGroup) -> None:
+        group.batch.ordering.note_warp_sync(group.lanes, read_mask(group.registers))
+        if not group.lanes.has_whole_warps:
+            hazards, threads = group.batch.state.hazards, group.lanes.threads[ballot(group.lanes) != 0xFFFFFFFF]
+            hazards.add(hazards.describe("partial-warp", statement.place, threads[0]), threads)
+
+    return Instruction(run_whole if statement.opcode.endswith(".whole") else run, do_nothing, 3)
 
 
 def active_mask(statement: Statement, _: PtxFunction) -> Instruction:
@@ -70,11 +90,13 @@ def shuffle(statement: Statement, _: PtxFunction) -> Instruction:
     """Decodes shfl, in which each thread reads a register of another lane."""
     targets, source = members(statement.operands[0]), statement.operands[1]
     read, partners = reader(source, "s32"), shuffle_partners(statement)
+    read_mask = reader(statement.operands[4], "b32") if ".sync" in statement.opcode else None
 
     def run(group: ThreadGroup) -> None:
         found, valid = partners(group)
         group.registers.update(zip(targets, (part(read(group.registers), found), valid), strict=False))
-        _synchronise(group)
+        if read_mask:
+            _synchronise(group, read_mask(group.registers))
 
     def spread(group: ThreadGroup) -> None:
         taint = part(group.taint[source], partners(group)[0]) if source in group.taint else CLEAN
@@ -94,7 +116,7 @@ def vote(statement: Statement, _: PtxFunction) -> Instruction:
         yes, voters = ballot(group.lanes, read(group.registers)) & named, ballot(group.lanes) & named
         results = {"ballot": yes, "any": yes != 0, "all": yes == voters, "uni": (yes == 0) | (yes == voters)}
         group.registers[target] = results[mode]
-        _synchronise(group)
+        _synchronise(group, named)
 
     return Instruction(run, spread_from_sources(statement), 25)
 
@@ -114,6 +136,25 @@ def match(statement: Statement, _: PtxFunction) -> Instruction:
         agreed = equal == ballot(lanes) & named
         results = (equal,) if "any" in parts else (np.where(agreed, equal, 0), agreed)
         group.registers.update(zip(targets, results, strict=False))
-        _synchronise(group)
+        _synchronise(group, named)
 
     return Instruction(run, spread_from_sources(statement), 80)
+
+
+def reduce(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes redux, which gives each thread the sum, extreme or bitwise combination over the lanes of its mask."""
+    name, type_name = statement.opcode.split(".")[-2:]
+    if type_name not in ("s32", "u32", "b32"):
+        raise PtxError(statement.opcode)
+    combine, (target, source, mask) = _REDUCTIONS[name], statement.operands
+    read, read_mask = reader(source, type_name), reader(mask, "b32")
+
+    def run(group: ThreadGroup) -> None:
+        lanes, named = group.lanes, read_mask(group.registers)
+        parties, party = np.unique(lanes.warps << WARP | named, return_inverse=True)
+        order, values = party.argsort(kind="stable"), per_thread(read(group.registers), lanes.count)
+        starts = np.searchsorted(party[order], np.arange(len(parties)))
+        group.registers[target] = combine.reduceat(values[order], starts, dtype=values.dtype)[party]
+        _synchronise(group, named)
+
+    return Instruction(run, spread_from_sources(statement), 60)
