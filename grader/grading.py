@@ -1,4 +1,4 @@
-"""One submission from end to end: `examine` runs its code, and `judge` turns what was seen into a result."""
+"""Grades one submission: `examine` runs its code and keeps the evidence, and `judge` turns that into a result."""
 
 import hashlib
 
@@ -6,47 +6,38 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.answers import Document, KernelFacts, find_answers, mark_answers, read_documents
-from grader.checks import details
-from grader.checks.advice import advise
-from grader.checks.code import assess_code
-from grader.checks.efficiency import measured
-from grader.checks.scoring import folded, scored
+from grader.answers import Document, find_answers, mark_answers, read_documents
+from grader.checks.part import JudgedPart, judge_part, part_not_run
+from grader.checks.scoring import merge_findings
 from grader.checks.starter_lines import starter_lines
 from grader.cuda.devices.gpu import gpu_name, gpu_problem
 from grader.errors import UsageError
-from grader.experiments.evidence import CodeEvidence, KernelRun
+from grader.experiments.evidence import CodeEvidence
 from grader.intake.submission import Submission
 from grader.records import DeviceKind
-from grader.result import Adjustment, Criterion, Details, DeviceUsed, Finding, Measured, Result
+from grader.result import Adjustment, Criterion, Details, DeviceUsed, Finding, Measured, PartDetails, Result, Section
 from grader.rubric.schema import Rubric
 from grader.totals import section_of, totalled
 from grader.version import __version__
 from grader.wording import finding, sentence
 
 CPU_DEVICE_NAME = "mmgrade's PTX interpreter"
-EVIDENCE_FORMAT = 1
+EVIDENCE_FORMAT = 2  # raise it when the evidence changes, so that what was stored is made again
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
+    """All that was seen of one submission."""
+
     format: int = EVIDENCE_FORMAT
     submission: Submission  # less the bytes of its documents
     device: DeviceUsed
     documents: tuple[Document, ...] = ()
-    code: CodeEvidence | None = None
-    out_of_time: bool = False  # and so there is no evidence on the code
-
-
-class _Part(Struct, frozen=True):
-    """The code's part of a result."""
-
-    criteria: tuple[Criterion, ...] = ()
-    findings: tuple[Finding, ...] = ()
-    details: Details = Details()
-    kernel: KernelFacts | None = None
+    # By the id of each graded part. It is None for a part that ran out of time, and empty if the upload was refused.
+    code: dict[str, CodeEvidence | None] = {}
 
 
 def choose_device(choice: str) -> DeviceKind:
+    """Returns the kind of device for a `--device` option."""
     if choice not in ("auto", "cpu", "gpu"):
         raise UsageError(f"the device must be auto, cpu or gpu, and not {choice}")
     if choice == "gpu" and gpu_name() is None:
@@ -55,46 +46,50 @@ def choose_device(choice: str) -> DeviceKind:
 
 
 def examine(submission: Submission, rubric: Rubric, device: DeviceKind) -> Evidence:
-    from grader.experiments.allowance import OutOfTime
-    from grader.experiments.plan import run_experiments  # a regrade never needs the compilers
+    """Reads the submission's documents, and builds and runs each graded part of its code."""
+    # Imported here, since a regrade never needs the compilers.
+    from grader.experiments.cpu_time import OutOfTime
+    from grader.experiments.plan import run_experiments
 
-    evidence = Evidence(
+    documents = read_documents(submission.documents)
+    code: dict[str, CodeEvidence | None] = {}
+    for part_id, part in () if submission.refusal else rubric.graded_parts.items():
+        try:
+            code[part_id] = run_experiments(submission.sources, part.code, submission.defines_for(part_id), device)
+        except OutOfTime:
+            code[part_id] = None
+    return Evidence(
         submission=replace(submission, documents={}),
         device=DeviceUsed(device, CPU_DEVICE_NAME if device == "cpu" else gpu_name() or ""),
-        documents=read_documents(submission.documents),
+        documents=documents,
+        code=code,
     )
-    if not rubric.code or submission.refusal:
-        return evidence
-    try:
-        return replace(evidence, code=run_experiments(submission.sources, rubric.code, device))
-    except OutOfTime:
-        return replace(evidence, out_of_time=True)
 
 
 def experiments_digest(rubric: Rubric, device: DeviceKind) -> str:
-    """Evidence can be used again while this and the upload stay the same."""
-    return hashlib.sha256(msgspec.json.encode([EVIDENCE_FORMAT, __version__, device, rubric.code])).hexdigest()
+    """Returns a digest of all that decides what is run. Evidence serves again while it and the upload are the same."""
+    code = {part_id: part.code for part_id, part in rubric.graded_parts.items()}
+    settings = [EVIDENCE_FORMAT, __version__, device, code, rubric.course_files]
+    return hashlib.sha256(msgspec.json.encode(settings)).hexdigest()
 
 
 def judge(evidence: Evidence, rubric: Rubric, self_check: bool = False) -> Result:
-    """A self-check withholds the written marks, and the counts that would give the answers away."""
+    """Scores the evidence against the rubric.
+
+    A self-check leaves out the written marks, and the counts that give them away.
+    """
     submission = evidence.submission
     shows_marks = not self_check or rubric.check_shows_marks or not rubric.questions
-    code = _judge_code(evidence, rubric, shows_marks)
+    parts = {part_id: _judge_part(part_id, evidence, rubric, shows_marks) for part_id in rubric.graded_parts}
+    kernel = parts[rubric.questions_about or next(iter(parts))].kernel if parts else None
     documents = evidence.documents
-    answers = mark_answers(documents, rubric, code.kernel) if shows_marks else find_answers(documents, rubric)
+    answers = mark_answers(documents, rubric, kernel) if shows_marks else find_answers(documents, rubric)
     written = [marked.criterion for marked in answers]
-    findings = [*submission.findings, *code.findings]
+    findings = [*submission.findings, *(found for part in parts.values() for found in part.findings)]
     if submission.refusal:
         written = [replace(criterion, status="review", reason=submission.refusal) for criterion in written]
     else:
         findings += [found for marked in answers for found in marked.findings]
-    homes = rubric.criteria.by_id() | rubric.questions
-    by_section: dict[str, list[Criterion]] = {}
-    for criterion in (*code.criteria, *written):
-        by_section.setdefault(homes[criterion.id].section, []).append(criterion)
-    sources = _own_sources(submission, rubric, findings)
-    from_starter = starter_lines(sources, rubric.code.starter) if rubric.code else {}
     result = totalled(
         Result(
             student=submission.student,
@@ -105,87 +100,64 @@ def judge(evidence: Evidence, rubric: Rubric, self_check: bool = False) -> Resul
             status="graded",
             score=0,
             max_score=0,
-            sections=tuple(section_of(id, rubric.sections.get(id, id), found) for id, found in by_section.items()),
+            sections=_sections(rubric, parts, written),
             adjustments=_edit_penalty(evidence, rubric),
-            findings=folded(findings),
-            measured=code.kernel.measured if code.kernel and shows_marks else Measured(),
+            findings=merge_findings(findings),
+            measured=kernel.measured if kernel and shows_marks else Measured(),
             self_check=not shows_marks,
             grader_version=__version__,
             rubric_digest=rubric.digest,
             upload_digest=submission.digest,
-            details=replace(code.details, sources=sources, starter_lines=from_starter, files=submission.files),
+            details=_with_files(parts[""].details if "" in parts else Details(), submission, rubric, findings),
+            parts=tuple(_part_details(part_id, rubric, parts[part_id], shows_marks) for part_id in rubric.parts),
         )
     )
-    return result if shows_marks else replace(result, max_score=sum(c.max_score for c in code.criteria))
+    if shows_marks:
+        return result
+    return replace(result, max_score=sum(criterion.max_score for part in parts.values() for criterion in part.criteria))
 
 
-def check_model_solution(rubric: Rubric, device: DeviceKind) -> None:
-    """A rubric that its own model solution cannot satisfy would fail the whole class."""
-    if not rubric.code:
-        return
-    if not rubric.code.solution:
-        raise UsageError(f"rubric {rubric.name}: code.solution: is missing. To grade, we first check a model solution.")
-    model = Submission("model solution", "", rubric.code.starter | rubric.code.solution)
-    # Speed varies from run to run, and needs a GPU.
-    untimed = replace(rubric, criteria=replace(rubric.criteria, speed=None), code=replace(rubric.code, large_sizes=()))
-    part = _judge_code(examine(model, untimed, device), untimed, shows_counts=True)
-    for criterion in part.criteria:
-        if criterion.status != "passed":
-            causes = [f"{found.title}: {found.message}" for found in folded(part.findings) if found.severity != "note"]
-            cause = next(iter(causes), criterion.reason)
-            raise UsageError(
-                f"rubric {rubric.name}: code.solution: the model solution earns {criterion.score:g} of "
-                f"{criterion.max_score:g} for {criterion.id}, so nobody was graded. {cause}"
-            )
+def _judge_part(part_id: str, evidence: Evidence, rubric: Rubric, shows_counts: bool) -> JudgedPart:
+    submission, part = evidence.submission, rubric.graded_parts[part_id]
+    if submission.refusal:
+        return part_not_run(part_id, part, submission.refusal)
+    code = evidence.code[part_id]
+    if code is None:
+        out_of_time = finding("host.out-of-time", "warning", settings=part.code)
+        return part_not_run(part_id, part, out_of_time.message, (out_of_time,))
+    review_reason = submission.code_doubt
+    return judge_part(part_id, part, code, rubric.advice, review_reason=review_reason, shows_counts=shows_counts)
 
 
-def _judge_code(evidence: Evidence, rubric: Rubric, shows_counts: bool) -> _Part:
-    submission, settings = evidence.submission, rubric.criteria.by_id()
-    if not rubric.code or not evidence.code:
-        slow = (finding("host.out-of-time", "warning", settings=rubric.code),) if evidence.out_of_time else ()
-        reason = slow[0].message if slow else submission.refusal
-        return _Part(tuple(Criterion(id, 0, c.points, "review", c.title, reason) for id, c in settings.items()), slow)
-    assessed = assess_code(evidence.code, rubric.code, rubric.criteria, shows_counts)
-    criteria, findings = [], list(assessed.remarks)
-    for id, weighted in settings.items():
-        assessment = assessed.criteria[id]
-        criterion, found = scored(id, weighted, replace(assessment, doubt=submission.code_doubt or assessment.doubt))
-        criteria.append(criterion)
-        findings += found
-    run, shown, taken = evidence.code.main.own, details.shown_trial(evidence.code), assessed.taken
-    launch = next((call.place for call in run.trace.launches), None) if run else None
-    notes, lessons = advise(shown, launch, rubric.advice) if shown else ((), ())
-    return _Part(
-        tuple(criteria),
-        (*findings, *(notes if shown and shown.right else ())),  # speed is no concern until the product is right
-        Details(
-            pictures=details.pictures(evidence.code, shows_counts),
-            timeline=details.timeline(evidence.code),
-            sweep=details.sweep(evidence.code, taken.failed_sizes if taken else []),
-            lessons=lessons,
-            timings=evidence.code.timings,
-            output=printer.output if (printer := evidence.code.main_run or run) else "",
-        ),
-        _kernel_facts(taken.main) if taken else None,
-    )
+def _sections(rubric: Rubric, parts: dict[str, JudgedPart], written: list[Criterion]) -> tuple[Section, ...]:
+    """Groups the criteria into sections. Where there are several graded parts, each is one section."""
+    by_section: dict[str, list[Criterion]] = {}
+    for part_id, judged in parts.items():
+        settings = rubric.graded_parts[part_id].criteria.by_id().values()
+        for criterion, weighted in zip(judged.criteria, settings, strict=True):
+            by_section.setdefault(part_id or weighted.section, []).append(criterion)
+    for criterion in written:
+        by_section.setdefault(rubric.questions[criterion.id].section, []).append(criterion)
+    titles = rubric.sections | {part_id: part.title or part_id for part_id, part in rubric.parts.items()}
+    return tuple(section_of(id, titles.get(id, id), criteria) for id, criteria in by_section.items())
 
 
-def _kernel_facts(trial: KernelRun) -> KernelFacts:
-    """A kernel that strays out of bounds is not the one that its author meant to describe, whatever its product."""
-    is_right = trial.right and all(hazard.kind != "out-of-bounds" for hazard in trial.hazards)
-    return KernelFacts(is_right, measured(trial), trial.shape, trial.geometry.block, trial.work.counts.shared_bytes)
+def _part_details(part_id: str, rubric: Rubric, judged: JudgedPart, shows_counts: bool) -> PartDetails:
+    measured = judged.kernel.measured if judged.kernel and shows_counts else Measured()
+    return PartDetails(part_id, rubric.parts[part_id].title or part_id, judged.details, measured)
 
 
 def _edit_penalty(evidence: Evidence, rubric: Rubric) -> tuple[Adjustment, ...]:
-    edits = evidence.code.edits if evidence.code else ()
+    edits = [edit for code in evidence.code.values() if code for edit in code.edits]
     if not rubric.edit_penalty or not edits or any(edit.another_starter for edit in edits):
         return ()
     title, reason = sentence("criteria.edit-penalty"), sentence("criteria.edit-penalty-reason")
     return (Adjustment("edits", title, -rubric.edit_penalty, reason),)
 
 
-def _own_sources(submission: Submission, rubric: Rubric, findings: list[Finding]) -> dict[str, str]:
-    """The files that the student wrote in, and any other that a finding points to."""
+def _with_files(details: Details, submission: Submission, rubric: Rubric, findings: list[Finding]) -> Details:
+    """Adds the upload's files, and the text of those that the student wrote in or that a finding points to."""
     starter = rubric.code.starter if rubric.code else {}
     wanted = {found.file for found in findings} | set(rubric.code.files if rubric.code else ())
-    return {name: text for name, text in submission.sources.items() if name in wanted or text != starter.get(name)}
+    sources = {name: text for name, text in submission.sources.items() if name in wanted or text != starter.get(name)}
+    return replace(details, sources=sources, starter_lines=starter_lines(sources, starter), files=submission.files)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Dim3 = tuple[int, int, int]
 Shape = tuple[int, int, int]  # M's height, M's width, N's width
-Matrix = NDArray[np.float32]
+Matrix = NDArray[np.float64]  # doubles hold every value of every element type exactly
 DeviceKind = Literal["cpu", "gpu"]
 
 

@@ -2,21 +2,21 @@
 
 from pathlib import Path
 
-from grader.experiments.ahead import build_ahead
+from grader.experiments.prebuild import start_prebuild
 from grader.grading import examine, judge
 from grader.intake import Submission, read_path
 from grader.records import DeviceKind
 from grader.result import Result
-from grader.rubric.criteria import Speed
 from grader.rubric.handout import without_hidden_inputs
-from grader.rubric.schema import Rubric
+from grader.rubric.schema import Rubric, criterion_id
 
 
 def check_path(path: Path, rubric: Rubric, device: DeviceKind) -> Result:
     """Checks a folder or archive on the student's own machine, where a second core can build ahead."""
     submission = read_path(path, rubric)
     if rubric.code and not submission.refusal:
-        build_ahead(submission.sources, rubric.code)
+        part_id, part = next(iter(rubric.graded_parts.items()))
+        start_prebuild(submission.sources, part.code, submission.defines_for(part_id))
     return check_submission(submission, rubric, device)
 
 
@@ -28,6 +28,6 @@ def check_submission(submission: Submission, rubric: Rubric, device: DeviceKind)
 
 def loses_points(result: Result, rubric: Rubric) -> bool:
     """Returns whether a check found lost points. Speed does not count, since it needs a GPU and varies."""
-    timed = {id for id, settings in rubric.criteria.by_id().items() if isinstance(settings, Speed)}
+    timed = {criterion_id(part_id, "speed") for part_id in rubric.graded_parts}
     scored = [c for c in result.criteria.values() if c.status != "not_run" and c.id not in timed]
     return bool(result.adjustments) or any(criterion.score < criterion.max_score for criterion in scored)

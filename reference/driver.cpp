@@ -2,10 +2,12 @@
 // Fields are set by name, since courses order them differently.
 namespace mmgrade {
 
+typedef decltype(Matrix::elements) Elements;
+
 template <class T> auto set_pitch(T& matrix, int) -> decltype(void(matrix.pitch)) { matrix.pitch = matrix.width; }
 template <class T> void set_pitch(T&, long) {}  // some courses' struct has none
 
-inline Matrix host_matrix(float* elements, int height, int width)
+inline Matrix host_matrix(Elements elements, int height, int width)
 {
     Matrix matrix = {};
     matrix.width = width;
@@ -17,7 +19,8 @@ inline Matrix host_matrix(float* elements, int height, int width)
 
 }  // namespace mmgrade
 
-extern "C" void mmgrade_multiply(float* m, float* n, float* p, int rows, int inner, int cols)
+extern "C" void mmgrade_multiply(mmgrade::Elements m, mmgrade::Elements n, mmgrade::Elements p,
+                                 int rows, int inner, int cols)
 {
     Matrix mmgrade_m = mmgrade::host_matrix(m, rows, inner);
     Matrix mmgrade_n = mmgrade::host_matrix(n, inner, cols);

@@ -1,6 +1,16 @@
-// Appended after a driver that defines mmgrade_multiply, to give it the entry point that the loader calls.
-// The buffers are M, N and P. The integers are the rows of M, the inner side, and the columns of N.
+// Added after a rubric's own driver, which defines mmgrade_multiply, to give it the entry point that the loader calls.
+namespace mmgrade {
+
+// The buffers are M, N and P, in whatever element types the driver takes. The integers are rows, inner and cols.
+template <class M, class N, class P, class Side>
+void call_multiply(void (*multiply)(M*, N*, P*, Side, Side, Side), void** buffers, const long* integers)
+{
+    multiply((M*)buffers[0], (N*)buffers[1], (P*)buffers[2], integers[0], integers[1], integers[2]);
+}
+
+}  // namespace mmgrade
+
 extern "C" void mmgrade_call(void** buffers, const long* integers)
 {
-    mmgrade_multiply((float*)buffers[0], (float*)buffers[1], (float*)buffers[2], integers[0], integers[1], integers[2]);
+    mmgrade::call_multiply(mmgrade_multiply, buffers, integers);
 }

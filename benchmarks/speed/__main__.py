@@ -18,7 +18,7 @@ from benchmarks.speed.runs import Run, grade, mmgrade, write_class
 from benchmarks.speed.stages import stages
 from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.gpu import gpu_name
-from grader.experiments.expected import reference_launch, reference_ptx, upload
+from grader.experiments.products.reference import reference_launch, reference_ptx, upload
 from grader.rubric.inputs import probe
 
 REPEATS = 7

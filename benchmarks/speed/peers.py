@@ -60,9 +60,9 @@ def numba_simulator(problem: TestInput) -> float:
             cuda.syncthreads()
         p[row, col] = total
 
-    product, blocks = np.zeros_like(problem.m), problem.shape[0] // TILE
+    product, blocks = np.zeros(problem.m.shape, np.float32), problem.shape[0] // TILE
     start = time.perf_counter()
-    tiled[(blocks, blocks), (TILE, TILE)](problem.m.copy(), problem.n.copy(), product)
+    tiled[(blocks, blocks), (TILE, TILE)](problem.m.astype(np.float32), problem.n.astype(np.float32), product)
     seconds = time.perf_counter() - start
     assert np.allclose(product, problem.m @ problem.n, atol=1e-3)
     return seconds

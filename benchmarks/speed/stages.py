@@ -15,8 +15,8 @@ STAGES = {
     "Host builds: g++, the linker, nm": "grader.cuda.compiler.project.build_host",
     "Device builds: NVRTC": "grader.cuda.compiler.project.build_device",
     "Preprocessing and splitting, at each size": "grader.cuda.compiler.project.preprocess",
-    "Runs of the host code, with their kernels": "grader.experiments.hosted.run_host",
-    "Our own launches of the kernel": "grader.experiments.bench.run_directly",
+    "Runs of the host code, with their kernels": "grader.experiments.entries.host_code.run_host",
+    "Our own launches of the kernel": "grader.experiments.entries.base.launch_kernel",
 }
 
 

@@ -1,11 +1,13 @@
-"""Notes that cost nothing, and answers to common questions, from the student's own launch.
+"""Gives notes on speed, which cost nothing, and answers common questions in terms of the student's own launch.
 
-They quote figures per request and never totals, so that `check` can show them without giving away an answer.
+They quote figures for one request and never totals, so that `check` can show them without giving away an answer.
 """
 
 from math import prod
 
-from grader.checks.marks import Findings
+from msgspec import Struct
+
+from grader.checks.assessment import Findings
 from grader.cuda.devices.interface import Traffic
 from grader.experiments.evidence import KernelRun
 from grader.records import Place
@@ -13,83 +15,82 @@ from grader.result import Lesson
 from grader.rubric.criteria import Advice
 from grader.wording import finding, sentence
 
-WARP = 32
-RESERVED_SHARED_BYTES = 1024  # by the system, for each block
+_WARP = 32
+_RESERVED_SHARED_BYTES = 1024  # by the system, for each block
 
 
-def advise(trial: KernelRun, launch: Place | None, limits: Advice) -> tuple[Findings, tuple[Lesson, ...]]:
+class _Topic(Struct, frozen=True):
+    """What a run shows about one topic, such as coalescing."""
+
+    facts: dict[str, object]  # for the wording
+    applies: bool = False  # the student has something to gain from it
+    place: Place | None = None
+
+
+def advise(run: KernelRun, launch_line: Place | None, limits: Advice) -> tuple[Findings, tuple[Lesson, ...]]:
+    """Returns a note for each topic that applies to this run, and a lesson for each that it shows anything about."""
+    occupancy = _occupancy(run, launch_line, limits)
     topics = {
-        "uncoalesced": _coalescing(trial, limits),
-        "bank-conflict": _banks(trial, limits),
-        "grid": _occupancy(trial, None, limits) | {"applies": False},
-        "divergence": _divergence(trial, limits),
-        "low-occupancy": _occupancy(trial, launch, limits),
+        "uncoalesced": _coalescing(run, limits),
+        "bank-conflict": _bank_conflicts(run, limits),
+        "grid": _Topic(occupancy.facts),
+        "divergence": _divergence(run, limits),
+        "low-occupancy": occupancy,
     }
     notes, lessons = [], []
-    for topic, facts in topics.items():
-        place, applies = facts.pop("place", None), bool(facts.get("applies"))
-        if applies:
-            notes.append(finding(f"advice.{topic}", "note", place if isinstance(place, Place) else None, "", **facts))
-        if facts:
-            question, answer = sentence(f"lessons.{topic}-question"), sentence(f"lessons.{topic}", **facts)
-            lessons.append(Lesson(topic, question, answer, applies))
+    for id, topic in topics.items():
+        if topic is None:
+            continue
+        if topic.applies:
+            notes.append(finding(f"advice.{id}", "note", topic.place, "", **topic.facts))
+        answer = sentence(f"lessons.{id}", applies=topic.applies, **topic.facts)
+        lessons.append(Lesson(id, sentence(f"lessons.{id}-question"), answer, topic.applies))
     return tuple(notes), tuple(lessons)
 
 
-def _worst(trial: KernelRun, space: str) -> Traffic | None:
-    lines = [line for line in trial.work.counts.traffic if line.space == space and line.requests]
+def _most_wasteful_line(run: KernelRun, space: str) -> Traffic | None:
+    lines = [line for line in run.work.counts.traffic if line.space == space and line.requests]
     return max(lines, key=lambda line: (line.transactions - line.ideal, line.requests), default=None)
 
 
 def _per_request(line: Traffic) -> dict[str, object]:
-    return {
-        "place": line.place,
-        "access": line.access,
-        "actual": line.transactions / line.requests,
-        "ideal": line.ideal / line.requests,
-    }
+    return {"access": line.access, "actual": line.transactions / line.requests, "ideal": line.ideal / line.requests}
 
 
-def _coalescing(trial: KernelRun, limits: Advice) -> dict[str, object]:
-    line = _worst(trial, "global")
+def _coalescing(run: KernelRun, limits: Advice) -> _Topic | None:
+    line = _most_wasteful_line(run, "global")
     if line is None:
-        return {}
-    is_wasteful = line.transactions >= max(
-        limits.sectors_per_request * line.requests, limits.times_the_ideal * line.ideal
-    )
-    return _per_request(line) | {"applies": is_wasteful}
+        return None
+    most = max(limits.sectors_per_request * line.requests, limits.times_the_ideal * line.ideal)
+    return _Topic(_per_request(line), line.transactions >= most, line.place)
 
 
-def _banks(trial: KernelRun, limits: Advice) -> dict[str, object]:
-    line = _worst(trial, "shared")
-    return _per_request(line) | {"applies": line.transactions >= limits.times_the_ideal * line.ideal} if line else {}
+def _bank_conflicts(run: KernelRun, limits: Advice) -> _Topic | None:
+    line = _most_wasteful_line(run, "shared")
+    if line is None:
+        return None
+    return _Topic(_per_request(line), line.transactions >= limits.times_the_ideal * line.ideal, line.place)
 
 
-def _divergence(trial: KernelRun, limits: Advice) -> dict[str, object]:
-    worst = max(trial.work.counts.branches, key=lambda branch: branch.diverged, default=None)
+def _divergence(run: KernelRun, limits: Advice) -> _Topic:
+    worst = max(run.work.counts.branches, key=lambda branch: branch.diverged, default=None)
     share = worst.diverged / worst.executed if worst and worst.executed else 0.0
     place = worst.place if worst else None
-    return {
-        "place": place,
-        "line": place.line if place else None,
-        "share": share,
-        "applies": share >= limits.divergent_share,
-    }
+    return _Topic({"line": place.line if place else None, "share": share}, share >= limits.divergent_share, place)
 
 
-def _occupancy(trial: KernelRun, launch: Place | None, limits: Advice) -> dict[str, object]:
-    threads = prod(trial.geometry.block)
-    warps = -(-threads // WARP)
-    by_shared_memory = limits.shared_kib_per_sm * 1024 // (trial.work.counts.shared_bytes + RESERVED_SHARED_BYTES)
+def _occupancy(run: KernelRun, launch_line: Place | None, limits: Advice) -> _Topic:
+    threads = prod(run.geometry.block)
+    warps = -(-threads // _WARP)
+    by_shared_memory = limits.shared_kib_per_sm * 1024 // (run.work.counts.shared_bytes + _RESERVED_SHARED_BYTES)
     resident = min(limits.blocks_per_sm, limits.warps_per_sm // warps, by_shared_memory)
-    occupancy = resident * threads / (limits.warps_per_sm * WARP)
-    return {
-        "place": launch,
-        "blocks": prod(trial.geometry.grid),
+    occupancy = resident * threads / (limits.warps_per_sm * _WARP)
+    facts = {
+        "blocks": prod(run.geometry.grid),
         "threads": threads,
         "warps": warps,
         "resident": resident,
         "occupancy": occupancy,
         "limits": limits,
-        "applies": occupancy < limits.occupancy,
     }
+    return _Topic(facts, occupancy < limits.occupancy, launch_line)

@@ -1,78 +1,90 @@
-"""The evidence that a report shows beside the points. None of it comes from a hidden input."""
+"""Gives the evidence that a report shows beside the points. None of it comes from a hidden input."""
 
 from itertools import groupby
 
-from grader.checks import kernel
-from grader.checks.threads import outcome
+from grader.checks.findings.phrases import outcome_words
+from grader.checks.kernel_runs import under_own_launch, with_unset_variables
 from grader.cuda.runtime.trace import Call
 from grader.experiments.evidence import CodeEvidence, KernelRun
 from grader.records import Shape
-from grader.result import Pictures, SweepRow, TimelineEntry
+from grader.result import Measured, Pictures, SweepRow, TimelineEntry
 from grader.wording import sentence
 
-MAX_TIMELINE_ENTRIES = 100
+_MAX_TIMELINE_ENTRIES = 100
 
 
-def shown_trial(evidence: CodeEvidence) -> KernelRun | None:
-    """The student's own launch, if it ran to its end."""
-    own = evidence.main.own.trial if evidence.main.own else None
-    trial = own if own and not own.fault and own.work.input_loads else evidence.main.standard
-    return trial if trial and not trial.fault and trial.work.counts.traffic else None
+def measured(run: KernelRun | None) -> Measured:
+    """Returns the counts that the written answers are marked against."""
+    if run is None or run.fault:
+        return Measured()
+    rows, inner, cols = run.shape
+    counts = run.work.counts
+    per_element = round(run.work.input_loads / (rows * inner + inner * cols), 4)
+    return Measured(per_element, counts.busiest_global_loads, counts.busiest_flops)
+
+
+def run_to_show(evidence: CodeEvidence) -> KernelRun | None:
+    """Returns the run at the assignment's size to draw and advise on: the student's own, if that ran to its end."""
+    own = evidence.main.own_kernel
+    run = own if own and not own.fault and own.work.input_loads else evidence.main.standard
+    return run if run and not run.fault and run.work.counts.traffic else None
 
 
 def pictures(evidence: CodeEvidence, shows_counts: bool) -> Pictures | None:
-    trial = shown_trial(evidence)
-    if trial is None:
+    """Returns the pictures of P and of the loads. If the assignment's size is right, one that is wrong teaches more."""
+    run = run_to_show(evidence)
+    if run is None:
         return None
-    is_own = trial is not evidence.main.standard
-    if trial.right and (failed := _first_wrong_elsewhere(evidence)):
-        trial, is_own = failed, True
-    rows, _, cols = trial.shape
-    work = trial.work
+    is_own = run is not evidence.main.standard
+    if run.right and (failed := _first_wrong_elsewhere(evidence)):
+        run, is_own = failed, True
+    rows, _, cols = run.shape
     return Pictures(
-        shape=trial.shape,
-        cells=trial.product.cells or ("." * cols,) * rows,
-        writers=work.writer_of,
-        loads_m=work.loads_m if shows_counts else (),
-        loads_n=work.loads_n if shows_counts else (),
-        grid=trial.geometry.grid,
-        block=trial.geometry.block,
+        shape=run.shape,
+        cells=run.product.cells or ("." * cols,) * rows,
+        writers=run.work.writer_of,
+        loads_m=run.work.loads_m if shows_counts else (),
+        loads_n=run.work.loads_n if shows_counts else (),
+        grid=run.geometry.grid,
+        block=run.geometry.block,
         own_launch=is_own,
     )
 
 
 def timeline(evidence: CodeEvidence) -> tuple[TimelineEntry, ...]:
-    run = evidence.main.own or evidence.main.stand_in
-    addresses = run.trace.host_addresses if run else {}
+    """Returns the student's CUDA calls at the assignment's size. A call that repeats the one before is counted."""
+    run = evidence.main.own or evidence.main.stub
+    if run is None:
+        return ()
     entries = groupby(
-        run.trace.calls if run else (),
-        key=lambda call: (call.name, call.kind, _summary(call, addresses), call.place, call.error),
+        run.trace.calls,
+        key=lambda call: (call.name, call.kind, _summary(call, run.trace.host_addresses), call.place, call.error),
     )
-    return tuple(TimelineEntry(*fields, repeats=len(list(calls))) for fields, calls in entries)[:MAX_TIMELINE_ENTRIES]
+    return tuple(TimelineEntry(*fields, repeats=len(list(calls))) for fields, calls in entries)[:_MAX_TIMELINE_ENTRIES]
 
 
-def sweep(evidence: CodeEvidence, failed_sizes: list[Shape]) -> tuple[SweepRow, ...]:
-    def words(trial: KernelRun | None, errors: bool) -> str:
-        return outcome(kernel.with_unset_variables(trial, evidence) if trial else None, errors)
+def sweep_rows(evidence: CodeEvidence, failed_sizes: list[Shape]) -> tuple[SweepRow, ...]:
+    """Returns a row for each other size that was tried, with the outcome under each launch."""
+
+    def words(run: KernelRun | None, failed_to_build: bool) -> str:
+        return outcome_words(with_unset_variables(run, evidence) if run else None, failed_to_build)
 
     return tuple(
         SweepRow(
-            study.shape,
-            own=words(kernel.under_own_launch(study), bool(study.errors)) if study.own or study.errors else "",
-            standard=words(study.standard, bool(study.errors)) if study.standard or study.errors else "",
-            passed=study.shape not in failed_sizes,
+            runs.shape,
+            own=words(under_own_launch(runs), bool(runs.errors)) if runs.own or runs.errors else "",
+            standard=words(runs.standard, bool(runs.errors)) if runs.standard or runs.errors else "",
+            passed=runs.shape not in failed_sizes,
         )
-        for study in evidence.sweep
+        for runs in evidence.sweep
+        if runs.own or runs.standard_skipped != "cannot-earn-points"
     )
 
 
 def _first_wrong_elsewhere(evidence: CodeEvidence) -> KernelRun | None:
-    """Where the assignment's size is right, a picture of a public input that is wrong teaches more."""
-    looks = [demo.closer_look for demo in evidence.demos if demo.closer_look and not demo.hidden]
-    looks += [study for study in evidence.sweep if not (study.standard and study.standard.right)]
-    return next(
-        (look.own.trial for look in looks if look.own and look.own.trial and look.own.trial.product.cells), None
-    )
+    public = [demo.closer_look for demo in evidence.demos if demo.closer_look and not demo.hidden]
+    public += [runs for runs in evidence.sweep if not (runs.standard and runs.standard.right)]
+    return next((runs.own_kernel for runs in public if runs.own_kernel and runs.own_kernel.product.cells), None)
 
 
 def _summary(call: Call, host_addresses: dict[str, int]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from grader import grading, sandbox
+from grader import grading, model_solution, sandbox
 from grader.errors import UsageError
 from grader.records import DeviceKind
 from grader.rubric.schema import Rubric
@@ -28,7 +28,7 @@ def this_machine(choice: str, rubric: Rubric) -> MachineInfo:
 def check_model_solution(rubric: Rubric, device: DeviceKind) -> None:
     """Raises UsageError unless the model solution runs and earns full marks."""
     try:
-        grading.check_model_solution(rubric, device)
+        model_solution.check_model_solution(rubric, device)
     except UsageError:
         raise
     except Exception as error:

@@ -1,5 +1,6 @@
-"""What the experiments saw. It holds no points, so a regrade runs no code."""
+"""The records of what the experiments saw. They hold facts, and no points or sentences, so a regrade runs no code."""
 
+from math import prod
 from typing import Literal
 
 from msgspec import Struct
@@ -8,9 +9,11 @@ from grader.cuda.compiler.artefacts import Diagnostic
 from grader.cuda.devices.interface import Counts, Fault, Hazard
 from grader.cuda.runtime.trace import Allocation, Call, EarlyAccess, Ending
 from grader.records import Dim3, Place, Shape
-from grader.result import Timing
+from grader.rubric.matrices import MatmulSpec
+from grader.rubric.signature import KernelLaunch
 
-Grid = tuple[tuple[int, ...], ...]
+NumberGrid = tuple[tuple[int, ...], ...]
+# What an output turned out to be. templates/findings/product.yaml has the wording for each.
 Pattern = Literal[
     "right",
     "unwritten",  # right wherever it is written
@@ -19,7 +22,11 @@ Pattern = Literal[
     "transposed-m",
     "transposed-n",
     "transposed-both",
+    "wrong-layout",
     "elementwise",
+    "ignores-alpha",
+    "ignores-beta",
+    "ignores-alpha-and-beta",
     "missing-terms",
     "repeated-terms",
     "not-a-number",
@@ -30,9 +37,26 @@ Pattern = Literal[
     "absent",
     "other",
 ]
+ComputedOn = Literal["device", "host", "unclear"]
+# Why a run was not made.
+SkipReason = Literal[
+    "no-host-code",  # the assignment is a bare kernel
+    "does-not-compile",
+    "no-kernel",
+    "kernel-not-found",  # there are kernels, but none that is this part's
+    "unknown-parameters",  # we cannot tell what to pass to the kernel
+    "no-grid",  # the student's own choice of grid and block could not be had
+    "hangs",  # the same run did not end at the assignment's size
+    "cannot-earn-points",  # at the assignment's size the kernel did none of the work, or one thread did it all
+    "not-needed",  # another run shows all that this one could
+]
+# There is a kernel that compiles, and yet we could not launch it. A person must read it.
+CANNOT_LAUNCH: tuple[SkipReason, ...] = ("kernel-not-found", "unknown-parameters", "no-grid")
 
 
-class Cell(Struct, frozen=True):
+class WrongCell(Struct, frozen=True):
+    """A cell of P, with the value that it has and the value that it should have."""
+
     row: int
     col: int
     value: str
@@ -40,159 +64,231 @@ class Cell(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
-    """An output, held against the expected product."""
+    """How an output compares with the expected product."""
 
     pattern: Pattern
     wrong: int = 0  # cells that were written and are wrong
     unwritten: int = 0
     terms: tuple[int, ...] = ()  # the values of k that were left out, or repeated
-    example: Cell | None = None  # the first bad cell
+    example: WrongCell | None = None  # the first bad cell
     cells: tuple[str, ...] = ()  # as `Pictures.cells`; empty if all are right
-    sample: str = ""  # its first few values
+    sample: str = ""  # the output's first few values
+    sides: tuple[int, ...] = ()  # with "wrong-shape", the output's height and width
 
 
 class Geometry(Struct, frozen=True):
+    """What stands between <<< and >>> in a launch."""
+
     grid: Dim3
     block: Dim3
     shared_bytes: int = 0
 
 
-class Work(Struct, frozen=True):
+class KernelWork(Struct, frozen=True):
     """What kernels did with M and N. A launch that only repeats another, as for timing, is counted once."""
 
     counts: Counts = Counts()
-    input_loads: int = 0  # from M and N in global memory
+    multiplies: int = 0  # in the matrices' own kind of arithmetic: integer or floating-point
+    busiest_multiplies: int = 0  # the most of any one thread
+    input_loads: int = 0  # of elements of M and N, from global memory
     loaded_all: bool = False  # every element that the product needs
-    arithmetic: bool = False  # on the inputs
-    writers: int = 0  # how many threads had the last word on a cell of P
-    loads_m: Grid = ()
-    loads_n: Grid = ()
-    writer_of: Grid = ()
+    did_arithmetic: bool = False  # on the inputs
+    writers: int = 0  # how many threads were the last to store some cell of P
+    loads_m: NumberGrid = ()  # these three are for pictures, and are kept only at the assignment's size
+    loads_n: NumberGrid = ()
+    writer_of: NumberGrid = ()
 
 
 class KernelRun(Struct, frozen=True):
-    """The kernel's side of a run: what it left in device memory, and how."""
+    """The kernel's side of a run: what it left in device memory, and how it got there."""
 
     shape: Shape
     kernel: str
     geometry: Geometry
     product: Comparison
-    work: Work
+    work: KernelWork
     hazards: tuple[Hazard, ...] = ()
     fault: Fault | None = None
+    # For a wrong product at the assignment's size: the multiplications whose two factors both came from the inputs.
+    input_products: int | None = None
 
     @property
     def right(self) -> bool:
-        """A product that depends on timing is wrong, even where lock step happened to get it."""
+        """Whether the product is right. One that depends on a race is not, even if this run happened to get it."""
         return self.product.pattern == "right" and not self.fault and all(h.kind != "race" for h in self.hazards)
 
     @property
     def safe(self) -> bool:
+        """Whether it ran to its end with no hazard. Idle threads may return before a barrier."""
         return not self.fault and all(hazard.kind == "early-exit" for hazard in self.hazards)
 
     @property
     def flawless(self) -> bool:
+        """Whether it is both right and safe."""
         return self.right and self.safe
 
     @property
     def endless(self) -> bool:
+        """Whether we had to stop it."""
         return self.fault is not None and self.fault.kind == "never-finishes"
 
+    @property
+    def serial(self) -> bool:
+        """Whether one thread computes the whole product, whether or not others repeat it."""
+        counts = self.work.counts
+        is_alone = counts.working_threads <= 1 and self.work.writers == 1 and not self.product.unwritten
+        is_one_launch = (counts.busiest_flops, self.work.busiest_multiplies) == (counts.flops, self.work.multiplies)
+        return self.work.busiest_multiplies >= prod(self.shape) or (is_alone and is_one_launch)
 
-class Trace(Struct, frozen=True):
-    """The host's side of a run."""
+    @property
+    def is_parallel_attempt(self) -> bool:
+        """Whether it computes with its inputs, ends, and does not leave all the work to one thread.
+
+        Only such a kernel is tried at other sizes, and only such a kernel earns points for its use of threads.
+        """
+        return self.work.did_arithmetic and not self.endless and not self.serial
+
+
+class HostTrace(Struct, frozen=True):
+    """The host's side of a run. It leaves out the CUDA calls that our driver made."""
 
     ending: Ending
     calls: tuple[Call, ...]
-    allocations: tuple[Allocation, ...]
-    early_accesses: tuple[EarlyAccess, ...]
-    host_addresses: dict[str, int]
-    finished: bool  # it got as far as handing over its output
+    allocations: tuple[Allocation, ...]  # the student's own
+    early_accesses: tuple[EarlyAccess, ...] = ()
+    host_addresses: dict[str, int] = {}  # of the elements of "M", "N" and "P", where known
+    finished: bool = True  # it got as far as handing over its output
+    given_allocations: tuple[Allocation, ...] = ()  # the matrices that our driver put on the device
 
     @property
     def launches(self) -> list[Call]:
+        """The kernel launches among the calls."""
         return [call for call in self.calls if call.kind == "launch"]
 
 
 class ProgramRun(Struct, frozen=True):
-    """The student's host code with the student's kernel."""
+    """A run of the student's host code with the student's kernel."""
 
-    trace: Trace
-    output: str
+    trace: HostTrace
+    output: str  # what it printed
     returned: Comparison  # P as the host left it
-    computed_on: Literal["device", "host", "unclear"] | None  # None if P is wrong
-    trial: KernelRun | None  # None if no kernel ran
+    computed_on: ComputedOn | None  # None if P is wrong
+    kernel_run: KernelRun | None  # None if no kernel ran
 
     @property
     def delivered(self) -> bool:
-        """It gave the right output, computed on the device, and not by the luck of timing."""
+        """Whether it gave the right output, computed on the device, and not by the luck of timing."""
         is_in_order = self.trace.finished and not self.trace.early_accesses
-        return is_in_order and self.computed_on == "device" and self.trial is not None and self.trial.right
+        return is_in_order and self.computed_on == "device" and self.kernel_run is not None and self.kernel_run.right
 
     @property
     def flawless(self) -> bool:
-        return self.delivered and self.trial is not None and self.trial.flawless
+        """Whether it delivered, and its kernel was safe."""
+        return self.delivered and self.kernel_run is not None and self.kernel_run.flawless
 
 
-class StandInRun(Struct, frozen=True):
-    """The student's host code with a stand-in for the kernel, so that it is judged apart from the kernel."""
+class StubRun(Struct, frozen=True):
+    """A run of the student's host code with a stub for the kernel, so that it can be judged apart from the kernel."""
 
-    trace: Trace
-    on_device: dict[str, int]  # how many elements of "M" and "N" were on the device at a launch
+    trace: HostTrace
+    on_device: dict[str, int]  # how many elements of each input were on the device at a launch
     given: dict[str, int]  # how many of those the launch's arguments led to
-    returned: int  # cells of P that hold what the stand-in stored
+    returned: int  # cells of P that hold what the stub stored
     host_arguments: tuple[str, ...]  # those of "M", "N" and "P" whose host memory was passed to a launch
 
 
 class RunsAtSize(Struct, frozen=True):
-    """The runs that were made on one input. Each is None if it could not be made, or would tell us nothing."""
+    """The runs that were made on one input. The package's docstring explains the four kinds."""
 
     shape: Shape
     own: ProgramRun | None = None
-    replay: KernelRun | None = None  # the student's grid and block, with memory set up by us
+    own_skipped: SkipReason | None = None  # set whenever `own` is None
     standard: KernelRun | None = None
-    stand_in: StandInRun | None = None
+    standard_skipped: SkipReason | None = None  # set whenever `standard` is None
+    replay: KernelRun | None = None  # made only if the own run's kernel had a flaw
+    stub: StubRun | None = None  # made only if the own run did not deliver
     errors: tuple[Diagnostic, ...] = ()  # of the build at this size
+
+    @property
+    def own_kernel(self) -> KernelRun | None:
+        """The kernel's side of the own run."""
+        return self.own.kernel_run if self.own else None
+
+    @property
+    def as_submitted(self) -> KernelRun | None:
+        """The kernel as the assignment has it launched: by the student's host code or, if there is none, by us."""
+        return self.standard if self.own_skipped == "no-host-code" else self.own_kernel
 
 
 class GpuRun(Struct, frozen=True):
+    """What a real GPU gave for a test input."""
+
     product: Comparison
-    trouble: str = ""
+    stopped_by: str = ""  # the kind of fault or ending, if it did not finish
 
 
-class Demo(Struct, frozen=True):
+class GpuTiming(Struct, frozen=True):
+    """The outcome at one of the rubric's large sizes. Times are in milliseconds."""
+
+    shape: Shape
+    outcome: Literal["timed", "needs-a-gpu", "not-timed", "wrong-when-large", "right-but-not-timed"]
+    student: float | None = None
+    reference: float | None = None
+    cublas: float | None = None
+
+
+class DemoRun(Struct, frozen=True):
+    """The runs on one of the rubric's test inputs."""
+
     name: str
     hidden: bool
-    run: RunsAtSize
-    closer_look: RunsAtSize | None = None  # at a public input of this shape, if the run had a flaw
+    runs: RunsAtSize  # just the one run that decides whether it passes
+    closer_look: RunsAtSize | None = None  # all kinds of run on a public input of this shape, if that one had a flaw
     gpu: GpuRun | None = None
 
 
 class MainRun(Struct, frozen=True):
-    """The student's own `main`, run with two input files and an output file."""
+    """A run of the student's own `main` with two input files and an output file."""
 
     output: str
     file: Literal["right", "missing", "wrong"]
 
 
-class Edit(Struct, frozen=True):
+class StarterEdit(Struct, frozen=True):
     """A difference from the starter, outside the functions that students fill in."""
 
     place: Place
     diff: str
-    another_starter: bool
+    another_starter: bool  # most of the file differs
 
 
-class CodeEvidence(Struct, frozen=True):
+class CodeEvidence(Struct, frozen=True, kw_only=True):
+    """All that was seen of one graded part of a submission."""
+
+    spec: MatmulSpec
+    has_host_code: bool
+    uses_libwb: bool
+    kernel_name: str  # the rubric's
+    declared_launch: KernelLaunch | None  # the rubric's, for a bare kernel
     host_diagnostics: tuple[Diagnostic, ...]
     device_diagnostics: tuple[Diagnostic, ...]
-    kernels: dict[str, Place | None]
+    kernels: dict[str, Place | None]  # where each is defined, by name
     main: RunsAtSize  # at the assignment's size
-    demos: tuple[Demo, ...] = ()
-    sweep: tuple[RunsAtSize, ...] = ()
+    demos: tuple[DemoRun, ...] = ()
+    sweep: tuple[RunsAtSize, ...] = ()  # at each of the rubric's other sizes
     unset_variables: tuple[Hazard, ...] = ()  # seen with the optimiser off
     main_run: MainRun | None = None
     size_was_varied: bool = True  # False if the size macro was not found
     other_header_size: bool = False  # the student's header is set to another size than the assignment's
-    timings: tuple[Timing, ...] = ()
-    edits: tuple[Edit, ...] = ()
+    timings: tuple[GpuTiming, ...] = ()
+    edits: tuple[StarterEdit, ...] = ()
+
+    @property
+    def memory_was_given(self) -> bool:
+        """Whether our driver put the matrices on the device, so that the student's code had only to launch."""
+        run = self.main.own or self.main.stub
+        return run is not None and bool(run.trace.given_allocations)
+
+    def fullest_runs(self, demo: DemoRun) -> RunsAtSize:
+        """Returns the fullest set of runs that was made at a test input's shape."""
+        return self.main if demo.runs.shape == self.main.shape else demo.closer_look or demo.runs

@@ -1,86 +1,145 @@
-"""Decides what to build and run. It knows no weights, so a change of them needs no new run."""
+"""Decides what to build and run. It knows no weights, so a change of weights needs no new run."""
 
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+
+from msgspec.structs import replace
 
 from grader.cuda.compiler import warm_up
 from grader.cuda.devices.gpu import warm_up_gpu
 from grader.cuda.devices.interface import Hazard
-from grader.experiments.bench import SubmissionRunner, sized
+from grader.experiments.builds import with_size
 from grader.experiments.edits import edits_outside
-from grader.experiments.evidence import CodeEvidence, Demo, RunsAtSize
-from grader.experiments.hardware import confirmed_on_gpu, timings
-from grader.experiments.output_file import run_main
-from grader.experiments.studies import full_study, standard_trial
+from grader.experiments.entries import SubmissionRunner, open_runner
+from grader.experiments.evidence import CodeEvidence, DemoRun, KernelRun, MainRun, RunsAtSize
+from grader.experiments.gpu import confirm_on_gpu, time_large_sizes
+from grader.experiments.host_runs.output_file import run_main_with_files
+from grader.experiments.runs_at_size import (
+    add_own_run,
+    add_standard_run,
+    make_all_runs,
+    no_runs,
+    relaunch,
+    standard_run,
+)
 from grader.experiments.sweep import sweep
 from grader.records import DeviceKind, Shape
-from grader.rubric.inputs import TestInput, demo_problems, probe
+from grader.rubric.inputs import TestInput, demo_inputs
 from grader.rubric.schema import Code
 
 
-def run_experiments(sources: Mapping[str, str], code: Code, device: DeviceKind) -> CodeEvidence:
+def run_experiments(
+    sources: Mapping[str, str], code: Code, student_defines: Mapping[str, str], device_kind: DeviceKind
+) -> CodeEvidence:
+    """Builds and runs one graded part of a submission. Raises OutOfTime if it takes more CPU time than allowed."""
     warm_up()
-    if device == "gpu":
+    if device_kind == "gpu":
         warm_up_gpu()
-    with ExitStack() as cleanup:
-        bench = SubmissionRunner(sources, code, cleanup)
-        main = full_study(bench, probe(bench.shape), None)
-        problems = demo_problems(code)
-        look_at = cache(lambda shape: full_study(bench, probe(shape), main))
-        demos = [_demo(bench, problem, main, look_at) for problem in problems]
-        if device == "gpu":
-            demos = [confirmed_on_gpu(bench, *pair) for pair in zip(demos, problems, strict=True)]
-        passed = [p for p, demo in zip(problems, demos, strict=True) if demo.run.own and demo.run.own.delivered]
-        written = next((p for p in passed if code.checks_output_file and not p.hidden and p.shape == bench.shape), None)
-        at_size = sized(sources, code, bench.shape[0])
-        resized = [name for name, text in (at_size or sources).items() if text != sources[name]]
-        starter = sized(code.starter, code, bench.shape[0]) or code.starter
-        return CodeEvidence(
-            host_diagnostics=bench.host(bench.shape).diagnostics,
-            device_diagnostics=bench.device_side(bench.shape).diagnostics,
-            kernels={kernel.name: kernel.place for kernel in bench.device_side(bench.shape).kernels},
-            main=main,
-            demos=tuple(demos),
-            sweep=sweep(bench, main),
-            unset_variables=_unset_variables(bench, main),
-            main_run=run_main(bench.program(bench.shape), written, bench.expected(written)) if written else None,
-            size_was_varied=at_size is not None,
-            other_header_size=any(sources[name] != code.starter.get(name) for name in resized),
-            timings=tuple(timings(bench, main, demos, device)),
-            edits=tuple(edits_outside(at_size or sources, starter, code.editable)),
-        )
+    with open_runner(sources, code, student_defines) as runner:
+        return gather_evidence(runner, device_kind)
+
+
+def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind) -> CodeEvidence:
+    """Makes every run: at the assignment's size, on the test inputs, and at the other sizes."""
+    code, sources, shape = runner.code, runner.sources, runner.shape
+    main = _with_products_counted(runner, make_all_runs(runner, runner.probe(shape), main=None))
+    closer_look = cache(lambda other_shape: make_all_runs(runner, runner.probe(other_shape), main))
+    test_inputs = demo_inputs(code)
+    demos = [_demo(runner, test_input, main, closer_look) for test_input in test_inputs]
+    if device_kind == "gpu":
+        demos = [confirm_on_gpu(runner, *pair) for pair in zip(demos, test_inputs, strict=True)]
+    at_size = with_size(sources, code, shape[0])
+    resized_files = [name for name, text in (at_size or sources).items() if text != sources[name]]
+    starter = with_size(code.starter, code, shape[0]) or code.starter
+    return CodeEvidence(
+        spec=runner.spec,
+        has_host_code=runner.has_host_code,
+        uses_libwb=runner.uses_libwb,
+        kernel_name=code.kernel,
+        declared_launch=code.launch,
+        host_diagnostics=runner.builds.host(shape).diagnostics,
+        device_diagnostics=runner.builds.device(shape).diagnostics,
+        kernels={kernel.name: kernel.place for kernel in runner.builds.device(shape).kernels},
+        main=main,
+        demos=tuple(demos),
+        sweep=sweep(runner, main),
+        unset_variables=_unset_variables(runner, main),
+        main_run=_main_run(runner, test_inputs, demos) if code.checks_output_file else None,
+        size_was_varied=at_size is not None,
+        other_header_size=any(sources[name] != code.starter.get(name) for name in resized_files),
+        timings=tuple(time_large_sizes(runner, main, demos, device_kind)),
+        edits=tuple(edits_outside(at_size or sources, starter, code.editable)),
+    )
 
 
 def _demo(
-    bench: SubmissionRunner, problem: TestInput, main: RunsAtSize, look_at: Callable[[Shape], RunsAtSize]
-) -> Demo:
-    if _hangs(main) and problem.shape == main.shape:
-        return Demo(problem.name, problem.hidden, RunsAtSize(problem.shape))
-    if bench.code.entry == "kernel":
-        run = RunsAtSize(problem.shape, standard=standard_trial(bench, problem, main))
-        return Demo(problem.name, problem.hidden, run)
-    run = RunsAtSize(problem.shape, own=bench.own(problem))
-    needs_a_look = problem.shape != main.shape and not (run.own and run.own.flawless)
-    return Demo(problem.name, problem.hidden, run, look_at(problem.shape) if needs_a_look else None)
+    runner: SubmissionRunner, test_input: TestInput, main: RunsAtSize, closer_look: Callable[[Shape], RunsAtSize]
+) -> DemoRun:
+    """Runs one test input. A flaw at a new shape is then looked into on a public input of that shape."""
+    name, hidden, is_new_shape = test_input.name, test_input.hidden, test_input.shape != main.shape
+    if _hangs(main) and not is_new_shape:
+        return DemoRun(name, hidden, no_runs(test_input, "hangs"))
+    runs = add_own_run(runner, test_input, no_runs(test_input), with_replay=False)
+    if runs.own_skipped == "no-host-code":
+        return DemoRun(name, hidden, add_standard_run(runner, test_input, runs, main))
+    has_flaw = not (runs.own and runs.own.flawless)
+    return DemoRun(name, hidden, runs, closer_look(test_input.shape) if has_flaw and is_new_shape else None)
 
 
-def _unset_variables(bench: SubmissionRunner, main: RunsAtSize) -> tuple[Hazard, ...]:
-    """The optimiser may give an unset variable any value, and then leaves no trace of it. With -G it folds nothing."""
-    problem, trial = probe(main.shape), None
-    if main.own and main.own.trial and not main.own.trial.fault and main.own.trial.product.unwritten == 0:
-        own = bench.own(problem, debug=True)
-        trial = own.trial if own else None
+def _hangs(runs: RunsAtSize) -> bool:
+    if runs.own:
+        return runs.own.trace.ending.kind in ("timed-out", "flooded")
+    return runs.standard is not None and runs.standard.endless
+
+
+def _with_products_counted(runner: SubmissionRunner, main: RunsAtSize) -> RunsAtSize:
+    """Counts, for each run with a wrong product, the multiplications whose two factors both came from the inputs.
+
+    A kernel whose tiles are not shared loads little and multiplies much, but hardly ever what it loaded.
+    """
+    test_input = runner.probe(main.shape)
+
+    def needs_count(run: KernelRun) -> bool:
+        return run.product.pattern != "right" and run.is_parallel_attempt and not run.fault
+
+    def counted(run: KernelRun | None) -> KernelRun | None:
+        if run is None or not needs_count(run):
+            return run
+        traced = relaunch(runner, test_input, run.kernel, run.geometry, zero_p=False, trace=True)
+        return replace(run, input_products=traced.input_products) if traced else run
+
+    own = main.own
+    if own and own.kernel_run and needs_count(own.kernel_run):
+        traced = runner.run_program(test_input, trace=True)
+        if not isinstance(traced, str) and traced.kernel_run:
+            own = replace(own, kernel_run=replace(own.kernel_run, input_products=traced.kernel_run.input_products))
+    return replace(main, own=own, replay=counted(main.replay), standard=counted(main.standard))
+
+
+def _unset_variables(runner: SubmissionRunner, main: RunsAtSize) -> tuple[Hazard, ...]:
+    """Runs the kernel with the optimiser off, and returns its misuses of local variables.
+
+    The optimiser may give an unset variable any value, and then leaves no trace of it.
+    """
+    test_input, own = runner.probe(main.shape), main.own_kernel
+    run = None
+    if own and not own.fault and not own.product.unwritten:
+        program_run = runner.run_program(test_input, debug=True)
+        run = None if isinstance(program_run, str) else program_run.kernel_run
     elif main.standard and not main.standard.fault:
-        trial = standard_trial(bench, problem, main, debug=True)
+        standard = standard_run(runner, test_input, main, debug=True)
+        run = None if isinstance(standard, str) else standard
     return tuple(
         hazard
-        for hazard in (trial.hazards if trial else ())
+        for hazard in (run.hazards if run else ())
         if hazard.kind in ("uninitialized-read", "out-of-bounds") and hazard.space in ("register", "local")
     )
 
 
-def _hangs(study: RunsAtSize) -> bool:
-    if study.own:
-        return study.own.trace.ending.kind in ("timed-out", "flooded")
-    return study.standard is not None and study.standard.endless
+def _main_run(runner: SubmissionRunner, test_inputs: Sequence[TestInput], demos: Sequence[DemoRun]) -> MainRun | None:
+    """Runs the student's `main` on the first public input of the assignment's size that their function got right."""
+    for test_input, demo in zip(test_inputs, demos, strict=True):
+        if demo.runs.own and demo.runs.own.delivered and not demo.hidden and test_input.shape == runner.shape:
+            host, kernels = runner.builds.host(runner.shape), runner.builds.device(runner.shape)
+            return run_main_with_files(host, kernels, test_input, runner.expected(test_input))
+    return None

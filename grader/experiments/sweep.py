@@ -1,83 +1,77 @@
-"""The size sweep."""
+"""The size sweep: runs the kernel at the rubric's other sizes, to test its use of thread indices."""
 
-from math import prod
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from grader.cuda.devices.interface import Launch
-from grader.cuda.runtime import launch_refusal
-from grader.experiments.bench import SubmissionRunner
-from grader.experiments.direct import covering_grid
+from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import Geometry, KernelRun, RunsAtSize
-from grader.experiments.studies import errors_in, own_study, standard_trial
-from grader.rubric.inputs import probe
+from grader.experiments.launching.geometry import covering_grid
+from grader.experiments.runs_at_size import add_own_run, add_standard_run, no_runs, relaunch
 from grader.rubric.schema import shape_of
 
 
-def sweep(bench: SubmissionRunner, main: RunsAtSize) -> tuple[RunsAtSize, ...]:
-    shapes = [shape_of(size) for size in bench.code.other_sizes]
-    studies = {
-        shape: RunsAtSize(
-            shape,
-            standard=standard_trial(bench, probe(shape), main),
-            errors=errors_in(bench.device_side(shape).diagnostics),
-        )
-        for shape in shapes
-        if _may_earn_points(main.standard)
-    }
-    if main.own and (_may_earn_points(main.own.trial) or _may_earn_points(main.replay)):
+def sweep(runner: SubmissionRunner, main: RunsAtSize) -> tuple[RunsAtSize, ...]:
+    """Returns the runs at each of the other sizes, under the standard launch and under the student's own."""
+    inputs = {shape: runner.probe(shape) for shape in map(shape_of, runner.code.other_sizes)}
+    runs = {shape: no_runs(test_input, "cannot-earn-points") for shape, test_input in inputs.items()}
+    if _is_worth_sweeping(main.standard):
+        runs = {shape: add_standard_run(runner, inputs[shape], runs[shape], main) for shape in runs}
+    if main.own_skipped:
+        return tuple(replace(each, own_skipped=main.own_skipped) for each in runs.values())
+    if _is_worth_sweeping(main.own_kernel) or _is_worth_sweeping(main.replay):
         # A larger size goes first, since a launch with the size written into it shows there.
-        for shape in sorted(shapes, key=lambda shape: (shape < main.shape, shape)):
-            if bench.code.size_macro and _standard_stands_for_own(main, list(studies.values())):
-                break
-            study = own_study(bench, probe(shape))
-            studies[shape] = replace(
-                study,
-                standard=studies[shape].standard if shape in studies else None,
-                replay=_with_the_launch_resized(bench, study, main) or study.replay,
-            )
-    return tuple(studies[shape] for shape in shapes if shape in studies)
+        for shape in sorted(runs, key=lambda shape: (shape < main.shape, shape)):
+            if runner.code.size_macro and _own_runs_can_stop(main, runs.values()):
+                runs[shape] = replace(runs[shape], own_skipped="not-needed")
+                continue
+            runs[shape] = add_own_run(runner, inputs[shape], runs[shape])
+            if runner.code.size_macro and (resized := _with_launch_resized(runner, runs[shape], main)):
+                runs[shape] = replace(runs[shape], replay=resized)
+    return tuple(runs.values())
 
 
-def _standard_stands_for_own(main: RunsAtSize, others: list[RunsAtSize]) -> bool:
-    """Where the size is compiled in, each size costs a host build. We stop when another would show nothing new."""
-    tried = [study for study in others if study.own]
-    if all(study.standard and study.standard.flawless for study in (main, *others)):
-        # No point is left to gain, and one build is enough to warn of a size in the launch.
-        return bool(tried) or not (main.own and main.own.flawless)
-    is_standard = all(map(_is_launched_as_standard, (main, *tried)))
-    return is_standard and (bool(tried) or not (main.standard and main.standard.flawless))
+def _is_worth_sweeping(run: KernelRun | None) -> bool:
+    return run is not None and run.is_parallel_attempt
 
 
-def _is_launched_as_standard(study: RunsAtSize) -> bool:
-    """The same grid and block, and no better an outcome."""
-    own, standard = study.own.trial if study.own else None, study.standard
+def _own_runs_can_stop(main: RunsAtSize, sweep: Collection[RunsAtSize]) -> bool:
+    """Returns whether another size would show nothing new about the student's own launch.
+
+    Where the size is compiled in, each own run costs a build of the host code, so they are worth saving.
+    """
+    swept = [runs for runs in sweep if runs.standard_skipped != "cannot-earn-points" or runs.own]
+    with_own = [runs for runs in sweep if runs.own]
+    if all(runs.standard and runs.standard.flawless for runs in (main, *swept)):
+        # No point is left to gain, and one build is enough to warn of a size that is written into the launch.
+        return bool(with_own) or not (main.own and main.own.flawless)
+    is_standard = all(map(_is_launched_as_standard, (main, *with_own)))
+    return is_standard and (bool(with_own) or not (main.standard and main.standard.flawless))
+
+
+def _is_launched_as_standard(runs: RunsAtSize) -> bool:
+    """Returns whether the student's launch has the standard grid and block, and no better an outcome."""
+    own, standard = runs.own_kernel, runs.standard
     if not own or not standard or own.geometry != standard.geometry:
         return False
-    return standard.flawless or not (own.flawless or (study.replay and study.replay.flawless))
+    return standard.flawless or not (own.flawless or (runs.replay and runs.replay.flawless))
 
 
-def _with_the_launch_resized(bench: SubmissionRunner, study: RunsAtSize, main: RunsAtSize) -> KernelRun | None:
-    """A launch that never changes has the size written into it. That is no fault of the kernel."""
-    usual, here = (one.own.trial if one.own else None for one in (main, study))
-    if not bench.code.size_macro or not usual or not here or here.flawless or here.geometry != usual.geometry:
+def _with_launch_resized(runner: SubmissionRunner, runs: RunsAtSize, main: RunsAtSize) -> KernelRun | None:
+    """Tries a launch that has the size written into it with the new size put in, since that is no fault of the kernel.
+
+    Returns the run if the kernel is then flawless.
+    """
+    usual, here = main.own_kernel, runs.own_kernel
+    if not usual or not here or here.flawless or here.geometry != usual.geometry:
         return None
-    old, new = main.shape[0], study.shape[0]
+    old, new = main.shape[0], runs.shape[0]
     sides = {old: new, old * old: new * new}
     grid, block = ((sides.get(x, x), sides.get(y, y), z) for x, y, z in (usual.geometry.grid, usual.geometry.block))
-    shared_bytes = -(-usual.geometry.shared_bytes * new * new // (old * old))
-    resized = Geometry(grid, block, shared_bytes)
+    resized = Geometry(grid, block, shared_bytes=-(-usual.geometry.shared_bytes * new * new // (old * old)))
     covering = replace(usual.geometry, grid=covering_grid(new, new, usual.geometry.block))
-    trials = (
-        bench.direct(probe(study.shape), usual.kernel, geometry, zero_p=usual.safe)
+    tries = (
+        relaunch(runner, runner.probe(runs.shape), usual.kernel, geometry, zero_p=usual.safe)
         for geometry in (resized, covering)
-        if not launch_refusal(Launch("", geometry.grid, geometry.block, geometry.shared_bytes))
     )
-    return next((trial for trial in trials if trial and trial.flawless), None)
-
-
-def _may_earn_points(trial: KernelRun | None) -> bool:
-    """One thread that does every multiplication earns none, and is by far the slowest kernel to run."""
-    if trial is None or trial.work.counts.busiest_multiplies >= prod(trial.shape):
-        return False
-    return trial.work.arithmetic and not trial.endless
+    return next((run for run in tries if run and run.flawless), None)

@@ -1,30 +1,38 @@
-"""What is wrong with a rubric whose keys are each well formed, as pairs of a key and a cause."""
+"""Finds what is wrong with a rubric whose keys are each well formed. Each fault is a key and its cause."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import asdict
 
 from grader.records import Shape
+from grader.rubric.criteria import Criteria
+from grader.rubric.matrices import MatrixFormat, converted, spec_of
 from grader.rubric.questions import check_questions
 from grader.rubric.schema import Code, Rubric, shape_of
+from grader.rubric.signature import LEADING_DIMENSIONS, MATRICES, ROLES, character_code
+from grader.rubric.sizes import allowed_size
 
+Faults = Iterator[tuple[str, str]]
 _COLUMNS = {"student", "score", "max_score", "status"}  # of grades.csv
+_SMALLEST_SIZE = 4
+_MOST_THREADS = 1024
 
 
-def contradictions(rubric: Rubric) -> Iterator[tuple[str, str]]:
-    criteria = rubric.criteria.by_id()
+def contradictions(rubric: Rubric) -> Faults:
+    """Yields every fault of the rubric."""
     if not rubric.max_scores:
         yield "criteria", "there is nothing to grade: give criteria or questions"
-    if bool(criteria) != bool(rubric.code):
+    if rubric.criteria.by_id() and not rubric.code:
         yield "criteria", "code and criteria go together: give both, or remove both with null"
     for id in rubric.questions.keys() & (_COLUMNS | asdict(rubric.criteria).keys()):
         yield f"questions.{id}", "that id is taken; choose another"
-    for id, criterion in criteria.items():
-        if (items := getattr(criterion, "items", None)) and not any(asdict(items).values()):
-            yield f"criteria.{id}.items", "at least one item needs a weight above 0"
-    if rubric.code:
-        yield from _in_code(rubric, rubric.code)
+    for id, part in rubric.graded_parts.items():
+        prefix = f"parts.{id}." if id else ""
+        for key, cause in (*_in_criteria(part.criteria, part.code), *_in_code(part.code)):
+            yield prefix + key, cause
+    yield from _among_parts(rubric)
     try:
         check_questions(rubric.questions, rubric.parameters)
     except ValueError as error:
@@ -32,30 +40,111 @@ def contradictions(rubric: Rubric) -> Iterator[tuple[str, str]]:
         yield f"questions.{key}", cause
 
 
-def _in_code(rubric: Rubric, code: Code) -> Iterator[tuple[str, str]]:
-    if not any(not given.hidden for given in code.inputs.values()):
-        yield "code.inputs", "at least one input must be public"
-    if (code.entry == "kernel") != bool(code.launch):
-        yield "code.launch", "is needed with `entry: kernel`, and only then"
-    if code.entry == "kernel" and rubric.criteria.cuda_calls:
+def _among_parts(rubric: Rubric) -> Faults:
+    if rubric.questions_about and rubric.questions_about not in rubric.parts:
+        yield "questions_about", f"{rubric.questions_about} is not one of the parts"
+    for id, part in rubric.parts.items():
+        if id in {question.section for question in rubric.questions.values()}:
+            yield f"parts.{id}", "that id is taken by the section of a question; choose another"
+        for key in ("folder", "student_defines"):
+            if getattr(part.code, key) != getattr(rubric.code, key):
+                yield f"parts.{id}.code.{key}", "must be the same for all parts, since an upload is read once"
+
+
+def _in_criteria(criteria: Criteria, code: Code) -> Faults:
+    if not criteria.by_id():
+        yield "criteria", "code and criteria go together: give both, or remove both with null"
+    for id, criterion in criteria.by_id().items():
+        if (items := getattr(criterion, "items", None)) and not any(asdict(items).values()):
+            yield f"criteria.{id}.items", "at least one item needs a weight above 0"
+    if criteria.cuda_calls and code.entry == "kernel":
         yield "criteria.cuda_calls", "a bare kernel makes no CUDA calls; remove it with null"
-    if code.entry == "function" and not code.driver:
-        yield "code.driver", "is needed with `entry: function`"
-    if rubric.criteria.speed and not code.large_sizes:
+    if criteria.speed and not code.large_sizes:
         yield "criteria.speed", "needs code.large_sizes"
-    for name in (*code.starter, *code.solution, *code.files, *code.units):
+
+
+def _in_code(code: Code) -> Faults:
+    for name in (*code.starter, *code.solution, *code.files, *code.units, *code.include_paths, code.folder):
         if Path(name).is_absolute() or ".." in Path(name).parts:
             yield "code", f"{name} must be a name inside the solution's folder"
+    yield from _in_entry(code)
+    yield from _in_parameters(code)
+    yield from _in_types(code)
+    yield from _in_sizes(code)
+    yield from _in_inputs(code)
+
+
+def _in_entry(code: Code) -> Faults:
+    if (code.entry == "kernel") != bool(code.launch):
+        yield "code.launch", "is needed with `entry: kernel`, and only then"
+    if code.entry == "function" and bool(code.call) == bool(code.driver):
+        yield "code.call", "`entry: function` needs either `call` or `driver`"
+    if code.entry != "function" and code.call:
+        yield "code.call", "goes only with `entry: function`; extend `launcher` to have that"
+    if code.entry == "main" and set(spec_of(code).formats.values()) != {MatrixFormat()}:
+        yield "code.entry", "libwb reads and writes row-major floats, so `main` takes no `type`, `layout` or `padding`"
+    for side in (*code.launch.block, *(code.launch.covers or ())) if code.launch else ():
+        if isinstance(side, str) and side not in code.defines:
+            yield "code.launch", f"{side} is not a number, or a name in code.defines"
+    if code.struct and (code.struct.fields.count("elements") != 1):
+        yield "code.struct.fields", "must hold `elements` once"
+
+
+def _in_parameters(code: Code) -> Faults:
+    if not code.call and not code.launch:
+        return
+    key = "code.call.parameters" if code.call else "code.launch.parameters"
+    for parameter in code.parameters:
+        is_known = parameter in ROLES or parameter in code.defines or character_code(parameter) is not None
+        if isinstance(parameter, str) and not is_known:
+            yield key, f"{parameter} is not a constant, a name in code.defines, or one of {', '.join(ROLES)}"
+    for matrix in MATRICES:
+        if code.parameters.count(matrix) != 1:
+            yield key, f"must hold {matrix} once. The matrices are m, n and p, and their sides rows, inner and cols"
+    for factor in ("alpha", "beta"):
+        if getattr(code, factor) is not None and factor not in code.parameters:
+            yield f"code.{factor}", f"is never passed; add {factor} to {key}"
+    has_stride = code.struct is not None and "stride" in code.struct.fields
+    if code.padding and not has_stride and not set(LEADING_DIMENSIONS) <= set(code.parameters):
+        yield "code.padding", "needs lda, ldb and ldc among the parameters, or a struct with a stride"
+
+
+def _in_types(code: Code) -> Faults:
+    spec = spec_of(code)
+    types = {each.type for each in spec.formats.values()}
+    if "int" in types and (len(types) > 1 or code.precision):
+        yield "code.type", "int cannot be mixed with other types or with `precision`"
+    if "int" in types and (spec.alpha % 1 or spec.beta % 1):
+        yield "code.type", "with int, alpha and beta must be whole numbers"
+    if not spec.alpha:
+        yield "code.alpha", "must not be 0, or there is no product to grade"
+
+
+def _in_sizes(code: Code) -> Faults:
+    if min(shape_of(code.size)) < _SMALLEST_SIZE:
+        yield "code.size", "must be at least 4, so that sharing the work can be told from not sharing it"
     shapes: dict[str, list[Shape]] = {
         "code.size": [shape_of(code.size)],
         "code.other_sizes": [shape_of(size) for size in code.other_sizes],
         "code.large_sizes": [shape_of(size) for size in code.large_sizes],
         "code.inputs": [shape_of(given.size or code.size) for given in code.inputs.values()],
     }
-    if min(shape_of(code.size)) < 4:
-        yield "code.size", "must be at least 4, so that sharing the work can be told from not sharing it"
     for key, listed in shapes.items():
         if code.size_macro and any(len(set(shape)) > 1 for shape in listed):
             yield key, f"{code.size_macro} is one number, so every size must be square"
-        if code.standard_launch == "one-block" and any(rows * cols > 1024 for rows, _, cols in listed):
+        if code.standard_launch == "one-block" and any(rows * cols > _MOST_THREADS for rows, _, cols in listed):
             yield key, "one block holds at most 32 x 32 threads; for more, set code.standard_launch to own-block"
+
+
+def _in_inputs(code: Code) -> Faults:
+    if all(given.hidden for given in code.inputs.values()):
+        yield "code.inputs", "at least one input must be public"
+    spec = spec_of(code)
+    for name, given in code.inputs.items():
+        if given.size and shape_of(allowed_size(given.size, code)) != shape_of(given.size):
+            yield f"code.inputs.{name}", "its size does not obey code.square and code.multiple_of"
+        for data, matrix_format in ((given.m, spec.m), (given.n, spec.n)):
+            values = np.frombuffer(data or b"", np.float32)
+            stored = converted(values, matrix_format.dtype)
+            if not np.isfinite(stored).all() or (spec.is_integer and (stored != values).any()):
+                yield f"code.inputs.{name}", f"its files hold values that the type {matrix_format.type} cannot"

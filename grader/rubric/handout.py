@@ -1,66 +1,67 @@
-"""The hand-out: what students may see of a rubric."""
+"""Makes the hand-out: what students may see of a rubric."""
+
+from collections.abc import Callable
 
 import jinja2
-import msgspec
-import yaml
 from msgspec.structs import replace
 
 from grader.paths import TEMPLATES
-from grader.rubric.inputs import demo_problems
+from grader.rubric.inputs import demo_inputs
 from grader.rubric.matrix_files import matrix_text
 from grader.rubric.questions import without_keys
+from grader.rubric.save import RUBRIC_FILE, input_path, rubric_files
 from grader.rubric.schema import Code, Rubric
 
-RUBRIC_FILE = "rubric.yaml"
+__all__ = ["RUBRIC_FILE", "handout_files", "has_hidden_inputs", "with_code_changed", "without_hidden_inputs"]
 
 
 def has_hidden_inputs(rubric: Rubric) -> bool:
-    return bool(rubric.code and (rubric.code.hidden or any(given.hidden for given in rubric.code.inputs.values())))
+    """Returns whether any test input is kept from students."""
+    return rubric != without_hidden_inputs(rubric)
 
 
 def without_hidden_inputs(rubric: Rubric) -> Rubric:
-    if rubric.code is None:
-        return rubric
-    inputs = {name: given for name, given in rubric.code.inputs.items() if not given.hidden}
-    return replace(rubric, code=replace(rubric.code, inputs=inputs, hidden=None))
+    """Returns the rubric with only its public test inputs."""
+
+    def public(code: Code) -> Code:
+        inputs = {name: given for name, given in code.inputs.items() if not given.hidden}
+        return replace(code, inputs=inputs, hidden=None)
+
+    return with_code_changed(rubric, public)
+
+
+def with_code_changed(rubric: Rubric, change: Callable[[Code], Code]) -> Rubric:
+    """Returns the rubric with a change made to its `code`, and to that of each part."""
+    parts = {id: replace(part, code=change(part.code)) for id, part in rubric.parts.items()}
+    return replace(rubric, code=change(rubric.code) if rubric.code else None, parts=parts)
 
 
 def handout_files(rubric: Rubric) -> dict[str, str]:
-    """The skeleton, the task, the public inputs and a rubric for `check`. Never a solution, a key or a hidden input."""
-    public = without_hidden_inputs(rubric)
+    """Returns the skeleton, the task, the public inputs and a rubric for `check`, by path.
+
+    It never holds a solution, a key or a hidden input.
+    """
     public = replace(
-        public,
-        code=replace(public.code, solution={}) if public.code else None,
-        questions={id: without_keys(question) for id, question in public.questions.items()},
+        with_code_changed(without_hidden_inputs(rubric), lambda code: replace(code, solution={})),
+        questions={id: without_keys(question) for id, question in rubric.questions.items()},
         late=None,  # it names the students who have extensions
         check_shows_marks=False,  # there are no keys left to mark against
-        digest="",
     )
-    files = dict(public.code.starter) | _input_files(public.code) if public.code else {}
+    files = dict(public.code.starter) if public.code else {}
+    for part_id, part in public.graded_parts.items():
+        files |= _input_files(part_id, part.code)
     template = jinja2.Template((TEMPLATES / "task.md.j2").read_text(encoding="utf-8"), trim_blocks=True)
     files.setdefault("TASK.md", template.render(rubric=public, rubric_file=RUBRIC_FILE) + "\n")
-    return files | {RUBRIC_FILE: _rubric_text(public)}
+    return files | rubric_files(public)
 
 
-def _input_name(code: Code, name: str, side: str) -> str:
-    safe = "".join(character if character.isalnum() else "-" for character in name)
-    return f"inputs/{safe}-{side}.{'raw' if code.entry == 'main' else 'txt'}"
-
-
-def _input_files(code: Code) -> dict[str, str]:
+def _input_files(part_id: str, code: Code) -> dict[str, str]:
+    """Returns the public inputs as files that the student's own `main` can read."""
     files = {}
-    for problem in demo_problems(code):
-        for side, matrix in (("m", problem.m), ("n", problem.n)):
-            files[_input_name(code, problem.name, side)] = matrix_text(matrix, raw=code.entry == "main")
-        if code.entry == "function" and not code.size_macro:
-            files[_input_name(code, problem.name, "sizes")] = "{} {} {}\n".format(*problem.shape)
+    for test_input in demo_inputs(code):
+        for name, matrix in test_input.matrices.items():
+            path = input_path(part_id, code, test_input.name, name.lower())
+            files[path] = matrix_text(matrix, raw=path.endswith(".raw"))
+        if code.driver and not code.size_macro:
+            files[input_path(part_id, code, test_input.name, "sizes")] = "{} {} {}\n".format(*test_input.shape)
     return files
-
-
-def _rubric_text(rubric: Rubric) -> str:
-    """The starter is written into it, since the student will edit the files beside it."""
-    settings = msgspec.json.decode(msgspec.json.encode(rubric))
-    for name, given in rubric.code.inputs.items() if rubric.code else ():
-        if rubric.code and given.m:
-            settings["code"]["inputs"][name] |= {side: _input_name(rubric.code, name, side) for side in "mn"}
-    return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=120)

@@ -1,14 +1,16 @@
-"""The matrices that a rubric's programs are run on."""
+"""Makes the matrices that a rubric's programs are run on."""
 
 import hashlib
-from functools import cache
+from functools import lru_cache
 from itertools import cycle, islice
 from typing import get_args
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from grader.records import Matrix, Shape
+from grader.rubric.matrices import FRACTION_BITS, MatmulSpec, converted, spec_of
 from grader.rubric.schema import Code, Values, shape_of
 
 # No magnitude is near zero, so a dropped term always moves the product by more than the tolerance.
@@ -18,54 +20,106 @@ MAGNITUDES: dict[Values, tuple[float, float]] = {
     "large": (40, 400),
     "small": (0.001, 0.01),
 }
+_SCALE_FOR_HALF: dict[Values, float] = {"large": 1 / 64, "small": 32}  # keeps every sum within its narrow range
+_LARGEST_INTEGER: dict[Values, int] = {"positive": 30, "signed": 90, "large": 900, "small": 9}
 
 
 class TestInput(Struct, frozen=True):
+    """The matrices of one run. They are held in doubles, and every value is exact in the matrix's own type."""
+
     name: str
     m: Matrix
     n: Matrix
+    p: Matrix | None = None  # what P starts with, if the product has a beta
+    spec: MatmulSpec = MatmulSpec()
     hidden: bool = False
 
     @property
     def shape(self) -> Shape:
+        """The height of M, the width of M, and the width of N."""
         return (self.m.shape[0], self.m.shape[1], self.n.shape[1])
 
+    @property
+    def matrices(self) -> dict[str, Matrix]:
+        """The matrices that the program is given: "M", "N", and "P" if it starts with values."""
+        return {"M": self.m, "N": self.n} | ({} if self.p is None else {"P": self.p})
 
-def demo_problems(code: Code) -> list[TestInput]:
-    problems = []
+    def encoded(self) -> dict[str, bytes]:
+        """Returns the bytes of each of `matrices`, in the rubric's format."""
+        return {name: self.spec.formats[name].encode(matrix) for name, matrix in self.matrices.items()}
+
+
+def demo_inputs(code: Code) -> list[TestInput]:
+    """Returns the inputs of the `demo` criterion: the rubric's own, and then those from its secret seed."""
+    spec, inputs = spec_of(code), []
     for name, given in code.inputs.items():
         rows, inner, cols = shape = shape_of(given.size or code.size)
         if given.m and given.n:
-            m = np.frombuffer(given.m, np.float32).reshape(rows, inner)
-            n = np.frombuffer(given.n, np.float32).reshape(inner, cols)
+            m = converted(np.frombuffer(given.m, np.float32).reshape(rows, inner), spec.m.dtype)
+            n = converted(np.frombuffer(given.n, np.float32).reshape(inner, cols), spec.n.dtype)
         else:
-            m, n = generate(name, shape, given.values)
-        problems.append(TestInput(name, m, n, given.hidden))
+            m, n = _factors(name, shape, given.values, spec)
+        inputs.append(TestInput(name, m, n, _starting_p(name, m, n, given.values, spec), spec, given.hidden))
     if code.hidden:
-        recipes = zip(cycle([problem.shape for problem in problems]), cycle(get_args(Values)))
+        recipes = zip(cycle([each.shape for each in inputs]), cycle(get_args(Values)))
         for number, (shape, values) in enumerate(islice(recipes, code.hidden.count), 1):
-            m, n = generate(f"{code.hidden.seed}/{number}", shape, values)
-            problems.append(TestInput(f"hidden {number}", m, n, hidden=True))
-    return problems
+            seed = f"{code.hidden.seed}/{number}"
+            m, n = _factors(seed, shape, values, spec)
+            inputs.append(TestInput(f"hidden {number}", m, n, _starting_p(seed, m, n, values, spec), spec, hidden=True))
+    return inputs
 
 
-def probe(shape: Shape) -> TestInput:
-    """The public input on which a kernel is measured and explained."""
-    return TestInput("probe", *generate("probe", shape, "signed"))
+def probe(shape: Shape, spec: MatmulSpec = MatmulSpec()) -> TestInput:  # noqa: B008 (it is frozen)
+    """Returns the public input on which a kernel is measured and explained at this shape."""
+    m, n = _factors("probe", shape, "signed", spec)
+    return TestInput("probe", m, n, _starting_p("probe", m, n, "signed", spec), spec)
 
 
-@cache
-def generate(seed: str, shape: Shape, values: Values) -> tuple[Matrix, Matrix]:
-    """No two values are equal, so a value found on the device says which element it is."""
+def generate(seed: str, shape: Shape, values: Values) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Returns M and N as floats. No two values are equal, so a value on the device says which element it is."""
     rows, inner, cols = shape
     count = rows * inner + inner * cols
     # SHAKE gives the same stream on every machine and under every NumPy version.
     noise = np.frombuffer(hashlib.shake_128(f"{seed} {shape}".encode()).digest(8 * count), "<u4").reshape(2, count)
     low, high = np.array(MAGNITUDES[values], np.float32).view(np.uint32)
-    step = (high - low) // count
+    step = max((high - low) // count, 1)
     bits = low + np.argsort(noise[0], kind="stable").astype(np.uint32) * step + (noise[1] >> 1) % step
     if values != "positive":
         bits |= noise[1] << 31
     numbers = bits.view(np.float32)
-    numbers.flags.writeable = False
     return numbers[: rows * inner].reshape(rows, inner), numbers[rows * inner :].reshape(inner, cols)
+
+
+@lru_cache(maxsize=64)
+def _factors(seed: str, shape: Shape, values: Values, spec: MatmulSpec) -> tuple[Matrix, Matrix]:
+    """Returns generated values for M and N."""
+    m, n = generate(seed, shape, values)
+    return _fitted(m, values, spec, remainder=1), _fitted(n, values, spec, remainder=2)
+
+
+def _starting_p(seed: str, m: Matrix, n: Matrix, values: Values, spec: MatmulSpec) -> Matrix | None:
+    """Returns what P starts with, or None if the product has no beta. It shares no value with M or N."""
+    if not spec.beta:
+        return None
+    floats, _ = generate(f"{seed}/p", (m.shape[0], n.shape[1], 1), values)
+    p = _fitted(floats, values, spec, remainder=0)
+    return np.where(np.isin(p, m) | np.isin(p, n), 16 * p, p)
+
+
+def _fitted(floats: NDArray[np.float32], values: Values, spec: MatmulSpec, remainder: int) -> Matrix:
+    """Turns generated floats into values that suit the rubric's type.
+
+    Integers and 16-bit types have too few values to go round. Each matrix then gets the values whose last digits
+    leave its own remainder when divided by 3, so that a value still says which matrix it belongs to.
+    """
+    if spec.is_integer:
+        steps = np.abs(floats) / MAGNITUDES[values][1] * _LARGEST_INTEGER[values] // 3
+        return np.asarray(np.copysign(3 * steps + (remainder or 3), floats), np.float64)
+    if spec.precision == "double":
+        return floats.astype(np.float64) * (1 + np.pi * 2.0**-30)  # more digits than a float can hold
+    if spec.precision == "float":
+        return floats.astype(np.float64)
+    spare_bits = FRACTION_BITS["float"] - FRACTION_BITS[spec.precision]
+    digits = np.abs(floats * np.float32(_SCALE_FOR_HALF.get(values, 1))).view(np.uint32) >> spare_bits
+    magnitudes = ((digits - digits % 3 + remainder) << spare_bits).astype(np.uint32).view(np.float32)
+    return np.asarray(np.copysign(magnitudes, floats), np.float64)

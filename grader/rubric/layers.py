@@ -17,12 +17,14 @@ MAX_VALUES = 100_000
 
 
 class Layer(Struct, frozen=True):
+    """One YAML file of a rubric, less its `extends`."""
+
     path: Path
     settings: dict[str, Any]
 
 
 def read_layers(name: str, folder: Path, children: tuple[Path, ...] = ()) -> list[Layer]:
-    """The rubric's own layer comes last."""
+    """Returns the rubrics that this one extends, oldest first, and then the rubric itself."""
     path = _locate(name, folder, children)
     if path.resolve() in [child.resolve() for child in children]:
         raise UsageError(f"{children[-1]}: extends: {name} leads back to this file")
@@ -37,7 +39,7 @@ def read_layers(name: str, folder: Path, children: tuple[Path, ...] = ()) -> lis
 
 
 def merged(base: Any, change: Any) -> Any:
-    """Mappings merge key by key, null removes a key, and any other value replaces the old one."""
+    """Returns `base` with a change applied. Mappings merge by key, null removes a key, and other values replace."""
     if not isinstance(change, dict):
         return change
     result = dict(base) if isinstance(base, dict) else {}
@@ -50,7 +52,7 @@ def merged(base: Any, change: Any) -> Any:
 
 
 def author_of(layers: Sequence[Layer], keys: Sequence[str]) -> Path:
-    """The file that had the last word on a key, or on the nearest key above it."""
+    """Returns the last file that sets a key or, if none does, the nearest key above it."""
     for layer in reversed(layers):
         value: Any = layer.settings
         for key in keys:
@@ -71,7 +73,7 @@ def _locate(name: str, folder: Path, children: tuple[Path, ...]) -> Path:
 
 class _Loader(yaml.CSafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        """YAML would let the second of two equal keys win in silence."""
+        """Builds a mapping, and refuses a repeated key, where YAML would let the second win in silence."""
         seen = set()
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode) and key.value in seen:
@@ -99,7 +101,7 @@ def _parse(path: Path) -> dict[str, Any]:
 
 
 def _refuse_endless(path: Path, settings: dict[str, Any]) -> None:
-    """Aliases let a short file stand for a huge or circular value."""
+    """Refuses a huge or circular value, which aliases let a short file stand for."""
     waiting: list[Any] = [settings]
     for _ in range(MAX_VALUES):
         if not waiting:

@@ -14,21 +14,26 @@ from grader.rubric.key_types import Size
 from grader.rubric.layers import Layer, author_of, merged, read_layers
 from grader.rubric.matrix_files import read_matrix
 from grader.rubric.questions import Question
-from grader.rubric.schema import Code, Input, Rubric, shape_of
+from grader.rubric.schema import Code, GradedPart, Input, Rubric, shape_of
+from grader.rubric.sizes import with_allowed_sizes
 from grader.text import decoded
 
 T = TypeVar("T")
+Settings = dict[str, Any]  # keys as YAML gives them, before they are checked
 MAX_SOURCE_BYTES = 2**20
+_SOURCE_KEYS = ("starter", "solution", "driver")
 
 
 class BadKeyError(Exception):
+    """A key of the rubric is wrong. `load_rubric` adds the name of the file that sets it."""
+
     def __init__(self, key: str, cause: str) -> None:
         super().__init__(f"{key}: {cause}" if key else cause)
         self.keys = re.findall(r"[^.\[\]]+", key)
 
 
 def load_rubric(name_or_path: str | Path) -> Rubric:
-    """A built-in rubric by name, or a YAML file. A bad one raises UsageError with its file, key and cause."""
+    """Loads a built-in rubric by name, or a YAML file. A bad one raises UsageError with its file, key and cause."""
     layers = read_layers(str(name_or_path), Path())
     try:
         rubric = _assemble(layers)
@@ -40,43 +45,101 @@ def load_rubric(name_or_path: str | Path) -> Rubric:
 
 
 def _assemble(layers: list[Layer]) -> Rubric:
-    settings: dict[str, Any] = {}
+    settings: Settings = {}
     for layer in layers:
-        settings = merged(_less_outgrown_files(settings, layer.settings), layer.settings)
+        settings = _overridden(settings, _with_full_paths(layer.settings, layer.path.parent))
     if isinstance(settings.get("name"), int | float):
         settings["name"] = str(settings["name"])
-    questions = _converted(settings.get("questions", {}), dict[str, Any], "questions")
+    questions = _converted(settings.get("questions", {}), Settings, "questions")
     settings["questions"] = {id: _converted(given, Question, f"questions.{id}") for id, given in questions.items()}
+    if settings.get("parts"):
+        parts = {id: _part(id, settings, layers) for id in _converted(settings["parts"], Settings, "parts")}
+        measured = parts.get(str(settings.get("questions_about")), next(iter(parts.values()))).code
+        settings |= {"parts": parts, "code": _with_files_of_all(measured, parts), "criteria": {}}
+    elif "code" in settings:
+        settings["code"] = _code(settings["code"], "code")
     if "code" in settings:
-        settings["code"] = code = _code(_converted(settings["code"], dict[str, Any], "code"), layers)
-        sides = dict(zip(("rows", "inner", "cols"), shape_of(code.size), strict=True))
+        sides = dict(zip(("rows", "inner", "cols"), shape_of(settings["code"].size), strict=True))
         settings["parameters"] = _converted(settings.get("parameters", {}), dict[str, float], "parameters") | sides
     return _converted(settings, Rubric, "")
 
 
-def _less_outgrown_files(inherited: dict[str, Any], change: dict[str, Any]) -> dict[str, Any]:
-    """A new size cannot use inherited input files of the old one, so those inputs are generated instead."""
+def _overridden(inherited: Settings, change: Settings) -> Settings:
+    """Returns the inherited keys with a change applied, less those that the change makes unusable."""
     old, new = inherited.get("code"), change.get("code")
-    if not isinstance(old, dict) or not isinstance(new, dict) or new.get("size") in (None, old.get("size")):
-        return inherited
-    inputs = _converted(old.get("inputs", {}), dict[str, dict[str, Any]], "code.inputs")
-    outgrown = {name: {"m": None, "n": None} for name, given in inputs.items() if "size" not in given}
-    return dict(merged(inherited, {"code": {"inputs": outgrown}}))
+    dropped: Settings = {}
+    if isinstance(old, dict) and isinstance(new, dict):
+        if new.get("call"):
+            dropped["driver"] = None
+        if new.get("driver"):
+            dropped["call"] = None
+        # Inherited input files have the old size and type, so those inputs are generated instead.
+        if any(new.get(key) not in (None, old.get(key)) for key in ("size", "type")):
+            inputs = _converted(old.get("inputs", {}), dict[str, Settings], "code.inputs")
+            dropped["inputs"] = {name: {"m": None, "n": None} for name, given in inputs.items() if "size" not in given}
+        inherited = merged(inherited, {"code": dropped})
+    return dict(merged(inherited, change))
 
 
-def _code(settings: dict[str, Any], layers: list[Layer]) -> Code:
+def _with_full_paths(settings: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
+    """Returns a file's keys with each path taken from that file's folder."""
+    if isinstance(settings, dict):
+        return {key: _with_full_paths(value, folder, (*keys, str(key))) for key, value in settings.items()}
+    match keys[2:] if keys[:1] == ("parts",) else keys:
+        case ("code", key) if key in _SOURCE_KEYS and isinstance(settings, str):
+            return folder / Path(settings.replace("\\", "/")).expanduser()
+        case ("code", "inputs", _, "m" | "n") if settings is not None:
+            return folder / Path(str(settings).replace("\\", "/")).expanduser()
+    return settings
+
+
+def _part(id: str, rubric: Settings, layers: list[Layer]) -> GradedPart:
+    """Returns one graded part: the rubric's `code` and `criteria`, with each file's changes for this part."""
+    key = f"parts.{id}"
+    settings = {"code": {"any_kernel_name": False} | _converted(rubric.get("code", {}), Settings, "code")}
+    settings["criteria"] = rubric.get("criteria", {})
+    for layer in layers:
+        parts = _with_full_paths(layer.settings, layer.path.parent).get("parts") or {}
+        changes = {str(name): change for name, change in _converted(parts, dict[Any, Any], "parts").items()}
+        settings = _overridden(settings, _converted(changes.get(id) or {}, Settings, key))
+    return _converted(settings | {"code": _code(settings.get("code", {}), f"{key}.code")}, GradedPart, key)
+
+
+def _with_files_of_all(code: Code, parts: dict[str, GradedPart]) -> Code:
+    """Returns one part's keys with the files of all the parts, since an upload is read once for all."""
+    every = [part.code for part in parts.values()]
+
+    def names(key: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for each in every for name in getattr(each, key)))
+
+    return replace(
+        code,
+        files=names("files"),
+        units=names("units"),
+        include_paths=names("include_paths"),
+        editable=names("editable"),
+        starter={name: text for each in every for name, text in each.starter.items()},
+        solution={name: text for each in every for name, text in each.solution.items()},
+    )
+
+
+def _code(given: object, key: str) -> Code:
+    """Checks the keys of `code`, and reads the files that they name."""
+    settings = _converted(given, Settings, key)
     sources = {
-        key: _sources(_path(layers, ["code", key], settings[key]), f"code.{key}")
-        for key in ("starter", "solution", "driver")
-        if isinstance(settings.get(key), str)
+        name: _read_sources(settings[name], f"{key}.{name}")
+        for name in _SOURCE_KEYS
+        if isinstance(settings.get(name), Path)
     }
-    code = _converted(settings | sources | {"inputs": {}}, Code, "code")
-    inputs = _converted(settings.get("inputs", {}), dict[str, dict[str, Any]], "code.inputs")
-    return replace(code, inputs={name: _input(name, given, code.size, layers) for name, given in inputs.items()})
+    code = _converted(settings | sources | {"inputs": {}}, Code, key)
+    size = with_allowed_sizes(code).size
+    inputs = _converted(settings.get("inputs", {}), dict[str, Settings], f"{key}.inputs")
+    read = {name: _input(given, size, f"{key}.inputs.{name}") for name, given in inputs.items()}
+    return with_allowed_sizes(replace(code, inputs=read))
 
 
-def _input(name: str, settings: dict[str, Any], usual_size: Size, layers: list[Layer]) -> Input:
-    key = f"code.inputs.{name}"
+def _input(settings: Settings, usual_size: Size, key: str) -> Input:
+    """Checks the keys of one test input, and reads its files."""
     given = _converted(settings | {"m": None, "n": None}, Input, key)
     if ("m" in settings) != ("n" in settings):
         raise BadKeyError(key, "give both files, m and n, or neither")
@@ -84,27 +147,25 @@ def _input(name: str, settings: dict[str, Any], usual_size: Size, layers: list[L
         raise BadKeyError(key, "a hidden input needs files; for generated ones give code.hidden a secret seed")
     rows, inner, cols = shape_of(given.size or usual_size)
     matrices = {}
-    for side, shape in (("m", (rows, inner)), ("n", (inner, cols))):
-        if side in settings:
-            path = _path(layers, ["code", "inputs", name, side], str(settings[side]))
+    for name, sides in (("m", (rows, inner)), ("n", (inner, cols))):
+        if name in settings:
+            path = _existing(_converted(settings[name], Path, f"{key}.{name}"), f"{key}.{name}")
             try:
-                matrices[side] = read_matrix(path, *shape).tobytes()
+                matrices[name] = read_matrix(path, *sides).tobytes()
             except (ValueError, OSError) as error:
-                raise BadKeyError(f"{key}.{side}", f"{path} {error}") from None
+                raise BadKeyError(f"{key}.{name}", f"{path} {error}") from None
     return replace(given, **matrices)
 
 
-def _path(layers: list[Layer], keys: list[str], written: str) -> Path:
-    """Paths are taken from the folder of the file that gives them."""
-    path = author_of(layers, keys).parent / Path(written.replace("\\", "/")).expanduser()
+def _existing(path: Path, key: str) -> Path:
     if not path.exists():
-        raise BadKeyError(".".join(keys), f"{path} does not exist")
+        raise BadKeyError(key, f"{path} does not exist")
     return path
 
 
-def _sources(path: Path, key: str) -> dict[str, str]:
-    """A file, or a folder's text files."""
-    root, files = (path.parent, [path]) if path.is_file() else (path, sorted(path.rglob("*")))
+def _read_sources(path: Path, key: str) -> dict[str, str]:
+    """Returns the text of a file, or of each file in a folder, by name."""
+    root, files = (path.parent, [path]) if _existing(path, key).is_file() else (path, sorted(path.rglob("*")))
     sources = {}
     for file in files:
         name = file.relative_to(root)
@@ -118,6 +179,7 @@ def _sources(path: Path, key: str) -> dict[str, str]:
 
 
 def _converted(value: object, kind: type[T], key: str) -> T:
+    """Checks a value against its declared type. A misfit raises BadKeyError with the innermost key."""
     try:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:

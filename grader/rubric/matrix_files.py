@@ -5,16 +5,16 @@ import re
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from grader.records import Matrix
 from grader.text import decoded
 
 MAX_BYTES = 4 * 2**20
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 
-def read_matrix(path: Path, rows: int, cols: int) -> Matrix:
-    """Raises ValueError with the cause if the file does not hold exactly such a matrix."""
+def read_matrix(path: Path, rows: int, cols: int) -> NDArray[np.float32]:
+    """Reads a matrix of this shape. Raises ValueError with the cause if the file holds anything else."""
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"is larger than the limit of {MAX_BYTES // 2**20} MiB")
     data = path.read_bytes()
@@ -29,13 +29,13 @@ def read_matrix(path: Path, rows: int, cols: int) -> Matrix:
     return np.ascontiguousarray(matrix.reshape(rows, cols))
 
 
-def matrix_text(matrix: Matrix, raw: bool = False) -> str:
-    """Nine digits bring every float back exactly. A .raw file starts with its shape."""
+def matrix_text(matrix: NDArray[np.floating], raw: bool = False) -> str:
+    """Returns a matrix as text, with the nine digits that bring every float back. `raw` puts its shape first."""
     header = "{} {}\n".format(*matrix.shape) if raw else ""
     return header + "".join(" ".join(f"{value:.9g}" for value in row) + "\n" for row in matrix.tolist())
 
 
-def _from_npy(data: bytes) -> Matrix:
+def _from_npy(data: bytes) -> NDArray[np.float32]:
     try:
         array = np.load(io.BytesIO(data), allow_pickle=False)
     except Exception as error:  # NumPy's header parser raises many types
@@ -45,7 +45,7 @@ def _from_npy(data: bytes) -> Matrix:
     return np.asarray(array, dtype=np.float32)
 
 
-def _from_text(data: bytes, rows: int, cols: int) -> Matrix:
+def _from_text(data: bytes, rows: int, cols: int) -> NDArray[np.float32]:
     text = decoded(data)
     if text is None:
         raise ValueError("is neither text nor a .npy file")

@@ -9,10 +9,10 @@ from msgspec import Meta
 
 from grader.records import Shape
 from grader.rubric.criteria import Advice, Criteria
-from grader.rubric.key_types import Count, Keys, LargeSize, Points, Size
+from grader.rubric.key_types import Keys, LargeSize, Points, Side, Size
 from grader.rubric.late import LatePolicy
 from grader.rubric.questions import Question
-from grader.rubric.signature import FunctionCall, KernelLaunch, MacroName, MatrixStruct
+from grader.rubric.signature import DeclaredParameter, FunctionCall, KernelLaunch, MacroName, MatrixStruct
 
 FORMAT = 1
 Values = Literal["positive", "signed", "large", "small"]
@@ -130,7 +130,7 @@ class Code(Keys, frozen=True, kw_only=True):
     other_sizes: Annotated[tuple[Size, ...], Meta(description="The sizes that test the use of thread indices.")] = ()
     large_sizes: Annotated[tuple[LargeSize, ...], Meta(description="The sizes at which speed is judged.")] = ()
     square: Annotated[bool, Meta(description="Makes every size a square, inherited ones included.")] = False
-    multiple_of: Annotated[Count, Meta(description="Rounds every side up to a multiple of this.")] = 1
+    multiple_of: Annotated[Side, Meta(description="Rounds every side up to a multiple of this.")] = 1
     standard_launch: Annotated[
         Literal["one-block", "own-block"],
         Meta(description="Our launch of the student's kernel: `one-block`, or their `own-block` on a covering grid."),
@@ -145,6 +145,12 @@ class Code(Keys, frozen=True, kw_only=True):
     cpu_seconds: Annotated[
         float, Meta(gt=0, le=1000, description="The CPU time for one upload's builds and runs. Past it, you decide.")
     ] = 180
+
+    @property
+    def parameters(self) -> tuple[DeclaredParameter, ...]:
+        """The parameters that `call` or `launch` declares."""
+        declaration = self.call or self.launch
+        return declaration.parameters if declaration else ()
 
 
 class GradedPart(Keys, frozen=True, kw_only=True):

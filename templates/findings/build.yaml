@@ -6,6 +6,13 @@ error:
   message: >
     The {{ side }} code does not compile, so it could not be run.
   hint: Start with the first error, since later ones often follow from it. A missing ; or ) is often on the line before.
+cannot-call:
+  code: compile-error
+  title: we cannot call your function
+  message: >
+    The grader calls the function that the task names, with the parameters that the starter gives it, and that call does
+    not compile: {{ said | truncate(200) }}.
+  hint: Compare your function's name, namespace and parameters with the starter's. Is it defined, and not only declared?
 limit:
   code: compile-error
   title: the compiler was stopped

@@ -15,15 +15,15 @@ input: "{% if hidden %}A hidden input{% else %}Input “{{ name }}”, {{ size }
 size: >
   {% if rows == inner == cols %}{{ rows }} x {{ rows }}{% else %}({{ rows }} x {{ inner }})({{ inner }} x {{ cols }}){% endif %}
 outcome: >
-  {% if trial is none %}{{ "does not compile" if failed_to_build else "no kernel ran" }}
-  {% elif trial.endless %}never finishes
-  {% elif trial.fault %}stops on a fault
+  {% if run is none %}{{ "does not compile" if failed_to_build else "no kernel ran" }}
+  {% elif run.endless %}never finishes
+  {% elif run.fault %}stops on a fault
   {% else %}
-    {%- set kinds = trial.hazards | map(attribute="kind") | list -%}
-    {%- if trial.product.wrong %}{{ trial.product.wrong | counted("cell") }} wrong{% endif -%}
-    {%- if trial.product.wrong and trial.product.unwritten %}, {% endif -%}
-    {%- if trial.product.unwritten %}{{ trial.product.unwritten | counted("cell") }} never written{% endif -%}
-    {%- if trial.product.pattern == "right" %}{{ "right on this run" if "race" in kinds else "right" }}{% endif -%}
+    {%- set kinds = run.hazards | map(attribute="kind") | list -%}
+    {%- if run.product.wrong %}{{ run.product.wrong | counted("cell") }} wrong{% endif -%}
+    {%- if run.product.wrong and run.product.unwritten %}, {% endif -%}
+    {%- if run.product.unwritten %}{{ run.product.unwritten | counted("cell") }} never written{% endif -%}
+    {%- if run.product.pattern == "right" %}{{ "right on this run" if "race" in kinds else "right" }}{% endif -%}
     {%- if "out-of-bounds" in kinds %}, goes out of bounds
     {%- elif "race" in kinds %}, has a race
     {%- elif "uninitialized-read" in kinds %}, uses an unset value

@@ -89,7 +89,7 @@ early-exit:
     Idle threads, such as {{ who }}, return while the rest of their block goes on to this __syncthreads(). Current GPUs
     do not wait for threads that have ended, so it did no harm here.
   hint: It goes wrong as soon as those threads have shared memory to fill. Can they stay, and skip only the work?
-deserter:
+exit-before-barrier:
   code: divergent-barrier
   title: threads return before this barrier, and part of a tile stays empty
   message: >
@@ -138,3 +138,20 @@ stack-overflow:
   title: the kernel ran out of stack
   message: "{{ who | capitalize }} made more nested calls than a GPU thread has room for."
   hint: Does your recursion end?
+unawaited-copy:
+  code: race
+  title: use of {{ name }} before its asynchronous copy was waited for
+  message: >
+    {% if size %}At {{ size }}, {{ who }}{% else %}{{ who | capitalize }}{% endif %} used element {{ element }} of
+    {{ name }} while the copy{% if hazard.other_place %} from line {{ hazard.other_place.line }}{% endif %} could still
+    be under way. {{ how_many }} An asynchronous copy only starts the transfer, so a GPU may give what was there before.
+    {% if right %}Your product came out right on this run, but may fail on the next, so it counts as wrong.{% endif %}
+  hint: >
+    Which wait covers that copy? A thread can wait only for its own copies, and a barrier alone waits for none.
+partial-warp:
+  code: divergent-barrier
+  title: only part of a warp runs this tensor core instruction
+  message: >
+    {% if size %}At {{ size }}, {{ who }}{% else %}{{ who | capitalize }}{% endif %} ran it without the rest of its
+    warp. The matrices are spread over all 32 threads, so CUDA leaves the outcome undefined.
+  hint: Is the block a whole number of warps? Is each condition around this line the same for all threads of a warp?

@@ -116,12 +116,12 @@ does-not-fit:
   code: bad-launch
   title: the launch does not fit the kernel
   message: >
-    At {{ size }} you launch a grid of {{ trial.geometry.grid | by }} blocks, each of {{ trial.geometry.block | by }} threads
-    {%- if standard.geometry.shared_bytes %}, with {{ trial.geometry.shared_bytes | counted("byte") }} of dynamic shared memory{% endif %}.
-    {% if trial.fault %}Under that launch the kernel does not run to its end.
-    {% elif trial.product.unwritten %}That leaves {{ trial.product.unwritten | counted("cell") }} of P unwritten.
-    {% elif not trial.right %}Under that launch the product is wrong.
-    {% elif not trial.safe %}Under that launch some threads use memory that is not theirs.
+    At {{ size }} you launch a grid of {{ run.geometry.grid | by }} blocks, each of {{ run.geometry.block | by }} threads
+    {%- if standard.geometry.shared_bytes %}, with {{ run.geometry.shared_bytes | counted("byte") }} of dynamic shared memory{% endif %}.
+    {% if run.fault %}Under that launch the kernel does not run to its end.
+    {% elif run.product.unwritten %}That leaves {{ run.product.unwritten | counted("cell") }} of P unwritten.
+    {% elif not run.right %}Under that launch the product is wrong.
+    {% elif not run.safe %}Under that launch some threads use memory that is not theirs.
     {% else %}That leaves the work to a single thread.{% endif %}
     The same kernel does better with a grid of {{ standard.geometry.grid | by }} and blocks of {{ standard.geometry.block | by }}.
   hint: Which of threadIdx and blockIdx does your kernel use, and which values does this launch give them?

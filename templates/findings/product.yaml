@@ -5,13 +5,13 @@ transposed-result:
   title: P is the transpose of the product
   message: >
     At {{ size }} every value is right but in the wrong place: what belongs in row r, column c is in row c, column r.
-  hint: The matrices are row-major. In the index that you store to, which of the two is multiplied by the width?
+  hint: P is {{ spec.p.layout }}. In the index that you store to, which of row and column is multiplied by a side?
 swapped-operands:
   code: swapped-operands
   title: P is N x M, not M x N
   message: >
     At {{ size }} your output is the product in the other order, and the order matters for matrices. Reading all three
-    as column-major has the same effect.
+    as {{ "column" if spec.p.layout == "row-major" else "row" }}-major has the same effect.
   hint: For one cell of P, which matrix gives a row, and which a column?
 transposed-m:
   code: transposed-operand
@@ -27,7 +27,31 @@ transposed-both:
   code: transposed-operand
   title: M and N are both read transposed
   message: At {{ size }} your output is the product of M's transpose and N's transpose.
-  hint: The matrices are row-major. Which of row and column is multiplied by the width?
+  hint: M is {{ spec.m.layout }} and N is {{ spec.n.layout }}. Which of row and column is multiplied by a side?
+wrong-layout:
+  code: transposed-operand
+  title: the matrices are treated as row-major
+  message: >
+    At {{ size }} your output would be right for row-major matrices. Here M is {{ spec.m.layout }}, N is
+    {{ spec.n.layout }} and P is {{ spec.p.layout }}.
+  hint: In a column-major matrix, how far apart are two neighbours in a column? And two neighbours in a row?
+ignores-alpha:
+  code: wrong-result
+  title: alpha is left out
+  message: At {{ size }} your output would be right if alpha were 1, and it is {{ spec.alpha | number }}.
+  hint: What does the task say that P should be?
+ignores-beta:
+  code: wrong-result
+  title: beta is left out
+  message: >
+    At {{ size }} your output has the right product in it, but not beta times what P held before. Here beta is
+    {{ spec.beta | number }}.
+  hint: P starts with values. What should become of them?
+ignores-alpha-and-beta:
+  code: wrong-result
+  title: alpha and beta are left out
+  message: At {{ size }} your output is the plain product of M and N.
+  hint: What does the task say that P should be?
 elementwise:
   code: wrong-result
   title: P is the element-by-element product
@@ -74,12 +98,12 @@ imprecise:
   title: P is close, but not within rounding
   message: >
     At {{ size }}, P[{{ product.example.row }}][{{ product.example.col }}] is {{ product.example.value }}, and should be
-    {{ product.example.expected }}. No order of adding floats is that far off.
-  hint: Is anything held in fewer bits than a float has, or does a sum start from something other than 0?
+    {{ product.example.expected }}. No order of adding in {{ spec.precision }} is that far off.
+  hint: Is anything held in fewer bits than a {{ spec.precision }} has, or does a sum start from something other than 0?
 wrong-shape:
   code: wrong-result
   title: the output has the wrong shape
-  message: At {{ size }} your program tells wbSolution that P is {{ product.sample }}, and it should be {{ wanted | by }}.
+  message: At {{ size }} your program tells wbSolution that P is {{ product.sides | by }}, and it should be {{ rows }} x {{ cols }}.
   hint: >
     Where do you set the product's rows and columns? An allocation, a grid or a copy that uses them goes wrong too.
 absent:
@@ -90,7 +114,7 @@ other:
   code: wrong-result
   title: P is wrong
   message: >
-    At {{ size }}, {{ product.wrong }} of {{ cells | counted("cell") }} {{ "is" if product.wrong == 1 else "are" }} wrong.
+    At {{ size }}, {{ product.wrong }} of {{ (rows * cols) | counted("cell") }} {{ "is" if product.wrong == 1 else "are" }} wrong.
     The first is P[{{ product.example.row }}][{{ product.example.col }}]: it is {{ product.example.value }}, and should
     be {{ product.example.expected }}.
   hint: Follow the thread for that cell by hand. Which elements of M and N does it read, and which should it?
@@ -98,9 +122,9 @@ unwritten:
   code: unwritten-output
   title: cells of P are never written
   message: >
-    At {{ size }}, no thread stores to {{ product.unwritten }} of P's {{ cells | counted("cell") }}.
+    At {{ size }}, no thread stores to {{ product.unwritten }} of P's {{ (rows * cols) | counted("cell") }}.
     {% if first %}The first is P[{{ first[0] }}][{{ first[1] }}].{% endif %}
-    {% if not product.wrong and product.unwritten < cells %}What is written is right.{% endif %}
+    {% if not product.wrong and product.unwritten < rows * cols %}What is written is right.{% endif %}
   hint: Which thread should write that cell? Does the launch have such a thread, and which row and column does it work out?
 hidden:
   code: wrong-result
@@ -112,5 +136,5 @@ devices-disagree:
   title: the CPU device and the GPU disagree
   message: >
     The CPU device {{ "got the right product" if cpu.pattern == "right" else "did not get the right product" }}, and the
-    GPU {{ "stopped (" ~ gpu.trouble ~ ")" if gpu.trouble else "got it right" if gpu.product.pattern == "right" else "did not" }}.
+    GPU {{ "stopped (" ~ gpu.stopped_by ~ ")" if gpu.stopped_by else "got it right" if gpu.product.pattern == "right" else "did not" }}.
     The device must not change a grade, so a person will look.

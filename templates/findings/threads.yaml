@@ -13,12 +13,25 @@ no-kernel:
   code: no-launch
   title: there is no kernel
   message: We found no __global__ function. The task asks for {{ kernel }}.
-cannot-launch:
+kernel-not-found:
+  code: no-launch
+  title: there is no kernel for this part
+  message: No kernel is launched here, and none is called {{ usual_name }}.
+unknown-parameters:
   code: bad-launch
   title: we cannot tell how to launch {{ kernel }}
   message: >
-    {% if roles %}We launch it with {{ roles | join(", ") }}, and its parameters do not match those.
+    {% if declared %}We launch it with {{ declared.parameters | join(", ") }}, and its parameters do not match those.
     {% else %}Your host code never launched it, and its parameters are not three matrices and their sizes.{% endif %}
+no-grid:
+  code: bad-launch
+  title: there is no valid grid and block to launch {{ kernel }} with
+  message: >
+    {% if declared and declared.grid_function %}At {{ size }}, {{ declared.grid_function.function }} does not return a
+    grid and a block that a GPU accepts.
+    {% elif declared %}We launch it with blocks of {{ declared.block | by }} threads, and a GPU refuses that.
+    {% else %}A GPU refuses the block that it was launched with.{% endif %}
+  hint: Every side must be a whole number of at least 1, and a block holds at most 1,024 threads.
 serial:
   code: threads-unused
   title: one thread computes the whole product

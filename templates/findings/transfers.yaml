@@ -9,11 +9,11 @@ no-room:
   hint: Sizes are in bytes. How many elements does each matrix have, and how large is one?
 too-small:
   code: bad-allocation
-  title: not enough device memory for {{ name }}
+  title: not enough device memory for {{ matrix.name }}
   message: >
-    At {{ size }}, {{ name }} has {{ elements | counted("element") }} and needs {{ (4 * elements) | counted("byte") }}.
+    At {{ size }}, {{ matrix.name }} has {{ matrix.elements | counted("element") }} and needs {{ matrix.bytes | counted("byte") }}.
     This allocation has {{ "{:,}".format(given) }}.
-  hint: "{% if given == elements %}Does cudaMalloc count elements or bytes?{% else %}Which sides does {{ name }} have, and how large is one element?{% endif %}"
+  hint: "{% if given == matrix.elements %}Does cudaMalloc count elements or bytes?{% else %}Which sides does {{ matrix.name }} have, and how large is one element?{% endif %}"
 host-pointer:
   code: host-pointer-on-device
   title: the kernel is given host memory
@@ -52,11 +52,11 @@ backwards:
   hint: The destination comes first.
 short:
   code: bad-copy
-  title: only part of {{ name }} is copied
+  title: only part of {{ matrix.name }} is copied
   message: >
-    {{ size | counted("byte") }} {{ "is" if size == 1 else "are" }} copied, which is {{ size // 4 }} of {{ name }}'s
-    {{ elements | counted("element") }}.
-  hint: "{% if size == elements %}Does cudaMemcpy count elements or bytes?{% else %}How many bytes does all of {{ name }} take?{% endif %}"
+    {{ size | counted("byte") }} {{ "is" if size == 1 else "are" }} copied, which is {{ size // matrix.element_size }} of {{ matrix.name }}'s
+    {{ matrix.elements | counted("element") }}.
+  hint: "{% if size == matrix.elements %}Does cudaMemcpy count elements or bytes?{% else %}How many bytes does all of {{ matrix.name }} take?{% endif %}"
 wrong-source:
   code: bad-copy
   title: P does not get what the kernel stored
@@ -71,3 +71,8 @@ never-fetched:
   title: the result is never copied back into P
   message: The kernel stores its result in device memory. After this launch, nothing brings it to the host's P.
   hint: The device has a P of its own. Which one does the caller look at?
+frees-callers:
+  code: bad-free
+  title: this frees memory that belongs to the caller
+  message: Your function was handed this device memory. The caller still needs it, and frees it afterwards.
+  hint: Which memory did your own code allocate?

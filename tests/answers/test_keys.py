@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from support import ROOT, mmgrade
 
 from grader.answers import find_answers
-from grader.checks.scoring import folded
+from grader.checks.scoring import merge_findings
 from grader.errors import UsageError
 from grader.rubric.load import load_rubric
 from grader.rubric.questions import check_questions, without_keys
@@ -117,7 +117,7 @@ def test_the_worksheets_hand_out_states_the_givens(tmp_path):
 
 
 def test_no_answer_file_is_one_finding():
-    (found,) = folded(found for marked in marks({}).values() for found in marked.findings)
+    (found,) = merge_findings(found for marked in marks({}).values() for found in marked.findings)
     assert [(cost.criterion, cost.points) for cost in found.costs] == [("q1", 15), ("q2", 20)]
 
 

@@ -7,7 +7,7 @@ import textwrap
 from support import ROOT, labelled, mmgrade, solution, write_files
 
 import grader
-from grader.rubric.inputs import demo_problems
+from grader.rubric.inputs import demo_inputs
 
 
 def blocks(page, language):
@@ -38,7 +38,7 @@ def test_the_manual_leads_from_nothing_to_grades(tmp_path):
     assert scores == {"demo": 15, "cuda_calls": 20, "thread_ids": 20, "q1": 15, "q2": 20, "q3": 0}
     assert result.criteria["q3"].status == "review" and len(result.criteria["demo"].items) == 5
     shown = "".join(path.read_text() for path in (tmp_path / "grades" / "nosy").iterdir())
-    hidden = [p for p in demo_problems(grader.load_rubric(tmp_path / "course.yaml").code) if p.hidden]
+    hidden = [p for p in demo_inputs(grader.load_rubric(tmp_path / "course.yaml").code) if p.hidden]
     assert result.details.output and not any(f"{p.m[0, 0]:.7g} {p.m[0, 1]:.7g}" in shown for p in hidden)
 
 

@@ -9,7 +9,7 @@ import pytest
 from support import ROOT, mmgrade, solution, write_files
 
 from grader import __version__, load_rubric, read_result
-from grader.rubric.inputs import demo_problems
+from grader.rubric.inputs import demo_inputs
 
 ANSWERS = {"answers.txt": "1. 16 times\n2. 1:1\n"}
 
@@ -97,7 +97,7 @@ def test_the_hand_out_holds_no_secret(tmp_path):
     everything = "".join(path.read_text() for path in (tmp_path / "handout").rglob("*") if path.is_file())
     assert not [word for word in ("swordfish", "7000.5", "kept", "threadIdx", "33:32") if word in everything]
     handed, own = (load_rubric(tmp_path / path).code for path in ("handout/rubric.yaml", "mine.yaml"))
-    assert [p.m.tobytes() for p in demo_problems(handed)] == [p.m.tobytes() for p in demo_problems(own) if not p.hidden]
+    assert [p.m.tobytes() for p in demo_inputs(handed)] == [p.m.tobytes() for p in demo_inputs(own) if not p.hidden]
 
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import ROOT, mmgrade, write_files
 
 from grader import UsageError, load_rubric
-from grader.rubric.inputs import demo_problems, generate
+from grader.rubric.inputs import demo_inputs, generate
 from grader.rubric.matrix_files import matrix_text, read_matrix
 
 M = generate("test", (3, 4, 2), "signed")[0]
@@ -41,7 +41,7 @@ def test_a_rubric_changes_only_what_it_names(tmp_path):
         tmp_path, "extends: mp1.1\ncode: {size: 32}\ncriteria: {demo: {points: 10}}\nquestions: {q2: null}"
     )
     assert rubric.max_scores == {"demo": 10, "cuda_calls": 20, "thread_ids": 20, "q1": 15}
-    assert {problem.shape for problem in demo_problems(rubric.code)} == {(32, 32, 32)}
+    assert {problem.shape for problem in demo_inputs(rubric.code)} == {(32, 32, 32)}
     assert rubric.parameters["inner"] == 32
 
 
@@ -53,7 +53,7 @@ def test_a_key_left_empty_removes_nothing(tmp_path):
 def test_hidden_inputs_follow_their_seed(tmp_path):
     def hidden(seed):
         rubric = own_rubric(tmp_path, f"extends: mp1.1\ncode: {{hidden: {{seed: {seed}, count: 2}}}}")
-        return [problem.m.tobytes() for problem in demo_problems(rubric.code) if problem.hidden]
+        return [problem.m.tobytes() for problem in demo_inputs(rubric.code) if problem.hidden]
 
     assert len(set(hidden("one"))) == 2
     assert hidden("one") == hidden("one") != hidden("two")

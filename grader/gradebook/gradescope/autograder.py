@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader import grading, sandbox
+from grader import grading, model_solution, sandbox
 from grader.errors import UsageError
 from grader.gradebook.gradescope.results import results
 from grader.intake import Upload, late_adjustment, read_path
@@ -36,7 +36,7 @@ class _GradescopeMetadata(Struct):
 
 def prepare(root: Path) -> None:
     """Checks that the model solution earns full marks in this image."""
-    grading.check_model_solution(_rubric(root), "cpu")
+    model_solution.check_model_solution(_rubric(root), "cpu")
 
 
 def grade(root: Path) -> None:

@@ -1,0 +1,41 @@
+"""What a check says of a criterion, before the rubric's weights are applied."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from grader.result import Finding
+
+Findings = tuple[Finding, ...]
+
+
+class ItemScore(Struct, frozen=True):
+    """How much of one item of a criterion was earned. An item is one test input, or a line such as "all freed"."""
+
+    id: str
+    share: float  # from 0 to 1
+    causes: Findings = ()  # of the loss; the first is charged with it
+    title: str = ""  # from templates/findings/criteria.yaml by default
+
+
+class Assessment(Struct, frozen=True):
+    """The verdict on one criterion."""
+
+    items: tuple[ItemScore, ...]
+    remarks: Findings = ()  # reported, but they cost nothing under this criterion
+    reason: str = ""  # a sentence on why the score is what it is
+    review_reason: str = ""  # if it is set, a person must decide, and the score is only a suggestion
+
+    @property
+    def has_lost_points(self) -> bool:
+        """Whether any item falls short."""
+        return any(item.share < 1 for item in self.items)
+
+    def causes(self, item_ids: Collection[str] | None = None) -> Findings:
+        """Returns the causes of what was lost under these items, or under all."""
+        return tuple(cause for item in self.items if item_ids is None or item.id in item_ids for cause in item.causes)
+
+
+def passed_unless(item_id: str, causes: Findings) -> ItemScore:
+    """Returns full marks for an item, or none if there are causes."""
+    return ItemScore(item_id, 0 if causes else 1, causes)

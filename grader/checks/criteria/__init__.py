@@ -1,0 +1,1 @@
+"""One file for each code criterion. Each turns the evidence into an Assessment."""

@@ -1,0 +1,183 @@
+"""The criterion `cuda_calls`: the host code's work. Each mistake is charged once, and none of the kernel's at all."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.checks.assessment import Assessment, Findings, ItemScore, passed_unless
+from grader.checks.findings import host, kernel, transfers
+from grader.checks.findings.compiler import build_errors
+from grader.checks.findings.phrases import size_words
+from grader.checks.findings.transfers import HostMatrix
+from grader.checks.kernel_runs import rank
+from grader.experiments.evidence import CodeEvidence, HostTrace, RunsAtSize, StubRun
+from grader.rubric.criteria import CallWeights
+from grader.wording import finding, sentence
+
+ITEMS = CallWeights.__struct_fields__
+NEEDED_FOR_OUTPUT = ("memory", "inputs", "launch", "result")
+# Where our driver puts the matrices on the device, the other items are our work and earn the student nothing.
+_ITEMS_WITH_GIVEN_MEMORY = ("launch", "no_failure")
+CausesByItem = dict[str, Findings]
+
+
+def assess_cuda_calls(evidence: CodeEvidence) -> Assessment:
+    """Assesses the host code pro rata over the shapes of the test inputs."""
+    at_main = assess_host_code(evidence.main, evidence)
+    assessments = []
+    for demo in evidence.demos:
+        runs = evidence.fullest_runs(demo)
+        assessment = at_main if runs is evidence.main else assess_host_code(runs, evidence)
+        assessments.append(
+            _kept_secret(assessment, at_main) if demo.hidden and runs is not evidence.main else assessment
+        )
+    return _averaged(assessments)
+
+
+def assess_host_code(runs: RunsAtSize, evidence: CodeEvidence) -> Assessment:
+    """Assesses the host code on one input."""
+    items = _ITEMS_WITH_GIVEN_MEMORY if evidence.memory_was_given else ITEMS
+    trace = _trace_to_judge(runs)
+    if trace is None:  # code that never ran earns nothing, whether the error is the student's or the lack is ours
+        errors = build_errors(evidence.host_diagnostics, "host")
+        zeros = tuple(ItemScore(item, 0, errors) for item in items)
+        return Assessment(zeros, review_reason=sentence("criteria.does-not-compile"))
+    stopped = host.why_it_stopped(trace)
+    no_launch = () if trace.launches else (*stopped, finding("host.no-launch", "error", calls=len(trace.calls)))
+    if no_launch and (evidence.memory_was_given or not trace.allocations):  # nothing is earned by doing nothing
+        return Assessment(tuple(passed_unless(item, no_launch) for item in items), review_reason=_review_reason(trace))
+
+    causes = _why_data_is_missing(runs, trace, evidence)
+    if not causes.get("launch"):
+        causes["launch"] = no_launch or _why_launch_is_bad(runs, trace, is_explained=any(causes.values()))
+    causes |= _after_wrong_shape(runs, trace, evidence)
+    if no_launch and stopped:
+        causes = {item: stopped if found else () for item, found in causes.items()}
+    causes |= _why_calls_fail_or_leak(trace, causes, stopped)
+
+    remarks = (*stopped, *host.failed_calls(trace.calls), *host.early_accesses(trace), *_leaks_beside_bad_frees(trace))
+    remarks += transfers.host_pointers(runs.stub) if causes["memory"] else ()
+    remarks += causes["freed"] if "freed" not in items else ()
+    scores = tuple(passed_unless(item, causes[item]) for item in items)
+    return Assessment(scores, remarks, review_reason=_review_reason(trace))
+
+
+def _trace_to_judge(runs: RunsAtSize) -> HostTrace | None:
+    """Returns the own run's trace or, if the kernel may have changed the host code's course, the stub run's."""
+    own = runs.own
+    went_through = own and own.trace.finished and own.kernel_run and not own.kernel_run.fault
+    if runs.stub and not went_through:
+        return runs.stub.trace
+    return own.trace if own else None
+
+
+def _why_data_is_missing(runs: RunsAtSize, trace: HostTrace, evidence: CodeEvidence) -> CausesByItem:
+    """Returns the causes for the items `memory`, `inputs` and `result`."""
+    own, stub = runs.own, runs.stub
+    # These outputs prove that the data went both ways, even in a form that the stub does not know.
+    is_proved = own is not None and (own.computed_on in ("device", "unclear") or own.returned.pattern == "imprecise")
+    if stub is None or is_proved:
+        return {"memory": (), "inputs": (), "result": host.early_accesses(trace)}
+    if evidence.memory_was_given:
+        unused = transfers.why_given_memory_is_unused(stub, runs.shape)
+        return {"memory": (), "inputs": (), "result": (), "launch": unused}
+    no_room = transfers.why_no_room(trace, runs.shape, evidence.spec)
+    inputs = _why_inputs_are_missing(runs, stub, evidence, has_room=not no_room)
+    result = transfers.why_result_is_missing(stub, HostMatrix("P", stub.trace, runs.shape, evidence.spec), not no_room)
+    if result and own and own.computed_on == "host":
+        result = (finding("host.computed-on-host", "error"),)
+    is_host_memory = any(cause.code == "host-pointer-on-device" for cause in inputs)
+    p = HostMatrix("P", trace, runs.shape, evidence.spec)
+    if is_host_memory and trace.allocations and transfers.asks_for_result(trace, p):
+        result = ()  # the launch that was given the wrong memory is charged once, with the inputs
+    return {"memory": no_room, "inputs": inputs, "result": result}
+
+
+def _why_inputs_are_missing(runs: RunsAtSize, stub: StubRun, evidence: CodeEvidence, has_room: bool) -> Findings:
+    matrices = [HostMatrix(name, stub.trace, runs.shape, evidence.spec) for name in stub.given]
+    causes = tuple(cause for matrix in matrices for cause in transfers.why_input_is_missing(stub, matrix, has_room))
+    fault = runs.own_kernel.fault if runs.own_kernel else None
+    if causes and fault and fault.kind == "illegal-address" and fault.address and not stub.host_arguments:
+        # It passes host memory that is not the matrix itself, such as a copy of it.
+        place = next((call.place for call in stub.trace.launches), None)
+        return (finding("transfers.host-pointer", "error", place, names=()), *causes)
+    return causes
+
+
+def _why_launch_is_bad(runs: RunsAtSize, trace: HostTrace, is_explained: bool) -> Findings:
+    """Returns why the launch is refused, or does not fit the kernel: the standard launch does better.
+
+    `is_explained` says that another item already accounts for a poor run.
+    """
+    own, run = runs.own, runs.own_kernel
+    if refused := host.failed_calls((own.trace if own else trace).launches) or host.refused_launches(trace):
+        return refused
+    if not own or not run or rank(runs.standard) <= rank(run):
+        return ()
+    place, size = own.trace.launches[0].place, size_words(runs.shape)
+    if runs.replay and rank(runs.replay) < rank(runs.standard):  # our memory did not help, so it is the grid or block
+        return (finding("host.does-not-fit", "error", place, run=runs.replay, standard=runs.standard, size=size),)
+    if is_explained:
+        return ()
+    key = "wrong-arguments" if runs.replay else "does-not-fit"
+    return (finding(f"host.{key}", "error", place, run=run, standard=runs.standard, size=size),)
+
+
+def _after_wrong_shape(runs: RunsAtSize, trace: HostTrace, evidence: CodeEvidence) -> CausesByItem:
+    """Charges wrong sides for P once, though its allocation, the grid and the copy back all follow from them."""
+    if not runs.own or runs.own.returned.pattern != "wrong-shape" or not trace.launches:
+        return {}
+    causes = {"result": kernel.product_findings(runs.own.returned, runs.shape, evidence.spec), "launch": ()}
+    has_allocated = sum(call.kind == "allocate" and not call.error for call in trace.calls) >= len("MNP")
+    return causes | ({"memory": ()} if has_allocated else {})
+
+
+def _why_calls_fail_or_leak(trace: HostTrace, causes: CausesByItem, stopped: Findings) -> CausesByItem:
+    """Returns the causes for the items `no_failure` and `freed`, less what `causes` has already charged."""
+    is_charged = any(causes.values())
+    bad_frees = host.failed_calls([call for call in trace.calls if call.kind == "free"])
+    nothing_allocated = () if trace.allocations else causes["memory"]
+    # A program that was stopped by a mistake already charged never reached its frees.
+    leaks = () if stopped and is_charged else host.leaks(trace)
+    freed = bad_frees or nothing_allocated or (stopped + leaks if leaks else ())
+    charged_kinds = {"free", "launch"} | ({"allocate", "copy", "set"} if is_charged else set())
+    failures = host.failed_calls([call for call in trace.calls if call.kind not in charged_kinds])
+    return {"freed": freed, "no_failure": failures or (() if is_charged or freed else stopped)}
+
+
+def _leaks_beside_bad_frees(trace: HostTrace) -> Findings:
+    """Returns the leak that would be left even if the frees that fail were mended."""
+    failed = sum(call.kind == "free" and bool(call.error) for call in trace.calls)
+    held = sum(each.kind != "variable" and not each.freed for each in trace.allocations)
+    return host.leaks(trace) if trace.ending.kind == "returned" and 0 < failed < held else ()
+
+
+def _review_reason(trace: HostTrace) -> str:
+    """Returns why a person must look: host code that broke off before its launch shows nothing of what came after."""
+    if trace.ending.kind == "no-main":
+        return sentence("criteria.does-not-compile")
+    has_broken_off = not trace.finished and not trace.launches
+    has_failed = trace.ending.kind == "crashed" or (trace.ending.kind in ("exited", "returned") and trace.ending.status)
+    return sentence("criteria.stopped-early") if has_broken_off and (trace.calls or has_failed) else ""
+
+
+def _kept_secret(assessment: Assessment, at_main: Assessment) -> Assessment:
+    """Returns the assessment of a hidden input, with only such causes as a public input shows too."""
+    secret = (finding("product.hidden", "error"),)
+    items = (
+        replace(item, causes=at_main.causes([item.id]) or secret) if item.causes else item for item in assessment.items
+    )
+    return replace(assessment, items=tuple(items), remarks=())
+
+
+def _averaged(assessments: Sequence[Assessment]) -> Assessment:
+    items = tuple(
+        ItemScore(
+            same[0].id,
+            share=sum(item.share for item in same) / len(same),
+            causes=tuple(cause for item in same for cause in item.causes),
+        )
+        for same in zip(*(assessment.items for assessment in assessments), strict=True)
+    )
+    remarks = tuple(remark for assessment in assessments for remark in assessment.remarks)
+    return Assessment(items, remarks, review_reason=max(assessment.review_reason for assessment in assessments))

@@ -1,0 +1,92 @@
+"""Findings from the trace of the host code: how it ended, which calls failed, and what it left behind."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict, replace
+
+from grader.checks.assessment import Findings
+from grader.cuda.runtime import launch_refusal
+from grader.cuda.runtime.trace import Call
+from grader.experiments.evidence import HostTrace
+from grader.records import Place
+from grader.result import Finding
+from grader.wording import finding, sentence
+
+_ALLOCATOR_HEADER = 64  # free() reads just before the pointer that it is given
+_MAX_RELATED = 5
+
+
+def why_it_stopped(trace: HostTrace) -> Findings:
+    """Returns why the program did not get to its end. It is empty if the program did."""
+    ending = trace.ending
+    if ending.kind in ("returned", "exited") and trace.finished:
+        return ()
+    why = sentence(f"endings.{ending.cause}", ending=ending) if ending.cause else ending.detail
+    if ending.kind == "unsupported":
+        return (finding("build.unsupported", "warning", ending.place, what=why),)
+    if ending.kind == "returned" and ending.status and (checked := failed_calls(trace.calls[-1:])):
+        return checked  # wbCheck returns from main at a failing call
+    address = ending.address or 0
+    is_on_device = any(
+        each.kind == "device" and each.address - _ALLOCATOR_HEADER <= address < each.address + 2 * each.size
+        for each in trace.allocations + trace.given_allocations
+    )
+    key = "device-pointer" if ending.kind == "crashed" and is_on_device else ending.kind
+    return (finding(f"host.{key}", "error", ending.place, ending=ending, why=why),)
+
+
+def failed_calls(calls: Sequence[Call]) -> Findings:
+    """Returns one finding for each kind of failure. Calls that only pass on an earlier error are left out."""
+    alike: dict[tuple[str, str, str], list[Call]] = {}
+    for call in calls:
+        if call.error and not call.inherited:
+            alike.setdefault((call.name, call.error, call.cause), []).append(call)
+    return tuple(_failed_call(group) for group in alike.values())
+
+
+def refused_launches(trace: HostTrace) -> Findings:
+    """Returns the launches of a stub run that a GPU would refuse. The stub itself accepts any launch."""
+    refused = [
+        replace(call, refusal=why) for call in trace.launches if call.launch and (why := launch_refusal(call.launch))
+    ]
+    return (_failed_call(refused),) if refused else ()
+
+
+def leaks(trace: HostTrace) -> Findings:
+    """Returns a finding if memory that the student allocated was never freed."""
+    owned = [each for each in trace.allocations if each.kind != "variable"]
+    leaked = {each.address: each.size for each in owned if not each.freed}
+    if not leaked:
+        return ()
+    leak = finding("host.leak", "error", leaked=len(leaked), allocated=len(owned), size=sum(leaked.values()))
+    return (
+        _on_lines(leak, [call.place for call in trace.calls if call.kind == "allocate" and call.address in leaked]),
+    )
+
+
+def early_accesses(trace: HostTrace) -> Findings:
+    """Returns a finding if memory was used before the work on it was waited for."""
+    if not trace.early_accesses:
+        return ()
+    first = trace.early_accesses[0]
+    key = "unordered-streams" if first.by_stream else "missing-sync"
+    return (_on_lines(finding(f"host.{key}", "error"), [first.place, first.work]),)
+
+
+def _failed_call(calls: Sequence[Call]) -> Finding:
+    call = calls[0]
+    if call.refusal:
+        why = sentence(f"calls.{call.refusal.cause}-in-numbers", **asdict(call.refusal))
+    else:
+        why = sentence(f"calls.{call.cause}") if call.cause else ""
+    kind = call.kind if call.kind in ("launch", "copy", "free", "allocate") else "call"
+    failure = finding(f"host.failed-{kind}", "error", call=call, why=why, times=len(calls))
+    return _on_lines(failure, [each.place for each in calls])
+
+
+def _on_lines(found: Finding, places: Sequence[Place | None]) -> Finding:
+    """Puts a finding on the first of several lines, and relates the others to it."""
+    known = list(dict.fromkeys(place for place in places if place))
+    if not known:
+        return found
+    return replace(found, file=known[0].file, line=known[0].line, related=tuple(known[1 : 1 + _MAX_RELATED]))

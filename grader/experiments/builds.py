@@ -1,0 +1,71 @@
+"""Compiles one submission at each size that is asked for, once."""
+
+from collections.abc import Mapping
+
+from grader.cuda.compiler import Project, with_macro
+from grader.cuda.compiler.artefacts import DeviceSide, Diagnostic, HostSide
+from grader.experiments.cpu_time import CpuTimeLimit
+from grader.records import Shape
+from grader.rubric.schema import Code, shape_of
+
+
+def with_size(sources: Mapping[str, str], code: Code, side: int) -> Mapping[str, str] | None:
+    """Returns the sources with the rubric's size macro set to `side`, or None if they do not define it."""
+    return with_macro(sources, code.size_macro, side) if code.size_macro else sources
+
+
+def project_of(sources: Mapping[str, str], code: Code, defines: Mapping[str, str], driver: str = "") -> Project:
+    """Returns the sources as a project that is built as the rubric says."""
+    return Project(sources, code.units, driver, defines=defines, include_paths=code.include_paths, starter=code.starter)
+
+
+def all_defines(code: Code, student_defines: Mapping[str, str]) -> dict[str, str]:
+    """Returns the rubric's defines, with the student's own in place of any that they set."""
+    return {name: str(value) for name, value in code.defines.items()} | dict(student_defines)
+
+
+class Builds:
+    """The builds of one submission. Only a rubric with a size macro needs more than one of each side."""
+
+    def __init__(self, project: Project, code: Code, needs_host_code: bool) -> None:
+        self.time_limit = CpuTimeLimit(code.cpu_seconds)
+        self._whole, self._code, self._needs_host_code = project, code, needs_host_code
+        self._projects: dict[int, Project] = {}
+        self._hosts: dict[int, HostSide] = {}
+        self._devices: dict[tuple[int, tuple[str, ...], bool], DeviceSide] = {}
+
+    def host(self, shape: Shape) -> HostSide:
+        """Compiles the host code for this shape."""
+        side = self._compiled_in_side(shape)
+        if side not in self._hosts:
+            self.time_limit.check()
+            self._hosts[side] = self._project(side).host() if self._needs_host_code else HostSide(None)
+        return self._hosts[side]
+
+    def device(self, shape: Shape, debug: bool = False) -> DeviceSide:
+        """Compiles the kernels for this shape. `debug` turns the optimiser off.
+
+        Templates are instantiated from the host build's symbols. Until the host code has been built for this shape,
+        those of the assignment's size are used.
+        """
+        side = self._compiled_in_side(shape)
+        host = self._hosts.get(side) or self.host(shape_of(self._code.size))
+        key = (side, tuple(symbol.name for symbol in host.symbols), debug)
+        if key not in self._devices:
+            self.time_limit.check()
+            self._devices[key] = self._project(side).device(host if self._needs_host_code else None, debug)
+        return self._devices[key]
+
+    def errors(self, shape: Shape) -> tuple[Diagnostic, ...]:
+        """Returns the errors of the kernels' build for this shape, and of the host code's if that has been made."""
+        host = self._hosts.get(self._compiled_in_side(shape), HostSide(None))
+        return tuple(each for each in host.diagnostics + self.device(shape).diagnostics if each.kind != "warning")
+
+    def _compiled_in_side(self, shape: Shape) -> int:
+        return shape[0] if self._code.size_macro else 0
+
+    def _project(self, side: int) -> Project:
+        if side not in self._projects:
+            macro = self._code.size_macro
+            self._projects[side] = self._whole.with_macro(macro, side) if macro else self._whole
+        return self._projects[side]

@@ -1,0 +1,125 @@
+"""What every way into a student's code has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import ExitStack
+from typing import ClassVar
+
+from grader.cuda.compiler.artefacts import Kernel
+from grader.cuda.devices import open_device
+from grader.cuda.devices.interface import Device
+from grader.experiments.builds import Builds, project_of
+from grader.experiments.evidence import Geometry, GpuRun, KernelRun, ProgramRun, SkipReason, StubRun
+from grader.experiments.launching.binding import Binding
+from grader.experiments.launching.launch_kernel import launch_kernel
+from grader.experiments.products.reference import Expected, expected_product
+from grader.records import Shape
+from grader.rubric.inputs import TestInput, probe
+from grader.rubric.matrices import spec_of
+from grader.rubric.schema import Code, shape_of
+
+
+class SubmissionRunner(ABC):
+    """Builds one submission and makes single runs of it. Which runs to make is for `plan.py` to say.
+
+    A run that cannot be made returns the reason instead. Each run takes these options:
+    `debug` turns the optimiser off, `with_pictures` keeps who loaded and stored each element, and `trace` counts the
+    multiplications of two loaded values, which is slow.
+    """
+
+    has_host_code: ClassVar[bool] = True
+    uses_libwb: ClassVar[bool] = False
+
+    def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
+        self.sources, self.code, self.defines = sources, code, defines
+        self.shape, self.spec = shape_of(code.size), spec_of(code)
+        self.struct_fields = code.struct.fields if code.struct else None
+        driver = self.driver()
+        self.project = cleanup.enter_context(project_of(sources, code, defines, driver or ""))
+        self.builds = Builds(self.project, code, needs_host_code=driver is not None)
+
+    @abstractmethod
+    def driver(self) -> str | None:
+        """Returns the C++ to add to the student's host code, or None if no host code is to be built."""
+
+    @abstractmethod
+    def run_program(
+        self, test_input: TestInput, *, debug: bool = False, with_pictures: bool = False, trace: bool = False
+    ) -> ProgramRun | SkipReason:
+        """Runs the student's host code with the student's kernel."""
+
+    @abstractmethod
+    def run_with_stub(self, test_input: TestInput) -> StubRun | None:
+        """Runs the student's host code with a stub for the kernel. Returns None if no host code was built."""
+
+    @abstractmethod
+    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
+        """Runs the submission on a GPU. Also returns the grid and block, if there was just one launch."""
+
+    @abstractmethod
+    def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
+        """Returns our grid and block for this shape, and then others to try if that leaves the product wrong.
+
+        `known` is a launch that the kernel has had at the assignment's size.
+        """
+
+    @abstractmethod
+    def bind(self, kernel: Kernel) -> Binding | None:
+        """Returns what to pass for each of a kernel's parameters, or None if we cannot tell."""
+
+    def probe(self, shape: Shape) -> TestInput:
+        """Returns the public input on which the code is measured and explained at this shape."""
+        return probe(shape, self.spec)
+
+    def expected(self, test_input: TestInput) -> Expected:
+        """Returns the right product on the CPU device, with the rubric's tolerance."""
+        return expected_product(test_input, self.code.tolerance)
+
+    def binding(self, shape: Shape, launched: str | None, debug: bool = False) -> Binding | SkipReason:
+        """Chooses the kernel to launch, and returns its binding.
+
+        That is the kernel that the student's code `launched`, or else the one with the rubric's name. Since students
+        may rename it, any other will do after those, if the rubric allows.
+        """
+        build = self.builds.device(shape, debug)
+        if build.ptx is None:
+            return "does-not-compile"
+        if not build.kernels:
+            return "no-kernel"
+
+        named = [kernel for kernel in build.kernels if kernel.name == launched]
+        for name in filter(None, (launched and without_template_arguments(launched), self.code.kernel)):
+            named += [kernel for kernel in build.kernels if _is_called(kernel, name)]
+        others = sorted(build.kernels, key=lambda kernel: self.code.kernel not in kernel.name)
+        kernels = dict.fromkeys(named + others if self.code.any_kernel_name else named)
+        return next(filter(None, map(self.bind, kernels)), "unknown-parameters" if kernels else "kernel-not-found")
+
+    def launch(
+        self,
+        test_input: TestInput,
+        binding: Binding,
+        geometry: Geometry,
+        *,
+        debug: bool = False,
+        zero_p: bool = False,
+        with_pictures: bool = False,
+        trace: bool = False,
+    ) -> KernelRun:
+        """Launches a kernel on the CPU device, with memory that we set up."""
+        ptx, expected = self.builds.device(test_input.shape, debug).ptx or "", self.expected(test_input)
+        self.builds.time_limit.check()
+        with open_device("cpu", ptx, trace=trace) as device:
+            return launch_kernel(
+                device, binding, geometry, test_input, expected, zero_p=zero_p, with_pictures=with_pictures
+            )
+
+
+def without_template_arguments(kernel_name: str) -> str:
+    """Returns `tiled` for `tiled<16>`."""
+    return kernel_name.partition("<")[0]
+
+
+def _is_called(kernel: Kernel, name: str) -> bool:
+    """Returns whether a kernel has this name, with or without its namespace and template arguments."""
+    plain = without_template_arguments(kernel.name)
+    return name in (kernel.name, plain, plain.rpartition("::")[2])

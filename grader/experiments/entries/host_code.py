@@ -1,0 +1,206 @@
+"""What the two ways in that have host code share: a host function, and a libwb `main`."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from grader.cuda.compiler.artefacts import Kernel, Parameter
+from grader.cuda.devices import open_device
+from grader.cuda.devices.interface import Device
+from grader.cuda.runtime import run_host
+from grader.cuda.runtime.trace import Call, CallFunction, HostRun, RunMain
+from grader.experiments.edits import starter_lines
+from grader.experiments.entries.base import SubmissionRunner, without_template_arguments
+from grader.experiments.evidence import (
+    ComputedOn,
+    Geometry,
+    GpuRun,
+    HostTrace,
+    KernelRun,
+    ProgramRun,
+    SkipReason,
+    StubRun,
+)
+from grader.experiments.host_runs.changed_inputs import where_computed
+from grader.experiments.host_runs.host_result import HostResult
+from grader.experiments.host_runs.loops import with_steady_place
+from grader.experiments.host_runs.run_host_code import program_run_of
+from grader.experiments.host_runs.stub_kernel import StubDevice
+from grader.experiments.launching.binding import Binding
+from grader.experiments.launching.find_binding import ObservedLaunch, candidate_bindings
+from grader.experiments.launching.geometry import covering_grid, other_coverings
+from grader.experiments.products.compare import compare
+from grader.experiments.products.dataflow import Dataflow
+from grader.experiments.products.reference import Expected
+from grader.records import Matrix, Place, Shape
+from grader.rubric.inputs import TestInput
+from grader.rubric.schema import Code, shape_of
+from grader.rubric.sizes import allowed_size
+
+_USUAL_BLOCK = (16, 16, 1)
+_AMPLE_SHARED_BYTES = 32 * 1024
+
+
+class HostCodeRunner(SubmissionRunner):
+    """Runs a submission whose own host code launches its kernel."""
+
+    def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
+        super().__init__(sources, code, defines, cleanup)
+        self._bindings: dict[tuple[str, tuple[Parameter, ...]], Binding | None] = {}
+        self._computed_on: dict[Shape, ComputedOn] = {}
+
+    @abstractmethod
+    def job(self, test_input: TestInput) -> AbstractContextManager[CallFunction | RunMain]:
+        """Returns the runtime's job that hands this input to the student's code."""
+
+    @abstractmethod
+    def has_finished(self, run: HostRun) -> bool:
+        """Returns whether the code got as far as handing over its output."""
+
+    def run_program(
+        self, test_input: TestInput, *, debug: bool = False, with_pictures: bool = False, trace: bool = False
+    ) -> ProgramRun | SkipReason:
+        host, build = self.builds.host(test_input.shape), self.builds.device(test_input.shape, debug)
+        if host.library is None or build.ptx is None:
+            return "does-not-compile"
+        with open_device("cpu", build.ptx, trace=trace) as device:
+            result = self.run_host_code(device, test_input, debug=debug)
+        return program_run_of(
+            result,
+            build.kernels,
+            test_input,
+            self.expected(test_input),
+            lambda flow: self._test_dependence(test_input, flow),
+            with_pictures,
+        )
+
+    def run_with_stub(self, test_input: TestInput) -> StubRun | None:
+        if self.builds.host(test_input.shape).library is None:
+            return None
+        stub, result = self._run_on_stub_device(test_input)
+        return stub.record(result)
+
+    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
+        result = self.run_host_code(gpu, test_input)
+        faults = [report.fault.kind for _, report in result.finished_launches if report.fault]
+        stopped_by = faults[0] if faults else "" if result.trace.finished else result.trace.ending.kind
+        launches = {call.launch for call in result.trace.launches if call.launch}
+        geometries = [Geometry(launch.grid, launch.block, launch.shared_bytes) for launch in launches]
+        product = replace(compare(result.product, test_input, expected), cells=())
+        return GpuRun(product, stopped_by), geometries[0] if len(geometries) == 1 else None
+
+    def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
+        rows, _, cols = shape
+        is_one_block = self.code.standard_launch == "one-block"
+        block = (cols, rows, 1) if is_one_block else known.block if known else _USUAL_BLOCK
+        is_dynamic = any(kernel.uses_dynamic_shared for kernel in self.builds.device(self.shape).kernels)
+        shared_bytes = max(_AMPLE_SHARED_BYTES, known.shared_bytes if known else 0) if is_dynamic else 0
+        usual = Geometry(covering_grid(cols, rows, block), block, shared_bytes)
+        return [usual] if is_one_block else [usual, *other_coverings(shape, usual, any_block=known is None)]
+
+    def bind(self, kernel: Kernel) -> Binding | None:
+        # A kernel's parameters mean the same at every size, so they are worked out once, at the assignment's.
+        key = _signature(kernel)
+        if key not in self._bindings:
+            same = [each for each in self.builds.device(self.shape).kernels if _signature(each) == key]
+            launched = [each for each in same if each.entry in self._observed_launches]
+            self._bindings[key] = self._best_binding((launched or same)[0]) if same else None
+        binding = self._bindings[key]
+        return replace(binding, kernel=kernel) if binding else None
+
+    def _best_binding(self, kernel: Kernel) -> Binding | None:
+        """Returns the binding under which the kernel does best. Usually there is one candidate, and nothing to run."""
+        observed = self._observed_launches.get(kernel.entry)
+        is_square = self.code.square or bool(self.code.size_macro)
+        candidates = candidate_bindings(kernel, observed, self.struct_fields, self.spec, is_square)
+        if len(candidates) < 2:
+            return next(iter(candidates), None)
+        launch = observed.launch if observed else None
+        known = Geometry(launch.grid, launch.block, launch.shared_bytes) if launch else None
+        test_input = self.probe(self._telling_shape)
+        runs: list[tuple[KernelRun, Binding]] = []
+        for geometry in self.standard_geometries(test_input.shape, known):
+            for candidate in candidates:
+                run = self.launch(test_input, candidate, geometry)
+                if run.product.pattern == "right" or run.endless:
+                    return candidate
+                runs.append((run, candidate))
+        return max(runs, key=lambda pair: (not pair[0].fault, -pair[0].product.unwritten))[1]
+
+    @cached_property
+    def _observed_launches(self) -> dict[str, ObservedLaunch]:
+        """What the student's host code passes to each kernel, by the kernel's name in the PTX."""
+        if self.builds.host(self.shape).library is None:
+            return {}
+        return self._run_on_stub_device(self.probe(self._telling_shape))[0].observed
+
+    @cached_property
+    def _telling_shape(self) -> Shape:
+        """A shape whose sides differ from one another and from likely constants, as far as the rubric allows."""
+        if self.code.size_macro:
+            return self.shape
+        step, padding = self.code.multiple_of, self.code.padding
+        sides = (19, 23 + padding, 29 + 2 * padding) if step == 1 else (3 * step, 5 * step, 7 * step)
+        return shape_of(allowed_size(sides[:1] * 3 if self.code.square else sides, self.code))
+
+    def _test_dependence(self, test_input: TestInput, flow: Dataflow) -> ComputedOn:
+        """Says where a right product comes from, by changing the device's inputs and running again.
+
+        That is done once at the assignment's size, and once at any other where kernels load more than the inputs.
+        """
+        shape = test_input.shape
+        if shape != self.shape and not flow.loaded_other_data:
+            return self._computed_on.get(self.shape, "device")
+        if shape not in self._computed_on:
+            with open_device("cpu", self.builds.device(shape).ptx or "") as device:
+                self._computed_on[shape] = where_computed(self.run_host_code, device, test_input, self.code.tolerance)
+        return self._computed_on[shape]
+
+    def _run_on_stub_device(self, test_input: TestInput) -> tuple[StubDevice, HostResult]:
+        with open_device("cpu", self.builds.device(test_input.shape).ptx or "") as memory:
+            stub = StubDevice(memory, test_input)
+            return stub, self.run_host_code(stub, test_input, check_launches=False)
+
+    def run_host_code(
+        self, device: Device, test_input: TestInput, *, debug: bool = False, check_launches: bool = True
+    ) -> HostResult:
+        """Runs the host code once on this device. Without `check_launches`, no launch is refused."""
+        host, build = self.builds.host(test_input.shape), self.builds.device(test_input.shape, debug)
+        self.builds.time_limit.check()
+        with self.job(test_input) as job:
+            run = run_host(host, build, device, job, check_launches=check_launches)
+        return HostResult(run, self._trace_of(run), self._product_of(run, test_input))
+
+    def _trace_of(self, run: HostRun) -> HostTrace:
+        """Returns the part of a run that is the student's, and small enough to keep."""
+        addresses = dict(zip("MN", run.buffer_addresses, strict=False)) | {"P": run.result_address}
+        return HostTrace(
+            ending=with_steady_place(run.ending, self.sources),
+            calls=tuple(
+                replace(call, report=None, place=self._students_line(call)) for call in run.calls if not call.by_driver
+            ),
+            allocations=tuple(each for each in run.allocations if not each.by_driver),
+            early_accesses=run.early_accesses,
+            host_addresses={name: address for name, address in addresses.items() if address},
+            finished=self.has_finished(run),
+            given_allocations=tuple(each for each in run.allocations if each.by_driver),
+        )
+
+    def _product_of(self, run: HostRun, test_input: TestInput) -> Matrix | None:
+        rows, _, cols = test_input.shape
+        return None if run.result is None else self.spec.p.decode(run.result, *(run.result_dims or (rows, cols)))
+
+    def _students_line(self, call: Call) -> Place | None:
+        """Returns where to show a call. One made by a helper of the starter's is shown where the helper was called."""
+        return next((place for place in (call.place, *call.callers) if place not in self._starter_lines), call.place)
+
+    @cached_property
+    def _starter_lines(self) -> frozenset[Place]:
+        return starter_lines(self.sources, self.code.starter, self.code.editable)
+
+
+def _signature(kernel: Kernel) -> tuple[str, tuple[Parameter, ...]]:
+    return without_template_arguments(kernel.name), kernel.parameters

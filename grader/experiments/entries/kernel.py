@@ -1,0 +1,93 @@
+"""The way in for `entry: kernel`: there is no host code, and we launch the kernel as the rubric declares."""
+
+import struct
+from contextlib import suppress
+from functools import cached_property
+
+from grader.cuda.compiler.artefacts import Kernel
+from grader.cuda.devices import open_device
+from grader.cuda.devices.interface import Device
+from grader.cuda.runtime import run_host
+from grader.cuda.runtime.trace import CallFunction
+from grader.experiments.entries.base import SubmissionRunner
+from grader.experiments.entries.drivers import grid_driver
+from grader.experiments.evidence import Geometry, GpuRun, SkipReason
+from grader.experiments.launching.binding import Binding, declared_binding
+from grader.experiments.launching.geometry import covering_grid
+from grader.experiments.products.compare import compare
+from grader.experiments.products.reference import Expected, download, upload
+from grader.records import Shape
+from grader.rubric.formulas import value_of
+from grader.rubric.inputs import TestInput
+from grader.rubric.signature import KernelLaunch
+
+_GRID_AND_BLOCK = struct.Struct("<6I")
+
+
+class KernelRunner(SubmissionRunner):
+    """Launches a bare kernel. The standard launch is the only run there is."""
+
+    has_host_code = False
+
+    @property
+    def declared(self) -> KernelLaunch:
+        """The rubric's `launch`."""
+        assert self.code.launch, "a rubric with `entry: kernel` does not load without it"
+        return self.code.launch
+
+    def driver(self) -> str | None:
+        return grid_driver(self.declared.grid_function) if self.declared.grid_function else None
+
+    def run_program(
+        self, test_input: TestInput, *, debug: bool = False, with_pictures: bool = False, trace: bool = False
+    ) -> SkipReason:
+        return "no-host-code"
+
+    def run_with_stub(self, test_input: TestInput) -> None:
+        return None
+
+    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
+        binding, geometries = self.binding(test_input.shape, None), self.standard_geometries(test_input.shape, None)
+        if isinstance(binding, str) or not geometries:
+            return GpuRun(compare(None, test_input, expected), "no-grid"), None
+        addresses = upload(gpu, test_input)
+        fault = gpu.launch(binding.launch(geometries[0], test_input, addresses)).fault
+        product = compare(download(gpu, addresses, test_input), test_input, expected)
+        return GpuRun(product, fault.kind if fault else ""), geometries[0]
+
+    def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
+        rows, _, cols = shape
+        sides = (*self.declared.block, *(self.declared.covers or self.declared.block))
+        x, y, *covers = (int(self._numbers.get(side, 0)) if isinstance(side, str) else side for side in sides)
+        if min(x, y, *covers) < 1:
+            return []
+        width, height = {"cols": (cols, rows), "rows": (rows, cols), "cells": (rows * cols, 1)}[self.declared.x]
+        geometry = Geometry(covering_grid(width, height, covers), (x, y, 1), self.declared.shared_bytes)
+        return self._as_the_student_sets_it(geometry, shape) if self.declared.grid_function else [geometry]
+
+    def bind(self, kernel: Kernel) -> Binding | None:
+        return declared_binding(kernel, self.declared.parameters, self.struct_fields, self.spec, self._numbers)
+
+    def _as_the_student_sets_it(self, geometry: Geometry, shape: Shape) -> list[Geometry]:
+        """Calls the student's function that sets the grid and block. Returns no geometry if it does not return."""
+        host = self.builds.host(shape)
+        if host.library is None:
+            return []
+        self.builds.time_limit.check()
+        job = CallFunction((_GRID_AND_BLOCK.pack(*geometry.grid, *geometry.block),), shape, output=0)
+        with open_device("cpu", "") as device:
+            run = run_host(host, self.builds.device(shape), device, job)
+        if run.ending.kind != "returned" or run.result is None:
+            return []
+        sides = _GRID_AND_BLOCK.unpack(run.result)
+        return [Geometry(sides[:3], sides[3:], geometry.shared_bytes)]
+
+    @cached_property
+    def _numbers(self) -> dict[str, float]:
+        """The defines that are numbers, or arithmetic on numbers."""
+        numbers = {}
+        for name, text in self.defines.items():
+            with suppress(ValueError):
+                if isinstance(value := value_of(text, {}), float):
+                    numbers[name] = value
+        return numbers

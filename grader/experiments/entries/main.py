@@ -1,0 +1,30 @@
+"""The way in for `entry: main`: we run the student's libwb `main`, and what it gives to wbSolution is the output."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.cuda.runtime.trace import HostRun, RunMain
+from grader.experiments.entries.host_code import HostCodeRunner
+from grader.rubric.inputs import TestInput
+from grader.rubric.matrix_files import matrix_text
+
+
+class MainRunner(HostCodeRunner):
+    """Runs `main` in a scratch folder that holds the two input files."""
+
+    uses_libwb = True
+
+    def driver(self) -> str:
+        return ""
+
+    @contextmanager
+    def job(self, test_input: TestInput) -> Iterator[RunMain]:
+        with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
+            for name, matrix in (("input0.raw", test_input.m), ("input1.raw", test_input.n)):
+                Path(scratch, name).write_text(matrix_text(matrix, raw=True), encoding="ascii")
+            yield RunMain(("-i", "input0.raw,input1.raw", "-t", "matrix"), Path(scratch))
+
+    def has_finished(self, run: HostRun) -> bool:
+        return run.result is not None

@@ -1,0 +1,138 @@
+"""Lists what a kernel's parameters may mean, where the student chose them and the rubric cannot say.
+
+Two things tell: what the student's own launch passed, and what the student named the parameters. Where they agree there
+is one candidate. Where they disagree or leave something open there are several, and the caller runs them to find the
+best. The order of the parameters only breaks ties, so it never changes a grade.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import islice, permutations, product
+
+from msgspec import Struct
+
+from grader.cuda.compiler.artefacts import Kernel, Parameter
+from grader.cuda.devices.interface import Launch
+from grader.experiments.launching.binding import (
+    Argument,
+    Binding,
+    StructFields,
+    holds_a_matrix,
+    is_number,
+    packed_number,
+)
+from grader.records import Shape
+from grader.rubric.matrices import MatmulSpec, matrix_sides
+from grader.rubric.signature import LEADING_DIMENSIONS, MATRICES, SIDES
+
+_MOST_CANDIDATES = 36
+_MATRIX_NAMES = {"a": "m", "b": "n", "c": "p", "m": "m", "n": "n", "p": "p", "out": "p", "output": "p", "result": "p"}
+_MATRIX_NAME = re.compile(r"(?:d|dev|device|g|gpu|mat|matrix)?_?([abcmnp]|out|output|result)_?(?:d|dev|device|gpu)?")
+_HEIGHT_WORDS = {"h", "height", "row", "rows"}
+_WIDTH_WORDS = {"w", "width", "col", "cols", "columns"}
+_USUAL_SIZES = {
+    2: ("rows", "cols"),
+    3: ("rows", "inner", "cols"),
+    4: ("rows", "inner", "inner", "cols"),
+    6: ("rows", "inner", "inner", "cols", "rows", "cols"),
+}
+
+
+class ObservedLaunch(Struct, frozen=True):
+    """A launch that the student's host code made, on an input whose sides tell one another apart."""
+
+    launch: Launch
+    shape: Shape
+    matrices: tuple[str | None, ...]  # for each argument, "m", "n" or "p" if it leads to that input
+
+
+def candidate_bindings(
+    kernel: Kernel, observed: ObservedLaunch | None, struct_fields: StructFields | None, spec: MatmulSpec, square: bool
+) -> list[Binding]:
+    """Returns the bindings that are worth trying, likeliest first. `square` says that all sides are always equal."""
+    if observed and len(observed.launch.arguments) != len(kernel.parameters):
+        observed = None
+    matrices = [index for index, each in enumerate(kernel.parameters) if holds_a_matrix(each, struct_fields)]
+    others = [index for index in range(len(kernel.parameters)) if index not in matrices]
+    if len(matrices) != len(MATRICES):
+        return []
+    orders = _matrix_orders(
+        by_launch=[observed.matrices[index] if observed else None for index in matrices],
+        by_name=[_matrix_named(kernel.parameters[index].name) for index in matrices],
+    )
+    parameters = [kernel.parameters[index] for index in others]
+    passed = [_as_passed(kernel.parameters[index], index, observed, spec) for index in others] if observed else None
+    bindings = []
+    for order, scalars in islice(product(orders, _scalar_choices(parameters, passed, spec, square)), _MOST_CANDIDATES):
+        by_index = dict(zip((*matrices, *others), (*order, *scalars), strict=True))
+        bindings.append(Binding(kernel, tuple(by_index[index] for index in sorted(by_index)), struct_fields))
+    return bindings
+
+
+def _matrix_orders(by_launch: Sequence[str | None], by_name: Sequence[str | None]) -> list[tuple[str, ...]]:
+    """Returns the orders of m, n and p that fit both the launch and the names or, failing that, either."""
+
+    def fitting(known: Sequence[str | None]) -> list[tuple[str, ...]]:
+        orders = permutations(MATRICES)
+        return [order for order in orders if all(each in (None, role) for each, role in zip(known, order, strict=True))]
+
+    launched, named = fitting(by_launch), fitting(by_name)
+    return [order for order in launched if order in named] or launched + named or fitting([None] * len(MATRICES))
+
+
+def _scalar_choices(
+    parameters: Sequence[Parameter], passed: Sequence[Argument] | None, spec: MatmulSpec, square: bool
+) -> list[tuple[Argument, ...]]:
+    """Returns the ways to fill the parameters that are not matrices: sizes, factors and constants."""
+    named = [_scalar_named(parameter, spec) for parameter in parameters]
+    unnamed = [index for index, each in enumerate(named) if each is None]
+    are_sizes = all(parameters[index].kind == "integer" for index in unnamed)
+    fillings: list[Sequence[Argument]] = [[passed[index] for index in unnamed]] if passed is not None else []
+    if are_sizes and square:
+        fillings.append(["inner"] * len(unnamed))
+    elif are_sizes and passed is None:
+        usual = _USUAL_SIZES.get(len(unnamed), ("inner",) * len(unnamed))
+        fillings += permutations(usual) if len(usual) <= len(SIDES) else [usual]
+    choices = [tuple(passed)] if passed is not None else []
+    for filling in fillings:
+        rest = iter(filling)
+        choices.append(tuple(next(rest) if each is None else each for each in named))
+    if square:  # which side a size stands for then makes no difference
+        choices = [tuple("inner" if each in SIDES else each for each in choice) for choice in choices]
+    return list(dict.fromkeys(choices))
+
+
+def _as_passed(parameter: Parameter, index: int, observed: ObservedLaunch, spec: MatmulSpec) -> Argument:
+    """Returns the size that the student's launch passed for a parameter or, if it is no size, its very bytes."""
+    data = observed.launch.arguments[index]
+    sizes = spec.sizes(observed.shape)
+    is_size = parameter.kind == "integer"
+    return next((role for role, value in sizes.items() if is_size and packed_number(parameter, value) == data), data)
+
+
+def _matrix_named(name: str) -> str | None:
+    """Returns the matrix that a name such as `Md`, `d_B` or `out` stands for."""
+    match = _MATRIX_NAME.fullmatch(name.lower())
+    return _MATRIX_NAMES[match[1]] if match else None
+
+
+def _scalar_named(parameter: Parameter, spec: MatmulSpec) -> Argument | None:
+    """Returns what a name such as `alpha`, `lda`, `numARows` or `wB` stands for."""
+    name = parameter.name.lower()
+    if name in ("alpha", "beta") and is_number(parameter):
+        return packed_number(parameter, spec.alpha if name == "alpha" else spec.beta)
+    if parameter.kind != "integer":
+        return None
+    if name in (*SIDES, *LEADING_DIMENSIONS):
+        return name if spec.p.padding or name in SIDES else _tight_side(name, spec)
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]", parameter.name)}
+    matrices = [_MATRIX_NAMES[word] for word in words & set("abcmnp")]
+    if len(matrices) != 1 or bool(words & _HEIGHT_WORDS) == bool(words & _WIDTH_WORDS):
+        return None
+    height, width = matrix_sides((0, 1, 2))[matrices[0].upper()]
+    return SIDES[height if words & _HEIGHT_WORDS else width]
+
+
+def _tight_side(leading_dimension: str, spec: MatmulSpec) -> str:
+    """Returns the side that a leading dimension equals when there is no padding."""
+    return SIDES[spec.sizes((0, 1, 2))[leading_dimension]]

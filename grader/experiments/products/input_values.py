@@ -1,0 +1,61 @@
+"""Recognises the elements of M and N in memory that the student allocated.
+
+Where we allocate, we know where each matrix is. A student's host code may instead pad, transpose, split or convert the
+inputs on their way to the device, so there they are known by their values. No two matrices share a value.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.records import Matrix
+from grader.rubric.inputs import TestInput
+from grader.rubric.matrices import converted, dtype_of
+
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def values_in(data: NDArray[Any], dtype: np.dtype[Any]) -> Matrix:
+    """Returns the bytes of an array read as elements of `dtype`, in doubles. A part of an element is left out."""
+    as_bytes = data.view(np.uint8)
+    return converted(as_bytes[: len(as_bytes) // dtype.itemsize * dtype.itemsize].view(dtype), dtype)
+
+
+class InputValues:
+    """The distinct values of a test input's matrices, in ascending order, and the types that may hold them."""
+
+    def __init__(self, test_input: TestInput) -> None:
+        spec, matrices = test_input.spec, test_input.matrices
+        self.distinct: Matrix = np.unique(np.concatenate([matrix.ravel() for matrix in matrices.values()]))
+        # For each cell of each matrix, the position of its value in `distinct`.
+        self.positions = {name: np.searchsorted(self.distinct, matrix) for name, matrix in matrices.items()}
+        dtypes = [each.dtype for each in spec.formats.values()]
+        if not spec.is_integer:  # host code may convert to any type that loses nothing
+            dtypes += [dtype_of("float"), dtype_of("double")]
+            dtypes += [dtype_of(name) for name in ("half", "bfloat16") if name == spec.precision]
+        self.dtypes = list(dict.fromkeys(dtypes))
+
+    def find(self, values: Matrix) -> Ints:
+        """Returns the position of each value in `distinct`, or -1 if it is no input's."""
+        positions = np.searchsorted(self.distinct, values).clip(max=len(self.distinct) - 1)
+        return np.where(self.distinct[positions] == values, positions, -1)
+
+    def likeliest_type(self, data: NDArray[Any]) -> np.dtype[Any]:
+        """Returns the type in which these bytes hold the most input values.
+
+        Read as a wrong type, thousands of bytes give a few values that equal an input's by chance.
+        """
+
+        def matched_bytes(dtype: np.dtype[Any]) -> int:
+            values = values_in(data, dtype)
+            return int(((self.find(values) >= 0) & (values != 0)).sum()) * dtype.itemsize
+
+        return max(self.dtypes, key=matched_bytes)
+
+    def matrices_among(self, positions: Ints) -> list[str]:
+        """Returns the names of the matrices that any of these positions in `distinct` belong to."""
+        is_among = np.zeros(len(self.distinct), bool)
+        is_among[positions] = True
+        return [name for name, own in self.positions.items() if is_among[own].any()]

@@ -1,0 +1,125 @@
+"""Computes the expected product with the reference tiled kernel, and holds that against float64."""
+
+import struct
+from functools import cache
+
+import numpy as np
+from cachetools import LRUCache, cached
+from msgspec import Struct
+
+from grader.cuda.compiler import Project
+from grader.cuda.devices import open_device
+from grader.cuda.devices.interface import Device, Launch
+from grader.paths import REFERENCE
+from grader.records import DeviceKind, Matrix, Shape
+from grader.rubric.inputs import TestInput
+from grader.rubric.matrices import FRACTION_BITS, MatmulSpec
+
+REFERENCE_TILE = 16  # as in reference/tiled_kernel.cu
+CUDA_TYPES = {"float": "float", "double": "double", "int": "int", "half": "__half", "bfloat16": "__nv_bfloat16"}
+_CACHED_BYTES = 64 << 20
+Addresses = dict[str, int]  # of "M", "N" and "P" on the device
+
+
+class Expected(Struct, frozen=True):
+    """The right product, and how far each cell may be from it."""
+
+    product: Matrix
+    bound: Matrix
+
+
+def expected_product(test_input: TestInput, tolerance: float, device_kind: DeviceKind = "cpu") -> Expected:
+    """Returns the reference kernel's product on that kind of device, with `tolerance` times the rounding bound."""
+    reference = _reference_product(test_input, device_kind)
+    return Expected(reference.product, tolerance * reference.bound)
+
+
+def exact_product(test_input: TestInput) -> Matrix:
+    """Returns the product as NumPy computes it in doubles."""
+    added = 0 if test_input.p is None else test_input.spec.beta * test_input.p
+    return np.asarray(test_input.spec.alpha * (test_input.m @ test_input.n) + added)
+
+
+def rounding_bound(test_input: TestInput) -> Matrix:
+    """Returns how far rounding can move each cell, whatever the order of the sum.
+
+    A dot product of k terms is within k * epsilon / 2 * (|M| . |N|) of the truth, and both the student's and the
+    reference's may be. In 16 bits that worst case would excuse any output at all, so there we allow for errors that
+    add up at random.
+    """
+    spec, inner = test_input.spec, test_input.shape[1]
+    magnitude = abs(spec.alpha) * (np.abs(test_input.m) @ np.abs(test_input.n))
+    if test_input.p is not None:
+        magnitude += np.abs(spec.beta * test_input.p)
+    if spec.is_integer:
+        return np.zeros_like(magnitude)
+    epsilon = 2.0 ** -FRACTION_BITS[spec.precision]
+    scalings = (spec.alpha != 1) + 2 * (spec.beta != 0)
+    if spec.precision in ("float", "double"):
+        return np.asarray((inner + scalings) * epsilon * magnitude)
+    return np.asarray(epsilon / 2 * ((1 + scalings) * magnitude + np.sqrt(inner) * np.abs(exact_product(test_input))))
+
+
+@cache
+def reference_ptx(spec: MatmulSpec = MatmulSpec()) -> str:  # noqa: B008 (it is frozen)
+    """Compiles the reference kernel for these types and layouts."""
+    defines = {"ALPHA": repr(spec.alpha), "BETA": repr(spec.beta), "PADDING": str(spec.p.padding)}
+    types = {each.type for each in spec.formats.values()}
+    defines["SUM_TYPE"] = "int" if spec.is_integer else "double" if "double" in types else "float"
+    defines |= {f"USES_{name.upper()}": "1" for name in sorted(types)}
+    for name, matrix_format in spec.formats.items():
+        defines[f"{name}_TYPE"] = CUDA_TYPES[matrix_format.type]
+        defines[f"{name}_BY_COLUMNS"] = str(int(matrix_format.layout == "column-major"))
+    sources = {"reference.cu": (REFERENCE / "tiled_kernel.cu").read_text(encoding="utf-8")}
+    with Project(sources, list(sources), defines=defines) as project:
+        built = project.device()
+    if built.ptx is None:
+        raise RuntimeError(f"the reference kernel does not compile: {built.diagnostics}")
+    return built.ptx
+
+
+def reference_launch(shape: Shape, addresses: Addresses) -> Launch:
+    """Returns the launch of the reference kernel on matrices at these addresses."""
+    rows, _, cols = shape
+    grid = (-(-cols // REFERENCE_TILE), -(-rows // REFERENCE_TILE), 1)
+    arguments = [struct.pack("<Q", addresses[name]) for name in "MNP"] + [struct.pack("<i", side) for side in shape]
+    return Launch("reference_tiled", grid, (REFERENCE_TILE, REFERENCE_TILE, 1), 0, tuple(arguments))
+
+
+def upload(device: Device, test_input: TestInput) -> Addresses:
+    """Allocates M, N and P on the device, and copies the inputs there. Without a beta, P is left unset."""
+    addresses = {}
+    for name, size in test_input.spec.byte_counts(test_input.shape).items():
+        address = device.allocate(size)
+        if address is None:
+            raise MemoryError("the device has no room for the test input")
+        addresses[name] = address
+    for name, data in test_input.encoded().items():
+        device.write(addresses[name], data)
+    return addresses
+
+
+def download(device: Device, addresses: Addresses, test_input: TestInput) -> Matrix:
+    """Reads P from the device."""
+    rows, _, cols = test_input.shape
+    p_format = test_input.spec.p
+    return p_format.decode(device.read(addresses["P"], p_format.byte_count(rows, cols)), rows, cols)
+
+
+def _cache_key(test_input: TestInput, device_kind: DeviceKind) -> tuple[object, ...]:
+    contents = tuple(matrix.tobytes() for matrix in test_input.matrices.values())
+    return device_kind, test_input.spec, test_input.shape, hash(contents)
+
+
+@cached(LRUCache(_CACHED_BYTES, getsizeof=lambda expected: 2 * expected.product.nbytes), key=_cache_key)
+def _reference_product(test_input: TestInput, device_kind: DeviceKind) -> Expected:
+    with open_device(device_kind, reference_ptx(test_input.spec)) as device:
+        addresses = upload(device, test_input)
+        fault = device.launch(reference_launch(test_input.shape, addresses)).fault
+        product = download(device, addresses, test_input)
+    bound = rounding_bound(test_input)
+    if fault or not (np.abs(product - exact_product(test_input)) <= bound).all():
+        raise RuntimeError(
+            f"the reference kernel disagrees with float64 at {test_input.shape} on the {device_kind}: {fault}"
+        )
+    return Expected(product, bound)
