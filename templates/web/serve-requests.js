@@ -5,14 +5,15 @@ const CLIENT_ID = crypto.getRandomValues(new Uint32Array(4)).join("-");
 const UNREACHABLE = "The server cannot be reached. Your work is safe here: reload the page, in case you must sign in again.";
 
 export async function post(path, files, fields = {}) {
+  if (!files.length) throw new Error("There are no files yet.");
   const body = new FormData();
   for (const file of files) body.append("upload", file);
   for (const [name, value] of Object.entries(fields)) body.append(name, value);
   const request = { method: "POST", body, headers: { "X-Client-Id": CLIENT_ID }, redirect: "error" };
   const response = await fetch(path, request).catch(() => Promise.reject(new Error(UNREACHABLE)));
   if (response.ok) return response;
-  const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.detail ?? `The server refused the request, with status ${response.status}.`);
+  const refusal = await response.json().catch(() => ({})); // a proxy answers with a page of its own
+  throw new Error(refusal.detail ?? (response.status === 413 ? "The upload is too large." : UNREACHABLE));
 }
 
 // Posts a request that queues. `onPlace` is told its place each second, which is 0 once it has started.

@@ -1,36 +1,66 @@
 // The student's files, kept in this browser. A file is {name, text}, or {name, base64} if it is not text.
+// Text goes to localStorage, which saves at once as it is typed. That holds only a few MB, so the rest goes to IndexedDB.
 
 const baseName = (name) => name.split("/").at(-1);
 const isSame = (one, other) => one.text === other.text && one.base64 === other.base64;
 
+// Makes one request of the database, and resolves to its result once that is committed.
+function inDatabase(makeRequest) {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open("mmgrade", 1);
+    opening.onupgradeneeded = () => opening.result.createObjectStore("attachments");
+    opening.onerror = reject;
+    opening.onsuccess = () => {
+      const transaction = opening.result.transaction("attachments", "readwrite");
+      const request = makeRequest(transaction.objectStore("attachments"));
+      transaction.oncomplete = () => resolve(request.result);
+      transaction.onabort = reject;
+      opening.result.close();
+    };
+  });
+}
+
 export class Workspace {
+  files = [];
   #starter;
   #key;
 
   constructor(assignment, starter) {
     this.#starter = starter;
     this.#key = `mmgrade ${location.pathname} ${assignment}`;
-    this.load();
   }
 
-  load() {
-    const [texts, attachments] = [this.#read("texts"), this.#read("attachments")];
-    this.files = texts ? [...texts, ...(attachments ?? [])] : structuredClone(this.#starter);
+  // Loads the saved files, or else the starter's. Returns the names of any attachments that the browser has lost.
+  async load() {
+    const listed = this.#savedList() ?? this.starterFiles();
+    const hasAttachments = listed.some((file) => !("text" in file));
+    const stored = hasAttachments ? await inDatabase((store) => store.get(this.#key)).catch(() => []) : [];
+    const files = listed.map((file) => ("text" in file ? file : stored?.find(({ name }) => name === file.name)));
+    this.files = files.filter(Boolean);
+    return listed.filter((_, index) => !files[index]).map(({ name }) => name);
   }
 
-  // Both return false if the browser has no room. Attachments are kept apart, so that a large one cannot cost the code.
+  // Saves the text files and the names of the others, and returns false if the browser refuses.
   saveTexts() {
-    return this.#write("texts", this.files.filter((file) => "text" in file));
+    const files = this.files.map(({ name, text }) => ({ name, text }));
+    try {
+      localStorage.setItem(this.#key, JSON.stringify({ format: 1, files, savedAt: Date.now() }));
+      return true;
+    } catch {
+      return false;
+    }
   }
 
-  saveAll() {
-    this.#write("attachments", []);
-    return this.saveTexts() && this.#write("attachments", this.files.filter((file) => "base64" in file));
+  async saveAll() {
+    const attachments = this.files.filter((file) => "base64" in file);
+    const stored = inDatabase((store) => store.put(attachments, this.#key));
+    const wasStored = await stored.then(() => true, () => attachments.length === 0);
+    return this.saveTexts() && wasStored;
   }
 
   // Returns whether a "storage" event is another tab's change to these files.
   isChangedBy(event) {
-    return event.key?.startsWith(`${this.#key} `);
+    return event.key === this.#key;
   }
 
   starterFiles() {
@@ -67,20 +97,11 @@ export class Workspace {
     return this.files.map((file) => new File([file.text ?? bytesOf(file.base64)], file.name));
   }
 
-  #read(kind) {
+  #savedList() {
     try {
-      return JSON.parse(localStorage.getItem(`${this.#key} ${kind}`))?.files;
+      return JSON.parse(localStorage.getItem(this.#key))?.files;
     } catch {
       return undefined; // storage is turned off, which saving will report
-    }
-  }
-
-  #write(kind, files) {
-    try {
-      localStorage.setItem(`${this.#key} ${kind}`, JSON.stringify({ format: 1, files }));
-      return true;
-    } catch {
-      return false;
     }
   }
 }

@@ -43,7 +43,9 @@ function showFile(name) {
   for (const other of editors.values()) other.element.hidden = other !== editor;
   document.querySelector(".attachment")?.remove();
   if (!editor) {
-    const text = name ? `${name} cannot be edited here. It is checked and downloaded with your other files.` : "";
+    const text = name
+      ? `${name} cannot be edited here. It is checked and downloaded with your other files.`
+      : "There are no files yet. Drop yours here, or press + to make one.";
     $("editors").append(element("p", { className: "attachment" }, text));
   }
   drawTabs();
@@ -80,6 +82,13 @@ function addFile() {
   else setFiles([...workspace.files, { name, text: "" }], `Added ${name}.`);
 }
 
+async function loadFiles() {
+  const lost = await workspace.load();
+  if (lost.length) say(`This browser did not keep ${lost.join(", ")}. Open it again before you download.`, "failed");
+  showAllFiles();
+  afterChange(true);
+}
+
 function showAllFiles() {
   editors.clear();
   $("editors").replaceChildren();
@@ -87,17 +96,17 @@ function showAllFiles() {
 }
 
 // Puts these files in place of ours, and asks first if that would lose any of the student's work.
-function replaceFiles(files, message, tone) {
+async function replaceFiles(files, message, tone) {
   const lost = workspace.lostBy(files);
-  if (!lost.length || confirm(`This discards what you have here in ${lost.join(", ")}. Go on?`)) setFiles(files, message, tone);
+  if (!lost.length || confirm(`This discards what you have here in ${lost.join(", ")}. Go on?`)) await setFiles(files, message, tone);
   else say("Nothing was changed.");
 }
 
-function setFiles(files, message, tone) {
+async function setFiles(files, message, tone) {
   workspace.files = files;
   say(message, tone);
   showAllFiles();
-  afterChange(workspace.saveAll());
+  afterChange(await workspace.saveAll());
 }
 
 // Findings
@@ -190,7 +199,7 @@ function openFiles(files) {
     const next = reply.is_archive ? workspace.ordered(reply.files) : workspace.filesWith(reply.files);
     const leftOut = reply.passed_over ? " Build products and clutter were left out." : "";
     const names = files.map(({ name }) => name).join(", ");
-    replaceFiles(next, `Opened ${names}.${leftOut} ${problems}`, problems ? "warning" : "");
+    await replaceFiles(next, `Opened ${names}.${leftOut} ${problems}`, problems ? "warning" : "");
   });
 }
 
@@ -249,11 +258,6 @@ addEventListener("drop", (event) => {
   if (hasFolder) say("Drop the files inside the folder, or an archive of it.", "failed");
   else openFiles([...event.dataTransfer.files]);
 });
-addEventListener("storage", (event) => {
-  if (!workspace.isChangedBy(event)) return;
-  workspace.load();
-  showAllFiles();
-  afterChange(true);
-});
+addEventListener("storage", (event) => workspace.isChangedBy(event) && loadFiles());
 
-showAllFiles();
+await loadFiles();

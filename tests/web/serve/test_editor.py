@@ -19,7 +19,7 @@ KERNEL = f"""
         sum += M.elements[row * M.width + k] * N.elements[k * N.width + col];  // {MARKUP}
     P.elements[row * P.width + col] = sum;
 """
-PHOTO = bytes(range(256))
+PHOTO = bytes(range(256)) * 17_000  # too large for localStorage
 DROP = """(files) => {
     const dataTransfer = new DataTransfer();
     for (const [name, base64] of files)
@@ -101,7 +101,7 @@ def test_an_archive_is_checked_and_run_with_findings_on_their_lines_and_markup_s
     page.set_viewport_size({"width": 1300, "height": 800})
 
 
-def test_work_survives_a_reload_and_downloads_as_an_archive(page):
+def test_work_survives_a_reload_and_downloads_as_an_archive(page, tmp_path):
     page.get_by_role("button", name="matrixmul_kernel.cu").click()
     editor(page).press("Control+End")
     page.keyboard.type("void mine() {\nreturn; // é\n")
@@ -110,8 +110,11 @@ def test_work_survives_a_reload_and_downloads_as_an_archive(page):
     typed = editor(page).input_value()
     assert typed.endswith("void mine() {\n    return; // é\n}")
     assert page.locator(".row:visible").all_text_contents() == typed.split("\n")
-    drop(page, {"photo.jpg": PHOTO})
+    (tmp_path / "photo.jpg").write_bytes(PHOTO)
+    page.set_input_files("#chooser", tmp_path / "photo.jpg")
+    assert status_when_done(page) == "Opened photo.jpg."
     page.reload()
+    page.get_by_role("button", name="photo.jpg").wait_for()
     with page.expect_download() as download:
         page.click("#download")
     assert download.value.suggested_filename == "mp1.1.zip"
