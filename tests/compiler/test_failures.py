@@ -68,7 +68,7 @@ def test_a_lost_bracket_or_semicolon_breaks_only_its_own_side(line):
         ("grid.cells[0] += 1", "run(grid)", "error", 9),
         ("grid.cells[0] += 1", "\n#error no\n", "error", 10),
         ("grid.cells[0] += 1", "kernel<<<1, 1>>>(grid)", "unsupported", 9),
-        ("twice(i)", "std::lgamma(1.0)", "unsupported", 7),
+        ("twice(i)", "std::accumulate(&i, &i, 0)", "unsupported", 7),
         ("twice(i)", "tex1Dfetch(image, i)", "unsupported", 7),
         ("grid.cells[0] += 1", "__shared__ int s[20000]; s[grid.n] = 1; *grid.cells = s[9]", "error", 5),
         ("twice(float x) {", "twice(float x); __device__ float other(float x) {", "error", 2),

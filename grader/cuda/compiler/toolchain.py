@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from grader.cache import fingerprint, made_once
 from grader.cuda.native import INCLUDE, include_options
@@ -61,19 +61,26 @@ def toolchain() -> Toolchain:
     )
 
 
-@cache
-def link_inputs() -> tuple[list[str], list[str]]:
-    """Returns the files that g++ would link before and after the objects.
+class LinkInputs(Struct, frozen=True):
+    """What g++ would give the linker, in full paths, since the sandbox hides the folders' listings."""
 
-    They are named in full, since the sandbox hides the folders' listings.
-    """
+    before: list[str]  # the student's objects
+    after: list[str]
+    sysroot: str  # where a compiler from conda or a cross compiler keeps its C library; usually ""
+
+
+@cache
+def link_inputs() -> LinkInputs:
+    """Returns the system's start-up files and libraries."""
 
     def make(folder: Path) -> None:
-        found = [_run_gxx(f"-print-file-name={name}").stdout for name in (*_LINKED_FIRST, *_LINKED_LAST)]
-        (folder / "paths").write_text("".join(found), encoding="utf-8")
+        before, after = (
+            [_ask_gxx(f"-print-file-name={name}") for name in names] for names in (_LINKED_FIRST, _LINKED_LAST)
+        )
+        found = LinkInputs(before, [path for path in after if path.startswith("/")], _ask_gxx("-print-sysroot"))
+        (folder / "inputs.json").write_bytes(json.encode(found))
 
-    paths = (_cached("libraries", make) / "paths").read_text(encoding="utf-8").splitlines()
-    return paths[: len(_LINKED_FIRST)], [path for path in paths[len(_LINKED_FIRST) :] if path.startswith("/")]
+    return json.decode((_cached("linking", make) / "inputs.json").read_bytes(), type=LinkInputs)
 
 
 def precompiled(prelude: str) -> Path:
@@ -87,14 +94,14 @@ def precompiled(prelude: str) -> Path:
 
 
 @cache
-def system_macros() -> dict[str, str | None]:
-    """Returns the macros that every .cu file sees, with their values. None stands for one that takes arguments."""
+def system_macros() -> dict[str, str]:
+    """Returns the macros that every .cu file sees, each with the rest of its #define line: " 8" or "(x) x"."""
 
     def make(folder: Path) -> None:
         _run_gxx(*toolchain().cxx_flags, "-E", "-dM", "-x", "c++", PRELUDES / "conditions.h", "-o", folder / "macros")
 
     listing = (_cached("macros", make) / "macros").read_text(encoding="utf-8")
-    return {name: None if call else value for name, call, value in re.findall(r"#define (\w+)(\()? ?(.*)", listing)}
+    return dict(re.findall(r"#define (\w+)(.*)", listing))
 
 
 def _cached(name: str, make: Callable[[Path], None]) -> Path:
@@ -103,7 +110,11 @@ def _cached(name: str, make: Callable[[Path], None]) -> Path:
 
 @cache
 def _version() -> str:
-    return fingerprint(toolchain(), [*INCLUDE.rglob("*.h"), *PRELUDES.glob("*.h")])
+    return fingerprint(toolchain(), [*INCLUDE.rglob("*.h"), *PRELUDES.glob("*.h"), Path(__file__)])
+
+
+def _ask_gxx(option: str) -> str:
+    return _run_gxx(option).stdout.strip().rstrip("/")
 
 
 def _run_gxx(*arguments: str | Path) -> subprocess.CompletedProcess[str]:

@@ -80,6 +80,7 @@ def _may_be_needless(declaration: TopLevelDeclaration, diagnostics: Sequence[Dia
 def _misses_any(diagnostics: Sequence[Diagnostic], dropped: Collection[TopLevelDeclaration]) -> bool:
     """Returns whether an error names one of the declarations that were left out."""
     quoted = [f'"{name}"' for declaration in dropped for name in declared_names(declaration)]
+    quoted += ['name followed by "::"'] * bool(dropped)  # how NVRTC says that it does not know a class
     return any(name in each.message for each in diagnostics if each.kind != "warning" for name in quoted)
 
 

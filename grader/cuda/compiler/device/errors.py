@@ -1,7 +1,7 @@
 """Finds the errors in device code that NVRTC does not report, and explains those that it reports misleadingly."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from grader.cuda.compiler.artefacts import Diagnostic, Kernel
 from grader.cuda.compiler.diagnostics import error_at, in_report_order, unsupported_at
@@ -14,8 +14,6 @@ from grader.cuda.compiler.symbols import identifier
 
 _MAX_STATIC_SHARED_BYTES = 48 * 1024
 _TEXTURE_FETCH = re.compile(r"(?:tex|surf)[123]D\w*")
-_LIBRARY_NAMESPACES = {"thrust", "cub", "cutlass", "cute"}
-_UNKNOWN_FUNCTION = re.compile(r'identifier "(\w+)" is undefined|no instance of overloaded function "(\w+)" matches')
 
 
 def nested_launches(declarations: Sequence[TopLevelDeclaration]) -> list[Diagnostic]:
@@ -61,28 +59,13 @@ def explained(
     if fetch := next((t for each in declarations for t in each.tokens if _TEXTURE_FETCH.fullmatch(t.text)), None):
         return (unsupported_at(fetch.place, f"textures ({fetch.text})"),)
     if only_naming_failed(compiled, diagnostics):
-        return (unsupported_at(None, f"a kernel or variable that we cannot name: {first.message}"),)
+        return (unsupported_at(None, "a kernel template whose argument only host code can name, such as a lambda"),)
     if len(units) > 1 and re.search("already been (defined|declared)|invalid redeclaration", first.message):
         return (unsupported_at(first.place, f"two files whose device code cannot be built as one: {first.message}"),)
     # A library's types are real CUDA, though the compiler, which has not seen their header, calls them unknown.
-    uses_library = not _LIBRARY_NAMESPACES.isdisjoint(sides.words_in(declarations))
+    directives = [each for unit in units for each in unit.declarations if sides.is_using_directive(each)]
+    uses_library = not mistakes.LIBRARY_NAMESPACES.isdisjoint(sides.words_in([*declarations, *directives]))
     missing = [
         each for unit in units for each in mistakes.missing_headers(unit) if each.kind == "error" or uses_library
     ]
-    return in_report_order([*missing, *_with_host_calls_named(diagnostics, units)])
-
-
-def _with_host_calls_named(diagnostics: Iterable[Diagnostic], units: Sequence[TranslationUnit]) -> list[Diagnostic]:
-    """Rewords the error for a call of a host function. NVRTC is not shown those, so it takes the name for unknown."""
-    functions = [each for unit in units for each in unit.declarations if each.kind == "function"]
-    on_host = {function.name for function in functions if sides.is_host_only(function)}
-    reworded = []
-    for diagnostic in diagnostics:
-        match = _UNKNOWN_FUNCTION.match(diagnostic.message)
-        if match and (name := match[1] or match[2]) in on_host:
-            reworded.append(
-                error_at(diagnostic.place, f"'{name}' is not declared __device__, so no kernel can call it")
-            )
-        else:
-            reworded.append(diagnostic)
-    return reworded
+    return in_report_order([*missing, *mistakes.with_wrong_side_named(diagnostics, units, on_device=True)])

@@ -27,7 +27,7 @@ _NVRTC_LINE = re.compile(
 _OLD_HABITS = re.compile(
     r"conversion from '(const )?void\*' to|with no type|jump to|return-statement with|extra qualif"
 )
-_MACHINE_PATH = re.compile(r"(?<![\w./\"'-])/(?:[\w.+@-]+/)+(?=[\w.+-]+[:(])")
+_MACHINE_PATH = re.compile(r"(?<![\w./\"'-])/(?:[\w.+@-]+/)+(?=[\w.+-]+[:()])")
 
 
 class LinkError(Struct, frozen=True):

@@ -11,6 +11,7 @@ _UNKNOWN_NAME = re.compile(
     r"|undefined reference to '(?P<b>\w+)"
     r"|identifier \"(?P<c>\w+)\" is undefined"
     r"|^(?P<d>\w+) is not a template"
+    r"|no instance of overloaded function \"(?P<e>\w+)\" matches"
 )
 _UNKNOWN_FIELD = re.compile(r"'(?:const )?(?:struct )?cuda\w+'.* has no member named '(\w+)'")
 _MISSING_FROM_STD = re.compile(r'namespace "std" has no member "(?!(?:cout|cerr|cin|endl|vector|string)")')
@@ -20,14 +21,28 @@ _OTHER_LIBRARIES = re.compile(
     r"thrust|cub|(?:cublas|cudnn|cufft|curand|cusparse|cusolver|nvtx|CUBLAS_|CUDNN_|CURAND_|CUT_|cutil|omp_)\w+"
     r"|(?:cut|sdk|shr)[A-Z]\w+|texture|surface|textureReference|(?:tex|surf)[123]D\w*|cuda(?:Bind|Unbind)Texture\w*"
     r"|cudaConfigureCall|cudaSetupArgument|cudaLaunch"
+    r"|wb(?:Image|File_|Dataset|Directory|Path|PPM|MPI|Timer|Logger|Sort|Cast|Type_|String_|Arg_set|Random)\w*"
 )
-_LISTS = ("cuda_runtime_api.h", "cuda_runtime.h", "driver_types.h", "driver_functions.h", "texture_types.h", "cuda.h")
-_VECTORS = ("vector_types.h", "vector_functions.h")
+_RUNTIME_HEADERS = (
+    "cuda_runtime_api.h",
+    "cuda_runtime.h",
+    "driver_types.h",
+    "driver_functions.h",
+    "channel_descriptor.h",
+    "cuda.h",
+)
+_VECTOR_HEADERS = ("vector_types.h", "vector_functions.h")
+
+
+def unknown_name(message: str) -> str:
+    """Returns the name that a compiler's or the linker's message says it does not know, or ""."""
+    match = _UNKNOWN_NAME.search(message)
+    return match[match.lastgroup or 0] if match else ""
 
 
 def is_our_gap(message: str) -> bool:
-    if match := _UNKNOWN_NAME.search(message):
-        name = match[match.lastgroup or 0]
+    """Returns whether the error is about something real that we lack."""
+    if name := unknown_name(message):
         looks_real = re.match(r"cu(da)?[A-Z]|CU|make_|u?(char|short|int|long|longlong|float|double)[1-4]", name)
         return bool(_OTHER_LIBRARIES.fullmatch(name)) or (bool(looks_real) and name in _real_names())
     if match := _UNKNOWN_FIELD.search(message):
@@ -37,5 +52,8 @@ def is_our_gap(message: str) -> bool:
 
 @cache
 def _real_names() -> frozenset[str]:
-    text = "".join((header_folders()[0] / name).read_text(encoding="latin-1") for name in _LISTS + _VECTORS)
+    """Returns every word of the headers of the real CUDA runtime and driver."""
+    text = "".join(
+        (header_folders()[0] / name).read_text(encoding="latin-1") for name in _RUNTIME_HEADERS + _VECTOR_HEADERS
+    )
     return frozenset(re.findall(r"\w+", re.sub(COMMENT, " ", text)))

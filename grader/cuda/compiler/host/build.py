@@ -119,7 +119,9 @@ def _has_duplicates(errors: Sequence[LinkError]) -> bool:
 def _failed(units: Sequence[TranslationUnit], diagnostics: Sequence[Diagnostic]) -> HostSide:
     """Returns a failed build. A header that we lack is named only now, since code may include one and never use it."""
     lacking = [problem for unit in units for problem in mistakes.missing_headers(unit) if problem.kind == "unsupported"]
-    return HostSide(None, in_report_order([*lacking, *diagnostics]))
+    return HostSide(
+        None, in_report_order([*lacking, *mistakes.with_wrong_side_named(diagnostics, units, on_device=False)])
+    )
 
 
 def _placed(error: LinkError, units: Sequence[TranslationUnit]) -> LinkError:

@@ -87,10 +87,15 @@ def _run_compiler(text: str, is_c: bool, prelude: str | None, output: Path) -> F
 def link_library(objects: Sequence[Path], output: Path, first_definition_wins: bool = False) -> Finished:
     """Links the objects, which lie beside `output`, with our CUDA runtime into a shared library."""
     runtime = native.built().library
-    before, after = link_inputs()
+    system, readable = link_inputs(), [runtime.parent]
     options = [*_LINK_OPTIONS, "-nostdlib", *["--allow-multiple-definition"] * first_definition_wins]
-    inputs = [*before, *(path.name for path in objects), str(runtime), *after]
-    finished = run_tool([toolchain().linker, *options, *inputs, "-o", output.name], output.parent, [runtime.parent])
+    linker = toolchain().linker
+    if system.sysroot:
+        linker = "ld"  # gold looks outside the sysroot for the files that libc.so names
+        options.append(f"--sysroot={system.sysroot}")
+        readable += [Path(path).resolve().parent for path in system.after]
+    inputs = [*system.before, *(path.name for path in objects), str(runtime), *system.after]
+    finished = run_tool([linker, *options, *inputs, "-o", output.name], output.parent, readable)
     if finished.limit:
         raise ToolLimitError(finished.limit)
     return finished

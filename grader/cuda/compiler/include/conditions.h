@@ -1,6 +1,7 @@
-// The headers whose macros a student's #if may ask about.
+// The headers whose macros a student's #if may test, and device code may use.
 #include <cuda_runtime.h>
 
 #include <cuda.h>
 #include <float.h>
+#include <inttypes.h>
 #include <stdint.h>

@@ -1,27 +1,32 @@
-// NVRTC has no standard headers. This gives kernels what they usually take from them.
-// It is read at every compile, so it stays small; device_std.h has the rest.
+// NVRTC has no standard headers. This gives kernels the types and functions that they take from them under nvcc.
+// It is read at every compile, so it stays small. device/headers.py adds the macros that the code names.
 #ifndef _CUDA_STD_CSTDINT  // which has its own
-typedef signed char int8_t;
-typedef short int16_t;
-typedef int int32_t;
-typedef long int64_t;
-typedef unsigned char uint8_t;
-typedef unsigned short uint16_t;
-typedef unsigned int uint32_t;
-typedef unsigned long uint64_t;
-typedef long intptr_t;
-typedef unsigned long uintptr_t;
+#define MMGRADE_INTEGERS(kind, bits, T) typedef signed T int##kind##bits##_t; typedef unsigned T uint##kind##bits##_t;
+MMGRADE_INTEGERS(, 8, char) MMGRADE_INTEGERS(_least, 8, char) MMGRADE_INTEGERS(_fast, 8, char)
+MMGRADE_INTEGERS(, 16, short) MMGRADE_INTEGERS(_least, 16, short) MMGRADE_INTEGERS(_fast, 16, long)
+MMGRADE_INTEGERS(, 32, int) MMGRADE_INTEGERS(_least, 32, int) MMGRADE_INTEGERS(_fast, 32, long)
+MMGRADE_INTEGERS(, 64, long) MMGRADE_INTEGERS(_least, 64, long) MMGRADE_INTEGERS(_fast, 64, long)
+MMGRADE_INTEGERS(, ptr, long) MMGRADE_INTEGERS(, max, long)
 #endif
 typedef long ssize_t;
-typedef unsigned short ushort;
-typedef unsigned int uint;
-typedef unsigned long ulong;
-typedef unsigned int u_int;
-typedef unsigned int u_int32_t;
+typedef unsigned char u_char, u_int8_t;
+typedef unsigned short ushort, u_short, u_int16_t;
+typedef unsigned int uint, u_int, u_int32_t;
+typedef unsigned long ulong, u_long, u_int64_t;
+typedef float float_t;
+typedef double double_t;
 namespace std {}
 
-// nvcc takes pow(n, 2); NVRTC alone finds it ambiguous.
-template <class A, class B> __device__ auto pow(A a, B b) -> decltype(a * b * 1.0) { return pow((double)a, (double)b); }
+// GNU spellings.
+template <class T> struct mmgrade_value { typedef T type; };
+template <class T> struct mmgrade_value<T&> { typedef T type; };
+template <class T> using mmgrade_value_t = typename mmgrade_value<T>::type;
+#define typeof(...) mmgrade_value_t<decltype(__VA_ARGS__)>
+#define mmgrade_type_of(...) mmgrade_value_t<__VA_ARGS__>
+#define __typeof typeof
+#define __typeof__ typeof
+#define __asm__ asm
+#define __asm asm
 
 // The warp functions from before CUDA 9, which ran on whichever threads were active.
 #define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
@@ -32,6 +37,7 @@ template <class A, class B> __device__ auto pow(A a, B b) -> decltype(a * b * 1.
 #define __all(...) __all_sync(__activemask(), __VA_ARGS__)
 #define __ballot(...) __ballot_sync(__activemask(), __VA_ARGS__)
 
+// The host's definitions of these need g++.
 #ifndef NULL
 #define NULL 0
 #endif
@@ -41,44 +47,18 @@ template <class A, class B> __device__ auto pow(A a, B b) -> decltype(a * b * 1.
 #ifndef NAN
 #define NAN __int_as_float(0x7fc00000)
 #endif
+#ifndef offsetof
+#define offsetof(type, member) ((size_t)__INTADDR__(&((type*)0)->member))
+#endif
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
-#define FLT_MAX 3.40282346638528859812e+38F
-#define FLT_MIN 1.17549435082228750797e-38F
-#define FLT_EPSILON 1.1920928955078125e-7F
-#define DBL_MAX 1.79769313486231570815e+308
-#define DBL_MIN 2.22507385850720138309e-308
-#define DBL_EPSILON 2.22044604925031308085e-16
-#define CHAR_BIT 8
-#define CHAR_MAX 127
-#define CHAR_MIN (-128)
-#define UCHAR_MAX 255
-#define SHRT_MAX 32767
-#define SHRT_MIN (-32768)
-#define USHRT_MAX 65535
-#define INT_MAX 2147483647
-#define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX 4294967295U
-#define LONG_MAX 9223372036854775807L
-#define LONG_MIN (-LONG_MAX - 1L)
-#define ULONG_MAX 18446744073709551615UL
-#define LLONG_MAX 9223372036854775807LL
-#define LLONG_MIN (-LLONG_MAX - 1LL)
-#define ULLONG_MAX 18446744073709551615ULL
-#define INT32_MAX INT_MAX
-#define INT32_MIN INT_MIN
-#define UINT32_MAX UINT_MAX
-#define INT64_MAX LONG_MAX
-#define INT64_MIN LONG_MIN
-#define UINT64_MAX ULONG_MAX
-#define SIZE_MAX ULONG_MAX
-#define RAND_MAX INT_MAX
-#define M_E 2.7182818284590452354
-#define M_LOG2E 1.4426950408889634074
-#define M_LN2 0.69314718055994530942
-#define M_LN10 2.30258509299404568402
-#define M_PI 3.14159265358979323846
-#define M_PI_2 1.57079632679489661923
-#define M_PI_4 0.78539816339744830962
-#define M_SQRT2 1.41421356237309504880
-#define M_SQRT1_2 0.70710678118654752440
+
+// <cmath> takes integers, and mixed types, as doubles. NVRTC alone finds ceil(n) and pow(x, n) ambiguous.
+#define MMGRADE_UNARY(name) \
+    template <class T> __device__ auto name(T x) -> decltype(x % 1 * 1.0) { return name((double)x); }
+#define MMGRADE_BINARY(name)                                                               \
+    template <class A, class B> __device__ auto name(A a, B b) -> decltype(a * b * 1.0)    \
+    { return name((double)a, (double)b); }
+#define MMGRADE_TERNARY(name)                                                                          \
+    template <class A, class B, class C> __device__ auto name(A a, B b, C c) -> decltype(a * b * c * 1.0) \
+    { return name((double)a, (double)b, (double)c); }

@@ -34,7 +34,7 @@ _ALIASES = {
 }
 _OTHER_LIBRARIES = re.compile(
     r"(thrust|cub|cutlass|cute|nvtx3|gl|opencv2?|boost|eigen|torch|aten|pybind11|gtest|cuda)/.*"
-    r"|(cu(blas|dnn|fft|rand|solver|sparse|til|da)|npp|nvml|nvtools|nccl|helper_|shr|sdk|mkl|cblas|mpi)\w*\.h"
+    r"|(cu(blas|dnn|fft|rand|solver|sparse|til|da_d3d|daProfiler)|npp|nvml|nvtools|nccl|helper_|shr|sdk|mkl|cblas|mpi)\w*\.h"
     r"|(windows|conio|tchar|io|process|direct|intrin|stdafx|exception)\.h"
 )
 

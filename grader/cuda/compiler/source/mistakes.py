@@ -4,11 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 from grader.cuda.compiler.artefacts import Diagnostic
 from grader.cuda.compiler.diagnostics import error_at, unsupported_at
+from grader.cuda.compiler.diagnostics.unsupported import unknown_name
 from grader.cuda.compiler.source import includes, sides
-from grader.cuda.compiler.source.declarations import TopLevelDeclaration
+from grader.cuda.compiler.source.declarations import TopLevelDeclaration, declared_names
 from grader.cuda.compiler.source.signatures import launch_sites
 from grader.cuda.compiler.source.units import TranslationUnit
 from grader.records import Place
+
+LIBRARY_NAMESPACES = frozenset({"thrust", "cub", "cutlass", "cute", "boost"})
+_HOST_VARIABLE = "is a variable of the host, so no kernel can use it"
 
 
 def preprocessor_problems(
@@ -54,9 +58,15 @@ def missing_headers(unit: TranslationUnit) -> list[Diagnostic]:
     for name, token in unit.includes.items():
         if includes.origin(name) == "unknown":
             problems.append(error_at(token.place, f"{name}: No such file or directory"))
-        elif includes.origin(name) == "lacking":
+        elif includes.origin(name) == "lacking" and _may_be_used(name, unit):
             problems.append(unsupported_at(token.place, f"the header <{name}> is not available here"))
     return problems
+
+
+def _may_be_used(header: str, unit: TranslationUnit) -> bool:
+    """Returns False if the header is of a library that has a namespace, and the code never names that."""
+    library = header.partition("/")[0]
+    return library not in LIBRARY_NAMESPACES or library in sides.words_in(unit.declarations)
 
 
 def wrong_launches(declarations: Sequence[TopLevelDeclaration]) -> list[Diagnostic]:
@@ -83,3 +93,23 @@ def wrong_launches(declarations: Sequence[TopLevelDeclaration]) -> list[Diagnost
                 message = f"'{words[index]}' is a kernel, so its call needs <<<grid, block>>>"
                 problems.append(error_at(function.tokens[index].place, message))
     return problems
+
+
+def with_wrong_side_named(
+    diagnostics: Iterable[Diagnostic], units: Sequence[TranslationUnit], on_device: bool
+) -> list[Diagnostic]:
+    """Rewords each error about a name of the other side. A compiler is not shown those, so it calls them unknown."""
+    reasons: dict[str, str] = {}
+    for declaration in (each for unit in units for each in unit.declarations):
+        is_function = declaration.kind == "function"
+        if on_device and sides.is_host_only(declaration):
+            reason = "is not declared __device__, so no kernel can call it" if is_function else _HOST_VARIABLE
+            reasons |= dict.fromkeys(declared_names(declaration), reason)
+        elif not on_device and is_function and sides.is_device_only(declaration) and not sides.is_kernel(declaration):
+            reasons[declaration.name] = "is declared __device__, so host code cannot call it"
+    reworded = []
+    for diagnostic in diagnostics:
+        name = unknown_name(diagnostic.message)
+        is_of_other_side = name in reasons and diagnostic.place and not diagnostic.driver_line
+        reworded.append(error_at(diagnostic.place, f"'{name}' {reasons[name]}") if is_of_other_side else diagnostic)
+    return reworded

@@ -35,6 +35,8 @@ _OWN_LINE_NUMBERS = re.compile(r'^[ \t]*#[ \t]*(?:line[ \t]+)?\d++(?:[ \t]++"[^"
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if(?:n?def)?\b((?:\\\n|.)*)", re.M)
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.M)
 _NAME = re.compile(r"\b[A-Za-z_]\w*")
+# How g++ spells a letter other than ASCII in a name.
+_UNIVERSAL_NAME = re.compile(r"(?<!\\)\\U(000(?!000[0-9]|0d[89a-f])[0-9a-f]{5})")
 _NVCC_MACROS = ("-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0")
 _WITHOUT_ASSERT = "#ifdef NDEBUG\n#undef assert\n#define assert(...) ((void)0)\n#endif"
 _PLAIN_MESSAGES = ("-fno-diagnostics-show-caret", "-fmax-errors=20", "-ftrack-macro-expansion=0")
@@ -81,7 +83,7 @@ def _run_preprocessor(files: tuple[tuple[str, str], ...], options: tuple[str, ..
         return Preprocessed((), (limit_reached(finished.limit),), frozenset(names))
     output, log = finished.stdout.decode(errors="replace"), finished.stderr.decode(errors="replace")
     read = {names[int(index)] for index in re.findall(r'^# 1 "mmgrade-(\d+)"', output, re.M) if int(index) < len(names)}
-    tokens = tuple(tokenize(output))
+    tokens = tuple(tokenize(_UNIVERSAL_NAME.sub(lambda escape: chr(int(escape[1], 16)), output)))
     problems = _refused_file(log) or read_gcc_log(finished, names) if finished.status else ()
     for name, text in files:
         problems += _swallowed_code(name, text) if name in read else ()
@@ -163,6 +165,6 @@ def _tested_library_macros(text: str) -> list[str]:
     for name in waiting:
         if name not in definitions and name != "__cplusplus" and name in system_macros():
             value = system_macros()[name]
-            definitions[name] = name if value is None else value
-            waiting += _NAME.findall(value or "")
+            definitions[name] = name if value.startswith("(") else value.strip()  # one with parameters stays a name
+            waiting += _NAME.findall(definitions[name])
     return [f"-D{name}={value}" for name, value in definitions.items()]
