@@ -16,7 +16,7 @@ from grader.classroom.identical import work_digest
 from grader.classroom.outputs import student_files
 from grader.classroom.overrides import Override
 from grader.classroom.stored import EvidenceRecord, OverrideFirstSeen, StudentRecord
-from grader.intake import Submission, Upload, read_upload
+from grader.intake import Submission, Upload, read_upload, with_version
 from grader.records import DeviceKind
 from grader.reports import StudentSummary, summarise
 from grader.result import DeviceUsed, Result
@@ -117,7 +117,7 @@ def _stored_evidence(job: GradingJob, submission: Submission) -> dict[str, gradi
 
 
 def _run_and_score(job: GradingJob, submission: Submission) -> GradedUpload:
-    versions = {_AS_READ: submission}
+    versions = {_AS_READ: submission} | {path: with_version(submission, path) for path in submission.alternatives}
     evidence = {name: grading.examine(version, job.rubric, job.device) for name, version in versions.items()}
     encoded = {name: msgspec.Raw(msgspec.msgpack.encode(seen)) for name, seen in evidence.items()}
     stored = EvidenceRecord(job.experiments_digest, _submission_digest(submission), encoded)

@@ -1,13 +1,12 @@
 """Works out what there is to review, in which order, and what one decision can cover."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable, Mapping
 
 from msgspec import Struct
 
+from grader.review.showing import has_nothing_to_grade
 from grader.review.state import Case, ClassState
-
-_UPLOAD_CODES = ("bad-upload", "missing-file")  # as errors, these findings mean that there was nothing to grade
 
 
 class ReviewItem(Struct, frozen=True):
@@ -19,9 +18,9 @@ class ReviewItem(Struct, frozen=True):
 
 
 def open_items(
-    state: ClassState, criterion: str | None = None, apart: Collection[tuple[str, str]] = ()
+    state: ClassState, criterion: str | None = None, pulled_out: Mapping[tuple[str, str], int] | None = None
 ) -> list[ReviewItem]:
-    """Returns all that is open. Each (student, criterion) in `apart` is an item to itself.
+    """Returns all that is open. A (student, criterion) in `pulled_out` is grouped only with those of the same number.
 
     Code and odd uploads come first, since a mend can change an answer's key. Then comes a question at a time, with its
     largest group first.
@@ -31,7 +30,7 @@ def open_items(
         if state.result(student).status == "review":
             for id, case in state.cases_of(student).items():
                 if case.is_open and criterion in (None, id):
-                    groups[(student, id) if (student, id) in apart else cause_of(case)].append(case)
+                    groups[cause_of(case), (pulled_out or {}).get((student, id))].append(case)
     items = [item_of(cases) for cases in groups.values()]
     position = {id: number for number, id in enumerate(state.record.max_scores)}
     return sorted(items, key=lambda item: (position[item.criteria[0]] if item.is_question else -1, -len(item.students)))
@@ -52,14 +51,22 @@ def item_of(cases: list[Case]) -> ReviewItem:
 def cause_of(case: Case) -> Hashable:
     """Returns a value that is equal for open cases that one decision can cover."""
     criterion, answer = case.criterion, case.criterion.answer
+    if has_nothing_to_grade(case.result) and not _has_own_answer(case):
+        return "upload", case.student
     if answer and answer.group and not answer.unreadable and not criterion.decision:
         # The same words may be right for one kernel and wrong for another, so the key must be the same too.
         return "answer", criterion.id, answer.group, answer.key, criterion.score
-    has_words = bool(answer and answer.words)
-    if not has_words and any(f.code in _UPLOAD_CODES and f.severity == "error" for f in case.result.findings):
-        return "upload", case.student
     if answer and answer.unreadable:
         return "files to open", case.student, answer.unreadable
-    if has_words:
+    if answer and answer.words:
         return case.student, criterion.id
     return "reason", case.student, answer is None, criterion.reason
+
+
+def _has_own_answer(case: Case) -> bool:
+    """Returns whether the student answered this question. Stray text, such as a link, stands under every question."""
+    answer = case.criterion.answer
+    if answer is None or not answer.words:
+        return False
+    texts = {criterion.answer.words for criterion in case.result.criteria.values() if criterion.answer}
+    return bool(answer.value) or len(texts) > 1

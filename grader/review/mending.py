@@ -13,7 +13,7 @@ from grader.classroom.machine import refuse_weak_sandbox
 from grader.classroom.saved_rubric import rubric_from_files
 from grader.classroom.workers import Task
 from grader.errors import UsageError
-from grader.intake import Submission
+from grader.intake import Submission, with_version
 from grader.records import DeviceKind, Place
 from grader.result import Criterion, Result
 from grader.review.deciding import change_to, new_override
@@ -33,18 +33,37 @@ class RegradedCopy(Struct, frozen=True):
     is_private: bool = False  # the diff is the grader's cure for a wrong result, which students are not given
 
     def changed_criteria(self) -> list[Criterion]:
-        """Returns what accepting it decides: the code's criteria, and each undecided answer whose mark it changes."""
+        """Returns what accepting it decides: the code's criteria, and each undecided answer whose mark an edit changes.
+
+        A version needs no decision on the answers, since its own result takes the place of the upload's.
+        """
 
         def is_changed(new: Criterion, old: Case) -> bool:
             return not old.is_decided and (new.score, new.status) != (old.criterion.score, old.criterion.status)
 
         criteria = self.result.criteria
-        return [new for id, new in criteria.items() if not new.answer or is_changed(new, self.cases[id])]
+        return [
+            new for id, new in criteria.items() if not new.answer or (self.diff and is_changed(new, self.cases[id]))
+        ]
+
+    def open_criteria(self) -> list[Criterion]:
+        """Returns those of the changed criteria that even this code leaves to a person."""
+        return [criterion for criterion in self.changed_criteria() if criterion.status == "review"]
+
+
+def suggested_sources(state: ClassState, student: str, index: int) -> dict[str, str]:
+    """Returns the files as one of the grader's suggested edits changes them."""
+    mends = state.student_record(student).mends
+    if not 0 <= index < len(mends):
+        raise UsageError("This upload has no such suggested edit.")
+    return mends[index].sources
 
 
 def current_submission(state: ClassState, student: str) -> Submission:
     """Returns the student's upload, with the version of the code that is graded now."""
-    return state.submission(student)
+    submission = state.submission(student)
+    version = chosen_version(state.student_record(student), state.overrides.of(student))
+    return with_version(submission, version) if version else submission
 
 
 def first_fault(result: Result, sources: Mapping[str, str]) -> Place | None:
@@ -99,7 +118,7 @@ def accept(
             score=scores.get(criterion.id, criterion.score),
             out_of=criterion.max_score,
             comment=" ".join(filter(None, remarks)),
-            version=copy.version,
+            version="" if criterion.answer else copy.version,
         )
         if not changes:  # the diff and the penalty are recorded once
             override = replace(override, penalty=penalty, **{"note" if copy.is_private else "fix": copy.diff})

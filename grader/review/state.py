@@ -80,6 +80,13 @@ class ClassState:
             result = decided_result(self.student_record(student), overrides, self.record.max_scores)
         return {id: Case(result, criterion, overrides.get(id)) for id, criterion in result.criteria.items()}
 
+    def case(self, student: str, criterion: str) -> Case:
+        """Returns one criterion of one student."""
+        case = self.cases_of(student).get(criterion)
+        if case is None:
+            raise UsageError(f'The rubric has no criterion "{criterion}" now, so nothing was saved.')
+        return case
+
     def cases(self, students: Iterable[str], criteria: Iterable[str]) -> list[Case]:
         """Returns those criteria of those students, a student at a time."""
         wanted = set(criteria)

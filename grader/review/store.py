@@ -76,7 +76,7 @@ class ReviewStore:
         """Writes decisions to overrides.yaml, and returns once they are on the disk. `refresh` then draws them."""
         with self.folder.write_lock(self._on_wait):
             before = self.read()
-            pairs = [(change, _case_of(before, change)) for change in changes]
+            pairs = [(change, before.case(change.student, change.criterion)) for change in changes]
             clashes = [Clash(case) for change, case in pairs if case.stamp != change.stamp]
             blocked = {clash.case.student for clash in clashes}
             retry = [replace(change, stamp=case.stamp) for change, case in pairs if change.student in blocked]
@@ -87,7 +87,7 @@ class ReviewStore:
                     document.set_override(change.student, change.criterion, change.override)
 
             after = self._edit(before, set_overrides) if accepted else before
-            saved = [_case_of(after, change) for change, _ in accepted]
+            saved = [after.case(change.student, change.criterion) for change, _ in accepted]
         undo = [
             replace(change, stamp=new.stamp, override=_restorable(before, old))
             for (change, old), new in zip(accepted, saved, strict=True)
@@ -152,13 +152,6 @@ class ReviewStore:
     def _known_students(self, record: ClassRecord) -> set[str]:
         """Returns the class, and those who have left it: their decisions are kept in case they return."""
         return {*record.students, *self.folder.students_in("marks")}
-
-
-def _case_of(state: ClassState, change: OverrideChange) -> Case:
-    case = state.cases_of(change.student).get(change.criterion)
-    if case is None:
-        raise UsageError(f'The rubric has no criterion "{change.criterion}" now, so nothing was saved.')
-    return case
 
 
 def _restorable(state: ClassState, case: Case) -> Override | None:

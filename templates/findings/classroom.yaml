@@ -12,3 +12,8 @@ by-hand: Decided by the instructor
 deduction: "−{{ points|number }}: {{ comment }}"
 version: The copy of the code in {{ path }} was graded.
 private-mend: The code was graded with a small correction.
+saved: >
+  {{ student if count == 1 else count|counted("student") }}:
+  {% for criterion in criteria %}{{ criterion.id }}
+  {% if criterion.status == "review" %}is open again{% else %}{{ criterion.score|number }}/{{ criterion.max_score|number }}{% endif %}
+  {{- "." if loop.last else "," }} {% endfor %}

@@ -60,7 +60,7 @@ class MendPrompts:
                 say(str(error), "red")
 
     def _accepted(self, copy: RegradedCopy, penalty: float, comment: str) -> list[OverrideChange]:
-        still_open = [criterion for criterion in copy.changed_criteria() if criterion.status == "review"]
+        still_open = copy.open_criteria()
         scores = self._ask_scores(copy.result, still_open) if still_open else {}
         return mending.accept(copy, penalty, comment, scores, self._reviewer)
 

@@ -78,7 +78,7 @@ class TerminalReview:
         criteria = list({case.criterion.id: case.criterion for case in cases}.values())
         show_item(cases, position, state.folder.root)
         if is_about_code(cases):
-            show_alternatives(state.student_record(item.students[0]))
+            show_alternatives(state.student_record(item.students[0]), cases[0].result)
         keys = ", o one by one" * (len(cases) > 1) + ", e edit" * is_about_code(cases)
         suggested = sum(criterion.score for criterion in criteria)
         say(f"Type SCORE [COMMENT], or a accept {suggested:g}, f full{keys}, Enter skip, q quit, ? more", "dim")

@@ -1,0 +1,261 @@
+"""`mmgrade review --web`, driven by keyboard in a real browser."""
+
+import json
+import zipfile
+
+import httpx
+import psutil
+import pytest
+from small_class import wait_until
+
+from grader.classroom.overrides import EMPTY_FILE
+
+
+@pytest.fixture(scope="module")
+def served(copy_of_odd_class, serving):
+    with serving(copy_of_odd_class()) as course:
+        yield course
+
+
+@pytest.fixture
+def course(served):
+    (served.out / "overrides.yaml").write_text(EMPTY_FILE)
+    return served
+
+
+class Reviewer:
+    """A browser tab. Any script error, blocked load, alert or request to another address is recorded as trouble."""
+
+    def __init__(self, page):
+        self.page, self.trouble, self.link = page, [], ""
+        page.on("pageerror", lambda error: self.trouble.append(error))
+        page.on("dialog", lambda dialog: (self.trouble.append(dialog.message), dialog.dismiss()))
+        page.on("console", lambda line: "Content Security" in line.text and self.trouble.append(line.text))
+        page.on("request", self.note_request)
+
+    def note_request(self, request):
+        if request.url.startswith("http") and not request.url.startswith(self.link):
+            self.trouble.append(request.url)
+
+    def open(self, link):
+        if self.link:
+            self.page.evaluate("sessionStorage.clear()")
+        self.link = link
+        self.page.goto(link)
+        self.page.wait_for_selector("#view[aria-busy=false] nav")
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.page.wait_for_selector("#view[aria-busy=false]")
+
+    def enter(self, text):
+        self.page.keyboard.insert_text(text)
+        self.press("Enter")
+
+    def go_to(self, words):
+        for _ in range(12):
+            if words in self.text("#item"):
+                return
+            self.press("j")
+        pytest.fail(f"no item shows {words}")
+
+    def text(self, selector):
+        return self.page.locator(selector).first.inner_text()
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return Reviewer(browser.new_page(viewport={"width": 1280, "height": 800}))
+
+
+@pytest.fixture
+def reviewer(tab, course):
+    yield tab.open(course.link)
+    assert tab.trouble == []
+    assert tab.page.locator("img[src=x]").count() == 0
+
+
+def scores(course, criterion):
+    return {
+        id: entries[criterion].get("score")
+        for id, entries in (course.decisions() or {}).items()
+        if criterion in entries
+    }
+
+
+def test_one_key_decides_a_group_and_undo_takes_it_back(reviewer, course):
+    reviewer.go_to("A block is too small")
+    left = reviewer.text("#progress")
+    reviewer.press("Enter")
+    assert "suggests no score" in reviewer.text("#status") and not course.decisions()
+    reviewer.press("f")
+    assert reviewer.text("#status") == "Saved. 2 students: q3 10/10."
+    assert scores(course, "q3") == {"alike-1": 10, "alike-2": 10} and reviewer.text("#progress") != left
+    wait_until(lambda: course.scores()["alike-2"] == ("110", "graded"))
+    reviewer.page.reload()
+    reviewer.page.wait_for_selector("#view[aria-busy=false] nav")
+    reviewer.press("u")
+    assert "A block is too small" in reviewer.text("#item") and reviewer.text("#progress") == left
+    assert not course.decisions()
+
+
+def test_an_answer_is_pulled_out_of_its_group_and_scored_apart(reviewer, course):
+    reviewer.go_to("A block is too small")
+    reviewer.press("ArrowDown", "x", "s")
+    reviewer.enter("7 1/2 of it")
+    assert "may be part of the score" in reviewer.text("#status") and not course.decisions()
+    reviewer.press("Escape", "s")
+    reviewer.enter("7 1/2")
+    assert scores(course, "q3") == {"alike-1": 7.5}
+    assert "Alike, Second" in reviewer.text("#item")
+
+
+def test_changing_a_deduction_changes_everyone_who_has_it(reviewer, course):
+    reviewer.go_to("A block is too small")
+    reviewer.press("d")
+    reviewer.enter("2 Say how <b>small</b>.")
+    assert reviewer.text("#score .total") == "8 / 10"
+    reviewer.press("Enter")
+    assert "<script>alert(2)</script>" in reviewer.text("blockquote")
+    reviewer.press("1", "Enter", "d", "Tab")
+    reviewer.enter("3.5 Give the limit.")
+    students = ("alike-1", "alike-2", "markup")
+    wait_until(lambda: [course.criterion(id, "q3")["score"] for id in students] == [6.5] * 3)
+    assert "−3.5: Give the limit." in (course.out / "markup/report.html").read_text()
+
+
+def test_code_that_does_not_compile_is_edited_regraded_and_decided_once(reviewer, course):
+    reviewer.go_to("does not compile")
+    assert "</textarea><img" in reviewer.text(".lines")
+    reviewer.press("e")
+    code = reviewer.page.locator("textarea")
+    code.fill(code.input_value().replace("M.element[", "M.elements["))
+    reviewer.press("Control+Enter")
+    assert "M.elements[" in reviewer.text("#copy .diff .passed")
+    reviewer.enter("4 A misspelt field.")
+    assert (scores(course, "demo"), scores(course, "thread_ids")) == ({"markup": 25}, {"markup": 20})
+    wait_until(lambda: course.scores()["markup"] == ("96", "review"))
+
+
+def test_the_version_that_is_chosen_is_the_one_in_the_report(reviewer, course):
+    reviewer.go_to("The versions in this upload")
+    reviewer.press(reviewer.page.locator(".offer", has_text="final/").locator("kbd").inner_text(), "Enter")
+    wait_until(lambda: course.scores()["versions"] == ("100", "review"))
+    assert "k <= M.width" not in json.dumps(course.result("versions"))
+    assert "final/matrixmul_kernel.cu" in course.criterion("versions", "demo")["decision"]["comment"]
+
+
+def test_scans_show_beside_the_score_and_a_link_is_decided_once(reviewer, course):
+    reviewer.go_to("https://example.org/lab")
+    reviewer.press("0")
+    reviewer.go_to("page 2.png")
+    reviewer.page.wait_for_function("() => document.querySelector('.document img').naturalWidth === 64")
+    reviewer.page.wait_for_selector("iframe[src^='blob:']")
+    reviewer.press("s")
+    reviewer.enter("15 10 5 Hard to read.")
+    wait_until(lambda: (course.scores()["link"], course.scores()["scanned"]) == (("0", "graded"), ("95", "graded")))
+
+
+def test_a_student_is_found_by_name_and_the_history_says_who_decided(reviewer, course):
+    reviewer.press("n")
+    reviewer.enter("<i>appeals</i>")
+    reviewer.press("/")
+    reviewer.enter("premiere al")
+    assert "Alike, Première" in reviewer.text("nav h2")
+    reviewer.press("j", "j", "j", "s")
+    reviewer.enter("12 No working.")
+    assert scores(course, "q1") == {"alike-1": 12}
+    reviewer.press("h")
+    assert all(words in reviewer.text("#history") for words in ("<i>appeals</i>: 1 mark", "Première", "No working."))
+    reviewer.press("Escape", "r", "Escape")
+    assert not course.decisions() and "Code and uploads" in reviewer.text("nav")
+    reviewer.page.evaluate("localStorage.clear()")
+
+
+def test_a_clash_with_a_terminal_review_is_shown(reviewer, course):
+    reviewer.go_to("A block is too small")
+    course.review("3 Too short.\n", "--student", "alike-2", "--criterion", "q3", "--by", "terminal")
+    reviewer.press("f")
+    assert "terminal has just given Alike, Second 3 for q3. Too short." in reviewer.text("#clash")
+    assert scores(course, "q3") == {"alike-1": 10, "alike-2": 3}
+    reviewer.press("y")
+    assert scores(course, "q3") == {"alike-1": 10, "alike-2": 10}
+    course.review("4\n", "--student", "alike-2", "--criterion", "q3", "--by", "terminal")
+    reviewer.press("u")
+    assert "terminal has just given" in reviewer.text("#clash"), "an undo does not wipe another's decision"
+    reviewer.press("Enter")
+    assert scores(course, "q3") == {"alike-1": 10, "alike-2": 4}
+
+
+def test_the_gradebook_and_the_reports_are_exported_from_the_page(reviewer, course):
+    reviewer.go_to("A block is too small")
+    reviewer.press("f", "g")
+    reviewer.page.set_input_files("[name=gradebook]", course.roster)
+    reviewer.press("Tab", "Enter")
+    files = []
+    for keys in (["Enter"], ["Tab", "Enter"]):
+        with reviewer.page.expect_download() as download:
+            reviewer.press(*keys)
+        files.append(download.value.path())
+    assert [line.split(",")[-1] for line in files[0].read_text().splitlines()[2:]] == ["110", "110", "", "", "", ""]
+    assert len(zipfile.ZipFile(files[1]).namelist()) == 2
+
+
+def test_what_the_page_calls_saved_survives_kill_9(tab, copy_of_odd_class, serving):
+    with serving(copy_of_odd_class()) as course:
+        reviewer = tab.open(course.link)
+        reviewer.go_to("A block is too small")
+        reviewer.press("f")
+        course.server.kill()
+        course.server.wait()
+        assert reviewer.text("#status").startswith("Saved.")
+        reviewer.press("f")
+        assert "does not answer" in reviewer.text("#status")
+    course.review("")
+    assert scores(course, "q3") == {"alike-1": 10, "alike-2": 10}
+    assert course.scores()["alike-1"] == ("110", "graded")
+
+
+@pytest.fixture(scope="module")
+def client():
+    with httpx.Client(trust_env=False, verify=False, timeout=60) as client:
+        yield client
+
+
+PATHS = ["", "static/review.js", "api/history", "files/grades.csv", "files/markup/report.html"]
+
+
+def test_nothing_is_served_without_the_secret_or_beyond_loopback(course, client):
+    root, secret, _ = course.link.rsplit("/", 2)
+    for path in PATHS:
+        method = "POST" if path.startswith("api") else "GET"
+        assert client.request(method, course.link + path).status_code == 200
+        for start in ("", f"/{secret[:-1]}", f"/{secret}x", f"/x/{secret}", "/é"):
+            assert client.request(method, f"{root}{start}/{path}").status_code == 403
+    listening = [
+        link.laddr.ip for link in psutil.Process(course.server.pid).net_connections() if link.status == "LISTEN"
+    ]
+    assert listening == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize(
+    "headers", [{"Host": "elsewhere.example"}, {"Origin": "http://elsewhere.example"}, {"Sec-Fetch-Site": "same-site"}]
+)
+def test_another_site_s_page_is_refused_even_with_the_secret(course, client, headers):
+    deduction = {"criterion": "q3", "typed": "1 Vague."}
+    response = client.post(f"{course.link}api/deduction", json=deduction, headers=headers)
+    assert (response.status_code, (course.out / "overrides.yaml").read_text()) == (403, EMPTY_FILE)
+    assert "access-control-allow-origin" not in response.headers
+    assert client.post(f"{course.link}api/deduction", json=deduction).status_code == 200
+
+
+def test_an_uploaded_file_is_never_a_page_and_a_bad_request_changes_nothing(course, client):
+    text = client.get(f"{course.link}files/link/upload/link.txt").headers
+    assert (text["content-type"], text["content-disposition"]) == ("application/octet-stream", "attachment")
+    assert client.get(f"{course.link}files/link/upload/..%2F..%2Foverrides.yaml").status_code == 404
+    assert client.get(f"{course.link}files/%2E%2E/report.html").status_code == 400
+    for cases in ([], [["nobody", "q3", "", 0]], [["link", "q9", "", 0]], [["link", "q3", "", 99]], "text"):
+        assert client.post(f"{course.link}api/decide", json={"cases": cases, "typed": "a"}).status_code == 400
+    assert not course.decisions()
