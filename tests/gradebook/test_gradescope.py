@@ -115,3 +115,56 @@ def test_with_no_hidden_input_code_marks_show_at_once_and_open_ones_say_so():
     assert [test["tags"] for test in scored] == [[id, "review"] for id in ("demo", "cuda_calls", "thread_ids")]
     assert all("awaits review" in test["name"] and "status" not in test for test in scored)
     assert "provisional" in written["output"]
+
+
+DECLARED = """\
+format: 1
+name: two-parts
+extends: kernel
+course_files: [sheet.txt]
+questions: null
+code:
+  folder: HW5
+  solution: solution
+  starter: null
+  include_paths: [common]
+  student_defines: {names: [STEP]}
+  defines: {STEP: 1}
+  size: 16
+  other_sizes: [5]
+parts:
+  first: {code: {files: [first.cu], units: [first.cu]}}
+  second: {code: {files: [second.cu], units: [second.cu]}}
+"""
+KERNEL = """\
+__global__ void matmul(const float* m, const float* n, float* p, int rows, int inner, int cols) {
+    int row = blockIdx.y * 16 + threadIdx.y, col = blockIdx.x * 16 + threadIdx.x;
+    if (row >= rows || col >= cols) return;
+    real sum = 0;
+    for (int k = 0; k < inner; k += STEP) sum += m[row * inner + k] * n[k * cols + col];
+    p[row * cols + col] = sum;
+}
+"""
+
+
+@needs_a_sandbox
+def test_a_rubric_with_parts_and_declared_files_is_carried_and_the_upload_s_is_ignored(root, tmp_path):
+    model = dict.fromkeys(("solution/first.cu", "solution/second.cu"), "typedef float real;\n" + KERNEL)
+    write_files(tmp_path, model | {"rubric.yaml": DECLARED})
+    ran = mmgrade("gradescope", "--rubric", "rubric.yaml", "--out", "a.zip", cwd=tmp_path)
+    assert ran.returncode == 0, ran.stderr
+    upload = dict.fromkeys(("repo/HW5/first.cu", "repo/HW5/second.cu"), "#include <real.h>\n" + KERNEL) | {
+        "repo/common/real.h": "typedef float real;\n",
+        "repo/HW5/Makefile": "first.o: first.cu\n\tnvcc -c $<\nsecond.o: second.cu\n\tnvcc -c $< -DSTEP=2\n",
+        "repo/HW4/first.cu": "not this one",
+        "rubric.yaml": "format: 1\nname: mine\nextends: kernel\ncriteria: {demo: {points: 1000}}\n",
+    }
+    carried = root / "source/rubric.json"
+    kept = carried.read_bytes()
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        carried.write_bytes(archive.read("rubric.json"))
+    written = submit(root, upload)
+    carried.write_bytes(kept)
+    demos = {test["tags"][0]: (test["score"], test["max_score"]) for test in written["tests"] if "tags" in test}
+    assert (demos["first.demo"], demos["second.demo"]) == ((25, 25), (0, 25))
+    assert len({test["name"] for test in written["tests"]}) == len(written["tests"])

@@ -33,7 +33,8 @@ def results(full: Result, public: Result, rubric: Rubric) -> Json:
     withheld = shown != full.criteria.keys()
     tests = [_test(sentence("gradescope.check"), _printed(public), visible=True)]
     for id, criterion in full.criteria.items():
-        tests.append(_scored(criterion, public.criteria[id] if id in shown else criterion, visible=id in shown))
+        worded = public.criteria[id] if id in shown else criterion
+        tests.append(_scored(_title(criterion, rubric), criterion, worded, visible=id in shown))
     for line in full.adjustments:
         # A penalty can depend on the score, and so give it away.
         tests.append(_test(line.title, line.reason, visible=not withheld) | {"score": line.points, "max_score": 0})
@@ -71,9 +72,15 @@ def _test(name: str, output: str, visible: bool) -> Json:
     }
 
 
-def _scored(criterion: Criterion, worded: Criterion, visible: bool) -> Json:
-    """Returns the test for one criterion, with the points of `criterion` and the explanation of `worded`."""
+def _title(criterion: Criterion, rubric: Rubric) -> str:
+    """Returns the criterion's title, after that of its part. Gradescope has no sections to tell the parts apart."""
+    part_id = criterion.id.partition(".")[0]
     title = criterion.title or criterion.id
+    return f"{rubric.parts[part_id].title or part_id}: {title}" if part_id in rubric.parts else title
+
+
+def _scored(title: str, criterion: Criterion, worded: Criterion, visible: bool) -> Json:
+    """Returns the test for one criterion, with the points of `criterion` and the explanation of `worded`."""
     lines = [
         worded.reason,
         *(f"{i.score:g} / {i.max_score:g}  {i.title}{i.note and ': '}{i.note}" for i in worded.items),
