@@ -7,6 +7,7 @@ For `wmma` it leaves the layout open, and we use the one that an H100 has.
 
 import re
 from functools import cache
+from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from grader.cuda.ptx.module import PtxError
 Role = Literal["a", "b", "c"]
 ELEMENT_BYTES = {"s8": 1, "u8": 1, "f16": 2, "bf16": 2, "tf32": 4, "f32": 4, "s32": 4, "f64": 8}
 _LINES, _LANES_A_LINE = 8, 4
+_OPPOSITE: dict[Role, Role] = {"a": "b", "b": "a", "c": "c"}
 
 
 class TileShape(NamedTuple):
@@ -65,6 +67,7 @@ class TensorProduct(NamedTuple):
     c: Fragment
     d: Fragment
     saturates: bool
+    terms_at_once: int  # how many products are added before the sum is rounded
 
 
 def shape_in(opcode: str) -> TileShape:
@@ -78,13 +81,19 @@ def shape_in(opcode: str) -> TileShape:
 @cache
 def fragment(role: Role, shape: TileShape, type_name: str) -> Fragment:
     """Returns the layout of A, of B or of an accumulator."""
+    if shape.n == 32:  # the hardware has no such shape, and computes the transposed product
+        other = fragment(_OPPOSITE[role], TileShape(shape.n, shape.m, shape.k), type_name)
+        transposed = tuple((left, top) for top, left in other.tiles)
+        return Fragment(type_name, other.width, other.height, not other.lines_are_rows, other.run, transposed)
     height, width = {"a": (shape.m, shape.k), "b": (shape.k, shape.n), "c": (shape.m, shape.n)}[role]
     run = 2 if role == "c" else max(4 // ELEMENT_BYTES[type_name], 1)
     lines_are_rows = role != "b"
     tall, wide = (_LINES, _LANES_A_LINE * run) if lines_are_rows else (_LANES_A_LINE * run, _LINES)
     if height % tall or width % wide:
-        raise PtxError(f"{shape} in {type_name}")
-    tiles = tuple((top, left) for left in range(0, width, wide) for top in range(0, height, tall))
+        raise PtxError(type_name)
+    # In each band of 16 rows, the registers go down and then across.
+    corners = product(range(0, height, tall), range(0, width, wide))
+    tiles = tuple(sorted(corners, key=lambda corner: (corner[0] // 16, corner[1], corner[0])))
     return Fragment(type_name, height, width, lines_are_rows, run, tiles)
 
 
@@ -103,4 +112,5 @@ def tensor_product(opcode: str) -> TensorProduct | None:
         c, d = fragment("c", shape, types[3]), fragment("c", shape, types[0])
     except PtxError:
         return None
-    return TensorProduct(shape, a, b, c, d, "satfinite" in parts)
+    terms_at_once = 4 if parts[0] == "wmma" and a.type == "tf32" else shape.k
+    return TensorProduct(shape, a, b, c, d, "satfinite" in parts, terms_at_once)

@@ -5,8 +5,11 @@ It forms the products of a row and a column exactly, lines them and C up with th
 that one's leading bit, and adds them exactly. A float result is then cut off too, and a half is rounded to nearest.
 """
 
+from math import prod
+
 import numpy as np
 
+from grader.cuda.devices.cpu.decoding.fragments import TensorProduct
 from grader.cuda.devices.cpu.operations import exact
 from grader.cuda.devices.cpu.operations.formats import FORMATS, decoded, encoded, rounded
 from grader.cuda.devices.cpu.operations.table import Array
@@ -24,28 +27,31 @@ def numbers(bits: Array, type_name: str) -> Array:
     return decoded((bits & _TF32_BITS).view(np.float32), "f32") if type_name == "tf32" else decoded(bits, type_name)
 
 
-def multiply_add(a: Array, b: Array, c: Array, types: tuple[str, str, str], saturates: bool) -> Array:
-    """Returns the bits of D, given the `numbers` of the operands, and the types of A, C and D."""
-    factor_type, addend_type, result_type = types
-    if result_type == "s32":
+def multiply_add(a: Array, b: Array, c: Array, product: TensorProduct) -> Array:
+    """Returns the bits of D, given the `numbers` of the operands."""
+    if product.d.type == "s32":
         total: Array = a @ b + c
-        return (np.clip(total, -(2**31), 2**31 - 1) if saturates else total).astype(np.int32)
-    if result_type == "f64":
-        for k in range(a.shape[2]):
+        return (np.clip(total, -(2**31), 2**31 - 1) if product.saturates else total).astype(np.int32)
+    if product.d.type == "f64":
+        for k in range(product.shape.k):
             left, right = np.broadcast_arrays(a[:, :, k, None], b[:, None, k])
             c = exact.fused_doubles(left.ravel(), right.ravel(), c.ravel()).reshape(c.shape)
         return c
-    step = max(_PRODUCTS_AT_ONCE // (c[0].size * a.shape[2]), 1)
-    stacks = (slice(first, first + step) for first in range(0, len(c), step))
-    sums = np.concatenate([_aligned_sum(a[each], b[each], c[each], factor_type, addend_type) for each in stacks])
-    result = rounded(sums, result_type, "rn" if result_type == "f16" else "rz")
-    return encoded(np.where(np.abs(sums) >= 2.0**128, sums * np.inf, result + 0.0), result_type)
+    sum_type = "f16" if product.c.type == product.d.type == "f16" else "f32"
+    step = max(_PRODUCTS_AT_ONCE // prod(product.shape), 1)
+    stacks = [slice(first, first + step) for first in range(0, len(c), step)]
+    for first in range(0, product.shape.k, product.terms_at_once):
+        left, right = a[:, :, first : first + product.terms_at_once], b[:, first : first + product.terms_at_once]
+        sums = np.concatenate([_aligned_sum(left[at], right[at], c[at], product.a.type, sum_type) for at in stacks])
+        c = rounded(sums, sum_type, "rn" if sum_type == "f16" else "rz") + 0.0  # which makes -0 into 0
+        c = np.where(np.abs(sums) >= 2.0**128, sums * np.inf, c)
+    return encoded(c if sum_type == product.d.type else rounded(c, "f16", "rn"), product.d.type)
 
 
-def _aligned_sum(a: Array, b: Array, c: Array, factor_type: str, addend_type: str) -> Array:
+def _aligned_sum(a: Array, b: Array, c: Array, factor_type: str, sum_type: str) -> Array:
     left, right = a.transpose(2, 0, 1)[..., None], b.transpose(1, 0, 2)[:, :, None]
     exponents = (_exponent(left, factor_type) + _exponent(right, factor_type)).max(axis=0)
-    largest = np.maximum(exponents, _exponent(c, addend_type)).clip(min=_NO_EXPONENT // 2)
+    largest = np.maximum(exponents, _exponent(c, sum_type)).clip(min=_NO_EXPONENT // 2)
     scale = np.ldexp(1.0, _KEPT_BITS - largest)
     terms = left * right
     terms *= scale

@@ -82,11 +82,11 @@ def _operands(statement: Statement) -> tuple[TensorProduct, list[_MatrixOperand]
 def multiply(statement: Statement, _: PtxFunction) -> Instruction:
     """Decodes mma and wmma.mma."""
     product, (d, a, b, c) = _operands(statement)
-    types, each_lane = (product.a.type, product.c.type, product.d.type), int(np.prod(product.shape)) // WARP
+    each_lane = int(np.prod(product.shape)) // WARP
 
     def run(group: ThreadGroup) -> None:
         group.batch.budget.spend(_STEPS_A_PRODUCT * each_lane * group.lanes.count // LANES_PER_STEP)
-        result = tensor_cores.multiply_add(a.values(group), b.values(group), c.values(group), types, product.saturates)
+        result = tensor_cores.multiply_add(a.values(group), b.values(group), c.values(group), product)
         registers = np.ascontiguousarray(d.deal(group.lanes, result)).view(f"u{max(result.itemsize, 4)}")
         group.registers.update(zip(d.names, np.ascontiguousarray(registers.T), strict=True))
 
