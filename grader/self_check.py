@@ -1,29 +1,27 @@
 """A student's check of their own work before they hand it in. `mmgrade check` and `mmgrade serve` both use it."""
 
-from pathlib import Path
+from contextlib import ExitStack
 
-from grader.experiments.prebuild import start_prebuild
+from grader.experiments.prebuild import prebuilding
 from grader.grading import examine, judge
-from grader.intake import Submission, read_path
+from grader.intake import Submission
 from grader.records import DeviceKind
 from grader.result import Result
 from grader.rubric.handout import without_hidden_inputs
 from grader.rubric.schema import Rubric, criterion_id
 
 
-def check_path(path: Path, rubric: Rubric, device: DeviceKind) -> Result:
-    """Checks a folder or archive on the student's own machine, where a second core can build ahead."""
-    submission = read_path(path, rubric)
-    if rubric.code and not submission.refusal:
-        part_id, part = next(iter(rubric.graded_parts.items()))
-        start_prebuild(submission.sources, part.code, submission.defines_for(part_id))
-    return check_submission(submission, rubric, device)
+def check_submission(submission: Submission, rubric: Rubric, device: DeviceKind, has_spare_core: bool) -> Result:
+    """Scores the code on the public inputs, and finds the written answers without marking them.
 
-
-def check_submission(submission: Submission, rubric: Rubric, device: DeviceKind) -> Result:
-    """Scores the code on the public inputs, and finds the written answers without marking them."""
+    A spare core makes the later builds early. That shortens the wait, and changes nothing in the result.
+    """
     public = without_hidden_inputs(rubric)
-    return judge(examine(submission, public, device), public, self_check=True)
+    with ExitStack() as stack:
+        if has_spare_core and rubric.code and not submission.refusal:
+            part_id, part = next(iter(rubric.graded_parts.items()))
+            stack.enter_context(prebuilding(submission.sources, part.code, submission.defines_for(part_id)))
+        return judge(examine(submission, public, device), public, self_check=True)
 
 
 def loses_points(result: Result, rubric: Rubric) -> bool:

@@ -23,15 +23,16 @@ def check(
     warm_up()  # while the rest is imported
 
     from grader.grading import choose_device
+    from grader.intake import read_path
     from grader.reports import print_result, student_page
     from grader.result_file import result_json
     from grader.rubric.handout import RUBRIC_FILE
     from grader.rubric.load import load_rubric
-    from grader.self_check import check_path, loses_points
+    from grader.self_check import check_submission, loses_points
 
     chosen = rubric_for(path, rubric)
-    loaded = load_rubric(chosen)
-    result = check_path(path, loaded, choose_device(device))
+    loaded, kind = load_rubric(chosen), choose_device(device)
+    result = check_submission(read_path(path, loaded), loaded, kind, has_spare_core=True)
     out.mkdir(parents=True, exist_ok=True)
     (out / "result.json").write_bytes(result_json(result))
     (out / "report.html").write_text(student_page(result), encoding="utf-8")

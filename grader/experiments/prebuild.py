@@ -4,8 +4,8 @@ The builds are thrown away. The compiler's caches then serve the real ones.
 """
 
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from grader.experiments.builds import Builds, all_defines, project_of
 from grader.experiments.products.reference import reference_ptx
@@ -13,9 +13,15 @@ from grader.rubric.matrices import spec_of
 from grader.rubric.schema import Code, shape_of
 
 
-def start_prebuild(sources: Mapping[str, str], code: Code, student_defines: Mapping[str, str]) -> None:
-    """Starts the builds in a thread, and returns at once."""
-    threading.Thread(target=_build, args=(sources, code, student_defines)).start()
+@contextmanager
+def prebuilding(sources: Mapping[str, str], code: Code, student_defines: Mapping[str, str]) -> Iterator[None]:
+    """Makes the builds in a thread while the block runs, and then waits for it, so that none outlasts its check."""
+    thread = threading.Thread(target=_build, args=(sources, code, student_defines))
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
 
 
 def _build(sources: Mapping[str, str], code: Code, student_defines: Mapping[str, str]) -> None:

@@ -47,6 +47,11 @@ class FairQueue:
         self._running: dict[Ticket, asyncio.Task[None]] = {}
         self._round = 0.0
 
+    @property
+    def is_half_idle(self) -> bool:
+        """Returns whether there is an idle worker for each busy one."""
+        return 2 * len(self._running) <= self._workers
+
     def refuse_if_full(self, sender: Sender) -> None:
         """Raises `RefusalError` if one more task from this sender would pass a limit."""
         senders = [ticket.sender for ticket in self._waiting]

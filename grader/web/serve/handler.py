@@ -5,6 +5,7 @@ import logging
 import tempfile
 import zipfile
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from concurrent.futures import Future
 from contextlib import ExitStack, aclosing, suppress
 from functools import partial
 from typing import IO
@@ -19,9 +20,9 @@ from grader.intake.limits import megabytes
 from grader.web.serve import limits
 from grader.web.serve.fair_queue import FairQueue, Sender, Ticket
 from grader.web.serve.limits import RateLimiter, RefusalError
-from grader.web.serve.uploads import HOW_TO_UPLOAD, RequestBody, read_form, zipped
+from grader.web.serve.uploads import HOW_TO_UPLOAD, WorkerRequest, read_form, zipped
 
-WorkerTask = Callable[[RequestBody], bytes]
+WorkerTask = Callable[[WorkerRequest], bytes]
 
 HELD_IN_MEMORY = 64 * 1024  # of a waiting request; the rest is in a temporary file that has no name
 OUR_FAILURE = "The grader itself failed on this upload. That is not your mistake. Try again, or tell the course staff."
@@ -75,8 +76,12 @@ class RequestHandler:
         self._rate.count(sender.address)
         self._queue.refuse_if_full(sender)  # before the upload is read, so that the refusal is quick
         body = await _receive(request)
+
+        def start() -> Future[bytes]:
+            return self._pool.submit(partial(task, _read_back(request, body, self._queue.is_half_idle)))
+
         try:
-            return self._queue.join(sender, lambda: self._pool.submit(partial(task, _read_back(request, body)))), body
+            return self._queue.join(sender, start), body
         except RefusalError:
             body.close()
             raise
@@ -118,9 +123,9 @@ async def _receive(request: Request) -> IO[bytes]:
         return body
 
 
-def _read_back(request: Request, body: IO[bytes]) -> RequestBody:
+def _read_back(request: Request, body: IO[bytes], has_spare_core: bool = False) -> WorkerRequest:
     body.seek(0)
-    return RequestBody(request.headers["content-type"], body.read())
+    return WorkerRequest(request.headers["content-type"], body.read(), has_spare_core)
 
 
 def _outcome(ticket: Ticket) -> bytes:

@@ -19,7 +19,7 @@ from grader.records import DeviceKind
 from grader.reports.phrases import capitalised, clipped, title_of, worst_first
 from grader.reports.rendering import render
 from grader.reports.student_report import PAGE_LIMITS, run_findings_html, student_page
-from grader.result import Finding
+from grader.result import Finding, Result
 from grader.result_file import result_json
 from grader.rubric.schema import Rubric
 from grader.self_check import check_submission
@@ -28,7 +28,7 @@ from grader.text import decoded
 from grader.web.serve import limits
 from grader.web.serve.handout import Handout
 from grader.web.serve.limits import RefusalError
-from grader.web.serve.uploads import RequestBody, read_form, saved_as_archive
+from grader.web.serve.uploads import WorkerRequest, read_form, saved_as_archive
 
 LIMITS = PAGE_LIMITS[0]
 OUTPUT_CHARACTERS = 50_000
@@ -38,23 +38,23 @@ MOST_WRITTEN_FILES = 5
 def warm_up(handout: Handout, device: DeviceKind) -> None:
     """Checks the starter, which loads the compilers and templates before the first student has to wait for them."""
     files = {name: text.encode() for name, text in handout.starter.items()}
-    student_page(check_submission(_submission(files, handout.rubric), handout.rubric, device))
+    student_page(check_submission(_submission(files, handout.rubric), handout.rubric, device, has_spare_core=False))
 
 
-def check_for_api(rubric: Rubric, device: DeviceKind, body: RequestBody) -> bytes:
+def check_for_api(rubric: Rubric, device: DeviceKind, request: WorkerRequest) -> bytes:
     """Checks an upload, and returns its result.json."""
-    return result_json(check_submission(_submission(read_form(body).files, rubric), rubric, device))
+    return result_json(_check(rubric, device, request))
 
 
-def check_for_page(rubric: Rubric, device: DeviceKind, body: RequestBody) -> bytes:
+def check_for_page(rubric: Rubric, device: DeviceKind, request: WorkerRequest) -> bytes:
     """Checks an upload, and returns its report with the lines that the editor should mark."""
-    result = check_submission(_submission(read_form(body).files, rubric), rubric, device)
+    result = _check(rubric, device, request)
     return _for_page(student_page(result, "report.html"), result.findings, result.details.sources)
 
 
-def run_for_page(handout: Handout, device: DeviceKind, body: RequestBody) -> bytes:
+def run_for_page(handout: Handout, device: DeviceKind, request: WorkerRequest) -> bytes:
     """Runs the upload's own `main` beside its files and the public inputs, and returns what it printed and wrote."""
-    form = read_form(body)
+    form = read_form(request)
     try:
         arguments = tuple(shlex.split(form.arguments.replace("\0", "")))
     except ValueError as error:
@@ -80,9 +80,9 @@ def run_for_page(handout: Handout, device: DeviceKind, body: RequestBody) -> byt
     return _for_page(html, outcome.findings, sources.files)
 
 
-def open_for_page(body: RequestBody) -> bytes:
+def open_for_page(request: WorkerRequest) -> bytes:
     """Unpacks dropped files or an archive for the editor. Text comes back as text, and other files in base64."""
-    files = read_form(body).files
+    files = read_form(request).files
     problems: list[str] = []
     passed_over: list[str] = []
     if has_archive := any(map(names.is_archive_name, files)):
@@ -99,6 +99,10 @@ def open_for_page(body: RequestBody) -> bytes:
     opened = [_editor_file(name, data) for name, data in files.items()]
     reply = {"files": opened, "is_archive": has_archive, "problems": problems, "passed_over": len(passed_over)}
     return msgspec.json.encode(reply)
+
+
+def _check(rubric: Rubric, device: DeviceKind, request: WorkerRequest) -> Result:
+    return check_submission(_submission(read_form(request).files, rubric), rubric, device, request.has_spare_core)
 
 
 def _submission(files: Mapping[str, bytes], rubric: Rubric) -> Submission:

@@ -20,11 +20,12 @@ from grader.web.serve.limits import RefusalError
 HOW_TO_UPLOAD = "Send each file, or one archive, as a multipart field named `upload`: curl -F upload=@FILE"
 
 
-class RequestBody(Struct, frozen=True):
-    """A multipart request, as it was sent."""
+class WorkerRequest(Struct, frozen=True):
+    """A multipart request as it was sent, for a worker to read."""
 
     content_type: str
     data: bytes
+    has_spare_core: bool = False  # at least half of the workers are idle
 
 
 class UploadForm(Struct, frozen=True):
@@ -34,10 +35,10 @@ class UploadForm(Struct, frozen=True):
     arguments: str = ""  # for the program, when it is run
 
 
-def read_form(body: RequestBody) -> UploadForm:
+def read_form(request: WorkerRequest) -> UploadForm:
     """Parses a request, or raises `RefusalError` if it is malformed or holds no file."""
     try:
-        form = asyncio.run(_parse(body))
+        form = asyncio.run(_parse(request))
     except MultiPartException as error:
         raise RefusalError(400, f"The request cannot be read. {error.message}") from None
     if not form.files:
@@ -69,11 +70,11 @@ def saved_as_archive(files: Mapping[str, bytes]) -> Iterator[Path]:
         yield path
 
 
-async def _parse(body: RequestBody) -> UploadForm:
+async def _parse(request: WorkerRequest) -> UploadForm:
     async def stream() -> AsyncGenerator[bytes, None]:
-        yield body.data
+        yield request.data
 
-    headers = Headers({"content-type": body.content_type})
+    headers = Headers({"content-type": request.content_type})
     fields = await MultiPartParser(headers, stream(), max_files=limits.UPLOAD_FILES).parse()
     files: dict[str, bytes] = {}
     for upload in fields.getlist("upload"):
