@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.intake import Submission, read_path
-from grader.rubric.schema import Rubric
+from grader.rubric.schema import Code, Rubric
 from grader.standalone.files import UNIT_SUFFIXES, absolute, mentions_main, read_source, read_with_headers, units_in
 from grader.wording import sentence
 
@@ -58,25 +58,46 @@ def sources_at(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet:
 
 def sources_of_upload(submission: Submission, rubric: Rubric, name: str = "The upload") -> SourceSet:
     """Returns the assignment's program, with the starter's files in place of any that were not uploaded."""
-    code = rubric.code
-    if code is None or code.entry == "kernel":
+    parts = _parts_with_host_code(rubric)
+    if rubric.code is None or not parts:
         raise UsageError(f"the assignment {rubric.name} has no program to run. `mmgrade check` checks it.")
     if submission.refusal:
         raise UsageError(f"{name}: {submission.refusal}")
     if submission.sources.keys() <= set(submission.from_starter):
-        raise UsageError(f"{name} has no {' or '.join(code.files)}. Is {rubric.name} the right --rubric?")
+        raise UsageError(f"{name} has no {' or '.join(rubric.code.files)}. Is {rubric.name} the right --rubric?")
+    main = _main_of_upload(submission, parts, name)
+    part_id = next((id for id, code in parts.items() if main in code.units), next(iter(parts)))
+    code = parts[part_id]
     missing = [file for file in code.files if file in submission.from_starter]
     notes = [sentence("run.from-starter", upload=name, file=file) for file in missing]
     if submission.code_doubt:
         notes.append(sentence("run.guessed-files", upload=name))
     return SourceSet(
         files=submission.sources,
-        units=code.units,
-        defines={macro: str(value) for macro, value in code.defines.items()},
+        units=code.units if main is None or main in code.units else (main, *code.units),
+        defines={macro: str(value) for macro, value in code.defines.items()} | submission.defines_for(part_id),
         include_paths=code.include_paths,
         starter=code.starter,
         notes=tuple(notes),
     )
+
+
+def _parts_with_host_code(rubric: Rubric) -> dict[str, Code]:
+    return {id: part.code for id, part in rubric.graded_parts.items() if part.code.entry != "kernel"}
+
+
+def _main_of_upload(submission: Submission, parts: dict[str, Code], name: str) -> str | None:
+    """Returns the file with `main`: one that the rubric compiles if there is one, or else one of the student's own."""
+    sources = submission.sources
+    mains = [file for file, text in sources.items() if file.lower().endswith(UNIT_SUFFIXES) and mentions_main(text)]
+    by_part = (next((unit for unit in code.units if unit in mains), None) for code in parts.values())
+    return _only_one(sorted(set(filter(None, by_part))) or mains, name)
+
+
+def _only_one(mains: Sequence[str], where: object) -> str | None:
+    if len(mains) > 1:
+        raise UsageError(f"{where} holds several programs. Name one of {', '.join(mains)}.")
+    return mains[0] if mains else None
 
 
 def _from_file(path: Path, flags: BuildFlags) -> SourceSet:
@@ -95,18 +116,20 @@ def _from_file(path: Path, flags: BuildFlags) -> SourceSet:
 
 def _holds_assignment(folder: Path, rubric: Rubric) -> bool:
     """Returns whether the assignment has a program, and the folder has a file that students hand in for it."""
-    if rubric.code is None or rubric.code.entry == "kernel":
+    if rubric.code is None or not _parts_with_host_code(rubric):
         return False
     return any((folder / rubric.code.folder / name).is_file() for name in rubric.code.files)
 
 
 def _needs_starter(program: SourceSet, rubric: Rubric) -> bool:
-    """Returns whether the files are only part of the assignment: they lack `main`, or a file of the starter."""
+    """Returns whether the files are only a part of the assignment, for which the starter has the rest."""
     if rubric.code is None:
         return False
-    absent = rubric.code.starter.keys() - program.files.keys()
-    names_absent_file = any(f'"{file}"' in text for file in absent for text in program.files.values())
-    return names_absent_file or not any(map(mentions_main, program.files.values()))
+    texts = program.files.values()
+    included = {file for file in rubric.code.starter if any(f'"{file}"' in text for text in texts)}
+    if any(map(mentions_main, texts)):
+        return bool(included - program.files.keys())
+    return bool(included) or program.units[0] in rubric.code.files
 
 
 def _as_assignment(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet:
@@ -128,10 +151,8 @@ def _as_assignment(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet:
 
 
 def _file_with_main(folder: Path) -> Path | None:
-    mains = [path for path in units_in(folder) if mentions_main(read_source(path))]
-    if len(mains) > 1:
-        raise UsageError(f"{folder} holds several programs. Name one of {', '.join(path.name for path in mains)}.")
-    return mains[0] if mains else None
+    name = _only_one([path.name for path in units_in(folder) if mentions_main(read_source(path))], folder)
+    return folder / name if name else None
 
 
 def _named_from_common_folder(
