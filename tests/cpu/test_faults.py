@@ -1,11 +1,14 @@
+import re
 import struct
 
 import numpy as np
 import pytest
+from support import ROOT
 
 from grader.cuda.compiler import compile_trusted
 from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.interface import Launch
+from grader.wording import sentence
 
 COPY = 'extern "C" __global__ void k(float* to, float* from) { to[threadIdx.x] = from[threadIdx.x]; }'
 
@@ -21,13 +24,18 @@ def copy_kernel(device, to, source):
         ("if (t == 7) __trap();", "trap", ""),
         ("out[t] = *(float*)((char*)in + (t == 7) * n / 32);", "misaligned", ""),
         ("*(t == 7 ? (float*)(size_t)n : out) = 1;", "illegal-address", ""),
-        ('if (t == 7) asm volatile("bar.arrive 1, 32;");', "unsupported", "a barrier for part of a block"),
+        ('if (t == 7) asm volatile("bar.arrive 1, 32;");', "unsupported", "partial-barrier"),
         ('if (t == 7) asm volatile("frobnicate.b32 %0;" :: "r"(t));', "unsupported", "frobnicate.b32"),
     ],
 )
 def test_a_fault_names_its_line_and_thread(run_body, body, kind, detail):
     fault = run_body(body).report.fault
-    assert (fault.kind, fault.detail, fault.place.line, fault.thread.index) == (kind, detail, 2, (7, 0, 0))
+    assert (fault.kind, fault.reason or fault.detail, fault.place.line, fault.thread.index) == (
+        kind,
+        detail,
+        2,
+        (7, 0, 0),
+    )
 
 
 def test_an_unknown_instruction_that_is_not_reached_does_no_harm(run_body):
@@ -113,3 +121,11 @@ def test_the_host_can_reach_a_module_variable():
     address, size = device.variable("table")
     assert struct.unpack("<3h", device.read(address, size)) == (1, -2, 0)
     assert device.variable("missing") is None
+
+
+def test_every_reason_for_a_fault_has_its_words():
+    sources = "".join(path.read_text() for path in (ROOT / "grader" / "cuda" / "devices").rglob("*.py"))
+    reasons = set(re.findall(r'\breason="([\w-]+)"', sources))
+    assert len(reasons) > 15
+    for reason in reasons:
+        assert sentence(f"faults.{reason}", detail="1")

@@ -117,14 +117,14 @@ def test_printf_is_captured_launch_by_launch(ptx, capfd):
         (lambda out: call("insist", 2), "assert", "number == 1"),
         (lambda out: call("stop", 1), "trap", ""),
         (lambda out: call("wait", 3_000_000_000), "never-finishes", "time"),
-        (lambda out: call("absent"), "unsupported", "cannot find"),
+        (lambda out: call("absent"), "unsupported", "gpu-symbol"),
     ],
 )
 def test_a_fault_is_named_and_never_reaches_the_next_run(ptx, launch, kind, detail):
     with open_gpu(ptx, seconds=0.3 if kind == "never-finishes" else 20) as device:
         out = device.allocate(16)
         fault = device.launch(launch(out)).fault
-        assert fault.kind == kind and detail in fault.detail
+        assert fault.kind == kind and detail in (fault.reason or fault.detail)
         device.write(out, b"1234")
         assert device.read(out, 4) == bytes(4)
         assert device.launch(call("store", out, 0)).fault == fault

@@ -249,4 +249,4 @@ def test_addresses_are_the_same_on_every_run(build):
 def test_a_timing_loop_that_outlasts_the_steps_is_our_lack(build):
     program = build("__global__ void k() {}\nint main() { for (int i = 0; i < 4000; ++i) k<<<1, 1>>>(); }")
     ending = program.main(device=CpuDevice(program.code.ptx, steps=50)).ending
-    assert (ending.kind, "repeated" in ending.detail) == ("unsupported", True)
+    assert (ending.kind, ending.fault.reason) == ("unsupported", "repeated-launch")

@@ -33,11 +33,16 @@ def hazard_findings(hazards: Sequence[Hazard], grid: Dim3, block: Dim3, size: st
 def fault_finding(fault: Fault, grid: Dim3, block: Dim3, size: str) -> Finding:
     """Returns the finding for what stopped a launch."""
     if fault.kind == "unsupported":
-        return finding("build.unsupported", "warning", fault.place, what=fault.detail)
+        return finding("build.unsupported", "warning", fault.place, what=fault_words(fault))
     who = _thread_words(fault.thread, grid, block) if fault.thread else sentence("hazards.someone")
     is_null = fault.kind == "illegal-address" and fault.address is not None and fault.address < _NULL_PAGES
     key = "null-pointer" if is_null else fault.kind
-    return finding(f"hazards.{key}", "error", fault.place, who=who, what=fault.detail, size=size)
+    return finding(f"hazards.{key}", "error", fault.place, who=who, what=fault_words(fault), size=size)
+
+
+def fault_words(fault: Fault) -> str:
+    """Returns the phrase for why a launch was stopped, or the assertion or instruction that stopped it."""
+    return sentence(f"faults.{fault.reason}", detail=fault.detail) if fault.reason else fault.detail
 
 
 def exit_before_barrier(early_exit: Hazard, grid: Dim3, block: Dim3, size: str) -> Finding:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import asdict, replace
 
 from grader.checks.assessment import Findings
+from grader.checks.findings.hazards import fault_words
 from grader.cuda.runtime import launch_refusal
 from grader.cuda.runtime.trace import Call
 from grader.experiments.evidence import HostTrace
@@ -22,6 +23,8 @@ def why_it_stopped(trace: HostTrace) -> Findings:
     if ending.kind in ("returned", "exited") and trace.finished:
         return ()
     why = sentence(f"endings.{ending.cause}", ending=ending) if ending.cause else ending.detail
+    if ending.fault:
+        why = fault_words(ending.fault)
     if ending.kind == "unsupported":
         return (finding("build.unsupported", "warning", ending.place, what=why),)
     if ending.kind == "returned" and ending.status and (checked := failed_calls(trace.calls[-1:])):

@@ -75,7 +75,8 @@ class Fault(Struct, frozen=True):
     place: Place | None = None
     thread: Thread | None = None
     address: int | None = None
-    detail: str = ""  # the assertion, the instruction, or the limit that was passed
+    detail: str = ""  # the assertion, the PTX that we do not know, or the name or number that goes with the reason
+    reason: str = ""  # a key such as "steps" or "partial-barrier", where the kind alone does not say enough
 
 
 class Traffic(Struct, frozen=True):

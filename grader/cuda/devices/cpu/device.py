@@ -71,7 +71,7 @@ class CpuDevice:
         try:
             variable = parse_variable(self._program.module.variables[name])
             region = self._symbols.region(variable) if variable.space in ("global", "const") else None
-        except NOT_UNDERSTOOD:
+        except (*NOT_UNDERSTOOD, LaunchStopped):
             return None
         return (region.address, region.size) if region else None
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from grader.cuda.devices.gpu.process import GpuError, GpuProcess, keep_warm, take_process
 from grader.cuda.devices.interface import Fault, Launch, LaunchReport
-from grader.records import Shape
 
 WATCHDOG_SECONDS = 20.0
 TIMED_RUNS = 7
@@ -15,14 +14,14 @@ QUEUED_BYTES = 1 << 20  # a larger write is sent at once, so that the queue stay
 
 # By CUDA's error number. Any other error is the GPU's failure, not the program's.
 FAULTS: dict[int, Fault] = {
-    1: Fault("unsupported", detail="a launch that this GPU refuses"),
-    2: Fault("unsupported", detail="a kernel that needs more memory than this GPU has free"),
-    218: Fault("unsupported", detail="code that this GPU's driver refuses"),
-    500: Fault("unsupported", detail="a kernel or function that this GPU's driver cannot find"),
-    600: Fault("never-finishes", detail="the time allowed on the GPU"),  # "not ready" when the watchdog gave up
+    1: Fault("unsupported", reason="gpu-launch"),
+    2: Fault("unsupported", reason="gpu-memory"),
+    218: Fault("unsupported", reason="gpu-code"),
+    500: Fault("unsupported", reason="gpu-symbol"),
+    600: Fault("never-finishes", reason="gpu-time"),  # "not ready" when the watchdog gave up
     700: Fault("illegal-address"),
-    701: Fault("unsupported", detail="a block that needs more registers than this GPU has"),
-    702: Fault("never-finishes", detail="the time that the display's driver allows"),
+    701: Fault("unsupported", reason="gpu-registers"),
+    702: Fault("never-finishes", reason="display-time"),
     710: Fault("assert"),
     714: Fault("stack-overflow"),
     715: Fault("trap"),
@@ -68,11 +67,11 @@ class GpuDevice:
         """The median, in milliseconds, of several launches after one to warm up. 0 if one of them faults."""
         return self._median("launch", launch)
 
-    def time_cublas(self, m_address: int, n_address: int, p_address: int, shape: Shape) -> float | None:
+    def time_cublas(self, a: int, b: int, c: int, sides: tuple[int, int, int]) -> float | None:
         """Likewise for cuBLAS's P = M x N in plain single precision. None if cuBLAS is not installed."""
         if not self._ask("load_cublas"):
             return None
-        return self._median("multiply", m_address, n_address, p_address, shape)
+        return self._median("multiply", a, b, c, sides)
 
     def _median(self, method: str, *arguments: object) -> float:
         times = [self._run(method, *arguments).milliseconds for _ in range(1 + TIMED_RUNS)]

@@ -17,7 +17,6 @@ from cupy_backends.cuda.api import driver, runtime
 
 from grader.cuda.devices.gpu.arena import Arena
 from grader.cuda.devices.interface import Launch
-from grader.records import Shape
 
 NOT_READY = 600
 POLL_SECONDS = 0.0002
@@ -118,11 +117,11 @@ class Worker:
             self._cublas = self._cublas or libs.cublas.create()
         return bool(self._cublas)
 
-    def multiply(self, seconds: float, m: int, n: int, p: int, shape: Shape) -> Outcome:
-        rows, inner, cols = shape
+    def multiply(self, seconds: float, a: int, b: int, c: int, sides: tuple[int, int, int]) -> Outcome:
+        rows, inner, cols = sides
         one, zero = ctypes.c_float(1), ctypes.c_float(0)
-        # cuBLAS reads by columns, so it sees our matrices transposed, and P' = N' x M'.
-        operands = (ctypes.addressof(one), n, cols, m, inner, ctypes.addressof(zero), p, cols)
+        # cuBLAS reads by columns, so it sees the operands transposed, and C' = B' x A'.
+        operands = (ctypes.addressof(one), b, cols, a, inner, ctypes.addressof(zero), c, cols)
         sgemm, as_it_is = libs.cublas.sgemm, libs.cublas.CUBLAS_OP_N
         return self._watch(seconds, lambda: sgemm(self._cublas, as_it_is, as_it_is, cols, rows, inner, *operands))
 

@@ -164,7 +164,7 @@ def _launch_on_device(cuda: CudaContext, launch: Launch) -> LaunchReport:
     if report.fault is None:
         cuda.finished_launches.add(launch)
     elif report.fault.kind == "never-finishes" and launch in cuda.finished_launches:
-        return replace(report, fault=Fault("unsupported", detail="the same launch, repeated so many times"))
+        return replace(report, fault=Fault("unsupported", reason="repeated-launch"))
     return report
 
 

@@ -33,7 +33,7 @@ def basic_blocks(function: PtxFunction) -> list[BasicBlock]:
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
         names, runs_on = _targets(block.ending, function)
         if any(name not in labels for name in names):
-            raise PtxError(f"a branch to {', '.join(names)}")
+            raise PtxError(f"bra {', '.join(names)}")
         block.successors = [labels[name] for name in names] + ([following] if following and runs_on else [])
     ordered = _reverse_postorder(blocks)
     _find_live(ordered)

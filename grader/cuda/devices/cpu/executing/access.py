@@ -282,7 +282,7 @@ def _note_store(
     if region.space == "const":
         thread = batch.state.hazards.thread(pattern.lanes.threads[0])
         raise LaunchStopped(
-            Fault("illegal-address", site.place, thread, region.address + start, "a store to constant memory")
+            Fault("illegal-address", site.place, thread, region.address + start, reason="constant-store")
         )
     if region.space in _PRIVATE:
         return

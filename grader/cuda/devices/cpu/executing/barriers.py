@@ -38,7 +38,7 @@ class BlockBarriers:
         operands = statement.operands[1:-1] if ".red" in statement.opcode else statement.operands
         whole = len(operands) == 1 or (reader(operands[1], "u32")(group.registers) >= group.lanes.sets.block_size).all()
         if ".arrive" in statement.opcode or ".cluster" in statement.opcode or not whole:
-            raise group.stop(Fault("unsupported", statement.place, detail="a barrier for part of a block"))
+            raise group.stop(Fault("unsupported", statement.place, reason="partial-barrier"))
 
     def _check_same_barrier(self, waiting: WaitingGroups) -> None:
         # Barriers are told apart by their line, since the compiler may have made copies of one.

@@ -40,12 +40,12 @@ def call(group: ThreadGroup, program: DecodedProgram, statement: Statement, name
     ]
     if name not in program.module.functions:
         if name not in BUILTINS:
-            raise group.stop(Fault("unsupported", statement.place, detail=f"a call to {name}"))
+            raise group.stop(Fault("unsupported", statement.place, detail=name, reason="unknown-function"))
         call_builtin(group, name, statement.place, arguments, results)
         group.block = after
         return
     if len(group.callers) >= DEEPEST:
-        raise group.stop(Fault("stack-overflow", statement.place, detail=f"calls {DEEPEST} deep"))
+        raise group.stop(Fault("stack-overflow", statement.place, detail=str(DEEPEST), reason="call-depth"))
     code = program.function(name)
     declared = (*code.function.results, *code.function.parameters)
     given = {each.name: group.registers[lent] for each, lent in zip(declared, results + arguments, strict=True)}

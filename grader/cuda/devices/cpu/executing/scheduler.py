@@ -78,13 +78,18 @@ class Scheduler:
     def _over_budget(self, group: ThreadGroup, block: DecodedBlock) -> None:
         if self._batch.budget.left < 0:
             raise group.stop(
-                Fault("never-finishes", block.place, detail=f"{self._batch.budget.spent // LANES_PER_STEP:,} steps")
+                Fault(
+                    "never-finishes",
+                    block.place,
+                    detail=str(self._batch.budget.spent // LANES_PER_STEP),
+                    reason="steps",
+                )
             )
         self._batch.free_caches()
 
     def _loop(self, group: ThreadGroup, block: DecodedBlock) -> bool:
         if self._watch.is_stuck(group):
-            raise group.stop(Fault("never-finishes", block.place, detail="a loop in which nothing changes"))
+            raise group.stop(Fault("never-finishes", block.place, reason="unchanging-loop"))
         if self._batch.polled:
             self._batch.polled = False
             self._spins += 1
@@ -142,7 +147,7 @@ class Scheduler:
                 return False
             name = self._batch.state.symbols.function_at(address)
             if name is None:
-                raise group.stop(Fault("illegal-address", statement.place, address=address, detail="not a function"))
+                raise group.stop(Fault("illegal-address", statement.place, address=address, reason="not-a-function"))
         assert name
         calls.call(group, self._program, statement, name, group.block.successors[0])
         return True

@@ -23,7 +23,7 @@ from grader.cuda.devices.cpu.watching.thread_trace import ThreadRecorder
 from grader.cuda.devices.cpu.watching.unset_values import UnsetTracker
 from grader.cuda.devices.interface import Fault, Launch, LaunchReport, LaunchTrace
 from grader.cuda.ptx.functions import PtxFunction
-from grader.cuda.ptx.module import PtxError, PtxVariable
+from grader.cuda.ptx.module import PtxVariable
 
 # A shared address has 32 bits, of which the top 8 say which variable. Adding the window makes it a generic address.
 SHARED_WINDOW = (1 << 56) + (1 << 47)
@@ -142,7 +142,7 @@ class BlockBatch:
         if key not in self.shared:
             zone = len(self.shared) + 1
             if zone >> (32 - _SHARED_ZONE_BITS):
-                raise PtxError("more than 255 shared variables")
+                raise LaunchStopped(Fault("unsupported", detail=str(zone - 1), reason="shared-variables"))
             address = SHARED_WINDOW + (2 * zone + 1 << _SHARED_ZONE_BITS - 1)
             size = variable.size or self.state.launch.shared_bytes
             region = Region("shared", address, size, variable.name, self.sets.blocks, self.sets.block_size)
@@ -155,7 +155,7 @@ class BlockBatch:
         if (name, depth) not in self._locals:
             self._local_bytes += (variable.size + 15) * self.sets.count
             if self._local_bytes > MOST_LOCAL_BYTES:
-                raise LaunchStopped(Fault("stack-overflow" if depth else "unsupported", detail="too much local memory"))
+                raise LaunchStopped(Fault("stack-overflow" if depth else "unsupported", reason="local-memory"))
             memory = self.state.memory
             space: RegionSpace = "param" if variable.space == "param" else "local"
             region = Region(space, memory.far_address(), variable.size, name * (space == "local"), self.sets.count, 1)

@@ -5,9 +5,10 @@ from functools import cached_property
 
 from grader.cuda.devices.cpu.decoding.debug_names import variable_names
 from grader.cuda.devices.cpu.decoding.local_arrays import FRAME
-from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD
+from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD, LaunchStopped
 from grader.cuda.devices.cpu.machine.memory import AddressSpace, Region, RegionSpace
 from grader.cuda.devices.cpu.operations import DTYPES
+from grader.cuda.devices.interface import Fault
 from grader.cuda.ptx.module import PtxError, PtxModule, PtxVariable, parse_variable, source_name
 from grader.cuda.ptx.operands import is_literal, literal_bits
 
@@ -27,7 +28,7 @@ class ModuleSymbols:
             space: RegionSpace = "const" if variable.space == "const" else "global"
             region = self._memory.allocate(variable.size, space, variable.name)
             if region is None:
-                raise PtxError(f"a variable of {variable.size} bytes")
+                raise LaunchStopped(Fault("unsupported", detail=str(variable.size), reason="large-variable"))
             self._regions[variable.name] = region
             region.marks = None  # C sets them to zero
             region.write(0, b"".join(self._bytes_of(value, variable.type) for value in variable.initial))
@@ -63,7 +64,7 @@ class ModuleSymbols:
     def _address(self, value: str) -> int:
         found = _ADDRESS.fullmatch(value)
         if not found:
-            raise PtxError(f"the initial value {value}")
+            raise PtxError(value)
         mask, name, offset = found.groups()
         declaration = self._module.variables.get(name)
         address = self.region(parse_variable(declaration)).address if declaration else self.function_address(name)

@@ -101,7 +101,7 @@ class LaunchCounters:
             footprint = Footprint(region)
             self._touched_bytes += footprint.size
             if self._touched_bytes > _MOST_BYTES_IN_ALL:
-                raise LaunchStopped(Fault("unsupported", detail="a launch that touches so much memory"))
+                raise LaunchStopped(Fault("unsupported", reason="touched-memory"))
             self.footprints[region] = footprint
             self._budget.spend(20 + footprint.size // 32)  # which also bounds the memory that all reports hold
 
