@@ -1,4 +1,9 @@
-"""Executes PTX with NumPy, many threads in lock step, and sees every access. docs/cpu-device.md gives the rules."""
+"""The CPU device: executes PTX with NumPy, thousands of threads in lock step, and sees every access.
+
+Start at `device.py`. It has a kernel prepared by `decoding/`, and runs it with `executing/` on the memory and threads
+of `machine/`. Arithmetic is looked up in the tables of `operations/`. `watching/` finds hazards and keeps the counts.
+docs/cpu-device.md gives the rules.
+"""
 
 from grader.cuda.devices.cpu.device import CpuDevice
 from grader.cuda.devices.interface import DEFAULT_STEPS

@@ -18,6 +18,8 @@ ACCESS = (c_int * 3)(ON_DEVICE, 0, READ_WRITE)  # CUmemAccessDesc
 
 
 class Arena:
+    """A fixed range of GPU addresses, in which each allocation has zeros on both sides."""
+
     def __init__(self) -> None:
         self._cuda = ctypes.CDLL("libcuda.so.1")
         start = c_uint64()
@@ -29,7 +31,7 @@ class Arena:
         self._ends: dict[int, int] = {}  # of each allocation with its guard, by its address
 
     def allocate(self, size: int) -> int | None:
-        """The first gap that is wide enough."""
+        """Returns the address of zeroed memory in the first gap that is wide enough, or None."""
         span = -(-size // PAGESIZE) * PAGESIZE + GUARD
         address = self._start + GUARD
         for start, end in sorted(self._ends.items()):
@@ -44,10 +46,11 @@ class Arena:
         return address
 
     def free(self, address: int) -> None:
+        """Makes the allocation a gap again."""
         del self._ends[address]
 
     def clear(self) -> None:
-        """Keeps one chunk, wiped, since mapping is slow and most runs need no more."""
+        """Frees everything. One chunk stays mapped, and is wiped, since mapping is slow and most runs need no more."""
         self._ends.clear()
         runtime.deviceSynchronize()
         while self._mapped_end > self._start + CHUNK:

@@ -15,6 +15,8 @@ QUERY_SECONDS = 60
 
 
 class Card(msgspec.Struct, frozen=True):
+    """What `query.py` learned of the first GPU."""
+
     status: int = 0
     name: str = ""
     cuda: tuple[int, int] = (0, 0)
@@ -23,11 +25,12 @@ class Card(msgspec.Struct, frozen=True):
 
 
 def gpu_name() -> str | None:
+    """Returns the GPU's name, or None if there is none that we can use."""
     return _detect()[0]
 
 
 def gpu_problem() -> str:
-    """Why `gpu_name` is None, or "" if it is not."""
+    """Returns why `gpu_name` is None, or "" if it is not."""
     return _detect()[1]
 
 

@@ -33,7 +33,10 @@ FAULTS: dict[int, Fault] = {
 
 
 class GpuDevice:
-    """After a fault its process is gone: launches repeat the fault, reads give zeros, and the rest does nothing."""
+    """A `Device` on a real GPU.
+
+    After a fault its process is gone: launches repeat the fault, reads give zeros, and the rest does nothing.
+    """
 
     def __init__(self, process: GpuProcess, seconds: float) -> None:
         self._process = process
@@ -41,34 +44,44 @@ class GpuDevice:
         self.fault: Fault | None = None
 
     def allocate(self, size: int) -> int | None:
+        """Returns the address of new, zeroed memory, or None if there is no room."""
         address: int | None = self._ask("allocate", size) if size < 1 << 62 else None
         return address
 
     def free(self, address: int) -> None:
+        """Frees an allocation."""
         self._tell("free", address)
 
     def write(self, address: int, data: bytes) -> None:
+        """Copies bytes to the GPU."""
         (self._tell if len(data) <= QUEUED_BYTES else self._ask)("write", address, bytes(data))
 
     def read(self, address: int, size: int) -> bytes:
+        """Copies bytes from the GPU."""
         return self._ask("read", address, size) or bytes(size)
 
     def copy(self, to: int, source: int, size: int) -> None:
+        """Copies bytes within the GPU."""
         self._tell("copy", to, source, size)
 
     def variable(self, name: str) -> tuple[int, int] | None:
+        """Returns the address and size of one of the module's variables, or None."""
         found = self._ask("variable", name)
         return (found[0], found[1]) if found else None
 
     def launch(self, launch: Launch) -> LaunchReport:
+        """Runs a launch, and reports its fault, its output and its time."""
         return self._run("launch", launch)
 
     def time(self, launch: Launch) -> float:
-        """The median, in milliseconds, of several launches after one to warm up. 0 if one of them faults."""
+        """Returns the median, in milliseconds, of several launches after one to warm up; 0 if one of them faults."""
         return self._median("launch", launch)
 
     def time_cublas(self, a: int, b: int, c: int, sides: tuple[int, int, int]) -> float | None:
-        """Likewise for cuBLAS's P = M x N in plain single precision. None if cuBLAS is not installed."""
+        """Times cuBLAS's sgemm in the same way, or returns None if cuBLAS is not installed.
+
+        It computes C = A x B on row-major floats. `sides` are A's height, A's width and B's width.
+        """
         if not self._ask("load_cublas"):
             return None
         return self._median("multiply", a, b, c, sides)
@@ -99,7 +112,7 @@ class GpuDevice:
 
 @contextmanager
 def open_gpu(ptx: str, seconds: float = WATCHDOG_SECONDS) -> Iterator[GpuDevice]:
-    """`ptx` may be "", for memory alone. A launch that takes longer than `seconds` never finishes."""
+    """Loads the PTX, which may be "", on the GPU. A launch that takes longer than `seconds` never finishes."""
     process = take_process()
     process.tell("load", ptx)
     try:

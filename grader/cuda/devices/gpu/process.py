@@ -42,12 +42,15 @@ class GpuProcess:
 
     @property
     def alive(self) -> bool:
+        """Whether the process is still running."""
         return self._child.poll() is None
 
     def tell(self, method: str, *arguments: object) -> None:
+        """Queues a call that needs no answer."""
         self._queued.append((method, arguments))
 
     def ask(self, method: str, *arguments: object, seconds: float = 0.0) -> Any:
+        """Sends the queued calls and this one, and returns its answer. It may take `seconds` longer than usual."""
         self.tell(method, *arguments)
         try:
             return self._exchange(PATIENCE_SECONDS + seconds)
@@ -56,6 +59,7 @@ class GpuProcess:
             raise
 
     def stop(self) -> None:
+        """Ends the process, and with it the CUDA context."""
         self._connection.close()
         self._child.kill()
         self._child.wait()
@@ -79,6 +83,7 @@ _warm: defaultdict[int, list[GpuProcess]] = defaultdict(list)
 
 
 def take_process() -> GpuProcess:
+    """Returns a warm process if there is one, and otherwise starts one."""
     while True:
         try:
             process = _warm[os.getpid()].pop()
@@ -90,9 +95,10 @@ def take_process() -> GpuProcess:
 
 
 def keep_warm(process: GpuProcess) -> None:
+    """Keeps a process for the next run."""
     _warm[os.getpid()].append(process)
 
 
 def warm_up_gpu() -> None:
-    """Returns at once. A CUDA context takes seconds to make, which can pass while the first upload is built."""
+    """Starts a process and returns at once, so that its CUDA context is made while the first upload is built."""
     keep_warm(take_process())

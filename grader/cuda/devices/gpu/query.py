@@ -7,6 +7,7 @@ CAPABILITY_MAJOR, CAPABILITY_MINOR, VIRTUAL_MEMORY = 75, 76, 102  # values of CU
 
 
 def query() -> dict[str, object]:
+    """Returns the fields of `detect.Card`."""
     cuda = ctypes.CDLL("libcuda.so.1")
     version, device, name = ctypes.c_int(), ctypes.c_int(), ctypes.create_string_buffer(256)
 

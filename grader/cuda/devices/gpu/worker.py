@@ -26,13 +26,14 @@ Outcome = tuple[int, float, str, str]  # CUDA's error number, milliseconds, prin
 
 
 class Capture:
-    """The driver prints for kernels through this process's C streams."""
+    """Collects what is written to one of this process's C streams, through which the driver prints for kernels."""
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
         os.dup2(os.memfd_create("captured"), descriptor)
 
     def take(self) -> str:
+        """Returns the text since the last call."""
         ctypes.CDLL(None).fflush(None)
         text = os.pread(self._descriptor, os.fstat(self._descriptor).st_size, 0)
         os.ftruncate(self._descriptor, 0)
@@ -42,7 +43,7 @@ class Capture:
 
 @lru_cache(maxsize=16)
 def machine_code(ptx: str) -> bytes:
-    """One submission is loaded several times, and the reference kernel for every submission."""
+    """Assembles PTX for this GPU. It is cached, since one submission is loaded several times."""
     # The runtime plays managed memory itself. The real kind can hang a GPU.
     ptx = ptx.replace(".attribute(.managed)", "")
     linker = driver.linkCreate()
@@ -54,6 +55,8 @@ def machine_code(ptx: str) -> bytes:
 
 
 class Worker:
+    """Holds the CUDA context. `GpuProcess` calls its public methods by name."""
+
     def __init__(self) -> None:
         self._output, self._complaints = Capture(1), Capture(2)
         runtime.free(0)  # creates the context
@@ -62,36 +65,44 @@ class Worker:
         self._module = self._load_status = self._cublas = 0
 
     def load(self, ptx: str) -> None:
+        """Loads a module, or notes why the driver refused it."""
         try:
             self._module = driver.moduleLoadData(machine_code(ptx)) if ptx else 0
         except CUDA_ERRORS as error:
             self._load_status = error.status  # for the first launch to report
 
     def unload(self) -> None:
+        """Frees the module and all memory, ready for the next run."""
         self._arena.clear()
         if self._module:
             driver.moduleUnload(self._module)
         self._module = self._load_status = 0
 
     def allocate(self, size: int) -> int | None:
+        """Returns the address of new, zeroed memory, or None if there is no room."""
         return self._arena.allocate(size)
 
     def free(self, address: int) -> None:
+        """Frees an allocation."""
         self._arena.free(address)
 
     def write(self, address: int, data: bytes) -> None:
+        """Copies bytes to the GPU."""
         start = ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value
         runtime.memcpy(address, start, len(data), runtime.memcpyHostToDevice)
 
     def read(self, address: int, size: int) -> bytes:
+        """Copies bytes from the GPU."""
         data = ctypes.create_string_buffer(size)
         runtime.memcpy(ctypes.addressof(data), address, size, runtime.memcpyDeviceToHost)
         return data.raw
 
     def copy(self, to: int, source: int, size: int) -> None:
+        """Copies bytes within the GPU."""
         runtime.memcpy(to, source, size, runtime.memcpyDeviceToDevice)
 
     def variable(self, name: str) -> tuple[int, int] | None:
+        """Returns the address and size of one of the module's variables, or None."""
         # CuPy's binding drops the size.
         address, size = ctypes.c_uint64(), ctypes.c_size_t()
         find = ctypes.CDLL("libcuda.so.1").cuModuleGetGlobal_v2
@@ -99,6 +110,7 @@ class Worker:
         return None if status else (address.value, size.value)
 
     def launch(self, seconds: float, fields: object) -> Outcome:
+        """Runs the `Launch` with these fields, for at most `seconds`."""
         if self._load_status:
             return self._load_status, 0.0, "", ""
         launch = msgspec.convert(fields, Launch)
@@ -113,11 +125,13 @@ class Worker:
         return self._watch(seconds, lambda: driver.launchKernel(kernel, *settings))
 
     def load_cublas(self) -> bool:
+        """Returns whether cuBLAS can be used."""
         with suppress(ImportError):
             self._cublas = self._cublas or libs.cublas.create()
         return bool(self._cublas)
 
     def multiply(self, seconds: float, a: int, b: int, c: int, sides: tuple[int, int, int]) -> Outcome:
+        """Runs cuBLAS's sgemm, for at most `seconds`."""
         rows, inner, cols = sides
         one, zero = ctypes.c_float(1), ctypes.c_float(0)
         # cuBLAS reads by columns, so it sees the operands transposed, and C' = B' x A'.
@@ -144,13 +158,17 @@ class Worker:
 
 
 def end_with(parent: int) -> None:
-    """Even in the middle of a kernel. Linux's own parent-death signal would come when a mere thread of it ended."""
+    """Ends this process when its parent has ended, even in the middle of a kernel.
+
+    Linux's own parent-death signal would come when a mere thread of the parent ended.
+    """
     while os.getppid() == parent:
         time.sleep(ORPHAN_POLL_SECONDS)
     os._exit(1)
 
 
 def serve(connection: Connection) -> None:
+    """Answers batches of calls until the connection closes."""
     worker = None
     with suppress(Exception):  # the first call tries again, and can report the error
         worker = Worker()

@@ -1,4 +1,4 @@
-"""Cuts a function into basic blocks, puts them in the order in which they should run, and finds what is live."""
+"""Cuts a function into basic blocks, orders them for the scheduler, and finds the registers live in each."""
 
 import re
 from dataclasses import dataclass, field
@@ -20,6 +20,8 @@ _LONGEST_BLOCK = 128  # dead registers are dropped between blocks
 
 @dataclass(eq=False)
 class BasicBlock:
+    """Statements that always run one after another, and the branch, call or barrier that ends them."""
+
     statements: list[Statement] = field(default_factory=list)
     ending: Statement | None = None  # None runs on into the next block
     successors: list["BasicBlock"] = field(default_factory=list)  # a branch's targets, then the next block
@@ -28,7 +30,11 @@ class BasicBlock:
 
 
 def basic_blocks(function: PtxFunction) -> list[BasicBlock]:
-    """The reachable blocks. Threads that have parted meet again if those at the earliest block always run first."""
+    """Returns the reachable basic blocks in reverse postorder.
+
+    In that order both sides of an `if` come before what follows it. So threads that have parted meet again, as long as
+    those at the earliest block always run first.
+    """
     blocks, labels = _cut(function.statements)
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
         names, runs_on = _targets(block.ending, function)
@@ -42,7 +48,7 @@ def basic_blocks(function: PtxFunction) -> list[BasicBlock]:
 
 @lru_cache(maxsize=8192)
 def registers_of(statement: Statement) -> tuple[list[str], list[str]]:
-    """The names that it reads and writes. A variable's address and %tid.x count as registers, set on entry."""
+    """Returns the names that a statement reads and writes. Variables and %tid.x count as registers set on entry."""
     parts, operands = statement.opcode.split("."), statement.operands
     if parts[0] in ("bra", SKIP):
         return NAME.findall(statement.guard), []
@@ -60,6 +66,7 @@ def negated(guard: str) -> str:
 
 
 def _cut(statements: list[Statement]) -> tuple[list[BasicBlock], dict[str, BasicBlock]]:
+    """Returns the basic blocks in source order, and the block that each label starts."""
     blocks, labels = [BasicBlock()], {}
     targets = {statement.operands[0] for statement in statements if statement.opcode.startswith(("bra", SKIP))}
     tabled = any(statement.opcode[:3] == "brx" for statement in statements)
@@ -92,7 +99,7 @@ def _cut(statements: list[Statement]) -> tuple[list[BasicBlock], dict[str, Basic
 
 
 def _targets(ending: Statement | None, function: PtxFunction) -> tuple[tuple[str, ...], bool]:
-    """The labels that a block may jump to, and whether it may run on into the next."""
+    """Returns the labels that a block may jump to, and whether it may run on into the next."""
     base = ending.opcode.partition(".")[0] if ending else ""
     if ending and base in ("bra", SKIP):
         return ending.operands[:1], bool(ending.guard)
@@ -118,6 +125,7 @@ def _reverse_postorder(blocks: list[BasicBlock]) -> list[BasicBlock]:
 
 
 def _find_live(blocks: list[BasicBlock]) -> None:
+    """Fills in `live` by the usual backward data flow, repeated until nothing changes."""
     written = {}
     for block in blocks:
         read_first: set[str] = set()

@@ -1,4 +1,4 @@
-"""The source names of registers and local arrays, from the DWARF 2 of a -G build. Read only to word a hazard."""
+"""Reads the source names of registers and local arrays from the DWARF 2 of a -G build, for hazards to show."""
 
 import re
 from collections.abc import Iterator
@@ -17,22 +17,27 @@ _Attributes = dict[int, int | bytes]
 
 
 class _ByteReader:
+    """Reads the fields of a DWARF section in order."""
+
     def __init__(self, data: bytes, at: int = 0) -> None:
         self.data, self.at = data, at
 
     def take(self, size: int) -> bytes:
+        """Returns the next `size` bytes."""
         self.at += size
         return self.data[self.at - size : self.at]
 
     def fixed(self, size: int) -> int:
+        """Reads an unsigned number of `size` bytes."""
         return int.from_bytes(self.take(size), "little")
 
     def number(self) -> int:
-        """ULEB128."""
+        """Reads a number of variable length (ULEB128)."""
         low = self.fixed(1)
         return low & 0x7F | self.number() << 7 if low & 0x80 else low
 
     def attribute(self, form: int) -> int | bytes:
+        """Reads the value of an attribute that has this form."""
         if form == _STRING:
             return self.take(self.data.index(0, self.at) + 1 - self.at)[:-1]
         if form in _BLOCK_FORMS:
@@ -41,7 +46,7 @@ class _ByteReader:
 
 
 def variable_names(sections: dict[str, str]) -> dict[str, str]:
-    """By "function %register", or by the name that frames.py gives to a local array."""
+    """Returns the source names, by "function %register" or by the `piece_name` of a local array."""
     info, abbreviations, lists = (_assembled(sections.get(f".debug_{name}", "")) for name in ("info", "abbrev", "loc"))
     entries = dict(_entries(info, _abbreviations(abbreviations)))
 
@@ -62,7 +67,7 @@ def variable_names(sections: dict[str, str]) -> dict[str, str]:
 
 
 def _assembled(section: str) -> bytes:
-    """A label stands for its offset, a frame for its number, and any other address for something that is not 0."""
+    """Returns a section's bytes. A label becomes its offset, a frame its number, and any other address 1."""
 
     def value(text: str) -> int:
         if text.startswith("."):

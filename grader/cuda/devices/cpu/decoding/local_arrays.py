@@ -1,6 +1,7 @@
-"""The compiler packs a function's local arrays into one frame. Parting them again gives each its own bounds.
+"""Splits a function's stack frame into its local arrays, so that each has its own bounds.
 
-It takes an array's address with `add.u64 %rd, %SP, offset`, so those offsets are where the arrays start.
+The compiler packs them into one variable. It takes an array's address with `add.u64 %rd, %SP, offset`, so those offsets
+are where the arrays start.
 """
 
 import re
@@ -16,10 +17,12 @@ _DIRECT = re.compile(r"\[%SPL?(?:\+(\d+))?\]")
 
 
 def piece_name(frame: str, start: int) -> str:
+    """Returns the name of the array that starts at this offset of the frame."""
     return f"{frame}#{start}" if start else frame
 
 
 def with_frame_split(function: PtxFunction) -> PtxFunction:
+    """Returns the function with a variable for each local array, and its statements changed to use them."""
     frame = next((each for each in function.variables.values() if each.name.startswith(FRAME)), None)
     if frame is None:
         return function

@@ -1,4 +1,9 @@
-"""Loads, stores and atomics for a group of threads: finds the region, checks the bounds, and keeps the log."""
+"""Performs the loads, stores and atomics of a group of threads.
+
+Each access finds its region, checks the bounds, moves the values and their taints, and is logged for the counters and
+the search for races. Usually all the addresses lie in one region, and one NumPy call moves everything. Otherwise the
+threads are taken region by region, and those that stray are reported.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -23,7 +28,7 @@ _PRIVATE = ("local", "param")
 
 
 def load(group: ThreadGroup, site: AccessSite) -> list[tuple[Value, Taint | None]]:
-    """Each element of the vector. What is out of bounds reads as zero."""
+    """Returns the value and the taint of each element of the vector. What is out of bounds reads as zero."""
     if target := _single_region(group, site):
         if target[0].space == "global":
             group.loaded_bytes += site.width
@@ -37,7 +42,7 @@ def load(group: ThreadGroup, site: AccessSite) -> list[tuple[Value, Taint | None
 
 
 def store(group: ThreadGroup, site: AccessSite, values: list[Value], taints: list[Taint] | None) -> None:
-    """What is out of bounds is dropped."""
+    """Stores the elements of a vector. What is out of bounds is dropped."""
     values = [retyped(value, UNSIGNED[site.size]) for value in values]
     if target := _single_region(group, site):
         _store(group.batch, site, *target, values, taints)
@@ -71,7 +76,7 @@ def finish_copies(batch: BlockBatch, copies: list[PendingCopy]) -> None:
 
 
 def update(group: ThreadGroup, site: AccessSite, change: Callable[..., Value], operands: list[Value]) -> Value:
-    """An atomic: the threads take turns to store `change(old, *operands)`. Gives what each found."""
+    """Performs an atomic: the threads take turns to store `change(old, *operands)`. Returns what each found."""
     target = _single_region(group, site)
     pieces = [(np.arange(group.lanes.count), 0, site, target)] if target else _split_by_region(group, site)
     found = np.zeros(group.lanes.count, site.dtype)
@@ -98,14 +103,14 @@ def update(group: ThreadGroup, site: AccessSite, change: Callable[..., Value], o
 
 
 def _turns(index: Integers) -> tuple[Integers, list[int]]:
-    """An order for the threads, and where to cut it so that the threads of one turn have different cells."""
+    """Returns an order for the threads, and where to cut it so that the threads of one turn have different cells."""
     order = index.argsort(kind="stable")
     rank = np.arange(len(index)) - np.searchsorted(index[order], index[order])
     return order[rank.argsort(kind="stable")], np.cumsum(np.bincount(rank)).tolist()
 
 
 def _single_region(group: ThreadGroup, site: AccessSite) -> AccessTarget | None:
-    """The usual case: every address is aligned and within one region."""
+    """Returns the target if every address is aligned and within one region, and otherwise None."""
     pattern, address = group.lanes.pattern(group.registers[site.register], site.register)
     address += site.offset
     if site.shared:
@@ -197,6 +202,7 @@ def _load(
 
 
 def _taint_of(batch: BlockBatch, site: AccessSite, region: Region, pattern: AddressPattern, start: int) -> Taint | None:
+    """Returns the taint of the loaded element, with this load as its source, or None if it is set for all."""
     if region.marks is None:
         return None
     taint: Taint = region.marks[start:].take(pattern.index(region, 1)) ^ FRESH
@@ -245,7 +251,10 @@ def _store(
 def _as_stored(
     batch: BlockBatch, site: AccessSite, region: Region, pattern: AddressPattern, taints: list[Taint]
 ) -> list[Taint]:
-    """The taints that memory is to keep. In global memory an unset value is reported, unless it may be padding."""
+    """Returns the taints that memory is to keep.
+
+    An unset value that reaches global memory is reported, unless it may be padding.
+    """
     lanes = pattern.lanes
     batch.budget.spend(15, lanes.count)
     if region.space != "global":
@@ -262,6 +271,7 @@ def _as_stored(
 
 
 def _mark(region: Region, index: Integers, start: int, size: int, taint: Taint | None) -> None:
+    """Marks the stored bytes as set, or with their taint."""
     if region.marks is None:
         if taint is None or not taint.any():
             return
@@ -279,6 +289,7 @@ def _note_store(
     start: int,
     stored: StoredValues | None,
 ) -> None:
+    """Tells the log, the counters and the budget of a store or an atomic."""
     if region.space == "const":
         thread = batch.state.hazards.thread(pattern.lanes.threads[0])
         raise LaunchStopped(

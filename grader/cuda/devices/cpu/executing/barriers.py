@@ -15,13 +15,15 @@ WaitingGroups = list[tuple[ThreadGroup, Statement]]
 
 
 class BlockBarriers:
+    """The `__syncthreads` of one batch. Threads that have exited count as arrived, as on hardware."""
+
     def __init__(self, batch: BlockBatch) -> None:
         self._batch = batch
         self._reported = np.zeros(batch.sets.count, bool)  # exited, and already reported
         self._last_release = np.zeros(batch.sets.blocks, np.int64)
 
     def release(self, waiting: WaitingGroups) -> None:
-        """Every thread of these groups' blocks has arrived or exited."""
+        """Lets these groups pass. Every thread of their blocks has arrived or exited."""
         batch = self._batch
         if waiting[0][0].lanes.count < batch.sets.count:
             batch.budget.spend(10 + 20 * len(waiting), batch.sets.count // 4)
@@ -54,6 +56,7 @@ class BlockBarriers:
                     )
 
     def _check_exited(self, waiting: WaitingGroups) -> None:
+        """Reports threads that skipped the barrier: as divergent if they went on to store, else as an early exit."""
         batch, all_lanes = self._batch, self._batch.all_lanes
         if not (missing := batch.exited & ~self._reported).any():
             return
@@ -80,7 +83,7 @@ class BlockBarriers:
         hazards.add(replace(hazard, other_thread=hazards.thread(other), other_place=other_place), threads)
 
     def _reduce(self, waiting: WaitingGroups) -> None:
-        """__syncthreads_count, _and and _or."""
+        """Gives the results of `__syncthreads_count`, `_and` and `_or`."""
         yes, voters = np.zeros((2, self._batch.sets.blocks), np.uint32)
         for group, statement in waiting:
             report_if_unset(group, statement.operands[-1].lstrip("!"), statement)

@@ -1,4 +1,4 @@
-"""Entering and leaving functions. A parameter is a small local variable of the caller, which the callee is lent."""
+"""Enters and leaves functions. A parameter is a small local variable of the caller, which the callee is lent."""
 
 import numpy as np
 
@@ -21,6 +21,7 @@ DEEPEST = 256
 
 
 def start(batch: BlockBatch, code: DecodedFunction, arguments: list[Region]) -> ThreadGroup:
+    """Returns a group of all the batch's threads, at the start of the kernel."""
     given = {
         each.name: _address(region.address) for each, region in zip(code.function.parameters, arguments, strict=True)
     }
@@ -28,11 +29,12 @@ def start(batch: BlockBatch, code: DecodedFunction, arguments: list[Region]) -> 
 
 
 def callee_of(statement: Statement) -> str:
-    """A function's name, or the register that holds its address."""
+    """Returns the called function's name, or the register that holds its address."""
     return next(operand for operand in statement.operands if operand[0] != "(")
 
 
 def call(group: ThreadGroup, program: DecodedProgram, statement: Statement, name: str, after: BasicBlock) -> None:
+    """Moves the group into the named function. It will go on at `after` when that returns."""
     position = statement.operands.index(callee_of(statement))
     results = members(statement.operands[0]) if position else []
     arguments = [
@@ -57,6 +59,7 @@ def call(group: ThreadGroup, program: DecodedProgram, statement: Statement, name
 
 
 def leave(group: ThreadGroup) -> None:
+    """Returns the group to its caller."""
     group.resume(group.callers[-1])
     group.callers, group.path = group.callers[:-1], group.path[:-2]
 
@@ -64,7 +67,7 @@ def leave(group: ThreadGroup) -> None:
 def _entered(
     batch: BlockBatch, lanes: Lanes, code: DecodedFunction, given: Registers, called_from: Place | None, depth: int
 ) -> StackFrame:
-    """Gives a value to everything that the function may read before it writes it."""
+    """Returns a new stack frame, with a value for everything that the function may read before it writes it."""
     frame = StackFrame(code.function.name, called_from, code.entry, given, {}, {})
     batch.budget.spend(10 + 3 * len(code.entry.live), lanes.count // 8)
     for name in sorted(code.entry.live.difference(given)):

@@ -20,6 +20,7 @@ Builtin = Callable[[ThreadGroup, int, Place | None, list[int]], int]
 
 
 def call_builtin(group: ThreadGroup, name: str, place: Place | None, arguments: list[str], results: list[str]) -> None:
+    """Runs one of `BUILTINS` for each thread of the group in turn."""
     batch = group.batch
     for lane, index in enumerate(group.lanes.index.tolist()):
         addresses = [group.registers[argument].item() for argument in arguments]
@@ -34,7 +35,7 @@ def call_builtin(group: ThreadGroup, name: str, place: Place | None, arguments: 
 
 
 def _bytes_at(batch: BlockBatch, thread: int, address: int, size: int) -> bytes:
-    """As many of them as are in bounds."""
+    """Returns as many of the bytes at the address as are in bounds."""
     region = batch.region_near(address)
     if region is None or not 0 <= (offset := address - region.address) < region.limit:
         return b""
@@ -47,12 +48,13 @@ def _string_at(batch: BlockBatch, thread: int, address: int) -> str:
 
 
 class _PrintfFormatter:
-    """One thread's printf. Its arguments lie one after another, each aligned to its size."""
+    """Formats one thread's printf. Its arguments lie one after another, each aligned to its size."""
 
     def __init__(self, batch: BlockBatch, thread: int, address: int) -> None:
         self.batch, self.thread, self.address, self.taken = batch, thread, address, 0
 
     def take(self, packing: str) -> int:
+        """Reads the next argument, given its `struct` format."""
         size = struct.calcsize(packing)
         self.address += -self.address % size + size
         self.taken += 1
@@ -61,6 +63,7 @@ class _PrintfFormatter:
         return value
 
     def convert(self, found: re.Match[str]) -> str:
+        """Returns the text for one conversion, such as "%5.2f"."""
         flags, width, precision, length, kind = found.groups()
         if kind == "%":
             return "%"

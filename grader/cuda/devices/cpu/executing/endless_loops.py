@@ -7,6 +7,8 @@ _TURNS_WATCHED = 64
 
 
 class EndlessLoopDetector:
+    """Now and then takes a snapshot of all registers, and watches for some turns whether it comes round again."""
+
     def __init__(self, queues: tuple[GroupQueue, ...]) -> None:
         self._queues = queues
         self._turns, self._next_look = 0, _FIRST_LOOK
@@ -14,7 +16,7 @@ class EndlessLoopDetector:
         self._state: list[object] = []
 
     def is_stuck(self, group: ThreadGroup) -> bool:
-        """Called as the group turns back in a loop."""
+        """Returns whether the group, which is turning back in a loop, can never leave it."""
         self._turns += 1
         if self._turns < self._next_look:
             return False

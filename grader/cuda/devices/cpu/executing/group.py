@@ -138,6 +138,7 @@ class _GroupJoin(NamedTuple):
     order: Integers
 
     def frames(self, a: StackFrame, b: StackFrame) -> StackFrame:
+        """Returns one frame with the live registers of both."""
         live = a.block.live
         tainted, traced = (a.taint.keys() | b.taint.keys()) & live, (a.origins.keys() | b.origins.keys()) & live
         return a._replace(

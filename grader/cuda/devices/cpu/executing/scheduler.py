@@ -1,4 +1,9 @@
-"""Runs a batch to its end. The group that is earliest in the program runs next, so that parted threads meet again."""
+"""Runs a batch of blocks to its end.
+
+All its threads start as one group. A branch on which they disagree splits it. The group that is earliest in the program
+always runs next, so the parts reach the point where their paths join, and are merged there. Groups wait at barriers
+until nobody else can run. A group that spins on a flag is parked now and then, so that others can set it.
+"""
 
 from collections.abc import Callable
 
@@ -23,6 +28,8 @@ _WIDE = 512  # threads; with more, dead registers are worth dropping
 
 
 class Scheduler:
+    """Keeps the groups of one batch, each in the queue for what it is waiting for."""
+
     def __init__(self, program: DecodedProgram, batch: BlockBatch) -> None:
         self._program, self._batch = program, batch
         self._ready: GroupQueue = {}
@@ -33,6 +40,7 @@ class Scheduler:
         self._spins = 0
 
     def run(self, group: ThreadGroup) -> None:
+        """Runs until every thread has exited. Raises `LaunchStopped` at a fault."""
         _add(self._ready, group)
         try:
             while (self._ready or self._wake()) and not self._batch.state.hazards.ends_launch:
@@ -46,6 +54,7 @@ class Scheduler:
                 each.count_work()
 
     def _advance(self, group: ThreadGroup) -> None:
+        """Runs basic blocks until the group must wait, or another group may be earlier in the program."""
         budget, decode, cost = self._batch.budget, self._program.next_block, LANES_PER_STEP + group.lanes.count
         while True:
             block, taint = decode(group), group.taint
@@ -76,6 +85,7 @@ class Scheduler:
                 return
 
     def _over_budget(self, group: ThreadGroup, block: DecodedBlock) -> None:
+        """Stops the launch if its steps are used up. Otherwise it is the logs and caches that must be emptied."""
         if self._batch.budget.left < 0:
             raise group.stop(
                 Fault(
@@ -88,6 +98,7 @@ class Scheduler:
         self._batch.free_caches()
 
     def _loop(self, group: ThreadGroup, block: DecodedBlock) -> bool:
+        """Returns whether a group that turns back in a loop may go on at once."""
         if self._watch.is_stuck(group):
             raise group.stop(Fault("never-finishes", block.place, reason="unchanging-loop"))
         if self._batch.polled:
@@ -122,7 +133,7 @@ class Scheduler:
         return False
 
     def _uniform_value(self, group: ThreadGroup, register: str, statement: Statement) -> int | None:
-        """The register's value. If the threads disagree, those that agree with the first part from the rest."""
+        """Returns the register's value. If the threads disagree, it splits the group by that value and returns None."""
         report_if_unset(group, register, statement)
         values: Value = reader(register, "u64")(group.registers)
         same = values == values[0]
@@ -168,6 +179,7 @@ class Scheduler:
         return False
 
     def _converge(self, group: ThreadGroup, statement: Statement) -> bool:
+        """Parks the group if its masks name lanes that are still on their way here."""
         lanes, all_lanes = group.lanes, self._batch.all_lanes
         named = reader(statement.operands[0], "b32")(group.registers)
         group.block = group.block.successors[0]
@@ -179,7 +191,7 @@ class Scheduler:
         return True
 
     def _wake(self) -> bool:
-        """Nobody is ready: lets go the parked groups, and the blocks in which everyone has reached a barrier."""
+        """Lets go the parked groups, and the blocks that have wholly reached a barrier. Returns whether any can run."""
         self._ready.update(self._parked)
         self._parked.clear()
         waiting: WaitingGroups = []
@@ -197,6 +209,7 @@ class Scheduler:
         return bool(self._ready)
 
     def _free_to_go(self) -> list[ThreadGroup]:
+        """Takes from the barrier the threads of those blocks in which nobody else can still run."""
         groups = [self._at_barrier.pop(position) for position in sorted(self._at_barrier)]
         if not self._ready or not groups:
             return groups

@@ -34,6 +34,8 @@ _ENOUGH_RACY_ACCESSES = 30_000
 
 
 class LaunchState:
+    """All that lasts for a whole launch: the device's memory, and what has been observed so far."""
+
     def __init__(
         self, launch: Launch, memory: AddressSpace, symbols: ModuleSymbols, heap: KernelHeap, budget: StepBudget
     ) -> None:
@@ -77,6 +79,7 @@ class LaunchState:
         return LaunchTrace(products, uses, tuple(recorder.multiplications), tuple(recorder.stores), recorder.truncated)
 
     def open_log(self, region: Region) -> AccessLog:
+        """Returns the region's access log, starting it if need be."""
         if region.space != "shared":
             self.counters.touch(region)
         return self.logs.setdefault(region, {})
@@ -103,7 +106,7 @@ class LaunchState:
 
 
 class BlockBatch:
-    """As many blocks as run in lock step together."""
+    """Consecutive blocks that run in lock step together, with their shared and local memory."""
 
     def __init__(self, state: LaunchState, first_block: int, blocks: int) -> None:
         self.state, self.budget, self.ordering, self.logs = state, state.budget, state.ordering, state.logs
@@ -126,18 +129,20 @@ class BlockBatch:
         self._local_bytes = 0
 
     def region_near(self, address: int) -> Region | None:
+        """Returns the region that a generic address is in or was meant for, or None."""
         if address >> 48 == SHARED_WINDOW >> 48:
             return self._shared_zones.get((address & SHARED_MASK) >> _SHARED_ZONE_BITS)
         return self._zones.get(address >> ZONE_BITS)
 
     def same_zone(self, addresses: Integers, address: int) -> Mask:
-        """Which of the addresses are near the same region as that one."""
+        """Returns which of the addresses are near the same region as that one."""
         in_shared = address >> 48 == SHARED_WINDOW >> 48
         zone_bits = -1 << 48 | SHARED_MASK & -1 << _SHARED_ZONE_BITS if in_shared else -1 << ZONE_BITS
         same: Mask = (addresses ^ address) & zone_bits == 0
         return same
 
     def shared_region(self, variable: PtxVariable) -> Region:
+        """Returns the memory of a shared variable, with a copy for each block. It is made on first use."""
         key = variable.name if variable.size else ""  # all extern arrays are the same memory
         if key not in self.shared:
             zone = len(self.shared) + 1
@@ -151,7 +156,7 @@ class BlockBatch:
         return self.shared[key]
 
     def local_region(self, name: str, variable: PtxVariable, depth: int) -> Region:
-        """A local variable or a call's parameter, for a function that is this many calls deep."""
+        """Returns the memory of a local variable or a call's parameter, in a function that is this many calls deep."""
         if (name, depth) not in self._locals:
             self._local_bytes += (variable.size + 15) * self.sets.count
             if self._local_bytes > MOST_LOCAL_BYTES:
@@ -164,11 +169,13 @@ class BlockBatch:
         return self._locals[name, depth]
 
     def free_caches(self) -> None:
+        """Empties the logs and caches, which hold too much memory."""
         self.state.flush_logs()
         self.sets.forget()
         self.budget.held = 0
 
     def close(self) -> None:
+        """Adds the batch's hazards and counts to the launch's, and frees its memory."""
         self.state.flush_logs(only_shared=True)
         self.unset.report(self.state.hazards)
         self.state.counters.add_threads(self.work)

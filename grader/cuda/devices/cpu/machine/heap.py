@@ -6,6 +6,8 @@ _SIZE = 32 << 20
 
 
 class KernelHeap:
+    """Hands out addresses in order, and starts again once everything has been freed."""
+
     def __init__(self, memory: AddressSpace) -> None:
         self._memory = memory
         self.region: Region | None = None
@@ -13,7 +15,7 @@ class KernelHeap:
         self._live: set[int] = set()
 
     def malloc(self, size: int) -> int:
-        """0 if there is no room."""
+        """Returns the address of new memory, or 0 if there is no room."""
         self.region = self.region or self._memory.add(Region("global", self._memory.far_address(), _SIZE, "malloc"))
         if self._end + size > _SIZE:
             return 0
@@ -23,10 +25,11 @@ class KernelHeap:
         return address
 
     def free(self, address: int) -> None:
+        """Notes that the memory is no longer used."""
         self._live.discard(address)
 
     def recycle(self) -> None:
-        """Between launches only: within one, two owners of the same bytes would seem to race."""
+        """Starts again if nothing is in use. Call it only between launches, or two owners would seem to race."""
         if self.region and not self._live:
             self._memory.remove(self.region)
             self.region, self._end = None, 0

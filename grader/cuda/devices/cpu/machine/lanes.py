@@ -17,6 +17,8 @@ WARP = 32
 
 
 class LaneSplit(NamedTuple):
+    """The two parts into which a condition divides a set of threads."""
+
     yes: Integers  # positions within the set that was split
     no: Integers
     yes_lanes: "Lanes"
@@ -34,6 +36,7 @@ class LaneSets:
         self._known: dict[bytes, Lanes] = {}
 
     def of(self, index: Integers) -> "Lanes":
+        """Returns the set of the threads with these numbers in the batch."""
         key = index.tobytes()
         if key not in self._known:
             self._known[key] = Lanes(index, self)
@@ -41,6 +44,7 @@ class LaneSets:
         return self._known[key]
 
     def forget(self) -> None:
+        """Drops everything that has been remembered, to free memory."""
         for lanes in self._known.values():
             lanes.forget()
         self._known = {}
@@ -54,6 +58,7 @@ class Lanes:
         self.forget()
 
     def forget(self) -> None:
+        """Drops the set's remembered splits, unions and patterns."""
         self._splits: dict[bytes, LaneSplit] = {}
         self._unions: dict[Lanes, tuple[Lanes, Integers]] = {}
         self._patterns: dict[bytes, tuple[AddressPattern, int]] = {}
@@ -62,32 +67,37 @@ class Lanes:
 
     @cached_property
     def threads(self) -> Integers:
-        """Numbered across the launch."""
+        """Each thread's number in the launch."""
         return self.index + self.sets.first_block * self.sets.block_size
 
     @cached_property
     def blocks(self) -> Integers:
-        """Numbered within the batch, as warps are."""
+        """The number, in the batch, of each thread's block."""
         return self.index // self.sets.block_size
 
     @cached_property
     def in_block(self) -> Integers:
+        """Each thread's number in its block."""
         return self.index - self.blocks * self.sets.block_size
 
     @cached_property
     def in_warp(self) -> Integers:
+        """Each thread's lane."""
         return self.in_block & (WARP - 1)
 
     @cached_property
     def warps(self) -> Integers:
+        """The number, in the batch, of each thread's warp."""
         return self.blocks * self.sets.warps_per_block + self.in_block // WARP
 
     @cached_property
     def distinct_blocks(self) -> Integers:
+        """The blocks that have a thread here."""
         return _distinct(self.blocks)
 
     @cached_property
     def distinct_warps(self) -> Integers:
+        """The warps that have a thread here."""
         return _distinct(self.warps)
 
     @property
@@ -96,6 +106,7 @@ class Lanes:
         return self.count == len(self.distinct_warps) * WARP
 
     def split(self, mask: Mask) -> LaneSplit:
+        """Divides the set by a condition with an entry for each thread."""
         key = mask.tobytes()
         if key not in self._splits:
             yes, no = np.flatnonzero(mask), np.flatnonzero(~mask)
@@ -106,7 +117,7 @@ class Lanes:
         return self._splits[key]
 
     def union(self, other: "Lanes") -> tuple["Lanes", Integers]:
-        """Both sets, and the order into which their joined values must be put."""
+        """Returns both sets as one, and the order into which their joined values must be put."""
         if other not in self._unions:
             joined = np.concatenate((self.index, other.index))
             order = joined.argsort(kind="stable")
@@ -115,7 +126,7 @@ class Lanes:
         return self._unions[other]
 
     def pattern(self, addresses: Value, register: str = "") -> tuple["AddressPattern", int]:
-        """The addresses' pattern, and the lowest of them. A register usually keeps the pattern that it had."""
+        """Returns the addresses' pattern, and the lowest of them. A register usually keeps the pattern that it had."""
         if len(addresses) == 1:
             if self._uniform is None:
                 self._uniform = AddressPattern(self, np.zeros(1, INT64))
@@ -154,7 +165,7 @@ class AddressPattern:
         self._overlaps: dict[tuple[int, int], bool] = {}
 
     def index(self, region: Region, size: int) -> Integers:
-        """Into the region seen as elements of that size, each thread into its own copy."""
+        """Returns each thread's index into the region seen as elements of that size, each in its own copy."""
         key = (region.threads_per_copy, region.stride, size) if region.threads_per_copy else (0, 0, size)
         index = self._indices.get(key)
         if index is None:
@@ -166,7 +177,7 @@ class AddressPattern:
         return index
 
     def overlaps(self, region: Region) -> bool:
-        """Whether two threads have the same cell."""
+        """Returns whether two threads have the same cell."""
         key = (region.threads_per_copy, region.stride)
         if key not in self._overlaps:
             self._overlaps[key] = len(_distinct(np.sort(self.index(region, 1)))) < self.lanes.count

@@ -22,12 +22,12 @@ _LEAD = 1 << 33
 _HOST_ZONES = range((1 << 44) >> ZONE_BITS, (5 << 44) >> ZONE_BITS)
 _FIRST_FAR_ZONE = (1 << 48) >> ZONE_BITS
 
-# A byte's mark is 0 until it is set, so that untouched marks take no memory. unset.py gives the other values.
+# A byte's mark is 0 until it is set, so that untouched marks take no memory. unset_values.py gives the other values.
 SET = 1
 
 
 class Region:
-    """Shared and local memory have a copy for each block or thread of a batch, `stride` bytes apart."""
+    """An allocation or variable. Shared and local ones have a copy for each block or thread, `stride` bytes apart."""
 
     def __init__(
         self, space: RegionSpace, address: int, size: int, name: str = "", copies: int = 1, threads_per_copy: int = 0
@@ -45,12 +45,14 @@ class Region:
         self._views: dict[DType, Value] = {}
 
     def view(self, dtype: DType) -> Value:
+        """Returns the bytes as an array of that type."""
         view = self._views.get(dtype)
         if view is None:
             view = self._views[dtype] = self.bytes.view(dtype)
         return view
 
     def write(self, offset: int, data: bytes) -> None:
+        """Copies bytes in, and marks them as set."""
         self.bytes[offset : offset + len(data)] = np.frombuffer(data, np.uint8)
         if len(data) == self.size and not self.threads_per_copy:
             self.marks = None
@@ -58,6 +60,7 @@ class Region:
             self.marks[offset : offset + len(data)] = SET
 
     def copy_from(self, source: "Region", offset: int, source_offset: int, size: int) -> None:
+        """Copies bytes from another region, with their marks."""
         to, origin = slice(offset, offset + size), slice(source_offset, source_offset + size)
         self.bytes[to] = source.bytes[origin]
         if self.marks is None and source.marks is not None:
@@ -75,16 +78,19 @@ class Region:
                 self.origins.reshape(len(self.bytes) // self.stride, -1)[threads] = 0
 
     def drop_marks_if_all_set(self) -> None:
-        """Loads are quicker without them."""
+        """Drops the marks once every byte is set, since loads are quicker without them."""
         if self.marks is not None and self.size and (self.marks.reshape(-1, self.stride)[:, : self.size] == SET).all():
             self.marks = None
 
     def release(self) -> None:
+        """Frees the bytes. The region stays, so that a later access to it can be named."""
         self.freed, self.limit, self.marks, self._views = True, 0, None, {}
         self.bytes = np.zeros(0, np.uint8)
 
 
 class AddressSpace:
+    """The regions of one device, each in a zone of addresses of its own."""
+
     def __init__(self) -> None:
         self.zones: dict[int, Region] = {}
         self._used = 0
@@ -93,6 +99,7 @@ class AddressSpace:
         self._far_zones = count(_FIRST_FAR_ZONE)
 
     def allocate(self, size: int, space: RegionSpace = "global", name: str = "") -> Region | None:
+        """Returns a new region that the host may use, or None if there is no room."""
         if not 0 <= size <= CAPACITY - self._used - _overhead(0):
             return None
         self._used += _overhead(size)
@@ -101,6 +108,7 @@ class AddressSpace:
         return self.add(Region(space, self.far_address() if zone is None else (zone << ZONE_BITS) + _LEAD, size, name))
 
     def free(self, address: int) -> None:
+        """Frees the allocation at this address."""
         region = self.zones[address >> ZONE_BITS]
         if not region.freed:
             region.release()
@@ -108,21 +116,24 @@ class AddressSpace:
             self._freed_zones.append(address >> ZONE_BITS)
 
     def far_address(self) -> int:
-        """For what the host never sees."""
+        """Returns a new address for a region that the host never sees."""
         return (next(self._far_zones) << ZONE_BITS) + _LEAD
 
     def add(self, region: Region) -> Region:
+        """Makes the region reachable at its address, and returns it."""
         self.zones[region.address >> ZONE_BITS] = region
         return region
 
     def remove(self, region: Region) -> None:
+        """Makes the region unreachable."""
         del self.zones[region.address >> ZONE_BITS]
 
     def find(self, address: int) -> tuple[Region, int]:
+        """Returns the region that an allocated address is in, and its offset there."""
         region = self.zones[address >> ZONE_BITS]
         return region, address - region.address
 
 
 def _overhead(size: int) -> int:
-    """An allocation's share of the capacity, its Python objects included."""
+    """Returns an allocation's share of the capacity, its Python objects included."""
     return size + 1024

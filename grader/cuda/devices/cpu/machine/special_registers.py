@@ -32,11 +32,13 @@ _ZERO = {"%smid", "%gridid", "%clock", "%clock64", "%clock_hi", "%globaltimer", 
 
 
 def is_special(name: str) -> bool:
+    """Returns whether this is a special register that we have."""
     starts = ("%tid.", "%ntid.", "%ctaid.", "%nctaid.", "%envreg", RESERVED_SHARED.name)
     return name in _SPECIALS or name in _ZERO or name.startswith(starts)
 
 
 def special(name: str, lanes: Lanes, launch: Launch) -> Value:
+    """Returns a special register's value for these threads."""
     vector, _, axis = name.partition(".")
     value: Integers | int
     if vector in ("%tid", "%ntid"):
@@ -52,7 +54,7 @@ def special(name: str, lanes: Lanes, launch: Launch) -> Value:
 
 
 def _along(axis: str, extent: Dim3, numbers: Integers | None) -> Integers | int:
-    """The coordinate of each number along that axis, or without numbers the axis's length."""
+    """Returns the coordinate of each number along that axis, or without numbers the axis's length."""
     position = "xyz".index(axis)
     if numbers is None:
         return extent[position]

@@ -18,12 +18,15 @@ _FIRST_FUNCTION = 0x1000
 
 
 class ModuleSymbols:
+    """The variables and function addresses of one loaded module."""
+
     def __init__(self, module: PtxModule, memory: AddressSpace) -> None:
         self._module, self._memory = module, memory
         self._regions: dict[str, Region] = {}
         self._functions: list[str] = []
 
     def region(self, variable: PtxVariable) -> Region:
+        """Returns a variable's memory, filled with its initial value on first use."""
         if variable.name not in self._regions:
             space: RegionSpace = "const" if variable.space == "const" else "global"
             region = self._memory.allocate(variable.size, space, variable.name)
@@ -35,7 +38,7 @@ class ModuleSymbols:
         return self._regions[variable.name]
 
     def source_name(self, name: str) -> str:
-        """Of a region, or of a register as "function %register". "" if the PTX does not give it."""
+        """Returns the source name of a region, or of a register given as "function %register"; "" if unknown."""
         if name.startswith(FRAME) or " " in name:
             return self._debug_names.get(name, "")
         return source_name(name)
@@ -48,11 +51,13 @@ class ModuleSymbols:
             return {}
 
     def function_address(self, name: str) -> int:
+        """Returns the address that a pointer to this function holds."""
         if name not in self._functions:
             self._functions.append(name)
         return _FIRST_FUNCTION + self._functions.index(name)
 
     def function_at(self, address: int) -> str | None:
+        """Returns the function that such a pointer names, or None."""
         number = address - _FIRST_FUNCTION
         return self._functions[number] if 0 <= number < len(self._functions) else None
 

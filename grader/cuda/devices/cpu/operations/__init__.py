@@ -12,6 +12,6 @@ ROWS = (*integers.ROWS, *bits.ROWS, *floats.ROWS, *approximate.ROWS, *comparison
 
 @cache
 def operation(opcode: str) -> Operation | None:
-    """What a whole dotted opcode such as "fma.rn.f32" does. None if any part of it is unknown."""
+    """Returns what a whole opcode such as "fma.rn.f32" does, or None if any part of it is unknown."""
     parsed = Opcode.parse(opcode)
     return next((row.bind(parsed) for row in ROWS if row.matches(parsed)), None)

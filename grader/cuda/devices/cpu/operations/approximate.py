@@ -9,16 +9,17 @@ from grader.cuda.devices.cpu.operations.table import Array, Opcode, OpcodeRow, u
 
 
 def reciprocal_root(_: Opcode, a: Array) -> Array:
+    """Computes rsqrt."""
     return 1 / np.sqrt(a)
 
 
 def quick_quotient(_: Opcode, a: Array, b: Array) -> Array:
-    """It multiplies by the reciprocal, and that of a huge divisor is flushed to zero."""
+    """Computes div.approx, which multiplies by the reciprocal. That of a huge divisor is flushed to zero."""
     return np.where(np.abs(b) > 2.0**126, a * np.copysign(0.0, b), a / b)
 
 
 def on_upper_words(function: Callable[[Opcode, Array], Array]) -> Callable[[Opcode, Array], Array]:
-    """The first guess for a double: only the upper 32 bits are read and written."""
+    """Returns the function as a first guess for doubles: only the upper 32 bits are read and written."""
 
     def apply(opcode: Opcode, a: Array) -> Array:
         upper = flushed((unsigned(a) >> 32 << 32).view(np.float64), "f64")

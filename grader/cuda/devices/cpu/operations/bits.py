@@ -19,29 +19,35 @@ PERMUTATIONS = {
 
 
 def shift_count(values: Array, count: Array) -> Array:
+    """Returns the count in the values' type, and no more than their width."""
     return np.minimum(count, width(values)).astype(values.dtype)
 
 
 def low_bits(like: Array, count: Array) -> Array:
+    """Returns a mask of the lowest `count` bits."""
     return ~(~np.zeros_like(like) << shift_count(like, count))
 
 
 def limited(opcode: Opcode, count: Array) -> Array:
+    """Returns the count modulo 32 for .wrap, and at most 32 for .clamp."""
     return count & 31 if "wrap" in opcode else np.minimum(count, 32)
 
 
 def joined(low: Array, high: Array) -> Array:
+    """Returns two words as one 64-bit number."""
     pair: Array = high.astype(np.uint64) << 32 | low
     return pair
 
 
 def funnel_shift(opcode: Opcode, low: Array, high: Array, count: Array) -> Array:
+    """Computes shf, which shifts a pair of words and keeps one."""
     count = limited(opcode, count)
     shifted: Array = joined(low, high) >> (32 - count if "l" in opcode else count)
     return shifted.astype(np.uint32)
 
 
 def permute(opcode: Opcode, low: Array, high: Array, selector: Array) -> Array:
+    """Computes prmt, which picks four of eight bytes."""
     if mode := opcode.choice(PERMUTATIONS):
         selector = np.array(PERMUTATIONS[mode], np.uint32)[selector & 3]
     nibbles = selector[:, None] >> np.array([0, 4, 8, 12], np.uint32)
@@ -50,11 +56,12 @@ def permute(opcode: Opcode, low: Array, high: Array, selector: Array) -> Array:
 
 
 def field_bound(like: Array, count: Array) -> Array:
-    """The manual says that only the low byte counts. On hardware that holds for 32 bits, but not for 64."""
+    """Returns a bit field's start or length. The manual takes only the low byte; hardware does so only for 32 bits."""
     return count & 0xFF if width(like) == 32 else count
 
 
 def extract_field(_: Opcode, a: Array, start: Array, length: Array) -> Array:
+    """Computes bfe."""
     start, length = field_bound(a, start), field_bound(a, length)
     spare = (width(a) - np.minimum(length, width(a))).astype(a.dtype)
     field: Array = a >> shift_count(a, start) << spare >> spare
@@ -62,6 +69,7 @@ def extract_field(_: Opcode, a: Array, start: Array, length: Array) -> Array:
 
 
 def insert_field(_: Opcode, field: Array, base: Array, start: Array, length: Array) -> Array:
+    """Computes bfi."""
     start = shift_count(base, field_bound(base, start))
     mask = low_bits(base, field_bound(base, length)) << start
     merged: Array = base & ~mask | field << start & mask
@@ -69,6 +77,7 @@ def insert_field(_: Opcode, field: Array, base: Array, start: Array, length: Arr
 
 
 def bit_length(values: Array) -> Array:
+    """Returns how many bits each number needs."""
     for step in (1, 2, 4, 8, 16, 32):
         values = values | values >> step
     length: Array = np.bitwise_count(values).astype(np.uint32)
@@ -76,15 +85,18 @@ def bit_length(values: Array) -> Array:
 
 
 def find_top_bit(opcode: Opcode, a: Array) -> Array:
+    """Computes bfind: the position of the highest bit that differs from the sign."""
     length = bit_length(unsigned(np.where(a < 0, ~a, a)))
     return np.where(length == 0, 0xFFFFFFFF, width(a) - length if "shiftamt" in opcode else length - 1)
 
 
 def reverse(_: Opcode, a: Array) -> Array:
+    """Computes brev."""
     return REVERSED_BYTES[a.byteswap().view(np.uint8)].view(a.dtype)
 
 
 def look_up(_: Opcode, a: Array, b: Array, c: Array, table: Array) -> Array:
+    """Computes lop3: any function of three bits, given as its truth table."""
     result = np.zeros_like(a)
     for row in range(8):
         result |= (a if row & 4 else ~a) & (b if row & 2 else ~b) & (c if row & 1 else ~c) & -(table >> row & 1)
@@ -92,10 +104,12 @@ def look_up(_: Opcode, a: Array, b: Array, c: Array, table: Array) -> Array:
 
 
 def extend(opcode: Opcode, a: Array, count: Array) -> Array:
+    """Computes szext, which widens the lowest `count` bits."""
     return extract_field(opcode, a, np.zeros_like(count), limited(opcode, count))
 
 
 def bit_mask(opcode: Opcode, start: Array, length: Array) -> Array:
+    """Computes bmsk."""
     return low_bits(start, limited(opcode, length)) << limited(opcode, start)
 
 

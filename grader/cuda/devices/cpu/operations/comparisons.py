@@ -51,12 +51,13 @@ PAIR = "f16x2|bf16x2"
 
 
 def is_subnormal(a: Array) -> Array:
+    """Returns which numbers are too small to be normal, and not zero."""
     tiny: Array = (a != 0) & (np.abs(a) < np.finfo(a.dtype).smallest_normal)
     return tiny
 
 
 def compared(opcode: Opcode, a: Array, b: Array) -> Array:
-    """For pairs, two lanes a thread."""
+    """Returns whether the comparison holds, with two entries a thread for pairs of halves."""
     packed = opcode.types[-1]
     if "f16" in packed or "ftz" in opcode:
         name = packed.removesuffix("x2")
@@ -65,6 +66,7 @@ def compared(opcode: Opcode, a: Array, b: Array) -> Array:
 
 
 def set_predicates(opcode: Opcode, a: Array, b: Array, other: Array | None = None) -> tuple[Array, Array]:
+    """Computes setp. Its second result is the opposite, or for pairs that of the high halves."""
     holds = compared(opcode, a, b)
     first, second = (holds[::2], holds[1::2]) if opcode.types[0].endswith("x2") else (holds, ~holds)
     if other is None:
@@ -74,7 +76,7 @@ def set_predicates(opcode: Opcode, a: Array, b: Array, other: Array | None = Non
 
 
 def set_value(opcode: Opcode, a: Array, b: Array, other: Array | None = None) -> Array:
-    """True is 1.0 in a floating-point result, and every bit set in an integer."""
+    """Computes set. True is 1.0 in a floating-point result, and every bit set in an integer."""
     holds, result = compared(opcode, a, b), opcode.types[0]
     halves = 2 if opcode.types[1].endswith("x2") else 1
     if other is not None:
@@ -85,6 +87,7 @@ def set_value(opcode: Opcode, a: Array, b: Array, other: Array | None = None) ->
 
 
 def select_by_sign(opcode: Opcode, a: Array, b: Array, sign: Array) -> Array:
+    """Computes slct."""
     return np.where((decoded(sign, "f32", flush=True) if "ftz" in opcode else sign) >= 0, a, b)
 
 

@@ -20,12 +20,13 @@ WHOLE = "rni|rzi|rmi|rpi"
 
 
 def clamp_integer(opcode: Opcode, a: Array) -> Array:
+    """Converts to the nearest integer that the result type holds."""
     source, result = np.iinfo(a.dtype), np.iinfo(DTYPES[opcode.types[0]])
     return np.clip(a, max(source.min, result.min), min(source.max, result.max)).astype(result.dtype)
 
 
 def float_source(opcode: Opcode, a: Array) -> Array:
-    """As doubles, and as whole numbers if the opcode asks for that. Here .ftz concerns f32 alone."""
+    """Returns the source as doubles, made whole if the opcode asks for that. Here .ftz concerns f32 alone."""
     result, source = opcode.types
     flush = "ftz" in opcode and source == "f32" and result != "f16"
     wide = decoded(canonical(a.copy()) if flush else a, source, flush)
@@ -34,12 +35,13 @@ def float_source(opcode: Opcode, a: Array) -> Array:
 
 
 def float_result(opcode: Opcode, wide: Array) -> Array:
+    """Rounds doubles to the result type."""
     name = opcode.types[0].removesuffix("x2")
     return finished(opcode, wide, name, flush="ftz" in opcode and name == "f32")
 
 
 def float_to_integer(opcode: Opcode, a: Array) -> Array:
-    """Always clamps. NaN becomes 0, or the top bit alone when either type has 64 bits."""
+    """Converts and clamps. NaN becomes 0, or the top bit alone when either type has 64 bits."""
     wide, limits = float_source(opcode, a), np.iinfo(DTYPES[opcode.types[0]])
     too_large = wide >= float(limits.max + 1)
     result = np.where(too_large, 0, np.fmax(wide, limits.min)).astype(limits.dtype)
@@ -49,6 +51,7 @@ def float_to_integer(opcode: Opcode, a: Array) -> Array:
 
 
 def integer_to_float(opcode: Opcode, a: Array) -> Array:
+    """Converts with one rounding, even from 64 bits, which a double cannot hold."""
     if width(a) < 64:
         return float_result(opcode, a.astype(np.float64))
     high, low = (a >> 32).astype(np.float64) * 2.0**32, (a & 0xFFFFFFFF).astype(np.float64)
@@ -58,6 +61,7 @@ def integer_to_float(opcode: Opcode, a: Array) -> Array:
 
 
 def float_to_float(opcode: Opcode, a: Array) -> Array:
+    """Converts between floating-point formats, or rounds to a whole number."""
     wide = float_source(opcode, a)
     result = float_result(opcode, wide)
     if "f64" not in opcode.types or "sat" in opcode:
@@ -69,6 +73,7 @@ def float_to_float(opcode: Opcode, a: Array) -> Array:
 
 
 def floats_to_pair(opcode: Opcode, high: Array, low: Array) -> Array:
+    """Converts two floats to a pair of halves in one register."""
     return float_result(opcode, np.column_stack((low, high)).ravel().astype(np.float64)).view(np.uint32)
 
 

@@ -12,27 +12,28 @@ OVERFLOW = Fraction(2**1024 - 2**970)  # the least that rounds to an infinite do
 
 
 def two_sum(a: Array, b: Array) -> tuple[Array, Array]:
-    """The rounded sum, and exactly what it lacks (Knuth)."""
+    """Returns the rounded sum, and exactly what it lacks (Knuth)."""
     total = a + b
     from_b = total - a
     return total, (a - (total - from_b)) + (b - from_b)
 
 
 def two_product(a: Array, b: Array) -> tuple[Array, Array]:
-    """The rounded product, and exactly what it lacks (Dekker), while nothing overflows or underflows."""
+    """Returns the rounded product, and exactly what it lacks (Dekker), while nothing overflows or underflows."""
     (a_high, a_low), (b_high, b_low) = split(a), split(b)
     product = a * b
     return product, ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low
 
 
 def split(values: Array) -> tuple[Array, Array]:
+    """Returns two doubles of 26 bits each whose sum is the value (Veltkamp)."""
     scaled = values * (2.0**27 + 1)
     high = scaled - (scaled - values)
     return high, values - high
 
 
 def odd_sum(a: Array, b: Array) -> Array:
-    """An inexact sum gets an odd last bit. Rounding that to fewer digits is then as good as rounding the true sum."""
+    """Returns the sum, with an odd last bit if it is inexact. Rounding that again is like rounding the true sum."""
     total, error = two_sum(a, b)
     move = (np.abs(error) > 0) & (unsigned(total) & 1 == 0)
     return np.where(move, np.nextafter(total, np.copysign(np.inf, error)), total)
@@ -47,7 +48,7 @@ def directed(nearest: Array, error: Array, mode: str) -> Array:
 
 
 def error_signs(nearest: Array, true_value: Callable[..., Fraction], *sources: Array) -> Array:
-    """A lane at a time, which is slow, but only doubles that are rounded in a chosen direction need it."""
+    """Returns the sign of what each rounded result lacks. It goes a lane at a time, but is rarely needed."""
     signs = np.zeros(len(nearest))
     for lane in np.flatnonzero(np.isfinite(sources).all(axis=0) & ~np.isnan(nearest)):
         try:
@@ -59,7 +60,7 @@ def error_signs(nearest: Array, true_value: Callable[..., Fraction], *sources: A
 
 
 def fused_doubles(a: Array, b: Array, c: Array) -> Array:
-    """a * b + c, rounded once to the nearest double (Boldo and Melquiond)."""
+    """Returns a * b + c, rounded once to the nearest double (Boldo and Melquiond)."""
     product, product_error = two_product(a, b)
     total, total_error = two_sum(c, product)
     result: Array = np.where(product_error == 0, total, total + odd_sum(total_error, product_error))

@@ -21,11 +21,12 @@ NAN_ORDER = {"div": (1, 0), "fma": (0, 2, 1), "mad": (0, 2, 1)}
 
 
 def signed_zero(opcode: Opcode, total: Array, a: Array, b: Array) -> Array:
-    """When rounding down, terms that cancel give -0."""
+    """Returns the total, with -0 where terms cancel while rounding down."""
     return np.where((total == 0) & (a == -b), -(-a - b), total) if "rm" in opcode else total
 
 
 def narrow_sum(opcode: Opcode, a: Array, b: Array) -> Array:
+    """Returns a sum of doubles that can be rounded to a narrower format without error."""
     return signed_zero(opcode, exact.odd_sum(a, b), a, b)
 
 
@@ -36,7 +37,10 @@ narrow_fused = through_doubles(lambda opcode, a, b, c: narrow_sum(opcode, a * b,
 
 
 def fused_singles(_: Opcode, a: Array, b: Array, c: Array) -> Array:
-    """The hottest instruction. Rounding twice can only go wrong when the double lands halfway between two floats."""
+    """Computes fma.rn.f32, the hottest instruction, in doubles.
+
+    Rounding twice can only go wrong when the double lands halfway between two floats, so only those lanes are redone.
+    """
     wide = a.astype(np.float64)
     wide *= b
     wide += c
@@ -51,7 +55,7 @@ def fused_singles(_: Opcode, a: Array, b: Array, c: Array) -> Array:
 
 
 def with_payload(result: Array, *sources: Array) -> Array:
-    """A double that is NaN passes through, made quiet; the last such source wins. A new NaN is negative."""
+    """Returns the result with the NaNs that hardware gives: the last NaN source, made quiet, or a negative one."""
     is_nan = np.isnan(result)
     if not is_nan.any():
         return result
@@ -62,6 +66,8 @@ def with_payload(result: Array, *sources: Array) -> Array:
 
 
 def on_doubles(nearest: Callable[..., Array], true_value: Callable[..., Fraction]) -> Callable[..., Array]:
+    """Returns a function for any rounding mode, given one that rounds to nearest and one on exact fractions."""
+
     def apply(opcode: Opcode, *sources: Array) -> Array:
         result, mode = nearest(*sources), rounding_of(opcode)
         if mode != "rn":
@@ -76,6 +82,7 @@ def on_doubles(nearest: Callable[..., Array], true_value: Callable[..., Fraction
 
 
 def root_of_doubles(opcode: Opcode, a: Array) -> Array:
+    """Computes sqrt.f64 in any rounding mode."""
     root, mode = np.sqrt(a), rounding_of(opcode)
     if mode != "rn":
         root = exact.directed(root, exact.error_signs(np.zeros_like(a), lambda x, r: x - r * r, a, root), mode)
@@ -83,7 +90,7 @@ def root_of_doubles(opcode: Opcode, a: Array) -> Array:
 
 
 def extreme(opcode: Opcode, a: Array, b: Array) -> Array:
-    """min and max prefer a number to a NaN, and put -0 below +0."""
+    """Computes min or max, which prefer a number to a NaN, and put -0 below +0."""
     below = (a < b) | (a == b) & np.signbit(a)
     result = np.where(np.isnan(b) | (below == (opcode.name == "min")) & ~np.isnan(a), a, b)
     if "NaN" in opcode:

@@ -14,15 +14,19 @@ QUIET = 1 << 51  # the bit that makes a double's NaN a quiet one
 
 
 class FloatFormat(Struct, frozen=True):
+    """A binary floating-point format. `digits` includes the hidden bit."""
+
     digits: int
     top_exponent: int
 
     @property
     def smallest_normal(self) -> float:
+        """The least positive number that has all its digits."""
         return 2.0 ** (1 - self.top_exponent)
 
     @property
     def largest(self) -> float:
+        """The greatest finite number."""
         return (2 - 2.0 ** (1 - self.digits)) * 2.0**self.top_exponent
 
 
@@ -35,15 +39,17 @@ FORMATS = {
 
 
 def rounding_of(opcode: Opcode) -> str:
+    """Returns the opcode's rounding mode."""
     return opcode.choice(TO_INTEGER, "rn")
 
 
 def flushed(wide: Array, name: str) -> Array:
-    """Subnormal numbers become zeros of their sign."""
+    """Returns the numbers with subnormal ones made zeros of their sign."""
     return np.where(np.abs(wide) < FORMATS[name].smallest_normal, np.copysign(0.0, wide), wide)
 
 
 def decoded(values: Array, name: str, flush: bool = False) -> Array:
+    """Returns the numbers of that format as doubles."""
     if name == "bf16":
         values = (values.astype(np.uint32) << 16).view(np.float32)
     wide = values.astype(np.float64, copy=False)
@@ -51,7 +57,7 @@ def decoded(values: Array, name: str, flush: bool = False) -> Array:
 
 
 def rounded(wide: Array, name: str, mode: str) -> Array:
-    """The doubles that a narrower format holds in place of these."""
+    """Returns the doubles that a narrower format holds in place of these."""
     if name == "f64":
         return wide
     form = FORMATS[name]
@@ -65,7 +71,7 @@ def rounded(wide: Array, name: str, mode: str) -> Array:
 
 
 def canonical(result: Array) -> Array:
-    """Changes its argument. In any format but f64, arithmetic gives one NaN only: every bit set but the sign."""
+    """Makes every NaN, in place, the only one that formats below f64 produce: every bit set but the sign."""
     is_nan = np.isnan(result)
     if np.count_nonzero(is_nan):
         unsigned(result)[is_nan] = (1 << 8 * result.itemsize - 1) - 1
@@ -73,7 +79,7 @@ def canonical(result: Array) -> Array:
 
 
 def encoded(wide: Array, name: str) -> Array:
-    """Of doubles that the format holds."""
+    """Returns doubles that the format can hold as numbers of that format."""
     if name == "f64":
         return wide
     if name == "bf16":
@@ -82,7 +88,7 @@ def encoded(wide: Array, name: str) -> Array:
 
 
 def finished(opcode: Opcode, wide: Array, name: str, flush: bool) -> Array:
-    """The last steps of an instruction: flush, round, clamp and encode."""
+    """Does the last steps of an instruction: flush, round, clamp and encode."""
     mode = rounding_of(opcode)
     if flush:
         # What counts is the result rounded to all its digits. Doubling keeps the last digit of one just too small.
@@ -96,7 +102,7 @@ def finished(opcode: Opcode, wide: Array, name: str, flush: bool) -> Array:
 
 
 def unpacked(values: Array, name: str) -> Array:
-    """Pairs become twice as many lanes, the low half first."""
+    """Returns pairs as twice as many lanes, the low half first."""
     return np.ascontiguousarray(values).view(DTYPES[name[:-2]]) if name.endswith("x2") else values
 
 

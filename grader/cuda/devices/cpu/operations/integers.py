@@ -11,15 +11,18 @@ INTEGER = f"{SIGNED}|u16|u32|u64"
 
 
 def saturated(exact: Array) -> Array:
+    """Returns the nearest numbers that fit in an int."""
     return np.clip(exact, -(2**31), 2**31 - 1).astype(np.int32)
 
 
 def multiply_wide(_: Opcode, a: Array, b: Array) -> Array:
+    """Returns the whole product, at twice the width."""
     product: Array = np.multiply(a, b, dtype=f"{a.dtype.kind}{2 * a.itemsize}")
     return product
 
 
 def multiply_high(opcode: Opcode, a: Array, b: Array) -> Array:
+    """Returns the upper half of the whole product."""
     if width(a) < 64:
         return (multiply_wide(opcode, a, b) >> width(a)).astype(a.dtype)
     (a_high, a_low), (b_high, b_low) = np.divmod(unsigned(a), 2**32), np.divmod(unsigned(b), 2**32)
@@ -32,11 +35,14 @@ def multiply_high(opcode: Opcode, a: Array, b: Array) -> Array:
 
 
 def multiply_24(opcode: Opcode, a: Array, b: Array) -> Array:
+    """Computes mul24, which multiplies the lowest 24 bits."""
     product = multiply_wide(opcode, a << 8 >> 8, b << 8 >> 8)
     return (product >> 16 if "hi" in opcode else product).astype(a.dtype)
 
 
 def then_add(multiply: Callable[[Opcode, Array, Array], Array]) -> Callable[..., Array]:
+    """Returns the multiply-add that goes with this multiplication."""
+
     def multiply_add(opcode: Opcode, a: Array, b: Array, c: Array) -> Array:
         product = multiply(opcode, a, b)
         return saturated(product.astype(np.int64) + c) if "sat" in opcode else product + c
@@ -45,16 +51,17 @@ def then_add(multiply: Callable[[Opcode, Array, Array], Array]) -> Callable[...,
 
 
 def divide(_: Opcode, a: Array, b: Array) -> Array:
-    """Rounds towards zero. The manual leaves division by zero open; the hardware sets every bit."""
+    """Divides, rounding towards zero. The manual leaves division by zero open; the hardware sets every bit."""
     return np.where(b == 0, ~b, (a - np.fmod(a, b)) // b)
 
 
 def remainder(_: Opcode, a: Array, b: Array) -> Array:
+    """Returns the remainder, with the dividend's sign."""
     return np.where(b == 0, ~b, np.fmod(a, b))
 
 
 def dot_product(opcode: Opcode, a: Array, b: Array, c: Array) -> Array:
-    """dp4a multiplies four bytes by four bytes; dp2a two halves by the low or the high two bytes."""
+    """Computes dp4a, four bytes by four bytes, or dp2a, two shorts by the low or the high two bytes."""
     count = 4 if opcode.name == "dp4a" else 2
     left = np.ascontiguousarray(a).view(f"{a.dtype.kind}{4 // count}").reshape(-1, count)
     right = np.ascontiguousarray(b).view(f"{b.dtype.kind}1").reshape(-1, 4)

@@ -23,7 +23,10 @@ DTYPES: dict[str, np.dtype[Any]] = {
 
 
 class Operation(Struct, frozen=True):
-    """`apply` takes an array a source, a lane a thread, and changes none. NumPy's warnings are the caller's to mute."""
+    """What one opcode does, and the types of its operands.
+
+    `apply` takes an array for each source, with an entry a thread, and changes none. The caller mutes NumPy's warnings.
+    """
 
     results: tuple[str, ...]
     sources: tuple[str, ...]
@@ -33,12 +36,15 @@ class Operation(Struct, frozen=True):
 
 
 class Opcode(Struct, frozen=True):
+    """An opcode in its parts. `"rn" in opcode` tests for a modifier."""
+
     name: str
     modifiers: frozenset[str]
     types: tuple[str, ...]
 
     @classmethod
     def parse(cls, text: str) -> "Opcode":
+        """Splits a dotted opcode."""
         name, *parts = text.split(".")
         return cls(name, frozenset(parts) - DTYPES.keys(), tuple(part for part in parts if part in DTYPES))
 
@@ -46,6 +52,7 @@ class Opcode(Struct, frozen=True):
         return modifier in self.modifiers
 
     def choice(self, among: Any, default: str = "") -> str:
+        """Returns the modifier that is one of `among`."""
         return next((modifier for modifier in self.modifiers if modifier in among), default)
 
 
@@ -64,10 +71,11 @@ class OpcodeRow(Struct, frozen=True):
     multiplies: int = 0
 
     def parts(self) -> list[list[str]]:
-        """The choices for each part of the opcode; "" where it may be left out."""
+        """Returns the choices for each part of the opcode; "" where it may be left out."""
         return [part.rstrip("?").split("|") + [""] * part.endswith("?") for part in self.form.split(".")]
 
     def matches(self, opcode: Opcode) -> bool:
+        """Returns whether the opcode is of this family."""
         if not self.form.startswith(opcode.name + "."):
             return False
         types = [part for part in self.parts()[1:] if part[0] in DTYPES]
@@ -83,6 +91,7 @@ class OpcodeRow(Struct, frozen=True):
         return not left
 
     def bind(self, opcode: Opcode) -> Operation:
+        """Returns the operation for an opcode that matches."""
         first = opcode.types[0]
         names = {"T": first, "U": opcode.types[-1], "W": f"{first[0]}{16 * DTYPES[first].itemsize}"}
         results, sources = (tuple(names.get(name, name) for name in side.split()) for side in self.operands.split("="))
@@ -92,9 +101,10 @@ class OpcodeRow(Struct, frozen=True):
 
 
 def width(values: Array) -> int:
+    """Returns the size of one value in bits."""
     return 8 * int(values.itemsize)
 
 
 def unsigned(values: Array) -> Array:
-    """The same bits."""
+    """Returns the same bits as unsigned integers."""
     return values.view(f"u{values.itemsize}")

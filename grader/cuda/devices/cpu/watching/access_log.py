@@ -33,10 +33,13 @@ class AccessSite:
 
     @property
     def direction(self) -> Direction:
+        """Whether it reads or writes. An atomic writes."""
         return "read" if self.kind == "read" else "write"
 
 
 class StoredValues(NamedTuple):
+    """What one store wrote."""
+
     values: list[Value]  # for each element of a vector, as unsigned bits
     changed: list[Mask]  # the cell held something else, or nothing
 

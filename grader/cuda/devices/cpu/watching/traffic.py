@@ -15,13 +15,15 @@ _SMALL = 1024  # threads; what such a pattern costs is remembered from launch to
 
 
 class WarpRequest(NamedTuple):
+    """The kind of access that a warp makes."""
+
     shared: bool
     store: bool
     width: int  # in bytes, for each thread
 
 
 def traffic_of(request: WarpRequest, pattern: AddressPattern, starts: list[int]) -> tuple[int, int, int]:
-    """The requests, transactions and ideal transactions of accesses in that pattern, one at each start."""
+    """Returns the requests, transactions and ideal transactions of accesses in that pattern, one at each start."""
     # Moving every address by whole sectors, or in shared memory by whole words, changes nothing.
     period, transactions, ideal = WORD if request.shared else SECTOR, 0, 0
     phases = {starts[0] % period: 1} if len(starts) == 1 else Counter(start % period for start in starts)
@@ -47,17 +49,17 @@ def _cost(request: WarpRequest, rows: Integers) -> tuple[int, int]:
 
 
 def _sectors(rows: Integers, width: int) -> tuple[int, int]:
-    """The 32-byte sectors that the requests touch, and the fewest that could hold the same bytes."""
+    """Returns the 32-byte sectors that the requests touch, and the fewest that could hold the same bytes."""
     rows = np.sort(rows, axis=1)
     distinct_bytes = _distinct(rows).sum(axis=1) * width
     return int(_distinct(rows // SECTOR).sum()), int((-(-distinct_bytes // SECTOR)).sum())
 
 
 def _wavefronts(rows: Integers, request: WarpRequest) -> tuple[int, int]:
-    """The turns that shared memory takes to serve the requests, and the turns that it would take without conflicts.
+    """Returns the turns that shared memory takes to serve the requests, and the turns without conflicts.
 
-    Each bank gives one word a turn, to any number of threads. Wider elements are served a half or a quarter of the
-    warp at a time; or twice as many lanes, in a load whose lanes are in pairs that want the same element.
+    Each bank gives one word a turn, to any number of threads. Wider elements are served a half or a quarter of the warp
+    at a time; or twice as many lanes, in a load whose lanes are in pairs that want the same element.
     """
     cell = max(request.width, WORD)
     rows, banks = rows // cell, BANKS * WORD // cell
@@ -78,7 +80,7 @@ def _turns(rows: Integers, lanes_at_once: int, banks: int) -> Integers:
 
 
 def _by_warp(pattern: AddressPattern) -> Integers:
-    """The offsets, a row a warp."""
+    """Returns the offsets with a row for each warp."""
     lanes = pattern.lanes
     offsets = per_thread(pattern.offsets, lanes.count)
     if lanes.has_whole_warps:

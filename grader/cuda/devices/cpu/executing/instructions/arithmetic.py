@@ -1,4 +1,4 @@
-"""Instructions that compute registers from registers: those of operations/, and the few that it leaves to us."""
+"""Decodes the instructions that compute registers from registers: those in `operations/`, and a few others."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -31,6 +31,7 @@ _CLOCKS = ("%clock", "%clock64", "%globaltimer", "%globaltimer_lo")
 
 
 def compute(statement: Statement, function: PtxFunction) -> Instruction:
+    """Decodes any instruction that has a row in `operations/`."""
     known = operation(statement.opcode)
     if known is None:
         raise PtxError(statement.opcode)
@@ -59,7 +60,7 @@ def _general(known: Operation, reads: list[Reader], targets: list[tuple[str, int
 
 
 def _binary(known: Operation, reads: list[Reader], targets: list[tuple[str, int]]) -> Action:
-    """This and _ternary do what _general does, in half the time. Most instructions are one of the two."""
+    """Does what `_general` does for two sources, in half the time. Most instructions have two or three."""
     (read_a, read_b), target, apply = reads, targets[0][0], known.apply
     broadcasts = isinstance(apply, np.ufunc)
 
@@ -94,7 +95,7 @@ def _weight(statement: Statement, known: Operation) -> int:
 
 
 def _short_circuit(statement: Statement) -> Action:
-    """The compiler works out both sides of `ready && value > 0`, though a false left side settles it."""
+    """Spreads taint as `ready && value > 0` is written: a false left side settles it, though both are computed."""
     target, *sources = statement.operands
     reads, names = [reader(source, "pred") for source in sources], [source.lstrip("!") for source in sources]
     deciding, usual = statement.opcode == "or.pred", spread_from_sources(statement)
@@ -119,6 +120,7 @@ def clear_bit_field(statement: Statement, function: PtxFunction) -> Instruction:
 
 
 def move(statement: Statement, function: PtxFunction) -> Instruction:
+    """Decodes mov, which also packs and unpacks vectors and reads the clock."""
     target, source = statement.operands
     type_name = statement.opcode.rpartition(".")[2]
     if target[0] == "{":
@@ -167,6 +169,7 @@ def _pack(target: str, sources: list[str], type_name: str) -> Instruction:
 
 
 def select(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes selp. The result is unset only if the chosen side or the condition is."""
     target, yes, no, condition = statement.operands
     type_name = statement.opcode.rpartition(".")[2]
     read_yes, read_no, read_condition = reader(yes, type_name), reader(no, type_name), reader(condition, "pred")
@@ -188,7 +191,7 @@ def select(statement: Statement, _: PtxFunction) -> Instruction:
 
 
 def convert_address(statement: Statement, function: PtxFunction) -> Instruction:
-    """Only shared memory has addresses of its own."""
+    """Decodes cvta. Only shared memory has addresses of its own."""
     if "shared" not in statement.opcode:
         return move(statement, function)
     target, source = statement.operands
@@ -202,6 +205,7 @@ def convert_address(statement: Statement, function: PtxFunction) -> Instruction:
 
 
 def is_in_space(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes isspacep, which tests what kind of memory an address is in."""
     target, source = statement.operands
     read, space = reader(source, "u64"), statement.opcode.split(".")[1].partition(":")[0]
 
@@ -215,7 +219,7 @@ def is_in_space(statement: Statement, _: PtxFunction) -> Instruction:
 
 
 def with_carry(statement: Statement, _: PtxFunction) -> Instruction:
-    """add.cc, addc, sub.cc, subc, mad.cc and madc. For a subtraction the flag is the borrow."""
+    """Decodes add.cc, addc, sub.cc, subc, mad.cc and madc. For a subtraction the flag is the borrow."""
     parts = statement.opcode.split(".")
     target, type_name = statement.operands[0], parts[-1]
     reads, bits = [reader(source, type_name) for source in statement.operands[1:]], UNSIGNED[int(type_name[1:]) // 8]

@@ -1,4 +1,4 @@
-"""An instruction made ready to run, and the pieces from which instructions are made."""
+"""What a decoded instruction is, and the helpers that decoders share for reading operands and spreading taint."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -19,12 +19,15 @@ Reader = Callable[[Registers], Value]
 
 
 class Instruction(NamedTuple):
+    """A statement that is ready to run for a group of threads."""
+
     run: Action
     spread: Action  # moves the taint of unset values; called just before `run`, and only if there is any
     weight: int = 1  # its cost in steps of the budget
 
 
 def reader(operand: str, type_name: str) -> Reader:
+    """Returns a function that gives the value of a register or a literal as that type."""
     dtype, size = DTYPES[type_name], DTYPES[type_name].itemsize
     if operand[0] == "!":
         read = reader(operand[1:], type_name)
@@ -43,11 +46,12 @@ def reader(operand: str, type_name: str) -> Reader:
 
 
 def do_nothing(_: ThreadGroup) -> None:
+    """Is the action of an instruction that has no effect, or that moves no taint."""
     pass
 
 
 def taint_at_use(group: ThreadGroup, name: str, statement: Statement) -> Taint:
-    """The register's taint. If this is the first use of an unset register, it is where a hazard will be placed."""
+    """Returns a register's taint. If this is the first use of an unset register, any hazard will be placed here."""
     if name not in group.taint:
         return CLEAN
     group.batch.budget.spend(4, len(group.taint[name]))
@@ -56,6 +60,7 @@ def taint_at_use(group: ThreadGroup, name: str, statement: Statement) -> Taint:
 
 
 def set_taint(group: ThreadGroup, name: str, taint: Taint | None) -> None:
+    """Sets a register's taint, or removes it if every thread's value is set."""
     if taint is not None and np.count_nonzero(taint):
         group.taint[name] = taint
     else:
@@ -63,7 +68,7 @@ def set_taint(group: ThreadGroup, name: str, taint: Taint | None) -> None:
 
 
 def spread_from_sources(statement: Statement) -> Action:
-    """The usual spread of taint: a result is unset if any source is."""
+    """Returns the usual spread of taint: a result is unset if any source is."""
     reads, writes = registers_of(statement)
 
     def spread(group: ThreadGroup) -> None:
@@ -76,6 +81,8 @@ def spread_from_sources(statement: Statement) -> Action:
 
 
 def spread_by_copy(targets: list[str], source: str) -> Action:
+    """Returns the spread of a plain copy, which does not count as a use."""
+
     def spread(group: ThreadGroup) -> None:
         taint = group.taint.get(source)
         for name in targets:
@@ -85,7 +92,7 @@ def spread_by_copy(targets: list[str], source: str) -> Action:
 
 
 def report_if_unset(group: ThreadGroup, name: str, statement: Statement) -> None:
-    """The register decides an address or a branch."""
+    """Notes that the register decides an address or a branch, which is a hazard if it is unset."""
     if name in group.taint:
         group.batch.budget.spend(20, group.lanes.count)
         group.batch.unset.report_if_unset(taint_at_use(group, name, statement), group.lanes)

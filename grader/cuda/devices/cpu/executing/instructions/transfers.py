@@ -1,4 +1,4 @@
-"""Instructions that access memory: ld, st, atom, red and fences."""
+"""Decodes the instructions that access memory: ld, st, atom, red and fences."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -35,6 +35,7 @@ _UPDATES: dict[str, Callable[..., Any]] = {
 def site_of(
     statement: Statement, kind: Literal["read", "write", "atomic", "swap", "signal"], address: str
 ) -> AccessSite:
+    """Returns the description of the access that a statement makes at this address operand."""
     parts, (register, offset) = statement.opcode.split("."), parse_address(address)
     count = next((int(part[1]) for part in parts if part in ("v2", "v4", "v8")), 1)
     shared, volatile = ".shared" in statement.opcode, not _ORDERED.isdisjoint(parts)
@@ -42,6 +43,7 @@ def site_of(
 
 
 def load(statement: Statement, function: PtxFunction) -> Instruction:
+    """Decodes ld and ldu."""
     site = site_of(statement, "read", statement.operands[1])
     targets = [(name, function.width_of(name)) for name in members(statement.operands[0])]
 
@@ -62,6 +64,7 @@ def load(statement: Statement, function: PtxFunction) -> Instruction:
 
 
 def store(statement: Statement, function: PtxFunction) -> Instruction:
+    """Decodes st, and our own `st.deferred` that starts an asynchronous copy."""
     releases = ".release" in statement.opcode
     site = site_of(
         statement, "signal" if releases or ".relaxed" in statement.opcode else "write", statement.operands[0]
@@ -96,6 +99,7 @@ def store(statement: Statement, function: PtxFunction) -> Instruction:
 
 
 def atomic(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes atom, and red, which is an atomic without a result."""
     parts = statement.opcode.split(".")
     target, address, *sources = ("_", *statement.operands) if parts[0] == "red" else statement.operands
     (name,) = {"add", "min", "max", "and", "or", "xor", *_UPDATES}.intersection(parts)
@@ -133,6 +137,7 @@ def require_alignment(statement: Statement, _: PtxFunction) -> Instruction:
 
 
 def fence(_: Statement, __: PtxFunction) -> Instruction:
+    """Decodes membar and fence."""
     return Instruction(_fence, do_nothing, 3)
 
 

@@ -1,4 +1,4 @@
-"""Instructions in which the lanes of a warp work together. The scheduler has gathered them in one group first."""
+"""Decodes the instructions in which the lanes of a warp work together. The scheduler has gathered them first."""
 
 from collections.abc import Callable
 
@@ -31,7 +31,7 @@ _REDUCTIONS: dict[str, np.ufunc] = {
 
 
 def ballot(lanes: Lanes, votes: Value = _ALL) -> Value:
-    """For each thread, the mask of its warp's lanes that are here and vote yes."""
+    """Returns, for each thread, the mask of its warp's lanes that are here and vote yes."""
     bits = np.where(votes, 1 << lanes.in_warp, 0)
     return np.bincount(lanes.warps, bits).astype(np.uint32)[lanes.warps]
 
@@ -58,6 +58,8 @@ def warp_barrier(statement: Statement, _: PtxFunction) -> Instruction:
 
 
 def active_mask(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes activemask."""
+
     def run(group: ThreadGroup) -> None:
         group.registers[statement.operands[0]] = ballot(group.lanes)
 
@@ -107,6 +109,7 @@ def shuffle(statement: Statement, _: PtxFunction) -> Instruction:
 
 
 def vote(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes vote, as in `__all_sync` and `__ballot_sync`."""
     (mode,) = {"all", "any", "uni", "ballot"}.intersection(statement.opcode.split("."))
     target, source, mask = statement.operands
     read, read_mask = reader(source, "pred"), reader(mask, "b32")
@@ -122,6 +125,7 @@ def vote(statement: Statement, _: PtxFunction) -> Instruction:
 
 
 def match(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes match, which finds the lanes that hold the same value."""
     parts = statement.opcode.split(".")
     if "sync" not in parts:
         raise PtxError(statement.opcode)
