@@ -1,6 +1,7 @@
 """A test that pytest does not collect cannot fail, so such a loss must be a failure itself."""
 
 import ast
+import os
 import subprocess
 import sys
 
@@ -31,6 +32,9 @@ def defines_tests(path):
 
 
 def test_every_file_of_tests_is_collected():
-    listed = subprocess.run([sys.executable, "-c", LIST_FILES], cwd=ROOT, capture_output=True, text=True).stdout
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}  # they only make it slow
+    listed = subprocess.run(
+        [sys.executable, "-c", LIST_FILES], cwd=ROOT, env=environment, capture_output=True, text=True
+    ).stdout
     files = [path for path in (ROOT / "tests").rglob("*.py") if path.name.startswith("test_") or defines_tests(path)]
     assert [path for path in files if str(path) not in listed.splitlines()] == []

@@ -29,7 +29,7 @@ def final_result(
 def decided_result(record: StudentRecord, overrides: Mapping[str, Override], max_scores: Mapping[str, float]) -> Result:
     """Returns the result with the decisions applied. One that was made on another upload reopens its criterion."""
     current = current_overrides(record, overrides)
-    result = record.versions.get(chosen_version(record, overrides), record.result)
+    result = automatic_result(record, overrides)
     if result.status == "grader_error":
         undecided = (Criterion(id, 0, points, "review") for id, points in max_scores.items())
         result = totalled(replace(result, sections=(section_of("decided", sentence("classroom.by-hand"), undecided),)))
@@ -46,6 +46,11 @@ def decided_result(record: StudentRecord, overrides: Mapping[str, Override], max
     if all(criterion.score >= criterion.max_score for criterion in (criteria | changed).values()):
         findings = tuple(replace(f, severity="warning") if f.severity == "error" else f for f in findings)
     return totalled(replace(result, findings=findings, adjustments=(*result.adjustments, *penalties)), changed)
+
+
+def automatic_result(record: StudentRecord, overrides: Mapping[str, Override]) -> Result:
+    """Returns the grader's own result, for the version of the code that a reviewer chose if there was a choice."""
+    return record.versions.get(chosen_version(record, overrides), record.result)
 
 
 def chosen_version(record: StudentRecord, overrides: Mapping[str, Override]) -> str:

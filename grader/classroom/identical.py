@@ -16,12 +16,12 @@ def work_digest(submission: Submission, result: Result, rubric: Rubric) -> str:
 
     File names, spacing and the starter's files are left out, as is all that is not graded.
     """
-    starter = [text.split() for text in rubric.code.starter.values()] if rubric.code else []
+    starter = [text.split() for part in rubric.graded_parts.values() for text in part.code.starter.values()]
     code = sorted(text.split() for text in submission.sources.values() if text.split() not in starter)
     answers = [criterion.answer for criterion in result.criteria.values() if criterion.answer]
     words = [answer.words.split() for answer in answers]
     scans = sorted({submission.documents.get(name, b"") for answer in answers for name in answer.unreadable})
-    has_work = code if rubric.code else any(words) or any(scans)
+    has_work = code if rubric.graded_parts else any(words) or any(scans)
     return hashlib.sha256(msgspec.msgpack.encode([code, words, scans])).hexdigest() if has_work else ""
 
 

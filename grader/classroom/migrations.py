@@ -1,25 +1,40 @@
 """Upgrades the stored records of format 1, which the first release wrote. It works on plain dictionaries."""
 
+from array import array
 from collections.abc import Callable
 from typing import Any
 
-from grader.classroom.saved_rubric import settings_as_files
+import yaml
+
 from grader.classroom.stored import ClassRecord, StudentRecord
+from grader.rubric.save import RUBRIC_FILE
 
 Fields = dict[str, Any]
 
 
 def _class_from_format_1(old: Fields) -> Fields:
-    """Format 1 held the loaded rubric, whose fields were named as the keys of a rubric file are."""
+    """Takes what review needs out of the loaded rubric, which format 1 stored whole."""
     rubric = old["rubric"]
     weighted = rubric["criteria"] | rubric["questions"]
     return old | {
         "title": rubric["title"] or rubric["name"],
         "max_scores": {id: criterion["points"] for id, criterion in weighted.items() if criterion},
         "late": rubric["late"],
-        "rubric_files": settings_as_files(rubric),
+        "rubric_files": _rubric_files(rubric),
         "model_checked": "",
     }
+
+
+def _rubric_files(rubric: Fields) -> dict[str, str]:
+    """Returns the rubric as files. Its fields were named as a rubric file's keys are, but held matrices as bytes."""
+    files: dict[str, str] = {}
+    for given in rubric["code"]["inputs"].values() if rubric["code"] else ():
+        for matrix in ("m", "n") if given["m"] else ():
+            name = f"matrix-{len(files)}.txt"
+            files[name] = " ".join(f"{number:.9g}" for number in array("f", given[matrix]))
+            given[matrix] = name
+    del rubric["digest"]
+    return files | {RUBRIC_FILE: yaml.dump(rubric, Dumper=yaml.CSafeDumper, sort_keys=False)}
 
 
 def _student_from_format_1(old: Fields) -> Fields:

@@ -17,13 +17,13 @@ from grader.classroom.machine import MachineInfo, check_model_solution, refuse_w
 from grader.classroom.outputs import score_changes, write_class_files
 from grader.classroom.overrides import EMPTY_FILE, Overrides
 from grader.classroom.overrides_reader import parse_overrides, read_text
-from grader.classroom.saved_rubric import rubric_as_files
 from grader.classroom.stored import ClassRecord, EvidenceRecord, GradingNotes, StudentRecord
 from grader.classroom.student import GradedUpload, GradingJob, grade_upload, grader_error, rescore_upload
 from grader.classroom.workers import LocalPool, Task, WorkerDied, core_count, run_tasks
 from grader.errors import UsageError
 from grader.intake import Upload, open_download, read_upload
 from grader.reports import StudentSummary
+from grader.rubric.save import rubric_files
 from grader.rubric.schema import Rubric
 
 _MOST_RESCORED_HERE = 50  # for fewer uploads, starting the workers takes longer than the scoring
@@ -84,7 +84,7 @@ def _new_class_record(
         title=rubric.title or rubric.name,
         max_scores=rubric.max_scores,
         late=rubric.late,
-        rubric_files=rubric_as_files(rubric),
+        rubric_files=rubric_files(rubric),
         device=machine.device,
         students=tuple(upload.student for upload in uploads),
         notes=notes,
@@ -180,7 +180,7 @@ class _ClassRun:
         """Runs the model solution beside the first uploads, whose results are held back until it has passed."""
         from grader.cuda.compiler.project import prepare_toolchain  # a regrade never needs it
 
-        if self.rubric.code and not self.cluster:
+        if self.rubric.graded_parts and not self.cluster:
             prepare_toolchain()
         held_back = []
         items: list[Upload | Rubric] = [*([] if self.model_is_checked else [self.rubric]), *uploads]

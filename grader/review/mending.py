@@ -1,16 +1,17 @@
 """Grades an edited copy of a student's code, or another version in their upload. The upload is never touched."""
 
 import difflib
+import tempfile
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader import grading, sandbox
-from grader.classroom.decisions import chosen_version
+from grader.classroom.decisions import automatic_result, chosen_version
 from grader.classroom.machine import refuse_weak_sandbox
-from grader.classroom.saved_rubric import rubric_from_files
 from grader.classroom.workers import Task
 from grader.errors import UsageError
 from grader.intake import Submission, with_version
@@ -19,6 +20,9 @@ from grader.result import Criterion, Result
 from grader.review.deciding import change_to, new_override
 from grader.review.state import Case, ClassState
 from grader.review.store import OverrideChange
+from grader.rubric.load import load_rubric
+from grader.rubric.save import RUBRIC_FILE
+from grader.rubric.schema import Rubric
 from grader.wording import sentence
 
 
@@ -26,29 +30,31 @@ class RegradedCopy(Struct, frozen=True):
     """Other code for one student, and what it earns. Nothing is saved until a reviewer accepts it."""
 
     cases: dict[str, Case]  # the student's criteria as they stood
-    sources: dict[str, str]
+    before: Result  # what the grader gave, before any decision
     result: Result
+    sources: dict[str, str] = {}
     diff: str = ""  # from the student's own code
     version: str = ""  # the rival copy that it is, or that it was edited from
     is_private: bool = False  # the diff is the grader's cure for a wrong result, which students are not given
 
     def changed_criteria(self) -> list[Criterion]:
-        """Returns what accepting it decides: the code's criteria, and each undecided answer whose mark an edit changes.
-
-        A version needs no decision on the answers, since its own result takes the place of the upload's.
-        """
-
-        def is_changed(new: Criterion, old: Case) -> bool:
-            return not old.is_decided and (new.score, new.status) != (old.criterion.score, old.criterion.status)
-
-        criteria = self.result.criteria
-        return [
-            new for id, new in criteria.items() if not new.answer or (self.diff and is_changed(new, self.cases[id]))
-        ]
+        """Returns the criteria that accepting it decides. Others, such as another part's, are left as they are."""
+        changed = [new for new in self.result.criteria.values() if self._changes(new)]
+        if changed or self.diff:
+            return changed
+        # The choice of a version has to be recorded somewhere, even if that version is no better.
+        return [new for id, new in self.result.criteria.items() if not new.answer and self.cases[id].is_open]
 
     def open_criteria(self) -> list[Criterion]:
         """Returns those of the changed criteria that even this code leaves to a person."""
         return [criterion for criterion in self.changed_criteria() if criterion.status == "review"]
+
+    def _changes(self, new: Criterion) -> bool:
+        old, case = self.before.criteria[new.id], self.cases[new.id]
+        differs = (new.score, new.status) != (old.score, old.status)
+        if new.answer:  # a version needs no decision here, since its own result takes the place of the upload's
+            return differs and bool(self.diff) and not case.is_decided
+        return differs or (case.override is not None and case.override.version not in ("", self.version))
 
 
 def suggested_sources(state: ClassState, student: str, index: int) -> dict[str, str]:
@@ -89,16 +95,20 @@ def grade_edit(
         raise UsageError("Nothing was changed.")
     result = run(partial(_grade, replace(submission, sources=sources), state.record.rubric_files, state.record.device))
     is_private = any(_added(mend.diff) <= _added(diff) for mend in record.mends if not mend.mends_build)
-    version = chosen_version(record, state.overrides.of(student))
-    return RegradedCopy(state.cases_of(student), sources, result, diff, version, is_private)
+    overrides = state.overrides.of(student)
+    version = chosen_version(record, overrides)
+    return RegradedCopy(
+        state.cases_of(student), automatic_result(record, overrides), result, sources, diff, version, is_private
+    )
 
 
 def choose_version(state: ClassState, student: str, path: str) -> RegradedCopy:
     """Returns one of the rival copies in a student's upload, which `grade` has already graded."""
-    versions = state.student_record(student).versions
-    if path not in versions:
+    record = state.student_record(student)
+    if path not in record.versions:
         raise UsageError(f"This upload has no version {path}.")
-    return RegradedCopy(state.cases_of(student), versions[path].details.sources, versions[path], version=path)
+    before = automatic_result(record, state.overrides.of(student))
+    return RegradedCopy(state.cases_of(student), before, record.versions[path], version=path)
 
 
 def accept(
@@ -123,6 +133,8 @@ def accept(
         if not changes:  # the diff and the penalty are recorded once
             override = replace(override, penalty=penalty, **{"note" if copy.is_private else "fix": copy.diff})
         changes.append(change_to(case, override))
+    if not changes:
+        raise UsageError("This code earns the same as before, so there is nothing to record.")
     return changes
 
 
@@ -137,13 +149,22 @@ def unified_diff(before: Mapping[str, str], after: Mapping[str, str]) -> str:
     )
 
 
+def load_stored_rubric(files: Mapping[str, str]) -> Rubric:
+    """Loads the rubric that the class was graded with, from `ClassRecord.rubric_files`."""
+    with tempfile.TemporaryDirectory(prefix="mmgrade-rubric-") as folder:
+        for name, text in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_text(text, encoding="utf-8")
+        return load_rubric(Path(folder, RUBRIC_FILE))
+
+
 def _added(diff: str) -> set[str]:
     """Returns the lines that a diff adds, without their spaces."""
     return {"".join(line.split()) for line in diff.split("\n") if line.startswith("+") and not line.startswith("+++")}
 
 
 def _grade(submission: Submission, rubric_files: Mapping[str, str], class_device: DeviceKind) -> Result:
-    rubric = rubric_from_files(rubric_files)
+    rubric = load_stored_rubric(rubric_files)
     # A reviewer's laptop may lack the GPU that graded the class, and the device does not change a grade.
     device = grading.choose_device("auto" if class_device == "gpu" else "cpu")
     try:

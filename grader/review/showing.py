@@ -42,6 +42,9 @@ def reasons(cases: Sequence[Case]) -> list[str]:
 
 def has_nothing_to_grade(result: Result) -> bool:
     """Returns whether the upload could not be opened, or holds none of the code."""
+    code = [criterion for criterion in result.criteria.values() if not criterion.answer]
+    if any(criterion.decision.automatic_score if criterion.decision else criterion.score for criterion in code):
+        return False
     return any(found.code in _UPLOAD_CODES and found.severity == "error" for found in result.findings)
 
 

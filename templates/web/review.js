@@ -1,6 +1,6 @@
 // The review page. The server draws every part; this file keeps the position, handles keys and calls the server.
 // A button or a form names one of `actions` in data-action, and a control names its key in data-key.
-import { CodeEditor } from "./review_editor.js";
+import { Editor, element } from "./editor.js";
 
 const POLL_MILLISECONDS = 4000;
 const ITEMS_TO_FALL_BACK_ON = 50;
@@ -8,7 +8,7 @@ const find = (selector, root = document) => root.querySelector(selector);
 const findAll = (selector, root = document) => [...root.querySelectorAll(selector)];
 const view = find("#view");
 const reviewer = find("#reviewer");
-const editor = new CodeEditor(find("#editor"), () => find("#copy .content").replaceChildren());
+const fileChoice = find("#editor select");
 
 // Kept for the tab, so that it survives a reload. `position` is as views.Position.
 const tab = JSON.parse(sessionStorage.getItem(location.pathname)) ?? {
@@ -18,6 +18,7 @@ const tab = JSON.parse(sessionStorage.getItem(location.pathname)) ?? {
 };
 let overrule = null; // saves the reviewer's decision in spite of a clash
 let regradedCopy = null;
+let editedFiles = {};
 let revision = null;
 let lastSearch = Promise.resolve();
 
@@ -34,10 +35,6 @@ async function call(path, body = {}) {
 
 function setStatus(text, tone = "") {
   Object.assign(find("#status"), { textContent: text, className: tone });
-}
-
-function element(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
 }
 
 // The current item
@@ -126,6 +123,17 @@ function openDialog(id) {
   if (!dialog.open) dialog.showModal();
 }
 
+function editFile(name, line, { focus }) {
+  function onChange(text) {
+    editedFiles[name] = text;
+    find("#copy .content").replaceChildren(); // those scores were for other code
+  }
+  const editor = new Editor(name, editedFiles[name], { onChange, onCaret() {} });
+  fileChoice.value = name;
+  find("#code").replaceChildren(editor.element);
+  editor.goTo(line, { focus });
+}
+
 async function showCopy(request) {
   setStatus(request.sources || request.mend !== undefined ? "Grading the copy…" : "");
   const answer = await call("api/copy", { student: shownCases()[0][0], ...request });
@@ -133,7 +141,11 @@ async function showCopy(request) {
   regradedCopy = answer.copy;
   find("#copy .content").innerHTML = answer.html ?? "";
   openDialog("copy");
-  editor.load(answer.files, answer.fault);
+  editedFiles = answer.files;
+  const names = Object.keys(editedFiles);
+  fileChoice.replaceChildren(...names.map((name) => new Option(name, name)));
+  find("#editor").hidden = !names.length;
+  if (names.length) editFile(answer.fault?.file ?? names[0], answer.fault?.line ?? 1, { focus: true });
   const field = find("#copy .content input");
   field?.focus();
   field?.select();
@@ -209,7 +221,7 @@ const actions = {
   close: (button) => button.closest("dialog").close(),
 
   openCopy: ({ dataset: { mend, version } }) => showCopy({ mend: mend && Number(mend), version: version && JSON.parse(version) }),
-  regrade: () => showCopy({ sources: editor.files }),
+  regrade: () => showCopy({ sources: editedFiles }),
   accept(form) {
     const scores = Object.fromEntries(findAll("[data-criterion]", form).map((input) => [input.dataset.criterion, input.value]));
     return save("api/accept", { copy: regradedCopy, penalty: form.elements.penalty.value, scores });
@@ -272,6 +284,7 @@ async function poll() {
 function onKey(event) {
   const { key, target } = event;
   const dialog = find("dialog[open]");
+  if (key === "Enter" && (event.ctrlKey || event.metaKey)) target.closest("#editor")?.requestSubmit();
   if (event.metaKey || event.altKey || event.ctrlKey || event.isComposing) return;
   if (target.matches("input:not([type=checkbox]), textarea, select")) {
     if (!dialog && (key === "Escape" || (key === "Enter" && target === reviewer))) target.blur();
@@ -307,6 +320,7 @@ document.addEventListener("submit", (event) => {
   run(() => actions[event.target.dataset.action](event.target));
 });
 document.addEventListener("change", showScore);
+fileChoice.addEventListener("change", () => editFile(fileChoice.value, 1, { focus: false }));
 find("#search input").addEventListener("input", search);
 reviewer.value = localStorage.getItem("reviewer") ?? reviewer.value;
 reviewer.addEventListener("change", () => localStorage.setItem("reviewer", reviewer.value));

@@ -1,5 +1,5 @@
 // The page of `mmgrade serve`: joins the student's files, their editors and the server.
-import { Editor, element } from "./serve-editor.js";
+import { Editor, element } from "./editor.js";
 import { post, postAndWait } from "./serve-requests.js";
 import { Workspace, fileFor } from "./serve-workspace.js";
 

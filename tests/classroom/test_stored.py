@@ -9,8 +9,9 @@ from support import ROOT
 
 import grader
 from grader.classroom.folder import encode_record, read_record
-from grader.classroom.saved_rubric import rubric_as_files, rubric_from_files
 from grader.classroom.stored import ClassRecord, StudentRecord
+from grader.review.mending import load_stored_rubric
+from grader.rubric.save import rubric_files
 
 RELEASED = ROOT / "tests/release/class"
 RUBRICS = [*(ROOT / "rubrics").glob("*.yaml"), RELEASED / "course.yaml", RELEASED.parent / "rubrics/driver/rubric.yaml"]
@@ -19,7 +20,7 @@ RUBRICS = [*(ROOT / "rubrics").glob("*.yaml"), RELEASED / "course.yaml", RELEASE
 @pytest.mark.parametrize("path", sorted(RUBRICS), ids=lambda path: path.stem)
 def test_a_stored_rubric_loads_as_the_same_rubric(path):
     rubric = grader.load_rubric(path)
-    assert replace(rubric_from_files(rubric_as_files(rubric)), digest=rubric.digest) == rubric
+    assert replace(load_stored_rubric(rubric_files(rubric)), digest=rubric.digest) == rubric
 
 
 def test_the_class_of_format_1_is_migrated(tmp_path):
@@ -27,7 +28,7 @@ def test_the_class_of_format_1_is_migrated(tmp_path):
     assert list(record.max_scores.values()) == [15, 20, 20, 15, 20, 10]
     assert (record.students, record.finished, record.late.flat) == (tuple("12345"), True, "10%")
     assert record.notes.not_submitted == ("6 (Upload, No)",)
-    assert rubric_from_files(record.rubric_files).max_scores == record.max_scores
+    assert load_stored_rubric(record.rubric_files).max_scores == record.max_scores
     (tmp_path / "class").write_bytes(encode_record(record))
     assert read_record(tmp_path / "class", ClassRecord) == record
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from small_class import RUBRIC, SmallClass, answers
-from support import solution, write_files
+from support import ROOT, write_files
 
 from grader.review.deciding import give_scores
 from grader.review.scores import TypedScores
@@ -156,18 +156,41 @@ def test_a_wrong_call_is_named(course, tmp_path):
     assert "not a folder that `mmgrade grade` wrote" in course.review("", status=2)
 
 
-def test_a_typo_is_mended_in_a_copy_for_a_penalty(tmp_path):
-    course = SmallClass(tmp_path, typo="1. 16 times.\n2. The ratio is 1:1.\n")
-    course.rubric.write_text("format: 1\nextends: mp1.1\n")
-    files = {name: text.replace("float sum = 0.0f;", "float sum = 0.0f") for name, text in solution().items()}
-    write_files(course.uploads / "typo", files)
-    course.grade()
-    assert course.scores()["typo"][1] == "review"
-    shown = course.review("e\n5 A missing semicolon.\n", VISUAL="sed -i 's/sum = 0.0f$/sum = 0.0f;/'")
+def test_a_typo_is_mended_in_a_copy_for_a_penalty(copy_of_odd_class):
+    course = copy_of_odd_class()
+    keys = "e\n5 A misspelt field.\n"
+    shown = course.review(keys, "--student", "markup", VISUAL=r"sed -i s/M.element\\[/M.elements[/")
     assert "thread_ids: 0 -> 20/20" in shown
-    assert (course.uploads / "typo/matrixmul_kernel.cu").read_text() == files["matrixmul_kernel.cu"]
+    assert "M.element[" in (course.uploads / "markup/matrixmul_kernel.cu").read_text()
     course.grade()
-    assert course.scores()["typo"] == ("95", "graded")
-    assert [line["points"] for line in course.result("typo")["adjustments"]] == [-5]
-    assert "+    float sum = 0.0f;" in course.criterion("typo", "demo")["decision"]["fix"]
-    assert "A missing semicolon." in (course.out / "typo/report.html").read_text()
+    assert course.scores()["markup"] == ("95", "review")
+    assert [line["points"] for line in course.result("markup")["adjustments"]] == [-5]
+    assert "*/ M.elements[" in course.criterion("markup", "demo")["decision"]["fix"]
+    assert "A misspelt field." in (course.out / "markup/report.html").read_text()
+
+
+def test_a_version_is_chosen_and_the_choice_can_be_changed(copy_of_odd_class):
+    course = copy_of_odd_class()
+    assert "Version 2, final/matrixmul_kernel.cu" in course.review("c 3\nc 2\n", "--student", "versions")
+    course.grade()
+    assert course.scores()["versions"][0] == "100"
+    assert "out-of-bounds" not in [finding["code"] for finding in course.result("versions")["findings"]]
+    course.review("c 1\n", "--student", "versions")
+    assert {entry["version"] for entry in course.decisions()["versions"].values()} == {"matrixmul_kernel.cu"}
+    assert "out-of-bounds" in [finding["code"] for finding in course.result("versions")["findings"]]
+
+
+def test_mending_one_part_leaves_the_other_as_it_was(tmp_path):
+    course = SmallClass(tmp_path)
+    kernel = (ROOT / "reference/kernel/solution/kernel.cu").read_text()
+    write_files(tmp_path, {f"model/{part}.cu": kernel for part in "ab"})
+    code = "solution: model, size: 4, other_sizes: [], large_sizes: [], inputs: {square: {size: 4}, %s}" % ", ".join(
+        f"{name}: null" for name in ("long-inner-side", "ragged-square", "ragged-wide", "ragged-tall")
+    )
+    parts = "".join(f"  {part}: {{code: {{files: [{part}.cu], units: [{part}.cu]}}}}\n" for part in "ab")
+    course.rubric.write_text(f"extends: kernel\nquestions: null\ncode: {{{code}}}\nparts:\n{parts}")
+    write_files(course.uploads / "typos", {f"{part}.cu": f"{kernel}\noops" for part in "ab"})
+    course.grade()
+    shown = course.review("e a.cu\n1\ne b.cu\n2\n", VISUAL="sed -i /oops/d")
+    assert shown.count("Score out of 65>") == 2
+    assert course.scores()["typos"] == ("127", "graded")
