@@ -1,3 +1,4 @@
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -184,13 +185,12 @@ def test_mending_one_part_leaves_the_other_as_it_was(tmp_path):
     course = SmallClass(tmp_path)
     kernel = (ROOT / "reference/kernel/solution/kernel.cu").read_text()
     write_files(tmp_path, {f"model/{part}.cu": kernel for part in "ab"})
-    code = "solution: model, size: 4, other_sizes: [], large_sizes: [], inputs: {square: {size: 4}, %s}" % ", ".join(
-        f"{name}: null" for name in ("long-inner-side", "ragged-square", "ragged-wide", "ragged-tall")
-    )
-    parts = "".join(f"  {part}: {{code: {{files: [{part}.cu], units: [{part}.cu]}}}}\n" for part in "ab")
-    course.rubric.write_text(f"extends: kernel\nquestions: null\ncode: {{{code}}}\nparts:\n{parts}")
-    write_files(course.uploads / "typos", {f"{part}.cu": f"{kernel}\noops" for part in "ab"})
+    inputs = dict.fromkeys(["long-inner-side", "ragged-square", "ragged-wide", "ragged-tall"]) | {"square": {"size": 4}}
+    code = {"solution": "model", "size": 4, "other_sizes": [], "large_sizes": [], "inputs": inputs}
+    parts = {part: {"code": {"files": [f"{part}.cu"], "units": [f"{part}.cu"]}} for part in "ab"}
+    course.rubric.write_text(json.dumps({"extends": "kernel", "questions": None, "code": code, "parts": parts}))
+    write_files(course.uploads / "typos", {f"{part}.cu": kernel.replace("blockIdx", "oops") for part in "ab"})
     course.grade()
-    shown = course.review("e a.cu\n1\ne b.cu\n2\n", VISUAL="sed -i /oops/d")
-    assert shown.count("Score out of 65>") == 2
+    shown = course.review("e a.cu\n1\ne b.cu\n2\n", VISUAL="sed -i s/oops/blockIdx/")
+    assert "Still open in the class: 0" in shown
     assert course.scores()["typos"] == ("127", "graded")

@@ -31,7 +31,7 @@ _HELP = """\
 class _Move(Enum):
     NEXT = auto()
     BACK = auto()
-    AGAIN = auto()  # the item was split, so show what now stands in its place
+    AGAIN = auto()  # the item has changed, so show what now stands in its place
 
 
 class TerminalReview:
@@ -109,7 +109,10 @@ class TerminalReview:
                         say(f"Not saved. {error}", "red")
             if changes:
                 self._save(changes)
-                return _Move.NEXT
+                # A mend of one graded part leaves the criteria of another open.
+                covered = {change.criterion for change in changes}
+                is_done = item in self._reopened or covered.issuperset(item.criteria)
+                return _Move.NEXT if is_done else _Move.AGAIN
 
     def _split(self, at: int, cases: Sequence[Case]) -> None:
         singles = [item_of([case]) for case in cases]
