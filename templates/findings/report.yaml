@@ -16,7 +16,7 @@ cells: >
   {% if wrong and only_diagonal %}
     Only the diagonal is right. There a cell's row and column are the same number, so mixing them up does no harm.
   {% elif wrong and not right %}
-    Every cell that was written is wrong, so look for something that all threads do, and not at an edge.
+    Every cell that was written is wrong, so look for something that every thread does.
   {% elif wrong_region %}
     The wrong cells are exactly {{ wrong_region }}. What is different for the threads there?
   {% elif wrong %}

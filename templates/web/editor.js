@@ -115,6 +115,10 @@ export class Editor {
     return this.#text.slice(0, this.#textarea.selectionStart).split("\n").length;
   }
 
+  get #lineBeforeCaret() {
+    return this.#text.slice(0, this.#textarea.selectionStart).split("\n").at(-1);
+  }
+
   markAt(line) {
     const here = this.marks.filter((mark) => mark.line === line);
     return here.find((mark) => mark.kind === "error") ?? here[0];
@@ -154,6 +158,7 @@ export class Editor {
     const tabLeaves = this.#tabLeaves;
     if (event.key !== "Shift") this.#tabLeaves = event.key === "Escape";
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !this.#isSource) return;
+    if (event.key === "}" && /^\s+$/.test(this.#lineBeforeCaret)) return this.#indent(true); // the brace is typed next
     if (event.key === "Enter") this.#breakLine();
     else if (event.key === "Tab" && !tabLeaves) this.#indent(event.shiftKey);
     else return;
@@ -161,7 +166,7 @@ export class Editor {
   }
 
   #breakLine() {
-    const before = this.#text.slice(0, this.#textarea.selectionStart).split("\n").at(-1);
+    const before = this.#lineBeforeCaret;
     this.#type(`\n${before.match(/^\s*/)[0]}${before.trimEnd().endsWith("{") ? INDENT : ""}`);
   }
 

@@ -107,7 +107,7 @@ def test_each_graded_part_has_its_own_evidence(visit):
     page = visit(student_page(examples.in_two_parts()))
     assert page.locator(".run h2").all_inner_texts() == ["What your code did: Naive", "What your code did: Tiled"]
     assert "from the naive kernel" in page.text_content("#run-1") and page.locator("#run-1 .picture").count() == 0
-    assert "In Tiled." in page.inner_text(".finding")
+    assert "Part: Tiled" in page.inner_text(".finding")
     ids = page.locator("[id]").evaluate_all("all => all.map(each => each.id)")
     assert len(ids) == len(set(ids))
 

@@ -104,9 +104,7 @@ def test_an_archive_is_checked_and_run_with_findings_on_their_lines_and_markup_s
 def test_work_survives_a_reload_and_downloads_as_an_archive(page, tmp_path):
     page.get_by_role("button", name="matrixmul_kernel.cu").click()
     editor(page).press("Control+End")
-    page.keyboard.type("void mine() {\nreturn; // é\n")
-    page.keyboard.press("Shift+Tab")
-    page.keyboard.type("}")
+    page.keyboard.type("void mine() {\nreturn; // é\n}")
     typed = editor(page).input_value()
     assert typed.endswith("void mine() {\n    return; // é\n}")
     assert page.locator(".row:visible").all_text_contents() == typed.split("\n")
