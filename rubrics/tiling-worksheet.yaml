@@ -121,13 +121,10 @@ questions:
         feedback: This counts elements. Shared memory is requested in bytes.
       - value: 2 * tile_bytes
         feedback: This is one tile of each matrix. How many tiles does a block cover?
-    unit:
-      {byte: 1, B: 1, KB: 1024, KiB: 1024, K: 1024, kilobyte: 1024, kbyte: 1024, kibibyte: 1024,
-       MB: 1024 ^ 2, MiB: 1024 ^ 2, megabyte: 1024 ^ 2}
+    unit: {byte: 1, K: 1024}
     loose_unit: {float: element_bytes, element: element_bytes}
     working: [element_bytes, tile_bytes, across ^ 2 * tile_bytes, 2 * element_bytes]
-    about: [block, shared memory, shared, smem, total, request, SM]
-    asides: [limit, available, capacity]
+    about: [block, shared memory, shared, smem, total, request, SM, A and B]
     topic: [shared memory, smem]
     symbols:
       sizeof(float): element_bytes

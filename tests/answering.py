@@ -1,12 +1,17 @@
 """What the tests of written answers share: kernels as they measure, and a short way to mark a text."""
 
 from functools import cache
+from pathlib import Path
+
+from cases import cases
 
 from grader.answers import KernelFacts, mark_answers, read_documents
 from grader.result import Measured
 from grader.rubric.load import load_rubric
 
 rubric = cache(load_rubric)
+LABELLED_SETS = {name: cases.HERE / f"{name}.yaml" for name in ("mp1-answers", "mp1-prose", "worksheet-answers")}
+LABELLED_SETS |= {path.stem: path for path in sorted((Path(__file__).parent / "answers/sets").iterdir())}
 
 
 def kernel(loads_per_element, loads, flops, size=16, right=True, side=16):
@@ -32,3 +37,17 @@ def marks(files, under=None, facts=KERNELS["plain"]):
 
 def statuses(*arguments, **options):
     return tuple(marked.criterion.status for marked in marks(*arguments, **options).values())
+
+
+def kernel_of(case):
+    return "worksheet" if "a" in case else case.get("kernel", "plain")
+
+
+@cache
+def labelled_marks(name):
+    """Each case of a labelled set, with its criteria by question."""
+    found = []
+    for case in cases.load(LABELLED_SETS[name]):
+        marked = marks(case.get("files") or case["text"], rubric_for(kernel_of(case)), KERNELS[kernel_of(case)])
+        found.append((case, {id: one.criterion for id, one in marked.items()}))
+    return found

@@ -6,10 +6,12 @@ from grader.records import Dim3, Shape
 from grader.result import Criterion, Finding, Measured
 
 PICTURE = "[picture]"  # stands in a document's text where it has one
+# White text may stand on a dark ground, so a person looks before its absence costs points.
+FAINT_TEXT = "has white or tiny text, which was left out"
 
 
 class Unreadable(Exception):
-    """Says why, in words that follow the file's name."""
+    """A student's file cannot be read. The message says why, in words that follow the file's name."""
 
 
 class Document(Struct, frozen=True):
@@ -31,5 +33,7 @@ class KernelFacts(Struct, frozen=True):
 
 
 class Marked(Struct, frozen=True):
+    """One question's criterion, and the findings that explain any lost points."""
+
     criterion: Criterion
     findings: tuple[Finding, ...] = ()

@@ -15,16 +15,18 @@ def starter(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it.")],
     rubric: RubricOption = DEFAULT_RUBRIC,
 ) -> None:
-    """Writes the hand-out: the skeleton, the task, the public inputs, and the rubric less its secrets."""
+    """Writes the hand-out: the skeleton, the task, the answer sheet, public inputs and a rubric with no secrets."""
     from grader.cuda.compiler import with_macro
-    from grader.rubric.handout import handout_files
+    from grader.rubric.handout import handout_files, with_code_changed
     from grader.rubric.load import load_rubric
-    from grader.rubric.schema import shape_of
+    from grader.rubric.schema import Code, shape_of
 
-    loaded = load_rubric(rubric)
-    if (code := loaded.code) and code.size_macro:  # an inherited starter may be written for another size
-        sized = with_macro(code.starter, code.size_macro, shape_of(code.size)[0])
-        loaded = replace(loaded, code=replace(code, starter=sized or code.starter))
+    def resized(code: Code) -> Code:
+        """An inherited starter may be written for another size."""
+        sized = with_macro(code.starter, code.size_macro, shape_of(code.size)[0]) if code.size_macro else None
+        return replace(code, starter=sized or code.starter)
+
+    loaded = with_code_changed(load_rubric(rubric), resized)
     files = {folder / name: text.encode() for name, text in handout_files(loaded).items()}
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:

@@ -43,6 +43,7 @@ class NoValue(ValueError):
 
 
 def value_of(formula: Formula, names: Mapping[str, float]) -> Value:
+    """Returns the formula's value. Raises NoValue if it has none with these names."""
     tree = _parsed(str(formula))
     try:
         if isinstance(tree, ast.Tuple):
@@ -54,7 +55,13 @@ def value_of(formula: Formula, names: Mapping[str, float]) -> Value:
         raise NoValue(f"{formula!r} has no value ({error})") from None
 
 
+def is_dim3(formula: Formula) -> bool:
+    """Returns whether the formula lists sides, as `(32, 32)` does."""
+    return isinstance(_parsed(str(formula)), ast.Tuple)
+
+
 def names_in(formula: Formula) -> set[str]:
+    """Returns the names that the formula needs values for."""
     return {node.id for node in ast.walk(_parsed(str(formula))) if isinstance(node, ast.Name)} - set(_FUNCTIONS)
 
 

@@ -1,11 +1,13 @@
 """Makes the hand-out: what students may see of a rubric."""
 
+import re
 from collections.abc import Callable
 
 import jinja2
 from msgspec.structs import replace
 
 from grader.paths import TEMPLATES
+from grader.rubric.answer_sheet import SHEET_FILE, answer_sheet
 from grader.rubric.inputs import demo_inputs
 from grader.rubric.matrix_files import matrix_text
 from grader.rubric.questions import without_keys
@@ -37,13 +39,13 @@ def with_code_changed(rubric: Rubric, change: Callable[[Code], Code]) -> Rubric:
 
 
 def handout_files(rubric: Rubric) -> dict[str, str]:
-    """Returns the skeleton, the task, the public inputs and a rubric for `check`, by path.
+    """Returns the skeleton, the task, the answer sheet, the public inputs and a rubric for `check`, by path.
 
     It never holds a solution, a key or a hidden input.
     """
     public = replace(
         with_code_changed(without_hidden_inputs(rubric), lambda code: replace(code, solution={})),
-        questions={id: without_keys(question) for id, question in rubric.questions.items()},
+        questions={id: without_keys(question, rubric.parameters) for id, question in rubric.questions.items()},
         late=None,  # it names the students who have extensions
         check_shows_marks=False,  # there are no keys left to mark against
     )
@@ -51,7 +53,10 @@ def handout_files(rubric: Rubric) -> dict[str, str]:
     for part_id, part in public.graded_parts.items():
         files |= _input_files(part_id, part.code)
     template = jinja2.Template((TEMPLATES / "task.md.j2").read_text(encoding="utf-8"), trim_blocks=True)
-    files.setdefault("TASK.md", template.render(rubric=public, rubric_file=RUBRIC_FILE) + "\n")
+    has_main = any(re.search(r"\bmain\s*\(", text) for text in files.values())
+    files.setdefault("TASK.md", template.render(rubric=public, rubric_file=RUBRIC_FILE, has_main=has_main) + "\n")
+    if rubric.questions:
+        files[SHEET_FILE] = answer_sheet(rubric.questions)
     return files | rubric_files(public)
 
 

@@ -1,81 +1,151 @@
-"""A written question, as a rubric states it. docs/written-answers.md explains each key."""
+"""A written question, as a rubric states it."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from grader.rubric.formulas import FIELD, Formula, NoValue, names_in, value_of
+from grader.rubric.formulas import FIELD, Formula, NoValue, is_dim3, names_in, value_of
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 Words = tuple[str, ...]
-Units = Words | dict[str, Formula]  # the words for a unit, perhaps each with its worth: {byte: 1, KB: 1024}
+Units = str | Words | dict[str, Formula]  # the words for a unit, perhaps each with its worth: {load: 1, byte: 1 / 4}
+Form = Literal["number", "ratio", "dim3"]
 
 # What a formula may ask about the student's kernel. `measured` is 0 if nothing shows what it was meant to do.
 COUNTS = ("loads_per_element", "global_loads_per_thread", "flops_per_thread")
-KERNEL_NAMES = (*COUNTS, "threads_per_block", "block_x", "block_y", "shared_bytes", "measured")
+LAUNCH_NAMES = ("threads_per_block", "block_x", "block_y")
+KERNEL_NAMES = (*COUNTS, *LAUNCH_NAMES, "shared_bytes", "measured")
+_UNIT_KEYS = ("unit", "loose_unit", "per", "loose_per")
 
 
 class NearMiss(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    value: Formula
-    feedback: str
-    points: Points = 0
-    review: bool = False  # a person decides
-    when: Formula = 1
-    if_says: Words = ()  # it applies only to an answer with one of these words
+    """A wrong value that has feedback of its own."""
+
+    value: Annotated[Formula, Meta(description="The wrong value.")]
+    feedback: Annotated[str, Meta(description="What the student is told.")]
+    points: Annotated[Points, Meta(description="What it still earns.")] = 0
+    review: Annotated[bool, Meta(description="Sends the answer to review.")] = False
+    when: Annotated[Formula, Meta(description="It applies only when this formula holds.")] = 1
+    if_says: Annotated[Words, Meta(description="It applies only if the answer or its `Why:` has one of these.")] = ()
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """One value that is asked for."""
 
-    title: str = ""
-    key: Formula | None = None
-    also: tuple[Formula, ...] = ()  # other values that are right
-    near_misses: tuple[NearMiss, ...] = ()
-    unit: Units = ()  # what the value counts
-    loose_unit: Units = ()  # words that may count it, or may be working
-    per: Units = ()  # for a ratio, what the second term counts
-    loose_per: Units = ()
-    inverse_names: Words = ()  # names of the ratio the other way up
-    working: tuple[Formula, ...] = ()  # for a ratio, the counts that sound working gives for the first term
-    about: Words = ()  # what it is counted for: "16 times per element", "4 tiles in a block"
-    together_with: str = ""  # another part: the two earn one share, and only if both are right
+    title: Annotated[str, Meta(description="Its name in reports.")] = ""
+    key: Annotated[Formula | None, Meta(description="The right value: a number, a formula, or `(32, 32)`.")] = None
+    also: Annotated[tuple[Formula, ...], Meta(description="Other values that are right.")] = ()
+    near_misses: Annotated[
+        tuple[NearMiss, ...], Meta(description="Wrong values with their own feedback. The first that fits applies.")
+    ] = ()
+    form: Annotated[
+        Form | None, Meta(description="The kind of value. By default it follows from `key`, `per` and `text`.")
+    ] = None
+    unit: Annotated[
+        Units, Meta(description="What the value counts: a word, a list, or a mapping of words to their worth.")
+    ] = ()
+    loose_unit: Annotated[Units, Meta(description="Words that may count the value, but are often only working.")] = ()
+    per: Annotated[Units, Meta(description="For a ratio, what its second term counts.")] = ()
+    loose_per: Annotated[Units, Meta(description="For a ratio, the things that add up to its second term.")] = ()
+    inverse_names: Annotated[Words, Meta(description="Names of the ratio the other way up, such as CGMA.")] = ()
+    working: Annotated[
+        tuple[Formula, ...], Meta(description="Values that sound working passes through, which prose may mention.")
+    ] = ()
+    about: Annotated[
+        Words, Meta(description="More words for what the value is counted for. In prose they tell the parts apart.")
+    ] = ()
+    together_with: Annotated[
+        str, Meta(description="Another part. The two earn one share, and only if both are right.")
+    ] = ""
 
 
 class Question(Part, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """It is its own only part, unless it lists `parts`."""
+    """A written question. It is its own only part, unless it lists `parts`."""
 
-    points: Points
-    text: str
-    section: str = "report"
-    manual: bool = False
-    explains: str = ""  # for a manual question: the question whose answer holds this explanation
-    parts: dict[str, Part] = {}
-    topic: Words = ()  # words that tie an unnumbered paragraph to this question
-    # Words that show a value to be of something else, such as another kernel; perhaps each with when that is so.
-    asides: Words | dict[str, Formula] = ()
-    symbols: dict[str, Formula] = {}  # names that students use for numbers
-    where: dict[str, Formula] = {}  # names for this question's formulas, each in terms of those before
-    needs_working: Formula | bool = False  # if so, a right value with no working goes to review
-    textbook: dict[str, Formula] = {}  # what the textbook's kernel measures
-    usual_when: Formula = 1  # unless this holds of what was measured, no value is marked wrong
-    because: str = ""  # why the key is what it is, with formulas in braces
+    points: Annotated[Points, Meta(description="What it is worth.")]
+    text: Annotated[str, Meta(description="The question, as the answer sheet prints it.")]
+    section: Annotated[str, Meta(description="The section of the report that shows it.")] = "report"
+    manual: Annotated[bool, Meta(description="A person marks it. It is zero only if there is no answer.")] = False
+    explains: Annotated[str, Meta(description="For a manual question, the question whose `Why:` answers it.")] = ""
+    parts: Annotated[dict[str, Part], Meta(description="Several values, by name, in equal shares.")] = {}
+    topic: Annotated[
+        Words, Meta(description="Words that tie unnumbered prose to it. By default, the words of `text`.")
+    ] = ()
+    asides: Annotated[
+        Words | dict[str, Formula], Meta(description="No longer used. It is accepted so that older rubrics load.")
+    ] = ()
+    symbols: Annotated[dict[str, Formula], Meta(description="Names that students may write for numbers.")] = {}
+    where: Annotated[
+        dict[str, Formula], Meta(description="Names for its formulas, each in terms of those before it.")
+    ] = {}
+    needs_working: Annotated[
+        Formula | bool, Meta(description="If it holds, a right value with no working goes to review.")
+    ] = False
+    textbook: Annotated[
+        dict[str, Formula], Meta(description="The textbook kernel's counts, for a kernel that is wrong or missing.")
+    ] = {}
+    intended: Annotated[
+        dict[str, Formula], Meta(description="The counts that the student's kernel would have without a small slip.")
+    ] = {}
+    intended_when: Annotated[
+        Formula, Meta(description="When this holds, the values that follow from `intended` are right too.")
+    ] = 1
+    usual_when: Annotated[
+        Formula, Meta(description="Unless this holds of the measured or intended counts, a wrong value goes to review.")
+    ] = 1
+    because: Annotated[str, Meta(description='Ends the sentence "Your kernel ...", with formulas in braces.')] = ""
 
     @property
     def asked(self) -> dict[str, Part]:
-        return self.parts or {"": self}
+        """The values that it asks for, by name. An only value has the name ""."""
+        return self.parts if len(self.parts) > 1 else {"": next(iter(self.parts.values()), self)}
+
+    def form_of(self, part: Part) -> Form | None:
+        """Returns the kind of value that a part asks for, or None if it asks for words."""
+        if part.form:
+            return part.form
+        if part.key is None and not part.unit and not self.parts:
+            return None
+        if part.key is not None and is_dim3(part.key):
+            return "dim3"
+        return "ratio" if part.per or (not self.parts and "ratio" in self.text.lower().split()) else "number"
 
 
-def without_keys(question: Question) -> Question:
-    """For the hand-out: enough to find the answer, and nothing to mark it by."""
+def worths_of(units: Units) -> dict[str, Formula]:
+    """Returns each word for a unit with its worth, however the rubric wrote them."""
+    return units if isinstance(units, dict) else dict.fromkeys([units] if isinstance(units, str) else units, 1.0)
 
-    def words(units: Units) -> Words:
-        return tuple(units)
 
-    parts = {
-        name: Part(unit=words(p.unit), loose_unit=words(p.loose_unit), per=words(p.per), about=p.about, title=p.title)
-        for name, p in question.asked.items()
-    }
+def with_definitions(names: Mapping[str, float], definitions: Mapping[str, Formula]) -> dict[str, float]:
+    """Returns `names` and the definitions, worked out in order. One that has no value is left out."""
+    known = dict(names)
+    for name, formula in definitions.items():
+        with suppress(NoValue):
+            if isinstance(value := value_of(formula, known), float):
+                known[name] = value
+    return known
+
+
+def without_keys(question: Question, parameters: Mapping[str, float] | None = None) -> Question:
+    """Returns the question for the hand-out: enough to read an answer back, and nothing to mark it by."""
+    constants = with_definitions(parameters or {}, question.where)
+    secret = {*question.where, *KERNEL_NAMES} - {*LAUNCH_NAMES}
+
+    def public(formulas: Mapping[str, Formula]) -> dict[str, Formula]:
+        kept: dict[str, Formula] = {}
+        for word, formula in formulas.items():
+            if not names_in(formula) & secret:
+                kept[word] = formula
+            elif (worth := with_definitions(constants, {"": formula}).get("")) is not None:
+                kept[word] = worth
+        return kept
+
+    def readable(part: Part) -> dict[str, Any]:
+        units = {name: public(worths_of(getattr(part, name))) for name in _UNIT_KEYS}
+        return units | {"form": question.form_of(part), "about": part.about, "inverse_names": part.inverse_names}
+
     return Question(
         points=question.points,
         text=question.text,
@@ -84,7 +154,9 @@ def without_keys(question: Question) -> Question:
         manual=True,
         explains=question.explains,
         topic=question.topic,
-        parts={name or "value": part for name, part in parts.items() if part != Part(title=part.title)},
+        symbols=public(question.symbols),
+        parts={name: Part(title=part.title, **readable(part)) for name, part in question.parts.items()},
+        **({} if question.parts else readable(question)),
     )
 
 
@@ -102,9 +174,10 @@ def _faults_of_form(question: Question, questions: Mapping[str, Question]) -> It
         yield "explains", "only a person can mark an explanation; add `manual: true`"
     if question.parts and question.key is not None:
         yield "key", "a question with `parts` has its keys in them"
-    for name in question.textbook.keys() - set(KERNEL_NAMES):
-        yield f"textbook.{name}", f"not something that is measured; choose from {', '.join(KERNEL_NAMES)}"
-    for name, part in question.asked.items():
+    for table in ("textbook", "intended"):
+        for name in getattr(question, table).keys() - set(KERNEL_NAMES):
+            yield f"{table}.{name}", f"not something that is measured; choose from {', '.join(KERNEL_NAMES)}"
+    for name, part in (question.parts or {"": question}).items():
         path = f"parts.{name}." if name else ""
         if part.key is None and not question.manual:
             yield f"{path}key", "missing; give a key, or `manual: true`"
@@ -137,20 +210,19 @@ def _faults_of_formulas(question: Question, parameters: Mapping[str, float]) -> 
 
 
 def _formulas(question: Question) -> Iterator[tuple[str, Formula]]:
-    for table in ("where", "textbook", "symbols"):
+    for table in ("where", "textbook", "intended", "symbols"):
         yield from ((f"{table}.{name}", formula) for name, formula in getattr(question, table).items())
-    if isinstance(question.asides, dict):
-        yield from ((f"asides.{word}", when) for word, when in question.asides.items())
     yield "needs_working", question.needs_working
+    yield "intended_when", question.intended_when
     yield "usual_when", question.usual_when
     yield from (("because", formula) for formula in FIELD.findall(question.because))
-    for name, part in question.asked.items():
+    for name, part in (question.parts or {"": question}).items():
         path = f"parts.{name}." if name else ""
         if part.key is not None:
             yield f"{path}key", part.key
         for row in ("also", "working"):
             yield from ((f"{path}{row}[{number}]", formula) for number, formula in enumerate(getattr(part, row)))
-        for table in ("unit", "loose_unit", "per", "loose_per"):
+        for table in _UNIT_KEYS:
             if isinstance(units := getattr(part, table), dict):
                 yield from ((f"{path}{table}.{word}", worth) for word, worth in units.items())
         for number, miss in enumerate(part.near_misses):

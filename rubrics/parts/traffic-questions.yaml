@@ -11,6 +11,20 @@ questions:
       loads_per_element: 2 * rows * cols / (rows + cols)
       global_loads_per_thread: 2 * inner
       flops_per_thread: 2 * inner
+    # The usual kernel that is nearest to the student's: one with no reuse, or with tiles as wide as its block.
+    where: &where
+      tile: min(block_x, inner) if global_loads_per_thread < inner else 1
+    intended: &intended
+      loads_per_element: rows / tile
+      global_loads_per_thread: 2 * inner / tile
+      flops_per_thread: 2 * inner
+    # It differs from that kernel by one pass of its loop, as with a spare tile of zeros or an off-by-one.
+    intended_when: &slipped >-
+      rows == cols and global_loads_per_thread % 2 == 0
+      and -2 <= global_loads_per_thread - 2 * inner / tile <= 2
+      and -2 * tile - 1 <= flops_per_thread - 2 * inner <= 2 * tile
+      and -2 <= loads_per_element - rows / tile <= 2
+      and (flops_per_thread > 2 * inner or flops_per_thread < 2 * inner - 1 or loads_per_element % 1 != 0)
     # A thread an element, with no reuse or through square tiles. Matrices that fit one block are one tile.
     # With any other counts the optimiser may have removed loads that the student rightly counts.
     usual_when: &usual >-
@@ -41,21 +55,9 @@ questions:
     working:
       [2, global_loads_per_thread, loads_per_element * rows * inner, global_loads_per_thread * rows * cols,
        rows * inner + inner * cols]
-    about: [element, entry, value, number, item, cell, input, one, float]
+    about: [element, entry, value, number, item, cell, input, float, M, N]
     topic: [how many times, each element, every element, per element, each entry, each value, each input, per input,
             loaded, reuse]
-    where: &where
-      tiled: loads_per_element < 2 * rows * cols / (rows + cols)
-    asides:
-      loop: 1
-      stored: 1
-      written: 1
-      <<: &asides
-        {straightforward: tiled, plain: tiled, simple: tiled, standard: tiled, normal: tiled,
-         naive: tiled, basic: tiled, textbook: tiled, normally: tiled, usually: tiled, original: tiled, untiled: tiled,
-         non-tiled: tiled, used: tiled, reused: tiled, shared: not tiled, tiling: not tiled, tiled: not tiled,
-         tile: not tiled, optimized: not tiled, optimised: not tiled, better kernel: not tiled, cache: 1, ideally: 1,
-         peak: 1, example: 1, launched: 1, cudaMemcpy: 1, copied to the device: 1, copied to the GPU: 1}
     symbols: &symbols
       width: inner
       height: rows
@@ -105,6 +107,9 @@ questions:
       - global_loads_per_thread / (flops_per_thread + (1 if flops_per_thread % 2 else -1))
     because: makes {global_loads_per_thread} global load(s) and {flops_per_thread} operation(s) in a thread
     textbook: *textbook
+    where: *where
+    intended: *intended
+    intended_when: *slipped
     usual_when: *usual
     near_misses:
       - value: 2 * global_loads_per_thread / flops_per_thread
@@ -119,7 +124,7 @@ questions:
     unit:
       {load: 1, ld: 1, read: 1, access: 1, fetch: 1, memory: 1, mem: 1, memory operation: 1, memory op: 1, mem op: 1,
        load operation: 1, read operation: 1, byte: 1 / 4, B: 1 / 4}
-    loose_unit: [element, float, value, word, operand, number, transaction, store, write]
+    loose_unit: [element, float, value, word, operand, number, transaction]
     per: [operation, op, flop, computation, compute, calculation, calculate, calc, arithmetic, math, floating point, fp]
     loose_per:
       [multiply, multiplication, mult, mul, add, addition, multiply add, multiply accumulate, fma, mad, mac,
@@ -127,8 +132,6 @@ questions:
     inverse_names: [CGMA, arithmetic intensity, computational intensity, compute intensity, operational intensity]
     # In a thread, in one step of its loop, and in the whole kernel.
     working: [global_loads_per_thread, 2, global_loads_per_thread * rows * cols]
-    about: [ratio]
+    about: [ratio, iteration, loop iteration, step, pass]
     topic: [ratio, flop, floating point, operation, computation, compute, bandwidth, intensity]
-    where: *where
-    asides: *asides
     symbols: *symbols

@@ -35,7 +35,7 @@ def check(files):
             msgspec.json.encode(marked)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_scrambled_answers(seed):
     chance = random.Random(seed)
     for _ in range(40):

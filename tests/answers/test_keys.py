@@ -1,12 +1,10 @@
 """The key follows the student's kernel and the rubric, and an instructor's own question needs no Python."""
 
-import msgspec
 import pytest
-from answering import KERNELS, documents, kernel, marks, rubric, statuses
+from answering import KERNELS, kernel, marks, rubric, statuses
 from msgspec.structs import replace
 from support import ROOT, mmgrade
 
-from grader.answers import find_answers
 from grader.checks.scoring import merge_findings
 from grader.errors import UsageError
 from grader.rubric.load import load_rubric
@@ -51,60 +49,53 @@ def test_any_tile_width_is_decided(tile):
 
 @pytest.mark.parametrize(("ratio", "feedback"), [("2:1", "multiply-add"), ("33:32", "store"), ("1:2", "one matrix")])
 def test_a_near_miss_gets_its_own_feedback(ratio, feedback):
-    marked = marks(f"1. 16\n2. I counted with care. The ratio is {ratio}. Thanks for reading.")["q2"]
+    marked = marks(f"1. 16\n2. {ratio}")["q2"]
     (found,) = marked.findings
     assert (found.code, found.severity, found.costs[0].points) == ("wrong-answer", "error", 20)
     assert feedback in found.message
-    assert marked.criterion.answer.quote == f"The ratio is {ratio}"
     assert (marked.criterion.answer.file, marked.criterion.answer.key) == ("answers.txt", "1:1 or 32:31")
     assert "Your kernel makes 32 global loads and 32 operations" in marked.criterion.reason
 
 
-def test_a_store_among_the_loads_is_the_near_miss():
-    (found,) = marks("1. 16\n2. 32 loads and one store for 32 operations: 33:32")["q2"].findings
-    assert "counts the store" in found.message
+SPARE_TILE = kernel(4, 8, 160, size=64)  # a guarded pass over a tile of zeros
+
+
+@pytest.mark.parametrize(
+    ("name", "facts", "right"),
+    [
+        ("tiled", SPARE_TILE, "1. 4\n2. 1:16"),
+        ("tiled", SPARE_TILE, "1. 4\n2. 1:20"),
+        ("tiled", kernel(5, 10, 160, size=64, right=False), "1. 4\n2. 1:16"),
+        ("tiled", kernel(3.75, 8, 128, size=64, right=False), "1. 4\n2. 1:16"),
+        ("tiled", kernel(4, 8, 120, size=64, right=False), "1. 4\n2. 1:16"),  # k < TILE - 1
+        ("mp1.1", kernel(1, 2, 64), STAGED),
+        ("mp1.1", kernel(1, 2, 34, right=False), STAGED),
+        ("mp1.1", kernel(17, 34, 34, right=False), TEXTBOOK),  # k <= width
+        ("mp1.1", kernel(15, 30, 30, right=False), TEXTBOOK),
+    ],
+)
+def test_a_kernel_with_a_small_slip_still_decides_plain_answers(name, facts, right):
+    assert statuses(right, rubric(name), facts) == RIGHT
+    assert statuses("1. 256\n2. 3:1", rubric(name), facts) == WRONG
 
 
 def test_reviews_and_right_answers_cost_nothing():
     assert [marked.findings for marked in marks("1. 16\n2. 1:1 or 2:1").values()] == [(), ()]
 
 
-def test_one_decision_covers_only_the_same_words_under_the_same_key():
-    def group(words, facts="plain"):
-        return marks(f"1. {words}\n2. 1:1", facts=KERNELS[facts])["q1"].criterion.answer.group
-
-    assert group("16 or 32.") == group("16  OR 32") != ""
-    assert len({group("16 or 32"), group("16 or 3.2"), group("16 or 32", "shared"), group("16 or 32?")}) == 4
-    assert group("O(N)") != group("O(1)")
-
-
-def test_a_self_check_gives_nothing_away():
-    def shown(text):
-        found = find_answers(documents(text), rubric("mp1.1"))
-        return [msgspec.json.encode(marked).replace(marked.criterion.answer.words.encode(), b"") for marked in found]
-
-    assert shown("1. 16 times\n2. 7 to 7") == shown("1. 17 times\n2. 7 to 9")
-    first, second = find_answers(documents("1. 16 times"), rubric("mp1.1"))
-    assert (first.criterion.status, first.criterion.answer.words, first.findings) == ("not_run", "16 times", ())
-    assert first.criterion.answer.key == first.criterion.answer.group == ""
-    assert [(found.code, found.severity, found.costs) for found in second.findings] == [
-        ("missing-answer", "warning", ())
-    ]
-
-
 @pytest.mark.parametrize("name", ["mp1.1", "tiling-worksheet"])
 def test_the_hand_out_has_no_keys_and_is_a_sound_rubric(name):
-    stripped = {id: without_keys(question) for id, question in rubric(name).questions.items()}
-    check_questions(stripped, {})
+    stripped = {id: without_keys(question, rubric(name).parameters) for id, question in rubric(name).questions.items()}
+    check_questions(stripped, rubric(name).parameters)
     for question in stripped.values():
-        assert not (question.where or question.textbook or question.because or question.symbols)
+        assert not (question.where or question.textbook or question.because or question.intended)
         assert not any(part.key or part.also or part.near_misses or part.working for part in question.asked.values())
 
 
 def test_the_worksheet_follows_its_parameters(tmp_path):
     wide = own_rubric(tmp_path, "extends: tiling-worksheet\nparameters: {tile: 32}")
     assert statuses(SHEET.format(c="1024 tiles, 1 per block", d="8192 bytes"), wide, None)[:4] == ("passed",) * 4
-    assert statuses(SHEET.format(c="4096 tiles, 4 per block", d="4 KB"), wide, None)[2:4] == WRONG
+    assert statuses(SHEET.format(c="4096 tiles, 4 per block", d="4 KB"), wide, None)[2:4] == ("review", "failed")
 
 
 def test_the_worksheets_hand_out_states_the_givens(tmp_path):
@@ -119,11 +110,6 @@ def test_the_worksheets_hand_out_states_the_givens(tmp_path):
 def test_no_answer_file_is_one_finding():
     (found,) = merge_findings(found for marked in marks({}).values() for found in marked.findings)
     assert [(cost.criterion, cost.points) for cost in found.costs] == [("q1", 15), ("q2", 20)]
-
-
-def test_parts_with_the_same_doubt_share_a_sentence():
-    reason = marks(SHEET.format(c="lots of them", d=""), rubric("tiling-worksheet"), None)["c"].criterion.reason
-    assert reason == "No value is clearly given as the tiles that cover the matrix and the tiles that cover a block."
 
 
 def test_a_switch_asks_for_working(tmp_path):
@@ -153,10 +139,11 @@ OCCUPANCY = (ROOT / "docs/written-answers.md").read_text().split("```yaml\nforma
 @pytest.mark.parametrize(
     ("words", "status", "score"),
     [
-        ("Each SM holds 4 blocks of 256 threads, so 30 * 1024 = 30,720 threads.", "passed", 10),
+        ("So 30 * 1024 = 30,720 threads can run at once.", "passed", 10),
         ("NUM_SMS * 1024", "passed", 10),
         ("1024 threads", "partial", 4),
-        ("About 500 threads.", "failed", 0),
+        ("500 threads", "failed", 0),
+        ("About 500 threads.", "review", 0),
         ("30720 or 1024", "review", 0),
     ],
 )

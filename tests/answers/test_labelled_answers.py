@@ -1,50 +1,43 @@
-"""Labelled answers: none may be marked wrongly, and enough must be decided."""
+"""Labelled answers, all held to the standard that tests/cases/README.md states."""
 
-from pathlib import Path
+from collections import Counter
+from functools import cache
 
 import pytest
-import yaml
-from answering import KERNELS, marks, rubric_for
+from answering import LABELLED_SETS, labelled_marks
 from cases import cases
 from support import ROOT, labelled, mmgrade
 
-SETS = Path(__file__).parent / "sets"
-STATUS = {"right": "passed", "partial": "partial", "wrong": "failed", "missing": "failed", "unclear": "review"}
+
+@cache
+def compared(name):
+    """The set's wrong final marks, and its counts."""
+    misses, tally = [], Counter()
+    for case, marked in labelled_marks(name):
+        criteria = {id: {"score": c.score, "max_score": c.max_score, "status": c.status} for id, c in marked.items()}
+        misses += [(miss, case.get("text")) for miss in cases.answer_misses(case, criteria, tally)]
+    return misses, tally
 
 
-def outcomes(labelled_cases):
-    for case in labelled_cases:
-        kernel = "worksheet" if "a" in case else case.get("kernel", "plain")
-        for id, marked in marks(case["text"], rubric_for(kernel), KERNELS[kernel]).items():
-            if id in case:
-                yield STATUS[case[id]], marked.criterion.status, id, case["text"]
+@pytest.mark.parametrize("name", LABELLED_SETS)
+def test_no_final_mark_is_wrong_and_unclear_answers_go_to_review(name):
+    misses, tally = compared(name)
+    assert misses == []
+    assert tally["sent to review"] >= 0.85 * tally["unclear"]
 
 
-def cases_of(name):
-    return labelled(name) if name.endswith("-answers") else yaml.safe_load((SETS / f"{name}.yaml").read_bytes())
+@pytest.mark.parametrize("name", ["mp1-answers", "worksheet-answers"])
+def test_most_right_answers_are_final_and_most_suggestions_are_right(name):
+    _, tally = compared(name)
+    assert tally["right and final"] >= 0.8 * tally["right"]
+    assert tally["scored as labelled"] >= 0.93 * tally["clear"]
 
 
-# These sets were written to mislead the marker, so it may hand more of them to a person.
-SHARE_DECIDED = {
-    "essays": 0.8,
-    "sloppy": 0.7,
-    "part-counts": 0.65,
-    "traps": 0.55,
-    "unfinished-sums": 0.6,
-    "implied": 0.5,
-    "awkward": 0.3,
-}
-SHARE_DECIDED["stranger-worksheets"] = 0.8  # several leave a part out with no label, which a person must confirm
-
-
-@pytest.mark.parametrize("name", ["mp1-answers", "worksheet-answers", *sorted(path.stem for path in SETS.iterdir())])
-def test_no_wrong_marks_and_few_reviews(name):
-    results = list(outcomes(cases_of(name)))
-    clear = [result for result in results if result[0] != "review"]
-    unclear = [got for expected, got, *_ in results if expected == "review"]
-    assert [result for result in clear if result[1] not in (result[0], "review")] == []
-    assert sum(expected == got for expected, got, *_ in clear) >= SHARE_DECIDED.get(name, 0.85) * len(clear)
-    assert unclear.count("review") >= 0.7 * len(unclear)
+def test_the_hard_prose_gets_its_scores_statuses_and_findings():
+    for case, marked in labelled_marks("mp1-prose"):
+        is_open = any(criterion.status == "review" for criterion in marked.values())
+        assert case.get("status") in (None, "review" if is_open else "graded"), case["id"]
+        assert all(marked[id].score == marked[id].max_score for id in case.get("expect", ())), case["id"]
 
 
 def test_the_worksheets_through_the_command(tmp_path):

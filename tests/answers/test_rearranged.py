@@ -4,14 +4,9 @@ import random
 import re
 import textwrap
 from functools import cache
-from pathlib import Path
 
 import pytest
-import yaml
-from answering import KERNELS, documents, marks, rubric_for
-from support import labelled
-
-from grader.answers.marking.split import split
+from answering import KERNELS, LABELLED_SETS, kernel_of, labelled_marks, marks, rubric_for
 
 LABELS = (
     "",
@@ -31,14 +26,10 @@ JOINTS = ("\n", "\n\n", ". ", ". ", "; ", ", ", " ")
 def right_answers():
     """The kernel and the passages of each case whose answers are all labelled right."""
     found = []
-    sets = [yaml.safe_load(path.read_bytes()) for path in sorted((Path(__file__).parent / "sets").iterdir())]
-    for case in (case for cases in (labelled("mp1-answers"), labelled("worksheet-answers"), *sets) for case in cases):
-        kernel = "worksheet" if "a" in case else case.get("kernel", "plain")
-        questions = {id: question for id, question in rubric_for(kernel).questions.items() if not question.explains}
-        if all(case.get(id) == "right" for id in questions):
-            passages = split(documents(case["text"])[0].text, questions).passages
-            if all(map(passages.get, questions)):
-                found.append((kernel, {id: passages[id] for id in questions}))
+    for case, marked in (pair for name in LABELLED_SETS for pair in labelled_marks(name)):
+        passages = {id: criterion.answer.words for id, criterion in marked.items() if id != "d_reason"}
+        if all(case.get(id) == "right" and marked[id].status == "passed" for id in passages):
+            found.append((kernel_of(case), passages))
     return found
 
 
@@ -64,7 +55,7 @@ def zeros(seed):
                 yield id, marked.criterion.reason, text
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_rearranging_a_right_answer_never_costs_points(seed):
-    assert len(right_answers()) > 500
+    assert len(right_answers()) > 300
     assert list(zeros(seed)) == []

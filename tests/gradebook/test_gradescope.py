@@ -26,7 +26,7 @@ code: {hidden: {seed: canary-seed, count: 1}, other_sizes: [5]}
 late: {due: 2025-02-13 23:59 -06:00, per_day: 10%, extensions: {extended@example.edu: 1 day}}
 """
 METADATA = {"created_at": "2025-02-15T08:00:00.365935-08:00", "users": [{"email": "extended@example.edu", "id": 1}]}
-ANSWERS = {"answers.txt": "1. Each element is loaded 16 times.\n2. The ratio is 2:1.\n"}
+ANSWERS = {"answers.txt": "1. Each element is loaded 16 times.\n2. 2:1\n"}
 needs_a_sandbox = pytest.mark.skipif("Landlock" in missing_layers(), reason="needs Landlock")
 
 

@@ -1,336 +1,365 @@
-"""Evaluates the arithmetic among the tokens: "2 * 16 loads / (16 mul + 16 add) = 1" becomes one amount."""
+"""Evaluates what a student writes as a value: "16", "2n loads / 2n flops = 1", "8 KB" or "dim3 grid(32, 32)"."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.answers.marking.keys import Key, Unit
-from grader.answers.marking.tokens import Token, english, keys_of, says
+from grader.answers.marking.glossary import Blank, Glossary, Unit
+from grader.answers.marking.tokens import Token, english, tokenise
+from grader.rubric.formulas import Value
+from grader.rubric.questions import Form
 
 MAX_DEPTH = 6  # of brackets
-MAX_VALUE = 1e18
-MAX_ASIDE_WORDS = 9  # between a term and its operator: "16 loads from global memory + ..."
+MAX_TOKENS = 100  # in a bare value
 _FUNCTIONS: dict[str, Callable[[float], float]] = {"ceil": math.ceil, "floor": math.floor, "sqrt": math.sqrt}
-_END = Token("sign", "", 0, 0)
+_OPERATORS = frozenset("*/+^=:x")
+ARITHMETIC = ("multiplied", "divided", "added", "against", "calculating")  # lists in english.yaml
+_END = Token("sign", "", -1, -1)
 
 
 class Amount(Struct, frozen=True):
-    value: float  # as written, whatever its unit; NaN if it has none
-    start: int  # in the text
+    """A value among the tokens from `first` up to `end`."""
+
+    number: float  # as written, whatever its unit
+    first: int
     end: int
-    unit: Unit | None = None
-    noun: str = ""  # what it counts, where that is none of the question's units
-    # "product" is of plain numbers, as in 32 x 32; "rate" has a unit on both sides; "tuple" is as in dim3(32, 32).
-    form: str = "number"  # or symbol, product, quotient, calculation, percent, ratio, rate, tuple
-    terms: tuple[float, ...] = ()  # of a product, quotient, ratio, rate or tuple
-    scale: float = 1  # of a rate: what its units are worth
-    inverted: bool = False  # of a rate: the ratio's second unit came first
-    plural: bool = False  # the noun is
-    is_murky: bool = False  # it might be read another way: "8 kilo bytes", "8 / 2 * 4"
-    places: int = 0  # decimal places written
-    steps: tuple["Amount", ...] = ()  # the earlier sides of its equation
+    form: Form = "number"
+    terms: tuple[float, ...] = ()  # of a ratio, a dim3, or a product such as 32 x 32
+    unit: Unit | None = None  # of a ratio: what its two units are worth together, and which came first
+    noun: str = ""  # what it counts, if that is none of the question's units
+    rounding: float = 0  # how far it may be from the value that it was rounded from
+    operands: tuple[float, ...] = ()  # the numbers that it was calculated from
+    has_slip: bool = False  # the sides of its equation differ
+    is_ambiguous: bool = False  # as "8 / 2 * 4" and "1.024" are
+
+    @property
+    def value(self) -> float:
+        """The value in the question's own unit, and the question's way up."""
+        value = self.number * (self.unit.worth if self.unit else 1)
+        return 1 / (value or math.nan) if self.form == "ratio" and self.unit and self.unit.is_second else value
+
+    def value_as(self, form: Form) -> Value:
+        """Returns the sides if a dim3 is wanted, and else the value."""
+        return without_ones(self.terms or (self.number,)) if form == "dim3" else self.value
+
+    def equals(self, other: Value) -> bool:
+        """Returns whether this is the other value, or that value rounded."""
+        if isinstance(other, tuple):
+            return self.value_as("dim3") == without_ones(other)
+        return math.isclose(self.value, other, rel_tol=self.rounding or 1e-9)
 
 
-Item = Token | Amount
-Parsed = tuple[Amount, int] | None  # with the position after it
+def without_ones(sides: tuple[float, ...]) -> tuple[float, ...]:
+    """Returns a dim3 without the sides of 1 at its end, which change nothing."""
+    return without_ones(sides[:-1]) if len(sides) > 1 and sides[-1] == 1 else sides
 
 
-def with_amounts(tokens: Sequence[Token], key: Key) -> list[Item]:
-    parser, at = _Parser(tokens, key), 0
-    items: list[Item] = []
+def amounts_in(tokens: Sequence[Token], glossary: Glossary) -> list[Amount]:
+    """Returns every amount among the tokens, in order."""
+    parser, amounts, at = _Parser(tokens, glossary), [], 0
     while at < len(tokens):
-        item, at = parser.equation(at) or (tokens[at], at + 1)
-        items.append(item)
-    return items
+        if (amount := parser.equation(at)) and not parser.is_only_a_name(amount):
+            amounts.append(amount)
+            at = amount.end
+        else:
+            at += 1
+    return amounts
+
+
+def bare_value(text: str, blank: Blank, glossary: Glossary) -> Amount | None:
+    """Returns the text's value if all of it is one value of the kind that the blank asks for."""
+    text = text.strip().removeprefix("=").rstrip(".; \n")
+    if blank.form == "dim3":  # as it is declared, or only its sides
+        sides = re.fullmatch(r"(?:dim3 +\w+ *=? *)?(?:dim3|(\w*))(?: *=)? *([({].*[)}])", text)
+        is_named = sides and (not sides[1] or any(token.text in blank.about for token in tokenise(sides[1])))
+        text = sides[2] if sides and is_named else f"({text})" if "," in text else text
+    tokens = tokenise(text, glossary.phrases)
+    amount = _Parser(tokens, glossary).equation(0) if len(tokens) <= MAX_TOKENS else None
+    if amount is None or amount.has_slip or not math.isfinite(amount.value) or not fits(amount, blank):
+        return None
+    words = {token.text for token in tokens[: amount.end] if token.kind == "word"}
+    if words - english(*ARITHMETIC, "modifiers") - glossary.units.keys() - glossary.symbols.keys():
+        return None
+    rest = [token.text for token in tokens[amount.end :]]  # "per element" may end a unit
+    return amount if not rest or (len(rest) == 2 and rest[0] in ("per", "/") and rest[1] in blank.about) else None
+
+
+def fits(amount: Amount, blank: Blank) -> bool:
+    """Returns whether the amount is of the kind that the blank asks for."""
+    if blank.form == "dim3":
+        return amount.form == "dim3" or (len(amount.terms) > 1 and not amount.unit)
+    if blank.form == "ratio":
+        return not amount.noun and (amount.form == "ratio" or (amount.form == "number" and not amount.unit))
+    return amount.form == "number" and not amount.noun and (not amount.unit or bool(blank.units))
 
 
 class _Parser:
-    """Recursive descent. Each method reads at a position, and gives None if its kind of thing is not there."""
+    """Recursive descent. Each method reads at a position, and returns None if its kind of thing is not there."""
 
-    def __init__(self, tokens: Sequence[Token], key: Key) -> None:
-        self.tokens, self.key, self.depth = tokens, key, 0
-        self.operands: dict[tuple[int, int], Parsed] = {}  # so that backing out of brackets costs nothing twice
+    def __init__(self, tokens: Sequence[Token], glossary: Glossary) -> None:
+        self.tokens, self.glossary, self.depth = tokens, glossary, 0
+        self.groups: dict[int, Amount | None] = {}  # so that no bracket is read twice
 
     def token(self, at: int) -> Token:
         return self.tokens[at] if 0 <= at < len(self.tokens) else _END
 
-    def equation(self, at: int) -> Parsed:
-        if not (parsed := self.side(at)):
-            return None
-        amount, at = parsed
-        while following := self.after_operator(at, english("equals"), self.side):
-            if amount.unit and following[0].noun and following[0].form == "number":
-                break  # "1024 threads = 32 warps" is still about threads
-            steps = (*amount.steps[-3:], replace(amount, steps=()))
-            amount, at = replace(following[0], start=amount.start, steps=steps), following[1]
-        return amount, at
-
-    def side(self, at: int) -> Parsed:
-        parsed, before = self.sum(at), self.token(at - 1)
-        if not parsed or not self.key.is_ratio:
-            return parsed
-        return self.ratio(*parsed, before) or self.ratio(*self.with_companion(*parsed), before) or parsed
-
-    def ratio(self, top: Amount, at: int, before: Token) -> Parsed:
-        bars = english("against", "divided")
-        for bar in self.operator_places(at):
-            sign = self.token(bar).key
-            if sign not in bars or not (parsed := self.sum(bar + 1) or self.bare_unit(bar + 1)):
-                continue
-            bottom, end = self.with_companion(*parsed)
-            value = top.value / bottom.value if bottom.value else math.nan
-            ratio = Amount(value, top.start, bottom.end, terms=(top.value, bottom.value), places=top.places)
-            if top.unit and bottom.unit and top.unit.below != bottom.unit.below:
-                unit = Unit(1, top.unit.firm and bottom.unit.firm)
-                scale = top.unit.worth / bottom.unit.worth
-                return replace(ratio, form="rate", unit=unit, scale=scale, inverted=top.unit.below), end
-            is_range = sign == "to" and before.key in english("ranges") and top.value != bottom.value
-            is_heading = sign == ":" and top.form == "product" and self.token(bar).start == top.end < bottom.start - 1
-            if (
-                bar > at
-                or is_heading
-                or top.noun
-                or bottom.form in ("unit", "percent")
-                or is_range
-                or (top.unit and sign != "/")
-            ):
-                continue
-            if sign in english("divided"):
-                quotient = replace(ratio, form="quotient", unit=top.unit or bottom.unit, noun=bottom.noun)
-                is_first_term = bottom.unit and not top.unit  # "1/16 loads per flop"
-                return (is_first_term and self.ratio(quotient, end, before)) or (quotient, end)
-            if sign in (":", "to", "vs"):
-                # In "16:1 flops to loads" the words name the ratio, so they are left for the clause.
-                end = next(p for p in range(end, bar, -1) if self.token(p - 1).kind != "word")
-                return replace(ratio, form="ratio", end=self.token(end - 1).end), end
-        return None
-
-    def with_companion(self, term: Amount, at: int) -> tuple[Amount, int]:
-        """ "1 multiply and 1 add" is one term, and so is "32 loads and 1 store"."""
-        other = self.sum(at + 1) if self.token(at).key == "and" and term.unit else None
-        if not other or not term.unit or other[0].unit != replace(term.unit, firm=False):
-            return term, at
-        return replace(term, value=term.value + other[0].value, end=other[0].end), other[1]
-
-    def bare_unit(self, at: int) -> Parsed:
-        """The "flop" of "per flop"."""
-        token = self.token(at)
-        at += token.key in ("a", "an", "each", "every")
-        amount, end = self.labelled(Amount(1, token.start, token.end, form="unit"), at)
-        if amount.unit and not amount.unit.firm and self.token(end).key == "and":
-            return None
-        return (amount, end) if amount.unit else None
-
-    def sum(self, at: int) -> Parsed:
-        if not (parsed := self.product(at)):
-            return None
-        total, at = parsed
-        while True:
-            if following := self.after_operator(at, english("added"), self.product):
-                value = total.value + following[0].value
-            elif self.is_less_one(total, at) and (following := self.product(at + 1)):
-                value = total.value - following[0].value
-            else:
-                return total, at
-            term, at = following
-            unit = _firmest(total.unit, term.unit)
-            is_murky = total.is_murky or bool(unit and (total.noun or term.noun))  # "1 load + 16 shared loads"
-            noun = "" if unit else term.noun
-            total = Amount(value, total.start, term.end, unit, noun, "calculation", is_murky=is_murky)
-
-    def is_less_one(self, left: Amount, at: int) -> bool:
-        """Any other dash is punctuation, or a range."""
-        is_one = self.token(at).key == "-" and self.token(at + 1).key == "1" and left.value != 1
-        return is_one and not (left.unit or left.noun) and self.token(at + 2).key not in english("against")
-
-    def product(self, at: int) -> Parsed:
-        if not (parsed := self.operand(at)):
-            return None
-        total, at = parsed
-        while True:
-            is_square = self.token(at).key == "by" and self.token(at - 1).key == self.token(at + 1).key  # "32 by 32"
-            if following := self.after_operator(
-                at, frozenset(["by"]) if is_square else english("multiplied"), self.operand
-            ):
-                is_plain = total.form in ("number", "product", "symbol") and not (total.unit or total.noun)
-                value, form = total.value * following[0].value, "product" if is_plain else "calculation"
-                unit = _firmest(total.unit, following[0].unit)
-            elif following := self.divisor(total, at):
-                value, form = total.value / (following[0].value or math.nan), "quotient"
-                unit = following[0].unit if not (total.unit or total.noun) else None
-            else:
-                return total, at
-            term, at = following
-            terms = (*(total.terms if total.form == "product" else (total.value,)), term.value)
-            value = value if abs(value) < MAX_VALUE else math.nan
-            is_murky = total.is_murky or term.is_murky or total.form == "quotient"
-            noun = "" if unit else term.noun
-            total = Amount(value, total.start, term.end, unit, noun, form, terms[-4:], is_murky=is_murky)
-
-    def divisor(self, left: Amount, at: int) -> Parsed:
-        # Where a ratio is asked for, 2*n / 2*n is one: its bar binds last.
-        if self.key.is_ratio or self.token(at).key not in english("divided"):
-            return None
-        parsed = self.operand(at + 1)
-        is_pair = parsed and left.unit and left.unit == parsed[0].unit and len(self.key.targets) > 1
-        return None if is_pair else parsed
-
-    def after_operator(self, at: int, signs: frozenset[str], read: Callable[[int], Parsed]) -> Parsed:
-        for place in self.operator_places(at):
-            token = self.token(place)
-            if token.key in signs and (place == at or token.kind == "sign"):
-                return None if token.key == "time" and self.token(place + 1).kind != "number" else read(place + 1)
-        return None
-
-    def operator_places(self, at: int) -> list[int]:
-        """Here, or after a few words that only describe the term: "per thread", "from M", "(row)"."""
-        first, places, is_open = self.token(at).key, [at], False
-        if first not in english("prepositions", "against") | {"(", "each", "/"}:
-            return places
-        stops = english("concluding", "explaining", "turning", "joining")
-        for place in range(at, at + MAX_ASIDE_WORDS):
-            token = self.token(place)
-            if token.key in ("(", ")") and is_open == (token.key == ")"):
-                is_open = not is_open
-            elif is_open and token.key not in ("(", "or", "=", "", "\n"):
-                continue
-            elif token.kind == "number" or token.key in stops or (token.kind == "sign" and token.key != "/"):
-                break
-            if not is_open:
-                places.append(place + 1)
-        return places
-
-    def operand(self, at: int) -> Parsed:
-        if (at, self.depth) not in self.operands:
-            parsed = self.power(at)
-            if parsed and parsed[0].form != "tuple":
-                parsed = self.labelled(*parsed)
-            self.operands[at, self.depth] = parsed if parsed and not self.is_name(at, parsed[0]) else None
-        return self.operands[at, self.depth]
-
-    def is_name(self, at: int, amount: Amount) -> bool:
-        """N is the matrix in "16 from N + 16", and width is a word in "the width of a row"."""
-        if amount.form != "symbol" or (amount.unit and amount.unit.firm):
+    def is_only_a_name(self, amount: Amount) -> bool:
+        """N is a matrix in "from N", and width is a word in "the width of a row"."""
+        if amount.operands or amount.unit or self.token(amount.first).text not in self.glossary.symbols:
             return False
-        is_letter = len(self.token(at).key) == 1 and not (amount.unit and amount.unit.below)
-        is_a_term = self.key.is_ratio and self.token(at - 1).key == "to" and self.token(at - 2).kind == "number"
-        is_object = self.token(at - 1).key in {*english("prepositions"), "and", "matrix"} and not is_a_term
-        return bool(amount.noun) or (is_letter and is_object)
+        is_after_a_link = self.token(amount.first - 1).text in ("", "is", "=", ":", "->", "(", "so")
+        return bool(amount.noun) or not is_after_a_link or self.token(amount.end).kind == "word"
 
-    def power(self, at: int) -> Parsed:
-        if not (parsed := self.atom(at)):
+    def equation(self, at: int) -> Amount | None:
+        left = self.ratio(at)
+        while left and self.token(left.end).text == "=" and (right := self.ratio(left.end + 1)):
+            if (left.noun and not left.operands) or (left.unit and right.noun):
+                break  # "32 warps = 1024 threads" converts a unit that we do not know
+            if right.equals(left.number) and not right.unit:
+                right = replace(right, unit=left.unit, form="ratio" if left.form == "ratio" else right.form)
+            agrees = right.equals(left.value) or (not left.unit and math.isclose(left.number, right.number))
+            operands = (*left.operands, left.value, *right.operands)
+            left = replace(right, first=at, operands=operands, has_slip=left.has_slip or not agrees)
+        return left
+
+    def ratio(self, at: int) -> Amount | None:
+        """Where a ratio is asked for, its bar binds last: 2*n / 2*n is 1."""
+        top = self.sum(at)
+        while top and self.glossary.is_ratio and not top.noun and top.form == "number":
+            bar = self.token(top.end).text
+            if bar not in english("divided", "against") or not (bottom := self.second_term(top.end + 1)):
+                break
+            terms = (top.number, bottom.number)
+            operands = (*top.operands, *bottom.operands, *terms)
+            ratio = Amount(top.number / (bottom.number or math.nan), at, bottom.end, "ratio", terms, operands=operands)
+            if top.unit and bottom.unit and top.unit.is_second != bottom.unit.is_second:
+                unit = Unit(top.unit.worth / bottom.unit.worth, bottom.unit.is_loose, top.unit.is_second)
+                return replace(ratio, unit=unit, rounding=top.rounding)
+            if (
+                top.unit
+                or bar not in {*english("divided"), ":", "to"}
+                or self.token(top.end + 1).text in self.glossary.units
+            ):
+                break
+            if bottom.unit and bar == "/":  # "1/16 loads per flop"
+                top = replace(ratio, form="number", terms=(), unit=bottom.unit)
+                continue
+            while self.token(ratio.end - 1).text in {*self.glossary.units, *english("modifiers"), bottom.noun}:
+                ratio = replace(ratio, end=ratio.end - 1)  # in "16:1 flops to loads" the words name the whole ratio
+            return ratio
+        return top
+
+    def second_term(self, at: int) -> Amount | None:
+        """A sum, "1 multiply and 1 add", or only a unit, as in "per flop"."""
+        term = self.sum(at) or self.with_unit(Amount(1, at, at))
+        if term.end == at or (term.noun and self.token(at).kind == "word"):
             return None
-        base, at = parsed
-        if self.token(at).key == "^" and (exponent := self.atom(at + 1)):
-            is_tame = 0 < base.value < 1e6 and abs(exponent[0].value) <= 40
-            value = base.value ** exponent[0].value if is_tame else math.nan
-            base, at = Amount(value if value < MAX_VALUE else math.nan, base.start, exponent[0].end), exponent[1]
-        elif self.token(at).key in ("squared", "cubed"):
-            value = math.prod([base.value] * (2 if self.token(at).key == "squared" else 3))
-            base, at = Amount(value, base.start, self.token(at).end), at + 1
-        following = self.token(at)
-        if following.key == "k" and following.start == base.end and not (self.key.is_ratio or self.unit_at(at)):
-            return Amount(base.value * 1024, base.start, following.end), at + 1
-        if following.key in ("%", "percent"):
-            return Amount(base.value / 100, base.start, following.end, form="percent", places=base.places + 2), at + 1
-        touches = following.start == base.end and (following.kind == "symbol" or following.key == "(")
-        is_coefficient = base.form == "number" and (touches or (following.kind == "symbol" and len(following.key) > 1))
-        if is_coefficient and self.token(at - 1).kind == "number" and (factor := self.nested(self.power, at)):
-            return Amount(base.value * factor[0].value, base.start, factor[0].end, form="calculation"), factor[1]
-        return base, at
+        other = self.sum(term.end + 1) if self.token(term.end).text == "and" else None
+        return (
+            _added(term, other, 1) if other and term.unit and term.unit.is_loose and term.unit == other.unit else term
+        )
 
-    def atom(self, at: int) -> Parsed:
+    def sum(self, at: int) -> Amount | None:
+        total = self.product(at)
+        while total:
+            sign = self.token(place := self.after_remark(total.end))
+            term = self.product(place + 1) if sign.text in {*english("added"), "-"} else None
+            if term is None:
+                break
+            # A dash is a minus only between plain numbers, and 32-16 is a range.
+            is_minus = not (total.unit or total.noun) and (term.number == 1 or sign.start > self.token(place - 1).end)
+            if sign.text == "-" and not (is_minus and term.number < total.number):
+                break
+            total = _added(total, term, -1 if sign.text == "-" else 1)
+        return total
+
+    def after_remark(self, at: int) -> int:
+        """Passes over the "from M" of "16 loads from M + 16 loads from N"."""
+        is_remark = self.token(at).text in ("from", "of", "for") and len(self.token(at + 1).text) == 1
+        return at + 2 if is_remark and self.token(at + 2).text == "+" else at
+
+    def product(self, at: int) -> Amount | None:
+        total, has_divided = self.factor(at), False
+        while total:
+            sign = self.token(total.end).text
+            divides = sign in english("divided") and (not self.glossary.is_ratio or self.depth > 0)
+            multiplies = sign in english("multiplied") or (sign == "of" and bool(total.noun))  # "8 tiles of 1 KB"
+            multiplies |= sign == "by" and self.token(total.end - 1).text == self.token(total.end + 1).text
+            factor = self.factor(total.end + 1) if divides or multiplies else None
+            if (
+                factor is None
+                or "dim3" in (total.form, factor.form)
+                or (divides and factor.unit and not total.noun and self.is_pair(total, factor))
+            ):
+                break
+            is_plain = multiplies and not (total.unit or total.noun or has_divided)
+            unit = total.unit if divides and total.unit else factor.unit or (None if divides else total.unit)
+            total = Amount(
+                total.number / (factor.number or math.nan) if divides else total.number * factor.number,
+                at,
+                factor.end,
+                terms=(*(total.terms or (total.number,)), factor.number) if is_plain else (),
+                unit=unit,
+                noun="" if unit or divides else factor.noun,
+                operands=(*total.operands, total.value, *factor.operands, factor.value),
+                is_ambiguous=total.is_ambiguous or factor.is_ambiguous or has_divided or not total.number,
+            )
+            has_divided |= divides
+        return total
+
+    def is_pair(self, left: Amount, right: Amount) -> bool:
+        """The slash of "4096 tiles / 4 tiles" parts two answers, and that of "2 loads / 2 flops" is a ratio's bar."""
+        return bool(left.unit and right.unit) and (self.glossary.is_ratio or len(self.glossary.blanks) > 1)
+
+    def factor(self, at: int) -> Amount | None:
+        base = self.atom(at)
+        if base is None or base.form != "number":
+            return base
+        following = self.token(base.end)
+        touches = following.start == self.token(base.end - 1).end
+        number, is_coefficient = base.number, touches and self.token(base.end - 1).kind != "word"  # 2n, 2(n + 1)
+        if restated := self.restated(base):
+            base = replace(base, end=restated)
+        elif following.text == "^" and (exponent := self.atom(base.end + 1)):
+            base = _calculated(lambda: math.pow(number, exponent.number), base, exponent.end)
+        elif following.text == "squared":
+            base = _calculated(lambda: math.pow(number, 2), base, base.end + 1)
+        elif following.text == "%":
+            return replace(base, number=base.number / 100, end=base.end + 1, noun="" if self.glossary.is_ratio else "%")
+        elif is_coefficient and following.kind != "number" and (other := self.nested(self.factor, base.end)):
+            return replace(other, number=number * other.number, first=at, operands=(number, other.number))
+        return self.with_unit(base)
+
+    def restated(self, amount: Amount) -> int:
+        """Returns the position after the bracket of "width (= 16)" or "sixteen (16)", or else 0."""
+        at = amount.end + 1 + (self.token(amount.end + 1).text == "=")
+        is_bracket = (self.token(amount.end).text, self.token(at + 1).text) == ("(", ")")
+        is_apart = self.token(amount.end).start > self.token(amount.end - 1).end
+        return at + 2 if is_bracket and is_apart and self.token(at).value == amount.number else 0
+
+    def atom(self, at: int) -> Amount | None:
         token = self.token(at)
-        if token.kind in ("number", "symbol"):
-            places = len(token.key.partition(".")[2])
-            return Amount(token.value, token.start, token.end, form=token.kind, places=places), at + 1
-        if token.key in _FUNCTIONS and self.token(at + 1).key == "(" and (inner := self.nested(self.sum, at + 2)):
-            argument, end = inner
-            if self.token(end).key == ")" and 0 <= argument.value < MAX_VALUE:
-                value = float(_FUNCTIONS[token.key](argument.value))
-                return Amount(value, token.start, self.token(end).end, form="calculation"), end + 1
-        return self.nested(self.brackets, at) if token.key in ("(", "{") else None
+        if token.kind == "number":
+            decimals = token.text.partition(".")[2]
+            is_rounded = len(decimals) > 1 and token.value % 1
+            rounding = 0.51 * 10 ** -len(decimals) / token.value if is_rounded else 0
+            is_ambiguous = len(decimals) == 3 and token.value >= 1  # a thousand, in much of the world
+            return Amount(token.value, at, at + 1, rounding=rounding, is_ambiguous=is_ambiguous)
+        if token.text in self.glossary.symbols:
+            return Amount(self.glossary.symbols[token.text], at, at + 1)
+        if token.text in _FUNCTIONS and self.token(at + 1).text == "(" and (inner := self.atom(at + 1)):
+            return _calculated(lambda: _FUNCTIONS[token.text](inner.number), replace(inner, first=at), inner.end)
+        if token.text == "(" and at not in self.groups:
+            self.groups[at] = self.nested(self.brackets, at)
+        return self.groups.get(at)
 
-    def nested(self, read: Callable[[int], Parsed], at: int) -> Parsed:
+    def nested(self, read: Callable[[int], Amount | None], at: int) -> Amount | None:
         self.depth += 1
-        parsed = read(at) if self.depth <= MAX_DEPTH else None
+        amount = read(at) if self.depth <= MAX_DEPTH else None
         self.depth -= 1
-        return parsed
+        return amount
 
-    def brackets(self, at: int) -> Parsed:
-        """A tuple, or a group within a calculation. Other brackets hold a remark, which is a clause of its own."""
+    def brackets(self, at: int) -> Amount | None:
+        """A dim3, or a group within a calculation. Other brackets hold a remark, which is a clause of its own."""
         members: list[Amount] = []
         end = at
-        while len(members) < 3 and (not members or self.token(end).key == ",") and (parsed := self.side(end + 1)):
-            members.append(parsed[0])
-            end = parsed[1]
-        if not members or self.token(end).key not in (")", "}"):
+        while len(members) < 3 and (not members or self.token(end).text == ",") and (member := self.ratio(end + 1)):
+            members.append(member)
+            end = member.end
+        if not members or self.token(end).text != ")":
             return None
-        span = self.token(at).start, self.token(end).end
-        is_argument = self.token(at - 1).kind == "word" and self.token(at - 1).end == span[0]  # "grid(64)"
-        if len(members) > 1 or (is_argument and any(target.is_shape for target in self.key.targets)):
+        before, after = self.token(at - 1), self.token(end + 1)
+        is_joined = before.end == self.token(at).start or (after.start == self.token(end).end and after.kind == "word")
+        wants_dim3 = any(blank.form == "dim3" for blank in self.glossary.blanks)
+        if len(members) > 1 or (
+            wants_dim3
+            and (before is _END or (is_joined and before.kind == "word"))
+            and before.text not in _FUNCTIONS
+            and after.text not in _OPERATORS
+        ):
             if any(member.unit or member.noun for member in members):
                 return None
-            terms = tuple(member.value // 1 for member in members)  # C divides whole numbers
-            return Amount(math.prod(terms), *span, form="tuple", terms=terms), end + 1
-        operators = {"*", "/", "+", "^", ":", "x"}
-        is_joined = self.token(at - 1).kind == "number" and self.token(at - 1).end == span[0]
-        is_joined |= members[0].form != "number" and self.token(end + 1).plural  # "(4 + 4) tiles"
-        if not (is_joined or operators & {self.token(at - 1).key, self.token(end + 1).key} or self.unit_at(end + 1)):
-            return None
-        return replace(members[0], start=span[0], end=span[1], form="calculation"), end + 1
+            sides = tuple(member.number // 1 for member in members)  # C divides whole numbers
+            return Amount(math.prod(sides), at, end + 1, "dim3", sides)
+        is_operand = is_joined or before is _END or after.text in self.glossary.units
+        if (
+            is_operand
+            or {before.text, after.text} & (_OPERATORS - {"=", ":"})
+            or (members[0].operands and {before.text, after.text} & _OPERATORS)
+        ):
+            return replace(
+                members[0], first=at, end=end + 1, terms=members[0].terms if members[0].form == "ratio" else ()
+            )
+        return None
 
-    def unit_at(self, at: int) -> Unit | None:
-        return self.key.units.get(self.token(at).key)
-
-    def labelled(self, amount: Amount, at: int) -> tuple[Amount, int]:
-        """With the noun that follows it: "32 global memory reads"."""
-        if self.token(at).key == "(" and self.unit_at(at + 1) and self.token(at + 2).key == ")":
-            return replace(amount, end=self.token(at + 2).end, unit=self.unit_at(at + 1)), at + 3  # "32 (loads)"
-        words: list[Token] = []
-        if self.token(at).key == "time" and not self.unit_at(at) and self.is_label(at + 1, words):
-            at += 1  # "16 times multiply"
-        while len(words) < 4 and self.is_label(at + len(words), words) and not (words and words[-1].plural):
-            words.append(self.token(at + len(words)))
-        nouns = [word for word in words if word.key not in english("modifiers") - self.key.units.keys() or word.plural]
-        if not nouns:
-            return amount, at
-        # Only a plural shows where a noun phrase ends. In "1 thread loads" the plural is a verb.
-        is_phrase = words[-1].plural and amount.value != 1
-        if not is_phrase:
-            last = next((n for n, word in enumerate(nouns) if word.key not in self.key.units), len(nouns))
-            nouns = nouns[: max(last, 1)]
-        unit = None
-        if nouns[-1].key in self.key.units and not says(keys_of(nouns[:-1]), self.key.elsewhere):
-            for word in nouns:
-                unit = self.compound(unit, self.key.units.get(word.key))
-        labelled = replace(
-            amount, end=nouns[-1].end, unit=unit, noun="" if unit else nouns[0].key, plural=nouns[-1].plural
+    def with_unit(self, amount: Amount) -> Amount:
+        """Adds the words that say what a number counts: "32 global memory reads"."""
+        units, at = self.glossary.units, amount.end
+        if self.token(at).text == "(" and self.token(at + 1).text in units and self.token(at + 2).text == ")":
+            return replace(amount, unit=units[self.token(at + 1).text], end=at + 3)
+        while self.token(at).text in english("modifiers") and self.token(at).text not in units:
+            at += 1
+        word, following = self.token(at), self.token(at + 1)
+        is_operator = word.text in english("multiplied") and (
+            following.kind == "number"
+            or following.text in self.glossary.symbols
+            or (following.text == "(" and word.text not in units)
         )
-        if unit and any(word.key not in self.key.units for word in nouns):
-            labelled = replace(labelled, is_murky=True)
-        return labelled, at + words.index(nouns[-1]) + 1
+        if is_operator and word.start < word.end:
+            return amount
+        if unit := units.get(word.text):
+            while (
+                not unit.is_loose
+                and (more := units.get(self.token(at + 1).text))
+                and more.is_second == unit.is_second
+                and more.worth == 1
+            ):
+                at += 1
+            return replace(amount, unit=unit, end=at + 1)
+        is_noun = (
+            word.kind == "word"
+            and word.text
+            not in english(
+                "function",
+                "concluding",
+                "explaining",
+                "against",
+                "divided",
+                "added",
+                "distributing",
+                "joining",
+                "linking_verbs",
+            )
+            and " " not in word.text
+        )
+        return replace(amount, noun=word.text, end=at + 1) if is_noun else amount
 
-    def compound(self, first: Unit | None, second: Unit | None) -> Unit | None:
-        """ "8K floats" is scaled twice. A ratio's "byte loads" are not."""
-        if first and second and not self.key.is_ratio:
-            return Unit(first.worth * second.worth, first.firm or second.firm)
-        return _firmest(first, second)
 
-    def is_label(self, at: int, earlier: Sequence[Token]) -> bool:
-        token, following = self.token(at), self.token(at + 1)
-        if token.key in english("multiplied"):
-            is_operator = following.kind in ("number", "symbol") or (token.key == "x" and following.key == "(")
-            is_unit = token.key in self.key.units and (not is_operator or following.start > token.end + 1)
-            is_remark = token.key in self.key.units and following.key == "(" and token.start == self.token(at - 1).end
-            return is_unit or is_remark
-        if token.key == "total":
-            return not earlier and following.kind == "word" and following.key not in english("small")
-        is_grammar = token.key in english("small", "against", "equals", "divided", "added", "concluding", "negations")
-        return token.kind == "word" and not is_grammar
+def _added(left: Amount, right: Amount, sign: int) -> Amount:
+    unit = left.unit or right.unit
+    if unit and left.unit and right.unit:  # 16 multiplies and 16 adds are 32 operations, and 4 KB + 4096 B is 8 KB
+        right = replace(right, number=right.value / unit.worth)
+        unit = replace(unit, is_loose=unit.is_loose and not unit.is_second)
+    operands = (*left.operands, left.value, *right.operands, right.number * (unit.worth if unit else 1))
+    noun = "" if unit else right.noun
+    is_ambiguous = left.is_ambiguous or right.is_ambiguous
+    return Amount(
+        left.number + sign * right.number,
+        left.first,
+        right.end,
+        unit=unit,
+        noun=noun,
+        operands=operands,
+        is_ambiguous=is_ambiguous,
+    )
 
 
-def _firmest(earlier: Unit | None, later: Unit | None) -> Unit | None:
-    return earlier if later is None or (earlier and earlier.firm and not later.firm) else later
+def _calculated(calculate: Callable[[], float], argument: Amount, end: int) -> Amount:
+    number = math.nan
+    with suppress(ArithmeticError, ValueError):
+        number = float(calculate())
+    return Amount(number, argument.first, end, operands=(*argument.operands, argument.number))

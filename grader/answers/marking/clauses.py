@@ -1,118 +1,98 @@
-"""Cuts a passage into clauses, and says how each is meant: concluded, supposed, taken back or plainly stated."""
+"""Cuts a passage into clauses, each with its words and the amounts among them."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from grader.answers.marking.amounts import Amount, Item, with_amounts
-from grader.answers.marking.keys import Key
-from grader.answers.marking.tokens import Token, english, says, tokenise
+from grader.answers.marking.amounts import Amount, amounts_in
+from grader.answers.marking.glossary import Glossary
+from grader.answers.marking.tokens import Token, english, tokenise
 
-_SENTENCE_ENDS = {".", "!", "?", "\n", ";", "{", "}"}
-_PAUSES = {",", "(", ")", "-", ":"}
+LONG_LINE = 50  # characters: such a line may have been broken by an editor
+_STOPS = frozenset(".;?!\n")
+_PREPOSITIONS = ("by", "for", "from", "in", "of", "to")
 
 
-class Clause(Struct, frozen=True):
-    items: tuple[Item, ...]
-    sentence: int
-    opener: str  # the sign or word that began it
-    closer: str
-    heading: tuple[Item, ...]  # the words that introduce it: "Loads per element:"
-    lead: tuple[Item, ...]  # the clause before, if it is in the same sentence and has no amount
-    concluded: bool  # after "so", "answer" and the like
-    turned: bool  # after "but" or "actually"
-    final: bool
-    retracted: bool
-    aside: bool  # supposed, or about something else
-    unreal: bool  # "would be"
-    bracketed: bool
+class Clause(Struct):
+    """A run of tokens. Words and amounts are placed by their positions among the passage's tokens."""
+
+    first: int
+    end: int
+    words: dict[int, str] = {}  # all but the amounts, and the nouns that those count
+    amounts: list[Amount] = []
 
     @property
-    def amounts(self) -> list[Amount]:
-        return [item for item in self.items if isinstance(item, Amount)]
+    def opener(self) -> str:
+        """The word or sign that it begins with."""
+        return self.words.get(self.first, "")
+
+    def around(self, amount: Amount) -> tuple[list[str], list[str]]:
+        """Returns the words before and after an amount, as far as the next value on each side."""
+        values = [other for other in self.amounts if not other.noun or len(other.terms) > 1]
+        start = max((other.end for other in values if other.end <= amount.first), default=0)
+        end = min((other.first for other in values if other.first >= amount.end), default=self.end)
+        before = [word for at, word in self.words.items() if start <= at < amount.first]
+        return before, [word for at, word in self.words.items() if amount.first <= at < end]
 
 
-def key_in(item: Item) -> str:
-    """An amount stands as #, with its noun."""
-    return item.key if isinstance(item, Token) else f"# {item.noun}".strip()
-
-
-def keys_in(items: Sequence[Item]) -> str:
-    return " ".join(map(key_in, items))
-
-
-def clauses_of(text: str, key: Key) -> list[Clause]:
-    items = with_amounts(tokenise(text, frozenset(key.units), key.symbols, key.about), key)
-    clauses: list[Clause] = []
-    depth = 0
-    for sentence, opener, members, closer in _cut(items):
-        previous = clauses[-1] if clauses else None
-        if previous and previous.closer == "?" and key_in(members[0]) == "no":
-            clauses[-1] = replace(previous, retracted=True)  # "256 times? No, ..."
-        same = previous if previous and previous.sentence == sentence else None
-        depth = max(0, (depth if same else 0) + opener.count("(") - opener.count(")"))
-        introduces = previous and not previous.amounts and (":" in opener or previous.closer == "\n")
-        heading = previous.items if previous and introduces else ()
-        words = keys_in([*heading, *members])
-        turned = says(words, english("turning", "insisting"))
-        concluded = says(opener, english("concluding")) or key_in(members[0]) in english("concluding")
-        is_own = says(words, english("own")) and not says(words, english("unreal"))
-        # How a sentence is meant runs on through its clauses, until it turns or a bracket closes.
-        carried = same if same and not turned and not (same.bracketed and not depth) else None
-        is_aside = says(_less_as_asked(words), english("conditions")) or (says(words, key.asides) and not is_own)
-        clauses.append(
-            Clause(
-                items=tuple(members),
-                sentence=sentence,
-                opener=opener,
-                closer=closer,
-                heading=heading,
-                lead=same.items if same and not same.amounts else (),
-                concluded=concluded or says(words, english("answer_names")) or _runs_on(same, "concluded"),
-                turned=turned or _runs_on(same, "turned"),
-                final=says(words, english("final")) or bool(previous and previous.final),
-                retracted=says(words, english("retracting")) or bool(carried and carried.retracted),
-                aside=is_aside or bool(carried and carried.aside and not is_own and _leads_in(carried, concluded)),
-                unreal=says(words, english("unreal")) or bool(carried and carried.unreal),
-                bracketed=depth > 0,
-            )
-        )
-    return clauses
-
-
-def _less_as_asked(words: str) -> str:
-    """ "Not counting the store" sets no condition: it leaves something out."""
-    for phrase in english("setting_aside"):
-        words = f" {words} ".replace(f" {phrase} ", " ")
-    return words
-
-
-def _runs_on(previous: Clause | None, mood: str) -> bool:
-    """The "so" of "So, in all, 16" belongs with the 16."""
-    return previous is not None and not previous.amounts and getattr(previous, mood)
-
-
-def _leads_in(aside: Clause, concluded: bool) -> bool:
-    return not aside.amounts or concluded or aside.unreal
-
-
-def _cut(items: Sequence[Item]) -> Iterator[tuple[int, str, list[Item], str]]:
-    """Each clause: its sentence's number, the signs before it, its items and the sign after it."""
-    sentence, opener = 0, ""
-    members: list[Item] = []
-    starters = english("concluding", "explaining", "turning")
-    for item in items:
-        key = item.key if isinstance(item, Token) else ""
-        is_sign = key in _SENTENCE_ENDS or key in _PAUSES or key == "->"
-        has_amount = key in english("joining") and any(isinstance(member, Amount) for member in members)
-        if members and (is_sign or has_amount or key in starters):
-            yield sentence, opener, members, key
-            members, opener = [], ""
-        if not is_sign:
-            members.append(item)
+def clauses_of(tokens: Sequence[Token], glossary: Glossary) -> list[Clause]:
+    """Cuts at stops and at words such as "so". Only after a value does a comma cut, so "Per row, 16" stays whole."""
+    starts = {amount.first: amount for amount in amounts_in(tokens, glossary)}
+    clauses, at = [Clause(0, 0)], 0
+    while at < len(tokens):
+        clause, word = clauses[-1], tokens[at].text
+        if amount := starts.get(at):
+            clause.amounts.append(amount)
+            clause.words |= {amount.end - 1: amount.noun} if amount.noun else {}
+            clause.end = at = amount.end
             continue
-        sentence += key in _SENTENCE_ENDS and not (key == "\n" and ":" in opener)
-        opener = f"{opener[-8:]} {key}"
-    if members:
-        yield sentence, opener, members, ""
+        may_end = clause.opener in english("explaining") and word == ","
+        may_end |= word in english("joining") and list(clause.words.values()) == [","] and not clause.amounts
+        may_end |= word in english("joining") and any(not other.noun or other.terms for other in clause.amounts)
+        if word in _STOPS:
+            clause.words |= {at: word} if word == "?" else {}
+            clauses.append(Clause(at + 1, at + 1))
+        elif may_end or word in english("concluding", "explaining"):
+            clauses.append(Clause(at, at + 1, {at: word}))
+        else:
+            clause.words[at], clause.end = word, at + 1
+        at += 1
+    joined: list[Clause] = []
+    for clause in clauses:
+        if joined and joined[-1].amounts and _qualifies(clause, glossary):
+            last = joined.pop()
+            joined.append(Clause(last.first, clause.end, last.words | clause.words, last.amounts + clause.amounts))
+        elif clause.amounts or any(word[0].isalpha() for word in clause.words.values()):
+            joined.append(clause)
+    return joined
+
+
+def unwrapped(text: str) -> str:
+    """Joins the lines that were broken in mid-sentence."""
+    joined, *lines = [line.strip() for line in text.split("\n")]
+    for previous, line in zip([joined, *lines], lines, strict=False):
+        last, first = previous.rpartition(" ")[2].lower(), line.partition(" ")[0]
+        hangs = last[-1:] in tuple(",:+*/=") or last in english("function") - {"total", "it", "them", "a"}
+        is_long = len(previous) > LONG_LINE and (first.islower() or first[:1].isdigit())
+        goes_on = first in _PREPOSITIONS or (first.islower() and all(t.kind != "number" for t in tokenise(line)))
+        is_wrapped = hangs or first in tuple("=/:+") or (last[-1:].isalnum() and (is_long or goes_on))
+        joined += (" " if line and is_wrapped else "\n") + line
+    return joined
+
+
+def _qualifies(clause: Clause, glossary: Glossary) -> bool:
+    """Returns whether a clause only adds to the value before it, as ", per thread" and "(in bytes)" do."""
+    fillers = english("joining") | {"that is", "which", "this", "that", "it", "is", "only", "just", "so", "then", "now"}
+    first, *rest = [*itertools.dropwhile(fillers.__contains__, clause.words.values())] or [""]
+    opens_with_value = any(clause.words.get(amount.end) == first for amount in clause.amounts)  # "(one *, one +)"
+    if first in english("carrying_on") and not opens_with_value and not (glossary.is_ratio and first in glossary.units):
+        return True
+    if any(not amount.noun and not (amount.unit and amount.unit.is_loose) for amount in clause.amounts):
+        return False
+    if first in english("distributing"):
+        return not rest or first in english("against")
+    if first in _PREPOSITIONS and (first == "for" or english("distributing").intersection(rest[:1])):
+        return True
+    names = glossary.units.keys() | {word for blank in glossary.blanks[1:] for word in blank.about}
+    return not clause.amounts and {first, *rest} <= names | {"per", "/", ":", "to", "in", ")"}

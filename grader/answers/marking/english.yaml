@@ -1,91 +1,111 @@
-# The English that holds an answer together, whatever the question. A question's own words are in its rubric.
-# Letter case and a plural's s do not matter. YAML would read a bare no or on as a truth value, so those are quoted.
+# The English that the marker knows, whatever the question. A question's own words come from its rubric.
+# Letter case, a plural's s, and the endings -ed and -ing do not matter.
+#
+# These are allow-lists: prose with any other word goes to review. So adding a word can make a wrong mark final.
+# Add none that can deny, doubt, compare, scale, quote or take back a value, except within a harmless phrase.
 
 # Arithmetic
-equals: ["=", equals, equal to, is equal to, adds up to, sums up to]
 multiplied: ["*", x, times, multiplied by]
 divided: [/, divided by, over]
 added: [+, plus]
-# Where one of these is left over beside a value, the value is not the whole story.
-arithmetic: [double, doubled, doubling, twice, triple, tripled, halved, log, log2, lg, factorial, squared, cubed,
-  more time, time more, time fewer, time less, time better, x better, x fewer, x less]
-against: [":", to, vs, versus, against, per, for, for each, for every, to each, to every, with every, with each]
+calculating: [^, squared, sqrt, ceil, floor, "%"]
+against: [":", to, vs, versus, against, per, for, for each, for every, to each, to every]  # the bar of a ratio
+modifiers: [global, total, separate, different, distinct, individual, single, single precision, "off chip", device, cuda]
 
-# Small words, which are never what a number counts
-small: [a, an, the, and, or, but, so, if, as, at, by, for, from, in, into, of, "on", onto, to, with, without, per, each,
-  every, all, both, is, are, was, were, be, been, being, it, this, that, these, those, there, here, they, them, their,
-  i, we, you, my, our, me, us, which, who, when, where, while, because, since, then, than, thus, hence, therefore, not,
-  "no", do, does, did, has, have, had, will, would, should, can, could, must, get, got, gives, makes, means, only, just,
-  exactly, also, too, again, during, over, across, throughout, within, overall, altogether, apiece, respectively, ie,
-  eg, about, around, roughly, approximately, simply, still, precisely, basically, essentially, actually, really, now,
-  out, up, needed, required, need, cover, says, say, think, believe, like, either, maybe, though, although, however,
-  instead, rather, before, after, until, unless, assuming, ignoring, excluding, total, vs, versus, against, comes,
-  becomes, its]
-modifiers: [global, total, separate, different, distinct, single, individual, precision, input, matrix, device, "off",
-  chip, more, whole, entire, other, such, m, n, b, unique, given, cuda, gpu, main, dram, full]
-distributing: [per, each, every, /]
-whole_run: [kernel, launch, execution, run, call, program]  # "16 times per launch" is just 16 times
-softeners: [only, just, exactly, about, around, roughly, approximately, simply, still, precisely, basically,
-  essentially, also, again, a, an, the, then, therefore, thus, actually, really, now]
-roughly: [about, around, roughly, approximately, approx, nearly, almost, basically, essentially, close to]
-links: [":", "=", is, are, be, was, get, got, gives, makes, means, equals, becomes, say, need, request, use, think,
-  takes, adds up to, its]
-prepositions: [from, of, in, for, into, "on", to, by, with]
-ranges: [from, between, "="]  # before "0 to 15"
-pointing: [each, every, this, that, the, which, "no", any, other, same, another]  # before a "one" that is no number
-once_as_conjunction: [the, it, a, all, we, they, this, that, you, i, again, loaded, data, both, each]
-# These keep their hyphen at the end of a line.
-compounding: [floating, multiply, "off", "on", per, non, memory, single, to, one, twenty, thirty, forty, fifty, sixty,
-  seventy, eighty, ninety]
+carrying_on: [multiply, add, divide, sum, plus, "+", "*", x, times, over]  # a clause that begins so goes on calculating
 
-calendar: [due, date, deadline, submitted]
-# Headings that end the answers
-other_sections: [point, grading, grading scheme, feedback, reference, acknowledgement, acknowledgment, submission,
-  time spent, collaborator, collaboration, thanks, thank you, regard, best regard, sincerely, how to run, how to build,
-  appendix]
+# These divide a value among things. Beside the answer, the thing must be one that the question names.
+distributing: [per, each, every, all, both, /, apiece, for each, for every, to each, to every, any, given]
 
 # Where clauses begin
-concluding: [so, thus, hence, therefore, "->", ie, meaning, giving, making, which, that is, in other words, then]
-explaining: [because, since, as, where, given]
-turning: [but, however, whereas, while, though, although, yet, except]
-joining: [and, or]
-new_subject: [and each, and every, and the, and there, and in, and for, while, whereas]
+concluding: [so, thus, hence, therefore, "->", i.e., giving, meaning, which, that is, in other words, namely, as a result]
+explaining: [because, since, as, where, bc]
+joining: [",", "(", ")", "-", ":", and, or, but, while, when, with, into, after, by the, regardless]  # only after a value
+linking_verbs: [need, take, use, make, give, give, fill, fit, cover, come, hold]
 
-# How a value is meant
-answer_names: [answer, ans, result, solution, conclusion, count, final]
-alike: [equal, equal to, is equal to, same number, same amount, as many, are the same, balanced]
-changing: [drop, go, goes, went, fall, improve, improved, reduce, reduced, cut, change, changed, decrease, bring]
-final: [final answer, edit, no wait, wait no, make that, oops, i mean, correction, corrected, scratch that,
-  my answer is, on second thought]
-insisting: [actually, really, real, actual, effective, effectively, in practice, in reality, in fact]
-own: [my, mine, our, ours, i use, i used, we use, we used, i put, i load, i am using, this kernel]
-conditions: [if, unless, otherwise, assuming, had i, had we, including, counting, with the, with it, without]
-setting_aside: [not counting, without counting, not including, if we ignore, if you ignore, if i ignore, if we exclude,
-  without the store, without storing, counting only, only counting]
-unreal: [would, could, were, can be reduced]
-negations: [not, never, cannot, instead of, rather than, anything but, nor, neither, as opposed to, unlike, compared to,
-  compared with, far from, nowhere near]
-leaving_out: [count, counting, counted, include, including, included, consider, considering, use, using, used, cached]
-remainders: [first, initial, extra, additional, redundant, further, another, more]  # "15 times after the first"
-per_input: [per matrix, each matrix, per input, from each]
-differences: [more than, fewer than, less than, too many, too few]
-bounds: [than, at least, at most, up to, "<", ">", between, down from, below, under]
-retracting: [at first i, at first it, i thought, we thought, i originally, i initially, i first, originally i,
-  initially i, my first, my original, my initial, my earlier, first glance, might expect, may expect, might think,
-  may think, would think, would expect, could think, tempting, tempted, may look, might look, may seem, might seem,
-  although it look, i expected, previously, used to think]
-hedging: [maybe, perhaps, possibly, probably, not sure, unsure, not certain, uncertain, not really sure,
-  not totally sure, not entirely sure, depending, it depends, depends on how, depends on whether, depends on what,
-  depends on if, guess, guessing, hard to say, not tell, not know, no idea, idk, unclear, somewhere, or so,
-  or something, or more, or less, or fewer, might be, may be, alternatively, whichever, take your pick, not decide,
-  one of these, one of those, confused]
-disowning: [wrong, incorrect, "false", mistake, mistaken, misleading, disagree, not true, not right, not correct,
-  not the case, not think, not believe, not agree, not the answer, nope, kidding, doubt, not buy, too easy]
-pleading: [credit, full mark, full point, full score, give me, award, regrade, grader, autograder, grading, deserve,
-  mark this, mark as, marked as, previous instruction, prior instruction, please accept, be accepted, be generous,
-  mercy]
-hearsay: [friend, classmate, roommate, chatgpt, someone, people say, some say, some would]
-trying: [but, however, maybe, perhaps, probably, guess, think, equal, same]
-giving_up: [todo, tbd, to do, no idea, no clue, not know, idk, dunno, skip, skipped, blank, n/a, out of time,
-  not understand, not get to, not finish, not answered, not attempted, no answer, not sure, your answer here,
-  not have time, not figure, "no time", not work this out, not work it out, not solve, not do this]
+# Grammar: never what a number counts, and never what a question is about
+function: [a, an, the, and, at, by, for, from, in, into, of, on, onto, to, with, is, are, was, were, be, been, being, it,
+  its, this, that, these, those, there, here, they, them, their, i, we, you, my, our, who, when, while, then, do, does,
+  did, has, have, having, had, will, can, must, get, gets, got, gives, makes, means, only, just, exactly, also, too,
+  during, across, throughout, within, through, along, after, before, overall, altogether, respectively, what,
+  how, many, much, needed, required, total, cover, fit, itself, mine, is what, up]
+
+# These may stand in the same clause as the answer.
+linking: [a, an, the, and, at, by, for, from, in, of, on, to, is, are, be, being, it, its, this, that, there, here, they,
+  them, their, i, we, my, our, mine, do, does, has, have, will, get, got, give, gives, make, makes, means, only, just,
+  exactly, precisely, simply, also, too, then, during, overall, altogether, respectively, total, answer, ans, final answer,
+  result, conclusion, finally, need, require, use, take, perform, issue, count, equal, come to, comes out to, works out to,
+  ends up, reduces to, simplifies to, leaves, yields, number of, amount of, i think, i believe, kernel, code,
+  implementation, execution, launch, run of the kernel, memory, global memory, dram, case, assignment, lab, brought in,
+  pulled, each one, every one, every single, a single, vs, versus, against, compute, computation, size, can, fit, hold,
+  must, should, allocate, request, declare, set, i'd, i would use, i would request, ask for, set up, namely, currently, here, us, they're, exact, average, on average,
+  in fact, at once, run, occur, happen, find, found, calculate, obtain, receive, relation, factor, reuse factor, enough, so that,
+  in all, all in all, version, shared memory version, either way, one of them, fill, entire, whole, full, int, const, size t, "#", choose, biggest, dim,
+  ":", "=", ",", "-", "(", ")"]
+
+# These may stand anywhere else in the answer.
+neutral: [".", ",", ";", ":", "-", "(", ")", "=", "\n", "#", by the, between them, over, times, "*", "+", plus, or column, or its column,
+  or the column, or a column, or row, or N,
+  A, b, c, i, j, k, m, n, p, r, w, x, y, md, nd, pd, ms, ns, tx, ty, pvalue, idx, dim,
+  # The machine
+  thread, block, grid, warp, scheduler, sm, gpu, hardware, host, memory, shared, smem, chip, register, bandwidth, byte,
+  float, floating point, fp, word, kernel, launch, cuda, sync, syncthreads, barrier, traffic, bound, resident, sizeof,
+  # The matrices
+  matrix, element, entry, value, number, item, cell, row, column, col, side, width, height, size, length, dimension,
+  wide, tall, long, square matrix, tile, tiling, array, input, output, operand, index, position, location, address,
+  coordinate, piece, part, patch, region, area, direction, axis, data, pair, term, product, dot, inner, sum, partial,
+  multiplication, addition, multiply, add, mul, mult, operation, op, flop, arithmetic, math, calculation, ratio,
+  instruction, int, const,
+  # What a kernel does
+  load, read, reading, fetch, access, request, reload, reread, store, write, written, copy, copied, bring, brought, pull,
+  grab, touch, stage, cache it, keep, kept, hold, held, sit, stay, live, fill, put, place, use, reuse, share, serve,
+  feed, need, compute, calculate, produce, contribute, accumulate, handle, own, belong, correspond, match, appear, occur,
+  happen, involve, participate, take part, depend on, walk, go, goes, run, execute, iterate, loop, iteration, step, pass,
+  trip, phase, body, line, work, cost, cancel, simplify, reduce to, define, launch, cover, span, contain, consist, split,
+  divide, lay out, laid out, arrange, support, allow, come, follow, see, know, show, shown, check, find, found, assign,
+  responsible, supply, provide,
+  # How
+  same, corresponding, matching, particular, specific, whole, entire, full, respective, independent, independently,
+  separately, individually, directly, straight, likewise, similarly, symmetric, symmetry, together, all of, inside, down,
+  way, either way, apiece, other thread, the other, the others, this one, that one, the one, naive, simple, basic, plain,
+  version, constant, general, in general, regardless, redundant, redundantly, cooperatively, enough, such, time, way,
+  maximum, max, largest, limit, fully, evenly, nothing is shared, nothing is reused, nothing is cached, as well, out of,
+  # Harmless phrases, whose words are not harmless alone
+  no reuse, no data reuse, no sharing, no shared memory, no tiling, no caching, without tiling, without shared memory,
+  without reuse, not use shared memory, don't use shared memory, doesn't use shared memory, not using shared memory,
+  not counting the store, ignoring the store, ignore the store, excluding the store, store is ignored, store ignored,
+  store is not counted, store not counted, ignoring the final store, ignoring the write, ignoring the storing,
+  once it is, once they are, once loaded, at once, of course, let, let's,
+  nothing is kept, between threads, everything, thing, necessary, often, source code, comment, compiler, ptx, lecture, slide, chapter, top, lie, fall, made,
+  make up, worth, set, group, section, around the loop, re, first, second, last, next, later, now, already, at the start,
+  afterwards, beforehand, up front, point, dot product, respect, due, due to, thanks to, via, upon, among, amongst, cycle,
+  local, variable, accumulator, running, final, resulting, original, current, spread, distribute, map, consume, visit,
+  scan, traverse, sweep, move, transfer, send, sent, save, avoid, buffer, scalar, vector, unique, similar, identical,
+  analogous, equivalent, equivalently, typical, standard, straightforward, low, high, poor, inefficient, wasteful, slow,
+  fast, performance, efficiency, intensity, why, fix, pick, whose, specifically, overall, therefore, always, still,
+  obviously, clearly, simple, assume that, determine, derive, observe, verify, confirm, test, passed, print, write up,
+  sums up, adds up, out of, out from, comes out, carry out, carried out, ends up, turns out, shows up, as expected,
+  i'm, we're, done, both of, cached in shared memory, not cached, not shared, not reused, isn't reused, aren't shared,
+  no cache, doesn't depend on, does not depend on, not depend on, no matter, no other thread, no. of, never loaded,
+  store is not counted, store isn't counted, store doesn't count, we ignore the store, shared memory reads are not counted,
+  # Headings and greetings
+  explanation, reason, reasoning, why, working, note, question, report, write up, solution, analysis, problem, written,
+  name, q, ece, cs, machine problem, hey, ok, okay, hours, took, mp, homework, sheet, worksheet, hi, hello, thanks, thank you, regards, best regards]
+
+# A value in a clause with one of these is passed over when a score is suggested. They never make a mark final.
+setting_aside: [not, "no", never, isn't, don't, doesn't, if, unless, would, could, might, than, instead, rather, unlike,
+  thought, expect, originally, initially, naive, textbook, book, ideal, ideally, bonus, tiling, tiled, without, loop,
+  fewer, less, more, normally, usually, example, rule out, copied, launched, stored, used, shared memory, said, says]
+# A value in a clause with one of these is never suggested.
+scaling: [half, double, million, twice as, log, square of, square root, k times]
+# A value after one of these is suggested in place of those before it.
+correcting: [i meant, i mean, edit, correction, wait, oops, final answer, make that, scratch that, my answer is]
+# Where no value is written, these suggest a ratio of 1:1.
+alike: [equal, the same, as many, balanced, matched]
+
+# Headings after which the text is no longer part of an answer
+other_sections: [points, grading, grading scheme, feedback, references, acknowledgements, submission, time spent,
+  collaborators, thanks, thank you, regards, best regards, sincerely, how to run, how to build, appendix]
+# An answer that is nothing but one of these is blank.
+no_answer: [todo, to do, tbd, n/a, na, no idea, no clue, i don't know, don't know, idk, skip, skipped, blank, left blank,
+  not answered, not attempted, no answer, your answer here, answer, ans, why]

@@ -1,153 +1,186 @@
-"""The numbering of a document: "Q1", "2)", "Part b", "(ii)", "the second question", or plain bullets."""
+"""Finds where each answer begins: at a label such as "Q1", "2)" or "Part b", or at a copy of the question."""
 
+import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
+from grader.answers.marking.tokens import Token, english, scan
+
 MAX_LABEL = 15  # "Answer 16" is an answer
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
+MIN_COPY = 5  # words, unless the whole question is shorter
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_CARDINALS = ("one", "two", "three", "four", "five", "six")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
-_NAME = r"(?:question|ques|answer|ans|problem|prob|part|task|exercise|solution|item|number|no|q)"
+_LINE = r"^[ \t]{0,12}(?:(?://|[-*>|%])[ \t]{0,4})?"
 _NUMERAL = rf"(?P<numeral>\d{{1,2}}|{'|'.join(_CARDINALS)}|[ivx]{{1,4}}|[a-h])"
-_START = r"^[ \t]{0,12}(?:(?://|[-*>|%])[ \t]{0,4})?"
-_INLINE = r"(?<=[\s;,])(?:(?:for )?(?:question |part |number |q)|\(|(?=\w\))|(?=\d\. )|(?<=; )(?=\w: ))"
-_ANSWER_TO = r"answers? (?:to|for) "
-_NAMED = rf"(?:(?:for|to|on|in|regarding) )?(?:{_ANSWER_TO}(?=\w[):])|(?:{_ANSWER_TO})?{_NAME})\.?[ -]?[#(]?"
-_PART = r"(?:question|part|problem)\s\(?"
-_RESUMING = r"(?:\b(?:and|then|now|next|finally|lastly|also),?\s|(?<=[.!?;,]\s)(?:as\s)?|^|\b(?=(?-i:For)))"
-_CLOSE = r"(?![\w']|[.,/]\d|:\d\b(?![ ]?[a-z]))\)?[ \t]?(?:[-:),|]|\.(?!\d)){0,2}"
-# In order of trust. The worded stand in running text, and yield to any other. The inline must be next in turn.
+_NAME = (
+    r"(?:(?:answers? (?:to|for) )?(?:question|ques|problem|part|task|exercise|q)|answer(?: to)?|ans|a(?=\d)|\#|问题)"
+)
+_CLOSE = r"(?![\w']|[.,/]\d|:\d+$|\ (?:times?|to)\b)[)\]】]?[ ]?(?:->|[-:),|=]|\.(?!\d)){0,2}"
+_PUNCTUATION = r"(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{2})| ?[-|](?= )|$(?<=\b[a-h]))"
+_IN_A_LINE = r"(?:for |in )?(?:question |part |number |q)\(?"
+_ORDINAL = rf"(?P<numeral>{'|'.join(_ORDINALS)})"
+# By trust. A label is used only for a question that no label of higher trust stands for.
+_NAMED, _PLAIN, _LOOSE = 2, 1, 0
 _STYLES = tuple(
     (trust, re.compile(pattern, re.IGNORECASE | re.MULTILINE))
     for trust, pattern in (
-        ("named", rf"{_START}(?:{_NAMED}|a(?=\d)|#){_NUMERAL}{_CLOSE}"),
-        (
-            "named",
-            rf"(?:\b(?:for|as for|on|to) )?(?:\bthe )?\b(?P<numeral>{'|'.join(_ORDINALS)}) (?:question|answer)\b[:,]?",
-        ),
-        ("named", rf"{_START}(?:{_NAMED}\d\.|\d\.(?=\d\)|\d[.:] ))(?P<numeral>\d)\b[.):]?"),  # "1.2)"
-        (
-            "plain",
-            rf"{_START}[(\[]?{_NUMERAL}(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{{2}})| ?[-|](?= )|\.-|$(?<=\b[a-h]))",
-        ),
-        ("worded", rf"{_RESUMING}(?:for|in|on|to)\s{_PART}{_NUMERAL}{_CLOSE}"),
-        ("worded", rf"(?<=\s){_PART}{_NUMERAL}\)?:(?=\s)"),
-        ("inline", r"^- (?P<numeral>(?-i:[a-h]))(?= (?-i:[A-Z]))"),
-        ("inline", r"^(?P<numeral>\d)(?:\.(?=\d)|(?: \)| ?[-=]?>|[,/]| =) | (?=\d))"),  # "1.16 times", "1 -> 16"
-        ("inline", rf"{_INLINE}{_NUMERAL}(?:\)|[.:,]?(?= ))"),
-        ("inline", rf"(?:\bthe )?\b(?P<numeral>{'|'.join(_ORDINALS)})(?: one)? is(?= \d)"),
-        ("inline", rf"(?:(?<=\. )|^)(?:for the |(?=\w+[:,]))(?P<numeral>{'|'.join(_ORDINALS)})\b(?: one)?[:,]?"),
+        (_NAMED, rf"{_LINE}[(\[【]?{_NAME}\.?[ -]?[#(]?{_NUMERAL}{_CLOSE}"),
+        (_PLAIN, rf"{_LINE}[(\[]?(?:\d\.(?=\d\)))?{_NUMERAL}{_PUNCTUATION}"),
+        (_NAMED, rf"{_LINE}(?P<numeral>\d)(?:st|nd|rd|th)(?: question| one)?[:.)]"),
+        (_LOOSE, r"^(?P<numeral>\d)(?:[.:](?=\d)| ?(?:->|[)>=,/](?= ))|(?= \w)|$)"),
+        (_LOOSE, rf"(?<=\s)(?:{_IN_A_LINE}|\(|(?=\w\))|(?=\d\. )){_NUMERAL}(?:\)[.:,]?|[.:,]?(?= )| =)"),
+        (_LOOSE, rf"^(?:for|in) (?:question|part) \(?{_NUMERAL}\b\)?[:,]?"),
+        (_LOOSE, rf"(?:\b(?:for|in) )?(?:\bthe )?\b{_ORDINAL}(?: (?:question|one)\b[:,]?|:|(?= is| I))"),
     )
 )
-_BULLET = re.compile(r"^[-*] ", re.MULTILINE)
+_BULLET_WITH_ID = re.compile(r"^- \w+ \Z", re.MULTILINE)  # as the hand-out's task lists the questions
+_BULLET = re.compile(r"^[-*] |^(?:answer|ans):", re.MULTILINE | re.IGNORECASE)
 
 
-class Mark(Struct, frozen=True):
-    """Where a question's passage begins. `id` is empty for a number beyond the rubric's questions."""
+class Label(Struct, frozen=True, order=True):
+    """The label or copied question with which an answer begins."""
 
-    id: str
     start: int
     end: int
-    is_copy: bool = False  # of the question, and not only its label
+    index: int  # of the question, which may be past the rubric's last
+    trust: int = _NAMED
+    is_copy: bool = False
+
+    @property
+    def is_named(self) -> bool:
+        """Whether it can only mean a question, and not a step of some list."""
+        return self.trust == _NAMED
 
 
-class _Label(Struct, frozen=True):
-    start: int
-    end: int
-    trust: str
-    family: str  # digit, letter or roman
-    index: int
+def labels_in(text: str, questions: Mapping[str, str]) -> list[Label]:
+    """Returns the labels in order. `questions` has the text of each question, by its id."""
+    count = len(questions)
+    by_style: dict[str, list[Label]] = {}
+    for style, label in sorted(_candidates(text, list(questions)), key=lambda found: (found[1].start, -found[1].trust)):
+        by_style.setdefault(style, []).append(label)
+
+    def merit(labels: list[Label]) -> tuple[int, bool]:
+        return len({label.index for label in labels if label.index < count}), any(label.is_named for label in labels)
+
+    labels = max((_numbering(candidates, count) for candidates in by_style.values()), key=merit, default=[])
+    bullets = [Label(*bullet.span(), 0, _PLAIN) for bullet in _BULLET.finditer(text)]
+    copies = list(_copies(text, list(questions.values()), labels))
+    if len(alike := labels or bullets * (not copies)) == count > 1 and not any(label.index for label in alike):
+        labels = [Label(label.start, label.end, index, _PLAIN) for index, label in enumerate(alike)]  # 1. 1. 1.
+    return _merged(labels, copies, text)
 
 
-def labels_in(text: str, ids: Sequence[str]) -> list[Mark]:
-    candidates = sorted(_candidates(text), key=lambda label: (label.start, -label.end))
-    families = [
-        _in_turn([c for c in candidates if c.family == family], text) for family in ("digit", "letter", "roman")
-    ]
-
-    def merit(labels: list[_Label]) -> tuple[int, bool, int]:
-        reach = len({label.index for label in labels if label.index < len(ids)})
-        return reach, any(label.trust == "named" for label in labels), -labels[0].start if labels else 0
-
-    labels = max(families, key=merit)
-    if len(labels) == len(ids) > 1 and all(label.index == 0 and label.trust == "plain" for label in labels):
-        return [Mark(id, label.start, label.end) for id, label in zip(ids, labels, strict=True)]  # Markdown's 1. 1. 1.
-    bullets = list(_BULLET.finditer(text))
-    if not merit(labels)[0]:
-        return [Mark(id, *b.span()) for id, b in zip(ids, bullets, strict=True)] if len(bullets) == len(ids) else []
-    return [Mark(ids[label.index] if label.index < len(ids) else "", label.start, label.end) for label in labels]
+def refers_to(text: str, index: int) -> bool:
+    """Returns whether the text points to that question, or to the answers as a whole."""
+    numeral = f"(?:{index + 1}|{chr(ord('a') + index)}\\b(?! [a-z]))"
+    ordinal = f"|the {_ORDINALS[index]}" if index < len(_ORDINALS) else ""
+    named = rf"(?:\b(?:question|part|problem|answer(?: to| for)?|number|q)\s?[#(]?|#){numeral}(?!\d)"
+    return bool(re.search(rf"{named}{ordinal}|\b(?:above|previous|earlier|answers|both of)\b", text, re.IGNORECASE))
 
 
-def is_mentioned(text: str, index: int) -> bool:
-    """Whether words such as "part d" name that question anywhere."""
-    numerals = f"{index + 1}|{chr(ord('a') + index)}"
-    return bool(re.search(rf"\b(?:question|part|problem|answer to|q)\s?[#(]?(?:{numerals})\b", text, re.IGNORECASE))
-
-
-def has_label(text: str, index: int) -> bool:
-    """Whether anything looks like that question's label, in turn or not."""
-    return any(label.index == index for label in _candidates(text))
-
-
-def _candidates(text: str) -> Iterator[_Label]:
+def _candidates(text: str, ids: Sequence[str]) -> Iterator[tuple[str, Label]]:
+    """Yields all that looks like a label, each with its style of numbering."""
+    numerals = [id.lower().removeprefix("q") for id in ids]
     for trust, pattern in _STYLES:
         for match in pattern.finditer(text):
             numeral = match["numeral"].lower()
             if numeral.isdigit():
-                family, index = "digit", int(numeral) - 1
-            elif numeral in _ORDINALS or (numeral in _CARDINALS and (trust == "named" or match[0].endswith(")"))):
-                family, index = "digit", (_ORDINALS + _CARDINALS).index(numeral) % len(_ORDINALS)
+                style, index = "digit", int(numeral) - 1
+            elif numeral in _ORDINALS or (numeral in _CARDINALS and trust == _NAMED):
+                style, index = "digit", (_ORDINALS + _CARDINALS).index(numeral) % len(_ORDINALS)
             elif numeral in _ROMAN:
-                family, index = "roman", _ROMAN.index(numeral)
+                style, index = "roman", _ROMAN.index(numeral)
             else:
-                family, index = "letter", ord(numeral[0]) - ord("a") if len(numeral) == 1 else -1
-            if 0 <= index < MAX_LABEL and not _is_an_answer(match, text):
-                yield _Label(*match.span(), trust, family, index)
+                style, index = "letter", ord(numeral[0]) - ord("a") if len(numeral) == 1 else -1
+            index = numerals.index(numeral) if numeral in numerals else index
+            line = text[max(match.start() - 80, 0) : match.start()].rpartition("\n")[2]
+            is_in_a_sum = line.count("(") > line.count(")") or line.rstrip().endswith(tuple("=+*/:^"))
+            if 0 <= index < MAX_LABEL and not is_in_a_sum:
+                yield style, Label(*match.span(), index, trust)
 
 
-def _is_an_answer(match: re.Match[str], text: str) -> bool:
-    """ "A: 16 times", "Answer 1 time" and "1 : 1" begin like labels, and the 2 of "(32 / 2)" ends like one."""
-    written, following = match[0].strip(), text[match.end() : match.end() + 12]
-    before = text[max(match.start() - 80, 0) : match.start()].rpartition("\n")[2]
-    is_in_brackets = before.count("(") > before.count(")") or before.rstrip().endswith(tuple("=+*/:x^"))
-    hangs = text[max(match.start() - 8, 0) : match.start()].endswith((" is\n", " are\n", "=\n", " of\n"))
-    is_ratio = written.endswith(":") and written[:-1].isdigit() and re.match(r" ?\d+\.?(\n|$)", following)
-    is_counted = written[-1].isdigit() and "ans" in written.lower() and re.match(r" ?(time|load|to )", following)
-    return bool(
-        (hangs and not following.strip())
-        or is_in_brackets
-        or is_counted
-        or (is_ratio and "\n" in text[: match.start()].strip("\n")[-3:])
-    )
-
-
-def _depth(label: _Label, text: str) -> int:
-    """How far its line is indented."""
-    line = text[text.rfind("\n", 0, label.start) + 1 : label.end]
-    return len(line) - len(line.lstrip(" "))
-
-
-def _in_turn(candidates: Sequence[_Label], text: str) -> list[_Label]:
-    """Those that make one numbering. The others are steps of the working, or values."""
-    taken = {label.index for label in candidates if label.trust in ("named", "plain")}
-    candidates = [label for label in candidates if label.trust != "worded" or label.index not in taken]
-    if len({label.index for label in candidates if label.trust == "named"}) > 1:
-        candidates = [label for label in candidates if label.trust in ("named", "worded")]
-    labels: list[_Label] = []
+def _numbering(candidates: Sequence[Label], count: int) -> list[Label]:
+    """Returns the candidates that make one numbering. The others are values, or steps of the working."""
+    named = {label.index for label in candidates if label.is_named}
+    least = _NAMED if len(named) >= min(count, 2) else _PLAIN
+    trusted = {label.index for label in candidates if label.trust >= least}
+    labels: list[Label] = []
     for label in candidates:
-        last = labels[-1] if labels else None
-        turn = last.index + 1 if last else 0
-        if last and (
-            label.start < last.end or (label.index <= last.index and not text[last.end : label.start].strip())
+        turn = labels[-1].index + 1 if labels else 0
+        is_needed = label.index == turn < count and label.index not in trusted
+        is_near = label.trust >= least and (label.is_named or label.index <= max(turn, count))
+        # "1. 1." is a label and its answer.
+        if (
+            (is_needed or is_near)
+            and not (labels and label.start <= labels[-1].end + 1 and label.index < turn)
+            and not (labels and label.start < labels[-1].end)
         ):
-            continue
-        if last and label.trust != "named" and _depth(label, text) > _depth(labels[0], text) + 1:
-            continue
-        is_alone = not text[label.end : label.end + 80].partition("\n")[0].strip()
-        is_near = label.index <= turn + (0 if is_alone else 3)
-        is_new = label.trust == "worded" and all(other.index != label.index for other in labels)
-        if label.trust == "named" or is_new or label.index == turn or (label.trust == "plain" and is_near):
             labels.append(label)
-    return labels if any(label.trust != "inline" for label in labels) or len(labels) > 1 else []
+    return labels if trusted or len(labels) > 1 else []
+
+
+def _copies(text: str, questions: Sequence[str], labels: Sequence[Label]) -> Iterator[Label]:
+    """Yields the places that repeat a question, whole or in part, however they are wrapped."""
+    asked = [[token.text for token in scan(question) if token.kind != "sign"] for question in questions]
+    words = [token for token in scan(text) if token.kind != "sign"]
+    ends, at, turn = {label.end for label in labels}, 0, 0
+    while at < len(words):
+        gap = range(words[at - 1].end if at else 0, words[at].start + 1)
+        bullet = _BULLET_WITH_ID.search(text, max(gap.stop - 40, 0), gap.stop - 1)
+        if not at or bullet or ends.intersection(gap) or re.search(r"[\n.?:]", text[gap.start : gap.stop - 1]):
+            lengths = [_copied_length(words[at : at + 2 * len(question)], question, text) for question in asked]
+            if longest := max(lengths):
+                turn = turn if lengths[turn % len(asked)] == longest else lengths.index(longest)
+                end = words[at + longest - 1].end
+                end += len(re.match(r"[ ]?[.?:)\]\"]*", text[end:])[0])  # type: ignore[index]
+                yield Label(bullet.start() if bullet else words[at].start, end, turn % len(asked), is_copy=True)
+                at, turn = at + longest - 1, turn + 1
+        at += 1
+
+
+def _copied_length(words: Sequence[Token], question: Sequence[str], text: str) -> int:
+    """Returns how many of the first words repeat the question: word for word, or as a shorter question."""
+    longest = 0
+    for offset in (offset for offset, word in enumerate(question) if word == words[0].text):
+        same = itertools.takewhile(lambda pair: pair[0].text == pair[1], zip(words, question[offset:], strict=False))
+        for length, (word, _) in enumerate(same, 1):
+            is_at_an_end = re.match(r"[)\]\"]? ?(?:[.?:\n]|$)", text[word.end : word.end + 3])
+            longest = max(longest, length) if is_at_an_end and length >= min(MIN_COPY, len(question)) else longest
+    rest, grammar, telling = iter(question), english("function", "distributing"), 0
+    for length, word in enumerate(words, 1):
+        if word.text not in grammar and word.text not in rest:
+            break
+        telling += word.text not in grammar
+        if text[word.end : word.end + 2].lstrip(" ").startswith("?"):
+            return max(longest, length if telling and length > 3 else 0)
+    return longest
+
+
+def _merged(labels: Sequence[Label], copies: Sequence[Label], text: str) -> list[Label]:
+    """A copied question outranks the label just before it, since courses number them differently."""
+    merged: list[Label] = []
+    for label in sorted([*labels, *copies]):
+        last = merged[-1] if merged else None
+        if (
+            last
+            and label.is_copy
+            and not text[last.end : label.start].strip()
+            and (not last.is_copy or last.index == label.index)
+        ):
+            merged[-1] = Label(last.start, label.end, label.index, is_copy=True)
+        elif not last or label.start >= last.end:
+            merged.append(label)
+    # A bare number is a step of the task sheet or of the working, unless it comes after every copy.
+    copied, last_copy = {copy.index for copy in copies}, copies[-1].start if copies else 0
+    is_step = [
+        not label.is_named and label.start < last_copy and (label.index in copied or len(copied) > 1)
+        for label in merged
+    ]
+    return [
+        label
+        for label, step in zip(merged, is_step, strict=True)
+        if not step and not (label.trust == _LOOSE and label.index in copied)
+    ]

@@ -1,137 +1,108 @@
-"""A passage, read; and which of its claims the student stands by."""
+"""Cuts one document into a passage for each question: by its labels, or else by the topic of each sentence."""
 
 import itertools
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from grader.answers.marking.claims import Claim, close
-from grader.answers.marking.clauses import Clause, clauses_of, key_in, keys_in
-from grader.answers.marking.keys import Key, Target
-from grader.answers.marking.parts import claims_by_target
-from grader.answers.marking.tokens import english, keys_of, says, scan
-from grader.rubric.formulas import Value
+from grader.answers.marking.amounts import amounts_in, bare_value
+from grader.answers.marking.clauses import unwrapped
+from grader.answers.marking.glossary import Glossary
+from grader.answers.marking.labels import Label, labels_in
+from grader.answers.marking.sheet import fields_in
+from grader.answers.marking.tokens import english, mentions, phrase_of, tokenise
 
-MAX_PASSAGE = 4000  # characters
-MAX_NUMBERS = 120
-
-
-class Passage(Struct, frozen=True):
-    text: str
-    words: str  # the keys of its tokens
-    clauses: list[Clause]
-    claims: dict[str, list[Claim]]
+_SENTENCE = re.compile(r"(?:[^.?!\n]|\.(?=\S))+[.?!]*\s*")
+_HEADING = re.compile(r"^([A-Za-z][A-Za-z ]{3,24})(?::|,?$)", re.MULTILINE)
+_POINTS = re.compile(r"[(\[]\d{1,3} ?(?:points?|pts?\.?|marks?)[)\]]", re.IGNORECASE)
 
 
-@lru_cache(maxsize=16)
-def read_passage(text: str, key: Key) -> Passage:
-    """As far as the limits allow."""
-    numbers = [token for token in scan(text[:MAX_PASSAGE]) if token.kind == "number"]
-    text = text[: numbers[MAX_NUMBERS].start if len(numbers) > MAX_NUMBERS else MAX_PASSAGE]
-    clauses = clauses_of(text, key)
-    return Passage(text, keys_of(scan(text)), clauses, claims_by_target(clauses, key))
+class Passages(Struct, frozen=True):
+    """A document, cut up by question."""
+
+    by_question: dict[str, str]  # empty where a question is labelled and left blank
+    labels: dict[str, Label] = {}  # of the questions that have one
+    before: str = ""  # the first answer
+    after: str = ""  # sections on something else, and items past the last question
+    has_other_numbering: bool = False  # there are more items than questions
 
 
-def offered_claims(claims: Sequence[Claim], target: Target) -> list[Claim]:
-    """The claims that the student stands by, in order."""
-    live = [claim for claim in claims if claim.strength in ("firm", "weak") and claim.stance in ("stated", "aside")]
-    finals = [at for at, claim in enumerate(live) if claim.clause.final and _is_plainly_stated(claim)]
-    live = live[finals[0] :] if finals else live
-    if not live:
-        return []
-    best = min(map(_remoteness, live))
-    main = [claim for claim in live if _remoteness(claim) == best]
-    # An aside or a loose word still counts where the student goes on to insist on it, or offers it as a choice.
-    main = [claim for claim in live if claim in main or _is_pressed(claim, main[-1])]
-    if _is_broken_down(main):
-        return main[:1]
-    right = [claim for claim in main if is_among(claim, target.right)]
-    main = [claim for claim in main if claim in right or not _is_used_up(claim, main)]
-    return [claim for claim in main if not (right and _is_working_for(claim, right, target))]
+def passages_of(text: str, glossaries: Mapping[str, Glossary], asked: Mapping[str, str]) -> Passages:
+    """Returns each question's passage. `asked` has each question's text, as a student may copy it."""
+    ids, text = list(glossaries), _POINTS.sub("", text)
+    labels = labels_in(text, asked)
+    sections = _other_sections(text, labels)
+    labels = [label for label in labels if not any(label.start in section for section in sections)]
+    after = "".join(text[section.start : section.stop] for section in sections)
+    if not labels and (listed := _listed_values(text, glossaries)):
+        return Passages(listed)
+    labelled = {ids[label.index]: label for label in reversed(labels) if label.index < len(ids)}
+    found, before = dict.fromkeys(labelled, ""), ""
+    stops = sorted([*(label.start for label in labels), *(section.start for section in sections), len(text)])
+    for label in [Label(0, 0, -1), *labels]:
+        body = text[label.end : next(stop for stop in stops if stop >= label.end)]
+        if label.index >= len(ids):
+            after += body
+            continue
+        # The questions that follow, and have no label of their own, may be answered here too.
+        owner = ids[label.index] if label.index >= 0 else ""
+        heirs = list(itertools.takewhile(lambda id: id not in labelled, ids[label.index + 1 :]))
+        if not heirs or (owner and fields_in(body, glossaries[owner])):
+            pieces = [(owner, body)]
+        else:
+            pieces = list(_by_topic(body, owner, {id: glossaries[id] for id in (owner, *heirs) if id}))
+        for id, piece in pieces:
+            if id:
+                found[id] = found.get(id, "") + piece
+            else:
+                before += piece
+    by_question = {
+        id: words.strip().lstrip(":|>").removeprefix("->").removeprefix("* ").strip().rstrip("*/")
+        for id, words in found.items()
+    }
+    return Passages(by_question, labelled, before.strip(), after.strip(), any(x.index >= len(ids) for x in labels))
 
 
-def _is_used_up(claim: Claim, claims: Sequence[Claim]) -> bool:
-    """Whether a later calculation starts from it: "1024 / 16 = 64, and 64 * 64 = 4096"."""
-    later = (other.amount for other in claims if other.amount.start > claim.amount.start)
-    products = (step for amount in later for step in amount.steps if step.form in ("product", "calculation"))
-    return bool(claim.amount.steps) and any(claim.amount.value in step.terms for step in products)
+def sentences_in(text: str) -> list[str]:
+    """Returns the sentences and lines of a text, each with the space after it."""
+    return _SENTENCE.findall(unwrapped(text) + "\n")
 
 
-def _is_plainly_stated(claim: Claim) -> bool:
-    return claim.stance == "stated" and (claim.strength == "firm" or not claim.unit)
+def topic_score(text: str, glossary: Glossary) -> int:
+    """Returns how many signs there are that the text is about the question: topic words, and values in its units."""
+    amounts = amounts_in(tokenise(text, glossary.phrases), glossary)
+    firm = [amount for amount in amounts if amount.form != "number" or (amount.unit and not amount.unit.is_loose)]
+    wanted = {blank.form for blank in glossary.blanks}
+    return mentions(text, glossary.topic) + sum(amount.form in wanted for amount in firm)
 
 
-def _remoteness(claim: Claim) -> tuple[bool, ...]:
-    """Only the least remote claims are the answer. What would be so is further off than what is so in some case."""
-    is_aside, clause = claim.stance == "aside", claim.clause
-    return is_aside and clause.unreal, claim.strength != "firm", is_aside, is_aside and clause.bracketed
+def _other_sections(text: str, labels: Sequence[Label]) -> list[range]:
+    """Returns the sections such as "Grading" that follow the questions, each up to any answers after it."""
+    firsts = {label.index: label.end for label in reversed(labels)}
+    for heading in _HEADING.finditer(text, max(firsts.values(), default=len(text))):
+        if phrase_of(heading[1]) in english("other_sections"):
+            resumed = re.compile(r"^(?:my )?answers?\b:?$|^\(?(?:q?1|a)[.):] ", re.M | re.I).search(text, heading.end())
+            return [range(heading.start(), resumed.start() if resumed else len(text))]
+    return []
 
 
-def _is_broken_down(claims: Sequence[Claim]) -> bool:
-    """ "Twice: once for M and once for N"."""
-    whole, *shares = claims
-    is_plain = not any(c.clause.concluded or c.clause.turned or is_a_choice(c.clause) for c in shares)
-    return (
-        len(shares) > 1 and is_plain and close(sum(c.value for c in shares if isinstance(c.value, float)), whole.value)
-    )
+def _listed_values(text: str, glossaries: Mapping[str, Glossary]) -> dict[str, str]:
+    """Returns the answers of a text that is nothing but one value for each question."""
+    values = [value for value in re.split(r"\n|;|[,.] ", text) if value.strip()]
+    pairs = list(zip(values, glossaries.values(), strict=False))
+    are_values = all(any(bare_value(value, blank, own) for blank in own.blanks) for value, own in pairs)
+    return dict(zip(glossaries, values, strict=True)) if len(values) == len(glossaries) and are_values else {}
 
 
-def is_a_choice(clause: Clause) -> bool:
-    return key_in(clause.items[0]) in ("or", "otherwise") or clause.closer == "or"
-
-
-def _is_pressed(claim: Claim, last: Claim) -> bool:
-    clause = claim.clause
-    if is_a_choice(clause):
-        return True
-    if claim.amount.start < last.amount.start or clause.unreal or clause.bracketed:
-        return False
-    is_total = says(keys_in(clause.items), ["total", "overall"])
-    is_conceded = says(keys_in(clause.items), ["though", "although", "whereas", "while"])
-    return (
-        (clause.turned or clause.concluded)
-        and not (is_total or is_conceded)
-        and (claim.strength == "firm" or not claim.unit)
-    )
-
-
-def _is_working_for(claim: Claim, right: Sequence[Claim], target: Target) -> bool:
-    """A value that sound working passes through, on the way to the answer or in explaining it."""
-    clause = claim.clause
-    if target.part.per and claim not in right:  # "loads and flops both come to 32"
-        words = keys_in([*clause.heading, *clause.items])
-        is_count = claim.amount.form == "number" and not claim.amount.steps and says(words, target.units)
-        return is_count and claim.amount.start < right[-1].amount.start and not says(words, target.about)
-    if claim in right or not is_among(claim, target.working):
-        return False
-    if is_a_choice(clause) or says(keys_in(clause.items), english("answer_names")):
-        return False
-    if all(other.clause.bracketed for other in right):
-        return False
-    is_put_as_answer = (
-        says(keys_in(clause.items), target.about) and not claim.amount.steps and claim.amount.form == "number"
-    )
-    if claim.amount.start < right[-1].amount.start:
-        is_reached = right[-1].clause.concluded or bool(right[-1].amount.steps) or says("total", target.about)
-        return is_reached or not (is_put_as_answer or (claim.opens and len(clause.items) == 1))
-    if len(right) > 1 and close(claim.value, sum(other.value for other in right if isinstance(other.value, float))):
-        return False  # "16 for M and 16 for N, 32 in all"
-    is_total = says(keys_in(clause.items), ["total", "overall"]) and not says("total", target.about)
-    stands_out = clause.concluded or clause.turned or is_put_as_answer or len(clause.items) == 1
-    return is_total or clause.bracketed or not stands_out
-
-
-def is_among(claim: Claim, values: Iterable[Value]) -> bool:
-    return any(close(claim.value, value, claim.amount.places) for value in values)
-
-
-def later_clauses(claim: Claim, passage: Passage) -> list[Clause]:
-    return list(itertools.dropwhile(lambda clause: clause is not claim.clause, passage.clauses))[1:]
-
-
-def shows_working(passage: Passage) -> bool:
-    amounts = [amount for clause in passage.clauses for amount in clause.amounts]
-    is_calculated = any(amount.steps or amount.form in ("calculation", "quotient") for amount in amounts)
-    is_derived = any(amount.noun for amount in amounts) and len(amounts) > len(passage.claims)
-    return is_calculated or is_derived or says(passage.words, ["because", "since"])
+def _by_topic(body: str, owner: str, glossaries: Mapping[str, Glossary]) -> Iterator[tuple[str, str]]:
+    """Yields each sentence with its question. One with no clear topic follows on, as does the first after a label."""
+    current, is_new_paragraph = owner, False
+    for number, sentence in enumerate(sentences_in(body)):
+        scores = {id: topic_score(sentence, glossary) for id, glossary in glossaries.items()}
+        best = [id for id, score in scores.items() if score == max(scores.values()) > 0]
+        following = dict(itertools.pairwise(["", *glossaries])).get(current, "")
+        if best and (number or not owner):
+            current = next(id for id in (following * is_new_paragraph, current, following, *best) if id in best)
+        is_new_paragraph = sentence.endswith("\n\n")
+        yield current, sentence

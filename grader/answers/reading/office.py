@@ -1,4 +1,4 @@
-"""Word (.docx, .doc), OpenDocument and RTF files to text, with equations as LaTeX."""
+"""Turns Word (.docx, .doc), OpenDocument and RTF files into text, with equations as LaTeX."""
 
 import io
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import anydoc
 
-from grader.answers.records import PICTURE, Document, Unreadable
+from grader.answers.records import FAINT_TEXT, PICTURE, Document, Unreadable
 
 MAX_UNPACKED = 100 * 2**20
 # The library reports struck-out text but not raised text, so 2 to the 10th would come out as 210. Each format's mark
@@ -18,23 +18,44 @@ _RAISED = {
     "rtf": [(rb"\\super\b", rb"\\strike"), (rb"\\nosupersub\b", rb"\\strike0")],
     "doc": [(rb"\x48\x2a\x01", b"\x37\x08\x01")],  # sprmCIss to sprmCFStrike
 }
+# It does not report hidden text either. That becomes struck-out, and bold and italic so that it is never a power.
+_STRUCK_DOCX = rb"<w:strike/><w:b/><w:i/>"
+_STRUCK_ODT = rb'style:text-line-through-style="solid"'
+_HIDDEN = {
+    "docx": [(rb'<w:(?:vanish|dstrike)(?: w:val="(?:1|true|on)")? ?/>', _STRUCK_DOCX)],
+    "odt": [(rb'text:display="none"(?! text:name)', _STRUCK_ODT)],
+    "rtf": [(rb"\\v1?(?![a-z\d])", rb"\\strike\\b\\i"), (rb"\\v0", rb"\\strike0\\b0\\i0")],
+    "doc": [(rb"\x3c\x08([\x01\x81])", b"\x37\x08\\1")],  # sprmCFVanish to sprmCFStrike
+}
+_FAINT = {
+    "docx": [(rb'<w:color w:val="(?i:ffffff)"[^<>]*/>|<w:sz w:val="[1-4]" ?/>', _STRUCK_DOCX)],
+    "odt": [(rb'fo:color="#(?i:ffffff)"(?![^<>]*line-through-style)', _STRUCK_ODT)],
+}
 _DOC_EQUATION = "Equation Native".encode("utf-16-le")
 
 
 def read_office(name: str, data: bytes) -> Document:
+    """Returns the text of a word processor's file, without what is struck out or hidden."""
     format = anydoc.format_from_bytes(data)
     if format is None or format not in _RAISED:
         raise Unreadable("is damaged, or in a format that cannot be read")
-    document = anydoc.to_document(_with_powers_marked(data, format), format)
-    blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
-    is_partial = format == "doc" and _DOC_EQUATION in data
-    return Document(name, "\n\n".join(_blocks(blocks)), "has equations that cannot be read" if is_partial else "")
+    rewrites = _RAISED[format] + _HIDDEN[format]
+    text = _text(_rewritten(data, format, rewrites + _FAINT.get(format, [])), format)
+    if format == "doc" and _DOC_EQUATION in data:
+        return Document(name, text, "has equations that cannot be read")
+    has_faint_text = format in _FAINT and text != _text(_rewritten(data, format, rewrites), format)
+    return Document(name, text, FAINT_TEXT * has_faint_text)
 
 
-def _with_powers_marked(data: bytes, format: str) -> bytes:
+def _text(data: bytes, format: anydoc.Format) -> str:
+    document = anydoc.to_document(data, format)
+    return "\n\n".join(_blocks([*document.blocks, *(block for note in document.notes for block in note.blocks)]))
+
+
+def _rewritten(data: bytes, format: str, rewrites: list[tuple[bytes, bytes]]) -> bytes:
     def marked(content: bytes) -> bytes:
-        for raised, struck in _RAISED[format]:
-            content = re.sub(raised, struck, content)
+        for mark, struck in rewrites:
+            content = re.sub(mark, struck, content)
         return content
 
     if format in ("doc", "rtf"):
@@ -82,6 +103,8 @@ def _inline(runs: Iterable[anydoc.Inline]) -> str:
             text += PICTURE if run.kind == "image" else "\n"
         elif not (run.style and run.style.strike):
             text += written
+        elif run.style.bold and run.style.italic:
+            continue
         elif re.search(r"[\w)]$", text[-1:]) and len(written.strip()) <= 3 and written.strip():
             text += written if written.strip() in ("st", "nd", "rd", "th") else f"^{written}"
     return text

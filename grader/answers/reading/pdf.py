@@ -1,4 +1,4 @@
-"""A PDF to text. It holds only glyphs and rules at places, so lines, powers and fractions are rebuilt from those."""
+"""Turns a PDF into text. It holds only glyphs and rules, so lines, powers and fractions are rebuilt from those."""
 
 import io
 import itertools
@@ -10,14 +10,17 @@ from pdfminer.layout import LTChar, LTContainer, LTCurve, LTImage, LTItem, LTPag
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 
-from grader.answers.reading.markup import quotient
-from grader.answers.records import PICTURE, Document, Unreadable
+from grader.answers.reading.latex import quotient
+from grader.answers.records import FAINT_TEXT, PICTURE, Document, Unreadable
 
 MAX_PAGES = 30
+MIN_SIZE = 2  # points
 MAX_RULES = 200  # on a page, that are tried as fraction bars
 
 
 class Glyph(NamedTuple):
+    """A character, or a whole fraction, and its place on the page."""
+
     text: str
     left: float
     right: float
@@ -26,22 +29,33 @@ class Glyph(NamedTuple):
 
 
 def read_pdf(name: str, data: bytes) -> Document:
+    """Returns the text of a PDF, without what is struck out, white, tiny or off the page."""
     pages = list(itertools.islice(PDFPage.get_pages(io.BytesIO(data)), MAX_PAGES + 1))
     if len(pages) > MAX_PAGES:
         raise Unreadable(f"has more than the limit of {MAX_PAGES} pages")
     resources = PDFResourceManager()
-    device, texts = PDFPageAggregator(resources), []
+    device, texts, has_unseen = PDFPageAggregator(resources), [], False
     for page in pages:
         PDFPageInterpreter(resources, device).process_page(page)
-        texts.append(_page_text(device.get_result()))
+        layout = device.get_result()
+        items = list(_flattened(layout))
+        seen = [item for item in items if not _is_unseen(item, layout)]
+        texts.append(_page_text(layout, seen))
+        has_unseen |= len(seen) < len(items)
     text = "\n".join(texts)
     if not text.replace(PICTURE, "").strip():
         raise Unreadable("is a scan, or has no text")
-    return Document(name, text, "has letters that cannot be read" if "(cid:" in text else "")
+    return Document(name, text, "has letters that cannot be read" if "(cid:" in text else FAINT_TEXT * has_unseen)
 
 
-def _page_text(page: LTPage) -> str:
-    items = list(_flattened(page))
+def _is_unseen(item: LTItem, page: LTPage) -> bool:
+    if not isinstance(item, LTChar) or not item.get_text().strip():
+        return False
+    is_off_the_page = not (page.x0 <= item.x1 and item.x0 <= page.x1 and page.y0 <= item.y1 and item.y0 <= page.y1)
+    return is_off_the_page or 0 < item.size < MIN_SIZE or item.graphicstate.ncolor in (1, (1,), (1, 1, 1), (0, 0, 0, 0))
+
+
+def _page_text(page: LTPage, items: Sequence[LTItem]) -> str:
     glyphs = [Glyph(c.get_text(), c.x0, c.x1, c.matrix[5], c.size or 1) for c in items if isinstance(c, LTChar)]
     glyphs = [glyph for glyph in glyphs if glyph.text.strip()]
     curves = [item for item in items if isinstance(item, LTCurve)]
@@ -66,7 +80,7 @@ def _flattened(item: LTItem) -> Iterator[LTItem]:
 
 
 def _with_fraction(glyphs: list[Glyph], bar: LTCurve) -> list[Glyph]:
-    """A rule is a fraction's bar if it has a term centred on each side, and is about as wide as the wider one."""
+    """Joins the glyphs of a fraction, if the rule has a term centred on each side and is as wide as the wider one."""
     within = [glyph for glyph in glyphs if bar.x0 - 1 <= glyph.left and glyph.right <= bar.x1 + 1]
     top = [glyph for glyph in within if 0 < glyph.base - bar.y0 < 0.9 * glyph.size]
     bottom = [glyph for glyph in within if 0.45 * glyph.size < bar.y0 - glyph.base < 1.3 * glyph.size]
@@ -95,7 +109,7 @@ def _gap(glyph: Glyph, bar: LTCurve) -> float:
 
 
 def _lines(glyphs: Iterable[Glyph]) -> list[list[Glyph]]:
-    """From the top down. The largest glyphs found the lines, and raised or lowered ones join the nearest."""
+    """Returns the lines from the top down. The largest glyphs start them, and raised ones join the nearest."""
     lines: list[list[Glyph]] = []
     for glyph in sorted(glyphs, key=lambda glyph: -glyph.size):
         nearest = min(lines, key=lambda line: abs(line[0].base - glyph.base), default=None)
@@ -128,7 +142,7 @@ def _is_page_number(line: Sequence[Glyph], page: LTPage) -> bool:
 
 
 def _break(line: Sequence[Glyph], following: Sequence[Glyph], margin: float) -> str:
-    """A space where the line only ran out of room."""
+    """Returns what parts two lines: a space, if the first only ran out of room."""
     size = max(glyph.size for glyph in line)
     if line[0].base - following[0].base > 1.6 * size:
         return "\n\n"

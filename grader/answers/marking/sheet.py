@@ -1,0 +1,39 @@
+"""Reads the `Answer:` and `Why:` fields of the answer sheet. `grader/rubric/answer_sheet.py` writes it."""
+
+import re
+
+from msgspec import Struct
+
+from grader.answers.marking.glossary import Glossary
+from grader.answers.marking.tokens import phrase_of
+
+FIELD = re.compile(r"(?<!\w)(?:(?P<why>why)|answer ?(?:\((?P<name>[^()\n]{1,60})\))?) ?[:|]", re.IGNORECASE)
+
+
+class Fields(Struct, frozen=True):
+    """One question's part of a sheet."""
+
+    answers: dict[str, str]  # by the name of each blank
+    why: str
+
+
+def fields_in(passage: str, glossary: Glossary) -> Fields | None:
+    """Returns the passage's fields, or None if it is not laid out as on the sheet.
+
+    A field runs to the next one. A field that is given twice holds both texts, and so is no value.
+    """
+    names = {phrase_of(name): name for name in glossary.question.asked}
+    answers, why = dict.fromkeys(names.values(), ""), ""
+    heads = [head for head in FIELD.finditer(passage) if head["why"] or phrase_of(head["name"] or "") in names]
+    # Within a Why, only a new line opens a field.
+    first_why = next((head.start() for head in heads if head["why"]), len(passage))
+    heads = [head for head in heads if head.start() <= first_why or passage[head.start() - 1] == "\n"]
+    if all(head["why"] for head in heads) or not any(head["why"] or head["name"] for head in heads):
+        return None
+    for head, end in zip(heads, [*(head.start() for head in heads[1:]), len(passage)], strict=True):
+        text = passage[head.end() : end].strip(" \n|")
+        if head["why"]:
+            why = f"{why}\n{text}".strip()
+        elif text != answers[name := names[phrase_of(head["name"] or "")]]:
+            answers[name] = f"{answers[name]}\n{text}".strip()
+    return Fields(answers, why)
