@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 import msgspec
-from ruamel.yaml import YAML, CommentToken, ScalarNode
+from ruamel.yaml import YAML, CommentToken, ScalarNode, YAMLError
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
@@ -13,6 +13,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 from grader.classroom.overrides import FORMAT, Deduction, Override, Overrides
 from grader.classroom.overrides_reader import DEDUCTION_FIELDS
 from grader.classroom.typed import match_name
+from grader.errors import UsageError
 
 _NO_LINE_LIMIT = 10**9
 
@@ -37,7 +38,12 @@ class OverridesDocument:
         self._yaml.preserve_quotes = True
         self._yaml.allow_duplicate_keys = True  # as in the unquoted comment {comment: no, no, no}
         self._yaml.width = _NO_LINE_LIMIT
-        self._root = self._yaml.load(text)
+        try:
+            self._root = self._yaml.load(text)
+        except YAMLError as error:
+            raise UsageError(
+                f"Nothing was saved, since overrides.yaml cannot be edited as it stands: {error}"
+            ) from None
         if not isinstance(self._root, CommentedMap):
             remarks = "".join(f"{line}\n" for line in text.split("\n") if line.lstrip().startswith("#"))
             self._root = self._yaml.load(f"{remarks}format: {FORMAT}\n")

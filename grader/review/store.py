@@ -50,6 +50,10 @@ class SaveOutcome(Struct, frozen=True):
     retry: list[OverrideChange]  # those that were not saved; saving them replaces what is there now
 
 
+class _UnfinishedGrading(UsageError):
+    """`grade` is still writing, or was stopped."""
+
+
 class ReviewStore:
     """A graded folder. Everything is read afresh for each call, since others may be writing too."""
 
@@ -64,18 +68,17 @@ class ReviewStore:
             raise UsageError(f"{root} is not a folder that `mmgrade grade` wrote: give the one named by --out")
 
     def read(self) -> ClassState:
-        """Returns the class as it is now."""
-        record = read_record(self.folder.class_file, ClassRecord)
-        if not record.finished:
-            raise UsageError(
-                f"The grading in {self.folder.root} is unfinished. Wait for `mmgrade grade`, or run it again."
-            )
-        return ClassState(self.folder, record, self._parse(read_text(self.folder.overrides), record))
+        """Returns the class as it is now. If `grade` is at work on it, this waits."""
+        try:
+            return self._read()
+        except _UnfinishedGrading:
+            with self.folder.write_lock(self._on_wait):
+                return self._read()
 
     def save(self, changes: Sequence[OverrideChange]) -> SaveOutcome:
         """Writes decisions to overrides.yaml, and returns once they are on the disk. `refresh` then draws them."""
         with self.folder.write_lock(self._on_wait):
-            before = self.read()
+            before = self._read()
             pairs = [(change, before.case(change.student, change.criterion)) for change in changes]
             clashes = [Clash(case) for change, case in pairs if case.stamp != change.stamp]
             blocked = {clash.case.student for clash in clashes}
@@ -97,7 +100,7 @@ class ReviewStore:
     def save_deduction(self, criterion: str, points: float, comment: str, replaces: Deduction | None = None) -> str:
         """Adds a deduction, or changes `replaces` for everyone who has it. Returns its name."""
         with self.folder.write_lock(self._on_wait):
-            state = self.read()
+            state = self._read()
             existing = state.overrides.deductions.get(criterion, {})
             if replaces and existing.get(replaces.name) != replaces:
                 raise UsageError("Someone else has just changed this deduction, so yours was not saved.")
@@ -109,7 +112,7 @@ class ReviewStore:
     def refresh(self) -> tuple[str, ...]:
         """Brings the reports, grades.csv and the class page up to date, and returns the scores that this changed."""
         with self.folder.write_lock(self._on_wait):
-            state = self.read()
+            state = self._read()
             for student in state.record.students:
                 self._redraw(state, student)
             rows = [summarise(state.result(student)) for student in state.record.students]
@@ -119,7 +122,15 @@ class ReviewStore:
     def refresh_student(self, student: str) -> None:
         """Brings one student's report and result.json up to date."""
         with self.folder.write_lock(self._on_wait):
-            self._redraw(self.read(), student)
+            self._redraw(self._read(), student)
+
+    def _read(self) -> ClassState:
+        record = read_record(self.folder.class_file, ClassRecord)
+        if not record.finished:
+            raise _UnfinishedGrading(
+                f"The grading in {self.folder.root} is unfinished. Run `mmgrade grade` again first."
+            )
+        return ClassState(self.folder, record, self._parse(read_text(self.folder.overrides), record))
 
     def _redraw(self, state: ClassState, student: str) -> None:
         if state.is_out_of_date(student):

@@ -189,6 +189,14 @@ def test_a_clash_with_a_terminal_review_is_shown(reviewer, course):
     assert scores(course, "q3") == {"alike-1": 10, "alike-2": 4}
 
 
+def test_the_page_notices_another_reviewer_and_keeps_the_item_in_view(reviewer, course):
+    reviewer.go_to("A block is too small")
+    (course.out / "overrides.yaml").write_text("students: {alike-1: {q3: 1}, alike-2: {q3: 1}}")
+    reviewer.page.evaluate("import('./static/review_page.js').then((page) => page.poll())")
+    reviewer.page.wait_for_selector("#status:has-text('Someone else has just changed this item')")
+    assert "2 decided" in reviewer.text("#progress") and "A block is too small" in reviewer.text("#item")
+
+
 def test_the_gradebook_and_the_reports_are_exported_from_the_page(reviewer, course):
     reviewer.go_to("A block is too small")
     reviewer.press("f", "g")
