@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 import msgspec
-from ruamel.yaml import YAML, CommentToken, ScalarNode, YAMLError
+from ruamel.yaml import YAML, CommentToken, ScalarNode
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
