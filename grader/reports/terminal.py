@@ -152,7 +152,7 @@ def _print_answer(console: Console, criterion: Criterion, answer: Answer) -> Non
         console.paragraph(f"A person will look for it in {', '.join(answer.unreadable)}.", "    ")
     else:
         console.line((f"  {'not found':<11}", RED), (title, PLAIN))
-    if criterion.status == "not_run":  # its reason then reads the answer back
+    if criterion.status == "not_run" and answer.words:  # its reason then reads the answer back
         console.paragraph(criterion.reason, "    ")
 
 

@@ -78,6 +78,7 @@ def test_an_archive_is_checked_and_run_with_findings_on_their_lines_and_markup_s
     assert "element 256" in page.inner_text("#line-note")
     answers = page.inner_text("#answers")
     assert f"16 times {MARKUP}" in answers and f"{MARKUP}.txt" in answers
+    assert "We read your answer as 1:1." in page.inner_text("#answers .notice.read")
 
     page.fill("#arguments", "inputs/signed-m.txt inputs/signed-n.txt p.txt")
     page.click("#run-button")
