@@ -11,10 +11,11 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.speed import peers
-from benchmarks.speed.runs import Run, grade, mmgrade, write_class
+from benchmarks.speed.runs import FAULTY, MIXED, RIGHT, Run, count_faulty, grade, mmgrade, write_class
 from benchmarks.speed.stages import stages
 from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.gpu import gpu_name
@@ -22,38 +23,65 @@ from grader.experiments.products.reference import reference_launch, reference_pt
 from grader.rubric.inputs import probe
 
 REPEATS = 7
+CLASS_SIZE = 100
 
 
 def row(work: str, ours: float, peer: float, target: str) -> None:
+    """Prints one row of the table."""
     print(f"| {work} | {ours:.3g} s | {peer:.3g} s | {peer / ours:.1f}x | {target} |", flush=True)
 
 
-def class_without_a_gpu(scratch: Path) -> None:
-    uploads = write_class(scratch / "class", 100)
-    first = grade(scratch, "cpu")
+def graded_class(scratch: Path, samples: Sequence[str], device: str) -> tuple[list[Path], Run]:
+    """Writes a class and grades it. Stops unless just the faulty uploads lost points, since a failure is quick."""
+    uploads = write_class(scratch / "class", CLASS_SIZE, samples)
+    run = grade(scratch, device)
+    expected = sum(folder.name.startswith(FAULTY) for folder in uploads)
+    if (found := count_faulty(scratch)) != expected:
+        raise SystemExit(f"{found} uploads lost points for their code, and {expected} should have.")
+    return uploads, run
+
+
+def right_class(scratch: Path) -> None:
+    """Times right uploads without a GPU, against one nvcc build of each."""
+    uploads, ours = graded_class(scratch, RIGHT, "cpu")
+    peer = peers.on_all_cores(peers.build, uploads)
+    row(f"{CLASS_SIZE} right uploads, no GPU; one nvcc build each", ours.seconds, peer, "3x")
+
+
+def mixed_class(scratch: Path) -> None:
+    """Times a class in which one upload in five is faulty, without a GPU, and then its regrade."""
+    uploads, first = graded_class(scratch, MIXED, "cpu")
     (scratch / "weights.yaml").write_text("extends: mp1.1\ncriteria: {demo: {points: 30}}\n")
     again = grade(scratch, "cpu", "--rubric", str(scratch / "weights.yaml"))
     # The peer goes last, since its programs would change the uploads.
-    row("100 uploads, no GPU; one nvcc build each", first.seconds, peers.on_all_cores(peers.build, uploads), "3x")
+    peer = peers.on_all_cores(peers.build, uploads)
+    row(f"{CLASS_SIZE} uploads, one in five faulty, no GPU; one nvcc build each", first.seconds, peer, "")
     row("Regrading after a change of weights; the first run", again.seconds, first.seconds, "20x")
     print(f"| The largest process of the first run | {first.megabytes:.0f} MB | | | under 500 MB |")
 
 
-def class_on_a_gpu(scratch: Path) -> None:
-    uploads = write_class(scratch / "class", 100)
-    ours = grade(scratch, "gpu").seconds
-    row("100 uploads on a GPU; the usual script", ours, peers.on_all_cores(peers.usual_script, uploads), "20x")
+def mixed_class_on_a_gpu(scratch: Path) -> None:
+    """Times the same class on a GPU, against nvcc at five sizes and the sanitizer."""
+    uploads, ours = graded_class(scratch, MIXED, "gpu")
+    peer = peers.on_all_cores(peers.usual_script, uploads)
+    row(f"{CLASS_SIZE} uploads, one in five faulty, on a GPU; nvcc and the sanitizer", ours.seconds, peer, "25x")
 
 
 def check(scratch: Path) -> None:
+    """Times `check` of a right upload from start to exit, in turns with one nvcc build of it."""
     uploads = write_class(scratch / "class", REPEATS + 1, ["textbook"])
-    first, *later = (mmgrade(scratch, "check", str(one), "--device", "cpu").seconds for one in uploads)
-    peer = statistics.median(peers.on_all_cores(peers.build, [one]) for one in uploads[1:])
-    row("`check`; one nvcc build", statistics.median(later), peer, "1x")
-    row("The first `check` on a machine, which builds our own C++; one nvcc build", first, peer, "")
+    ours, theirs = [], []
+    for folder in uploads:
+        ours.append(mmgrade(scratch, "check", str(folder), "--device", "cpu").seconds)
+        theirs.append(peers.on_all_cores(peers.build, [folder]))
+    peer = statistics.median(theirs[1:])
+    row("`check` of a right upload; one nvcc build", statistics.median(ours[1:]), peer, "2x")
+    row("The first `check` on a machine, which builds our own C++; one nvcc build", ours[0], peer, "")
 
 
 def simulator(scratch: Path) -> None:
+    """Times the CPU device on the tiled kernel, against Numba's simulator."""
+
     def ours() -> float:
         start = time.perf_counter()
         device = CpuDevice(ptx)
@@ -67,9 +95,10 @@ def simulator(scratch: Path) -> None:
 
 
 def scale(scratch: Path) -> None:
+    """Compares the time and memory of 3,000 uploads with those of 300."""
     runs: list[Run] = []
     for count in (300, 3000):
-        write_class(scratch / str(count) / "class", count)
+        write_class(scratch / str(count) / "class", count, MIXED)
         runs.append(grade(scratch / str(count), "cpu"))
     few, many = runs
     print(
@@ -82,10 +111,12 @@ def scale(scratch: Path) -> None:
 
 
 def main() -> None:
+    """Runs the named benchmarks, and prints one table."""
     nvcc = "" if shutil.which("nvcc") else "nvcc"
     benchmarks = {
-        "class": (class_without_a_gpu, nvcc),
-        "gpu": (class_on_a_gpu, nvcc or ("" if gpu_name() else "a GPU")),
+        "right": (right_class, nvcc),
+        "mixed": (mixed_class, nvcc),
+        "gpu": (mixed_class_on_a_gpu, nvcc or ("" if gpu_name() else "a GPU")),
         "check": (check, nvcc),
         "simulator": (simulator, "" if importlib.util.find_spec("numba") else "numba"),
         "scale": (scale, ""),

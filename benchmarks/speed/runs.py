@@ -13,23 +13,31 @@ from typing import NamedTuple
 
 import psutil
 
-from grader import load_rubric
+from grader import load_rubric, read_result
 from grader.intake import read_path
 
 SAMPLES = Path(__file__).parents[2] / "submissions"
+# Samples that earn every point for their code, and that nvcc builds.
+RIGHT = ("textbook", "rows-on-x", "shared-memory", "hedged-answer")
+FAULTY = (
+    *("one-too-far", "transposed", "missing-barrier", "frees-the-struct"),
+    *("literal-sixteen", "result-not-copied", "computed-on-host", "typo-in-kernel"),
+)
+MIXED = tuple(name for faulty in FAULTY for name in (*RIGHT, faulty))  # one in five is faulty
 
 
 class Run(NamedTuple):
+    """What one command took."""
+
     seconds: float
     megabytes: float  # the peak of the largest process
     total_megabytes: float  # the peak of all of them together
 
 
-def write_class(folder: Path, count: int, samples: Sequence[str] = ()) -> list[Path]:
-    """The sample class, over and over. Each copy gets code of its own on both sides, so that no cache can serve it."""
+def write_class(folder: Path, count: int, samples: Sequence[str]) -> list[Path]:
+    """Writes the samples over and over. Each copy gets code of its own on both sides, so no cache can serve it."""
     rubric = load_rubric("mp1.1")
-    paths = [SAMPLES / name for name in samples] or sorted(SAMPLES.iterdir())
-    submissions = [read_path(path, rubric) for path in paths]
+    submissions = [read_path(SAMPLES / name, rubric) for name in samples]
     uploads = []
     for number, submission in enumerate(islice(cycle(submissions), count)):
         files = {name: text.encode() for name, text in submission.sources.items()} | submission.documents
@@ -44,7 +52,7 @@ def write_class(folder: Path, count: int, samples: Sequence[str] = ()) -> list[P
 
 
 def _with_a_mark(source: bytes, number: int) -> bytes:
-    """A statement at the top of the function to fill in, and a shift of every line below it."""
+    """Adds a statement at the top of the function to fill in, and shifts every line below it."""
     body = source.index(b"{", source.index(b"void MatrixMul")) + 1
     return (
         source[:body] + b"\n" * (1 + number % 50) + b"    if (P.width == %d) return;" % (9000 + number) + source[body:]
@@ -52,11 +60,19 @@ def _with_a_mark(source: bytes, number: int) -> bytes:
 
 
 def grade(scratch: Path, device: str, *options: str) -> Run:
+    """Grades the folder `class` in `scratch` into `grades`."""
     return mmgrade(scratch, "grade", "class", "--out", "grades", "--device", device, *options)
 
 
+def count_faulty(scratch: Path) -> int:
+    """Returns how many of the graded uploads lost points for their code."""
+    results = map(read_result, (scratch / "grades").rglob("result.json"))
+    code = [[result.criteria[id] for id in ("demo", "cuda_calls", "thread_ids")] for result in results]
+    return sum(any(criterion.score < criterion.max_score for criterion in criteria) for criteria in code)
+
+
 def mmgrade(scratch: Path, *arguments: str) -> Run:
-    """The cache folder is in `scratch`, so the first run there starts cold."""
+    """Runs the command. Its cache folder is in `scratch`, so the first run there starts cold."""
     environment = os.environ | {"XDG_CACHE_HOME": str(scratch / "cache"), "CUDA_CACHE_PATH": str(scratch / "jit")}
     sizes, done = [[0]], threading.Event()
     start = time.perf_counter()

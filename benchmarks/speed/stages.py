@@ -1,4 +1,4 @@
-"""Where one upload's time goes, once the process is warm."""
+"""Shows where a right upload's time goes, once the process is warm."""
 
 import time
 from collections import Counter
@@ -7,14 +7,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from unittest.mock import patch
 
-from benchmarks.speed.runs import write_class
+from benchmarks.speed.runs import RIGHT, write_class
 from grader import grade_submission, load_rubric
 
-WARM_UP, MEASURED = 13, 39
+WARM_UP, MEASURED = 4, 24
 STAGES = {
     "Host builds: g++, the linker, nm": "grader.cuda.compiler.project.build_host",
     "Device builds: NVRTC": "grader.cuda.compiler.project.build_device",
-    "Preprocessing and splitting, at each size": "grader.cuda.compiler.project.preprocess",
+    "Preprocessing and splitting, partly within those two": "grader.cuda.compiler.source.units.UnitReader.read",
     "Runs of the host code, with their kernels": "grader.experiments.entries.host_code.run_host",
     "Our own launches of the kernel": "grader.experiments.entries.base.launch_kernel",
 }
@@ -33,7 +33,7 @@ def stages(scratch: Path) -> None:
 
         return wrapper
 
-    rubric, uploads = load_rubric("mp1.1"), write_class(scratch, WARM_UP + MEASURED)
+    rubric, uploads = load_rubric("mp1.1"), write_class(scratch, WARM_UP + MEASURED, RIGHT)
     for upload in uploads[:WARM_UP]:
         grade_submission(upload, rubric, device="cpu")
     with ExitStack() as patches:

@@ -1,4 +1,7 @@
-"""Finds NVIDIA's headers and libraries, which pip installs with this package. No toolkit is ever read."""
+"""Finds NVIDIA's headers and libraries, which pip installs with this package. No toolkit is ever read.
+
+They come in several wheels, which may lie in different folders of Python's path.
+"""
 
 import importlib.util
 from functools import cache
@@ -8,15 +11,22 @@ from grader.errors import UsageError
 
 
 @cache
-def wheel_folder() -> Path:
-    """Returns the folder that holds CUDA's `include` and `lib`."""
+def _wheel_folders() -> list[Path]:
     spec = importlib.util.find_spec("nvidia")
-    for location in (spec and spec.submodule_search_locations) or ():
-        if (Path(location) / "cu13" / "include").is_dir():
-            return Path(location) / "cu13"
-    raise UsageError("NVIDIA's CUDA 13 wheels are not installed. `mmgrade doctor` says how to get them.")
+    return [Path(location) / "cu13" for location in (spec and spec.submodule_search_locations) or ()]
 
 
-def header_folders() -> tuple[Path, Path]:
-    """Returns the folder of CUDA's headers, and inside it that of its C++ library."""
-    return wheel_folder() / "include", wheel_folder() / "include" / "cccl"
+def wheel_file(path: str) -> Path:
+    """Returns a file such as `include/cuda.h` or `lib/libnvrtc.so.13`, from the first wheel that has it."""
+    for folder in _wheel_folders():
+        if (folder / path).is_file():
+            return folder / path
+    raise UsageError(f"NVIDIA's CUDA 13 wheels are not installed (no {path}). `mmgrade doctor` says how to get them.")
+
+
+@cache
+def header_folders() -> tuple[Path, ...]:
+    """Returns the folders of CUDA's headers and of its C++ library."""
+    headers = ("driver_types.h", "crt/host_defines.h", "cccl/nv/target")  # one of each wheel
+    runtime, compiler, library = (wheel_file(f"include/{header}") for header in headers)
+    return tuple(dict.fromkeys([runtime.parent, compiler.parents[1], library.parents[1]]))

@@ -22,7 +22,7 @@ from grader.cuda.compiler.nvrtc.client import NvrtcSession, server
 from grader.cuda.compiler.source.defines import define_lines, invalid_defines
 from grader.cuda.compiler.source.preprocess import PLACEHOLDER
 from grader.cuda.compiler.source.tree import SourceTree
-from grader.cuda.compiler.source.units import MacroValue, UnitReader
+from grader.cuda.compiler.source.units import UnitReader
 from grader.cuda.compiler.tokens import line_directive
 from grader.cuda.compiler.toolchain import precompiled
 from grader.errors import UsageError
@@ -56,7 +56,9 @@ class Project:
         self._folder = Path(self._scratch.name).resolve()
         self._nvrtc = NvrtcSession(self._folder)
         self._owns_scratch = True
-        self._read_from(SourceTree(dict(sources), dict(defines), tuple(include_paths), dict(starter)), None)
+        tree = SourceTree(dict(sources), dict(defines), tuple(include_paths), dict(starter))
+        self._reader = UnitReader(tree, self._folder)
+        self._templates: dict[str, UnitReader] = {}  # by the macro whose value is PLACEHOLDER in each
 
     def __enter__(self) -> Self:
         return self
@@ -69,20 +71,21 @@ class Project:
     @property
     def sources(self) -> Mapping[str, str]:
         """The files of this version."""
-        return self._tree.files
+        return self._reader.tree.files
 
     def with_sources(self, sources: Mapping[str, str]) -> Self:
         """Returns another version of the same upload. It shares this one's warm compiler and lasts as long."""
-        return self._version(structs.replace(self._tree, files=dict(sources)), None)
+        return self._version(UnitReader(structs.replace(self._reader.tree, files=dict(sources)), self._folder))
 
     def with_macro(self, name: str, value: int) -> Self:
         """Returns the version in which a macro or constant has another value. All such are preprocessed only once."""
-        macro = MacroValue(self._tree.with_macro(name, PLACEHOLDER), value) if value >= 0 else None
-        return self._version(self._tree.with_macro(name, str(value)), macro)
+        if name not in self._templates:
+            self._templates[name] = UnitReader(self._reader.tree.with_macro(name, PLACEHOLDER), self._folder)
+        return self._version(self._templates[name].with_number(value))
 
     def host(self) -> HostSide:
         """Compiles and links the host code."""
-        defines = self._tree.defines
+        defines = self._reader.tree.defines
         if problems := invalid_defines(defines):
             return HostSide(None, problems)
         driver = f"\n{define_lines(defines)}{line_directive(DRIVER, 1)}\n{self._driver}\n" if self._driver else ""
@@ -97,15 +100,14 @@ class Project:
 
         `host` says which files and template instances are needed. It may be that of another version.
         """
-        if problems := invalid_defines(self._tree.defines):
+        if problems := invalid_defines(self._reader.tree.defines):
             return DeviceSide(None, problems)
         server()  # starts while we preprocess
         try:
             with step_budget():
                 units = device_units(self._reader, self._present_units(), host)
                 architecture = architecture_for(units, self._reader)
-                if any("__CUDA_ARCH__" in text for text in self.sources.values()):
-                    reader = UnitReader(self._tree, self._macro, self._folder, architecture)
+                if (reader := self._reader.for_device(architecture)) is not self._reader:
                     units = device_units(reader, self._present_units(), host)
                 return build_device(units, host, self._nvrtc, architecture, debug)
         except TooComplexError:
@@ -114,15 +116,10 @@ class Project:
     def _present_units(self) -> list[str]:
         return [name for name in self._units if name in self.sources]
 
-    def _version(self, tree: SourceTree, macro: MacroValue | None) -> Self:
+    def _version(self, reader: UnitReader) -> Self:
         version = copy.copy(self)
-        version._owns_scratch = False
-        version._read_from(tree, macro)
+        version._reader, version._templates, version._owns_scratch = reader, {}, False
         return version
-
-    def _read_from(self, tree: SourceTree, macro: MacroValue | None) -> None:
-        self._tree, self._macro = tree, macro
-        self._reader = UnitReader(tree, macro, self._folder, architecture=None)
 
 
 def warm_up() -> None:

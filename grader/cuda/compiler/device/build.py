@@ -37,6 +37,8 @@ def build_device(
     declarations = device_declarations(units, set(re.findall(r"\w+", " ".join(instances))))
     problems = [problem for unit in units for problem in mistakes.preprocessor_problems(unit, sides.is_host_only)]
     problems += mistakes.missing_braces(declarations) + errors.nested_launches(declarations)
+    if host is None:
+        problems += mistakes.stray_text(each for unit in units for each in unit.declarations)
     if has_failed(problems):
         return DeviceSide(None, in_report_order(problems))
 

@@ -1,8 +1,6 @@
 """Writes the text that NVRTC gets: the device code of every unit, and the types and constants that it uses."""
 
-from collections.abc import Collection, Mapping, Sequence
-
-from msgspec import structs
+from collections.abc import Collection, Sequence
 
 from grader.cuda.compiler.device.dialect import in_standard_cpp
 from grader.cuda.compiler.device.headers import device_prelude
@@ -35,7 +33,7 @@ def device_declarations(units: Sequence[TranslationUnit], also_named: set[str]) 
         earlier = {(each.scope, *each.words) for each in kept if each.kind not in ("open", "close")}
         new = [each for each in chosen if (each.scope, *each.words) not in earlier]
         clashing = _private_names(new) & _private_names(kept)
-        kept += [_renamed(each, {name: f"{name}_{number}" for _, name in clashing}) for each in new]
+        kept += [each.replaced({name: f"{name}_{number}" for _, name in clashing}) for each in new]
     return kept
 
 
@@ -49,13 +47,6 @@ def _private_names(declarations: Sequence[TopLevelDeclaration]) -> set[tuple[tup
         for name in declared_names(each)
         if name != "operator"
     }
-
-
-def _renamed(declaration: TopLevelDeclaration, new_names: Mapping[str, str]) -> TopLevelDeclaration:
-    if new_names.keys().isdisjoint(declaration.words):
-        return declaration
-    tokens = tuple(structs.replace(token, text=new_names.get(token.text, token.text)) for token in declaration.tokens)
-    return structs.replace(declaration, tokens=tokens)
 
 
 def _for_device(declarations: Sequence[TopLevelDeclaration], also_named: set[str]) -> list[TopLevelDeclaration]:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from grader.cuda.compiler.tokens import COMMENT
-from grader.cuda.wheels import header_folders
+from grader.cuda.wheels import wheel_file
 
 _UNKNOWN_NAME = re.compile(
     r"'(?P<a>\w+)' (?:was not declared|has not been declared|does not name a type|is not a member of 'cuda)"
@@ -54,6 +54,6 @@ def is_our_gap(message: str) -> bool:
 def _real_names() -> frozenset[str]:
     """Returns every word of the headers of the real CUDA runtime and driver."""
     text = "".join(
-        (header_folders()[0] / name).read_text(encoding="latin-1") for name in _RUNTIME_HEADERS + _VECTOR_HEADERS
+        wheel_file(f"include/{name}").read_text(encoding="latin-1") for name in _RUNTIME_HEADERS + _VECTOR_HEADERS
     )
     return frozenset(re.findall(r"\w+", re.sub(COMMENT, " ", text)))

@@ -75,7 +75,7 @@ def _run_compiler(text: str, is_c: bool, prelude: str | None, output: Path) -> F
     source.write_text(text, encoding="utf-8", errors="replace")
     output.unlink()  # the sandbox may run as another user, who could not write to our file
     options = ["-x", "c", *toolchain().c_flags] if is_c else ["-x", "c++", *toolchain().cxx_flags]
-    readable = [header_folders()[0]]
+    readable = [*header_folders()]
     if prelude and not is_c:
         options += ["-include", str(precompiled(prelude))]
         readable.append(precompiled(prelude).parent)
@@ -94,10 +94,14 @@ def link_library(objects: Sequence[Path], output: Path, first_definition_wins: b
         linker = "ld"  # gold looks outside the sysroot for the files that libc.so names
         options.append(f"--sysroot={system.sysroot}")
         readable += [Path(path).resolve().parent for path in system.after]
-    inputs = [*system.before, *(path.name for path in objects), str(runtime), *system.after]
-    finished = run_tool([linker, *options, *inputs, "-o", output.name], output.parent, readable)
-    if finished.limit:
-        raise ToolLimitError(finished.limit)
+    command = [linker, *options, "-o", output.name, *system.before, *(path.name for path in objects), str(runtime)]
+    # Reading the C++ library takes half of the linker's time, and most labs use none of it.
+    for libraries in ([path for path in system.after if "libstdc++" not in path], system.after):
+        finished = run_tool([*command, *libraries], output.parent, readable)
+        if finished.limit:
+            raise ToolLimitError(finished.limit)
+        if not finished.status:
+            break
     return finished
 
 

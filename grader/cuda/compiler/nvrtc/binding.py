@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grader.cuda.compiler.nvrtc import ARCHITECTURE
 from grader.cuda.ptx import KernelEntry
-from grader.cuda.wheels import header_folders, wheel_folder
+from grader.cuda.wheels import header_folders, wheel_file
 
 
 class NvrtcJob(Struct, frozen=True):
@@ -40,8 +40,8 @@ class NvrtcResult(Struct, frozen=True):
 @cache
 def load_library() -> None:
     """Loads the wheel's NVRTC, for CuPy to use. Its own search skips PYTHONPATH, and may find a toolkit's."""
-    folder = wheel_folder() / "lib"
-    for library in (*folder.glob("libnvrtc-builtins.so.*"), folder / "libnvrtc.so.13"):  # it asks for the first by name
+    nvrtc = wheel_file("lib/libnvrtc.so.13")
+    for library in (*nvrtc.parent.glob("libnvrtc-builtins.so.*"), nvrtc):  # it asks for the first by name
         ctypes.CDLL(str(library))
 
 

@@ -24,6 +24,8 @@ from grader.sandbox import Limits
 
 CPU_SECONDS = 20  # of one worker; cooperative groups, the slowest honest case, take 2
 _INHERITED = ("PATH", "HOME", "XDG_CACHE_HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYTHONHOME")
+# Otherwise the C library returns NVRTC's memory to the system after each job, and the next job faults it in again.
+_KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
 _MAX_ANSWER_BYTES = 64 << 20
 _MAX_CACHED_BYTES = 1 << 20
 # How NVRTC ends when its time, its stack or its memory does.
@@ -42,6 +44,7 @@ class _Server:
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the server)
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        environment |= _KEEP_FREED_MEMORY
         environment["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(os.path.isabs, sys.path)])
         with theirs:
             self.process = subprocess.Popen(

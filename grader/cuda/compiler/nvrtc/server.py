@@ -87,7 +87,7 @@ def _work(request: bytes, jobs: int, alive: int) -> NoReturn:
     try:
         folder, limits = msgspec.msgpack.decode(request, type=tuple[bytes, sandbox.Limits])
         library, connection = ctypes.CDLL("libstdc++.so.6"), Connection(jobs)
-        policy = sandbox.Policy(Path(os.fsdecode(folder)), header_folders()[:1], limits)
+        policy = sandbox.Policy(Path(os.fsdecode(folder)), header_folders(), limits)
         sandbox.confine(policy, keep_fds=[jobs, alive, 2])
         while True:
             job = msgspec.msgpack.decode(connection.recv_bytes(), type=NvrtcJob)

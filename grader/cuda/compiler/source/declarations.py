@@ -4,7 +4,7 @@ A parser loses its place at the first typo. This looks at little but braces, so 
 function that has it, and the other side of the program still builds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -58,6 +58,13 @@ class TopLevelDeclaration(Struct, frozen=True, eq=False, dict=True):
     def qualified(self, name: str) -> str:
         """Returns a name that it declares, with the namespaces around it."""
         return "::".join([*filter(None, self.scope), name])
+
+    def replaced(self, new_words: Mapping[str, str]) -> "TopLevelDeclaration":
+        """Returns the declaration with some of its words replaced."""
+        if new_words.keys().isdisjoint(self.words):
+            return self
+        tokens = (structs.replace(t, text=new_words[t.text]) if t.text in new_words else t for t in self.tokens)
+        return structs.replace(self, tokens=tuple(tokens), name=new_words.get(self.name, self.name))
 
     def spans(self, place: Place) -> bool:
         """Returns whether the place is on one of its lines."""

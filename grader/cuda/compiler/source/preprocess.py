@@ -26,8 +26,9 @@ from grader.cuda.compiler.tokens import Token, line_directive, tokenize
 from grader.cuda.compiler.toolchain import system_macros
 from grader.records import Place
 
-# Stands for a number that is put in afterwards, so that one run of the preprocessor serves every size.
-PLACEHOLDER = "mmgrade_placeholder"
+# Stands for a number that is put in afterwards, so that one run of the preprocessor serves every size. It starts
+# with a digit, so that it is read as a number and not as a name.
+PLACEHOLDER = "0_mmgrade_placeholder"
 
 _MARKER = "#pragma mmgrade_include "
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>|(\w+)[ \t]*$)', re.M)
@@ -149,7 +150,7 @@ def _header_named_by(macro: str, files: Mapping[str, str]) -> tuple[str, str]:
 
 def _options(name: str, text: str, architecture: int | None) -> tuple[str, ...]:
     options = ["-x", "c"] if name.endswith(".c") else ["-x", "c++", "-std=gnu++17"]
-    options.append("-Wundef" if PLACEHOLDER in text else "-w")  # -Wundef names the placeholder if an #if tests it
+    options.append("-Wundef" if PLACEHOLDER in text else "-w")  # it reports an #if on a name pasted from that
     if is_cuda_file(name):
         options += _NVCC_MACROS
     if architecture and "__CUDA_ARCH__" in text:

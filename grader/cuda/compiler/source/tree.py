@@ -25,6 +25,16 @@ class SourceTree(Struct, frozen=True):
             starter=with_macro(self.starter, name, value) or self.starter,
         )
 
+    def replaced(self, old: str, new: str) -> Self:
+        """Returns the tree with a piece of text replaced everywhere."""
+
+        def everywhere(texts: Mapping[str, str]) -> dict[str, str]:
+            return {name: text.replace(old, new) for name, text in texts.items()}
+
+        return structs.replace(
+            self, files=everywhere(self.files), defines=everywhere(self.defines), starter=everywhere(self.starter)
+        )
+
     def is_as_handed_out(self, file: str) -> bool:
         """Returns whether the file is the starter's, white space aside."""
         return file in self.starter and self.files[file].split() == self.starter[file].split()

@@ -1,5 +1,6 @@
 """Reads translation units, and finds the unit that defines what the others lack."""
 
+import copy
 import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from msgspec import Struct, structs
 
 from grader.cuda.compiler.artefacts import Diagnostic
 from grader.cuda.compiler.source.declarations import TopLevelDeclaration, declared_names, split_declarations
-from grader.cuda.compiler.source.preprocess import PLACEHOLDER, Preprocessed, included_header, is_cuda_file, preprocess
+from grader.cuda.compiler.source.preprocess import PLACEHOLDER, included_header, is_cuda_file, preprocess
 from grader.cuda.compiler.source.tree import SourceTree
 from grader.cuda.compiler.tokens import Token
 
@@ -25,6 +26,7 @@ class TranslationUnit(Struct, frozen=True, eq=False):
     files: frozenset[str]  # the student's files that were read, itself among them
     includes: dict[str, Token]  # the library headers that it names
     is_as_handed_out: bool  # the student changed none of its files
+    is_reusable: bool  # as `Preprocessed.is_reusable`
 
     @property
     def is_cuda(self) -> bool:
@@ -36,13 +38,6 @@ class TranslationUnit(Struct, frozen=True, eq=False):
         return [each for each in self.declarations if is_definition(each) and name in declared_names(each)]
 
 
-class MacroValue(Struct, frozen=True):
-    """Says that a tree is `template` with this number in the place of PLACEHOLDER."""
-
-    template: SourceTree
-    value: int
-
-
 def is_definition(declaration: TopLevelDeclaration) -> bool:
     """Returns whether it is more than a prototype or an `extern` declaration."""
     if declaration.kind == "function":
@@ -51,37 +46,62 @@ def is_definition(declaration: TopLevelDeclaration) -> bool:
 
 
 class UnitReader:
-    """Reads the units of one source tree, each once. `architecture` is None for the host's view of them."""
+    """Reads the units of one source tree, each once."""
 
-    def __init__(self, tree: SourceTree, macro: MacroValue | None, scratch: Path, architecture: int | None) -> None:
+    def __init__(self, tree: SourceTree, scratch: Path) -> None:
         self.tree = tree
-        self._macro = macro
         self._scratch = scratch
-        self._architecture = architecture
-        self._units: dict[str, TranslationUnit] = {}
+        self._units: dict[tuple[str, int | None], TranslationUnit] = {}
+        self._architecture: int | None = None  # None for the host's view of the files
+        self._template: tuple[UnitReader, int] | None = None
         self._lock = threading.Lock()
+
+    def with_number(self, number: int) -> "UnitReader":
+        """Returns the reader of the tree that has this number for PLACEHOLDER. It reuses the units that we read."""
+        reader = UnitReader(self.tree.replaced(PLACEHOLDER, str(number)), self._scratch)
+        reader._template = self, number
+        return reader
+
+    def for_device(self, architecture: int) -> "UnitReader":
+        """Returns a reader that sees the files with __CUDA_ARCH__ defined."""
+        if not any("__CUDA_ARCH__" in text for text in self.tree.files.values()):
+            return self
+        reader = copy.copy(self)
+        reader._architecture = architecture
+        return reader
 
     def read(self, name: str) -> TranslationUnit:
         """Returns the unit that this file begins."""
-        with self._lock:
-            if name not in self._units:
-                text = self._preprocessed(name)
-                headers = {header: token for token in text.tokens if (header := included_header(token))}
-                declarations = tuple(split_declarations(text.tokens))
-                is_unchanged = all(map(self.tree.is_as_handed_out, text.files))
-                self._units[name] = TranslationUnit(
-                    name, declarations, text.problems, text.files, headers, is_unchanged
-                )
-            return self._units[name]
+        return self._read(name, self._architecture)
 
-    def _preprocessed(self, name: str) -> Preprocessed:
-        if self._macro:
-            shared = preprocess(name, self._macro.template, self._scratch, self._architecture)
-            if shared.is_reusable:
-                number = str(self._macro.value)
-                tokens = (structs.replace(t, text=number) if t.text == PLACEHOLDER else t for t in shared.tokens)
-                return structs.replace(shared, tokens=tuple(tokens))
-        return preprocess(name, self.tree, self._scratch, self._architecture)
+    def _read(self, name: str, architecture: int | None) -> TranslationUnit:
+        with self._lock:
+            if (name, architecture) not in self._units:
+                unit = self._from_template(name, architecture) or self._from_files(name, architecture)
+                self._units[name, architecture] = unit
+            return self._units[name, architecture]
+
+    def _from_files(self, name: str, architecture: int | None) -> TranslationUnit:
+        text = preprocess(name, self.tree, self._scratch, architecture)
+        return TranslationUnit(
+            name=name,
+            declarations=tuple(split_declarations(text.tokens)),
+            problems=text.problems,
+            files=text.files,
+            includes={header: token for token in text.tokens if (header := included_header(token))},
+            is_as_handed_out=all(map(self.tree.is_as_handed_out, text.files)),
+            is_reusable=text.is_reusable,
+        )
+
+    def _from_template(self, name: str, architecture: int | None) -> TranslationUnit | None:
+        if self._template is None:
+            return None
+        reader, number = self._template
+        unit = reader._read(name, architecture)
+        if not unit.is_reusable:
+            return None
+        declarations = tuple(each.replaced({PLACEHOLDER: str(number)}) for each in unit.declarations)
+        return structs.replace(unit, declarations=declarations)
 
     def outermost(self, names: Iterable[str]) -> list[TranslationUnit]:
         """Returns the units of these files. One that another includes gives its place in the order to that one."""

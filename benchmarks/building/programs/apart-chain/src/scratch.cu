@@ -1,0 +1,1 @@
+this file was never built

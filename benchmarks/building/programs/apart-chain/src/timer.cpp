@@ -1,0 +1,3 @@
+#include "timer.h"
+extern "C" int reports;
+Timer::~Timer() { ++reports; }

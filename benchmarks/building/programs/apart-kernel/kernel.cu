@@ -1,0 +1,2 @@
+#include "kernel.cuh"
+__global__ void multiply(float* p) { *p = TILE; }

@@ -1,0 +1,3 @@
+#pragma once
+const int TILE = 16;
+__global__ void multiply(float* p);

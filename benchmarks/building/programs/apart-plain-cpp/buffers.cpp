@@ -1,0 +1,6 @@
+#include <cuda_runtime_api.h>
+float* allocate(int n) {
+    void* p;
+    cudaMalloc(&p, n);
+    return (float*)p;
+}

@@ -1,0 +1,4 @@
+int main() {
+    float* p = malloc(4);
+    free(p);
+}

@@ -1,0 +1,4 @@
+int main() {
+    float host, *p;
+    cudaMemcpy(p, &host, 4);
+}

@@ -1,0 +1,2 @@
+__device__ int at(int row) { return row * 4; }
+int main() { return at(1); }

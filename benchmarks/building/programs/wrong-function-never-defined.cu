@@ -1,0 +1,4 @@
+void verify(float* p);
+int main() {
+    verify(0);
+}

@@ -1,0 +1,2 @@
+__global__ void k(float* p) { asm volatile("bar.synk 0;"); }
+int main() { k<<<1, 1>>>(0); }

@@ -1,0 +1,5 @@
+__global__ void k(float* p) {
+    float sum = 0
+    *p = sum;
+}
+int main() { k<<<1, 1>>>(0); }

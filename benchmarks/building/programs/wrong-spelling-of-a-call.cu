@@ -1,0 +1,4 @@
+int main() {
+    float host, *p;
+    cudaMemCpy(p, &host, 4, cudaMemcpyHostToDevice);
+}
