@@ -20,7 +20,7 @@ KERNEL = "matrixmul_kernel.cu"
 
 
 def opened(path):
-    with open_download(path) as download:
+    with open_download(path, RUBRIC.code) as download:
         uploads = {upload.student: pickle.loads(pickle.dumps(upload)) for upload in download.uploads}
         return download, uploads, {student: read_upload(upload, RUBRIC) for student, upload in uploads.items()}
 
@@ -210,6 +210,20 @@ def test_sections_and_bare_files(tmp_path):
     download, _, read = opened(write_files(tmp_path, files))
     assert (list(read), download.unclaimed) == (["s0", "s1", "s2", "s3"], ())
     assert read["s0"].files == ("s0.cu", "s0.pdf")
+
+
+@pytest.mark.parametrize(
+    "repository",
+    [
+        GOOD | dict.fromkeys(("Timer.cu", "setGrid.cu", "genMatrix.cu", "Makefile"), ""),
+        GOOD | {"peak/a.cu": "", "naive/b.cu": ""},
+        under("lab1/", OTHER) | under("lab2/", GOOD) | {"Lectures/a.pdf": "", "Profiling/a.cu": ""},
+        under("work/", GOOD) | {".gitignore": "", "Lectures/a.cu": "", "Profiling/a.cu": ""},
+    ],
+)
+def test_a_repository_that_is_named_for_the_course_is_one_student_s(tmp_path, repository):
+    write_files(tmp_path, under("ada-ece408/", repository) | {"cse260_bob.zip": zipped(under("repo/", repository))})
+    assert list(opened(tmp_path)[1]) == ["ada-ece408", "cse260_bob"]
 
 
 def test_the_starter_lying_in_a_class_s_folder_is_unclaimed(tmp_path):

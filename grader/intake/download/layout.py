@@ -6,7 +6,9 @@ from contextlib import suppress
 from itertools import islice
 
 from grader.intake import names
+from grader.intake.reading.paths import lab_number, step_key
 from grader.intake.unpacking.entries import DownloadEntry
+from grader.rubric.schema import Code
 
 # A name made of these words alone names a piece of the course's work, not a person.
 _WORK_WORDS = re.compile(
@@ -85,6 +87,65 @@ def is_one_upload(entries: Sequence[DownloadEntry]) -> bool:
     )
 
 
+def is_solution(entries: Sequence[DownloadEntry], code: Code | None) -> bool:
+    """Returns whether a folder with these entries is one student's, going by the rubric's files or by numbered labs."""
+    labs = [entry for entry in entries if entry.kind == "folder" and _is_numbered_lab(entry)]
+    return (len(labs) > 1 or _has_rubric_files(entries, code)) and not holds_students(entries, code)
+
+
+def is_repository(entries: Sequence[DownloadEntry]) -> bool:
+    """Returns whether the entries are the top of a project: they have git's files, a build file or numbered labs."""
+    has_project_file = any(entry.name.startswith(".git") or _is_build_file(entry) for entry in entries)
+    return has_project_file or sum(entry.kind == "folder" and _is_numbered_lab(entry) for entry in entries) > 1
+
+
+def is_student_folder(entry: DownloadEntry, code: Code | None) -> bool:
+    """Returns whether the entry is a folder with a solution, under a name that may be a student's."""
+    return may_be_student_name(entry) and is_solution(_children(entry), code)
+
+
+def holds_students(entries: Sequence[DownloadEntry], code: Code | None) -> bool:
+    """Returns whether at least two entries look like students' uploads. Rubric files beside them are the starter."""
+    people = [entry for entry in entries if may_be_student_name(entry) and not entry.name.startswith(".")]
+    # Bare files count only where the rubric's own are not beside them, as a solution may have many sources.
+    counts_bare_files = not _has_rubric_files(entries, code) or not any(map(_is_build_file, entries))
+    bare = [entry for entry in people if entry.kind == "file" and names.suffix(entry.name) in WHOLE_UPLOAD_SUFFIXES]
+    uploads = (entry for entry in people if is_container(entry) and _holds_rubric_files(entry, code))
+    return (counts_bare_files and len(bare) >= 3) or len(list(islice(uploads, 2))) == 2
+
+
+def _has_rubric_files(entries: Sequence[DownloadEntry], code: Code | None) -> bool:
+    """Returns whether one of the entries is the rubric's folder, or the first step of one of its files' paths."""
+    paths = ((code.folder,) if code.folder else code.files) if code else ()
+    wanted = {step_key(names.clean_path(path).split("/")[0]) for path in paths}
+    return any(step_key(entry.name) in wanted for entry in entries)
+
+
+def _holds_rubric_files(entry: DownloadEntry, code: Code | None, depth: int = 3) -> bool:
+    """Returns whether the rubric's files are in a folder or just below it. An archive is taken to hold them."""
+    if entry.kind != "folder":
+        return names.is_archive_name(entry.name)
+    if code is None or (len(code.files) == 1 and not code.folder and "/" not in code.files[0]):
+        return _holds_code(entry)  # a one-file lab may have any name
+    children = _children(entry)
+    below = (child for child in children if is_container(child) and depth > 0)
+    return _has_rubric_files(children, code) or any(_holds_rubric_files(child, code, depth - 1) for child in below)
+
+
+def _children(entry: DownloadEntry) -> list[DownloadEntry]:
+    with suppress(PermissionError):
+        return entry.children() if entry.kind == "folder" else []
+    return []
+
+
+def _is_numbered_lab(entry: DownloadEntry) -> bool:
+    return lab_number(entry.name) is not None and not may_be_student_name(entry)
+
+
+def _is_build_file(entry: DownloadEntry) -> bool:
+    return entry.name.lower() in ("makefile", "cmakelists.txt")
+
+
 def is_class(entries: Sequence[DownloadEntry], expected: bool) -> bool:
     """Returns whether an inner folder with these entries holds several students' work.
 
@@ -109,6 +170,4 @@ def _has_solution(entries: Sequence[DownloadEntry]) -> bool:
 def _holds_code(entry: DownloadEntry, depth: int = 4) -> bool:
     if entry.kind != "folder":
         return names.suffix(entry.name) in WHOLE_UPLOAD_SUFFIXES or names.is_archive_name(entry.name)
-    with suppress(PermissionError):
-        return depth > 0 and any(_holds_code(child, depth - 1) for child in entry.children())
-    return False
+    return depth > 0 and any(_holds_code(child, depth - 1) for child in _children(entry))

@@ -22,6 +22,7 @@ from grader.intake.reading.read import whole_upload
 from grader.intake.unpacking import archives
 from grader.intake.unpacking.entries import DownloadEntry, entry_at, forget_zips, zip_top
 from grader.intake.upload import Download, Upload, UploadItem
+from grader.rubric.schema import Code
 from grader.wording import finding
 
 _DEEPEST = 8  # enclosing folders
@@ -30,15 +31,18 @@ _MOST_SECTIONS = 20  # among more entries than this, none is taken for a class o
 
 
 @contextmanager
-def open_download(path: Path) -> Iterator[Download]:
-    """Opens a class's folder or archive, or one student's. Its uploads can be read until the block ends."""
+def open_download(path: Path, code: Code | None = None) -> Iterator[Download]:
+    """Opens a class's folder or archive, or one student's. Its uploads can be read until the block ends.
+
+    `code` is the rubric's. A folder that holds its files is then one student's, whatever the folder is called.
+    """
     path = Path(path)
     if not path.exists():
         raise UsageError(f"{path}: there is no such folder or file")
     with ExitStack() as cleanup:
         cleanup.callback(forget_zips)
         try:
-            download = _DownloadSplitter(cleanup).download(path)
+            download = _DownloadSplitter(cleanup, code).download(path)
         except UnreadableFileError as cause:
             raise UsageError(f"{path} {cause}") from cause
         yield download
@@ -47,8 +51,8 @@ def open_download(path: Path) -> Iterator[Download]:
 class _DownloadSplitter:
     """Walks down a download, collecting the students' uploads and the files that are nobody's."""
 
-    def __init__(self, cleanup: ExitStack) -> None:
-        self.cleanup = cleanup
+    def __init__(self, cleanup: ExitStack, code: Code | None) -> None:
+        self.cleanup, self.code = cleanup, code
         self.uploads: list[Upload] = []
         self.unclaimed: list[str] = []
         self.system = ""
@@ -57,7 +61,7 @@ class _DownloadSplitter:
         """Returns the uploads under `path`."""
         top = entry_at(path)
         entries = self._listing(top) if layout.is_container(top) else None
-        if entries is None or _is_one_upload(entries):
+        if entries is None or _is_one_upload(entries, self.code):
             return Download((whole_upload(path),))
         self._add_class(entries, "", depth=0)
         uploads = _one_upload_per_student(self.uploads)
@@ -74,9 +78,11 @@ class _DownloadSplitter:
         rest = [entry for entry in work if entry not in claims]
         containers = [entry for entry in rest if layout.is_container(entry)]
         students = []
+        # What stands beside a student's folder is a student's too, unless a course system named its contents.
+        are_students = len(containers) > 1 and any(layout.is_student_folder(entry, self.code) for entry in containers)
         for entry in containers:
             inner = None if system or depth == _DEEPEST else self._entries_if_class(entry, len(containers), depth)
-            if inner is None:
+            if inner is None or (are_students and not self._is_section(inner)):
                 students.append(entry)
             else:
                 self._add_class(inner, join(where, entry.name), depth + 1)
@@ -96,6 +102,9 @@ class _DownloadSplitter:
         except UnreadableFileError:
             return None  # it is then a student's upload, and refused as one
         work = _without_clutter(entries)
+        is_one_of_many = siblings > 1 and layout.is_repository(entries)
+        if not course_systems.is_download(work) and (is_one_of_many or layout.is_solution(work, self.code)):
+            return None
         is_top_of_zip = bool(entry.archive) and "/" not in entry.path and entry.kind == "folder"
         if course_systems.is_download(work) or layout.is_class(
             work, named or is_top_of_zip or not layout.may_be_student_name(entry)
@@ -109,6 +118,11 @@ class _DownloadSplitter:
             if is_class_of_one or self._entries_if_class(inner[0], 1, depth + 1) is not None:
                 return entries
         return None
+
+    def _is_section(self, entries: list[DownloadEntry]) -> bool:
+        """Returns whether a folder that stands beside students' folders is surely a class of its own."""
+        work = _without_clutter(entries)
+        return course_systems.is_download(work) or layout.holds_students(work, self.code)
 
     def _listing(self, entry: DownloadEntry) -> list[DownloadEntry]:
         with archives.explaining_damage():
@@ -136,9 +150,9 @@ class _DownloadSplitter:
         return copy.name
 
 
-def _is_one_upload(entries: list[DownloadEntry]) -> bool:
+def _is_one_upload(entries: list[DownloadEntry], code: Code | None) -> bool:
     work = _without_clutter(entries)
-    return not course_systems.is_download(work) and layout.is_one_upload(work)
+    return not course_systems.is_download(work) and (layout.is_one_upload(work) or layout.is_solution(work, code))
 
 
 def _largest_unpacked_size(entry: DownloadEntry) -> int:
