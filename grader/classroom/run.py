@@ -59,7 +59,7 @@ def grade_class(
     """
     folder = GradedFolder(out)
     with ExitStack() as stack:
-        download = stack.enter_context(open_download(enrolment.download_path(submissions, out)))
+        download = stack.enter_context(open_download(enrolment.download_path(submissions, out), rubric.code))
         download = enrolment.without_outputs(download, submissions, out)
         uploads, notes = enrolment.enrol(download, options.roster, rubric.late)
         cluster = None

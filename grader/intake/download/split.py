@@ -92,18 +92,20 @@ class _DownloadSplitter:
         taken = {*claims, *containers, *(entry for _, entry in loose)}
         self.unclaimed += [_display_name(where, entry) for entry in entries if entry not in taken]
 
-    def _entries_if_class(self, entry: DownloadEntry, siblings: int, depth: int) -> list[DownloadEntry] | None:
+    def _entries_if_class(
+        self, entry: DownloadEntry, siblings: int, depth: int, is_only_child: bool = False
+    ) -> list[DownloadEntry] | None:
         """Returns the entry's children if it encloses a class or a section, and None if it is one student's."""
         named = layout.is_named_as_class(entry)
-        if siblings > _MOST_SECTIONS or not (siblings == 1 or named) or depth == _DEEPEST:
+        if siblings > _MOST_SECTIONS or not (siblings == 1 or is_only_child or named) or depth == _DEEPEST:
             return None
         try:
             entries = self._listing(entry)
         except UnreadableFileError:
             return None  # it is then a student's upload, and refused as one
         work = _without_clutter(entries)
-        is_one_of_many = siblings > 1 and layout.is_repository(entries)
-        if not course_systems.is_download(work) and (is_one_of_many or layout.is_solution(work, self.code)):
+        is_project = siblings > 1 and layout.is_repository(entries)
+        if not course_systems.is_download(work) and (is_project or layout.is_solution(work, self.code)):
             return None
         is_top_of_zip = bool(entry.archive) and "/" not in entry.path and entry.kind == "folder"
         if course_systems.is_download(work) or layout.is_class(
@@ -112,10 +114,12 @@ class _DownloadSplitter:
             return entries
         inner = [child for child in work if layout.is_container(child)]
         if len(inner) == 1 and not layout.is_one_upload(work):
+            # Among several, a name such as ada-ece408 is a student's, and only a section may have one student.
+            may_be_class = named and (siblings == 1 or "section" in entry.name.lower())
             is_class_of_one = (
-                named and not any(map(layout.is_loose_work, work)) and layout.may_be_student_name(inner[0])
+                may_be_class and not any(map(layout.is_loose_work, work)) and layout.may_be_student_name(inner[0])
             )
-            if is_class_of_one or self._entries_if_class(inner[0], 1, depth + 1) is not None:
+            if is_class_of_one or self._entries_if_class(inner[0], siblings, depth + 1, True) is not None:
                 return entries
         return None
 
