@@ -11,7 +11,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from grader.cuda.compiler import compile_trusted
+from benchmarks.ptx import compile_trusted
 from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.interface import Launch
 

@@ -11,7 +11,7 @@ import numpy as np
 import typer
 
 from benchmarks.conformance import instructions, kernels, pipelines, warp_instructions
-from grader.cuda.compiler import compile_trusted
+from benchmarks.ptx import compile_trusted
 from grader.cuda.devices import open_device
 from grader.cuda.devices.gpu import gpu_name, gpu_problem, open_gpu
 from grader.records import DeviceKind

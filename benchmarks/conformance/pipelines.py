@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.cuda.compiler import compile_trusted
+from benchmarks.ptx import compile_trusted
 from grader.cuda.devices import DEFAULT_STEPS, open_device
 from grader.cuda.devices.cpu.operations import DTYPES
 from grader.cuda.devices.cpu.operations.formats import FORMATS, encoded, rounded

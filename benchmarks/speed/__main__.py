@@ -4,6 +4,7 @@ The peers need nvcc, and some a GPU or Numba. A benchmark whose peer is missing 
 """
 
 import argparse
+import compileall
 import importlib.util
 import os
 import shutil
@@ -20,6 +21,7 @@ from benchmarks.speed.stages import stages
 from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.gpu import gpu_name
 from grader.experiments.products.reference import reference_launch, reference_ptx, upload
+from grader.paths import PACKAGE
 from grader.rubric.inputs import probe
 
 REPEATS = 7
@@ -127,6 +129,7 @@ def main() -> None:
     names = parser.parse_args().names or list(benchmarks)
     if unknown := set(names) - set(benchmarks):
         parser.error(f"there is no benchmark {', '.join(unknown)}")
+    compileall.compile_dir(PACKAGE, quiet=1)  # as pip does; a checkout may have been told to keep no bytecode
     print(f"{len(os.sched_getaffinity(0))} cores, {gpu_name() or 'no GPU'}, Python {sys.version.split()[0]}\n")
     print("| Work; peer | Ours | Peer | Ratio | Target |\n|---|---|---|---|---|")
     for name in names:

@@ -7,9 +7,9 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-from grader.experiments.builds import Builds, all_defines, project_of
+from grader.experiments.builds import Builds
+from grader.experiments.entries import open_runner
 from grader.experiments.products.reference import reference_ptx
-from grader.rubric.matrices import spec_of
 from grader.rubric.schema import Code, shape_of
 
 
@@ -26,11 +26,15 @@ def prebuilding(sources: Mapping[str, str], code: Code, student_defines: Mapping
 
 def _build(sources: Mapping[str, str], code: Code, student_defines: Mapping[str, str]) -> None:
     # The run that needs a build will say what is wrong with it.
-    with suppress(Exception), project_of(sources, code, all_defines(code, student_defines)) as project:
-        builds, shape = Builds(project, code, needs_host_code=False), shape_of(code.size)
-        if builds.device(shape).ptx is None:
+    with suppress(Exception), open_runner(sources, code, student_defines) as runner:
+        kernels, shape = Builds(runner.project, code, needs_host_code=False), shape_of(code.size)
+        if kernels.device(shape).ptx is None:
             return
-        reference_ptx(spec_of(code))
-        for size in code.other_sizes:
-            builds.device(shape_of(size))
-        builds.device(shape, debug=True)
+        reference_ptx(runner.spec)
+        others = sorted(map(shape_of, code.other_sizes))
+        for other in others:
+            kernels.device(other)
+        # The sweep runs right host code at one more size: the next larger one.
+        if code.size_macro and (larger := [other for other in others if other > shape]):
+            runner.builds.host(larger[0])
+        kernels.device(shape, debug=True)

@@ -192,3 +192,13 @@ def test_a_kernel_that_calls_a_host_function_is_told_so():
     with Project({"main.cu": PROGRAM.replace("__device__ ", "")}, ["main.cu"]) as project:
         [error] = project.device(project.host()).diagnostics
     assert (error.place, "'twice' is not declared __device__" in error.message) == (Place("main.cu", 7), True)
+
+
+def test_a_format_that_does_not_fit_is_a_warning_on_either_side():
+    host, device = build('__global__ void k(float x) { printf("%d", x); }\nint main() { printf("%d", 1.5f); }')
+    assert (first(device), first(host)) == (("warning", 1), ("warning", 2))
+
+
+def test_stray_text_is_named_where_no_host_side_is_built():
+    with Project({"k.cu": "__global__ void k() {}\noops"}, ["k.cu"]) as project:
+        assert first(project.device()) == ("warning", 2)

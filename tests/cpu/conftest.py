@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from grader.cuda.compiler import compile_trusted
+from benchmarks.ptx import compile_trusted
 from grader.cuda.devices import DEFAULT_STEPS, open_device
 from grader.cuda.devices.interface import Launch
 

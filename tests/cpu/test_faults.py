@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from support import ROOT
 
-from grader.cuda.compiler import compile_trusted
+from benchmarks.ptx import compile_trusted
 from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.interface import Launch
 from grader.wording import sentence

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.cuda.compiler import compile_trusted
+from benchmarks.ptx import compile_trusted
 from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.interface import Launch
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from grader.cuda.compiler import compile_trusted
+from benchmarks.ptx import compile_trusted
 from grader.cuda.ptx import kernel_entries, parse_module
 
 SOURCE = """

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.conformance import pipelines
-from grader.cuda.compiler import compile_trusted
+from benchmarks.ptx import compile_trusted
 
 WIDTH = pipelines.WIDTH
 TOLERANCES = {"wmma_half_sum": 2e-2, "wmma_tf32": 1e-2, "wmma_int8": 0}

@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 import pytest
 
-from grader.cuda.compiler import compile_trusted
+from benchmarks.ptx import compile_trusted
 from grader.cuda.devices.gpu import GpuError, open_gpu
 from grader.cuda.devices.interface import Launch
 

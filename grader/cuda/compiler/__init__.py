@@ -10,10 +10,9 @@ diagnostics/  Reads the compilers' messages, and tells the student's mistakes fr
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["BuildError", "Declaration", "Project", "compile_trusted", "outline", "warm_up", "with_macro"]
+__all__ = ["BuildError", "Declaration", "Project", "outline", "warm_up", "with_macro"]
 
 if TYPE_CHECKING:
-    from grader.cuda.compiler.nvrtc.binding import compile_trusted
     from grader.cuda.compiler.project import Project, warm_up
     from grader.cuda.compiler.source.edits import Declaration, outline, with_macro
     from grader.cuda.compiler.toolchain import BuildError
@@ -22,7 +21,6 @@ else:
         "BuildError": "toolchain",
         "Declaration": "source.edits",
         "Project": "project",
-        "compile_trusted": "nvrtc.binding",
         "outline": "source.edits",
         "warm_up": "project",
         "with_macro": "source.edits",

@@ -19,6 +19,8 @@ from grader.sandbox import Limits
 PRELUDES = Path(__file__).parent / "include"
 LIMITS = Limits(cpu_seconds=20, may_spawn=True)
 _COMMON_FLAGS = ("-O0", "-g1", "-fPIC", "-fno-omit-frame-pointer")
+# Warns where printf's arguments do not fit its format, as nvcc does.
+_WARNINGS = ("-Wformat", "-Wno-format-zero-length", "-Wno-format-overflow", "-Wno-format-truncation", "-Wno-nonnull")
 # -fpermissive admits the C habits that early nvcc accepted. diagnostics/logs.py refuses the rest of what it admits.
 _CXX_FLAGS = ("-std=gnu++17", "-fpermissive", "-Wno-narrowing", "-Wno-write-strings", "-Wno-register")
 _LINKED_FIRST = ("crti.o", "crtbeginS.o")
@@ -55,8 +57,8 @@ def toolchain() -> Toolchain:
     return Toolchain(
         version=version[0].removeprefix("gcc version "),
         includes=tuple(Path(line.strip()) for line in searched.splitlines() if line.strip()),
-        c_flags=(*_COMMON_FLAGS, *include_options(), "-std=gnu11"),
-        cxx_flags=(*_COMMON_FLAGS, *include_options(), *_CXX_FLAGS, *lenient),
+        c_flags=(*_COMMON_FLAGS, *_WARNINGS, *include_options(), "-std=gnu11"),
+        cxx_flags=(*_COMMON_FLAGS, *_WARNINGS, *include_options(), *_CXX_FLAGS, *lenient),
         linker=shutil.which("ld.gold") or "ld",  # gold is several times faster at this size
     )
 

@@ -67,12 +67,3 @@ def run_nvrtc(job: NvrtcJob) -> NvrtcResult:
         return NvrtcResult(None, log, limit="memory" if is_memory else "")
     finally:
         nvrtc.destroyProgram(program)
-
-
-@cache
-def compile_trusted(source: str, debug: bool = False, architecture: int = ARCHITECTURE) -> str:
-    """Returns the PTX for CUDA of our own, compiled in this process. Never for a student's text. `debug` is -G."""
-    compiled = run_nvrtc(NvrtcJob(source, debug=debug, architecture=architecture))
-    if compiled.ptx is None:
-        raise RuntimeError(compiled.log)
-    return compiled.ptx
