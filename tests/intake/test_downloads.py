@@ -216,6 +216,8 @@ def test_sections_and_bare_files(tmp_path):
     "repository",
     [
         GOOD | dict.fromkeys(("Timer.cu", "setGrid.cu", "genMatrix.cu", "Makefile"), ""),
+        GOOD | {"CE468-Lab1.tgz": tarred(OTHER), "CE468-Lab2.tgz": tarred(OTHER)},
+        {"custom/forward.cu": "", "checklist.txt": "", "layout.txt": ""},
         GOOD | {"peak/a.cu": "", "naive/b.cu": ""},
         under("lab1/", OTHER) | under("lab2/", GOOD) | {"Lectures/a.pdf": "", "Profiling/a.cu": ""},
         under("work/", GOOD) | {".gitignore": "", "Lectures/a.cu": "", "Profiling/a.cu": ""},

@@ -23,6 +23,7 @@ _CLASS_WORD = re.compile(
     r"|(?<![a-z])(class|course|section|download|export|fall|spring|autumn|winter|(cs|cse|ece|ee|comp)\W?\d{3})(?![a-z])",
     re.I,
 )
+_SECTION_WORD = re.compile(r"section|submissions|uploads|students|handins|gradebook|export", re.I)
 WHOLE_UPLOAD_SUFFIXES = (".cu", ".ipynb")  # one such file can be all that a student hands in
 _DOCUMENT_SUFFIXES = {
     ".txt",
@@ -93,7 +94,15 @@ def is_solution(entries: Sequence[DownloadEntry], code: Code | None) -> bool:
     return (len(labs) > 1 or _has_rubric_files(entries, code)) and not holds_students(entries, code)
 
 
-def is_repository(entries: Sequence[DownloadEntry]) -> bool:
+def is_section(entry: DownloadEntry, entries: Sequence[DownloadEntry], code: Code | None) -> bool:
+    """Returns whether one of several folders may hold a class. Students also name their work for the course."""
+    if _is_repository(entries) or _has_rubric_files(entries, code):
+        return False
+    inner = [child for child in entries if is_container(child)]
+    return bool(_SECTION_WORD.search(entry.name)) or len(inner) == len(entries) == 1 or holds_students(entries, code)
+
+
+def _is_repository(entries: Sequence[DownloadEntry]) -> bool:
     """Returns whether the entries are the top of a project: they have git's files, a build file or numbered labs."""
     has_project_file = any(entry.name.startswith(".git") or _is_build_file(entry) for entry in entries)
     return has_project_file or sum(entry.kind == "folder" and _is_numbered_lab(entry) for entry in entries) > 1

@@ -104,7 +104,7 @@ class _DownloadSplitter:
         except UnreadableFileError:
             return None  # it is then a student's upload, and refused as one
         work = _without_clutter(entries)
-        is_project = siblings > 1 and layout.is_repository(entries)
+        is_project = siblings > 1 and not layout.is_section(entry, entries, self.code)
         if not course_systems.is_download(work) and (is_project or layout.is_solution(work, self.code)):
             return None
         is_top_of_zip = bool(entry.archive) and "/" not in entry.path and entry.kind == "folder"
