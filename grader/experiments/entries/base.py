@@ -91,8 +91,14 @@ class SubmissionRunner(ABC):
         for name in filter(None, (launched and without_template_arguments(launched), self.code.kernel)):
             named += [kernel for kernel in build.kernels if _is_called(kernel, name)]
         others = sorted(build.kernels, key=lambda kernel: self.code.kernel not in kernel.name)
-        kernels = dict.fromkeys(named + others if self.code.any_kernel_name else named)
+        kernels = list(dict.fromkeys(named + others if self.code.any_kernel_name else named))
+        # One template may serve several parts, each with its own instance.
+        kernels = [kernel for kernel in kernels if kernel.name == launched or not self._is_for_other_type(kernel)]
         return next(filter(None, map(self.bind, kernels)), "unknown-parameters" if kernels else "kernel-not-found")
+
+    def _is_for_other_type(self, kernel: Kernel) -> bool:
+        elements = {parameter.element for parameter in kernel.parameters if parameter.kind == "pointer"} - {None}
+        return "<" in kernel.name and bool(elements) and elements.isdisjoint(f.type for f in self.spec.formats.values())
 
     def launch(
         self,
