@@ -1,6 +1,6 @@
 """Draws the reference page of rubric keys from their declarations.
 
-    python -m grader.rubric.reference > docs/rubric-keys.md
+python -m grader.rubric.reference > docs/rubric-keys.md
 """
 
 import json
