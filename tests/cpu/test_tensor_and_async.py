@@ -113,6 +113,11 @@ def test_a_slip_is_a_hazard_on_its_line(name, kinds, line, monkeypatch):
         assert "memcpy_async" in line_at(report.hazards[0].other_place)
 
 
+def test_a_race_at_an_mbarrier_is_found_among_many_blocks(monkeypatch):
+    monkeypatch.setitem(pipelines.KERNELS, "no_second_phase", pipelines.KERNELS["barrier"])
+    assert {hazard.kind for hazard in pipelines.run("no_second_phase", "cpu", ptx()).report.hazards} == {"race"}
+
+
 def test_an_mbarrier_that_expects_too_many_never_finishes(monkeypatch):
     assert run_slip("counts_too_many", monkeypatch).fault.kind == "never-finishes"
 

@@ -41,6 +41,8 @@ def per_thread(value: Value, count: int) -> Value:
     return value if len(value) == count else np.ndarray((count,), value.dtype, value, 0, (0,))
 
 
-def part(value: Value, chosen: Integers) -> Value:
+def part(value: Value, chosen: Integers | slice) -> Value:
     """Returns the value for the threads at these positions."""
-    return value if len(value) == 1 else value.take(chosen, axis=0)
+    if len(value) == 1:
+        return value
+    return value[chosen] if isinstance(chosen, slice) else value.take(chosen, axis=0)

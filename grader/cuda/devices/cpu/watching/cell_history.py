@@ -24,6 +24,7 @@ class AccessChunk(NamedTuple):
     entries: list[LogEntry]
     cells: Integers
     threads: Integers
+    positions: Integers | slice  # of those threads, among all that made the access
     for_all: bool  # two threads of each block stand for all of them, which did exactly the same
 
 
@@ -84,10 +85,11 @@ class CellHistory:
             (amid_atomics, self.last_store[self.version[amid_atomics]]),
         )
         earlier, later = map(np.concatenate, zip(*pairs, strict=True))
-        racing = ~(self._ordered(earlier, later) | self._intended(earlier, later))
+        racing = ~self._intended(earlier, later)
         # A load from a copy in flight is tainted, and so is reported only if its value matters.
         racing &= ~(self.starts_copy[earlier] & (self.kind[later] == _READ))
         racing &= ~(self.ends_copy[later] & (self.kind[earlier] == _READ))
+        racing[racing] = ~self._ordered(earlier[racing], later[racing])
         return earlier[racing], later[racing]
 
     def _sure_of_value(self, loads: Integers) -> Mask:
@@ -105,7 +107,8 @@ class CellHistory:
             wanted = self.version[loads] << 32 | unit(thread[loads])
             found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
             nearest = stores[firsts[found]]
-            sure |= (keys[found] == wanted) & (nearest < loads) & self._ordered(nearest, loads)
+            unsure = np.flatnonzero(~sure & (keys[found] == wanted) & (nearest < loads))
+            sure[unsure] = self._ordered(nearest[unsure], loads[unsure])
         return sure
 
     def _ordered(self, earlier: Integers, later: Integers) -> Mask:

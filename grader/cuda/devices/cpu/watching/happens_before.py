@@ -69,6 +69,11 @@ class HappensBefore:
         """Whether any thread has made a fence."""
         return bool(self._fences.marks)
 
+    @property
+    def has_mbarriers(self) -> bool:
+        """Whether any thread has arrived at an mbarrier."""
+        return bool(self._mbarriers)
+
     def note_barrier(self, lanes: Lanes) -> None:
         """Notes that these threads' blocks passed a `__syncthreads`."""
         self._mark(self._barriers, lanes.distinct_blocks + lanes.sets.first_block)

@@ -11,9 +11,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.machine.budget import StepBudget
-from grader.cuda.devices.cpu.machine.lanes import AddressPattern
+from grader.cuda.devices.cpu.machine.lanes import AddressPattern, Lanes
 from grader.cuda.devices.cpu.machine.memory import Region
-from grader.cuda.devices.cpu.machine.values import UNSIGNED, Integers, Mask, per_thread
+from grader.cuda.devices.cpu.machine.values import UNSIGNED, Integers, Mask, part, per_thread
 from grader.cuda.devices.cpu.watching.access_log import AccessLog, LogEntry
 from grader.cuda.devices.cpu.watching.cell_history import AccessChunk, AccessTable, CellHistory
 from grader.cuda.devices.cpu.watching.happens_before import HappensBefore
@@ -49,18 +49,27 @@ class RaceFinder:
             if stores_only and site.kind == "read":
                 continue
             for_all = self.large and _all_alike(pattern, entries)
-            index, threads = per_thread(pattern.index(self.region, 1), pattern.lanes.count), pattern.lanes.threads
-            if for_all:
-                size = pattern.lanes.sets.block_size
-                ends = np.flatnonzero((pattern.lanes.in_block == 0) | (pattern.lanes.in_block == size - 1))
-                index, threads = index[ends], threads[ends]
+            positions = self._examined_threads(pattern.lanes, for_all)
+            threads = pattern.lanes.threads[positions]
+            if not len(threads):
+                continue
+            index = per_thread(pattern.index(self.region, 1), pattern.lanes.count)[positions]
             spread = (index // self.cell_size)[:, None] + np.arange(site.width // self.cell_size)
             turns = max(_AT_ONCE // spread.size, 1)
             for first in range(0, len(entries), turns):
                 some = entries[first : first + turns]
                 starts = np.array([entry[1] for entry in some]) // self.cell_size
                 self.budget.spend(20 + len(some) * spread.size // 200)
-                yield AccessChunk(site, some, starts[:, None, None] + spread, threads, for_all)
+                yield AccessChunk(site, some, starts[:, None, None] + spread, threads, positions, for_all)
+
+    def _examined_threads(self, lanes: Lanes, for_all: bool) -> Integers | slice:
+        """Returns the positions of the threads whose accesses are searched: all, unless the log is large."""
+        if for_all:
+            return np.flatnonzero((lanes.in_block == 0) | (lanes.in_block == lanes.sets.block_size - 1))
+        # An mbarrier does not empty the log as `__syncthreads` does, so a right kernel's log grows very long.
+        if self.large and self.region.space == "shared" and self.ordering.has_mbarriers:
+            return np.flatnonzero((lanes.blocks == 0) | (lanes.blocks == lanes.sets.blocks - 1))
+        return slice(None)
 
     def _contested(self) -> tuple[Mask, int]:
         """Returns the cells that one thread stored and another touched, and at most how many accesses they had."""
@@ -107,9 +116,10 @@ class RaceFinder:
             for row, (_, _, stored) in enumerate(chunk.entries):
                 assert stored
                 for element in range(chunk.site.count):
-                    values[row, :, element] = stored.values[element]
+                    was_changed = stored.changed[element]
+                    values[row, :, element] = part(stored.values[element], chunk.positions)
                     changes[row, :, element] = (
-                        stored.changed[element].any() if chunk.for_all else stored.changed[element]
+                        was_changed.any() if chunk.for_all else part(was_changed, chunk.positions)
                     )
             value = values.view(dtype)[turn, thread, piece]
             changed = changes[turn, thread, piece * self.cell_size // chunk.site.size]
