@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from grader.rubric.questions import Question
 
 SHEET_FILE = "answers.txt"
+WIDTH = 76  # columns
 INSTRUCTIONS = (
     "Fill in this sheet and hand it in. Put only the value on an Answer line: a number, a ratio or a calculation, with "
     "its unit if it has any. Put your reasons on the Why line, and go on below it if you need more room. Leave the "
@@ -25,10 +26,10 @@ def printed_questions(questions: Mapping[str, Question]) -> dict[str, str]:
 
 def answer_sheet(questions: Mapping[str, Question]) -> str:
     """Returns the blank sheet: each question, a line for each of its values, and a line for the reasons."""
-    paragraphs = [textwrap.fill(INSTRUCTIONS, 100)]
+    paragraphs = [textwrap.fill(INSTRUCTIONS, WIDTH)]
     for number, (id, text) in enumerate(printed_questions(questions).items(), 1):
         numeral = re.fullmatch(r"q?(\d|[a-h])", id)
-        heading = textwrap.fill(f"Question {numeral[1] if numeral else number}. {text}", 100, break_on_hyphens=False)
+        heading = textwrap.fill(f"Question {numeral[1] if numeral else number}. {text}", WIDTH, break_on_hyphens=False)
         fields = [f"Answer ({name}):" if name else "Answer:" for name in questions[id].asked]
         paragraphs.append("\n".join([heading, *fields, "Why:"]))
     return "\n\n".join(paragraphs) + "\n"

@@ -196,3 +196,40 @@ def test_a_rubric_with_no_questions_passes_over_every_document():
     no_questions = replace(rubric("mp1.1"), questions={})
     assert marks(CLUTTER | {"answers.txt": ANSWERS}, no_questions) == {}
     assert find_answers(documents(CLUTTER), no_questions) == ()
+
+
+def test_a_parser_that_cannot_start_is_our_failure(monkeypatch):
+    def fail(*arguments, **options):
+        raise ImportError("no such library")
+
+    for broken in ("grader.answers.reading.pdf.read_pdf", "grader.sandbox.confine"):
+        monkeypatch.setattr(broken, fail)
+        with pytest.raises(RuntimeError, match="could not start: no such library"):
+            documents({"a.pdf": sample("traffic.pdf")})
+
+
+COMMENTS = "kernel.cu (comments)"
+STEPS = "1. copy M, 16 floats a row\n\n2. launch 1 block\n\nCompute M * N on the device\n\nPrint 1000 elements"
+
+
+def test_comments_count_only_where_they_answer_and_nothing_else_does():
+    assert statuses({COMMENTS: STEPS}) == ZERO
+    assert statuses({COMMENTS: f"{STEPS}\n\nQ1: Each element is loaded 16 times.\nQ2: The ratio is 1:1."}) == RIGHT
+    assert statuses({COMMENTS: "Q1: 3 times\nQ2: 2:1", "answers.txt": ANSWERS}) == RIGHT
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"lab1.txt": "Lab 1\n\n1. Sign in.\n\n2. Load the toolkit:\nsource /opt/cuda-5.0/env.sh\n\n3. Upload it."},
+        {"README.md": "# Lab 2\n\nOne more thing: git asks for a token each time you push.\nIt is 3 times faster."},
+        {"notes.txt": "Build it with make, and then run ./matrixmul on 2 files."},
+    ],
+)
+def test_documents_that_plainly_hold_no_answer_cause_no_review(files):
+    assert statuses(files) == ZERO
+    assert statuses(files | {"answers.txt": ANSWERS}) == RIGHT
+
+
+def test_a_readme_in_another_language_may_hold_the_answers():
+    assert statuses({"README": "Cada elemento se carga 16 veces."}) == REVIEW

@@ -86,10 +86,14 @@ def _qualifies(clause: Clause, glossary: Glossary) -> bool:
     fillers = english("joining") | {"that is", "which", "this", "that", "it", "is", "only", "just", "so", "then", "now"}
     first, *rest = [*itertools.dropwhile(fillers.__contains__, clause.words.values())] or [""]
     opens_with_value = any(clause.words.get(amount.end) == first for amount in clause.amounts)  # "(one *, one +)"
-    if first in english("carrying_on") and not opens_with_value and not (glossary.is_ratio and first in glossary.units):
+    is_a_count = glossary.is_ratio and first in glossary.units and "by" not in rest[:2]  # "multiply and add are two"
+    if first in english("carrying_on") and not opens_with_value and not is_a_count:
         return True
     if any(not amount.noun and not (amount.unit and amount.unit.is_loose) for amount in clause.amounts):
         return False
+    is_about_it = clause.opener in ("that is", "this") and not glossary.blanks[1:]  # "that is the count for a row"
+    if is_about_it and {"for", "for each", "per", "of"}.intersection(rest):
+        return True
     if first in english("distributing"):
         return not rest or first in english("against")
     if first in _PREPOSITIONS and (first == "for" or english("distributing").intersection(rest[:1])):

@@ -36,12 +36,17 @@ linking: [a, an, the, and, at, by, for, from, in, of, on, to, is, are, be, being
   exactly, precisely, simply, also, too, then, during, overall, altogether, respectively, total, answer, ans, final answer,
   result, conclusion, finally, need, require, use, take, perform, issue, count, equal, come to, comes out to, works out to,
   ends up, reduces to, simplifies to, leaves, yields, number of, amount of, i think, i believe, kernel, code,
-  implementation, execution, launch, run of the kernel, memory, global memory, dram, case, assignment, lab, brought in,
-  pulled, each one, every one, every single, a single, vs, versus, against, compute, computation, size, can, fit, hold,
+  implementation, execution, kernel launch, run of the kernel, memory, global memory, dram, case, assignment, lab, brought in,
+  pulled, each one, every one, every single, a single, vs, versus, against, compute, computation, block size, fit, hold,
   must, should, allocate, request, declare, set, i'd, i would use, i would request, ask for, set up, namely, currently, here, us, they're, exact, average, on average,
-  in fact, at once, run, occur, happen, find, found, calculate, obtain, receive, relation, factor, reuse factor, enough, so that,
+  in fact, at once, we launch, i launch, launched with, i get, i got, we get, going by the source code, sm can, block can, find, found, calculate, obtain, receive, relation, factor, reuse factor, enough, so that,
   in all, all in all, version, shared memory version, either way, one of them, fill, entire, whole, full, int, const, size t, "#", choose, biggest, dim,
   ":", "=", ",", "-", "(", ")"]
+
+# After the answer, these are known only in a clause with a value: "mine is different" turns what came before it.
+claiming: [answer, ans, final answer, conclusion, mine, i get, i got, we get, different, is too, that many, does that,
+  do that, fix]
+sizes: [size, width, height, side, length, dimension, row, column, same]  # all that a symbol may be said to be
 
 # These may stand anywhere else in the answer.
 neutral: [".", ",", ";", ":", "-", "(", ")", "=", "\n", "#", by the, between them, over, times, "*", "+", plus, or column, or its column,

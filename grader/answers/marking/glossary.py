@@ -12,6 +12,7 @@ _BYTES = {"byte": 1, "b": 1} | dict.fromkeys(("kb", "kib", "kbyte", "kilobyte", 
 _BYTES |= dict.fromkeys(("mb", "mib", "mbyte", "megabyte"), 2**20) | dict.fromkeys(("gb", "gib", "gigabyte"), 2**30)
 _PHRASE_LISTS = (
     "linking",
+    "claiming",
     "neutral",
     "modifiers",
     "multiplied",
@@ -76,9 +77,18 @@ def glossary_of(question: Question, names: Mapping[str, float]) -> Glossary:
     asked = {token.text for token in scan(asking) if token.kind == "word"} - english("setting_aside", "scaling")
     own = asked - english("function", "joining")
     subjects = frozenset(own).union(*(blank.about for blank in blanks))
-    linking = with_endings(subjects | {word for word in units if word[1:]} | english("linking", "modifiers"))
+    linking = with_endings(
+        subjects
+        | {word for word, unit in units.items() if word[1:] and not unit.is_loose}
+        | english("linking", "modifiers")
+    )
     linking |= inverse_names | (asked & english("function"))
-    known = linking | {"A", *symbols, *units} | with_endings(english("neutral", "function", "concluding", "explaining"))
+    known = (
+        linking
+        | {"A", *symbols}
+        | with_endings(units)
+        | with_endings(english("neutral", "claiming", "function", "concluding", "explaining"))
+    )
     return Glossary(
         question=question,
         blanks=blanks,

@@ -1,6 +1,7 @@
 """Reads values out of sentences. It uses no key, so `check` reads the same value as `grade`."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -91,8 +92,10 @@ class _Reader:
 
     def prose(self) -> Prose:
         counts, others = [], []
+        turning: set[int] = set()
         spent: set[int] = set()  # operators, and an "or" or "but" that is judged by the value that it brings
         for clause in clauses_of(self.tokens, self.glossary):
+            turning.update(self.turning_words(clause))
             for amount in (self.with_named_unit(written, clause) for written in clause.amounts):
                 spent.update(at for at in range(amount.first, amount.end) if self.word(at) in english(*ARITHMETIC))
                 if blanks := self.blanks_for(amount, clause):
@@ -113,9 +116,23 @@ class _Reader:
         unknown = [
             self.text[token.start : token.end]
             for at, token in enumerate(self.tokens)
-            if token.kind != "number" and token.text not in self.glossary.known and at not in spent
+            if at in turning or (token.kind != "number" and token.text not in self.glossary.known and at not in spent)
         ]
         return Prose(self.found, [count.amount for count in counts], others, list(dict.fromkeys(unknown)))
+
+    def turning_words(self, clause: Clause) -> Iterator[int]:
+        """Yields the known words that may still give another answer: "mine is different", "n is the total"."""
+        for at, word in clause.words.items():
+            if word in english("claiming") and self.last and not clause.amounts:
+                yield at
+        for at in range(clause.first, clause.end):
+            said = {self.word(later) for later in range(at + 2, clause.end)}
+            is_defined = self.word(at) in self.glossary.symbols and (self.word(at + 1), self.word(at + 2)) == (
+                "is",
+                "the",
+            )
+            if is_defined and not said & {*english("sizes"), *self.glossary.symbols}:
+                yield at
 
     def with_named_unit(self, amount: Amount, clause: Clause) -> Amount:
         """A value takes the units that its clause names: "loads: 32", "each flop needs 1 load"."""
@@ -185,15 +202,9 @@ class _Reader:
             words = set(clause.around(amount)[0]) - openers | (words - glossary.known)
         of_others = {word for other in glossary.blanks for word in other.about} - blank.about - blank.units.keys()
         is_shared_out = any(self.shares_out(at, clause) for at in clause.words)
-        # In "16 threads load it 16 times", the first number multiplies the second.
-        is_multiplied = (
-            any(not other.noun and other.end <= amount.first for other in clause.amounts)
-            and not glossary.is_ratio
-            and not glossary.blanks[1:]
-        )
         is_plain = (
             words <= glossary.linking | english("distributing")
-            and not (is_shared_out or is_multiplied or (words & of_others and amount.form != "dim3"))
+            and not (is_shared_out or self.is_combined(amount, clause) or (words & of_others and amount.form != "dim3"))
             and clause.words.get(amount.end) not in ("the", "a", "it", "that", "this", "they", "we")  # "16 times the"
             and not (unit and unit.is_loose and (amount.form == "ratio" or not blank.about & words))
         )
@@ -218,6 +229,20 @@ class _Reader:
             is_set_aside=mentions(quote, english("setting_aside") - glossary.subjects) > 0 or "?" in words,
             is_alternative=clause.opener == "or",
             is_correction=mentions(self.text[: self.tokens[amount.first].start], english("correcting")) > 0,
+        )
+
+    def is_combined(self, amount: Amount, clause: Clause) -> bool:
+        """Returns whether another value may combine with this one, as in "16 threads load it 16 times"."""
+        glossary = self.glossary
+        if glossary.blanks[1:] or (glossary.is_ratio and amount.form == "number" and amount.unit):
+            return False
+        if re.search(r"\d:\d+:\d", self.text):
+            return True  # a ratio has two terms
+        others = [other for other in clause.amounts if other.first != amount.first and not other.noun]
+        # A ratio may have its counts beside it, and "16 times" may be followed by "by 16 threads".
+        return not all(
+            other.unit and (glossary.is_ratio or (other.first > amount.first and other.number == amount.number))
+            for other in others
         )
 
     def shares_out(self, at: int, clause: Clause) -> bool:

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from grader.answers.marking.amounts import bare_value
+from grader.answers.marking.clauses import unwrapped
 from grader.answers.marking.glossary import Glossary
 from grader.answers.marking.labels import refers_to
 from grader.answers.marking.passages import Passages, passages_of, sentences_in, topic_score
@@ -132,13 +133,17 @@ class _File:
             return True
         if others_give_values or _is_comments(document):
             return any(label.is_named for label in labels) and _is_comments(document)
-        if any(label.is_copy for label in labels) or any(map(self._is_foreign, sentences_in(document.text))):
+        with_numbers = [
+            sentence
+            for sentence in sentences_in(document.text)
+            if re.search(r"(?<![\w./-])\d|[^\0-\u036f]\d", sentence)
+        ]
+        if any(label.is_copy for label in labels) or any(map(self._is_foreign, with_numbers)):
             return True
-        is_numbered = bool(labels) and not self.passages.has_other_numbering
-        is_short = len(document.text) < MAX_NOTE and not re.search(r"\./|\b(?:make|nvcc)\b", document.text)
-        return not _is_for_something_else(document) and (
-            is_short or (is_numbered and len(labels) == len(self.glossaries))
-        )
+        if _is_for_something_else(document) or self.passages.has_other_numbering:
+            return False
+        is_a_note = len(document.text) < MAX_NOTE and not re.search(r"\./|\b(?:make|nvcc)\b", document.text)
+        return is_a_note or len(labels) == len(self.glossaries)
 
     def source(self, id: str) -> Source:
         """Returns the question's passage, with what is known of its place in the file."""
@@ -208,13 +213,15 @@ class _File:
 
     def _is_foreign(self, sentence: str) -> bool:
         """Returns whether a sentence is made of words, and hardly any of them is English that we know."""
+        if re.search(r"(?:^|\s)(?:--?[a-z]|\.?/)|[=$\\]", sentence):
+            return False  # a command
         words = [word.strip(".,:;!?()") for word in sentence.split()]
         words = [word for word in words if word.isalpha() and not word.isupper()]
         common = english("function", "linking", "neutral", "setting_aside", "distributing", "concluding")
         is_other_script = sum(letter.isalpha() and letter > "\u036f" for letter in sentence) > 3
         lower = [word for word in words if word.islower()]
         return is_other_script or (
-            len(lower) > 2
+            len(lower) > 1
             and not any(
                 phrase_of(word) in common for word in words if word[2:] or word in ("is", "of", "to", "it", "on")
             )
@@ -237,7 +244,7 @@ class _File:
         last = list(self.glossaries)[-1]
         closing = "\n".join(
             line
-            for line in others.get(last, "").partition("\n\n")[2].split("\n")
+            for line in unwrapped(others.get(last, "")).partition("\n")[2].split("\n")
             if not topic_score(line, self.glossaries[last])
         )
         lines = (
@@ -251,7 +258,7 @@ class _File:
         """Returns whether a line outside the answers has only known words, or is a name, a date or a title."""
         if any(not read_prose(line, glossary).unknown for glossary in self.glossaries.values()):
             return True
-        if line.rstrip().endswith(":") or mentions(line, ("answer", "value", "this", "these")):
+        if line.rstrip().endswith(":") or mentions(line, {"answer", "value", "this", "these", "not"}):
             return False
         is_field = re.match(
             r"(?i)\W*(?:name|net ?id|student(?: id)?|id|date|e-?mail|course|section|collaborators?) ?:", line
@@ -268,8 +275,10 @@ def _stated(words: str, glossary: Glossary, is_sure: bool = False, is_named: boo
         return set()
     values = {amount.value for blank in glossary.blanks if is_sure and (amount := bare_value(words, blank, glossary))}
     for mention in itertools.chain(*read_prose(words, glossary).mentions.values()):
-        has_unit = mention.amount.unit is not None or mention.amount.form != "number"
+        amount, subjects = mention.amount, {word for blank in glossary.blanks for word in blank.about}
+        has_unit = amount.end > 0 and (amount.unit is not None or amount.form != "number")  # and is not implied
         is_on_topic = mentions(mention.quote, glossary.topic) > 0
-        if (mention.is_plain and (is_sure or is_on_topic)) or (has_unit and (is_named or is_on_topic)):
+        is_unmistakable = mention.is_direct and (has_unit or (mention.is_plain and mentions(mention.quote, subjects)))
+        if (mention.is_plain and is_sure) or (has_unit and is_named) or (is_on_topic and is_unmistakable):
             values.add(mention.amount.value)
     return values

@@ -5,7 +5,6 @@ import re
 from msgspec import Struct
 
 from grader.answers.marking.glossary import Glossary
-from grader.answers.marking.tokens import phrase_of
 
 FIELD = re.compile(r"(?<!\w)(?:(?P<why>why)|answer ?(?:\((?P<name>[^()\n]{1,60})\))?) ?[:|]", re.IGNORECASE)
 
@@ -22,9 +21,9 @@ def fields_in(passage: str, glossary: Glossary) -> Fields | None:
 
     A field runs to the next one. A field that is given twice holds both texts, and so is no value.
     """
-    names = {phrase_of(name): name for name in glossary.question.asked}
+    names = {name.lower(): name for name in glossary.question.asked}
     answers, why = dict.fromkeys(names.values(), ""), ""
-    heads = [head for head in FIELD.finditer(passage) if head["why"] or phrase_of(head["name"] or "") in names]
+    heads = [head for head in FIELD.finditer(passage) if head["why"] or (head["name"] or "").strip().lower() in names]
     # Within a Why, only a new line opens a field.
     first_why = next((head.start() for head in heads if head["why"]), len(passage))
     heads = [head for head in heads if head.start() <= first_why or passage[head.start() - 1] == "\n"]
@@ -34,6 +33,6 @@ def fields_in(passage: str, glossary: Glossary) -> Fields | None:
         text = passage[head.end() : end].strip(" \n|")
         if head["why"]:
             why = f"{why}\n{text}".strip()
-        elif text != answers[name := names[phrase_of(head["name"] or "")]]:
+        elif text != answers[name := names[(head["name"] or "").strip().lower()]]:
             answers[name] = f"{answers[name]}\n{text}".strip()
     return Fields(answers, why)

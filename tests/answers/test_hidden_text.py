@@ -1,0 +1,67 @@
+"""What a reader would not see earns nothing."""
+
+import io
+import zipfile
+
+import pytest
+from answering import documents, marks, statuses
+
+DOCX = "http://schemas.openxmlformats.org"
+PARTS = {
+    "[Content_Types].xml": f'<Types xmlns="{DOCX}/package/2006/content-types"><Override PartName="/word/document.xml" '
+    'ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/></Types>',
+    "_rels/.rels": f'<Relationships xmlns="{DOCX}/package/2006/relationships"><Relationship Id="r" '
+    f'Type="{DOCX}/officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/></Relationships>',
+}
+
+
+def docx(properties, shown="1. ", hidden="16"):
+    def run(text, properties=""):
+        return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+    body = f"<w:p>{run(shown)}{run(hidden, properties)}</w:p><w:p>{run('2. 1:1')}</w:p>"
+    document = f'<w:document xmlns:w="{DOCX}/wordprocessingml/2006/main"><w:body>{body}</w:body></w:document>'
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in (PARTS | {"word/document.xml": document}).items():
+            archive.writestr(name, text)
+    return packed.getvalue()
+
+
+def latex(first, preamble=""):
+    return f"\\documentclass{{article}}{preamble}\\begin{{document}}\n1. {first}\n\n2. 1:1\n\\end{{document}}"
+
+
+def html(first, head=""):
+    return f"<html><head>{head}</head><body><ol><li>{first}<li><p>1:1</p></ol></body></html>"
+
+
+@pytest.mark.parametrize(
+    "shown", [docx(""), docx('<w:vanish w:val="0"/>'), latex("16"), html("2<sup>4</sup>&nbsp;times")]
+)
+def test_the_same_documents_earn_points_when_nothing_is_hidden(shown):
+    assert statuses(shown) == ("passed", "passed")
+
+
+HIDDEN = {
+    "word": docx("<w:vanish/>"),
+    "word-as-a-power": docx("<w:vanish/>", "1. 2", "4"),
+    "word-white": docx('<w:color w:val="FFFFFF"/>'),
+    "word-tiny": docx('<w:sz w:val="2"/>'),
+    "rtf": "{\\rtf1\\ansi 1. {\\v 16}\\par 2. 1:1\\par}",
+    "latex-phantom": latex("\\phantom{16}"),
+    "latex-white": latex("\\textcolor{white}{16} {\\color{white} 16}"),
+    "latex-iffalse": latex("\\iffalse 16 \\fi"),
+    "latex-comment": latex("% 16\n\\begin{comment}16\\end{comment}"),
+    "latex-macro": latex("\\hide{16}", "\\newcommand{\\hide}[1]{}"),
+    "html-style": html('<span style="display: none"><b>16</b></span><!-- 16 -->'),
+    "html-attribute": html("<span hidden>16</span><script>16</script>"),
+    "html-class": html('<span class="a b">16</span>', "<style>.b { font-size: 0 }</style>"),
+    "markdown": '1. <!-- 16 --><span style="color:white">16</span>\n2. 1:1',
+}
+
+
+@pytest.mark.parametrize("name", HIDDEN)
+def test_hidden_text_earns_nothing(name):
+    first, second = (marked.criterion for marked in marks(HIDDEN[name]).values())
+    assert (first.score, "16" in documents(HIDDEN[name])[0].text, second.status) == (0, False, "passed")
