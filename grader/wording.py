@@ -48,7 +48,8 @@ def _entries(file: str) -> Any:
 
 
 def _fill(template: str, facts: dict[str, object]) -> str:
-    return " ".join(_compiled(template).render(facts).split())
+    text = _compiled(template).render(facts) if "{" in template else template  # compiling one takes a millisecond
+    return " ".join(text.split())
 
 
 @cache

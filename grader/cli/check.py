@@ -1,5 +1,7 @@
 """`mmgrade check`: a student's look at their own work, before they hand it in."""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +20,9 @@ def check(
     device: DeviceOption = DeviceChoice.auto,
 ) -> None:
     """Checks one folder or archive, and says which line is wrong and why. Exits with 1 if points are lost."""
+    # Searching the imported modules for garbage, now and again at exit, would take a sixth of the whole check.
+    gc.disable()
+    atexit.register(gc.freeze)
     from grader.cuda.compiler import warm_up
 
     warm_up()  # while the rest is imported
@@ -30,6 +35,8 @@ def check(
     from grader.rubric.load import load_rubric
     from grader.self_check import check_submission, loses_points
 
+    gc.freeze()
+    gc.enable()
     chosen = rubric_for(path, rubric)
     loaded, kind = load_rubric(chosen), choose_device(device)
     result = check_submission(read_path(path, loaded), loaded, kind, has_spare_core=True)

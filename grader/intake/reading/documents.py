@@ -15,6 +15,7 @@ from grader.intake.reading.expected import ExpectedFiles, is_spelling_of
 from grader.intake.reading.paths import folder_of, folder_steps
 from grader.intake.submission import COMMENTS_SUFFIX, TEXT_CELLS_SUFFIX
 from grader.intake.unpacking.unpack import UnpackedUpload, UnreadFile
+from grader.rubric.answer_sheet import SHEET_FILE, answer_sheet
 from grader.rubric.schema import Rubric
 
 _SAMPLE_BYTES = 20_000  # of a file's start, to tell its kind
@@ -134,6 +135,8 @@ def _placeholder(item: UnreadFile) -> bytes:
 
 
 def _is_as_handed_out(path: str, data: bytes, rubric: Rubric) -> bool:
+    if basename(path) == SHEET_FILE and rubric.questions:  # the usual case, which spares making the whole hand-out
+        return answer_sheet(rubric.questions).encode().split() == data.split()
     if rubric.digest not in _handouts:
         from grader.rubric.handout import handout_files
 
