@@ -1,3 +1,5 @@
+"""Lets `python -m grader` stand for `mmgrade`."""
+
 from grader.cli.app import main
 
 if __name__ == "__main__":

@@ -13,11 +13,15 @@ CriterionStatus = Literal["passed", "partial", "failed", "review", "not_run"]
 
 
 class Cost(Struct, frozen=True):
+    """The points that a finding cost under one criterion."""
+
     criterion: str
     points: float
 
 
 class Finding(Struct, frozen=True):
+    """One thing that we have to tell the student: a mistake, a warning or a note."""
+
     code: str
     severity: Severity  # "error" means that it cost points
     message: str  # what happened and why it matters
@@ -44,6 +48,8 @@ class Item(Struct, frozen=True):
 
 
 class Answer(Struct, frozen=True):
+    """What the student wrote for one question, and how it was read."""
+
     question: str
     words: str = ""  # all that the student wrote for this question; empty if nothing was found
     quote: str = ""  # the words that the mark rests on
@@ -68,6 +74,8 @@ class Decision(Struct, frozen=True):
 
 
 class Criterion(Struct, frozen=True):
+    """One line of the grade: a criterion of the code, or a written question."""
+
     id: str
     score: float
     max_score: float
@@ -80,6 +88,8 @@ class Criterion(Struct, frozen=True):
 
 
 class Section(Struct, frozen=True):
+    """A group of criteria with a subtotal."""
+
     id: str
     score: float
     max_score: float
@@ -97,7 +107,7 @@ class Adjustment(Struct, frozen=True):
 
 
 class Measured(Struct, frozen=True):
-    """At the assignment's size. None where no kernel ran, or where `check` withholds it."""
+    """The kernel's counts at the assignment's size. Each is None if no kernel ran, or if `check` withholds it."""
 
     loads_per_element: float | None = None
     global_loads_per_thread: int | None = None
@@ -105,6 +115,8 @@ class Measured(Struct, frozen=True):
 
 
 class DeviceUsed(Struct, frozen=True):
+    """The device that the submission was graded on."""
+
     kind: DeviceKind
     name: str
 
@@ -130,7 +142,7 @@ class TracedCell(Struct, frozen=True):
 
 
 class Pictures(Struct, frozen=True):
-    """Of one run on a public input. Each is a list of rows, and empty if it is not known or is withheld."""
+    """The pictures of one run on a public input. Each is a list of rows, and is empty if unknown or withheld."""
 
     shape: Shape
     cells: tuple[str, ...] = ()  # of P: "." right, "x" wrong, "-" never written
@@ -144,6 +156,8 @@ class Pictures(Struct, frozen=True):
 
 
 class TimelineEntry(Struct, frozen=True):
+    """One CUDA call of the student's, or several in a row that are alike."""
+
     name: str
     kind: str  # as `Call.kind`
     summary: str  # "1024 bytes, host to device"
@@ -153,6 +167,8 @@ class TimelineEntry(Struct, frozen=True):
 
 
 class SweepRow(Struct, frozen=True):
+    """The outcome at one of the rubric's other sizes."""
+
     shape: Shape
     own: str  # a few words on how the student's launch went; empty if it was not run
     standard: str
@@ -179,6 +195,8 @@ class Timing(Struct, frozen=True):
 
 
 class Details(Struct, frozen=True):
+    """The evidence that a report shows beside the points."""
+
     sources: dict[str, str] = {}  # the student's own files
     files: tuple[str, ...] = ()  # every file of the upload
     pictures: Pictures | None = None
@@ -201,6 +219,8 @@ class PartDetails(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True, kw_only=True):
+    """One student's grade. Reports are drawn from this alone."""
+
     format: int = FORMAT
     student: str
     student_name: str = ""  # where the course system or the roster gives one
@@ -224,4 +244,5 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def criteria(self) -> dict[str, Criterion]:
+        """Every criterion, by id."""
         return {criterion.id: criterion for section in self.sections for criterion in section.criteria}

@@ -1,4 +1,4 @@
-"""A result as the bytes of `result.json`, and back."""
+"""Writes and reads `result.json`."""
 
 from pathlib import Path
 from typing import TypeVar
@@ -16,11 +16,12 @@ class _Versioned(msgspec.Struct):
 
 
 def result_json(result: Result) -> bytes:
+    """Returns the contents of `result.json`."""
     return msgspec.json.format(msgspec.json.encode(result), indent=1) + b"\n"
 
 
 def read_result_as(path: Path, kind: type[Record]) -> Record:
-    """`kind` is Result, or a record with only the fields that the caller needs."""
+    """Reads a `result.json` as a Result, or as a record with only the fields that the caller needs."""
     data = path.read_bytes()
     try:
         if (version := msgspec.json.decode(data, type=_Versioned).format) != FORMAT:

@@ -1,4 +1,4 @@
-"""Bytes in, and text that stays text out."""
+"""Turns files into text, and makes text safe to print."""
 
 import math
 import re
@@ -13,7 +13,7 @@ def escape_control_characters(text: str) -> str:
 
 
 def encoding_of(data: bytes) -> str | None:
-    """The first of the usual encodings that fits. The library's own ranking takes some valid UTF-8 for cp1252."""
+    """Returns the first of the usual encodings that fits. The library's own ranking takes some UTF-8 for cp1252."""
     from charset_normalizer import from_bytes
 
     fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
@@ -21,6 +21,6 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def decoded(data: bytes) -> str | None:
-    """A file as a person saved it, with plain line ends and no byte-order mark. None if it is not text."""
+    """Returns a file's text, with plain line ends and no byte-order mark, or None if it is not text."""
     encoding = encoding_of(data)
     return re.sub("\r\n?", "\n", data.decode(encoding, "replace").removeprefix("\ufeff")) if encoding else None

@@ -1,4 +1,4 @@
-"""How points add up."""
+"""Adds up points."""
 
 from collections.abc import Iterable, Mapping
 from decimal import ROUND_HALF_UP, Decimal
@@ -9,15 +9,17 @@ from grader.result import Cost, Criterion, CriterionStatus, Finding, Result, Sec
 
 
 def rounded(points: float) -> float:
-    """To a tenth, halves up, as a person would."""
+    """Rounds to a tenth of a point, with halves going up."""
     return float(Decimal(f"{points:.6f}").quantize(Decimal("0.1"), ROUND_HALF_UP))
 
 
 def status_of(score: float, max_score: float) -> CriterionStatus:
+    """Returns the status of a criterion whose score is final."""
     return "passed" if score >= max_score else "partial" if score > 0 else "failed"
 
 
 def section_of(id: str, title: str, criteria: Iterable[Criterion]) -> Section:
+    """Returns a section with these criteria, and their sums."""
     members = tuple(criteria)
     return Section(
         id, rounded(sum(c.score for c in members)), rounded(sum(c.max_score for c in members)), members, title
@@ -25,7 +27,7 @@ def section_of(id: str, title: str, criteria: Iterable[Criterion]) -> Section:
 
 
 def totalled(result: Result, changed: Mapping[str, Criterion] | None = None) -> Result:
-    """The result with some criteria replaced, and its sums and status made to follow from its parts."""
+    """Returns the result with any `changed` criteria replaced, and with its sums and status worked out again."""
     if not result.sections:
         return result
     changed = changed or {}

@@ -18,12 +18,12 @@ _ENVIRONMENT.filters["by"] = lambda sizes: " x ".join(map(str, sizes))
 
 
 def sentence(key: str, **facts: object) -> str:
-    """An entry that is a single template."""
+    """Returns the text of an entry that is a single template, with these facts filled in."""
     return _fill(_entry(key), facts)
 
 
 def finding(key: str, severity: Severity, place: Place | None = None, detail: str = "", **facts: object) -> Finding:
-    """An entry with a `code`, a `title`, a `message` and perhaps a `hint`."""
+    """Returns the finding for an entry that has a `code`, a `title`, a `message` and perhaps a `hint`."""
     entry = _entry(key)
     return Finding(
         code=entry["code"],

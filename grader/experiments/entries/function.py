@@ -17,12 +17,14 @@ class FunctionRunner(HostCodeRunner):
     """Calls the host function through a driver: one made from the rubric's `call`, or the rubric's own."""
 
     def driver(self) -> str:
+        """Returns the driver that `call` declares, or else the rubric's own."""
         if self.code.call:
             return call_driver(self.code.call, self.code.struct, self.spec, self.defines)
         return own_driver(self.code.driver)
 
     @contextmanager
     def job(self, test_input: TestInput) -> Iterator[CallFunction]:
+        """Returns the call of the driver on host buffers that hold M, N and P."""
         rows, inner, cols = shape = test_input.shape
         # Without a beta, the host's P starts as zeros, as in the courses' skeletons.
         buffers = {"P": bytes(self.spec.p.byte_count(rows, cols))} | test_input.encoded()
@@ -35,4 +37,5 @@ class FunctionRunner(HostCodeRunner):
         )
 
     def has_finished(self, run: HostRun) -> bool:
+        """Returns whether the function returned."""
         return run.ending.kind == "returned"

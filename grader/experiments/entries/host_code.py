@@ -63,6 +63,7 @@ class HostCodeRunner(SubmissionRunner):
     def run_program(
         self, test_input: TestInput, *, debug: bool = False, with_pictures: bool = False, trace: bool = False
     ) -> ProgramRun | SkipReason:
+        """Runs the host code and its kernels on the CPU device."""
         host, build = self.builds.host(test_input.shape), self.builds.device(test_input.shape, debug)
         if host.library is None or build.ptx is None:
             return "does-not-compile"
@@ -78,12 +79,14 @@ class HostCodeRunner(SubmissionRunner):
         )
 
     def run_with_stub(self, test_input: TestInput) -> StubRun | None:
+        """Runs the host code on a device whose kernels only leave markers."""
         if self.builds.host(test_input.shape).library is None:
             return None
         stub, result = self._run_on_stub_device(test_input)
         return stub.record(result)
 
     def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
+        """Runs the host code with its kernels on a GPU."""
         result = self.run_host_code(gpu, test_input)
         faults = [report.fault.kind for _, report in result.finished_launches if report.fault]
         stopped_by = faults[0] if faults else "" if result.trace.finished else result.trace.ending.kind
@@ -93,6 +96,7 @@ class HostCodeRunner(SubmissionRunner):
         return GpuRun(product, stopped_by), geometries[0] if len(geometries) == 1 else None
 
     def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
+        """Returns one block for all of P, or the student's block on grids that cover P, as the rubric says."""
         rows, _, cols = shape
         is_one_block = self.code.standard_launch == "one-block"
         block = (cols, rows, 1) if is_one_block else known.block if known else _USUAL_BLOCK
@@ -102,6 +106,7 @@ class HostCodeRunner(SubmissionRunner):
         return [usual] if is_one_block else [usual, *other_coverings(shape, usual, any_block=known is None)]
 
     def bind(self, kernel: Kernel) -> Binding | None:
+        """Returns the binding that the student's own launch and names point to."""
         # A kernel's parameters mean the same at every size, so they are worked out once, at the assignment's.
         key = _signature(kernel)
         if key not in self._bindings:

@@ -36,17 +36,21 @@ class KernelRunner(SubmissionRunner):
         return self.code.launch
 
     def driver(self) -> str | None:
+        """Returns the driver for the student's grid function, if the rubric has one."""
         return grid_driver(self.declared.grid_function) if self.declared.grid_function else None
 
     def run_program(
         self, test_input: TestInput, *, debug: bool = False, with_pictures: bool = False, trace: bool = False
     ) -> SkipReason:
+        """Makes no run, since there is no host code."""
         return "no-host-code"
 
     def run_with_stub(self, test_input: TestInput) -> None:
+        """Makes no run, since there is no host code."""
         return None
 
     def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
+        """Launches the kernel on a GPU as the rubric declares."""
         binding, geometries = self.binding(test_input.shape, None), self.standard_geometries(test_input.shape, None)
         if isinstance(binding, str) or not geometries:
             return GpuRun(compare(None, test_input, expected), "no-grid"), None
@@ -56,6 +60,7 @@ class KernelRunner(SubmissionRunner):
         return GpuRun(product, fault.kind if fault else ""), geometries[0]
 
     def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
+        """Returns the one launch that the rubric declares, or none if the student's own settings do not give one."""
         rows, _, cols = shape
         sides = (*self.declared.block, *(self.declared.covers or self.declared.block))
         x, y, *covers = (int(self._numbers.get(side, 0)) if isinstance(side, str) else side for side in sides)
@@ -66,6 +71,7 @@ class KernelRunner(SubmissionRunner):
         return self._as_the_student_sets_it(geometry, shape) if self.declared.grid_function else [geometry]
 
     def bind(self, kernel: Kernel) -> Binding | None:
+        """Returns the binding that the rubric declares, if the kernel's parameters fit it."""
         return declared_binding(kernel, self.declared.parameters, self.struct_fields, self.spec, self._numbers)
 
     def _as_the_student_sets_it(self, geometry: Geometry, shape: Shape) -> list[Geometry]:

@@ -17,14 +17,17 @@ class MainRunner(HostCodeRunner):
     uses_libwb = True
 
     def driver(self) -> str:
+        """Returns no driver, since `main` is called as it is."""
         return ""
 
     @contextmanager
     def job(self, test_input: TestInput) -> Iterator[RunMain]:
+        """Writes M and N as libwb's .raw files, and returns the run of `main` on them."""
         with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
             for name, matrix in (("input0.raw", test_input.m), ("input1.raw", test_input.n)):
                 Path(scratch, name).write_text(matrix_text(matrix, raw=True), encoding="ascii")
             yield RunMain(("-i", "input0.raw,input1.raw", "-t", "matrix"), Path(scratch))
 
     def has_finished(self, run: HostRun) -> bool:
+        """Returns whether wbSolution was given a result."""
         return run.result is not None
