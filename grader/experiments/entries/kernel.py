@@ -47,7 +47,7 @@ class KernelRunner(SubmissionRunner):
 
     def run_with_stub(self, test_input: TestInput) -> None:
         """Makes no run, since there is no host code."""
-        return None
+        return
 
     def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
         """Launches the kernel on a GPU as the rubric declares."""
