@@ -26,7 +26,8 @@ def dtype_of(element_type: ElementType) -> np.dtype[Any]:
     if element_type == "bfloat16":
         from ml_dtypes import bfloat16
 
-        return np.empty(0, bfloat16).dtype
+        dtype: np.dtype[Any] = np.dtype(bfloat16)
+        return dtype
     return _NUMPY_TYPES[element_type]
 
 

@@ -52,7 +52,7 @@ def rounding_bound(test_input: TestInput) -> Matrix:
     if test_input.p is not None:
         magnitude += np.abs(spec.beta * test_input.p)
     if spec.is_integer:
-        return np.zeros_like(magnitude)
+        return np.zeros(magnitude.shape)
     epsilon = 2.0 ** -FRACTION_BITS[spec.precision]
     scalings = (spec.alpha != 1) + 2 * (spec.beta != 0)
     if spec.precision in ("float", "double"):
