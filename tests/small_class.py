@@ -28,7 +28,7 @@ questions:
 
 
 def answers(warp=32, why="Each value is reused from shared memory."):
-    return f"1. A warp has {warp} threads.\n2. {why}\n"
+    return f"1. {warp} threads\n2. {why}\n"
 
 
 class SmallClass:

@@ -1,6 +1,7 @@
 """Picks what a reviewer needs to see of an item. The terminal and the browser both show this."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from grader.result import Answer, Finding, Result
@@ -35,9 +36,26 @@ def version_diff(result: Result, version: Result) -> str:
     return unified_diff(result.details.sources, version.details.sources)
 
 
-def reasons(cases: Sequence[Case]) -> list[str]:
-    """Returns each different reason that the grader gave."""
-    return list(dict.fromkeys(case.criterion.reason for case in cases if case.criterion.reason))
+def shared_reason(cases: Sequence[Case]) -> str:
+    """Returns the sentences that the grader's reasons for these cases all have."""
+    first, *others = (_sentences(case.criterion.reason) for case in cases)
+    return " ".join(sentence for sentence in first if all(sentence in other for other in others))
+
+
+def own_reasons(cases: Sequence[Case]) -> dict[str, list[Case]]:
+    """Sorts cases by the rest of their reason. The rarest comes first, as the likeliest to need another decision."""
+    shared, groups = _sentences(shared_reason(cases)), defaultdict(list)
+    for case in cases:
+        groups[" ".join(part for part in _sentences(case.criterion.reason) if part not in shared)].append(case)
+    return dict(sorted(groups.items(), key=lambda group: len(group[1])))
+
+
+def by_wording(cases: Sequence[Case]) -> list[list[Case]]:
+    """Puts together the cases whose answers have exactly the same words."""
+    groups = defaultdict(list)
+    for case in cases:
+        groups[case.criterion.answer.words if case.criterion.answer else ""].append(case)
+    return list(groups.values())
 
 
 def has_nothing_to_grade(result: Result) -> bool:
@@ -51,3 +69,7 @@ def has_nothing_to_grade(result: Result) -> bool:
 def is_about_code(cases: Sequence[Case]) -> bool:
     """Returns whether any of the cases is a criterion of the code."""
     return any(case.criterion.answer is None for case in cases)
+
+
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.?])\s+(?=[A-Z])", text) if text else []

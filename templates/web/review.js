@@ -44,10 +44,12 @@ const actions = {
 
   async pullOut(button) {
     const answer = button.closest("li");
-    const [students, index] = [JSON.parse(answer.dataset.cases), findAll(".answers li").indexOf(answer)];
+    const [students, index] = [JSON.parse(answer.dataset.students), findAll(".answers li").indexOf(answer)];
     const pulled = shownCases().filter(([id]) => students.includes(id));
     const rest = shownCases().filter(([id]) => !students.includes(id));
+    const scrolled = find("main").scrollTop;
     await show({ pulled_out: pulledOut([pulled]), wanted: rest.map((shown) => shown.slice(0, 2)) });
+    find("main").scrollTop = scrolled;
     selectAnswer(index);
   },
   putBack() {

@@ -40,10 +40,20 @@ function moveDown(step) {
   else find("main")?.scrollBy(0, step * SCROLL_PIXELS);
 }
 
+function turnPage(step) {
+  const main = find("main");
+  main.scrollBy(0, step * main.clientHeight * 0.85);
+  const top = main.getBoundingClientRect().top;
+  const firstInView = findAll(".answers li").findIndex((answer) => answer.getBoundingClientRect().top >= top);
+  if (firstInView >= 0) selectAnswer(firstInView);
+}
+
 const moves = {
   j: () => run(() => show({ wanted: itemsFrom(1) })),
   k: () => run(() => show({ wanted: itemsFrom(-1) })),
   x: () => find(".answers .selected [data-action=pullOut]")?.click(),
   ArrowDown: () => moveDown(1),
   ArrowUp: () => moveDown(-1),
+  PageDown: () => turnPage(1),
+  PageUp: () => turnPage(-1),
 };

@@ -31,7 +31,10 @@ Student,ID,SIS Login ID,Section,MP1 (12345)
 
 def uploads():
     right = solution()
-    answers = "1. 16\n2. 1:1\n3. {}\n".format
+
+    def answers(why, ratio="1:1"):
+        return f"1. 16\n2. {ratio}\n3. {why}\n"
+
     typo = right[KERNEL].replace("M.elements[", f"/* </textarea>{MARKUP} */ M.element[")
     scans = {
         "page 1.pdf": (ROOT / "tests/answers/formats/scan.pdf").read_bytes(),
@@ -40,9 +43,20 @@ def uploads():
     too_far = right[KERNEL].replace("k < M.width", "k <= M.width")
     return {
         "alike-1": right | {"answers.txt": answers("A block is too small.")},
-        "alike-2": right | {"answers.txt": answers("A block is  too small")},
-        "markup": right | {KERNEL: typo, "answers.txt": answers("Because <script>alert(2)</script>")},
-        "versions": right | {KERNEL: too_far, f"final/{KERNEL}": right[KERNEL], "answers.txt": answers("Too few.")},
+        "alike-2": right | {"answers.txt": answers("a block is too small.")},
+        "markup": right
+        | {
+            KERNEL: typo,
+            "answers.txt": answers("Because <script>alert(2)</script>"),
+        },
+        "versions": right
+        | {
+            KERNEL: too_far,
+            f"final/{KERNEL}": right[KERNEL],
+            "answers.txt": answers("Too few."),
+        },
+        "prose-1": right | {"answers.txt": answers("", "I think that the ratio is 2:1 here.")},
+        "prose-2": right | {"answers.txt": answers("", "For this kernel, the ratio comes to 2:1.")},
         "scanned": right | scans,
         "link": {"link.txt": f"It is all at https://example.org/lab {MARKUP}\n"},
     }

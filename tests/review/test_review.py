@@ -57,6 +57,11 @@ def test_a_group_can_be_split_and_a_slip_taken_back(course):
     assert {id: entry["q2"]["score"] for id, entry in course.decisions().items()} == {"007": 11, "alike": 12}
 
 
+def test_a_student_is_pulled_out_of_a_group(course):
+    assert "students in this group" in course.review("x odd\nx 007\n5\n6\n", "--criterion", "q2")
+    assert {id: entry["q2"]["score"] for id, entry in course.decisions().items()} == {"alike": 5, "007": 6}
+
+
 def test_reopening_a_student_reaches_a_settled_mark_and_its_finding_goes(course):
     assert [f["code"] for f in course.result("odd")["findings"] if f["severity"] == "error"] == ["wrong-answer"]
     course.review("4\n\n", "--student", "odd")

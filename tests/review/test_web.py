@@ -101,6 +101,14 @@ def test_one_key_decides_a_group_and_undo_takes_it_back(reviewer, course):
     assert not course.decisions()
 
 
+def test_enter_confirms_the_suggestion_for_answers_that_give_one_value(reviewer, course):
+    reviewer.go_to("the ratio comes to")
+    marked = reviewer.page.locator(".answers mark").all_inner_texts()
+    assert len(marked) == 2 and all("2:1" in words for words in marked)
+    reviewer.press("x", "j", "x", "Enter")
+    assert scores(course, "q2") == {"prose-1": 0, "prose-2": 0}
+
+
 def test_an_answer_is_pulled_out_of_its_group_and_scored_apart(reviewer, course):
     reviewer.go_to("A block is too small")
     reviewer.press("ArrowDown", "x", "s")

@@ -13,7 +13,15 @@ from grader.classroom.outputs import with_name
 from grader.classroom.stored import StudentRecord
 from grader.result import Answer, Finding, Result
 from grader.review.mending import RegradedCopy
-from grader.review.showing import code_findings, is_about_code, marked_words, reasons, version_diff
+from grader.review.showing import (
+    by_wording,
+    code_findings,
+    is_about_code,
+    marked_words,
+    own_reasons,
+    shared_reason,
+    version_diff,
+)
 from grader.review.state import Case
 from grader.text import escape_control_characters
 
@@ -52,7 +60,7 @@ def show_item(cases: Sequence[Case], position: str, root: Path, in_full: bool = 
     heading = ", ".join(criteria) if len(criteria) > 1 else f"{first.criterion.id}: {first.criterion.title}"
     say()
     _console().rule(Text(escape_control_characters(f"{position}  {heading}".strip(": "))), align="left")
-    _field("Student" if len(names) == 1 else f"{len(names)} students, whose answers read alike", ", ".join(names))
+    _field("Student" if len(names) == 1 else f"{len(names)} students", ", ".join(names))
     for id, criterion in criteria.items():
         if len(criteria) > 1:
             say(f"{id}: {criterion.title}  {criterion.score:g}/{criterion.max_score:g}", "bold")
@@ -65,7 +73,8 @@ def show_item(cases: Sequence[Case], position: str, root: Path, in_full: bool = 
     answers = [criterion.answer for criterion in criteria.values() if criterion.answer]
     for name in dict.fromkeys(name for answer in answers for name in answer.unreadable):
         say(f"Could not be read; open {root / first.student / 'upload' / name}", "yellow")
-    _field("Why it is open" if first.is_open else "The grader's reason", "\n".join(reasons(cases)))
+    reasons = [shared_reason(cases), *(own_reasons(cases) if len(criteria) > 1 else ())]
+    _field("Why it is open" if first.is_open else "The grader's reason", "\n".join(filter(None, reasons)))
     if decision := first.criterion.decision:
         by = f" by {decision.by}" if decision.by else ""
         _field("For an earlier upload" if decision.stale else "Decided", f"{decision.score:g}{by}  {decision.comment}")
@@ -95,13 +104,18 @@ def show_regraded(copy: RegradedCopy) -> None:
 
 def _show_answers(cases: Sequence[Case], in_full: bool) -> None:
     """Prints every different wording, since one decision covers them all."""
-    wordings = {case.criterion.answer.words: (case, case.criterion.answer) for case in cases if case.criterion.answer}
-    first = next(iter(wordings.values()))[1]
+    first = cases[0].criterion.answer
+    assert first is not None
     _field("Question", first.question)
-    for case, answer in wordings.values():
-        whose = f" of {case.student}" if len(wordings) > 1 else ""
-        say(f"Answer{whose}, in {answer.file}" if answer.file else f"Answer{whose}", "bold")
-        _console().print(Padding.indent(_marked_answer(answer, in_full), 2))
+    for reason, alike in own_reasons(cases).items():
+        if reason:
+            say(reason, "yellow")
+        for same in by_wording(alike):
+            answer = same[0].criterion.answer
+            assert answer is not None
+            whose = f" of {', '.join(case.student for case in same)}" if len(same) < len(cases) else ""
+            say(f"Answer{whose}, in {answer.file}" if answer.file else f"Answer{whose}", "bold")
+            _console().print(Padding.indent(_marked_answer(answer, in_full), 2))
     _field("Read as", first.value)
     _field("Key", first.key)
 

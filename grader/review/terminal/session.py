@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from grader.classroom.typed import match_name
 from grader.errors import UsageError
 from grader.review.agenda import ReviewItem, cause_of, item_of
 from grader.review.deciding import give_scores
@@ -21,6 +22,7 @@ _HELP = """\
   Enter                       skip it for now
   b                           back to the one before, to change it
   o                           take this item one student, or one criterion, at a time
+  x ID ID                     pull these students out of the group, to decide them next
   v                           view all of the answers, or the code
   e                           edit a copy of the code, or of FILE with e FILE
   m                           use the edit that the grader suggests
@@ -79,7 +81,8 @@ class TerminalReview:
         show_item(cases, position, state.folder.root)
         if is_about_code(cases):
             show_alternatives(state.student_record(item.students[0]), cases[0].result)
-        keys = ", o one by one" * (len(cases) > 1) + ", e edit" * is_about_code(cases)
+        keys = ", x ID pull out" * (len(item.students) > 1) + ", o one by one" * (len(cases) > 1)
+        keys += ", e edit" * is_about_code(cases)
         suggested = sum(criterion.score for criterion in criteria)
         say(f"Type SCORE [COMMENT], or a accept {suggested:g}, f full{keys}, Enter skip, q quit, ? more", "dim")
         while True:
@@ -94,8 +97,11 @@ class TerminalReview:
                 case "b", "" if can_go_back:
                     return _Move.BACK
                 case "o", "" if len(cases) > 1:
-                    self._split(at, cases)
+                    self._split(at, [[case] for case in cases])
                     return _Move.AGAIN
+                case "x", students if len(item.students) > 1:
+                    if self._pull_out(at, cases, students.replace(",", " ").split()):
+                        return _Move.AGAIN
                 case "v", "":
                     show_item(cases, position, state.folder.root, in_full=True)
                 case "?" | "h" | "help" | "b" | "o", "":
@@ -114,11 +120,22 @@ class TerminalReview:
                 is_done = item in self._reopened or covered.issuperset(item.criteria)
                 return _Move.NEXT if is_done else _Move.AGAIN
 
-    def _split(self, at: int, cases: Sequence[Case]) -> None:
-        singles = [item_of([case]) for case in cases]
+    def _split(self, at: int, groups: Sequence[list[Case]]) -> None:
+        """Puts an item for each of the groups in the place of one item."""
+        items = [item_of(cases) for cases in groups if cases]
         if self._items[at] in self._reopened:
-            self._reopened.update(singles)
-        self._items[at : at + 1] = singles
+            self._reopened.update(items)
+        self._items[at : at + 1] = items
+
+    def _pull_out(self, at: int, cases: Sequence[Case], typed: Sequence[str]) -> bool:
+        """Splits the named students off the group. Returns False, and says why, if one of them is not in it."""
+        students = {match_name(name, self._items[at].students) for name in typed}
+        if None in students or not students:
+            say("After x, give the ids of students in this group.", "red")
+            return False
+        rest = [case for case in cases if case.student not in students]
+        self._split(at, [rest, *([case] for case in cases if case.student in students)])
+        return True
 
     def _other_code(self, state: ClassState, student: str, command: str, argument: str) -> list[OverrideChange]:
         prompts = MendPrompts(state, student, self._reviewer, self._allow_weak_sandbox)

@@ -11,11 +11,13 @@ from grader.review.agenda import ReviewItem, open_items, student_items
 from grader.review.mending import RegradedCopy
 from grader.review.search import search_students
 from grader.review.showing import (
+    by_wording,
     code_findings,
     has_nothing_to_grade,
     is_about_code,
     marked_words,
-    reasons,
+    own_reasons,
+    shared_reason,
     version_diff,
 )
 from grader.review.state import Case, ClassState
@@ -114,9 +116,7 @@ def _item_values(state: ClassState, item: ReviewItem) -> dict[str, object]:
     """Returns all that the templates need to show one item."""
     cases = state.cases(item.students, item.criteria)
     criteria = [case.criterion for case in cases if case.student == item.students[0]]
-    wordings = defaultdict(list)
-    for case in cases if item.is_question else ():
-        wordings[case.criterion.answer and case.criterion.answer.words].append(case)
+    wordings = {reason: by_wording(alike) for reason, alike in own_reasons(cases).items()}
     id = item.criteria[0]
     decisions = (state.overrides.of(student).get(id) for student in state.record.students)
     whole_upload = is_about_code(cases) and has_nothing_to_grade(cases[0].result)
@@ -124,8 +124,9 @@ def _item_values(state: ClassState, item: ReviewItem) -> dict[str, object]:
         "cases": cases,
         "stamps": [(case.student, case.criterion.id, case.stamp, case.criterion.score) for case in cases],
         "criteria": criteria,
-        "wordings": sorted(wordings.values(), key=len, reverse=True),
-        "reasons": reasons(cases),
+        "shared_reason": shared_reason(cases),
+        "wordings_by_reason": wordings,
+        "wording_count": sum(map(len, wordings.values())),
         "is_about_code": is_about_code(cases),
         "record": state.student_record(item.students[0]),
         "documents": documents_to_show(state, cases, whole_upload) if len(item.students) == 1 else [],
