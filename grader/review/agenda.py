@@ -23,17 +23,22 @@ def open_items(
     """Returns all that is open. A (student, criterion) in `pulled_out` is grouped only with those of the same number.
 
     Code and odd uploads come first, since a mend can change an answer's key. Then comes a question at a time, with its
-    largest group first.
+    largest group first and what was pulled out last.
     """
+    numbers = pulled_out or {}
     groups: dict[Hashable, list[Case]] = defaultdict(list)
     for student in state.record.students:
         if state.result(student).status == "review":
             for id, case in state.cases_of(student).items():
                 if case.is_open and criterion in (None, id):
-                    groups[cause_of(case), (pulled_out or {}).get((student, id))].append(case)
-    items = [item_of(cases) for cases in groups.values()]
+                    groups[cause_of(case), numbers.get((student, id))].append(case)
     position = {id: number for number, id in enumerate(state.record.max_scores)}
-    return sorted(items, key=lambda item: (position[item.criteria[0]] if item.is_question else -1, -len(item.students)))
+
+    def order(item: ReviewItem) -> tuple[int, int, int]:
+        student, id = item.students[0], item.criteria[0]
+        return position[id] if item.is_question else -1, numbers.get((student, id), 0), -len(item.students)
+
+    return sorted(map(item_of, groups.values()), key=order)
 
 
 def student_items(state: ClassState, student: str, criterion: str | None = None) -> list[ReviewItem]:

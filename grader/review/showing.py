@@ -72,4 +72,4 @@ def is_about_code(cases: Sequence[Case]) -> bool:
 
 
 def _sentences(text: str) -> list[str]:
-    return re.split(r"(?<=[.?])\s+(?=[A-Z])", text) if text else []
+    return re.split(r'(?:(?<=[.?])|(?<=[.?]")|(?<=[.?]”))\s+(?=[A-Z\d])', text) if text else []
