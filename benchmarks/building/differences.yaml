@@ -4,6 +4,7 @@ builds:
   removed-thread-synchronize: Course skeletons still use it, and earlier releases have it.
   removed-device-properties: Earlier releases have these fields.
   removed-shuffle: Earlier releases have it.
+  macro-parameter-after-a-string: It was right before C++11, and course skeletons still have it.
   malloc-without-a-cast: Early releases compiled host code as C.
   narrowing-in-a-kernel: It was no error before C++11, and NVRTC only warns.
   wrong-inline-ptx: NVRTC does not check assembly. The device stops at the unknown instruction, and a person decides.

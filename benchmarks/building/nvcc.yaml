@@ -53,6 +53,7 @@ launch-inside-a-macro: builds
 launch-through-a-table: builds
 launch-with-braces: builds
 limits-in-a-kernel: builds
+macro-parameter-after-a-string: fails
 malloc-without-a-cast: fails
 managed-memory: builds
 math-with-integer-arguments: builds

@@ -20,8 +20,8 @@ _OUT_OF_REACH = re.compile(r"no include path in which to search|Unresolved exter
 _OTHER_LIBRARIES = re.compile(
     r"thrust|cub|(?:cublas|cudnn|cufft|curand|cusparse|cusolver|nvtx|CUBLAS_|CUDNN_|CURAND_|CUT_|cutil|omp_)\w+"
     r"|(?:cut|sdk|shr)[A-Z]\w+|texture|surface|textureReference|(?:tex|surf)[123]D\w*|cuda(?:Bind|Unbind)Texture\w*"
-    r"|cudaConfigureCall|cudaSetupArgument|cudaLaunch"
-    r"|wb(?:Image|File_|Dataset|Directory|Path|PPM|MPI|Timer|Logger|Sort|Cast|Type_|String_|Arg_set|Random)\w*"
+    r"|(?:is|to)ascii_l|cudaConfigureCall|cudaSetupArgument|cudaLaunch"
+    r"|CSRToJDS|wb(?:Image|File_|Dataset|Directory|Path|PPM|MPI|Timer|Logger|Sort|Cast|Type_|String_|Arg_set|Random)\w*"
 )
 _RUNTIME_HEADERS = (
     "cuda_runtime_api.h",
@@ -29,6 +29,7 @@ _RUNTIME_HEADERS = (
     "driver_types.h",
     "driver_functions.h",
     "channel_descriptor.h",
+    "cuda_device_runtime_api.h",
     "cuda.h",
 )
 _VECTOR_HEADERS = ("vector_types.h", "vector_functions.h")

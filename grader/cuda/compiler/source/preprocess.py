@@ -35,6 +35,8 @@ _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>|(\
 _OWN_LINE_NUMBERS = re.compile(r'^[ \t]*#[ \t]*(?:line[ \t]+)?\d++(?:[ \t]++"[^"\n]*")?[ \t\d]*$', re.M)
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if(?:n?def)?\b((?:\\\n|.)*)", re.M)
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.M)
+_MACRO_WITH_PARAMETERS = re.compile(r"^[ \t]*#[ \t]*define[ \t]+\w++\((?P<parameters>[^)\n]*+)(?:\\\n|.)*+", re.M)
+_LITERAL_AND_SUFFIX = re.compile(r"""("(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?)(\w*)""")
 _NAME = re.compile(r"\b[A-Za-z_]\w*")
 # How g++ spells a letter other than ASCII in a name.
 _UNIVERSAL_NAME = re.compile(r"(?<!\\)\\U(000(?!000[0-9]|0d[89a-f])[0-9a-f]{5})")
@@ -109,9 +111,20 @@ def _files_to_read(first: str, tree: SourceTree) -> dict[str, str]:
     order, files = [first], {}
     for name in order:
         text = re.sub(r"\r\n?", "\n", tree.files[name].removeprefix("\ufeff")).rstrip("\x1a")
-        text = _with_includes_redirected(_OWN_LINE_NUMBERS.sub("", text), name, tree, order)
+        text = _MACRO_WITH_PARAMETERS.sub(_with_parameters_apart, _OWN_LINE_NUMBERS.sub("", text))
+        text = _with_includes_redirected(text, name, tree, order)
         files[name] = f"{line_directive(name, 1)}\n{text}\n"
     return files
+
+
+def _with_parameters_apart(macro: re.Match[str]) -> str:
+    """Puts a space in a macro's `"error: "message`. Course skeletons have it, and since C++11 it is one token."""
+    parameters = set(_NAME.findall(macro["parameters"]))
+
+    def spaced(literal: re.Match[str]) -> str:
+        return f"{literal[1]} {literal[2]}" if literal[2] in parameters else literal[0]
+
+    return _LITERAL_AND_SUFFIX.sub(spaced, macro[0])
 
 
 def _with_includes_redirected(text: str, file: str, tree: SourceTree, order: list[str]) -> str:

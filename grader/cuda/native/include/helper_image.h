@@ -27,7 +27,8 @@ template <class T> bool sdkReadFile(const char* path, T** data, unsigned* count,
     std::ifstream file(path);
     if (!file) return perror(path), false;
     std::vector<T> numbers;
-    for (double number; file >> number;) numbers.push_back((T)number);
+    if constexpr (std::is_arithmetic<T>::value)  // the real one compiles for any type
+        for (double number; file >> number;) numbers.push_back((T)number);
     if (!*data) *data = (T*)calloc(numbers.size() + 1, sizeof(T)), *count = numbers.size();
     if (numbers.size() != *count) {
         fprintf(stderr, "%s: expected %u numbers and found %zu\n", path, *count, numbers.size());
