@@ -1,7 +1,7 @@
 """Picks what a reviewer needs to see of an item. The terminal and the browser both show this."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from grader.result import Answer, Finding, Result
@@ -37,13 +37,22 @@ def version_diff(result: Result, version: Result) -> str:
 
 
 def shared_reason(cases: Sequence[Case]) -> str:
-    """Returns the sentences that the grader's reasons for these cases all have."""
-    first, *others = (_sentences(case.criterion.reason) for case in cases)
-    return " ".join(sentence for sentence in first if all(sentence in other for other in others))
+    """Returns the sentences to say once for all the cases.
+
+    A reason gives the doubt first, which must be everyone's. Later sentences explain the key, and most will do.
+    """
+    reasons = [_sentences(case.criterion.reason) for case in cases]
+    counts = Counter(sentence for reason in reasons for sentence in dict.fromkeys(reason))
+    doubts = {reason[0] for reason in reasons if reason}
+    return " ".join(
+        sentence
+        for sentence, count in counts.items()
+        if count == len(cases) or (sentence not in doubts and count > len(cases) / 2)
+    )
 
 
 def own_reasons(cases: Sequence[Case]) -> dict[str, list[Case]]:
-    """Sorts cases by the rest of their reason. The rarest comes first, as the likeliest to need another decision."""
+    """Sorts cases by the rest of their reason. The rarest comes first."""
     shared, groups = _sentences(shared_reason(cases)), defaultdict(list)
     for case in cases:
         groups[" ".join(part for part in _sentences(case.criterion.reason) if part not in shared)].append(case)

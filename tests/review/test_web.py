@@ -117,7 +117,7 @@ def test_an_answer_is_pulled_out_of_its_group_and_scored_apart(reviewer, course)
     reviewer.press("Escape", "s")
     reviewer.enter("7 1/2")
     assert scores(course, "q3") == {"alike-1": 7.5}
-    assert "Alike, Second" in reviewer.text("#item")
+    assert "Alike, Second" in reviewer.page.locator("nav li").last.inner_text()
 
 
 def test_changing_a_deduction_changes_everyone_who_has_it(reviewer, course):
