@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.ptx import compile_trusted
-from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Launch
 
 TILE = 16
@@ -39,11 +39,11 @@ def grid(width: int) -> tuple[int, int, int]:
 
 
 def counted_by_us(kernel: str, width: int) -> Counter[str]:
-    device = CpuDevice(ptx())
-    pointers = [struct.pack("<Q", device.allocate(4 * width * width)) for _ in "mnp"]
-    counts = device.launch(
-        Launch(kernel, grid(width), (TILE, TILE, 1), 0, (*pointers, struct.pack("<i", width)))
-    ).counts
+    """Returns the CPU device's counts for one launch."""
+    with open_device("cpu", ptx()) as device:
+        pointers = [struct.pack("<Q", device.allocate(4 * width * width)) for _ in "mnp"]
+        launch = Launch(kernel, grid(width), (TILE, TILE, 1), 0, (*pointers, struct.pack("<i", width)))
+        counts = device.launch(launch).counts
     totals = Counter({"global loads": counts.global_loads, "operations": counts.flops})
     for line in counts.traffic:
         totals["sectors" if line.space == "global" else "wavefronts"] += line.transactions

@@ -1,4 +1,4 @@
-"""Single instructions: every opcode that our tables take and ptxas accepts, on the GPU and through its table row."""
+"""Returns PTX with a kernel for each opcode."""
 
 import itertools
 import re
@@ -25,7 +25,7 @@ ENTRY = Path(__file__).with_name("instruction.ptx")
 
 
 def opcodes() -> list[str]:
-    """Those that have one right answer. `set` has thousands of spellings, so only some of its are taken."""
+    """Returns the opcodes that have one right answer. `set` has thousands of spellings, so only some are taken."""
     spelled = {".".join(filter(None, parts)) for row in ROWS for parts in itertools.product(*row.parts())}
     exact = [opcode for opcode in sorted(spelled) if not re.search(r"\.(approx|full)\.", opcode)]
     some = [opcode for opcode in exact if not opcode.startswith("set.") or Random(opcode).random() < 0.05]
@@ -33,6 +33,7 @@ def opcodes() -> list[str]:
 
 
 def accepted(candidates: list[str]) -> list[str]:
+    """Returns those that ptxas assembles."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "all.ptx"
         path.write_text(module(candidates))
@@ -44,12 +45,14 @@ def accepted(candidates: list[str]) -> list[str]:
 
 
 def known(opcode: str) -> Operation:
+    """Returns the operation of an opcode that is in our tables."""
     found = operation(opcode)
     assert found, opcode
     return found
 
 
 def result_types(opcode: str) -> tuple[str, ...]:
+    """Returns the types of the results that the instruction really has."""
     return known(opcode).results[: 1 if opcode.endswith("f16") else 2]  # setp on one half has no second result
 
 
@@ -58,7 +61,7 @@ def module(batch: list[str]) -> str:
 
 
 def entry(index: int, opcode: str) -> str:
-    """Operand k of a thread is the 8 bytes at [%at + 8 k]. The results come first."""
+    """Returns one opcode's kernel. Operand k of a thread is the 8 bytes at [%at + 8 k], and the results come first."""
     results = result_types(opcode)
     before, after, names = [], [], []
     for k, name in enumerate(results + known(opcode).sources):
@@ -77,13 +80,14 @@ def entry(index: int, opcode: str) -> str:
 
 @cache
 def operand(name: str, position: int) -> Array:
-    """The first lanes hold every pair of edge values, twice, with a third operand that is zero and then an edge."""
+    """Returns inputs of one type. The first lanes hold every pair of edge values, with a zero and an edge third."""
     lane = np.arange(2 * EDGES**2)
     index = [lane % EDGES, lane // EDGES % EDGES, np.where(lane < EDGES**2, 0, lane // 2), lane // 3][position]
     return np.concatenate([edges(name).take(index, mode="wrap"), values(name, LANES - len(lane), Random(position))])
 
 
 def sources(opcode: str) -> list[Array]:
+    """Returns the inputs of an opcode."""
     arrays = [operand(name, position) for position, name in enumerate(known(opcode).sources)]
     if opcode == "lop3.b32":
         arrays[-1] = np.full(LANES, 0x6A, np.uint32)  # its table is a literal
@@ -91,6 +95,7 @@ def sources(opcode: str) -> list[Array]:
 
 
 def on_gpu(batch: list[str]) -> dict[str, bytes]:
+    """Returns each opcode's results on the GPU."""
     outputs = {}
     with open_gpu(module(batch)) as device:
         address = device.allocate(64 * LANES)
@@ -110,6 +115,7 @@ def on_gpu(batch: list[str]) -> dict[str, bytes]:
 
 
 def on_cpu(opcode: str) -> bytes:
+    """Returns the opcode's results from its table row."""
     with np.errstate(all="ignore"):
         results = known(opcode).apply(*sources(opcode))
     results = results if isinstance(results, tuple) else (results,)
@@ -117,6 +123,7 @@ def on_cpu(opcode: str) -> bytes:
 
 
 def difference(opcode: str, gpu: bytes) -> str:
+    """Returns the first lane in which the results differ, in words, or ""."""
     size = DTYPES[known(opcode).results[0]].itemsize
     ours, theirs = (np.frombuffer(output, f"u{size}") for output in (on_cpu(opcode), gpu))
     if not len(wrong := np.flatnonzero(ours != theirs)):

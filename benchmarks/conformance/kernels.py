@@ -23,6 +23,8 @@ EXPRESSION_DEPTH, STATEMENT_DEPTH = 3, 3
 
 
 class Approximation(msgspec.Struct, frozen=True):
+    """A call whose last bits may differ, and by how much."""
+
     call: str
     ulps: int = 0
     absolute: float = 0.0
@@ -30,13 +32,17 @@ class Approximation(msgspec.Struct, frozen=True):
 
 
 class Grammar(msgspec.Struct, frozen=True):
+    """The contents of grammar.yaml."""
+
     leaves: dict[str, list[Any]]
     expressions: dict[str, list[str]]
     statements: dict[str, list[str]]
     approximations: list[Approximation]
 
 
-class Kernel(msgspec.Struct, frozen=True):
+class GeneratedKernel(msgspec.Struct, frozen=True):
+    """A generated kernel, with its launch and its inputs."""
+
     source: str
     grid: Dim3
     block: Dim3
@@ -46,25 +52,30 @@ class Kernel(msgspec.Struct, frozen=True):
 
     @property
     def threads(self) -> int:
+        """How many threads the launch has."""
         return int(np.prod(self.grid + self.block))
 
 
 @cache
 def grammar() -> Grammar:
+    """Reads grammar.yaml."""
     return msgspec.yaml.decode((HERE / "grammar.yaml").read_bytes(), type=Grammar)
 
 
-def generate(seed: int) -> Kernel:
+def generate(seed: int) -> GeneratedKernel:
+    """Returns the kernel for a seed."""
     random = Random(seed)
     chosen = [random.choice(grammar().approximations) for _ in range(ROUGH)]
     stores = "\n    ".join(f"rough[id * ROUGH + {index}] = {each.call};" for index, each in enumerate(chosen))
     frame = (HERE / "skeleton.cu").read_text().replace("<<approximations>>", stores)
     inputs = b"".join(values(name, POOL, random).tobytes() for name in ("u64", "f64", "f32"))
     source = expand(frame, random, EXPRESSION_DEPTH, STATEMENT_DEPTH)
-    return Kernel(source, random.choice(GRIDS), random.choice(BLOCKS), inputs, chosen, debug=seed % 10 == 0)
+    return GeneratedKernel(source, random.choice(GRIDS), random.choice(BLOCKS), inputs, chosen, debug=seed % 10 == 0)
 
 
 def expand(text: str, random: Random, expression_depth: int, statement_depth: int) -> str:
+    """Returns the text with each <<name>> replaced by a random form from the grammar."""
+
     def fill(match: re.Match[str]) -> str:
         name, rules = match[1], grammar()
         if name in rules.leaves:
@@ -80,8 +91,8 @@ def expand(text: str, random: Random, expression_depth: int, statement_depth: in
     return re.sub(r"<<([a-z][\w-]*)>>", fill, text)
 
 
-def run(kernel: Kernel, device: Device) -> tuple[LaunchReport, bytes]:
-    """The output is each thread's approximations, then each thread's exact words, then the totals."""
+def run(kernel: GeneratedKernel, device: Device) -> tuple[LaunchReport, bytes]:
+    """Runs a kernel. The output is each thread's approximations, then each thread's exact words, then the totals."""
     rough_bytes, exact_bytes = 8 * ROUGH * kernel.threads, 4 * SLOTS * kernel.threads
     size = rough_bytes + exact_bytes + TOTALS_BYTES
     inputs, output = device.allocate(len(kernel.inputs)), device.allocate(size)
@@ -94,8 +105,8 @@ def run(kernel: Kernel, device: Device) -> tuple[LaunchReport, bytes]:
     return report, device.read(output, size)
 
 
-def difference(kernel: Kernel, cpu: bytes, gpu: bytes) -> str:
-    """The first way in which the outputs disagree, or ""."""
+def difference(kernel: GeneratedKernel, cpu: bytes, gpu: bytes) -> str:
+    """Returns the first way in which the outputs disagree, or ""."""
     rough_count = ROUGH * kernel.threads
     ours, theirs = (np.frombuffer(output, np.uint32, offset=8 * rough_count) for output in (cpu, gpu))
     if len(wrong := np.flatnonzero(ours != theirs)):
@@ -110,6 +121,7 @@ def difference(kernel: Kernel, cpu: bytes, gpu: bytes) -> str:
 
 
 def is_close(approximation: Approximation, a: Array, b: Array) -> Array:
+    """Returns which results are within the documented error of each other."""
     with np.errstate(all="ignore"):
         larger = np.maximum(abs(a), abs(b)).astype(np.float64 if approximation.double else np.float32)
         last_place = larger - np.nextafter(larger, 0)

@@ -10,7 +10,7 @@ from grader.cuda.devices.cpu.operations.table import Array
 
 
 def values(name: str, count: int, random: Random) -> Array:
-    """Of the PTX type `name`."""
+    """Returns random values of the PTX type `name`."""
     if name.endswith("x2"):
         return values(name[:-2], 2 * count, random).view(np.uint32)
     if name == "pred":
@@ -21,7 +21,7 @@ def values(name: str, count: int, random: Random) -> Array:
 
 
 def edges(name: str) -> Array:
-    """The values at which an instruction's rules change."""
+    """Returns the values at which an instruction's rules change."""
     dtype = DTYPES[name]
     if name.endswith("x2") or name == "pred":
         return values(name, 2, Random(name))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from benchmarks.conformance import instructions, kernels
-from benchmarks.conformance.__main__ import difference, kernel_on_gpu
+from benchmarks.conformance.__main__ import difference, kernel_on_gpu, tensor_output
 
 HERE = Path(__file__).parent
 with ZipFile(HERE / "kernels.zip") as archive:
@@ -24,6 +24,12 @@ def test_every_opcode_gives_the_recorded_bits():
     checksums = dict(line.split() for line in (HERE / "opcodes.txt").read_text().splitlines())
     assert len(checksums) > 2000
     assert [name for name, value in checksums.items() if crc32(instructions.on_cpu(name)) != int(value, 16)] == []
+
+
+def test_every_warp_instruction_gives_the_recorded_bits():
+    checksums = dict(line.split() for line in (HERE / "warp-instructions.txt").read_text().splitlines())
+    assert len(checksums) > 200
+    assert [name for name, value in checksums.items() if crc32(tensor_output(name, "cpu")) != int(value, 16)] == []
 
 
 def test_the_comparison_notices_one_bit_or_a_poor_approximation():

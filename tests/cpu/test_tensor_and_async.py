@@ -2,9 +2,11 @@
 
 import re
 from functools import cache
+from zlib import crc32
 
 import numpy as np
 import pytest
+from support import ROOT
 
 from benchmarks.conformance import pipelines
 from benchmarks.ptx import compile_trusted
@@ -63,6 +65,14 @@ def test_a_right_kernel_is_right_and_safe(entry, device_kind):
     inner, (m, n) = WIDTH - 6 * (entry == "zero_fill"), run.inputs
     assert (run.report.fault, run.report.hazards) == (None, ())
     np.testing.assert_allclose(run.product, m[:, :inner] @ n[:inner], atol=TOLERANCES.get(entry, 1e-5), rtol=0)
+
+
+def test_the_kernels_give_the_bits_recorded_on_a_gpu():
+    recorded = [line.split() for line in (ROOT / "tests/conformance/pipelines.txt").read_text().splitlines()]
+    assert len(recorded) == len(pipelines.KERNELS)
+    for name, checksum in recorded:
+        _, seed, entry = name.split("/")
+        assert crc32(pipelines.run(entry, "cpu", ptx(), int(seed)).product.tobytes()) == int(checksum, 16), entry
 
 
 @pytest.mark.parametrize("entry", ["primitives", "wmma_half", "wmma_int8", "wmma_tf32", "mma_half"])

@@ -16,6 +16,7 @@ from grader.cuda.devices.cpu.operations.table import Array
 
 _KEPT_BITS = 25
 _NO_EXPONENT = -1000  # of a zero, which never decides where the others are cut off
+_LOWEST_EXPONENT = -133  # terms that are all smaller are cut off as if one were this large
 _TF32_BITS = 0xFFFFE000
 _PRODUCTS_AT_ONCE = 1 << 16  # so that the work stays in the processor's cache
 
@@ -51,7 +52,7 @@ def multiply_add(a: Array, b: Array, c: Array, product: TensorProduct) -> Array:
 def _aligned_sum(a: Array, b: Array, c: Array, factor_type: str, sum_type: str) -> Array:
     left, right = a.transpose(2, 0, 1)[..., None], b.transpose(1, 0, 2)[:, :, None]
     exponents = (_exponent(left, factor_type) + _exponent(right, factor_type)).max(axis=0)
-    largest = np.maximum(exponents, _exponent(c, sum_type)).clip(min=_NO_EXPONENT // 2)
+    largest = np.maximum(exponents, _exponent(c, sum_type)).clip(min=_LOWEST_EXPONENT)
     scale = np.ldexp(1.0, _KEPT_BITS - largest)
     terms = left * right
     terms *= scale

@@ -22,7 +22,6 @@ from grader.cuda.devices.cpu.operations.formats import FORMATS, decoded
 from grader.cuda.devices.cpu.watching.access_log import AccessSite
 from grader.cuda.devices.cpu.watching.provenance import (
     MIXED,
-    NO_ORIGIN,
     NO_ORIGINS,
     LoadSource,
     Origins,
@@ -272,7 +271,7 @@ def _keep(group: ThreadGroup, site: AccessSite, stored: Origins) -> None:
         if region.space in ("global", "const") or (region.origins is None and not stored.any()):
             continue
         if region.origins is None:
-            region.origins = np.full(len(region.bytes) // unit, NO_ORIGIN, np.int64)
+            region.origins = np.zeros(len(region.bytes) // unit, np.int64)
         offsets = starts[:, None] + np.arange(0, site.width, unit)
         inside = (offsets >= 0) & (offsets < region.limit)
         values = np.broadcast_to(stored, (group.lanes.count, stored.shape[1]))[chosen]
