@@ -10,7 +10,7 @@ divided: [/, divided by, over]
 added: [+, plus]
 calculating: [^, squared, sqrt, ceil, floor, "%"]
 against: [":", to, vs, versus, against, per, for, for each, for every, to each, to every]  # the bar of a ratio
-modifiers: [global, total, separate, different, distinct, individual, single, single precision, "off chip", device, cuda]
+modifiers: [global, global memory, total, separate, different, distinct, individual, single, single precision, "off chip", device, cuda]
 
 carrying_on: [multiply, add, divide, sum, plus, "+", "*", x, times, over]  # a clause that begins so goes on calculating
 
@@ -39,7 +39,8 @@ linking: [a, an, the, and, at, by, for, from, in, of, on, to, is, are, be, being
   implementation, execution, kernel launch, run of the kernel, memory, global memory, dram, case, assignment, lab, brought in,
   pulled, each one, every one, every single, a single, vs, versus, against, compute, computation, block size, fit, hold,
   must, should, allocate, request, declare, set, i'd, i would use, i would request, ask for, set up, namely, currently, here, us, they're, exact, average, on average,
-  in fact, at once, we launch, i launch, launched with, i get, i got, we get, going by the source code, sm can, block can, find, found, calculate, obtain, receive, relation, factor, reuse factor, enough, so that,
+  in fact, at once, we launch, i launch, launched with, i get, i got, we get, rate, over the course of, made of, a total of, basically, essentially,
+  of course, naturally, as written, clearly, therefore, always, regardless of size, going by the source code, sm can, block can, find, found, calculate, obtain, receive, relation, factor, reuse factor, enough, so that,
   in all, all in all, version, shared memory version, either way, one of them, fill, entire, whole, full, int, const, size t, "#", choose, biggest, dim,
   ":", "=", ",", "-", "(", ")"]
 
@@ -93,9 +94,11 @@ neutral: [".", ",", ";", ":", "-", "(", ")", "=", "\n", "#", by the, between the
   i'm, we're, done, both of, cached in shared memory, not cached, not shared, not reused, isn't reused, aren't shared,
   no cache, doesn't depend on, does not depend on, not depend on, no matter, no other thread, no. of, never loaded,
   store is not counted, store isn't counted, store doesn't count, we ignore the store, shared memory reads are not counted,
+  for example, as an example, hit, summing, room, ask, an even, over the course of, as written, as i wrote it, cores,
+  is the same, each way, holding, nvcc, sass, fuses, main, coalesced, adjacent, neighboring, neighbouring, consecutive,
   # Headings and greetings
   explanation, reason, reasoning, why, working, note, question, report, write up, solution, analysis, problem, written,
-  name, q, ece, cs, machine problem, hey, ok, okay, hours, took, mp, homework, sheet, worksheet, hi, hello, thanks, thank you, regards, best regards]
+  name, q, ece, cs, machine problem, submitted, lol, txt, hey, ok, okay, hours, took, mp, homework, sheet, worksheet, hi, hello, thanks, thank you, regards, best regards]
 
 # A value in a clause with one of these is passed over when a score is suggested. They never make a mark final.
 setting_aside: [not, "no", never, isn't, don't, doesn't, if, unless, would, could, might, than, instead, rather, unlike,

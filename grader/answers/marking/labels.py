@@ -18,7 +18,7 @@ _NUMERAL = rf"(?P<numeral>\d{{1,2}}|{'|'.join(_CARDINALS)}|[ivx]{{1,4}}|[a-h])"
 _NAME = (
     r"(?:(?:answers? (?:to|for) )?(?:question|ques|problem|part|task|exercise|q)|answer(?: to)?|ans|a(?=\d)|\#|问题)"
 )
-_CLOSE = r"(?![\w']|[.,/]\d|:\d+$|\ (?:times?|to)\b)[)\]】]?[ ]?(?:->|[-:),|=]|\.(?!\d)){0,2}"
+_CLOSE = r"(?![\w']|[.,/]\d|:\d+$|\ (?:times?|to)\b)[)\]]?[ ]?(?:->|[-:),|=]|\.(?!\d)){0,2}"
 _PUNCTUATION = r"(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{2})| ?[-|](?= )|$(?<=\b[a-h]))"
 _IN_A_LINE = r"(?:for |in )?(?:question |part |number |q)\(?"
 _ORDINAL = rf"(?P<numeral>{'|'.join(_ORDINALS)})"
@@ -27,7 +27,7 @@ _NAMED, _PLAIN, _LOOSE = 2, 1, 0
 _STYLES = tuple(
     (trust, re.compile(pattern, re.IGNORECASE | re.MULTILINE))
     for trust, pattern in (
-        (_NAMED, rf"{_LINE}[(\[【]?{_NAME}\.?[ -]?[#(]?{_NUMERAL}{_CLOSE}"),
+        (_NAMED, rf"{_LINE}[(\[]?{_NAME}\.?[ -]?[#(]?{_NUMERAL}{_CLOSE}"),
         (_PLAIN, rf"{_LINE}[(\[]?(?:\d\.(?=\d\)))?{_NUMERAL}{_PUNCTUATION}"),
         (_NAMED, rf"{_LINE}(?P<numeral>\d)(?:st|nd|rd|th)(?: question| one)?[:.)]"),
         (_LOOSE, r"^(?P<numeral>\d)(?:[.:](?=\d)| ?(?:->|[)>=,/](?= ))|(?= \w)|$)"),

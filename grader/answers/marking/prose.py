@@ -191,6 +191,8 @@ class _Reader:
             return False
         if self.word(amount.first) in self.glossary.symbols and self.word(amount.first + 1) == "=":
             return self.glossary.is_ratio or before in ("where", "with", "let", "for", "since")
+        if self.glossary.is_ratio and "each" in (self.word(amount.end), self.word(amount.end + 1)):
+            return before == "("  # "1:1 (32 of each)"
         return self.word(amount.end) in ("of", "from") and before not in _LINKS and not self.glossary.blanks[1:]
 
     def mention(self, amount: Amount, clause: Clause, blank: Blank) -> Mention:

@@ -235,7 +235,9 @@ class _File:
         for other, text in (("", passages.before), *others.items(), ("", passages.after)):
             for sentence in sentences_in(text):
                 is_unknown = other and read_prose(sentence, self.glossaries[other]).unknown
-                is_spent = other and not is_unknown and topic_score(text, self.glossaries[other])
+                is_spent = other and (
+                    topic_score(sentence, self.glossaries[other]) or (glossary.blanks[1:] and not is_unknown)
+                )
                 is_rival = not is_spent and _stated(sentence, glossary) - own and self._best_topic(sentence, id)
                 if is_rival or (other and (self._is_foreign(sentence) or (is_unknown and refers_to(sentence, index)))):
                     return sentence.strip()
@@ -261,7 +263,7 @@ class _File:
         if line.rstrip().endswith(":") or mentions(line, {"answer", "value", "this", "these", "not"}):
             return False
         is_field = re.match(
-            r"(?i)\W*(?:name|net ?id|student(?: id)?|id|date|e-?mail|course|section|collaborators?) ?:", line
+            r"(?i)\W*(?:name|net ?id|student(?: id)?|id|date|e-?mail|course|section|collaborators?|time spent) ?:", line
         )
         return bool(is_field) or not any(word.isalpha() and word.islower() for word in re.findall(r"\w+", line))
 

@@ -31,6 +31,7 @@ _UP_TO_NINETEEN = f"{_UP_TO_TWELVE} thirteen fourteen fifteen sixteen seventeen 
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBERS = {word: number for number, word in enumerate(_UP_TO_NINETEEN.split())}
 _NUMBERS |= {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
+_NUMBERS["unity"] = 1
 _SCALES = {"hundred": 100, "thousand": 1000}
 _TIMES = {"once": 1, "twice": 2}
 
@@ -67,7 +68,7 @@ def scan(text: str) -> tuple[Token, ...]:
             tokens.append(Token("word", _SAME.get(word, word), *span))
         elif kind == "sign":
             written = "minus" if match["minus"] is not None else written
-            is_exclamation = written == "!" and text[: span[0]][-1:].isalpha()  # 16! is a factorial
+            is_exclamation = written == "!" and not text[: span[0]][-1:].isdigit()  # 16! is a factorial
             tokens.append(Token("sign", "." if is_exclamation else _SAME.get(written, written), *span))
     return tuple(tokens)
 

@@ -162,6 +162,9 @@ def _is_rival(mention: Mention, statement: Mention, part: PartKey, expected: Seq
             and not mention.is_remark
             and amount.first > statement.amount.first
         )
+    is_incidental = mention.is_remark or amount.first < statement.amount.first
+    if amount.form == "number" and amount.terms and not (amount.unit or mention.is_plain) and is_incidental:
+        return not all(side in expected for side in amount.terms)  # a size, such as 16 x 16
     if amount.form != "number" or not _is_among(amount, expected):
         return True
     if amount.first < statement.amount.first:

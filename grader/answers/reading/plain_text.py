@@ -23,7 +23,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("≈≃≅", "=")
     | dict.fromkeys("\u200b\u200c\u200d\ufeff\xad\0\x1a", "")
     | dict.fromkeys("\v\f\x85\u2028\u2029", "\n")
-    | {"∶": ":", "。": ". ", "、": ". ", "≠": " is not ", "≤": "<", "≥": ">", "\t": " "}
+    | {"【": "[", "】": "] ", "∶": ":", "。": ". ", "、": ". ", "≠": " is not ", "≤": "<", "≥": ">", "\t": " "}
 )
 _REWRITES = tuple(
     (re.compile(pattern, re.MULTILINE), replacement)
