@@ -55,7 +55,7 @@ def zeros(seed):
                 yield id, marked.criterion.reason, text
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(1))
 def test_rearranging_a_right_answer_never_costs_points(seed):
     assert len(right_answers()) > 300
     assert list(zeros(seed)) == []

@@ -39,7 +39,8 @@ def own_rubric(tmp_path, text):
         ("１６", "32:31", RIGHT),
         ("256", "2:1", ZERO),
         ("once", "1:16", ZERO),
-        ("", "TODO", ZERO),
+        ("N/A", "TODO", ZERO),
+        ("", "", ZERO),
         ("16 (32)", "1:1 or 2:1", REVIEW),
         ("Half of 16", "1:1 million", REVIEW),
         ("Each element is loaded 16 times", "not 1:1", REVIEW),
@@ -92,6 +93,11 @@ def test_each_value_has_its_own_share():
 )
 def test_the_sheet_may_come_back_in_any_form(retyped):
     assert statuses({"report": retyped(filled("16", "2:1", why="I counted."))}) == ("passed", "failed")
+
+
+def test_an_answer_outside_its_field_is_never_a_zero():
+    assert statuses(filled().replace("Answer: ", "16\nAnswer:", 1)) == ("review", "failed")
+    assert statuses(f"1. 16\n2. 1:1\n\n{filled()}") == REVIEW
 
 
 def test_the_sheet_beside_a_report():

@@ -10,6 +10,7 @@ from grader.answers.marking.amounts import amounts_in, bare_value
 from grader.answers.marking.clauses import unwrapped
 from grader.answers.marking.glossary import Glossary
 from grader.answers.marking.labels import Label, labels_in
+from grader.answers.marking.prose import read_prose, within_limits
 from grader.answers.marking.sheet import fields_in
 from grader.answers.marking.tokens import english, mentions, phrase_of, tokenise
 
@@ -71,10 +72,33 @@ def sentences_in(text: str) -> list[str]:
 
 def topic_score(text: str, glossary: Glossary) -> int:
     """Returns how many signs there are that the text is about the question: topic words, and values in its units."""
-    amounts = amounts_in(tokenise(text, glossary.phrases), glossary)
+    amounts = amounts_in(tokenise(within_limits(text), glossary.phrases), glossary)
     firm = [amount for amount in amounts if amount.form != "number" or (amount.unit and not amount.unit.is_loose)]
     wanted = {blank.form for blank in glossary.blanks}
     return mentions(text, glossary.topic) + sum(amount.form in wanted for amount in firm)
+
+
+def is_mostly_about(sentence: str, id: str, glossaries: Mapping[str, Glossary]) -> bool:
+    """Returns whether no other question fits the sentence better."""
+    return topic_score(sentence, glossaries[id]) >= max(topic_score(sentence, other) for other in glossaries.values())
+
+
+def stated_values(words: str, glossary: Glossary, is_sure: bool = False, is_named: bool = False) -> set[float]:
+    """Returns the values that the words give for the question. "make -j 4" and "3 times faster" give none.
+
+    `is_sure` says that they stand where its answer would, and `is_named` that a label such as "Q1" says so.
+    """
+    if not re.search(r"\w", words) or not (is_sure or is_named or mentions(words, glossary.topic)):
+        return set()
+    values = {amount.value for blank in glossary.blanks if is_sure and (amount := bare_value(words, blank, glossary))}
+    for mention in itertools.chain(*read_prose(words, glossary).mentions.values()):
+        amount, subjects = mention.amount, {word for blank in glossary.blanks for word in blank.about}
+        has_unit = amount.end > 0 and (amount.unit is not None or amount.form != "number")  # and is not implied
+        is_on_topic = mentions(mention.quote, glossary.topic) > 0
+        is_unmistakable = mention.is_direct and (has_unit or (mention.is_plain and mentions(mention.quote, subjects)))
+        if (mention.is_plain and is_sure) or (has_unit and is_named) or (is_on_topic and is_unmistakable):
+            values.add(mention.amount.value)
+    return values
 
 
 def _other_sections(text: str, labels: Sequence[Label]) -> list[range]:

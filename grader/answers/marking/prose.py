@@ -13,6 +13,7 @@ from grader.answers.marking.glossary import Blank, Glossary, Unit
 from grader.answers.marking.tokens import english, mentions, tokenise, with_endings
 
 MAX_PROSE = 4000  # characters
+MAX_NUMBERS = 120
 # These come before a value that is being stated.
 _LINKS = ("", "is", "are", "=", ":", "so", "->", "(", ".", "\n", "get", "be", "by")
 
@@ -64,8 +65,14 @@ class Prose(Struct, frozen=True):
 
 def read_prose(text: str, glossary: Glossary) -> Prose:
     """Returns the values in a passage, and the words in it that the marker does not know."""
-    prose = _Reader(unwrapped(text[:MAX_PROSE]), glossary).prose()
-    return replace(prose, unknown=[*prose.unknown, "..."]) if len(text) > MAX_PROSE else prose
+    prose = _Reader(unwrapped(read := within_limits(text)), glossary).prose()
+    return prose if read == text else replace(prose, unknown=[*prose.unknown, "..."])
+
+
+def within_limits(text: str) -> str:
+    """Returns as much of a passage as is read."""
+    numbers = list(itertools.islice(re.finditer(r"\d+", text), MAX_NUMBERS, MAX_NUMBERS + 1))
+    return text[: min(MAX_PROSE, numbers[0].start() if numbers else len(text))]
 
 
 def ratio_terms(counts: Sequence[Amount], is_second: bool) -> list[float]:
@@ -197,7 +204,7 @@ class _Reader:
 
     def mention(self, amount: Amount, clause: Clause, blank: Blank) -> Mention:
         glossary, unit = self.glossary, amount.unit
-        quote = self.text[self.tokens[clause.first].start : self.tokens[clause.end - 1].end].strip(" ,:-")
+        quote = self.text[self.tokens[clause.first].start : self.tokens[clause.end - 1].end].strip(" ,:->")
         openers = english("joining", "concluding", "explaining")
         words = {word for at, word in clause.words.items() if at > clause.first or word not in openers}
         if amount.form == "dim3":

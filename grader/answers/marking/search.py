@@ -8,13 +8,19 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from grader.answers.marking.amounts import bare_value
-from grader.answers.marking.clauses import unwrapped
 from grader.answers.marking.glossary import Glossary
-from grader.answers.marking.labels import refers_to
-from grader.answers.marking.passages import Passages, passages_of, sentences_in, topic_score
+from grader.answers.marking.passages import (
+    Passages,
+    is_mostly_about,
+    passages_of,
+    sentences_in,
+    stated_values,
+    topic_score,
+)
 from grader.answers.marking.prose import read_prose
 from grader.answers.marking.sheet import FIELD, Fields, fields_in
-from grader.answers.marking.tokens import english, mentions, phrase_of, scan, tokenise
+from grader.answers.marking.surroundings import disturbance, is_foreign
+from grader.answers.marking.tokens import english, scan, tokenise
 from grader.answers.records import PICTURE, Document
 from grader.rubric.answer_sheet import printed_questions
 from grader.rubric.questions import Question
@@ -65,7 +71,9 @@ def find(
 
 def is_blank(words: str) -> bool:
     """Returns whether the words are empty, or only a placeholder such as "TODO"."""
-    said = " ".join(token.text for token in scan(FIELD.sub("", words.replace(PICTURE, ""))) if token.kind != "sign")
+    said = " ".join(
+        token.text.lower() for token in scan(FIELD.sub("", words.replace(PICTURE, ""))) if token.kind != "sign"
+    )
     return not said or said in {" ".join(re.findall(r"[\w']+", phrase)) for phrase in english("no_answer")}
 
 
@@ -124,7 +132,7 @@ class _File:
         label = self.passages.labels.get(id)
         is_sure = label.is_named if label and _is_comments(self.document) else label is not None
         is_sure |= not (label or self.passages.before or _is_comments(self.document))
-        return bool(_stated(words, glossary, is_sure, is_named=bool(label and label.is_named)))
+        return bool(stated_values(words, glossary, is_sure, is_named=bool(label and label.is_named)))
 
     def may_hold_answers(self, others_give_values: bool) -> bool:
         """Returns whether text in this file that states no value should still be seen by a person."""
@@ -138,7 +146,7 @@ class _File:
             for sentence in sentences_in(document.text)
             if re.search(r"(?<![\w./-])\d|[^\0-\u036f]\d", sentence)
         ]
-        if any(label.is_copy for label in labels) or any(map(self._is_foreign, with_numbers)):
+        if any(label.is_copy for label in labels) or any(map(is_foreign, with_numbers)):
             return True
         if _is_for_something_else(document) or self.passages.has_other_numbering:
             return False
@@ -150,7 +158,8 @@ class _File:
         words = self.passages.by_question[id]
         is_labelled = id in self.passages.labels and not self.passages.has_other_numbering
         fields = fields_in(words, self.glossaries[id])
-        return Source(self.document.name, words, fields, is_labelled, "" if fields else self._disturbance(id))
+        turning = "" if fields else disturbance(id, self.passages, self.glossaries, _is_comments(self.document))
+        return Source(self.document.name, words, fields, is_labelled, turning)
 
     def stray(self, id: str, is_likely: bool) -> str:
         """Returns text outside the question's passage that may answer it. It stands between a blank and a zero."""
@@ -162,11 +171,12 @@ class _File:
         }
         # What stands around a copy of the questions is the task's own text.
         is_task = _is_for_something_else(self.document) and any(label.is_copy for label in passages.labels.values())
-        is_task |= fields_in(passages.by_question.get(id, ""), glossary) is not None
         before, after = ("", "") if is_task else (passages.before, passages.after)
         sentences = [s for text in (before, *others.values(), after) for s in sentences_in(text)]
         if stated := [
-            sentence for sentence in sentences if _stated(sentence, glossary) and self._best_topic(sentence, id)
+            sentence
+            for sentence in sentences
+            if stated_values(sentence, glossary) and is_mostly_about(sentence, id, self.glossaries)
         ]:
             return "".join(stated).strip()
         if not is_likely or _is_comments(self.document):
@@ -178,6 +188,9 @@ class _File:
             and topic_score(passages.before, glossary)
         ):
             return passages.before
+        is_sheet = fields_in(passages.by_question.get(id, ""), glossary) is not None
+        if is_sheet and (typed := re.findall(r"(?m)^\W*\d.*", passages.before)) and _is_for_answers(self.document):
+            return "\n".join(typed)  # above the questions, in place of the fields
         if id in passages.labels:  # left blank, unless all the answers follow the last question
             last = list(self.glossaries)[-1]
             return others[last] if list(others) == [last] and len(sentences_in(others[last])) > 1 else ""
@@ -194,93 +207,12 @@ class _File:
         )
         return (is_answer and PICTURE in self.passages.by_question[id]) or (anywhere and PICTURE in self.document.text)
 
-    def _best_topic(self, sentence: str, id: str) -> bool:
-        return topic_score(sentence, self.glossaries[id]) >= max(
-            topic_score(sentence, g) for g in self.glossaries.values()
-        )
-
     def _is_spent(self, words: str, id: str, wanted: str) -> bool:
         """Returns whether a passage is one statement for its own question, with nothing left for the wanted one."""
         glossary = self.glossaries[id]
         if id in self.passages.labels and any(bare_value(words, blank, glossary) for blank in glossary.blanks):
             return not topic_score(words, self.glossaries[wanted])
-        prose, numbers = (
-            read_prose(words, glossary),
-            sum(token.kind == "number" for token in tokenise(words, glossary.phrases)),
-        )
+        prose, tokens = read_prose(words, glossary), tokenise(words, glossary.phrases)
+        numbers = sum(token.kind == "number" or token.text in glossary.symbols for token in tokens)
         is_tidy = not prose.unknown and len(sentences_in(words)) == numbers == 1
         return is_tidy and not topic_score(words, self.glossaries[wanted]) and len(words.split()) < 20
-
-    def _is_foreign(self, sentence: str) -> bool:
-        """Returns whether a sentence is made of words, and hardly any of them is English that we know."""
-        if re.search(r"(?:^|\s)(?:--?[a-z]|\.?/)|[=$\\]", sentence):
-            return False  # a command
-        words = [word.strip(".,:;!?()") for word in sentence.split()]
-        words = [word for word in words if word.isalpha() and not word.isupper()]
-        common = english("function", "linking", "neutral", "setting_aside", "distributing", "concluding")
-        is_other_script = sum(letter.isalpha() and letter > "\u036f" for letter in sentence) > 3
-        lower = [word for word in words if word.islower()]
-        return is_other_script or (
-            len(lower) > 1
-            and not any(
-                phrase_of(word) in common for word in words if word[2:] or word in ("is", "of", "to", "it", "on")
-            )
-        )
-
-    def _disturbance(self, id: str) -> str:
-        """Returns the first words outside the question's passage that could change what it means."""
-        passages, glossary, index = self.passages, self.glossaries[id], list(self.glossaries).index(id)
-        others = {other: words for other, words in passages.by_question.items() if other != id}
-        own = _stated(passages.by_question[id], glossary, is_named=True, is_sure=True)
-        for other, text in (("", passages.before), *others.items(), ("", passages.after)):
-            for sentence in sentences_in(text):
-                is_unknown = other and read_prose(sentence, self.glossaries[other]).unknown
-                is_spent = other and (
-                    topic_score(sentence, self.glossaries[other]) or (glossary.blanks[1:] and not is_unknown)
-                )
-                is_rival = not is_spent and _stated(sentence, glossary) - own and self._best_topic(sentence, id)
-                if is_rival or (other and (self._is_foreign(sentence) or (is_unknown and refers_to(sentence, index)))):
-                    return sentence.strip()
-        # The lines that lead up to the answers, back to a heading such as "Answers", and those that follow them.
-        leading = re.split(r"(?im)^(?=(?:my |written )?(?:answers|questions)\W*$)", passages.before)[-1]
-        last = list(self.glossaries)[-1]
-        closing = "\n".join(
-            line
-            for line in unwrapped(others.get(last, "")).partition("\n")[2].split("\n")
-            if not topic_score(line, self.glossaries[last])
-        )
-        lines = (
-            []
-            if _is_comments(self.document)
-            else [*leading.split("\n")[-5:], *closing.split("\n")[-3:], *passages.after.split("\n")]
-        )
-        return next((line for line in lines if not self._is_harmless(line)), "")
-
-    def _is_harmless(self, line: str) -> bool:
-        """Returns whether a line outside the answers has only known words, or is a name, a date or a title."""
-        if any(not read_prose(line, glossary).unknown for glossary in self.glossaries.values()):
-            return True
-        if line.rstrip().endswith(":") or mentions(line, {"answer", "value", "this", "these", "not"}):
-            return False
-        is_field = re.match(
-            r"(?i)\W*(?:name|net ?id|student(?: id)?|id|date|e-?mail|course|section|collaborators?|time spent) ?:", line
-        )
-        return bool(is_field) or not any(word.isalpha() and word.islower() for word in re.findall(r"\w+", line))
-
-
-def _stated(words: str, glossary: Glossary, is_sure: bool = False, is_named: bool = False) -> set[float]:
-    """Returns the values that the words give for the question. "make -j 4" and "3 times faster" give none.
-
-    `is_sure` says that they stand where its answer would, and `is_named` that a label such as "Q1" says so.
-    """
-    if not re.search(r"\w", words) or not (is_sure or is_named or mentions(words, glossary.topic)):
-        return set()
-    values = {amount.value for blank in glossary.blanks if is_sure and (amount := bare_value(words, blank, glossary))}
-    for mention in itertools.chain(*read_prose(words, glossary).mentions.values()):
-        amount, subjects = mention.amount, {word for blank in glossary.blanks for word in blank.about}
-        has_unit = amount.end > 0 and (amount.unit is not None or amount.form != "number")  # and is not implied
-        is_on_topic = mentions(mention.quote, glossary.topic) > 0
-        is_unmistakable = mention.is_direct and (has_unit or (mention.is_plain and mentions(mention.quote, subjects)))
-        if (mention.is_plain and is_sure) or (has_unit and is_named) or (is_on_topic and is_unmistakable):
-            values.add(mention.amount.value)
-    return values

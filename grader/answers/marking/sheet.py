@@ -22,13 +22,14 @@ def fields_in(passage: str, glossary: Glossary) -> Fields | None:
     A field runs to the next one. A field that is given twice holds both texts, and so is no value.
     """
     names = {name.lower(): name for name in glossary.question.asked}
-    answers, why = dict.fromkeys(names.values(), ""), ""
+    answers = dict.fromkeys(names.values(), "")
     heads = [head for head in FIELD.finditer(passage) if head["why"] or (head["name"] or "").strip().lower() in names]
     # Within a Why, only a new line opens a field.
     first_why = next((head.start() for head in heads if head["why"]), len(passage))
     heads = [head for head in heads if head.start() <= first_why or passage[head.start() - 1] == "\n"]
     if all(head["why"] for head in heads) or not any(head["why"] or head["name"] for head in heads):
         return None
+    why = passage[: heads[0].start()].strip()  # what is typed above the fields is kept with the reasons
     for head, end in zip(heads, [*(head.start() for head in heads[1:]), len(passage)], strict=True):
         text = passage[head.end() : end].strip(" \n|")
         if head["why"]:
