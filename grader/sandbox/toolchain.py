@@ -16,7 +16,7 @@ from grader.errors import UsageError
 from grader.paths import DATA, PACKAGE, cache_folder
 
 _SOURCES = Path(__file__).parent / "native"
-_PROGRAMS = ("cc1plus", "collect2", "as", "ld")
+_PROGRAMS = ("cc1plus", "cc1", "collect2", "as", "ld")
 _LINKED = ("libc.so", "libm.so", "libstdc++.so", "libgcc_s.so", "libgcc.a", "crti.o", "liblto_plugin.so")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-MAX_STEPS = 30_000_000  # a step is about one look at a token; a lab's program takes under 100,000
+MAX_STEPS = 10_000_000  # a step is about one look at a token; a lab takes a few thousand
 _steps_left: ContextVar[int | None] = ContextVar("steps_left", default=None)
 
 
