@@ -22,6 +22,7 @@ TURNED = {
         "N times, where N is the number of elements",
         "16 threads load it 16 times each.",
         "-16",
+        "16 times and 16 times",
         "It is loaded once by each of the threads in its row.",
     ],
     "q2": [

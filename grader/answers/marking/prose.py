@@ -247,6 +247,8 @@ class _Reader:
             return False
         if re.search(r"\d:\d+:\d", self.text):
             return True  # a ratio has two terms
+        if list(clause.words.values()) == ["and"]:
+            return True  # "8 KB and 8 KB"
         others = [other for other in clause.amounts if other.first != amount.first and not other.noun]
         # A ratio may have its counts beside it, and "16 times" may be followed by "by 16 threads".
         return not all(
