@@ -39,7 +39,8 @@ def test_check_gives_away_no_answer(tmp_path):
         assert {result.criteria[id].status for id in ("q1", "q2")} == {"not_run"}
         assert result.measured.loads_per_element is None and not result.details.pictures.loads_m
         stored = json.loads((tmp_path / name / "out" / "result.json").read_text()) | {"upload_digest": ""}
-        pages.append(json.dumps(stored).replace("61 times", "16 times").replace("7:1", "1:1"))
+        page = json.dumps(stored).replace("61 times", "16 times").replace("7:1", "1:1")
+        pages.append(page.replace("as 61.", "as 16.").replace('"value": "61"', '"value": "16"'))
     assert pages[0] == pages[1]
 
 
