@@ -116,3 +116,8 @@ def test_every_thread_that_reads_an_unset_value_is_counted(run_body):
     body = "__shared__ volatile float tile[64]; float x = tile[t]; if (t == 9) out[0] = x + 1;"
     (hazard,) = run_body(body).report.hazards
     assert (hazard.thread.index, hazard.threads, hazard.offset) == ((9, 0, 0), 64, 36)
+
+
+def test_every_thread_that_races_is_counted(run_body):
+    (hazard,) = run_body("in[0] += 1;").report.hazards
+    assert (hazard.kind, hazard.threads) == ("race", 64)

@@ -101,7 +101,8 @@ class RaceFinder:
         accesses = AccessTable._make(column[order] for column in columns)
         self.budget.spend(500 + len(order) // 6)
         earlier, later = CellHistory(accesses, chunks, self.ordering).races()
-        self._report(accesses, chunks, earlier, later)
+        if len(later):
+            self._report(accesses, chunks, earlier, later)
         return len(later) > 0
 
     def _table(self, chunk: AccessChunk, number: int, chosen: Mask) -> AccessTable:
@@ -133,6 +134,8 @@ class RaceFinder:
         lines: dict[object, int] = {}
         line_of = np.array([lines.setdefault((chunk.site.place, chunk.site.direction), len(lines)) for chunk in chunks])
         pairs = line_of[accesses.chunk[later]] * len(lines) + line_of[accesses.chunk[earlier]]
+        # Only a version's first and last store are compared, and stand for all threads that stored along with them.
+        moments = np.cumsum(np.diff(accesses.cell << 32 | accesses.time, prepend=-1) != 0) - 1
         for pair in np.flatnonzero(np.bincount(pairs)):
             these = np.flatnonzero(pairs == pair)
             first = these[np.argmin(accesses.time[later[these]] << 32 | accesses.thread[later[these]])]
@@ -146,7 +149,7 @@ class RaceFinder:
                 other_thread=self.hazards.thread(accesses.thread[theirs]),
                 other_access=other.direction,
             )
-            threads = accesses.thread[np.flatnonzero(np.bincount(later[these]))]
+            threads = accesses.thread[np.bincount(moments[later[these]], minlength=len(moments))[moments] > 0]
             if "read" in (site.kind, other.kind):
                 loads = (later if site.kind == "read" else earlier)[these]
                 self.hazards.add_if_used(hazard, threads, accesses.thread[loads], accesses.time[loads])
