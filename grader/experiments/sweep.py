@@ -40,13 +40,16 @@ def _own_runs_can_stop(main: RunsAtSize, sweep: Collection[RunsAtSize]) -> bool:
 
     Where the size is compiled in, each own run costs a build of the host code, so they are worth saving.
     """
-    swept = [runs for runs in sweep if runs.standard_skipped != "cannot-earn-points" or runs.own]
-    with_own = [runs for runs in sweep if runs.own]
-    if all(runs.standard and runs.standard.flawless for runs in (main, *swept)):
-        # No point is left to gain, and one build is enough to warn of a size that is written into the launch.
-        return bool(with_own) or not (main.own and main.own.flawless)
-    is_standard = all(map(_is_launched_as_standard, (main, *with_own)))
-    return is_standard and (bool(with_own) or not (main.standard and main.standard.flawless))
+    tried = [runs for runs in sweep if runs.own]
+    standard_is_flawless_here = bool(main.standard and main.standard.flawless)
+    if standard_is_flawless_here and all(runs.standard and runs.standard.flawless for runs in sweep):
+        # The standard launch already earns every point. One more size is enough to warn of a size in the launch,
+        # and a program that is faulty at the assignment's size needs no such warning.
+        return bool(tried) or not (main.own and main.own.flawless)
+    if not all(map(_is_launched_as_standard, (main, *tried))):
+        return False  # the student's launch differs from ours, and may earn more at the next size
+    # It has been the standard launch so far. For a kernel that works here, one more size confirms that.
+    return bool(tried) or not standard_is_flawless_here
 
 
 def _is_launched_as_standard(runs: RunsAtSize) -> bool:

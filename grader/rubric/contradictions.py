@@ -80,7 +80,7 @@ def _in_entry(code: Code) -> Faults:
     if code.entry == "function" and bool(code.call) == bool(code.driver):
         yield "code.call", "`entry: function` needs either `call` or `driver`"
     if code.entry != "function" and code.call:
-        yield "code.call", "goes only with `entry: function`; extend `launcher` to have that"
+        yield "code.call", "goes only with `entry: function`. Set that, or remove `call` with null"
     if code.entry == "main" and set(spec_of(code).formats.values()) != {MatrixFormat()}:
         yield "code.entry", "libwb reads and writes row-major floats, so `main` takes no `type`, `layout` or `padding`"
     for side in (*code.launch.block, *(code.launch.covers or ())) if code.launch else ():

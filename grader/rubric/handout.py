@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from grader.paths import TEMPLATES
 from grader.rubric.answer_sheet import SHEET_FILE, answer_sheet
 from grader.rubric.inputs import demo_inputs
+from grader.rubric.matrices import spec_of
 from grader.rubric.matrix_files import matrix_text
 from grader.rubric.questions import without_keys
 from grader.rubric.save import RUBRIC_FILE, input_path, rubric_files
@@ -54,7 +55,8 @@ def handout_files(rubric: Rubric) -> dict[str, str]:
         files |= _input_files(part_id, part.code)
     template = jinja2.Template((TEMPLATES / "task.md.j2").read_text(encoding="utf-8"), trim_blocks=True)
     has_main = any(re.search(r"\bmain\s*\(", text) for text in files.values())
-    files.setdefault("TASK.md", template.render(rubric=public, rubric_file=RUBRIC_FILE, has_main=has_main) + "\n")
+    task = template.render(rubric=public, rubric_file=RUBRIC_FILE, has_main=has_main, spec_of=spec_of)
+    files.setdefault("TASK.md", task + "\n")
     if rubric.questions:
         files[SHEET_FILE] = answer_sheet(rubric.questions)
     return files | rubric_files(public)

@@ -21,6 +21,7 @@ from grader.text import decoded
 T = TypeVar("T")
 Settings = dict[str, Any]  # keys as YAML gives them, before they are checked
 MAX_SOURCE_BYTES = 2**20
+_WAYS_IN = ("call", "driver", "launch")  # giving one drops the others that were inherited
 _SOURCE_KEYS = ("starter", "solution", "driver")
 
 
@@ -69,10 +70,8 @@ def _overridden(inherited: Settings, change: Settings) -> Settings:
     old, new = inherited.get("code"), change.get("code")
     dropped: Settings = {}
     if isinstance(old, dict) and isinstance(new, dict):
-        if new.get("call"):
-            dropped["driver"] = None
-        if new.get("driver"):
-            dropped["call"] = None
+        if any(new.get(key) for key in _WAYS_IN):
+            dropped |= dict.fromkeys(key for key in _WAYS_IN if not new.get(key))
         # Inherited input files have the old size and type, so those inputs are generated instead.
         if any(new.get(key) not in (None, old.get(key)) for key in ("size", "type")):
             inputs = _converted(old.get("inputs", {}), dict[str, Settings], "code.inputs")

@@ -18,7 +18,7 @@ This page lists every key of a rubric. [Rubrics](rubrics.md) shows how to write 
 declarations in `grader/rubric/`, with `python -m grader.rubric.reference > docs/rubric-keys.md`.
 
 Any rubric may also have `extends`: a built-in name or a path, or a list of them. Later ones win, and a required key may
-be inherited. A size is one number for a square, or `[M's height, M's width, N's width]`. Sides are at most 256, or 4,096
+be inherited. A size is one number for a square, or `[rows, inner, cols]`. Sides are at most 256, or 4,096
 in `large_sizes`.
 """
 

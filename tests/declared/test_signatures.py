@@ -1,5 +1,6 @@
 """A rubric declares the function or kernel, and no C++ is needed."""
 
+import re
 from itertools import permutations
 
 import pytest
@@ -181,6 +182,14 @@ def test_the_order_of_parameters_changes_no_grade(fault, rubric_of, grade):
     assert len({(result.status, *((c.score, c.status) for c in result.criteria.values())) for result in results}) == 1
     items = {item.id: item.score == item.max_score for item in results[0].criteria["thread_ids"].items}
     assert items["product"] and items["no_hazard"] and results[0].criteria["demo"].score == 0
+
+
+@pytest.mark.parametrize("names", [("h", "d", "w"), ("n_rows", "n_inner", "n_cols")])
+def test_a_launch_that_swaps_two_sides_costs_the_kernel_nothing_whatever_they_are_called(names, rubric_of, grade):
+    source = plain(launch=f"k<<<{RIGHT_GRID}, dim3(16, 16)>>>(x, y, z, w, d, h);")["matmul.cu"]
+    source = re.sub(r"\b[hdw]\b", lambda match: names["hdw".index(match[0])], source)
+    result = grade(rubric_of(criteria={"cuda_calls": CALLS}), {"matmul.cu": source})
+    assert (result.criteria["thread_ids"].status, result.criteria["cuda_calls"].status) == ("passed", "partial")
 
 
 def test_our_own_cuda_calls_earn_the_student_nothing(rubric_of, grade):

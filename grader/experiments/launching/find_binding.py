@@ -1,8 +1,8 @@
 """Lists what a kernel's parameters may mean, where the student chose them and the rubric cannot say.
 
-Two things tell: what the student's own launch passed, and what the student named the parameters. Where they agree there
-is one candidate. Where they disagree or leave something open there are several, and the caller runs them to find the
-best. The order of the parameters only breaks ties, so it never changes a grade.
+There are two hints: what the student's own launch passed, and what the student named the parameters. Where they agree
+there is one candidate. Where they disagree or leave something open there are several, and the caller runs them to find
+the best. The order of the parameters only breaks ties, so it never changes a grade.
 """
 
 import re
@@ -84,22 +84,31 @@ def _scalar_choices(
     parameters: Sequence[Parameter], passed: Sequence[Argument] | None, spec: MatmulSpec, square: bool
 ) -> list[tuple[Argument, ...]]:
     """Returns the ways to fill the parameters that are not matrices: sizes, factors and constants."""
-    named = [_scalar_named(parameter, spec) for parameter in parameters]
-    unnamed = [index for index, each in enumerate(named) if each is None]
-    are_sizes = all(parameters[index].kind == "integer" for index in unnamed)
-    fillings: list[Sequence[Argument]] = [[passed[index] for index in unnamed]] if passed is not None else []
-    if are_sizes and square:
-        fillings.append(["inner"] * len(unnamed))
-    elif are_sizes and passed is None:
-        usual = _USUAL_SIZES.get(len(unnamed), ("inner",) * len(unnamed))
-        fillings += permutations(usual) if len(usual) <= len(SIDES) else [usual]
-    choices = [tuple(passed)] if passed is not None else []
-    for filling in fillings:
-        rest = iter(filling)
-        choices.append(tuple(next(rest) if each is None else each for each in named))
-    if square:  # which side a size stands for then makes no difference
-        choices = [tuple("inner" if each in SIDES else each for each in choice) for choice in choices]
-    return list(dict.fromkeys(choices))
+    factors = [_factor_named(parameter, spec) for parameter in parameters]
+    named = [factor or _size_named(parameter, spec) for parameter, factor in zip(parameters, factors, strict=True)]
+    if passed is not None and list(passed) == named:
+        return [tuple(passed)]
+    sizes = [index for index, each in enumerate(parameters) if each.kind == "integer" and not factors[index]]
+    usual = dict(zip(sizes, _USUAL_SIZES.get(len(sizes), ("inner",) * len(sizes)), strict=True))
+    by_custom = [factor or usual.get(index) for index, factor in enumerate(factors)]
+    by_launch = passed or by_custom
+    readings = [_filled(first, by_launch) for first in (passed or named, factors, named)]
+    if square:  # every size is the one side
+        readings = [
+            _with_sides_renamed(each, ["inner"] * len(SIDES)) for each in (*readings, _filled(by_custom, by_launch))
+        ]
+    else:  # the launch may pass the sides in the wrong order, and names may mislead
+        readings = [_with_sides_renamed(each, order) for order in permutations(SIDES) for each in readings]
+    complete = (tuple(filter(None, each)) for each in readings if all(each))
+    return list(dict.fromkeys(complete))
+
+
+def _filled(known: Sequence[Argument | None], otherwise: Sequence[Argument | None]) -> list[Argument | None]:
+    return [each or other for each, other in zip(known, otherwise, strict=True)]
+
+
+def _with_sides_renamed(arguments: Sequence[Argument | None], new_names: Sequence[str]) -> list[Argument | None]:
+    return [new_names[SIDES.index(each)] if isinstance(each, str) and each in SIDES else each for each in arguments]
 
 
 def _as_passed(parameter: Parameter, index: int, observed: ObservedLaunch, spec: MatmulSpec) -> Argument:
@@ -116,16 +125,22 @@ def _matrix_named(name: str) -> str | None:
     return _MATRIX_NAMES[match[1]] if match else None
 
 
-def _scalar_named(parameter: Parameter, spec: MatmulSpec) -> Argument | None:
-    """Returns what a name such as `alpha`, `lda`, `numARows` or `wB` stands for."""
+def _factor_named(parameter: Parameter, spec: MatmulSpec) -> bytes | None:
+    """Returns the value for a parameter that is called alpha or beta."""
+    factors = {"alpha": spec.alpha, "beta": spec.beta}
     name = parameter.name.lower()
-    if name in ("alpha", "beta") and is_number(parameter):
-        return packed_number(parameter, spec.alpha if name == "alpha" else spec.beta)
+    return packed_number(parameter, factors[name]) if name in factors and is_number(parameter) else None
+
+
+def _size_named(parameter: Parameter, spec: MatmulSpec) -> str | None:
+    """Returns the size that a name such as `rows`, `lda`, `numARows` or `wB` stands for."""
+    name = parameter.name.lower()
     if parameter.kind != "integer":
         return None
     if name in (*SIDES, *LEADING_DIMENSIONS):
         return name if spec.p.padding or name in SIDES else _tight_side(name, spec)
-    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]", parameter.name)}
+    # The n in `n_rows` or `nCols` means "number of".
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]", re.sub("^n(?![a-z])", "", parameter.name))}
     matrices = [_MATRIX_NAMES[word] for word in words & set("abcmnp")]
     if len(matrices) != 1 or bool(words & _HEIGHT_WORDS) == bool(words & _WIDTH_WORDS):
         return None
