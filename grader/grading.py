@@ -1,6 +1,7 @@
 """Grades one submission: `examine` runs its code and keeps the evidence, and `judge` turns that into a result."""
 
 import hashlib
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -15,14 +16,28 @@ from grader.errors import UsageError
 from grader.experiments.evidence import CodeEvidence
 from grader.intake.submission import Submission
 from grader.records import DeviceKind
-from grader.result import Adjustment, Criterion, Details, DeviceUsed, Finding, Measured, PartDetails, Result, Section
-from grader.rubric.schema import Rubric
+from grader.repair.edits import unified_diff
+from grader.repair.findings import with_repair, without_hidden_runs
+from grader.repair.records import Repair, SuggestedEdit
+from grader.result import (
+    Adjustment,
+    Criterion,
+    Details,
+    DeviceUsed,
+    Finding,
+    Measured,
+    PartDetails,
+    Result,
+    Section,
+    TracedCell,
+)
+from grader.rubric.schema import Rubric, criterion_id
 from grader.totals import section_of, totalled
 from grader.version import __version__
 from grader.wording import finding, sentence
 
 CPU_DEVICE_NAME = "mmgrade's PTX interpreter"
-EVIDENCE_FORMAT = 2  # raise it when the evidence changes, so that what was stored is made again
+EVIDENCE_FORMAT = 3  # raise it when the evidence changes, so that what was stored is made again
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
@@ -34,6 +49,9 @@ class Evidence(Struct, frozen=True, kw_only=True):
     documents: tuple[Document, ...] = ()
     # By the id of each graded part. It is None for a part that ran out of time, and empty if the upload was refused.
     code: dict[str, CodeEvidence | None] = {}
+    # For a faulty part, by its id. A repair is for the staff's eyes only, so it is never copied into a result.
+    repairs: dict[str, Repair] = {}
+    traced_cells: dict[str, TracedCell] = {}
 
 
 def choose_device(choice: str) -> DeviceKind:
@@ -45,17 +63,25 @@ def choose_device(choice: str) -> DeviceKind:
     return "cpu" if choice == "cpu" or gpu_name() is None else "gpu"
 
 
-def examine(submission: Submission, rubric: Rubric, device: DeviceKind) -> Evidence:
-    """Reads the submission's documents, and builds and runs each graded part of its code."""
+def examine(submission: Submission, rubric: Rubric, device: DeviceKind, may_search: bool = True) -> Evidence:
+    """Reads the submission's documents, and builds and runs each graded part of its code.
+
+    Where a part is faulty, it then searches for the line to change, if it may.
+    """
     # Imported here, since a regrade never needs the compilers.
     from grader.experiments.cpu_time import OutOfTime
-    from grader.experiments.plan import run_experiments
+    from grader.experiments.entries import open_runner
+    from grader.experiments.plan import gather_evidence
+    from grader.repair.locate import locate_fault
 
     documents = read_documents(submission.documents)
     code: dict[str, CodeEvidence | None] = {}
+    located: dict[str, Repair | TracedCell | None] = {}
     for part_id, part in () if submission.refusal else rubric.graded_parts.items():
         try:
-            code[part_id] = run_experiments(submission.sources, part.code, submission.defines_for(part_id), device)
+            with open_runner(submission.sources, part.code, submission.defines_for(part_id)) as runner:
+                code[part_id] = evidence = gather_evidence(runner, device)
+                located[part_id] = locate_fault(runner, evidence, may_search=may_search)
         except OutOfTime:
             code[part_id] = None
     return Evidence(
@@ -63,6 +89,8 @@ def examine(submission: Submission, rubric: Rubric, device: DeviceKind) -> Evide
         device=DeviceUsed(device, CPU_DEVICE_NAME if device == "cpu" else gpu_name() or ""),
         documents=documents,
         code=code,
+        repairs={part_id: found for part_id, found in located.items() if isinstance(found, Repair)},
+        traced_cells={part_id: found for part_id, found in located.items() if isinstance(found, TracedCell)},
     )
 
 
@@ -117,6 +145,21 @@ def judge(evidence: Evidence, rubric: Rubric, self_check: bool = False) -> Resul
     return replace(result, max_score=sum(criterion.max_score for part in parts.values() for criterion in part.criteria))
 
 
+def suggested_edits(evidence: Evidence, rubric: Rubric) -> tuple[SuggestedEdit, ...]:
+    """Returns, for the staff, the edit that was found for each faulty part and what the code would earn with it.
+
+    Speed is left out of the scores, since the edited code was not timed.
+    """
+    suggestions, sources = [], evidence.submission.sources
+    for part_id, repair in evidence.repairs.items():
+        part, edited = rubric.graded_parts[part_id], sources | repair.edited_files
+        judged = judge_part(part_id, part, repair.evidence, rubric.advice, review_reason="", shows_counts=True)
+        scores = {each.id: each.score for each in judged.criteria if each.id != criterion_id(part_id, "speed")}
+        diff, place = unified_diff(sources, edited), repair.place
+        suggestions.append(SuggestedEdit(place.file, place.line, diff, edited, scores, repair.kind == "typo"))
+    return tuple(suggestions)
+
+
 def _judge_part(part_id: str, evidence: Evidence, rubric: Rubric, shows_counts: bool) -> JudgedPart:
     submission, part = evidence.submission, rubric.graded_parts[part_id]
     if submission.refusal:
@@ -125,8 +168,14 @@ def _judge_part(part_id: str, evidence: Evidence, rubric: Rubric, shows_counts: 
     if code is None:
         out_of_time = finding("host.out-of-time", "warning", settings=part.code)
         return part_not_run(part_id, part, out_of_time.message, (out_of_time,))
-    review_reason = submission.code_doubt
-    return judge_part(part_id, part, code, rubric.advice, review_reason=review_reason, shows_counts=shows_counts)
+    judged = partial(judge_part, part_id, part, advice=rubric.advice, review_reason=submission.code_doubt)
+    as_it_is = judged(code, shows_counts=shows_counts)
+    findings = as_it_is.findings
+    if repair := evidence.repairs.get(part_id):
+        repaired = judged(without_hidden_runs(repair.evidence), shows_counts=shows_counts)
+        findings = with_repair(findings, repaired.findings, repair)
+    details = replace(as_it_is.details, traced_cell=evidence.traced_cells.get(part_id))
+    return replace(as_it_is, findings=findings, details=details)
 
 
 def _sections(rubric: Rubric, parts: dict[str, JudgedPart], written: list[Criterion]) -> tuple[Section, ...]:

@@ -21,7 +21,7 @@ def check_submission(submission: Submission, rubric: Rubric, device: DeviceKind,
         if has_spare_core and rubric.code and not submission.refusal:
             part_id, part = next(iter(rubric.graded_parts.items()))
             stack.enter_context(prebuilding(submission.sources, part.code, submission.defines_for(part_id)))
-        return judge(examine(submission, public, device), public, self_check=True)
+        return judge(examine(submission, public, device, public.check_finds_line), public, self_check=True)
 
 
 def loses_points(result: Result, rubric: Rubric) -> bool:

@@ -4,10 +4,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.checks.assessment import Assessment, Findings
-from grader.checks.criteria.cuda_calls import assess_cuda_calls, assess_host_code
+from grader.checks.criteria.cuda_calls import assess_cuda_calls, assess_host_code, launch_faults_by_shape
 from grader.checks.criteria.demo import assess_demo
 from grader.checks.criteria.speed import assess_speed
-from grader.checks.criteria.thread_ids import LaunchResults, assess_thread_ids, best_launch
+from grader.checks.criteria.thread_ids import LaunchResults, assess_thread_ids, best_launch, with_launch_faults
 from grader.checks.criteria.tiling import assess_tiling
 from grader.checks.findings.compiler import build_warnings
 from grader.checks.findings.unsupported import unsupported_features
@@ -53,12 +53,15 @@ def _assess_each(
     evidence: CodeEvidence, part: GradedPart, best: LaunchResults | None, shows_counts: bool
 ) -> Assessments:
     assessed = {"demo": assess_demo(evidence)}
-    inputs_reached_kernel = True
+    inputs_reached_kernel, any_shape = True, not part.code.size_macro
     if evidence.has_host_code:
-        assessed["cuda_calls"] = assess_cuda_calls(evidence)
+        assessed["cuda_calls"] = assess_cuda_calls(evidence, any_shape)
         missing_inputs = assess_host_code(evidence.main, evidence).causes(["memory", "inputs"])
         inputs_reached_kernel = evidence.main.own_kernel is not None and not missing_inputs
-    assessed["thread_ids"] = threads = assess_thread_ids(evidence, best, inputs_reached_kernel, part.code.size_macro)
+    threads = assess_thread_ids(evidence, best, inputs_reached_kernel, part.code.size_macro)
+    if evidence.has_host_code and any_shape and best and not part.criteria.cuda_calls:
+        threads = with_launch_faults(threads, best, launch_faults_by_shape(evidence))
+    assessed["thread_ids"] = threads
     if part.criteria.tiling:
         run = best.main if best else None
         tiling = assess_tiling(run, evidence, part.criteria.tiling, threads.causes(), shows_counts)

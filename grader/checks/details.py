@@ -5,12 +5,14 @@ from itertools import groupby
 from grader.checks.findings.phrases import outcome_words
 from grader.checks.kernel_runs import under_own_launch, with_unset_variables
 from grader.cuda.runtime.trace import Call
-from grader.experiments.evidence import CodeEvidence, KernelRun
+from grader.experiments.evidence import CodeEvidence, KernelRun, RunsAtSize
 from grader.records import Shape
-from grader.result import Measured, Pictures, SweepRow, TimelineEntry
+from grader.result import MatrixElement, Measured, Pictures, SweepRow, TimelineEntry
+from grader.rubric.matrices import MatmulSpec, element_at
 from grader.wording import sentence
 
 _MAX_TIMELINE_ENTRIES = 100
+_MAX_STRAY_READS = 256  # of each matrix
 
 
 def measured(run: KernelRun | None) -> Measured:
@@ -36,8 +38,8 @@ def pictures(evidence: CodeEvidence, shows_counts: bool) -> Pictures | None:
     if run is None:
         return None
     is_own = run is not evidence.main.standard
-    if run.right and (failed := _first_wrong_elsewhere(evidence)):
-        run, is_own = failed, True
+    if run.flawless and (failed := _first_flawed_elsewhere(evidence)):
+        run, is_own = failed, evidence.has_host_code
     rows, _, cols = run.shape
     return Pictures(
         shape=run.shape,
@@ -48,6 +50,7 @@ def pictures(evidence: CodeEvidence, shows_counts: bool) -> Pictures | None:
         grid=run.geometry.grid,
         block=run.geometry.block,
         own_launch=is_own,
+        stray_reads=_stray_reads(run, evidence.spec),
     )
 
 
@@ -81,10 +84,28 @@ def sweep_rows(evidence: CodeEvidence, failed_sizes: list[Shape]) -> tuple[Sweep
     )
 
 
-def _first_wrong_elsewhere(evidence: CodeEvidence) -> KernelRun | None:
-    public = [demo.closer_look for demo in evidence.demos if demo.closer_look and not demo.hidden]
-    public += [runs for runs in evidence.sweep if not (runs.standard and runs.standard.right)]
-    return next((runs.own_kernel for runs in public if runs.own_kernel and runs.own_kernel.product.cells), None)
+def _first_flawed_elsewhere(evidence: CodeEvidence) -> KernelRun | None:
+    """Returns a run at another public shape that has wrong cells or, failing that, stray reads."""
+    public = [demo.closer_look or demo.runs for demo in evidence.demos if not demo.hidden] + list(evidence.sweep)
+    runs = [run for each in public if (run := _as_launched(each)) and not run.fault]
+    flawed = [run for run in runs if run.product.cells or _stray_reads(run, evidence.spec)]
+    return min(flawed, key=lambda run: not run.product.cells, default=None)
+
+
+def _as_launched(runs: RunsAtSize) -> KernelRun | None:
+    """Returns the run under the student's launch, or under ours where theirs was seen to be the same."""
+    return runs.standard if runs.own_skipped == "not-needed" else runs.as_submitted
+
+
+def _stray_reads(run: KernelRun, spec: MatmulSpec) -> tuple[MatrixElement, ...]:
+    reads = [hazard for hazard in run.hazards if hazard.kind == "out-of-bounds" and hazard.access == "read"]
+    elements: list[MatrixElement] = []
+    for name in ("M", "N"):
+        offsets = {offset for hazard in reads if hazard.variable == name for offset in hazard.stray_offsets}
+        middle = spec.byte_counts(run.shape)[name] / 2
+        nearest = sorted((abs(offset - middle), offset) for offset in offsets)[:_MAX_STRAY_READS]
+        elements += [element_at(name, offset, run.shape, spec) for _, offset in nearest]
+    return tuple(elements)
 
 
 def _summary(call: Call, host_addresses: dict[str, int]) -> str:

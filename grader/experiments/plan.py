@@ -32,15 +32,15 @@ def run_experiments(
     sources: Mapping[str, str], code: Code, student_defines: Mapping[str, str], device_kind: DeviceKind
 ) -> CodeEvidence:
     """Builds and runs one graded part of a submission. Raises OutOfTime if it takes more CPU time than allowed."""
-    warm_up()
-    if device_kind == "gpu":
-        warm_up_gpu()
     with open_runner(sources, code, student_defines) as runner:
         return gather_evidence(runner, device_kind)
 
 
 def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind) -> CodeEvidence:
     """Makes every run: at the assignment's size, on the test inputs, and at the other sizes."""
+    warm_up()
+    if device_kind == "gpu":
+        warm_up_gpu()
     code, sources, shape = runner.code, runner.sources, runner.shape
     main = _with_products_counted(runner, make_all_runs(runner, runner.probe(shape), main=None))
     closer_look = cache(lambda other_shape: make_all_runs(runner, runner.probe(other_shape), main))

@@ -1,12 +1,13 @@
 """How a rubric's matrices are stored in memory, and which product is asked for."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from grader.records import Matrix, Shape
+from grader.result import MatrixElement
 from grader.rubric.schema import Code, ElementType, Layout
 
 # The bits of the fraction, which set both the tolerance and how fine the generated values are.
@@ -115,6 +116,19 @@ def matrix_sides(shape: Shape) -> dict[str, tuple[int, int]]:
     """Returns the height and width of "M", "N" and "P"."""
     rows, inner, cols = shape
     return {"M": (rows, inner), "N": (inner, cols), "P": (rows, cols)}
+
+
+def element_at(name: Literal["M", "N"], offset: int, shape: Shape, spec: MatmulSpec) -> MatrixElement:
+    """Returns the element of an input at a byte offset. Outside the matrix, that is the place that it would have."""
+    matrix_format = spec.formats[name]
+    line, position = divmod(
+        offset // matrix_format.dtype.itemsize, matrix_format.leading_dimension(*matrix_sides(shape)[name])
+    )
+    return (
+        MatrixElement(name, line, position)
+        if matrix_format.layout == "row-major"
+        else MatrixElement(name, position, line)
+    )
 
 
 def spec_of(code: Code) -> MatmulSpec:

@@ -194,6 +194,9 @@ class Rubric(Keys, frozen=True, kw_only=True):
     check_shows_marks: Annotated[
         bool, Meta(description="Lets `check` show the counts, and mark the answers if the rubric has their keys.")
     ] = False
+    check_finds_line: Annotated[
+        bool, Meta(description="Lets `check` and `serve` search for the line to change. `grade` always does.")
+    ] = True
     digest: Annotated[str, Meta(extra=NOT_A_KEY)] = ""
 
     @property

@@ -3,7 +3,8 @@ format: 1
 extends: [parts/code-criteria, parts/traffic-questions]
 code:
   size: 64
-  other_sizes: [1, [3, 1, 2], 37, [19, 50, 70], [70, 19, 33]]
+  # In the last three, each side in turn is the longest and one past a multiple of any tile, unlike the other two.
+  other_sizes: [1, [3, 1, 2], 37, [19, 50, 70], [70, 19, 33], [97, 32, 64], [64, 97, 32], [32, 64, 97]]
   large_sizes: [1024, [1000, 1200, 900]]
   standard_launch: own-block
   tolerance: 2

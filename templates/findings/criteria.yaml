@@ -5,6 +5,7 @@ inputs: Both inputs on the device at the launch
 launch: A valid launch that fits the kernel
 result: The whole result back in P
 no_failure: No failing call
+no-other-failure: No call fails but those that are charged under the other items
 freed: All device memory freed
 shared_work: Threads share the work
 product: Right product

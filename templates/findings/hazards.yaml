@@ -65,13 +65,14 @@ race:
     {{ "reads" if hazard.access == "read" else "writes" }} element {{ element }} of {{ name }}, and {{ other }}
     {{ "reads" if hazard.other_access == "read" else "writes" }} it
     {%- if hazard.other_place and hazard.other_place != hazard.place %} on line {{ hazard.other_place.line }}{% endif %}.
-    Nothing makes one wait for the other, so the result depends on which gets there first.
+    {% if needs_barrier %}No barrier (__syncthreads) stands between the store and the load, so nothing{% else %}Nothing{% endif %}
+    makes one wait for the other, and the result depends on which gets there first.
     {% if others %}The same goes for {{ others | join(" and ") }}.{% endif %}
     {% if size %}It {{ "came out right on this run, but may fail" if right else "may pass on one run and fail" }} on the
     next, so it counts as wrong.{% endif %}
   hint: >
-    {% if hazard.space == "shared" %}The warps of a block run at their own pace. At which points must they all have
-    finished one step before any starts the next?
+    {% if needs_barrier %}The warps of a block run at their own pace, and only a barrier makes them wait for each other.
+    At which points must they all have finished one step before any starts the next?
     {% else %}Should these two threads be working on the same element?{% endif %}
 divergent-barrier:
   code: divergent-barrier

@@ -32,6 +32,14 @@ no-grid:
     {% elif declared %}We launch it with blocks of {{ declared.block | by }} threads, and a GPU refuses that.
     {% else %}A GPU refuses the block that it was launched with.{% endif %}
   hint: Every side must be a whole number of at least 1, and a block holds at most 1,024 threads.
+no-right-run:
+  code: wrong-result
+  title: we have not seen the kernel give the right product
+  message: >
+    So that a fault in your launch is not charged twice, we also tried a launch of our own, with a grid of
+    {{ geometry.grid | by }} and blocks of {{ geometry.block | by }}. The product was not right then either. That launch may
+    not suit your kernel, so we blame no line of it.
+  hint: Put the launch right first, and then check again.
 serial:
   code: threads-unused
   title: one thread computes the whole product

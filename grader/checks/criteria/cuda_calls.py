@@ -11,6 +11,7 @@ from grader.checks.findings.phrases import size_words
 from grader.checks.findings.transfers import HostMatrix
 from grader.checks.kernel_runs import rank
 from grader.experiments.evidence import CodeEvidence, HostTrace, RunsAtSize, StubRun
+from grader.records import Shape
 from grader.rubric.criteria import CallWeights
 from grader.wording import finding, sentence
 
@@ -18,11 +19,15 @@ ITEMS = CallWeights.__struct_fields__
 NEEDED_FOR_OUTPUT = ("memory", "inputs", "launch", "result")
 # Where our driver puts the matrices on the device, the other items are our work and earn the student nothing.
 _ITEMS_WITH_GIVEN_MEMORY = ("launch", "no_failure")
+_FAILED_CALLS = ("bad-launch", "bad-copy", "bad-free", "bad-allocation", "failed-call")
 CausesByItem = dict[str, Findings]
 
 
-def assess_cuda_calls(evidence: CodeEvidence) -> Assessment:
-    """Assesses the host code pro rata over the shapes of the test inputs."""
+def assess_cuda_calls(evidence: CodeEvidence, any_shape: bool) -> Assessment:
+    """Assesses the host code pro rata over the shapes of the test inputs.
+
+    Where the program must take `any_shape`, its launch is judged at the rubric's other sizes as well.
+    """
     at_main = assess_host_code(evidence.main, evidence)
     assessments = []
     for demo in evidence.demos:
@@ -31,7 +36,32 @@ def assess_cuda_calls(evidence: CodeEvidence) -> Assessment:
         assessments.append(
             _kept_secret(assessment, at_main) if demo.hidden and runs is not evidence.main else assessment
         )
-    return _averaged(assessments)
+    averaged = _averaged(assessments)
+    if not any_shape or not evidence.sweep:
+        return _with_failures_noted(averaged)
+    launches = [item for assessment in assessments for item in assessment.items if item.id == "launch"]
+    launches += [passed_unless("launch", causes) for causes in launch_faults_by_shape(evidence).values()]
+    items = tuple(_average(launches) if item.id == "launch" else item for item in averaged.items)
+    return _with_failures_noted(replace(averaged, items=items))
+
+
+def launch_faults_by_shape(evidence: CodeEvidence) -> dict[Shape, Findings]:
+    """Returns what is wrong with the student's launch at each of the other sizes.
+
+    At a size where it was not tried, the verdict at the assignment's size stands.
+    """
+    at_main = assess_host_code(evidence.main, evidence).causes(["launch"])
+    public = [evidence.main, *(evidence.fullest_runs(demo) for demo in evidence.demos if not demo.hidden)]
+    data_is_missing = any(assess_host_code(runs, evidence).causes(["memory", "inputs", "result"]) for runs in public)
+
+    def faults(runs: RunsAtSize) -> Findings:
+        if runs.own is None or not runs.own.trace.launches:
+            return at_main
+        if runs.own.returned.pattern == "wrong-shape":  # charged once, with the result
+            return ()
+        return _why_launch_is_bad(runs, runs.own.trace, is_explained=data_is_missing)
+
+    return {runs.shape: faults(runs) for runs in evidence.sweep}
 
 
 def assess_host_code(runs: RunsAtSize, evidence: CodeEvidence) -> Assessment:
@@ -170,14 +200,23 @@ def _kept_secret(assessment: Assessment, at_main: Assessment) -> Assessment:
     return replace(assessment, items=tuple(items), remarks=())
 
 
-def _averaged(assessments: Sequence[Assessment]) -> Assessment:
-    items = tuple(
-        ItemScore(
-            same[0].id,
-            share=sum(item.share for item in same) / len(same),
-            causes=tuple(cause for item in same for cause in item.causes),
-        )
-        for same in zip(*(assessment.items for assessment in assessments), strict=True)
+def _with_failures_noted(assessment: Assessment) -> Assessment:
+    """Retitles the item `no_failure` if calls did fail, but were charged under other items."""
+    has_failed = any(each.code in _FAILED_CALLS for each in assessment.remarks)
+    title = sentence("criteria.no-other-failure")
+    items = (
+        replace(item, title=title) if item.id == "no_failure" and has_failed and not item.causes else item
+        for item in assessment.items
     )
+    return replace(assessment, items=tuple(items))
+
+
+def _average(same: Sequence[ItemScore]) -> ItemScore:
+    causes = tuple(cause for item in same for cause in item.causes)
+    return ItemScore(same[0].id, sum(item.share for item in same) / len(same), causes)
+
+
+def _averaged(assessments: Sequence[Assessment]) -> Assessment:
+    items = tuple(map(_average, zip(*(assessment.items for assessment in assessments), strict=True)))
     remarks = tuple(remark for assessment in assessments for remark in assessment.remarks)
     return Assessment(items, remarks, review_reason=max(assessment.review_reason for assessment in assessments))

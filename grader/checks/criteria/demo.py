@@ -57,7 +57,8 @@ def _why_it_failed(runs: RunsAtSize, evidence: CodeEvidence) -> Findings:
     best = max(under_own_launch(runs), runs.standard, key=rank)
     run = best if causes else runs.own_kernel or best
     if run:
-        causes += kernel.why_wrong(with_unset_variables(run, evidence), evidence)
+        wrong = kernel.why_wrong(with_unset_variables(run, evidence), evidence)
+        causes += kernel.students_own(wrong, run, runs, evidence)
     elif not own:
         causes += kernel.why_not_launched(runs, evidence)
     if causes or not own:

@@ -1,7 +1,7 @@
 """The criterion `thread_ids`: the kernel, under the student's own launch or the standard one, whichever earns more."""
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from grader.checks.assessment import Assessment, Findings, ItemScore
 from grader.checks.findings import kernel
@@ -9,7 +9,7 @@ from grader.checks.findings.compiler import build_errors
 from grader.checks.findings.phrases import outcome_words, size_words
 from grader.checks.kernel_runs import shares_work, under_own_launch, with_unset_variables
 from grader.experiments.evidence import CANNOT_LAUNCH, CodeEvidence, KernelRun, RunsAtSize
-from grader.records import Place, Shape
+from grader.records import Shape
 from grader.rubric.criteria import ThreadWeights
 from grader.wording import finding, sentence
 
@@ -71,6 +71,7 @@ def assess_thread_ids(
         }
     else:
         causes = dict.fromkeys(ITEMS, kernel.why_no_attempt(run, evidence))
+    causes = {item: kernel.students_own(found, run, evidence.main, evidence) for item, found in causes.items()}
     own = evidence.main.own
     was_carried_forward = not best.is_own and evidence.has_host_code and not (own and own.flawless)
     is_short = min(shares.values()) < 1
@@ -84,6 +85,20 @@ def assess_thread_ids(
         reason=sentence("criteria.standard-launch") if was_carried_forward and any(shares.values()) else "",
         review_reason=_review_reason(evidence, run, inputs_reached_kernel, size_macro) if is_short else "",
     )
+
+
+def with_launch_faults(threads: Assessment, best: LaunchResults, faults: dict[Shape, Findings]) -> Assessment:
+    """Takes from the item `sizes` the share of each size at which the kernel is right but the student's launch is not.
+
+    This is for rubrics with no `cuda_calls`, where nothing else would charge the launch.
+    """
+    charged = [causes for shape, causes in faults.items() if causes and shape not in best.failed_sizes]
+
+    def with_loss(item: ItemScore) -> ItemScore:
+        share = max(0.0, item.share - len(charged) / len(faults))
+        return ItemScore(item.id, share, (*item.causes, *charged[0]))
+
+    return replace(threads, items=tuple(with_loss(i) if i.id == "sizes" and charged else i for i in threads.items))
 
 
 def _launch_results(evidence: CodeEvidence, is_own: bool) -> LaunchResults | None:
@@ -126,7 +141,7 @@ def _why_sizes_fail(evidence: CodeEvidence, best: LaunchResults) -> Findings:
     summary = finding(
         "threads.size-dependent",
         "error",
-        errors[0].place if errors else _line_that_indexes(example or best.main, evidence),
+        errors[0].place if errors else None,
         errors[0].text if errors else "",
         usual=size_words(best.main.shape),
         failed=[size_words(each) for each in failed],
@@ -137,13 +152,6 @@ def _why_sizes_fail(evidence: CodeEvidence, best: LaunchResults) -> Findings:
     # The first hazards point at the line. The many that follow from them, size after size, would only bury it.
     hazards = next(filter(None, map(kernel.why_unsafe, [example, *failed_runs] if example else [])), ())[:2]
     return (*hazards, summary) if is_always_right else (summary, *hazards)
-
-
-def _line_that_indexes(run: KernelRun, evidence: CodeEvidence) -> Place | None:
-    """Returns the first line that indexes global memory, which is where sizes come in."""
-    access = "write" if run.product.pattern == "unwritten" else "read"
-    lines = [line for line in run.work.counts.traffic if line.space == "global" and line.access == access]
-    return next((line.place for line in lines if line.place), None) or kernel.busiest_line(run, access, evidence)
 
 
 def _seen_under_own_launch(evidence: CodeEvidence, inputs_reached_kernel: bool) -> Findings:

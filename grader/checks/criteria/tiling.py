@@ -20,11 +20,12 @@ def assess_tiling(
     loads, plain_loads = run.work.counts.global_load_bytes // element_size, 2 * prod(run.shape)
     allowed = int(plain_loads * tiling.max_share_of_loads)
     facts = {"size": size_words(run.shape), "loads": loads, "plain": plain_loads, "shows_counts": shows_counts}
-    place = kernel.busiest_line(run, "read", evidence)
     causes: Findings = ()
     if not _does_all_the_work(run):
-        causes = (*kernel.why_wrong(run, evidence), finding("threads.incomplete", "error", place))
+        causes = (*kernel.why_wrong(run, evidence), finding("threads.incomplete", "error"))
+        causes = kernel.students_own(causes, run, evidence.main, evidence)
     elif loads > allowed:
+        place = kernel.busiest_line(run, "read", evidence)
         causes = (finding("threads.no-reuse", "error", place, "", allowed=allowed, **facts),)
     return Assessment((passed_unless("reuse", causes),), reason="" if causes else sentence("criteria.reused", **facts))
 

@@ -73,11 +73,18 @@ def _hazard_finding(on_one_line: list[Hazard], grid: Dim3, block: Dim3, size: st
         element=hazard.offset // hazard.element_size,
         elements=hazard.size // hazard.element_size,
         others=others,
+        needs_barrier=_is_load_against_store(hazard),
         size=size,
         right=right,
     )
     related = {other.other_place for other in on_one_line if other.other_place not in (None, hazard.place)}
     return replace(result, related=tuple(sorted(filter(None, related))))
+
+
+def _is_load_against_store(hazard: Hazard) -> bool:
+    """Returns whether a race is of the kind that a barrier orders: a load and a store by two threads of one block."""
+    in_one_block = hazard.other_thread is None or hazard.other_thread.block == hazard.thread.block
+    return in_one_block and {hazard.access, hazard.other_access} == {"read", "write"}
 
 
 def _thread_words(thread: Thread, grid: Dim3, block: Dim3) -> str:

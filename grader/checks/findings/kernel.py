@@ -62,6 +62,23 @@ def why_wrong(run: KernelRun, evidence: CodeEvidence) -> Findings:
     return described + hazards if is_clear else hazards + described
 
 
+def students_own(findings: Findings, run: KernelRun, runs: RunsAtSize, evidence: CodeEvidence) -> Findings:
+    """Returns the findings on a run, less those that may only come from a launch of ours that the kernel does not suit.
+
+    Under a grid or block that the student did not choose, a finding stays if the student's own launch shows it too, or
+    if no launch could have caused it. If none stays, one finding says just that the kernel had no right run.
+    """
+    own = runs.own_kernel
+    if not findings or not evidence.has_host_code or (own and own.geometry == run.geometry):
+        return findings
+    if run.right or run.product.pattern in UNMISTAKABLE_PATTERNS or run.endless or not run.work.did_arithmetic:
+        return findings
+    seen = {(each.code, each.line) for each in why_wrong(own, evidence) + why_unsafe(own)} if own else set()
+    seen |= {("uninitialized-read", each.place.line) for each in evidence.unset_variables if each.place}
+    kept = tuple(each for each in findings if (each.code, each.line) in seen)
+    return kept or (finding("threads.no-right-run", "error", geometry=run.geometry),)
+
+
 def why_no_attempt(run: KernelRun, evidence: CodeEvidence) -> Findings:
     """Returns why a run is not a parallel attempt: it never ends, computes nothing, or has one thread do it all."""
     if run.endless:
@@ -91,17 +108,18 @@ def product_findings(
 ) -> Findings:
     """Describes what the written cells of a wrong product hold, and then the cells that were never written.
 
-    `store` and `load` are the lines to put the findings on.
+    `store` and `load` are where they showed. The mistake may well be on another line, so the findings claim none.
     """
     rows, inner, cols = shape
     facts = {"product": product, "spec": spec, "size": size_words(shape), "rows": rows, "inner": inner, "cols": cols}
     findings = []
     if product.pattern not in ("right", "unwritten"):
         is_about_store = product.pattern == "transposed-result" or product.pattern.startswith("ignores-")
-        findings.append(finding(f"product.{product.pattern}", "error", store if is_about_store else load, "", **facts))
+        described = finding(f"product.{product.pattern}", "error", None, "", **facts)
+        findings.append(replace(described, seen_at=store if is_about_store else load))
     if product.unwritten:
         first = next(((row, line.index("-")) for row, line in enumerate(product.cells) if "-" in line), None)
-        findings.append(finding("product.unwritten", "error", store, "", first=first, **facts))
+        findings.append(replace(finding("product.unwritten", "error", None, "", first=first, **facts), seen_at=store))
     return tuple(findings)
 
 

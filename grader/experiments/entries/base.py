@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import ClassVar
 
-from grader.cuda.compiler.artefacts import Kernel
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device
 from grader.experiments.builds import Builds, project_of
-from grader.experiments.evidence import Geometry, GpuRun, KernelRun, ProgramRun, SkipReason, StubRun
+from grader.experiments.evidence import Geometry, GpuRun, HostTrace, KernelRun, ProgramRun, SkipReason, StubRun
 from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.launch_kernel import launch_kernel
 from grader.experiments.products.reference import Expected, expected_product
-from grader.records import Shape
+from grader.records import Matrix, Shape
 from grader.rubric.inputs import TestInput, probe
 from grader.rubric.matrices import spec_of
 from grader.rubric.schema import Code, shape_of
@@ -51,6 +51,12 @@ class SubmissionRunner(ABC):
     @abstractmethod
     def run_with_stub(self, test_input: TestInput) -> StubRun | None:
         """Runs the student's host code with a stub for the kernel. Returns None if no host code was built."""
+
+    @abstractmethod
+    def run_built(
+        self, host: HostSide, kernels: DeviceSide, device: Device, test_input: TestInput
+    ) -> tuple[Matrix | None, HostTrace | None]:
+        """Runs any build of the submission once, with no diagnosis. Returns P, and the host code's trace if any ran."""
 
     @abstractmethod
     def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from grader.cuda.compiler.artefacts import Kernel, Parameter
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel, Parameter
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device
 from grader.cuda.runtime import run_host
@@ -84,6 +84,13 @@ class HostCodeRunner(SubmissionRunner):
             return None
         stub, result = self._run_on_stub_device(test_input)
         return stub.record(result)
+
+    def run_built(
+        self, host: HostSide, kernels: DeviceSide, device: Device, test_input: TestInput
+    ) -> tuple[Matrix | None, HostTrace | None]:
+        with self.job(test_input) as job:
+            run = run_host(host, kernels, device, job)
+        return self._product_of(run, test_input), self._trace_of(run)
 
     def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
         """Runs the host code with its kernels on a GPU."""

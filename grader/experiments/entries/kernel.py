@@ -4,7 +4,7 @@ import struct
 from contextlib import suppress
 from functools import cached_property
 
-from grader.cuda.compiler.artefacts import Kernel
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device
 from grader.cuda.runtime import run_host
@@ -16,7 +16,7 @@ from grader.experiments.launching.binding import Binding, declared_binding
 from grader.experiments.launching.geometry import covering_grid
 from grader.experiments.products.compare import compare
 from grader.experiments.products.reference import Expected, download, upload
-from grader.records import Shape
+from grader.records import Matrix, Shape
 from grader.rubric.formulas import value_of
 from grader.rubric.inputs import TestInput
 from grader.rubric.signature import KernelLaunch
@@ -48,6 +48,18 @@ class KernelRunner(SubmissionRunner):
     def run_with_stub(self, test_input: TestInput) -> None:
         """Makes no run, since there is no host code."""
         return
+
+    def run_built(
+        self, host: HostSide, kernels: DeviceSide, device: Device, test_input: TestInput
+    ) -> tuple[Matrix | None, None]:
+        usual, geometries = self.binding(test_input.shape, None), self.standard_geometries(test_input.shape, None)
+        same = [] if isinstance(usual, str) else [each for each in kernels.kernels if each.name == usual.kernel.name]
+        binding = self.bind(same[0]) if same else None
+        if binding is None or not geometries:
+            return None, None
+        addresses = upload(device, test_input)
+        device.launch(binding.launch(geometries[0], test_input, addresses))
+        return download(device, addresses, test_input), None
 
     def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
         """Launches the kernel on a GPU as the rubric declares."""

@@ -1,0 +1,63 @@
+"""Proposes small edits. A new kind of edit is a function from a node to candidates, and an entry in `_PROPOSERS`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from grader.repair.candidates import arithmetic, calls, declarations, formulas, guards, names, statements
+from grader.repair.edits import Candidate
+from grader.repair.syntax.program import StudentProgram
+from grader.repair.syntax.tree import Node
+
+_PROPOSERS: tuple[Callable[[Node, StudentProgram], Iterable[Candidate]], ...] = (
+    names.other_integers,
+    names.other_numbers,
+    names.other_objects,
+    arithmetic.other_operators,
+    arithmetic.without_an_operand,
+    arithmetic.other_orders,
+    arithmetic.other_parentheses,
+    arithmetic.rounded_up,
+    arithmetic.with_a_factor,
+    arithmetic.with_a_term,
+    formulas.usual_formulas,
+    guards.stricter_conditions,
+    guards.usual_conditions,
+    guards.new_guards,
+    guards.zero_filling,
+    calls.other_functions,
+    calls.other_arguments,
+    calls.missing_arguments,
+    declarations.other_types,
+    declarations.first_values,
+    declarations.other_memory_spaces,
+    statements.new_barriers,
+    statements.without_a_statement,
+    statements.moved_statements,
+)
+_MOST_CANDIDATES = 6000
+_MOST_REPEATS = 8
+
+
+def propose(program: StudentProgram) -> list[Candidate]:
+    """Returns the edits worth trying on a program, each once, at its lowest cost."""
+    cheapest: dict[object, Candidate] = {}
+    for node in program.own_nodes():
+        for candidate in (each for proposer in _PROPOSERS for each in proposer(node, program)):
+            if candidate.changes not in cheapest or candidate.cost < cheapest[candidate.changes].cost:
+                cheapest[candidate.changes] = candidate
+        if len(cheapest) > _MOST_CANDIDATES:
+            break
+    return [*cheapest.values(), *_repeated(cheapest.values())]
+
+
+def _repeated(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    """Yields edits that make one replacement all through a function, as for a literal 16 that stands for the width."""
+    alike: dict[object, list[Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        if candidate.kind in ("size", "comparison", "index") and len(candidate.changes) == 1:
+            (change,), node = candidate.changes, candidate.node
+            alike[node.root, node.file.text[change.start : change.end], change.text].append(candidate)
+    for first, *others in alike.values():
+        if 0 < len(others) < _MOST_REPEATS:
+            changes = first.changes + tuple(other.changes[0] for other in others)
+            yield first._replace(cost=first.cost + 2.5, changes=changes)

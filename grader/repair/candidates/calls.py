@@ -1,0 +1,77 @@
+"""Edits to calls and launches."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from grader.repair.edits import Candidate, change, replacing, replacing_token, swapping
+from grader.repair.syntax.expressions import REAL_TYPES
+from grader.repair.syntax.names import SIZES, is_on_device
+from grader.repair.syntax.program import StudentProgram
+from grader.repair.syntax.tree import Node
+
+_LOOK_ALIKES = (
+    ("cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice", "cudaMemcpyHostToHost"),
+    ("CopyToDeviceMatrix", "CopyFromDeviceMatrix"),
+    ("cudaFree", "free", "cudaFreeHost"),
+    ("FreeDeviceMatrix", "FreeMatrix"),
+    ("__syncthreads", "__syncwarp", "__threadfence", "__threadfence_block"),
+    ("ceil", "floor", "round"),
+    ("ceilf", "floorf", "roundf"),
+    ("min", "max"),
+)
+
+
+def other_functions(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """The other direction of a copy, `cudaFree` for `free`, `ceil` for `floor`."""
+    for family in _LOOK_ALIKES if node.kind == "name" else ():
+        if node.word in family:
+            yield from (replacing_token(node, other, "call", 2.5) for other in family[:2] if other != node.word)
+
+
+def other_arguments(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """Arguments in another order, and a pointer in the place of its address."""
+    if node.kind != "list":
+        return
+    for (position, first), (later, second) in combinations(enumerate(node.children), 2):
+        is_alike = program.names.sort_of(first) == program.names.sort_of(second) or (node.word == "<<<" and later == 1)
+        if is_alike and first.text != second.text:
+            yield swapping(first, second, "order", 2 if later == position + 1 else 3)
+    for argument in node.children if not is_on_device(node) else ():
+        if argument.is_a("unary", "&") and node.parent and node.parent.word != "cudaMalloc":
+            yield from _pointers_for_addresses(node.parent, argument, program)
+        elif argument.kind == "cast" and argument.text.count("*") == 2 and "&" not in argument.words:
+            yield replacing(argument.children[1], f"&{argument.children[1].text}", "argument", 4)
+
+
+def _pointers_for_addresses(call: Node, argument: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """Whoever writes `cudaFree(&Md)` once writes it every time, so all the calls of that function change too."""
+    others = [each for each in call.root.walk() if each.is_a("call", call.word) and each is not call]
+    addresses = [argument, *(a for other in others for a in other.children[1].children if a.is_a("unary", "&"))]
+    changes = []
+    for address in addresses:
+        target = address.children[0]
+        variable = program.names.variable(target.word, target) if target.kind == "name" else None
+        members = [f".{field.name}" for field in program.names.fields(variable) if field.rank] if variable else []
+        changes.append(change(address, address, target.text + "".join(members[:1])))
+    if all(argument.start <= address.start for address in addresses):
+        yield Candidate("argument", 2, argument, tuple(changes), (argument.start, argument.end))
+    yield replacing(argument, changes[0].text, "argument", 2.5)
+
+
+def missing_arguments(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """The second side of a dim3, or the size of the dynamic shared memory."""
+    if node.kind != "list" or node.parent is None or not node.children:
+        return
+    sizes = [integer.text for integer in program.names.integers(node) if integer.role in SIZES]
+    first, last = node.children[0], node.children[-1]
+    declaration = node.parent.parent
+    is_dim3 = node.parent.is_a("call", "dim3") or (declaration is not None and declaration.is_a("declaration", "dim3"))
+    if is_dim3 and len(node.children) == 1:
+        sides = [integer.text for integer in program.names.integers_in(first)]
+        seconds = [first.text, *(first.text.replace(side, size) for side in sides[:1] for size in sizes)]
+        yield from (replacing(node, f"({first.text}, {second})", "argument", 2.5) for second in seconds)
+    dynamic = [v.type for v in program.names.variables if {"extern", "__shared__"} <= v.qualifiers]
+    if node.word == "<<<" and len(node.children) == 2 and dynamic:
+        element = dynamic[0] if dynamic[0] in REAL_TYPES else "float"
+        for text in [*(f"2 * {size} * {size} * sizeof({element})" for size in sizes), *sizes]:
+            yield replacing(node, f"<<<{first.text}, {last.text}, {text}>>>", "argument", 2.5)

@@ -1,0 +1,113 @@
+"""Edits that write a whole expression afresh in a usual form, for one that is wrong in more ways than one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice, product
+
+from grader.repair.candidates.arithmetic import is_whole_value
+from grader.repair.edits import Candidate, replacing
+from grader.repair.syntax.names import is_on_device
+from grader.repair.syntax.program import StudentProgram
+from grader.repair.syntax.tree import Node
+
+# Each word stands for any name that plays that part. A word that comes twice is the same name both times,
+# and a word with a ' is another name of that part.
+_GLOBAL_INDICES = (
+    "position.y * side.inner + counter",
+    "counter * side.cols + position.x",
+    "position.y * side.cols + position.x",
+    "position.y * side.inner + term.x",
+    "term.y * side.cols + position.x",
+    "position.y * side.inner + counter + thread.x",
+    "(counter + thread.y) * side.cols + position.x",
+    "position.y * side.inner + counter * tile + thread.x",
+    "(counter * tile + thread.y) * side.cols + position.x",
+)
+_SHARED_INDICES = ("thread.y * tile + thread.x", "thread.y * tile + counter", "counter * tile + thread.x")
+_SHARED_ELEMENTS = ("shared[thread.y][thread.x]", "shared[thread.y][counter]", "shared[counter][thread.x]")
+_COORDINATES = (
+    "block.x * tile + thread.x",
+    "block.y * tile + thread.y",
+    "counter * tile + thread.x",
+    "counter * tile + thread.y",
+    "position.y * side.cols + position.x",
+)
+_PRODUCTS = (
+    "real * real'",
+    "shared[thread.y][counter] * shared'[counter][thread.x]",
+    "shared[thread.y * tile + counter] * shared'[counter * tile + thread.x]",
+    "array[position.y * side.inner + counter] * array'[counter * side.cols + position.x]",
+)
+_COUNTS = ("(side + tile - 1) / tile",)
+_BYTES = ("side * side' * sizeof(float)",)
+# In a single block a thread's index is its position, and with square matrices any side will do.
+_STAND_INS = {
+    "position.x": "thread.x",
+    "position.y": "thread.y",
+    "side.inner": "side",
+    "side.cols": "side",
+    "tile": "side",
+}
+_PART = re.compile(r"(?:position|thread|block|term|side|counter|tile|shared|array|real)(?:\.\w+)?'?")
+_MOST_FILLINGS = 16
+
+
+def usual_formulas(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """Tries the forms that usually stand in this node's place, filled in with the student's own names."""
+    if not (forms := _forms_for(node, program)):
+        return
+    names, kept = _names_by_part(node, program), set(node.words)
+    for form in forms:
+        for text, added in islice(_fillings(form, names, kept), _MOST_FILLINGS):
+            if text.replace(" ", "") != "".join(node.words):
+                yield replacing(node, text, "formula", 4.5 + 0.4 * added)
+
+
+def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:
+    parent, is_value = node.parent, is_whole_value(node)
+    if parent is None:
+        return ()
+    if not is_on_device(node):
+        has_side = is_value and node.kind != "name" and any(i.role == "side" for i in program.names.integers_in(node))
+        return () if not has_side or node.kind == "member" else _BYTES if "sizeof" in node.words else _COUNTS
+    if is_value and parent.kind == "subscript":
+        array = program.names.variable(parent.children[0].words[0], node)
+        return () if array is None or array.rank > 1 else _SHARED_INDICES if array.is_shared else _GLOBAL_INDICES
+    if is_value and parent.is_a("assignment", "+=") and not program.names.is_integral(parent.children[0]):
+        return _PRODUCTS
+    if node.kind == "subscript" and node.children[0].kind == "subscript":
+        return _SHARED_ELEMENTS
+    if is_value and parent.is_a("assignment", "=") and parent.children[0].kind == "subscript":
+        return ("real",)
+    roles = {integer.role for integer in program.names.integers_in(node)} if is_value else set()
+    if parent.kind == "declarator" and roles - {"side", "tile"} and "[" not in node.words:
+        return _COORDINATES
+    is_bound = parent.kind == "declarator" or (parent.parent is not None and parent.parent.kind == "for")
+    return _COUNTS if is_bound and "side" in roles and "[" not in node.words else ()
+
+
+def _names_by_part(at: Node, program: StudentProgram) -> dict[str, list[str]]:
+    names = defaultdict(list)
+    for integer in program.names.integers(at):
+        names[integer.part].append(integer.text)
+    for variable in (each for each in program.names.visible(at) if each.type != "dim3"):
+        pointers = [f"{variable.name}.{field.name}" for field in program.names.fields(variable) if field.rank]
+        names[variable.part] += [] if variable.is_integer else pointers or [variable.name]
+    names["side"] += names["side.inner"]
+    for part, stand_in in _STAND_INS.items():
+        names[part] = names[part] or names[stand_in]
+    return names
+
+
+def _fillings(form: str, names: dict[str, list[str]], kept: set[str]) -> Iterator[tuple[str, int]]:
+    """Yields the form with names put in, and how many of them are new to the expression. Its own names come first."""
+
+    def is_new(name: str) -> bool:
+        return not kept.issuperset(name.split("."))
+
+    parts = list(dict.fromkeys(_PART.findall(form)))
+    template = _PART.sub(lambda match: f"{{{parts.index(match[0])}}}", form)
+    for chosen in product(*(sorted(names[part.rstrip("'")], key=is_new)[:4] for part in parts)):
+        if len(set(chosen)) == len(chosen):
+            yield template.format(*chosen), sum(map(is_new, chosen))

@@ -1,0 +1,79 @@
+"""Edits that put another name or number in the place of one."""
+
+from collections.abc import Iterator
+
+from grader.repair.edits import Candidate, replacing
+from grader.repair.records import EditKind
+from grader.repair.syntax.expressions import REAL_TYPES
+from grader.repair.syntax.names import INDICES, SIZES, Integer, assigned_name, is_on_device, looks_alike
+from grader.repair.syntax.program import StudentProgram
+from grader.repair.syntax.tree import Node
+
+_USUAL_TILES = (16, 32, 8)
+
+
+def other_integers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """`tx` for `ty`, `N.width` for `M.width`, `blockIdx.x` for `blockIdx.y`."""
+    old = program.names.integer(node)
+    if old is None or node.parent is None or (node.parent.kind == "macro" and node is not node.parent.children[-1]):
+        return
+    is_assigned = assigned_name(node.parent) is node or node.parent.is_a("unary", "&")
+    kind: EditKind = "size" if old.role in SIZES else "index"
+    for new in program.names.integers(node):
+        is_allowed = new.is_assignable if is_assigned else new.is_constant or not _must_be_constant(node)
+        if new.same_as != old.same_as and is_allowed:
+            is_strange = "." in new.text and new.role == "side" and new.text not in node.root.text
+            yield replacing(node, new.text, kind, _cost_of_confusing(old, new) + 2 * is_assigned + 0.4 * is_strange)
+    if not is_assigned and old.role in INDICES and node.parent.kind in ("declarator", "assignment", "list"):
+        yield from (replacing(node, number, kind, 4) for number in ("0", "1"))
+
+
+def _must_be_constant(node: Node) -> bool:
+    is_macro_with_parameters = node.root.kind == "macro" and len(node.root.children) > 1
+    is_in_function = node.root.kind == "function" or is_macro_with_parameters
+    return not is_in_function or any(outer.kind == "bound" for outer in node.ancestors())
+
+
+def _cost_of_confusing(old: Integer, new: Integer) -> float:
+    """People mix up names that play the same part, and names that look alike."""
+    if old.role == new.role:
+        cost = 1.5
+    elif (old.role in INDICES) == (new.role in INDICES):
+        cost = 3.0
+    else:
+        cost = 5.5
+    return cost - 0.7 * looks_alike(old.text, new.text) + 2.5 * (new.part == "grid")
+
+
+def other_numbers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """A loop that starts at 1, a sum that starts at 1, a tile of 64, or a literal 16 where a size belongs."""
+    if node.kind != "number":
+        return
+    if not program.names.is_integral(node):
+        if node.word.strip("0.fF"):
+            yield replacing(node, "0.0f", "number", 2)
+        return
+    value = int(node.word.rstrip("uUlL"))
+    # A tile of 1 hides many faults and cures none.
+    for other in sorted({0, 1, value - 1, value + 1} - {value, -1}) if value <= 2 else [value - 1, value + 1]:
+        yield replacing(node, str(other), "number", 1.5 if other == 0 else 3.5)
+    if value > 2:
+        yield from (replacing(node, str(tile), "number", 2.5) for tile in _USUAL_TILES if tile != value)
+    for integer in program.names.integers(node):
+        if integer.is_constant or not _must_be_constant(node):
+            is_size = integer.role in SIZES
+            cost = 2 if is_size and value > 2 else 4 if is_size == (value > 0) else 5.5
+            yield replacing(node, integer.text, "size" if is_size else "index", cost)
+
+
+def other_objects(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """Another array, matrix, dim3 or running sum: `Ns` for `Ms`, `hostA` for `deviceA`."""
+    old = program.names.variable(node.word, node) if node.kind == "name" else None
+    if old is None or old.is_integer or node.parent is None or program.names.integer(node.parent):
+        return
+    for new in program.names.visible(node):
+        is_read_only = "const" in new.qualifiers and "const" not in old.qualifiers
+        if new is not old and (new.type, new.rank) == (old.type, old.rank) and not is_read_only:
+            is_unlike = is_on_device(node) and new.is_parameter != old.is_parameter
+            is_array = old.rank or old.type not in REAL_TYPES
+            yield replacing(node, new.name, "array" if is_array else "index", 2 + 2 * is_unlike)

@@ -1,0 +1,74 @@
+"""Edits that add, take out or move a whole statement."""
+
+from collections.abc import Iterator
+
+from grader.repair.edits import Candidate, Change, change, replacing, swapping
+from grader.repair.syntax.names import is_on_device
+from grader.repair.syntax.program import LOOPS, StudentProgram
+from grader.repair.syntax.tree import Node
+
+BARRIER = "__syncthreads"
+
+
+def new_barriers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """Puts a barrier after a statement that uses shared memory, or after each of two."""
+    if node.kind != "block" or not is_on_device(node):
+        return
+    shared = {variable.name for variable in program.names.variables if variable.is_shared}
+    places = [statement for statement in node.children if statement.names() & shared]
+    barriers = [
+        Candidate("barrier", 2, statement, (_after(statement, f"{BARRIER}();"),), _last_line(statement))
+        for statement in places
+        if statement.kind != "declaration" or statement.children[1].word not in shared
+    ]
+    yield from barriers
+    for first in barriers[:-1]:
+        yield first._replace(cost=3, changes=first.changes + barriers[-1].changes)
+
+
+def without_a_statement(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """An early return, a sum that is set to 0 again, a call made twice, or a semicolon that ends a loop or an `if`."""
+    if node.parent is None:
+        return
+    if node.kind == "empty" and node.parent.kind in ("if", *LOOPS) and node is node.parent.children[-1]:
+        # The next statement becomes the body, so the change takes that in too.
+        for body in node.parent.later_siblings()[:1]:
+            without = Change(node.file.name, node.start, body.end, node.file.text[node.end : body.end])
+            yield Candidate("stray-statement", 0.5, node, (without,), (node.start, node.end))
+    elif node.parent.kind == "block" and node.kind in ("expression", "jump"):
+        is_reset = node.children[0].is_a("assignment", "=") and node.children[0].children[1].kind == "number"
+        yield replacing(node, "", "stray-statement", 2 if is_reset or node.kind == "jump" else 4)
+    elif node.kind == "if" and len(node.children) == 2:
+        condition, body = node.children
+        if any(each.kind == "jump" for each in body.walk()) and node.parent.kind == "block":
+            yield replacing(node, "", "stray-statement", 2.5)
+        else:
+            yield replacing(node, body.text, "stray-statement", 3 if BARRIER in body.names() else 5, condition)
+
+
+def moved_statements(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """Exchanges two neighbours, or moves a statement over the brace next to it."""
+    block = node.parent
+    if block is None or block.kind != "block" or node.kind == "declaration":
+        return
+    owner, following = block.parent, next(iter(node.later_siblings()), None)
+    if following and following.kind != "declaration" and (BARRIER in node.names() | following.names()):
+        moved = node if node.names() == {BARRIER} else following
+        yield swapping(node, following, "misplaced-statement", 1.8)._replace(node=moved, mark=(moved.start, moved.end))
+    elif following and following.kind != "declaration" and not is_on_device(node):
+        moved = following if any(each.kind == "launch" for each in node.walk()) else node
+        yield swapping(node, following, "misplaced-statement", 4.5)._replace(node=moved, mark=(moved.start, moved.end))
+    if owner and owner.kind in ("if", *LOOPS) and owner.parent and owner.parent.kind == "block" and not following:
+        changes = (change(node, node, ""), _after(owner, " ".join(node.words)))
+        cost = 1.8 if node.names() == {BARRIER} else 4.5
+        yield Candidate("misplaced-statement", cost, node, changes, (node.start, node.end))
+
+
+def _after(statement: Node, text: str) -> Change:
+    return Change(statement.file.name, statement.end, statement.end, f" {text}")
+
+
+def _last_line(statement: Node) -> tuple[int, int]:
+    start = max(statement.start, statement.file.text.rfind("\n", 0, statement.end) + 1)
+    line = statement.file.text[start : statement.end]
+    return statement.end - len(line.lstrip()), statement.end

@@ -1,0 +1,96 @@
+"""What the evidence says about where a fault lies. Only public inputs are read, so no hidden one can leak."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.checks.criteria.cuda_calls import assess_host_code
+from grader.checks.kernel_runs import rank
+from grader.experiments.evidence import CodeEvidence, RunsAtSize
+from grader.records import Place, Shape
+from grader.rubric.schema import Code
+
+# "geometry" is the grid and block, and "host" the rest of the host code.
+Suspect = Literal["kernel", "geometry", "host", "unknown"]
+_MULTIPLE_OF_ANY_TILE = 32
+
+
+class Clues(Struct, frozen=True):
+    """The symptoms of a faulty program."""
+
+    shapes: tuple[Shape, ...]  # all the public ones, with the assignment's own first
+    failing: tuple[Shape, ...]  # if there are none, the product is right and safe but a CUDA call fails
+    suspect: Suspect
+    symptoms: frozenset[str]  # kinds of hazard and fault, and patterns of a wrong product
+    places: frozenset[Place]  # where hazards, faults and the host code's mistakes showed
+
+    @property
+    def fails_at_usual_size(self) -> bool:
+        """Whether it fails at the assignment's own size."""
+        return self.shapes[0] in self.failing
+
+
+def is_round(shape: Shape) -> bool:
+    """Says whether every side is a multiple of any usual tile."""
+    return all(side % _MULTIPLE_OF_ANY_TILE == 0 for side in shape)
+
+
+def read_clues(evidence: CodeEvidence, code: Code) -> Clues | None:
+    """Returns the symptoms in the evidence, or None if the code is right and safe and no call of it fails."""
+    main = evidence.main
+    public = [main, *(demo.closer_look or demo.runs for demo in evidence.demos if not demo.hidden), *evidence.sweep]
+    failing = [runs for runs in public if _has_flaw(runs, evidence, code)]
+    if not failing and not (main.own and any(call.error for call in main.own.trace.calls)):
+        return None
+    # A fault at the assignment's size is best seen there. What goes wrong at the edges only follows from it.
+    telling = [main] if not failing or failing[0] is main else failing
+    return Clues(
+        shapes=tuple(dict.fromkeys(runs.shape for runs in public)),
+        failing=tuple(dict.fromkeys(runs.shape for runs in failing)),
+        suspect=_suspect(telling, evidence) if failing else "host",
+        symptoms=frozenset(symptom for runs in telling for symptom in _symptoms(runs, evidence)),
+        places=frozenset(place for runs in telling for place in _places(runs, evidence) if place),
+    )
+
+
+def _has_flaw(runs: RunsAtSize, evidence: CodeEvidence, code: Code) -> bool:
+    if evidence.unset_variables or runs.errors:
+        return True
+    # Where the size is compiled in, a launch that does not follow it costs nothing at the other sizes.
+    if runs.own and not (code.size_macro and runs.shape != evidence.main.shape):
+        return not runs.own.flawless
+    launches = [run for run in (runs.own_kernel, runs.replay, runs.standard) if run]
+    return bool(launches) and not any(run.flawless for run in launches)
+
+
+def _suspect(failing: list[RunsAtSize], evidence: CodeEvidence) -> Suspect:
+    """A kernel that is flawless under some launch of ours is no suspect."""
+    tested = [runs for runs in failing if runs.standard or runs.replay]
+    best = [max(runs.standard, runs.replay, key=rank) for runs in tested]
+    if evidence.unset_variables or not all(run and run.flawless for run in best):
+        return "kernel"
+    if any(runs.replay and not runs.replay.flawless for runs in tested):
+        return "geometry"
+    return "host" if any(runs.replay for runs in tested) else "unknown"
+
+
+def _symptoms(runs: RunsAtSize, evidence: CodeEvidence) -> Iterator[str]:
+    if evidence.unset_variables:
+        yield "unset-variable"
+    if run := runs.as_submitted:
+        yield run.product.pattern
+        yield from (hazard.kind for hazard in run.hazards)
+        yield from [run.fault.kind] if run.fault else []
+
+
+def _places(runs: RunsAtSize, evidence: CodeEvidence) -> Iterator[Place | None]:
+    yield from (hazard.place for hazard in evidence.unset_variables)
+    if run := runs.as_submitted:
+        yield from (hazard.place for hazard in run.hazards)
+        yield run.fault.place if run.fault else None
+    if runs.own:
+        host_code = assess_host_code(runs, evidence)
+        for found in (*host_code.causes(), *host_code.remarks):
+            if found.file and found.line and found.code != "leak":
+                yield from (Place(found.file, found.line), *found.related)

@@ -1,0 +1,105 @@
+"""Small edits to a student's text, and how they are applied."""
+
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from grader.experiments.evidence import CodeEvidence
+from grader.records import Place
+from grader.repair.records import Achievement, EditKind, Repair
+from grader.repair.syntax.tree import Node, SourceFile, Token
+
+
+class Change(NamedTuple):
+    """Replaces the text of a file from `start` to `end`."""
+
+    file: str
+    start: int
+    end: int
+    text: str
+
+
+class Candidate(NamedTuple):
+    """An edit to try."""
+
+    kind: EditKind
+    cost: float  # how seldom a person would need it: 1 is a classic slip, and 6 is far-fetched
+    node: Node  # that it changes, or puts something after
+    changes: tuple[Change, ...]
+    mark: tuple[int, int]  # the offsets of the text that the student is shown
+
+
+def change(part: Node | Token, node: Node, text: str) -> Change:
+    """Returns the change that replaces a node, or a token in the file of `node`."""
+    return Change(node.file.name, part.start, part.end, text)
+
+
+def replacing(node: Node, text: str, kind: EditKind, cost: float, mark: Node | Token | None = None) -> Candidate:
+    """Returns the candidate that replaces a whole node."""
+    mark = mark or node
+    return Candidate(kind, cost, node, (change(node, node, text),), (mark.start, mark.end))
+
+
+def replacing_token(node: Node, text: str, kind: EditKind, cost: float) -> Candidate:
+    """Returns the candidate that replaces only a node's operator or name."""
+    return Candidate(kind, cost, node, (change(node.token, node, text),), (node.token.start, node.token.end))
+
+
+def swapping(first: Node, second: Node, kind: EditKind, cost: float) -> Candidate:
+    """Returns the candidate that exchanges two nodes."""
+    changes = (change(first, first, second.text), change(second, second, first.text))
+    return Candidate(kind, cost, first, changes, (first.start, second.end))
+
+
+def changed_text(text: str, changes: Iterable[Change], start: int = 0, end: int | None = None) -> str:
+    """Returns a part of `text` with the changes in it made. A change that takes out line ends is padded with them."""
+    parts = []
+    for each in sorted(changes):
+        lost_lines = text.count("\n", each.start, each.end) - each.text.count("\n")
+        parts += [text[start : each.start], each.text, "\n" * lost_lines]
+        start = each.end
+    return "".join(parts) + text[start:end]
+
+
+def edited(sources: Mapping[str, str], changes: Iterable[Change]) -> dict[str, str]:
+    """Returns the sources with the changes made."""
+    changes = list(changes)
+    return {name: changed_text(text, (c for c in changes if c.file == name)) for name, text in sources.items()}
+
+
+def repair_of(
+    kind: EditKind,
+    achieves: Achievement,
+    changes: Sequence[Change],
+    mark: tuple[int, int],
+    sources: Mapping[str, str],
+    evidence: CodeEvidence,
+    edited_sources: Mapping[str, str] | None = None,
+) -> Repair:
+    """Returns the record of an edit that works. `mark` is in the file of the first change."""
+    file = SourceFile(changes[0].file, sources[changes[0].file])
+    line_start = file.text.rfind("\n", 0, mark[0]) + 1
+    marked = file.text[mark[0] : mark[1]].split("\n")[0].rstrip()
+    place = Place(file.name, file.line_at(mark[0]))
+    places = (Place(each.file, SourceFile(each.file, sources[each.file]).line_at(each.start)) for each in changes)
+    # A moved statement changes two lines, and naming the second would give the edit away.
+    others = sorted(set(places) - {place}) if len(changes) > 1 and kind != "misplaced-statement" else []
+    after = edited_sources or edited(sources, changes)
+    return Repair(
+        kind,
+        achieves,
+        place,
+        columns=(mark[0] - line_start, mark[0] - line_start + len(marked)),
+        other_places=tuple(others),
+        edited_files={name: text for name, text in after.items() if text != sources[name]},
+        evidence=evidence,
+    )
+
+
+def unified_diff(before: Mapping[str, str], after: Mapping[str, str]) -> str:
+    """Returns the differences between two versions of the sources."""
+    return "\n".join(
+        line
+        for name, text in before.items()
+        for line in difflib.unified_diff(text.splitlines(), after[name].splitlines(), name, name, lineterm="", n=1)
+    )

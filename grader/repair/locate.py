@@ -1,0 +1,48 @@
+"""Locates the fault in one graded part: by a repair if there is one, or else by tracing a wrong cell."""
+
+import logging
+
+from grader.experiments.cpu_time import OutOfTime
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.evidence import CodeEvidence
+from grader.repair.clues import read_clues
+from grader.repair.records import Repair
+from grader.repair.search import EditSearch
+from grader.repair.syntax.program import StudentProgram, files_in_use
+from grader.repair.tracing import trace_wrong_cell
+from grader.repair.typos import mend_build
+from grader.result import TracedCell
+
+MOST_CHARACTERS = 100_000  # of the files that are compiled
+
+
+def locate_fault(runner: SubmissionRunner, evidence: CodeEvidence, *, may_search: bool) -> Repair | TracedCell | None:
+    """Returns a repair, or else a traced cell, or None. Code that is right and safe is not run again.
+
+    Nothing here bears on a score, so a failure here is logged and costs the report only its best explanation.
+    """
+    try:
+        return _locate(runner, evidence, may_search)
+    except (OutOfTime, RecursionError):  # the upload is too slow, or too deeply nested, to search
+        return None
+    except Exception:
+        logging.getLogger(__name__).exception("The search for the line to change failed. No score depends on it.")
+        return None
+
+
+def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) -> Repair | TracedCell | None:
+    code, sources, own = runner.code, runner.sources, evidence.main.own
+    may_search &= sum(len(sources[name]) for name in files_in_use(sources, code.units)) <= MOST_CHARACTERS
+    if problems := {each.kind for each in evidence.device_diagnostics + evidence.host_diagnostics} - {"warning"}:
+        return mend_build(runner, evidence) if may_search and problems == {"error"} else None
+    clues = read_clues(evidence, code)
+    if clues is None or "unsupported" in clues.symptoms or evidence.main.standard_skipped == "no-kernel":
+        return None
+    if own and (own.trace.ending.kind in ("timed-out", "flooded", "unsupported") or own.computed_on == "host"):
+        return None
+    if may_search and (evidence.main.as_submitted or (own and own.trace.calls)):
+        never_called = () if runner.uses_libwb else ("main",)
+        program = StudentProgram(sources, code.units, code.starter, never_called, code.size_macro)
+        if repair := EditSearch(runner, program, clues).run():
+            return repair
+    return trace_wrong_cell(runner, clues) if evidence.main.as_submitted else None

@@ -1,0 +1,141 @@
+"""Orders the edits: first those that a person would most likely need, and that best fit the symptoms.
+
+Everything is a cost, and costs add up. The order decides how soon a cure is found, and which is named if several work.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from grader.repair.clues import Clues, Suspect, is_round
+from grader.repair.edits import Candidate
+from grader.repair.idioms import Oddness
+from grader.repair.records import EditKind
+from grader.repair.syntax.names import Variable, is_on_device
+from grader.repair.syntax.program import LOOPS, StudentProgram
+from grader.repair.syntax.tree import Node, split_tokens
+
+# By symptom, the kinds of edit that it speaks for.
+_FAVOURED: dict[str, dict[EditKind, float]] = {
+    "race": {"barrier": -2, "memory-space": -1.5, "misplaced-statement": -2},
+    "divergent-barrier": {"stray-statement": -2, "misplaced-statement": -2.5},
+    "early-exit": {"stray-statement": -2},
+    "unset-variable": {"first-value": -3, "memory-space": -3},
+    "out-of-bounds": {"guard": -0.5},
+    "whole-numbers": {"type": -3},
+    "imprecise": {"type": -3},
+    "missing-terms": {"stray-statement": -1.5, "number": -1, "operator": -0.5},
+    "transposed-result": {"order": -2},
+    "transposed-m": {"order": -2},
+    "transposed-n": {"order": -2},
+    "swapped-operands": {"order": -2, "array": -1},
+}
+# These kinds are far-fetched without one of their symptoms.
+_NEEDS_A_SYMPTOM: tuple[EditKind, ...] = ("barrier", "first-value", "misplaced-statement")
+# These can only matter at an edge or on a shape that is not square.
+_FOR_OTHER_SHAPES: tuple[EditKind, ...] = ("guard", "rounding", "logic", "comparison")
+# By the evidence's suspect, what an edit costs in each part of the program.
+_COST_BY_SUSPECT: dict[Suspect, dict[str, float]] = {
+    "kernel": {"kernel": 0, "geometry": 1.5, "host": 4},
+    "geometry": {"kernel": 3, "geometry": 0, "host": 4},
+    "host": {"kernel": 6, "geometry": 4, "host": 0},
+    "unknown": {"kernel": 1, "geometry": 0, "host": 0},
+}
+_PER_ODD_RUN, _MOST_FOR_ODDNESS = 0.35, 4.0
+
+
+def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -> list[Candidate]:
+    """Returns the candidates with the evidence added to their costs, cheapest first."""
+    nodes = list(program.own_nodes())
+    uses = Counter(node.word for node in nodes if node.kind == "name")
+    stores = Counter(node.words[0] for node in nodes if node.is_a("assignment", "=") and is_on_device(node))
+    unused = {v.name for v in program.names.variables if v.node in nodes and not v.is_parameter} - set(uses - stores)
+    by_place = _costs_by_place(nodes, program, clues)
+    idioms = Oddness(program.names, nodes)
+    for node in _suspect_definitions(nodes, program, idioms):
+        by_place[node] -= 1
+    costed = []
+    for candidate, oddness in zip(candidates, idioms.changes(candidates), strict=True):
+        cost = candidate.cost + by_place[candidate.node] + _cost_by_symptom(candidate, program, clues)
+        cost += max(-_MOST_FOR_ODDNESS, min(_MOST_FOR_ODDNESS, _PER_ODD_RUN * oddness))
+        costed.append(candidate._replace(cost=cost + _cost_by_use(candidate, uses, unused)))
+    return sorted(costed, key=lambda candidate: candidate.cost)
+
+
+def _suspect_definitions(nodes: list[Node], program: StudentProgram, idioms: Oddness) -> set[Node]:
+    """Returns the first values of the indices that look out of place wherever they are used."""
+    odd_uses: dict[Variable, list[bool]] = {}
+    for node in nodes:
+        if node.kind == "name" and (variable := program.names.variable(node.word, node)) and variable.is_integer:
+            odd_uses.setdefault(variable, []).append(idioms.is_odd(node))
+    suspects = (variable.node for variable, uses in odd_uses.items() if all(uses) and is_on_device(variable.node))
+    return {node for declarator in suspects for node in declarator.walk()}.intersection(nodes)
+
+
+def _cost_by_symptom(candidate: Candidate, program: StudentProgram, clues: Clues) -> float:
+    kind, node = candidate.kind, candidate.node
+    bonus = min((_FAVOURED.get(symptom, {}).get(kind, 0) for symptom in clues.symptoms), default=0)
+    cost = bonus + 3 * (kind in _NEEDS_A_SYMPTOM and not bonus)
+    is_in_test = any(outer.is_a("binary", "<", "<=", ">", ">=") for outer in (node, *node.ancestors()))
+    old = program.names.integer(node) if kind == "size" else None
+    new = program.names.integer_named(candidate.changes[0].text, node) if old else None
+    exchanges_sides = bool(old and new and old.part.startswith("side.") and new.part.startswith("side."))
+    if clues.fails_at_usual_size:
+        return cost + 5 * (exchanges_sides or kind in ("guard", "rounding"))
+    fails_when_round = any(map(is_round, clues.failing))
+    if kind == "size":
+        return cost - 1 - fails_when_round
+    return cost + (2 * fails_when_round - 1 if kind in _FOR_OTHER_SHAPES else 0 if is_in_test else 1.5)
+
+
+def _cost_by_use(candidate: Candidate, uses: Counter[str], unused: set[str]) -> float:
+    """A variable that is never read was probably meant to be, and an edit that leaves one unused is suspect."""
+    gained: Counter[str] = Counter()
+    for change in candidate.changes:
+        gained.update(token.text for token in split_tokens(change.text))
+        gained.subtract(token.text for token in split_tokens(candidate.node.file.text, change.start, change.end))
+    is_put_to_use = any(gained[name] > 0 for name in unused)
+    is_left_unused = any(count < 0 and uses[name] + count == 0 for name, count in gained.items())
+    return 1.5 * is_left_unused - 2 * is_put_to_use
+
+
+def _costs_by_place(nodes: list[Node], program: StudentProgram, clues: Clues) -> dict[Node, float]:
+    """Code is likelier to be at fault on the suspect side, and where it feeds a line on which something went wrong."""
+    lines = {(place.file, place.line) for place in clues.places}
+    showed = [
+        node for node in nodes if node.kind in ("subscript", "call", "launch") and (node.file.name, node.line) in lines
+    ]
+    feeding = _feeding(showed, nodes)
+    geometry = _feeding([node.children[1] for node in nodes if node.kind == "launch"], nodes)
+    costs = {}
+    for node in nodes:
+        side = "kernel" if is_on_device(node) else "geometry" if node in geometry else "host"
+        cost = _COST_BY_SUSPECT[clues.suspect][side] if node.root.kind == "function" else 0
+        costs[node] = cost - (node in feeding) - 0.7 * ((node.file.name, node.line) in lines)
+    return costs
+
+
+def _feeding(targets: Iterable[Node], nodes: list[Node]) -> set[Node]:
+    """Returns the nodes that the targets depend on: their own, those that set the names in them, and their guards."""
+    setters: dict[str, list[Node]] = {}
+    for node in nodes:
+        if node.kind in ("declarator", "macro", "function"):
+            setters.setdefault(node.word, []).append(node)
+        elif node.kind == "assignment" and node.children[0].kind != "subscript":
+            setters.setdefault(node.children[0].words[0], []).append(node)
+    found: set[Node] = set()
+    waiting = list(targets)
+    for node in waiting:
+        if node not in found:
+            found.update(node.walk())
+            waiting += [each for name in sorted(node.names()) for each in setters.get(name, ()) if _reaches(each, node)]
+            for outer in node.ancestors():
+                if outer.kind in ("if", "conditional", *LOOPS):
+                    waiting += outer.children[:3] if outer.kind == "for" else outer.children[:1]
+    return found
+
+
+def _reaches(setter: Node, use: Node) -> bool:
+    is_a_kernel_launch = setter.kind == "function" and is_on_device(setter) != is_on_device(use)
+    return not is_a_kernel_launch and (
+        setter.root is use.root or setter.root.kind != "function" or setter is setter.root
+    )

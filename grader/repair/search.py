@@ -1,0 +1,141 @@
+"""Tries edits in order, until one makes the program right and safe at every public shape or the work runs out."""
+
+from collections.abc import Iterator
+from math import prod
+
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.evidence import CodeEvidence
+from grader.records import Shape
+from grader.repair.batches import Batch, changes_host_code
+from grader.repair.candidates import propose
+from grader.repair.clues import Clues, is_round, read_clues
+from grader.repair.edits import Candidate, edited, repair_of
+from grader.repair.ranking import ranked
+from grader.repair.records import Achievement, Repair
+from grader.repair.sides import sides_passed
+from grader.repair.switch import SwitchFinder
+from grader.repair.syntax.program import StudentProgram
+from grader.repair.trials import Outcome, Trials, Version
+
+MOST_WORK = 5000  # in the units of trials.py
+_FIRST_BATCH, _LARGEST_BATCH = 16, 128
+_SCREENING_SHAPES = 5
+_MOST_CHANGES = 3  # of one kind, in a cure that is put together from several edits
+_MOST_FIRST_STEPS, _PARTNERS = 5, 24
+
+
+class EditSearch:
+    """The search for one submission's cure.
+
+    An edit is screened at a few small shapes, behind a switch. One that passes is then graded as an upload would be.
+    """
+
+    def __init__(self, runner: SubmissionRunner, program: StudentProgram, clues: Clues) -> None:
+        self._runner, self._program, self._clues = runner, program, clues
+        self._trials = Trials(runner, debug="unset-variable" in clues.symptoms)
+        self._shapes = _screening_shapes(clues)[: 1 if runner.code.size_macro else _SCREENING_SHAPES]
+        self._most_work: float = MOST_WORK
+        self._waiting: list[Candidate] = []
+        self._first_steps = 0
+
+    def run(self) -> Repair | None:
+        """Returns the first cure. Failing that, an edit that puts the assignment's own size right, or None."""
+        self._learn_sides()
+        singles = ranked(propose(self._program), self._program, self._clues)
+        if not self._trials.recording(self._shapes[0]).launches:
+            singles = list(filter(changes_host_code, singles))
+        self._waiting, partial_cure = list(singles), None
+        for candidate, version in self._versions():
+            outcome = self._trials.run(version, self._shapes[0])
+            if self._passes(outcome, self._shapes[0]):
+                if self._passes_at(version, self._shapes[1:]):
+                    repair = self._graded(candidate)
+                    if repair and repair.achieves != "usual-size":
+                        return repair
+                if (
+                    not partial_cure
+                    and self._clues.fails_at_usual_size
+                    and self._passes_at(version, self._clues.shapes[:1])
+                ):
+                    partial_cure = candidate
+                    self._most_work = min(self._most_work, self._trials.work + MOST_WORK / 3)
+            if self._is_a_first_step(candidate, version, outcome):
+                self._first_steps += 1
+                self._waiting[:0] = _with_partners(candidate, singles)
+        return self._graded(partial_cure) if partial_cure else None
+
+    def _learn_sides(self) -> None:
+        """Reads from a launch which side each of the kernel's parameters holds, which spares most wrong guesses."""
+        unequal = [shape for shape in self._clues.shapes if len(set(shape)) == 3 and min(shape) > 8]
+        shape = min(unequal, key=prod, default=self._shapes[0])
+        for launch in self._trials.recording(shape).launches[-1:]:
+            for kernel in self._runner.builds.device(shape).kernels:
+                if kernel.entry == launch.entry:
+                    self._program.names.learn_sides(sides_passed(self._program.names, kernel, launch, shape))
+
+    def _versions(self) -> Iterator[tuple[Candidate, Version]]:
+        """Yields the waiting candidates that compile, with their builds. Batches start small: most cures come early."""
+        finder, size = SwitchFinder(self._program), _FIRST_BATCH
+        while self._waiting and self._trials.work < self._most_work:
+            candidates, self._waiting = self._waiting[:size], self._waiting[size:]
+            batch, size = Batch(candidates, finder, self._trials, self._shapes[0]), min(2 * size, _LARGEST_BATCH)
+            for candidate in candidates:
+                if self._trials.work < self._most_work and (version := batch.version(candidate)):
+                    yield candidate, version
+
+    def _passes(self, outcome: Outcome, shape: Shape) -> bool:
+        """A grid so large that it covers P by luck is no cure, and neither is a leak in the place of a failing call."""
+        before = self._trials.outcome_before(shape)
+        is_wasteful = outcome.idle_blocks > before.idle_blocks and not before.stopped
+        return outcome.is_right_and_safe and not is_wasteful and (bool(self._clues.failing) or not outcome.bad_calls)
+
+    def _passes_at(self, version: Version, shapes: tuple[Shape, ...]) -> bool:
+        return all(self._passes(self._trials.run(version, shape), shape) for shape in shapes)
+
+    def _is_a_first_step(self, candidate: Candidate, version: Version, outcome: Outcome) -> bool:
+        """Says whether an edit cures part of the fault and spoils nothing, so that a second like it may do the rest."""
+        before = self._trials.outcome_before(self._shapes[0])
+        helps = outcome.hazards < before.hazards or (before.wrong_cells > 0 and not outcome.wrong_cells)
+        if not helps or self._first_steps >= _MOST_FIRST_STEPS or len(candidate.changes) >= _MOST_CHANGES:
+            return False
+        outcomes = (outcome if shape == self._shapes[0] else self._trials.run(version, shape) for shape in self._shapes)
+        return all(map(Outcome.is_no_worse_than, outcomes, map(self._trials.outcome_before, self._shapes)))
+
+    def _graded(self, candidate: Candidate) -> Repair | None:
+        """Builds an edit alone and makes every run of it. Returns None if it does not hold up."""
+        sources = edited(self._runner.sources, candidate.changes)
+        evidence = self._trials.examine(sources)
+        achieves = self._achievement(candidate, evidence)
+        return (
+            repair_of(candidate.kind, achieves, candidate.changes, candidate.mark, self._runner.sources, evidence)
+            if achieves
+            else None
+        )
+
+    def _achievement(self, candidate: Candidate, evidence: CodeEvidence) -> Achievement | None:
+        left, before = read_clues(evidence, self._runner.code), self._clues
+        if left is None or (before.failing and not left.failing):
+            return "everything"
+        if before.suspect == "kernel" and left.suspect == "host" and not changes_host_code(candidate):
+            return "kernel"
+        return "usual-size" if before.fails_at_usual_size and not left.fails_at_usual_size else None
+
+
+def _screening_shapes(clues: Clues) -> tuple[Shape, ...]:
+    """Returns the smallest shape that shows the fault, and then the others, those with three different sides first."""
+    failing = clues.failing or clues.shapes[:1]
+    if clues.fails_at_usual_size:  # a shape with edges could show a second fault, which would hide this one's cure
+        failing = tuple(shape for shape in failing if is_round(shape) or shape == clues.shapes[0])
+    first = min(failing, key=lambda shape: (min(shape) == 1 == max(shape), prod(shape)))
+    others = [shape for shape in clues.shapes if shape != first]
+    return first, *sorted(others, key=lambda shape: (len(set(shape)) < 3, shape not in clues.failing, prod(shape)))
+
+
+def _with_partners(first: Candidate, singles: list[Candidate]) -> list[Candidate]:
+    """Returns an edit joined with each of the likeliest others of its kind."""
+
+    def is_apart(other: Candidate) -> bool:
+        return all(a.file != b.file or a.end < b.start or b.end < a.start for a in first.changes for b in other.changes)
+
+    partners = [other for other in singles if other.kind == first.kind and is_apart(other)]
+    return [first._replace(changes=first.changes + other.changes) for other in partners[:_PARTNERS]]

@@ -1,0 +1,93 @@
+"""A student's program, and the parts of it that the student wrote."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from grader.repair.syntax.names import Names, is_kernel, is_on_device
+from grader.repair.syntax.statements import parse_file
+from grader.repair.syntax.tree import Node, SourceFile
+
+SIMPLE_STATEMENTS = ("expression", "declaration", "jump", "empty")
+LOOPS = ("for", "while", "do")
+
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.M)
+_ONLY_REPORTS = re.compile(r"f?printf|puts|cout|cerr|assert|exit|wbLog|wbTime_\w+|cudaEvent\w+|cut\w+Timer")
+
+
+class StudentProgram:
+    """The syntax trees of the files that are compiled.
+
+    `skipped` names functions that the grader never calls, and `size_macro` a macro that holds the matrices' side.
+    """
+
+    def __init__(
+        self,
+        sources: Mapping[str, str],
+        units: Sequence[str],
+        starter: Mapping[str, str],
+        skipped: Collection[str] = (),
+        size_macro: str | None = None,
+    ) -> None:
+        self.sources = sources
+        self.roots = [root for name in files_in_use(sources, units) for root in _parsed(name, sources[name])]
+        self.names = Names(self.roots, size_macro)
+        self.functions = [root for root in self.roots if root.kind == "function" and root.word not in skipped]
+        given = [root for name in files_in_use(starter, units) for root in _parsed(name, starter[name])]
+        self._given = {(root.word, *node.words) for root in given for node in (root, *_simple_statements(root))}
+        self._size_macro = size_macro
+
+    def own_nodes(self) -> Iterator[Node]:
+        """Yields the nodes that the student wrote and that can bear on the product."""
+        for root in self._roots_in_use():
+            waiting = [root]
+            while waiting:
+                node = waiting.pop()
+                if not self._is_left_alone(node):
+                    yield node
+                    waiting += reversed(node.children)
+
+    def _roots_in_use(self) -> list[Node]:
+        """Returns the kernels, the functions that launch them or make CUDA calls, and all that those name."""
+        used = [function for function in self.functions if _uses_cuda(function)]
+        while callers := [f for f in self.functions if f not in used and f.names() & {each.word for each in used}]:
+            used += callers
+        others = [root for root in self.roots if root.kind in ("macro", "declaration")] + self.functions
+        for root in used:
+            named = root.names()
+            used += [other for other in others if other not in used and named & _defined_by(other)]
+        return [root for root in self.roots if root in used and self._size_macro not in _defined_by(root)]
+
+    def _is_left_alone(self, node: Node) -> bool:
+        if node.parent is None or node.kind in SIMPLE_STATEMENTS:
+            is_output = node.kind == "expression" and any(map(_ONLY_REPORTS.fullmatch, node.names()))
+            return is_output or (node.root.word, *node.words) in self._given
+        # An edit could make a host loop endless, and only its CPU time would stop it.
+        return node.kind in LOOPS and not is_on_device(node) and not _uses_cuda(node)
+
+
+def files_in_use(sources: Mapping[str, str], units: Sequence[str]) -> list[str]:
+    """Returns the units, and the files that they include at any remove."""
+    used = [name for name in dict.fromkeys(units) if name in sources]
+    for name in used:
+        included = {PurePosixPath(path).name for path in _INCLUDE.findall(sources[name])}
+        used += [other for other in sources if other not in used and PurePosixPath(other).name in included]
+    return used
+
+
+@lru_cache(maxsize=32)  # the starter's files are the same for the whole class
+def _parsed(name: str, text: str) -> list[Node]:
+    return parse_file(SourceFile(name, text))
+
+
+def _simple_statements(root: Node) -> list[Node]:
+    return [node for node in root.walk() if node.kind in SIMPLE_STATEMENTS]
+
+
+def _uses_cuda(node: Node) -> bool:
+    return is_kernel(node) or any(each.kind == "launch" or each.word.startswith("cuda") for each in node.walk())
+
+
+def _defined_by(root: Node) -> set[str]:
+    return {declarator.word for declarator in root.children[1:]} if root.kind == "declaration" else {root.word}

@@ -1,0 +1,176 @@
+"""Builds edited programs and runs them on public inputs on the CPU device, counting the work that this takes."""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.cuda.compiler.artefacts import DeviceSide, Diagnostic, HostSide
+from grader.cuda.devices import open_device
+from grader.cuda.devices.interface import Device, Launch, LaunchReport
+from grader.experiments.builds import with_size
+from grader.experiments.entries import SubmissionRunner, open_runner
+from grader.experiments.evidence import CodeEvidence
+from grader.experiments.plan import gather_evidence
+from grader.records import Matrix, Shape
+from grader.repair.recording import RecordingDevice
+from grader.repair.switch import CHOICES
+
+# Work is counted in units of about a millisecond of CPU time. It is never timed, so all machines stop at the same edit.
+_HOST_BUILD, _DEVICE_BUILD, _PER_ALTERNATIVE = 110, 40, 1.0
+_HOST_RUN, _REPLAY, _PER_STEP = 8, 1.5, 0.0008
+_MOST_TO_OPTIMISE = 24  # alternatives; with more, the optimiser can take seconds to copy the loops for each
+_HOST_THAT_HANGS, _ALL_EXPERIMENTS = 3000, 600
+
+
+class Outcome(Struct, frozen=True):
+    """What is wrong with one run."""
+
+    stopped: bool = False  # by a fault or a crash
+    wrong_cells: int = 0
+    hazards: frozenset[object] = frozenset()
+    bad_calls: int = 0  # CUDA calls that failed, and allocations that were never freed
+    idle_blocks: int = 0  # that stored nothing
+
+    @property
+    def is_right_and_safe(self) -> bool:
+        """Whether it ran to its end, with the right product and no hazard."""
+        return not (self.stopped or self.wrong_cells or self.hazards)
+
+    def is_no_worse_than(self, other: "Outcome") -> bool:
+        """Says whether this run has no hazard that the other lacks, and no more wrong cells."""
+        return not self.stopped and self.wrong_cells <= other.wrong_cells and self.hazards <= other.hazards
+
+
+class Version(Struct, frozen=True):
+    """A build of edited sources."""
+
+    host: HostSide | None  # None if the host code was not edited, so that its recording will do
+    kernels: DeviceSide
+    choices: tuple[int, ...] = ()  # how to set its switches, if it has any
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        """The compilers' errors."""
+        said = self.kernels.diagnostics + (self.host.diagnostics if self.host else ())
+        return [diagnostic for diagnostic in said if diagnostic.kind != "warning"]
+
+
+class Trials:
+    """Builds and runs versions of one submission. `debug` turns the optimiser off, which hides unset variables."""
+
+    def __init__(self, runner: SubmissionRunner, debug: bool = False) -> None:
+        self.runner, self._debug = runner, debug
+        self.work = 0.0
+        self._originals: dict[Shape, tuple[RecordingDevice, Outcome]] = {}
+
+    def build(self, sources: Mapping[str, str], shape: Shape, *, with_host: bool, alternatives: int = 0) -> Version:
+        """Builds edited sources. The shape matters only where the size is compiled in."""
+        runner = self.runner
+        project = runner.project.with_sources(with_size(sources, runner.code, shape[0]) or sources)
+        needs_host = runner.driver() is not None
+        self.work += _DEVICE_BUILD + _PER_ALTERNATIVE * alternatives + _HOST_BUILD * (with_host and needs_host)
+        host = project.host() if with_host and needs_host else runner.builds.host(shape)
+        debug = self._debug or alternatives > _MOST_TO_OPTIMISE
+        return Version(host if with_host else None, project.device(host if needs_host else None, debug))
+
+    def examine(self, sources: Mapping[str, str]) -> CodeEvidence:
+        """Makes every run of edited sources that an upload gets on the CPU device."""
+        self.work += _ALL_EXPERIMENTS
+        with open_runner(sources, self.runner.code, self.runner.defines) as runner:
+            return gather_evidence(runner, "cpu")
+
+    def recording(self, shape: Shape) -> RecordingDevice:
+        """Returns what the program as it was handed in does to the device."""
+        return self._original(shape)[0]
+
+    def outcome_before(self, shape: Shape) -> Outcome:
+        """Returns the outcome of the program as it was handed in."""
+        return self._original(shape)[1]
+
+    def run(self, version: Version, shape: Shape) -> Outcome:
+        """Runs a version on the public input of this shape."""
+        if version.host:
+            return self._run_whole(version.host, version, shape)[1]
+        recording, before = self._original(shape)
+        with open_device("cpu", version.kernels.ptx or "", _most_steps(shape)) as device:
+
+            def launch(recorded: Launch) -> LaunchReport:
+                _set_switches(device, version)
+                # A quick launch stops at its first hazard, and so cannot show that there are fewer than before.
+                return device.launch(replace(recorded, quick=not before.hazards))
+
+            reports = recording.replay(device, launch)
+            self.work += _REPLAY + _PER_STEP * sum(report.steps for report in reports)
+            if not reports or reports[-1].fault:
+                return Outcome(stopped=True)
+            outputs = self.possible_outputs(device, recording, shape).values()
+        wrong = min((self._count_wrong(output, shape) for output in outputs), default=shape[0] * shape[2])
+        return Outcome(False, wrong, _hazards(reports))
+
+    def possible_outputs(self, device: Device, recording: RecordingDevice, shape: Shape) -> dict[int, Matrix]:
+        """Reads the end of each allocation that is large enough as if it held P, and returns them by address."""
+        rows, _, cols = shape
+        p_format = self.runner.spec.p
+        size = p_format.byte_count(rows, cols)
+        large = [(start, length) for start, length in recording.allocations.items() if length >= size]
+        addresses = dict.fromkeys(address for start, length in large for address in (start, start + length - size))
+        return {address: p_format.decode(device.read(address, size), rows, cols) for address in addresses}
+
+    def wrong_cells(self, output: Matrix, shape: Shape) -> np.ndarray:
+        """Returns which cells of an output are wrong."""
+        expected = self.runner.expected(self.runner.probe(shape))
+        with np.errstate(all="ignore"):
+            return ~(np.abs(output - expected.product) <= expected.bound)
+
+    def _count_wrong(self, output: Matrix | None, shape: Shape) -> int:
+        rows, _, cols = shape
+        is_comparable = output is not None and output.shape == (rows, cols)
+        return int(self.wrong_cells(output, shape).sum()) if output is not None and is_comparable else rows * cols
+
+    def _original(self, shape: Shape) -> tuple[RecordingDevice, Outcome]:
+        if shape not in self._originals:
+            host, kernels = self.runner.builds.host(shape), self.runner.builds.device(shape, self._debug)
+            self._originals[shape] = self._run_whole(host, Version(host, kernels), shape)
+        return self._originals[shape]
+
+    def _run_whole(self, host: HostSide, version: Version, shape: Shape) -> tuple[RecordingDevice, Outcome]:
+        with open_device("cpu", version.kernels.ptx or "", _most_steps(shape)) as device:
+            _set_switches(device, version)
+            recording = RecordingDevice(device)
+            product, trace = self.runner.run_built(host, version.kernels, recording, self.runner.probe(shape))
+        reports = recording.reports
+        self.work += _HOST_RUN + _PER_STEP * sum(report.steps for report in reports)
+        stopped, bad_calls = any(report.fault for report in reports), 0
+        if trace:
+            self.work += _HOST_THAT_HANGS * (trace.ending.kind in ("timed-out", "flooded"))
+            stopped = stopped or not trace.finished or bool(trace.early_accesses)
+            leaks = [each for each in trace.allocations if each.kind != "variable" and not each.freed]
+            bad_calls = len(leaks) + sum(bool(call.error) for call in trace.calls)
+        idle_blocks = sum(map(_idle_blocks, recording.launches, reports))
+        return recording, Outcome(stopped, self._count_wrong(product, shape), _hazards(reports), bad_calls, idle_blocks)
+
+
+def _set_switches(device: Device, version: Version) -> None:
+    for name, ptx_name in version.kernels.ptx_names.items():
+        if CHOICES in name and (found := device.variable(ptx_name)):
+            device.write(found[0], np.array(version.choices, np.int32).tobytes())
+
+
+def _hazards(reports: Sequence[LaunchReport]) -> frozenset[object]:
+    """Returns the harmful hazards. Their lines are left out, since switches move them."""
+    found = (hazard for report in reports for hazard in report.hazards if hazard.kind != "early-exit")
+    return frozenset((hazard.kind, hazard.address, hazard.variable, hazard.access) for hazard in found)
+
+
+def _idle_blocks(launch: Launch, report: LaunchReport) -> int:
+    writers = [area.unit_writers[area.unit_writers >= 0] // prod(launch.block) for area in report.touched]
+    return prod(launch.grid) - len(np.unique(np.concatenate([np.empty(0), *writers])))
+
+
+def _most_steps(shape: Shape) -> int:
+    """Returns enough steps for a right kernel with a row to each thread. Little is lost on an edit that never ends."""
+    _, inner, cols = shape
+    return 20_000 + 30 * inner * cols

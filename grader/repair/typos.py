@@ -1,0 +1,137 @@
+"""Finds the likely mend for code that does not compile: a misspelt name, or a sign that is missing or stray."""
+
+import difflib
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from grader.cuda.compiler.artefacts import Diagnostic
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.evidence import CodeEvidence
+from grader.repair.clues import read_clues
+from grader.repair.edits import Change, edited, repair_of
+from grader.repair.records import Repair
+from grader.repair.syntax.program import files_in_use
+from grader.repair.syntax.tree import SourceFile, Token, split_tokens
+from grader.repair.trials import Trials
+
+Mend = tuple[Change, ...]
+MOST_WORK = 3000  # in the units of trials.py
+_MOST_TYPOS = 3
+_QUOTED_NAME = re.compile(r"""["'‘]([A-Za-z_]\w*)["'’]""")
+_CUDA_NAMES = (
+    "threadIdx blockIdx blockDim gridDim dim3 __syncthreads __shared__ __global__ __device__ cudaMalloc cudaMemcpy "
+    "cudaMemset cudaFree cudaDeviceSynchronize cudaMemcpyHostToDevice cudaMemcpyDeviceToHost float int unsigned const "
+    "void sizeof return for while if else ceil"
+)
+_LOOK_ALIKES = {",": ";", ";": ",", ":": ";", "<<": "<<<", ">>": ">>>", "->": ".", ".": "->"}
+_CLOSERS = {"(": ")", "[": "]"}
+
+
+def mend_build(runner: SubmissionRunner, evidence: CodeEvidence) -> Repair | None:
+    """Returns the mend that makes the code compile. Of several, it prefers one with which the code is also right."""
+    trials, original = Trials(runner), runner.sources
+    errors = [each for each in evidence.device_diagnostics + evidence.host_diagnostics if each.kind == "error"]
+    sources, first_mend, fallback = original, None, None
+    for _ in range(_MOST_TYPOS):
+        further = None
+        for mend in _mends(errors[0], sources, files_in_use(sources, runner.code.units)) if errors else ():
+            if trials.work > MOST_WORK:
+                break
+            mended = edited(sources, mend)
+            left = trials.build(mended, runner.shape, with_host=True).errors
+            if not left:
+                after, changes = trials.examine(mended), first_mend or mend
+                repair = repair_of("typo", "build", changes, _mark(changes[0], original), original, after, mended)
+                if read_clues(after, runner.code) is None:
+                    return repair
+                fallback = fallback or repair
+            elif further is None and _is_further(left, errors):
+                further = mend, mended, left
+        if fallback or further is None:
+            break
+        first_mend, sources, errors = first_mend or further[0], further[1], further[2]
+    return fallback
+
+
+def _is_further(left: list[Diagnostic], before: list[Diagnostic]) -> bool:
+    """Says whether a mend cleared the line of the first error, with the next error well away from it."""
+    old, new = before[0].place, left[0].place
+    return (
+        old is not None
+        and new is not None
+        and (new.file != old.file or new.line > old.line + 1 or len(left) < len(before))
+    )
+
+
+def _mark(change: Change, sources: Mapping[str, str]) -> tuple[int, int]:
+    """Returns the text to show: what is replaced or, for an insertion, the token before it."""
+    before = split_tokens(sources[change.file], 0, change.end)
+    return (change.start, change.end) if change.end > change.start or not before else before[-1][1:]
+
+
+def _mends(error: Diagnostic, sources: Mapping[str, str], files: list[str]) -> Iterator[Mend]:
+    """Yields the mends that could explain an error, the likeliest first."""
+    if error.place is None or error.place.file not in sources:
+        return
+    file = SourceFile(error.place.file, sources[error.place.file])
+    tokens = [token for token in split_tokens(file.text) if not token.is_directive]
+    lines = [token for token in tokens if file.line_at(token.start) <= error.place.line]
+    on_line = [token for token in lines if file.line_at(token.start) == error.place.line]
+    earlier = lines[: len(lines) - len(on_line)]
+    previous = [token for token in earlier if file.line_at(token.start) == file.line_at(earlier[-1].start)]
+    yield from _braces(file, tokens)
+    for line in (previous, on_line):
+        yield from _brackets(file, line)
+        if line and line[-1].text not in (";", "{", "}", ",") and line[0].text not in ("if", "for", "while", "else"):
+            yield (Change(file.name, line[-1].end, line[-1].end, ";"),)
+    known = {word for name in files for word in re.findall(r"[A-Za-z_]\w*", sources[name])} | set(_CUDA_NAMES.split())
+    for name in _QUOTED_NAME.findall(error.message):
+        if any(token.text == name for token in on_line):
+            yield from _spellings(file, tokens, on_line, name, known)
+    for token in on_line:
+        if token.text in _LOOK_ALIKES and (token.text not in ",.;" or on_line[0].text == "for" or token is on_line[-1]):
+            yield (Change(file.name, token.start, token.end, _LOOK_ALIKES[token.text]),)
+
+
+def _spellings(file: SourceFile, tokens: list[Token], line: list[Token], name: str, known: set[str]) -> Iterator[Mend]:
+    """Respells a name from this line on, or declares it if this line gives it a value."""
+    uses = [token for token in tokens if token.text == name and token.start >= line[0].start]
+    by_lower_case = {word.lower(): word for word in sorted(known - {name})}
+    following = tokens[tokens.index(uses[0]) + 1 :][:1]
+    if following and following[0].text == "=" and (uses[0] is line[0] or line[0].text == "for"):
+        yield from ((Change(file.name, uses[0].start, uses[0].end, f"{word} {name}"),) for word in ("int", "float"))
+    for close in difflib.get_close_matches(name.lower(), by_lower_case, n=4, cutoff=0.5):
+        everywhere = tuple(Change(file.name, use.start, use.end, by_lower_case[close]) for use in uses)
+        yield from dict.fromkeys((everywhere, everywhere[:1]))
+
+
+def _brackets(file: SourceFile, line: list[Token]) -> Iterator[Mend]:
+    """Closes a bracket that a line leaves open, or takes out one that it never opened."""
+    words = [token.text for token in line]
+    for opener, closer in _CLOSERS.items():
+        surplus = words.count(closer) - words.count(opener)
+        if surplus > 0:
+            yield from ((Change(file.name, t.start, t.end, ""),) for t in reversed(line) if t.text == closer)
+        elif surplus < 0 and words[-1] != ",":
+            ends = [t for t in line[words.index(opener) + 1 :] if t.is_name or t.text[0].isdigit() or t.text in ")]"]
+            yield from ((Change(file.name, t.end, t.end, closer),) for t in reversed(ends))
+
+
+def _braces(file: SourceFile, tokens: list[Token]) -> Iterator[Mend]:
+    """Closes a brace where the indentation says that its block ends."""
+    words = [token.text for token in tokens]
+    open_blocks: list[int] = []  # the indentation of each
+    for previous, token in pairwise(tokens) if words.count("{") > words.count("}") else ():
+        line_start = file.text.rfind("\n", 0, token.start) + 1
+        line = file.text[line_start : token.end].expandtabs()
+        indentation = len(line) - len(line.lstrip())
+        if open_blocks and previous.end <= line_start and indentation + (token.text == "}") <= open_blocks[-1]:
+            yield (Change(file.name, previous.end, previous.end, " }"),)
+            return
+        if token.text == "{":
+            open_blocks.append(indentation)
+        elif token.text == "}" and open_blocks:
+            open_blocks.pop()
+    if words.count("{") > words.count("}"):
+        yield (Change(file.name, tokens[-1].end, tokens[-1].end, " }"),)

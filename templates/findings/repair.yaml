@@ -1,0 +1,40 @@
+# The finding on the line to change. The search knows the edit; the student gets the place and a question.
+
+message: >
+  {% set count = repair.other_places | length %}
+  {% if count %}Small changes of one kind, here and on line{{ "s" if count > 1 }}
+  {{ repair.other_places | map(attribute="line") | join(", ") }}, make{% else %}One small change here makes{% endif %}
+  {% if repair.achieves == "everything" %}your product right and safe at every size that we show.
+  {% elif repair.achieves == "kernel" %}your kernel right and safe. Your host code has a fault of its own.
+  {% else %}your product right and safe at the assignment's size. Other sizes have a fault of their own.{% endif %}
+  {% if seen_at %}As the code stands, the mistake shows on line {{ seen_at.line }}
+  {%- if seen_at.file != repair.place.file %} of {{ seen_at.file }}{% endif %}.{% endif %}
+  {{ symptom }}
+also: "from the same mistake: {{ title }}"
+
+# A question for each kind of edit.
+comparison: Which values should this test let through? Try the first one, the last one, and the one just past the end.
+logic: Think of a thread that is inside the matrix in one direction and outside it in the other. What should happen to it?
+operator: Work this line out by hand for one thread, at two turns of the loop. Is each result the one that you meant?
+index: What does this name count, and which values does it take? What has to change from thread to thread, or turn to turn, here?
+size: Which matrix or tile is being measured here, and along which side? Would it still hold if no two sides were equal?
+number: Where does this number come from? What must it be for the first thread, or before the first turn of the loop?
+array: Which data does this line need, and where is that data at this point?
+order: What is each of these for, in the order that they stand? Compare them with where they are used.
+parentheses: In what order is this worked out? Try it with small numbers.
+rounding: Work this out for a side that is not a multiple of the tile. Is every element covered?
+missing-factor: What unit is this counted in, and what unit is needed here? When it goes up by one, how far should things move?
+missing-term: Work this out for two neighbouring threads, in two neighbouring blocks. Does each get the value that it should?
+stray-term: Say what each part of this expression is for. Does every part have a reason?
+formula: Write down what this should come to for one thread, and then work out what it does come to.
+guard: What does a thread at the edge do here, when a side is not a multiple of the tile? Which indices can be too large?
+argument: What does this call expect in each place, and what is it given?
+call: What does this step have to do, and between which memories? Is that what this name asks for?
+type: Which values have to fit in this type, and how large is one of them?
+first-value: What does this variable hold the first time that it is read?
+memory-space: Which threads write this variable, and which read it? How many copies of it does a block have?
+barrier: >
+  The warps of a block run at their own pace, and only a barrier makes them wait for each other. When a thread goes on
+  from here, what must all the others have finished?
+stray-statement: Which threads get here, and how often? What do they miss, or lose, because of it?
+misplaced-statement: What must have happened before this statement, and what must wait for it? Which threads reach it?
