@@ -101,7 +101,7 @@ def _familiar_runs() -> tuple[frozenset[Run], frozenset[Run]]:
     roots = parse_file(SourceFile("idioms.cu", Path(__file__).with_name("idioms.cu").read_text(encoding="utf-8")))
     names, nodes = Names(roots), [node for root in roots for node in root.walk()]
     runs = Oddness(names, nodes).all_runs()  # for code in which we cannot tell one side from another
-    names.learn_sides({side: side for side in ("rows", "inner", "cols")})
+    names.learn_launch({side: side for side in ("rows", "inner", "cols")})
     runs += Oddness(names, nodes).all_runs()
     mirrored = (tuple(word[:-2] + _MIRRORED.get(word[-2:], word[-2:]) for word in run) for run in runs)
     return frozenset(runs), frozenset(mirrored)

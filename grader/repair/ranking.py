@@ -35,11 +35,13 @@ _NEEDS_A_SYMPTOM: tuple[EditKind, ...] = ("barrier", "first-value", "misplaced-s
 _FOR_OTHER_SHAPES: tuple[EditKind, ...] = ("guard", "rounding", "logic", "comparison")
 # By the evidence's suspect, what an edit costs in each part of the program.
 _COST_BY_SUSPECT: dict[Suspect, dict[str, float]] = {
-    "kernel": {"kernel": 0, "geometry": 1.5, "host": 4},
-    "geometry": {"kernel": 3, "geometry": 0, "host": 4},
-    "host": {"kernel": 6, "geometry": 4, "host": 0},
-    "unknown": {"kernel": 1, "geometry": 0, "host": 0},
+    "kernel": {"kernel": 0, "geometry": 1.5, "arguments": 1.5, "host": 4},
+    "geometry": {"kernel": 3, "geometry": 0, "arguments": 3, "host": 4},
+    "host": {"kernel": 6, "geometry": 4, "arguments": 0, "host": 0},
+    "unknown": {"kernel": 1, "geometry": 0, "arguments": 0, "host": 0},
 }
+_MOST_RANKED = 2000  # no search gets further
+_FOR_AN_ODD_PHRASE = 0.5
 _PER_ODD_RUN, _MOST_FOR_ODDNESS = 0.35, 4.0
 
 
@@ -53,10 +55,17 @@ def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -
     idioms = Oddness(program.names, nodes)
     for node in _suspect_definitions(nodes, program, idioms):
         by_place[node] -= 1
+    for node in filter(idioms.is_odd, nodes):
+        by_place[node] -= _FOR_AN_ODD_PHRASE
+    by_evidence = [
+        each._replace(cost=each.cost + by_place[each.node] + _cost_by_symptom(each, program, clues))
+        for each in candidates
+        if each.node in by_place
+    ]
+    likely = sorted(by_evidence, key=lambda candidate: candidate.cost)[:_MOST_RANKED]
     costed = []
-    for candidate, oddness in zip(candidates, idioms.changes(candidates), strict=True):
-        cost = candidate.cost + by_place[candidate.node] + _cost_by_symptom(candidate, program, clues)
-        cost += max(-_MOST_FOR_ODDNESS, min(_MOST_FOR_ODDNESS, _PER_ODD_RUN * oddness))
+    for candidate, oddness in zip(likely, idioms.changes(likely), strict=True):
+        cost = candidate.cost + max(-_MOST_FOR_ODDNESS, min(_MOST_FOR_ODDNESS, _PER_ODD_RUN * oddness))
         costed.append(candidate._replace(cost=cost + _cost_by_use(candidate, uses, unused)))
     return sorted(costed, key=lambda candidate: candidate.cost)
 
@@ -106,9 +115,11 @@ def _costs_by_place(nodes: list[Node], program: StudentProgram, clues: Clues) ->
     ]
     feeding = _feeding(showed, nodes)
     geometry = _feeding([node.children[1] for node in nodes if node.kind == "launch"], nodes)
+    arguments = {each for node in nodes if node.kind == "launch" for each in node.children[2].walk()}
     costs = {}
     for node in nodes:
         side = "kernel" if is_on_device(node) else "geometry" if node in geometry else "host"
+        side = "arguments" if node in arguments else side
         cost = _COST_BY_SUSPECT[clues.suspect][side] if node.root.kind == "function" else 0
         costs[node] = cost - (node in feeding) - 0.7 * ((node.file.name, node.line) in lines)
     return costs

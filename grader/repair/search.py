@@ -5,7 +5,7 @@ from math import prod
 
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import CodeEvidence
-from grader.records import Shape
+from grader.records import Place, Shape
 from grader.repair.batches import Batch, changes_host_code
 from grader.repair.candidates import propose
 from grader.repair.clues import Clues, is_round, read_clues
@@ -40,10 +40,12 @@ class EditSearch:
 
     def run(self) -> Repair | None:
         """Returns the first cure. Failing that, an edit that puts the assignment's own size right, or None."""
-        self._learn_sides()
+        self._learn_launch()
         singles = ranked(propose(self._program), self._program, self._clues)
         if not self._trials.recording(self._shapes[0]).launches:
             singles = list(filter(changes_host_code, singles))
+        if not self._clues.failing:
+            singles = _in_calls_like_the_failing(singles, self._program, self._clues)
         self._waiting, partial_cure = list(singles), None
         for candidate, version in self._versions():
             outcome = self._trials.run(version, self._shapes[0])
@@ -64,14 +66,14 @@ class EditSearch:
                 self._waiting[:0] = _with_partners(candidate, singles)
         return self._graded(partial_cure) if partial_cure else None
 
-    def _learn_sides(self) -> None:
-        """Reads from a launch which side each of the kernel's parameters holds, which spares most wrong guesses."""
+    def _learn_launch(self) -> None:
+        """Reads from a launch which names have equal values, and which side each holds. That spares most bad guesses."""
         unequal = [shape for shape in self._clues.shapes if len(set(shape)) == 3 and min(shape) > 8]
-        shape = min(unequal, key=prod, default=self._shapes[0])
+        shape, names = min(unequal, key=prod, default=self._shapes[0]), self._program.names
+        kernels = {kernel.entry: kernel for kernel in self._runner.builds.device(shape).kernels}
         for launch in self._trials.recording(shape).launches[-1:]:
-            for kernel in self._runner.builds.device(shape).kernels:
-                if kernel.entry == launch.entry:
-                    self._program.names.learn_sides(sides_passed(self._program.names, kernel, launch, shape))
+            fixed_block = () if self._runner.code.size_macro else launch.block
+            names.learn_launch(sides_passed(names, kernels[launch.entry], launch, shape), fixed_block)
 
     def _versions(self) -> Iterator[tuple[Candidate, Version]]:
         """Yields the waiting candidates that compile, with their builds. Batches start small: most cures come early."""
@@ -129,6 +131,14 @@ def _screening_shapes(clues: Clues) -> tuple[Shape, ...]:
     first = min(failing, key=lambda shape: (min(shape) == 1 == max(shape), prod(shape)))
     others = [shape for shape in clues.shapes if shape != first]
     return first, *sorted(others, key=lambda shape: (len(set(shape)) < 3, shape not in clues.failing, prod(shape)))
+
+
+def _in_calls_like_the_failing(candidates: list[Candidate], program: StudentProgram, clues: Clues) -> list[Candidate]:
+    """Where the product is right and only a call fails, just the calls of that function are worth editing."""
+    calls = [node for node in program.own_nodes() if node.kind == "call"]
+    failing = {call.word for call in calls if Place(call.file.name, call.line) in clues.places}
+    editable = {node for call in calls if call.word in failing for node in call.walk()}
+    return [candidate for candidate in candidates if candidate.node in editable]
 
 
 def _with_partners(first: Candidate, singles: list[Candidate]) -> list[Candidate]:

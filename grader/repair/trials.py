@@ -145,7 +145,7 @@ class Trials:
         self.work += _HOST_RUN + _PER_STEP * sum(report.steps for report in reports)
         stopped, bad_calls = any(report.fault for report in reports), 0
         if trace:
-            self.work += _HOST_THAT_HANGS * (trace.ending.kind in ("timed-out", "flooded"))
+            self.work += _HOST_THAT_HANGS * (trace.ending.kind in ("timed-out", "flooded") and not stopped)
             stopped = stopped or not trace.finished or bool(trace.early_accesses)
             leaks = [each for each in trace.allocations if each.kind != "variable" and not each.freed]
             bad_calls = len(leaks) + sum(bool(call.error) for call in trace.calls)

@@ -82,6 +82,13 @@ no-reuse:
     {% else %}At {{ size }} your kernel loads from global memory more often than the task allows.{% endif %}
     Shared memory saves loads only if several threads read each element that is put there.
   hint: Which threads of a block need the same element? Where does this line get it from?
+spare-blocks-load:
+  code: no-reuse
+  title: blocks that have no part of P still load tiles
+  message: >
+    At {{ size }} you launch a grid of {{ grid | by }} blocks, and together they load from global memory more often than
+    the task allows. On a grid that just covers P, the same kernel loads little enough.
+  hint: The grid counts blocks, not threads. How many blocks does it take to cover P?
 slow:
   code: slow
   title: slower than the task asks at {{ size }}

@@ -6,7 +6,7 @@ import pytest
 from cases import cases
 from support import labelled, mmgrade
 
-SETS = {"mp1.1": ["mp1-code", "mp1-more-code"], "tiled": ["tiled-code", "tiled-more-code"]}
+SETS = {"mp1.1": ["mp1-code", "mp1-more-code"], "tiled": ["tiled-code", "tiled-more-code", "tiled-causes"]}
 pytestmark = pytest.mark.parametrize("rubric", SETS)
 
 

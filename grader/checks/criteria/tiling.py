@@ -16,8 +16,7 @@ def assess_tiling(
     """Assesses the kernel's run at the assignment's size. Any means of reuse counts, not only shared memory."""
     if run is None or not run.is_parallel_attempt:
         return Assessment((ItemScore("reuse", 0, kernel_faults),))
-    element_size = (evidence.spec.m.dtype.itemsize + evidence.spec.n.dtype.itemsize) // 2
-    loads, plain_loads = run.work.counts.global_load_bytes // element_size, 2 * prod(run.shape)
+    loads, plain_loads = _loads(run, evidence), 2 * prod(run.shape)
     allowed = int(plain_loads * tiling.max_share_of_loads)
     facts = {"size": size_words(run.shape), "loads": loads, "plain": plain_loads, "shows_counts": shows_counts}
     causes: Findings = ()
@@ -25,9 +24,18 @@ def assess_tiling(
         causes = (*kernel.why_wrong(run, evidence), finding("threads.incomplete", "error"))
         causes = kernel.students_own(causes, run, evidence.main, evidence)
     elif loads > allowed:
-        place = kernel.busiest_line(run, "read", evidence)
-        causes = (finding("threads.no-reuse", "error", place, "", allowed=allowed, **facts),)
+        key, place = "no-reuse", kernel.busiest_line(run, "read", evidence)
+        own, standard = evidence.main.own, evidence.main.standard
+        if own and own.trace.launches and standard and standard.right and _loads(standard, evidence) <= allowed:
+            key, place = "spare-blocks-load", own.trace.launches[0].place
+        causes = (finding(f"threads.{key}", "error", place, "", allowed=allowed, grid=run.geometry.grid, **facts),)
     return Assessment((passed_unless("reuse", causes),), reason="" if causes else sentence("criteria.reused", **facts))
+
+
+def _loads(run: KernelRun, evidence: CodeEvidence) -> int:
+    """Returns how many elements the run loaded from global memory."""
+    element_size = (evidence.spec.m.dtype.itemsize + evidence.spec.n.dtype.itemsize) // 2
+    return run.work.counts.global_load_bytes // element_size
 
 
 def _does_all_the_work(run: KernelRun) -> bool:

@@ -9,23 +9,33 @@ from grader.repair.syntax.names import SIZES, is_on_device
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
 
-_LOOK_ALIKES = (
-    ("cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice", "cudaMemcpyHostToHost"),
-    ("CopyToDeviceMatrix", "CopyFromDeviceMatrix"),
-    ("cudaFree", "free", "cudaFreeHost"),
-    ("FreeDeviceMatrix", "FreeMatrix"),
-    ("__syncthreads", "__syncwarp", "__threadfence", "__threadfence_block"),
-    ("ceil", "floor", "round"),
-    ("ceilf", "floorf", "roundf"),
-    ("min", "max"),
-)
+_TO_DEVICE, _TO_HOST = "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost"
+# What was written, and what may have been meant.
+_LOOK_ALIKES = {
+    _TO_DEVICE: [_TO_HOST],
+    _TO_HOST: [_TO_DEVICE],
+    "cudaMemcpyDeviceToDevice": [_TO_DEVICE, _TO_HOST],
+    "cudaMemcpyHostToHost": [_TO_DEVICE, _TO_HOST],
+    "CopyToDeviceMatrix": ["CopyFromDeviceMatrix"],
+    "CopyFromDeviceMatrix": ["CopyToDeviceMatrix"],
+    "free": ["cudaFree"],
+    "cudaFreeHost": ["cudaFree"],
+    "cudaFree": ["free"],
+    "FreeMatrix": ["FreeDeviceMatrix"],
+    "__syncwarp": ["__syncthreads"],
+    "__threadfence": ["__syncthreads"],
+    "__threadfence_block": ["__syncthreads"],
+    "floor": ["ceil"],
+    "round": ["ceil"],
+    "min": ["max"],
+    "max": ["min"],
+}
 
 
 def other_functions(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     """The other direction of a copy, `cudaFree` for `free`, `ceil` for `floor`."""
-    for family in _LOOK_ALIKES if node.kind == "name" else ():
-        if node.word in family:
-            yield from (replacing_token(node, other, "call", 2.5) for other in family[:2] if other != node.word)
+    for other in _LOOK_ALIKES.get(node.word, ()) if node.kind == "name" else ():
+        yield replacing_token(node, other, "call", 1)
 
 
 def other_arguments(node: Node, program: StudentProgram) -> Iterator[Candidate]:
@@ -35,7 +45,7 @@ def other_arguments(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     for (position, first), (later, second) in combinations(enumerate(node.children), 2):
         is_alike = program.names.sort_of(first) == program.names.sort_of(second) or (node.word == "<<<" and later == 1)
         if is_alike and first.text != second.text:
-            yield swapping(first, second, "order", 2 if later == position + 1 else 3)
+            yield swapping(first, second, "order", 0 if node.word == "<<<" else 1 if later == position + 1 else 2.5)
     for argument in node.children if not is_on_device(node) else ():
         if argument.is_a("unary", "&") and node.parent and node.parent.word != "cudaMalloc":
             yield from _pointers_for_addresses(node.parent, argument, program)

@@ -19,8 +19,8 @@ _GLOBAL_INDICES = (
     "position.y * side.cols + position.x",
     "position.y * side.inner + term.x",
     "term.y * side.cols + position.x",
-    "position.y * side.inner + counter + thread.x",
-    "(counter + thread.y) * side.cols + position.x",
+    "position.y * side.inner + counter.wide + thread.x",
+    "(counter.wide + thread.y) * side.cols + position.x",
     "position.y * side.inner + counter * tile + thread.x",
     "(counter * tile + thread.y) * side.cols + position.x",
 )
@@ -31,6 +31,8 @@ _COORDINATES = (
     "block.y * tile + thread.y",
     "counter * tile + thread.x",
     "counter * tile + thread.y",
+    "counter.wide + thread.x",
+    "counter.wide + thread.y",
     "position.y * side.cols + position.x",
 )
 _PRODUCTS = (

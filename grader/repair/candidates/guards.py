@@ -41,9 +41,12 @@ def new_guards(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     if node.kind == "expression" and node.children[0].kind == "assignment" and is_on_device(node):
         target, value = node.children[0].children
         for limits in _limits([target], node, program):
-            yield replacing(node, f"if ({_inside(limits)}) {node.text}", "guard", 4 - 0.2 * len(limits), target)
+            yield replacing(node, f"if ({_inside(limits)}) {node.text}", "guard", 3 - 0.3 * len(limits), target)
         for limits in _limits([value], node, program) if node.children[0].word == "=" else ():
             yield replacing(value, f"{_inside(limits)} ? {value.text} : 0", "guard", 4 - 0.2 * len(limits))
+    if node.kind == "block" and node.parent and node.parent.kind == "block" and is_on_device(node):
+        for limits in _limits([node], node, program):
+            yield replacing(node, f"if ({_inside(limits)}) {node.text}", "guard", 3 - 0.3 * len(limits), node.token)
     is_in_kernel = node.parent is not None and node.parent.parent is node.root and is_on_device(node)
     if node.kind == "for" and is_in_kernel and "__syncthreads" not in node.root.names():
         for limits in _limits(node.later_siblings(), node, program):

@@ -23,9 +23,17 @@ def other_integers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         is_allowed = new.is_assignable if is_assigned else new.is_constant or not _must_be_constant(node)
         if new.same_as != old.same_as and is_allowed:
             is_strange = "." in new.text and new.role == "side" and new.text not in node.root.text
-            yield replacing(node, new.text, kind, _cost_of_confusing(old, new) + 2 * is_assigned + 0.4 * is_strange)
+            cost = 2 * is_assigned + 0.4 * is_strange + _cost_against_name(node, new)
+            yield replacing(node, new.text, kind, cost + _cost_of_confusing(old, new))
     if not is_assigned and old.role in INDICES and node.parent.kind in ("declarator", "assignment", "list"):
         yield from (replacing(node, number, kind, 4) for number in ("0", "1"))
+
+
+def _cost_against_name(node: Node, new: Integer) -> float:
+    """`ty` and `row` are usually meant to follow y, and `tx` and `col` to follow x."""
+    name = next((outer.word.lower() for outer in node.ancestors() if outer.kind == "declarator"), "")
+    meant = "y" if name.endswith("y") or "row" in name else "x" if name.endswith("x") or "col" in name else ""
+    return 0 if not meant or new.axis not in ("x", "y") else -0.3 if new.axis == meant else 1
 
 
 def _must_be_constant(node: Node) -> bool:
@@ -60,7 +68,7 @@ def other_numbers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     if value > 2:
         yield from (replacing(node, str(tile), "number", 2.5) for tile in _USUAL_TILES if tile != value)
     for integer in program.names.integers(node):
-        if integer.is_constant or not _must_be_constant(node):
+        if integer.same_as != node.text and (integer.is_constant or not _must_be_constant(node)):
             is_size = integer.role in SIZES
             cost = 2 if is_size and value > 2 else 4 if is_size == (value > 0) else 5.5
             yield replacing(node, integer.text, "size" if is_size else "index", cost)

@@ -17,13 +17,13 @@ def new_barriers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     shared = {variable.name for variable in program.names.variables if variable.is_shared}
     places = [statement for statement in node.children if statement.names() & shared]
     barriers = [
-        Candidate("barrier", 2, statement, (_after(statement, f"{BARRIER}();"),), _last_line(statement))
+        Candidate("barrier", 1.5, statement, (_after(statement, f"{BARRIER}();"),), _last_line(statement))
         for statement in places
         if statement.kind != "declaration" or statement.children[1].word not in shared
     ]
     yield from barriers
     for first in barriers[:-1]:
-        yield first._replace(cost=3, changes=first.changes + barriers[-1].changes)
+        yield first._replace(cost=5.5, changes=first.changes + barriers[-1].changes)
 
 
 def without_a_statement(node: Node, program: StudentProgram) -> Iterator[Candidate]:

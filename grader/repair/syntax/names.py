@@ -19,7 +19,7 @@ Role = Literal[
 ]
 SIZES: tuple[Role, ...] = ("side", "tile")
 INDICES: tuple[Role, ...] = ("thread", "block", "counter", "position", "term")
-_SCOPE_CHANGES = ("declarator", "expression", "jump", "if", "while", "block")
+_SCOPE_CHANGES = ("declarator", "expression", "jump", "if", "while", "block", "macro")
 BUILT_IN: dict[str, Role] = {"threadIdx": "thread", "blockIdx": "block", "blockDim": "tile", "gridDim": "side"}
 
 
@@ -28,7 +28,9 @@ class Integer(NamedTuple):
 
     text: str
     role: Role
-    axis: str = ""  # of an index: "x" or "y", if it follows just one. Of a side: "rows", "inner" or "cols", if known.
+    # Of an index: "x" or "y", if it follows just one. Of a side: "rows", "inner" or "cols", if that is known.
+    # Of a counter: "wide", if it takes steps of more than 1.
+    axis: str = ""
     same_as: str = ""  # equal for two names of one value, such as `tx` and `threadIdx.x`
     is_constant: bool = False  # known when the code is compiled
     is_assignable: bool = False
@@ -106,11 +108,14 @@ class Names:
     """The variables and macros of a program. `size_macro` holds the matrices' side, though it looks fixed."""
 
     def __init__(self, roots: Sequence[Node], size_macro: str | None = None) -> None:
-        self._size_macro, self._sides = size_macro, dict[str, str]()
+        self._size_macro = size_macro
+        self._sides: dict[str, str] = {}
+        self._block: dict[str, str] = {}
         self._structs = {root.word: list(_variables_in(root)) for root in roots if root.kind == "struct"}
         self.variables = [variable for root in roots if root.kind != "struct" for variable in _variables_in(root)]
         self._by_name: dict[str, list[Variable]] = defaultdict(list)
         self._visible: dict[Node, list[Variable]] = {}
+        self._integers: dict[Node, list[Integer]] = {}
         self._described: dict[Variable, Integer] = {}
         for variable in self.variables:
             self._by_name[variable.name].append(variable)
@@ -125,10 +130,14 @@ class Names:
             variable.is_shared = points_there or "__shared__" in variable.qualifiers
             shared |= {variable.name} if points_there else set()
 
-    def learn_sides(self, sides: Mapping[str, str]) -> None:
-        """Notes which side each of a kernel's parameters holds: {"M.width": "inner"}, or "" where all are equal."""
-        self._sides = dict(sides)
+    def learn_launch(self, sides: Mapping[str, str], block: Sequence[int] = ()) -> None:
+        """Notes the size of a block, if it is fixed, and which side each of the kernel's parameters holds.
+
+        `sides` is like {"M.width": "inner"}, with "" for a side if all are equal.
+        """
+        self._sides, self._block = dict(sides), dict(zip("xyz", map(str, block), strict=False))
         self._described.clear()
+        self._integers.clear()
 
     def variable(self, name: str, at: Node) -> Variable | None:
         """Returns the variable that a name means at a node."""
@@ -137,7 +146,7 @@ class Names:
 
     def visible(self, at: Node) -> list[Variable]:
         """Returns every variable that code at a node can name."""
-        statement = next((node for node in (at, *at.ancestors()) if node.kind in _SCOPE_CHANGES), at)
+        statement = _statement_of(at)
         if statement not in self._visible:
             known = (variable for name in self._by_name if (variable := self.variable(name, at)))
             self._visible[statement] = [each for each in known if each.scope or self._is_at_hand(each, at)]
@@ -153,6 +162,14 @@ class Names:
 
     def integers(self, at: Node) -> list[Integer]:
         """Returns the integers that code at a node can name, each value under one name."""
+        by_value: dict[str, Integer] = {}
+        for integer in sorted(self._all_integers(at), key=lambda each: not looks_alike(each.text, at.text)):
+            by_value.setdefault(integer.same_as, integer)
+        return list(by_value.values())
+
+    def _all_integers(self, at: Node) -> list[Integer]:
+        if (statement := _statement_of(at)) in self._integers:
+            return self._integers[statement]
         found = []
         for variable in sorted(self.visible(at), key=lambda variable: variable.scope is None):
             spellings = [variable.name, *(f"{variable.name}.{each.name}" for each in self.fields(variable))]
@@ -160,10 +177,7 @@ class Names:
             found += [self.integer_named(spelling, at) for spelling in spellings]
         if is_on_device(at):
             found += [self.integer_named(f"{name}.{axis}", at) for name in BUILT_IN for axis in "xy"]
-        by_value: dict[str, Integer] = {}
-        for integer in sorted(filter(None, found), key=lambda integer: not looks_alike(integer.text, at.text)):
-            by_value.setdefault(integer.same_as, integer)
-        return list(by_value.values())
+        return self._integers.setdefault(statement, list(filter(None, found)))
 
     def integer(self, node: Node) -> Integer | None:
         """Returns the integer that an expression is the name of, if it is one."""
@@ -175,7 +189,7 @@ class Names:
         """Returns the integer that a name such as `row` or `M.width` means at a node, if it is one."""
         name, _, member = text.partition(".")
         if name in BUILT_IN and member:
-            return Integer(text, BUILT_IN[name], member, text)
+            return Integer(text, BUILT_IN[name], member, self._block.get(member, text) if name == "blockDim" else text)
         variable = self.variable(name, at)
         if variable and variable.scope and text in self._sides and is_kernel(variable.scope):
             return Integer(text, "side", self._sides[text], f"the side {self._sides[text]}")
@@ -253,10 +267,14 @@ class Names:
             role = "side"
         else:
             role = "tile" if all(self.is_integral(value) for value in values) else "side"
-        axes = {source.axis for source in sources if source.axis and source.role in INDICES}
+        axes = {source.axis for source in sources if source.axis in ("x", "y") and source.role in INDICES}
         alias = self.integer(values[0].without_parentheses()) if len(values) == 1 and role != "counter" else None
+        if variable.is_stepped and len(values) > 1 and values[-1].text != "1":
+            return Integer(name, role, "wide", name, is_assignable=True)
         axis = alias.axis if alias else axes.pop() if len(axes) == 1 and role != "counter" else ""
-        return Integer(name, role, axis, alias.same_as if alias else name, is_constant, not is_fixed)
+        is_literal = is_constant and role == "tile" and values[0].kind == "number"
+        same_as = alias.same_as if alias else values[0].text if is_literal else name
+        return Integer(name, role, axis, same_as, is_constant, not is_fixed)
 
 
 def _variables_in(root: Node) -> Iterable[Variable]:
@@ -279,6 +297,11 @@ def _variables_in(root: Node) -> Iterable[Variable]:
                 scope=declaration.parent,
                 values=[value] if value else [],
             )
+
+
+def _statement_of(node: Node) -> Node:
+    """Returns the smallest statement or declarator around a node. The same names are visible all through it."""
+    return next((each for each in (node, *node.ancestors()) if each.kind in _SCOPE_CHANGES), node)
 
 
 def _is_visible(variable: Variable, at: Node) -> bool:

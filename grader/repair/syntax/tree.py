@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from grader.cuda.compiler.tokens import COMMENT, WORD
@@ -139,10 +140,10 @@ class Node:
         """Returns the nodes that follow this one in its parent, such as the rest of a block."""
         return self.parent.children[self.parent.children.index(self) + 1 :] if self.parent else []
 
-    @property
+    @cached_property
     def root(self) -> "Node":
         """The function, macro or declaration at the top level that holds this node."""
-        return [self, *self.ancestors()][-1]
+        return self.parent.root if self.parent else self
 
     def names(self) -> set[str]:
         """Returns the variables, macros and functions that this node names."""

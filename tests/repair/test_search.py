@@ -1,0 +1,138 @@
+"""The line to change, from the upload to the report."""
+
+import json
+from functools import cache
+
+import pytest
+from msgspec.structs import replace
+from support import ROOT, mmgrade
+
+from grader import load_rubric
+from grader.grading import examine, judge, suggested_edits
+from grader.intake import Submission
+from grader.repair import locate, search
+from grader.result import MatrixElement
+
+KERNEL = (ROOT / "reference/kernel/solution/kernel.cu").read_text()
+FEW_SHAPES = """\
+format: 1
+name: few-shapes
+extends: kernel
+code:
+  size: 32
+  other_sizes: [[5, 9, 11]]
+  inputs: {long-inner-side: null, ragged-square: null, ragged-wide: null, ragged-tall: null}
+"""
+
+
+@pytest.fixture(scope="module")
+def rubric(tmp_path_factory):
+    path = tmp_path_factory.mktemp("rubric") / "rubric.yaml"
+    path.write_text(FEW_SHAPES)
+    return replace(load_rubric(path), questions={})
+
+
+@pytest.fixture(scope="module")
+def examined(rubric):
+    @cache
+    def examined(old, new):
+        assert old in KERNEL
+        return examine(Submission("ada", "", {"kernel.cu": KERNEL.replace(old, new)}), rubric, "cpu")
+
+    return examined
+
+
+def errors(result):
+    return [found for found in result.findings if found.severity == "error"]
+
+
+def marked(result, found):
+    return result.details.sources[found.file].split("\n")[found.line - 1][slice(*found.columns)]
+
+
+def test_what_one_edit_cures_is_one_finding_on_its_token(examined, rubric):
+    evidence = examined("k * cols + col", "k * rows + col")
+    result, without = judge(evidence, rubric), judge(replace(evidence, repairs={}), rubric)
+    (error,) = errors(result)
+    assert (error.line, marked(result, error)) == (9, "rows")
+    assert sum(cost.points for cost in error.costs) == pytest.approx(result.max_score - result.score)
+    assert result.sections == without.sections
+    assert {found.code for found in result.findings} == {found.code for found in without.findings}
+    assert all(found.line is None for found in errors(without) if found.code == "size-dependent")
+
+
+def test_the_finding_says_where_the_fault_showed(examined, rubric):
+    result = judge(examined("k < inner", "k <= inner"), rubric)
+    (error,) = errors(result)
+    assert (error.code, error.line, marked(result, error), error.seen_at.line) == ("out-of-bounds", 8, "<=", 9)
+    assert MatrixElement("N", 32, 0) in result.details.pictures.stray_reads
+
+
+def test_staff_see_the_edit_and_what_it_would_earn(examined, rubric):
+    (edit,) = suggested_edits(examined("k < inner", "k <= inner"), rubric)
+    assert (edit.file, edit.line, edit.sources["kernel.cu"], edit.mends_build) == ("kernel.cu", 8, KERNEL, False)
+    assert "+    for (int k = 0; k < inner; k++)" in edit.diff
+    assert edit.scores == {"demo": 25, "thread_ids": 40}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("blockDim.x + threadIdx", "blockDim.x + threadidx", 5),
+        ("sum = 0;", "sum = 0", 7),
+        ("col] = sum", "col = sum", 10),
+    ],
+)
+def test_a_typo_is_mended_for_the_staff_and_still_costs_the_student(examined, rubric, old, new, line):
+    evidence = examined(old, new)
+    (edit,) = suggested_edits(evidence, rubric)
+    assert (edit.sources["kernel.cu"], edit.mends_build, edit.scores["demo"]) == (KERNEL, True, 25)
+    result = judge(evidence, rubric)
+    assert (result.score, errors(result)[0].code, errors(result)[0].line) == (0, "compile-error", line)
+
+
+def test_with_no_cure_a_cell_is_traced_and_no_line_is_blamed(examined, rubric, monkeypatch):
+    monkeypatch.setattr(search, "MOST_WORK", 0)
+    result = judge(examined("k * cols + col", "(k * 7 % inner ^ 1) % inner * cols + col"), rubric)
+    cell = result.details.traced_cell
+    assert cell.shape == (5, 9, 11) and cell.thread == (cell.column, cell.row, 0)
+    assert [set(pair) for pair in cell.products] == [
+        {MatrixElement("M", cell.row, k), MatrixElement("N", (k * 7 % 9 ^ 1) % 9, cell.column)} for k in range(9)
+    ]
+    assert errors(result) and all(found.line is None for found in errors(result))
+
+
+def test_right_code_is_not_searched(examined, monkeypatch):
+    monkeypatch.setattr(locate, "EditSearch", lambda *_: pytest.fail("it searched"))
+    monkeypatch.setattr(locate, "trace_wrong_cell", lambda *_: pytest.fail("it traced"))
+    assert examined("sum", "total").repairs == {}
+
+
+def test_a_failure_of_the_search_costs_no_grade(examined, rubric, monkeypatch, caplog):
+    monkeypatch.setattr(search, "propose", lambda _: 1 / 0)
+    result = judge(examined("k < inner", "k < inner + 1"), rubric)
+    assert result.sections == judge(examined("k < inner", "k <= inner"), rubric).sections
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_fault_that_only_a_hidden_input_shows_is_not_searched_for(tmp_path):
+    (tmp_path / "rubric.yaml").write_text(
+        FEW_SHAPES.replace("{long", "{secret: {size: [41, 3, 3], hidden: true}, long")
+    )
+    rubric = replace(load_rubric(tmp_path / "rubric.yaml"), questions={})
+    source = KERNEL.replace("row >= rows ||", "row >= rows || row == 40 ||")
+    evidence = examine(Submission("ada", "", {"kernel.cu": source}), rubric, "cpu")
+    assert (evidence.repairs, evidence.traced_cells) == ({}, {})
+    assert [found.line for found in errors(judge(evidence, rubric))] == [None]
+
+
+@pytest.mark.parametrize("finds_line", [True, False])
+def test_check_gives_the_place_if_the_rubric_allows_and_never_the_edit(tmp_path, finds_line):
+    (tmp_path / "rubric.yaml").write_text(f"{FEW_SHAPES}check_finds_line: {finds_line}\n")
+    (upload := tmp_path / "upload").mkdir()
+    (upload / "kernel.cu").write_text(KERNEL.replace("k < inner", "k < rows"))
+    run = mmgrade("check", upload, "--rubric", tmp_path / "rubric.yaml", "--device", "cpu", "--out", tmp_path / "out")
+    written = [path.read_text() for path in (tmp_path / "out").rglob("*.*")]
+    result = json.loads(next((tmp_path / "out").rglob("result.json")).read_text())
+    assert (result["findings"][0]["line"] == 8) is finds_line
+    assert len(written) >= 2 and not any("< inner" in text or "&lt; inner" in text for text in (*written, run.stdout))
