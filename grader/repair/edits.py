@@ -47,7 +47,7 @@ def replacing_token(node: Node, text: str, kind: EditKind, cost: float) -> Candi
 
 def swapping(first: Node, second: Node, kind: EditKind, cost: float) -> Candidate:
     """Returns the candidate that exchanges two nodes."""
-    changes = (change(first, first, second.text), change(second, second, first.text))
+    changes = (change(first, first, second.on_one_line), change(second, second, first.on_one_line))
     return Candidate(kind, cost, first, changes, (first.start, second.end))
 
 

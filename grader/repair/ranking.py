@@ -91,7 +91,7 @@ def _cost_by_symptom(candidate: Candidate, program: StudentProgram, clues: Clues
     if clues.fails_at_usual_size:
         return cost + 5 * (exchanges_sides or kind in ("guard", "rounding"))
     fails_when_round = any(map(is_round, clues.failing))
-    if kind == "size":
+    if kind in ("size", "formula"):
         return cost - 1 - fails_when_round
     return cost + (2 * fails_when_round - 1 if kind in _FOR_OTHER_SHAPES else 0 if is_in_test else 1.5)
 

@@ -116,11 +116,9 @@ def test_a_failure_of_the_search_costs_no_grade(examined, rubric, monkeypatch, c
 
 
 def test_a_fault_that_only_a_hidden_input_shows_is_not_searched_for(tmp_path):
-    (tmp_path / "rubric.yaml").write_text(
-        FEW_SHAPES.replace("{long", "{secret: {size: [41, 3, 3], hidden: true}, long")
-    )
+    (tmp_path / "rubric.yaml").write_text(FEW_SHAPES + "  hidden: {seed: a long secret , count: 4}\n")
     rubric = replace(load_rubric(tmp_path / "rubric.yaml"), questions={})
-    source = KERNEL.replace("row >= rows ||", "row >= rows || row == 40 ||")
+    source = KERNEL.replace("= sum;", "= fminf(sum, 1e4f);")  # only the large values of a hidden input come near
     evidence = examine(Submission("ada", "", {"kernel.cu": source}), rubric, "cpu")
     assert (evidence.repairs, evidence.traced_cells) == ({}, {})
     assert [found.line for found in errors(judge(evidence, rubric))] == [None]

@@ -136,7 +136,7 @@ def _why_sizes_fail(evidence: CodeEvidence, best: LaunchResults) -> Findings:
     # The example is a size where the product goes wrong, if there is one, and else where the kernel at least ran.
     example = min(failed_runs, key=lambda run: (run.product.pattern == "right", run.right), default=None)
     shape = example.shape if example else failed[0]
-    errors = next(runs.errors for runs in evidence.sweep if runs.shape == shape)
+    errors = () if example else next(runs.errors for runs in evidence.sweep if runs.shape == shape)
     is_always_right = len(failed_runs) == len(failed) and all(run.right for run in failed_runs)
     summary = finding(
         "threads.size-dependent",
@@ -157,11 +157,13 @@ def _why_sizes_fail(evidence: CodeEvidence, best: LaunchResults) -> Findings:
 def _seen_under_own_launch(evidence: CodeEvidence, inputs_reached_kernel: bool) -> Findings:
     """Returns what the student would see when running their program, even where another launch earned the points."""
     run = evidence.main.own_kernel
-    # A host pointer is the host's mistake, and so is a wrong product from inputs that never arrived.
+    # A host pointer is the host's mistake, and so is all that follows from inputs that never arrived whole.
     if run is None or (run.fault and run.fault.kind == "illegal-address"):
         return ()
     run = with_unset_variables(run, evidence)
-    return (kernel.why_wrong(run, evidence) if inputs_reached_kernel else ()) + kernel.why_unsafe(run)
+    if inputs_reached_kernel:
+        return kernel.why_wrong(run, evidence) + kernel.why_unsafe(run)
+    return kernel.why_unsafe(replace(run, hazards=tuple(each for each in run.hazards if each.space != "global")))
 
 
 def _size_in_host_code(evidence: CodeEvidence, best: LaunchResults) -> Findings:

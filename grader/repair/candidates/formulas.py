@@ -86,7 +86,7 @@ def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:
     if parent.kind == "declarator" and roles - {"side", "tile"} and "[" not in node.words:
         return _COORDINATES
     is_bound = parent.kind == "declarator" or (parent.parent is not None and parent.parent.kind == "for")
-    return _COUNTS if is_bound and "side" in roles and "[" not in node.words else ()
+    return (*_COUNTS, "side.inner") if is_bound and "side" in roles and "[" not in node.words else ()
 
 
 def _names_by_part(at: Node, program: StudentProgram) -> dict[str, list[str]]:

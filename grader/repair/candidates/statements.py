@@ -59,7 +59,7 @@ def moved_statements(node: Node, program: StudentProgram) -> Iterator[Candidate]
         moved = following if any(each.kind == "launch" for each in node.walk()) else node
         yield swapping(node, following, "misplaced-statement", 4.5)._replace(node=moved, mark=(moved.start, moved.end))
     if owner and owner.kind in ("if", *LOOPS) and owner.parent and owner.parent.kind == "block" and not following:
-        changes = (change(node, node, ""), _after(owner, " ".join(node.words)))
+        changes = (change(node, node, ""), _after(owner, node.on_one_line))
         cost = 1.8 if node.names() == {BARRIER} else 4.5
         yield Candidate("misplaced-statement", cost, node, changes, (node.start, node.end))
 

@@ -115,6 +115,15 @@ class Node:
         return [token.text for token in split_tokens(self.file.text, self.start, self.end)]
 
     @property
+    def on_one_line(self) -> str:
+        """Its text, fit to be put elsewhere without moving any line."""
+        return (
+            " ".join(word for word in self.words if not word.lstrip().startswith("#"))
+            if "\n" in self.text
+            else self.text
+        )
+
+    @property
     def line(self) -> int:
         return self.file.line_at(self.start)
 
