@@ -62,7 +62,7 @@ def _driver_failure(evidence: CodeEvidence, code: Code) -> str:
         return ""
     see_also = f" See {place.file}, line {place.line}." if place else ""
     if not code.driver:
-        key = "code.call" if code.call else "code.launch.grid_function"
+        key = "code.call" if code.call else "code.launch"
         return f"{key}: does not fit the model solution, so nobody was graded: {cause}.{see_also}"
     for name, text in code.driver.items():
         if line <= (length := text.count("\n") + 1):

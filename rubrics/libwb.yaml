@@ -14,3 +14,4 @@ code:
   files: [template.cu]
   units: [template.cu]
   kernel: matrixMultiply
+  matrix_names: [A, B, C]

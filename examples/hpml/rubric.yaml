@@ -7,6 +7,7 @@ task: Fill in `matmultKernel01.cu`. A block of 16 x 16 threads computes a square
 code:
   starter: starter
   solution: solution
+  matrix_names: [A, B, C]
   files: [matmultKernel01.cu]
   units: [matmultKernel01.cu]
   kernel: MatMulKernel

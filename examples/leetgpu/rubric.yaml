@@ -7,6 +7,7 @@ task: Fill in the kernel in `matrix_multiplication.cu`, so that C = A x B. A is 
 code:
   starter: starter
   solution: solution
+  matrix_names: [A, B, C]
   files: [matrix_multiplication.cu]
   units: [matrix_multiplication.cu]
   kernel: matrix_multiplication_kernel

@@ -8,6 +8,7 @@ code:
   folder: lab4
   starter: starter
   solution: solution
+  matrix_names: [a, b, c]
   square: true
   multiple_of: 128
   large_sizes: [3072]

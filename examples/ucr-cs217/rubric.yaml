@@ -7,6 +7,7 @@ task: Fill in `mysgemm` and `basicSgemm` in `kernel.cu`, so that C = A x B for a
 code:
   starter: starter
   solution: solution
+  matrix_names: [A, B, C]
   files: [kernel.cu]
   units: [kernel.cu]
   kernel: mysgemm

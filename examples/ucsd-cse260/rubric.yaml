@@ -7,6 +7,7 @@ task: Fill in `mmpy_kernel.cu`, and set its launch in `setGrid.cu`. Put your `-D
 code:
   starter: starter
   solution: solution
+  matrix_names: [A, B, C]
   files: [mmpy_kernel.cu, setGrid.cu]
   units: [setGrid.cu, mmpy_kernel.cu]
   kernel: matMul

@@ -8,6 +8,7 @@ code:
   folder: HW05
   starter: starter
   solution: solution
+  matrix_names: [A, B, C]
   files: [matmul.cu]
   units: [matmul.cu]
   square: true

@@ -32,8 +32,8 @@ def assess_code(evidence: CodeEvidence, part: GradedPart, shows_counts: bool) ->
     best = best_launch(evidence, part.criteria.thread_ids.items if part.criteria.thread_ids else None)
     assessed = _assess_each(evidence, part, best, shows_counts)
     remarks = (*_edits(evidence), *build_warnings(evidence.device_diagnostics + evidence.host_diagnostics))
-    if evidence.uses_libwb and any(each.has_lost_points for each in assessed.values()):
-        remarks += (finding("host.names", "note"),)  # findings speak of M, N and P, and those labs of A, B and C
+    if part.code.matrix_names and any(each.has_lost_points for each in assessed.values()):
+        remarks += (finding("host.names", "note", names=part.code.matrix_names),)
     if unsupported := unsupported_features(evidence):
         assessed = {id: _left_to_a_person(each, unsupported[0]) for id, each in assessed.items()}
         remarks = unsupported + remarks

@@ -33,7 +33,7 @@ def edits_outside(
                 yield edit
 
 
-def starter_lines(
+def lines_given_to_student(
     sources: Mapping[str, str], starter: Mapping[str, str], editable: tuple[str, ...]
 ) -> frozenset[Place]:
     """Returns the lines that the student did not write.

@@ -267,7 +267,6 @@ class CodeEvidence(Struct, frozen=True, kw_only=True):
 
     spec: MatmulSpec
     has_host_code: bool
-    uses_libwb: bool
     kernel_name: str  # the rubric's
     declared_launch: KernelLaunch | None  # the rubric's, for a bare kernel
     host_diagnostics: tuple[Diagnostic, ...]

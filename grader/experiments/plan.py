@@ -54,7 +54,6 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind) -> CodeEv
     return CodeEvidence(
         spec=runner.spec,
         has_host_code=runner.has_host_code,
-        uses_libwb=runner.uses_libwb,
         kernel_name=code.kernel,
         declared_launch=code.launch,
         host_diagnostics=runner.builds.host(shape).diagnostics,

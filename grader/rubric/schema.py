@@ -83,7 +83,9 @@ class Code(Keys, frozen=True, kw_only=True):
     include_paths: Annotated[
         tuple[str, ...], Meta(description="Folders of the upload or the starter to search, as `-I` does.")
     ] = ()
-    kernel: Annotated[str, Meta(description="The kernel's usual name.")]
+    kernel: Annotated[
+        str, Meta(description="The kernel's usual name. For a bare template, add its arguments, as in `tiled<32>`.")
+    ]
     any_kernel_name: Annotated[
         bool,
         Meta(
@@ -95,6 +97,10 @@ class Code(Keys, frozen=True, kw_only=True):
         tuple[str, ...], Meta(description="The functions to fill in. Changes elsewhere draw a warning with a diff.")
     ] = ()
 
+    matrix_names: Annotated[
+        tuple[str, str, str] | None,
+        Meta(description="What your course calls M, N and P. A report with findings then says which is which."),
+    ] = None
     type: Annotated[
         ElementType | dict[Literal["m", "n", "p"], ElementType],
         Meta(description="The type of the elements, for all three matrices or for each of `m`, `n` and `p`."),

@@ -162,5 +162,5 @@ output-file:
   hint: "Try it yourself: mmgrade run . M_FILE N_FILE P_FILE"
 names:
   code: matrix-names
-  title: M, N and P are your A, B and C
+  title: M, N and P are your {{ names[0] }}, {{ names[1] }} and {{ names[2] }}
   message: This report calls the two inputs M and N, and their product P.

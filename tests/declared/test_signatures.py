@@ -81,7 +81,9 @@ def test_a_bare_kernel_takes_factors_constants_and_defines(rubric_of, grade, dev
     keys = gemm_keys("double", layout="column-major", padding=2, call=None)
     keys["defines"]["SIDE"] = 8
     keys["launch"] = {"parameters": BLAS, "block": ["SIDE", "SIDE"]}
-    result = grade(rubric_of("kernel", code=keys), {"kernel.cu": GEMM.partition("void matmul")[0]}, device_kind)
+    keys["kernel"] = "gemm<SIDE>"
+    source = GEMM.partition("void matmul")[0].replace("__global__", "template <int side> __global__")
+    result = grade(rubric_of("kernel", code=keys), {"kernel.cu": source}, device_kind)
     assert has_full_marks(result), result.findings
     assert result.details.pictures.block == (8, 8, 1)
 

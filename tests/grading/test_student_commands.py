@@ -23,10 +23,11 @@ def check(folder, *options):
 def test_check_shows_the_line_and_exits_with_1(tmp_path, device_kind):
     folder = shutil.copytree(ROOT / "submissions" / "one-too-far", tmp_path / "work")
     run, result = check(folder, "--device", device_kind)
-    line = (folder / "matrixmul_kernel.cu").read_text().split("sum += M")[0].count("\n") + 1
+    line = (folder / "matrixmul_kernel.cu").read_text().split("k <= M.width")[0].count("\n") + 1
     assert run.returncode == 1
     assert f"matrixmul_kernel.cu:{line}: error: read past the end of N" in run.stdout
-    assert "sum += M.elements[row * M.width + k]" in run.stdout
+    assert "for (int k = 0; k <= M.width; k++)" in run.stdout
+    assert result.findings[0].seen_at.line == line + 1
     assert (result.score, result.max_score) == (55, 65)
 
 
@@ -61,7 +62,9 @@ def test_an_upload_with_no_source_is_told_that_first(tmp_path):
 
 
 def test_run_says_when_it_takes_a_file_from_the_starter(tmp_path):
-    run = mmgrade("run", write_files(tmp_path, solution()) / "matrixmul.cu", cwd=tmp_path)
+    run = mmgrade(
+        "run", write_files(tmp_path, {"matrixmul.cu": solution()["matrixmul.cu"]}) / "matrixmul.cu", cwd=tmp_path
+    )
     assert "has no matrixmul_kernel.cu, so the starter's is used" in run.stderr
 
 

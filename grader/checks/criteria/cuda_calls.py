@@ -77,6 +77,8 @@ def assess_host_code(runs: RunsAtSize, evidence: CodeEvidence) -> Assessment:
     if no_launch and (evidence.memory_was_given or not trace.allocations):  # nothing is earned by doing nothing
         return Assessment(tuple(passed_unless(item, no_launch) for item in items), review_reason=_review_reason(trace))
 
+    # Each step sees what the steps before it have charged, so that one mistake costs one item: first the data that
+    # did not arrive, then the launch, and last the calls that failed and the memory that was not freed.
     causes = _why_data_is_missing(runs, trace, evidence)
     if not causes.get("launch"):
         causes["launch"] = no_launch or _why_launch_is_bad(runs, trace, is_explained=any(causes.values()))
@@ -186,9 +188,7 @@ def _review_reason(trace: HostTrace) -> str:
     """Returns why a person must look: host code that broke off before its launch shows nothing of what came after."""
     if trace.ending.kind == "no-main":
         return sentence("criteria.does-not-compile")
-    has_broken_off = not trace.finished and not trace.launches
-    has_failed = trace.ending.kind == "crashed" or (trace.ending.kind in ("exited", "returned") and trace.ending.status)
-    return sentence("criteria.stopped-early") if has_broken_off and (trace.calls or has_failed) else ""
+    return "" if trace.finished or trace.launches else sentence("criteria.stopped-early")
 
 
 def _kept_secret(assessment: Assessment, at_main: Assessment) -> Assessment:

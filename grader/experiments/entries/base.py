@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
+from math import prod
 from typing import ClassVar
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
-from grader.cuda.devices import open_device
+from grader.cuda.devices import DEFAULT_STEPS, open_device
 from grader.cuda.devices.interface import Device
 from grader.experiments.builds import Builds, project_of
 from grader.experiments.evidence import Geometry, GpuRun, HostTrace, KernelRun, ProgramRun, SkipReason, StubRun
@@ -18,6 +19,8 @@ from grader.rubric.inputs import TestInput, probe
 from grader.rubric.matrices import spec_of
 from grader.rubric.schema import Code, shape_of
 
+_TERMS_PER_STEP_BUDGET = 2**22
+
 
 class SubmissionRunner(ABC):
     """Builds one submission and makes single runs of it. Which runs to make is for `plan.py` to say.
@@ -28,7 +31,6 @@ class SubmissionRunner(ABC):
     """
 
     has_host_code: ClassVar[bool] = True
-    uses_libwb: ClassVar[bool] = False
 
     def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
         self.sources, self.code, self.defines = sources, code, defines
@@ -81,6 +83,11 @@ class SubmissionRunner(ABC):
         """Returns the right product on the CPU device, with the rubric's tolerance."""
         return expected_product(test_input, self.code.tolerance)
 
+    def cpu_device(self, shape: Shape, *, debug: bool = False, trace: bool = False) -> AbstractContextManager[Device]:
+        """Opens a fresh CPU device with the student's kernels for this shape. A large product gets more steps."""
+        steps = DEFAULT_STEPS * max(1, prod(shape) // _TERMS_PER_STEP_BUDGET)
+        return open_device("cpu", self.builds.device(shape, debug).ptx or "", steps, trace=trace)
+
     def binding(self, shape: Shape, launched: str | None, debug: bool = False) -> Binding | SkipReason:
         """Chooses the kernel to launch, and returns its binding.
 
@@ -118,9 +125,9 @@ class SubmissionRunner(ABC):
         trace: bool = False,
     ) -> KernelRun:
         """Launches a kernel on the CPU device, with memory that we set up."""
-        ptx, expected = self.builds.device(test_input.shape, debug).ptx or "", self.expected(test_input)
+        expected = self.expected(test_input)
         self.builds.time_limit.check()
-        with open_device("cpu", ptx, trace=trace) as device:
+        with self.cpu_device(test_input.shape, debug=debug, trace=trace) as device:
             return launch_kernel(
                 device, binding, geometry, test_input, expected, zero_p=zero_p, with_pictures=with_pictures
             )

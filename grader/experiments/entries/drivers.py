@@ -35,6 +35,11 @@ def grid_driver(function: GridFunction) -> str:
     return _template("grid_driver.cpp.j2").render(function=function)
 
 
+def instance_driver(kernel: str) -> str:
+    """Returns the driver that makes the compilers build one instance of a kernel template, such as `tiled<32>`."""
+    return _template("instance_driver.cpp.j2").render(kernel=kernel)
+
+
 def own_driver(files: Mapping[str, str]) -> str:
     """Returns a rubric's own driver, with the adapter that calls its `mmgrade_multiply`."""
     return "\n".join([*files.values(), (REFERENCE / "multiply_adapter.cpp").read_text(encoding="utf-8")])

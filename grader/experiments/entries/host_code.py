@@ -8,11 +8,10 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel, Parameter
-from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device
 from grader.cuda.runtime import run_host
 from grader.cuda.runtime.trace import Call, CallFunction, HostRun, RunMain
-from grader.experiments.edits import starter_lines
+from grader.experiments.edits import lines_given_to_student
 from grader.experiments.entries.base import SubmissionRunner, without_template_arguments
 from grader.experiments.evidence import (
     ComputedOn,
@@ -67,7 +66,7 @@ class HostCodeRunner(SubmissionRunner):
         host, build = self.builds.host(test_input.shape), self.builds.device(test_input.shape, debug)
         if host.library is None or build.ptx is None:
             return "does-not-compile"
-        with open_device("cpu", build.ptx, trace=trace) as device:
+        with self.cpu_device(test_input.shape, debug=debug, trace=trace) as device:
             result = self.run_host_code(device, test_input, debug=debug)
         return program_run_of(
             result,
@@ -167,12 +166,12 @@ class HostCodeRunner(SubmissionRunner):
         if shape != self.shape and not flow.loaded_other_data:
             return self._computed_on.get(self.shape, "device")
         if shape not in self._computed_on:
-            with open_device("cpu", self.builds.device(shape).ptx or "") as device:
+            with self.cpu_device(shape) as device:
                 self._computed_on[shape] = where_computed(self.run_host_code, device, test_input, self.code.tolerance)
         return self._computed_on[shape]
 
     def _run_on_stub_device(self, test_input: TestInput) -> tuple[StubDevice, HostResult]:
-        with open_device("cpu", self.builds.device(test_input.shape).ptx or "") as memory:
+        with self.cpu_device(test_input.shape) as memory:
             stub = StubDevice(memory, test_input)
             return stub, self.run_host_code(stub, test_input, check_launches=False)
 
@@ -207,11 +206,11 @@ class HostCodeRunner(SubmissionRunner):
 
     def _students_line(self, call: Call) -> Place | None:
         """Returns where to show a call. One made by a helper of the starter's is shown where the helper was called."""
-        return next((place for place in (call.place, *call.callers) if place not in self._starter_lines), call.place)
+        return next((place for place in (call.place, *call.callers) if place not in self._given_lines), call.place)
 
     @cached_property
-    def _starter_lines(self) -> frozenset[Place]:
-        return starter_lines(self.sources, self.code.starter, self.code.editable)
+    def _given_lines(self) -> frozenset[Place]:
+        return lines_given_to_student(self.sources, self.code.starter, self.code.editable)
 
 
 def _signature(kernel: Kernel) -> tuple[str, tuple[Parameter, ...]]:

@@ -10,7 +10,7 @@ from grader.cuda.devices.interface import Device
 from grader.cuda.runtime import run_host
 from grader.cuda.runtime.trace import CallFunction
 from grader.experiments.entries.base import SubmissionRunner
-from grader.experiments.entries.drivers import grid_driver
+from grader.experiments.entries.drivers import grid_driver, instance_driver
 from grader.experiments.evidence import Geometry, GpuRun, SkipReason
 from grader.experiments.launching.binding import Binding, declared_binding
 from grader.experiments.launching.geometry import covering_grid
@@ -36,8 +36,10 @@ class KernelRunner(SubmissionRunner):
         return self.code.launch
 
     def driver(self) -> str | None:
-        """Returns the driver for the student's grid function, if the rubric has one."""
-        return grid_driver(self.declared.grid_function) if self.declared.grid_function else None
+        """Returns what the host code must do, if anything: name a template's instance, or ask for the grid."""
+        drivers = [instance_driver(self.code.kernel)] if "<" in self.code.kernel else []
+        drivers += [grid_driver(self.declared.grid_function)] if self.declared.grid_function else []
+        return "\n".join(drivers) or None
 
     def run_program(
         self, test_input: TestInput, *, debug: bool = False, with_pictures: bool = False, trace: bool = False

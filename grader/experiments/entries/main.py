@@ -14,8 +14,6 @@ from grader.rubric.matrix_files import matrix_text
 class MainRunner(HostCodeRunner):
     """Runs `main` in a scratch folder that holds the two input files."""
 
-    uses_libwb = True
-
     def driver(self) -> str:
         """Returns no driver, since `main` is called as it is."""
         return ""
