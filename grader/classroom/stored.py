@@ -56,6 +56,7 @@ class SuggestedMend(Struct, frozen=True):
     sources: dict[str, str]  # the files that it changes, edited
     scores: dict[str, float]  # what the edited code earns, by criterion
     mends_build: bool  # the code did not compile without it
+    version: str = ""  # the rival copy that it edits, or "" for the upload as it was read
 
 
 class StudentRecord(Struct, frozen=True):

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import traceback
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 import msgspec
@@ -15,7 +16,7 @@ from grader.classroom.folder import STORE, encode_record
 from grader.classroom.identical import work_digest
 from grader.classroom.outputs import student_files
 from grader.classroom.overrides import Override
-from grader.classroom.stored import EvidenceRecord, OverrideFirstSeen, StudentRecord
+from grader.classroom.stored import EvidenceRecord, OverrideFirstSeen, StudentRecord, SuggestedMend
 from grader.intake import Submission, Upload, read_upload, with_version
 from grader.records import DeviceKind
 from grader.reports import StudentSummary, summarise
@@ -134,9 +135,16 @@ def _score(job: GradingJob, submission: Submission, evidence: dict[str, grading.
         name: replace(grading.judge(seen, job.rubric), student_name=job.upload.name) for name, seen in evidence.items()
     }
     result = results.pop(_AS_READ)
-    graded = _with_decisions(job, StudentRecord(result, job.upload, versions=results))
+    mends = tuple(mend for version, seen in evidence.items() for mend in _suggested_mends(seen, job.rubric, version))
+    graded = _with_decisions(job, StudentRecord(result, job.upload, versions=results, mends=mends))
     files = _unreadable_files(result, submission) | graded.files
     return replace(graded, files=files, work_digest=work_digest(submission, result, job.rubric))
+
+
+def _suggested_mends(evidence: grading.Evidence, rubric: Rubric, version: str) -> Iterator[SuggestedMend]:
+    for edit in grading.suggested_edits(evidence, rubric):
+        changed = {name: text for name, text in edit.sources.items() if text != evidence.submission.sources.get(name)}
+        yield SuggestedMend(edit.diff, changed, edit.scores, edit.mends_build, version)
 
 
 def _with_decisions(job: GradingJob, record: StudentRecord) -> GradedUpload:

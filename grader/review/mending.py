@@ -59,7 +59,7 @@ class RegradedCopy(Struct, frozen=True):
 
 def suggested_sources(state: ClassState, student: str, index: int) -> dict[str, str]:
     """Returns the files as one of the grader's suggested edits changes them."""
-    mends = state.student_record(student).mends
+    mends = state.mends(student)
     if not 0 <= index < len(mends):
         raise UsageError("This upload has no such suggested edit.")
     return mends[index].sources

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import msgspec
 from msgspec import Struct
 
-from grader.classroom.decisions import decided_result, final_result
+from grader.classroom.decisions import chosen_version, decided_result, final_result
 from grader.classroom.folder import GradedFolder, UnreadableRecord, read_record
 from grader.classroom.overrides import Override, Overrides
-from grader.classroom.stored import ClassRecord, StudentRecord
+from grader.classroom.stored import ClassRecord, StudentRecord, SuggestedMend
 from grader.errors import UsageError
 from grader.intake import Submission
 from grader.result import Criterion, Result
@@ -91,6 +91,12 @@ class ClassState:
         """Returns those criteria of those students, a student at a time."""
         wanted = set(criteria)
         return [case for student in students for id, case in self.cases_of(student).items() if id in wanted]
+
+    def mends(self, student: str) -> list[SuggestedMend]:
+        """Returns the grader's suggested edits to the version of the student's code that is graded now."""
+        record = self.student_record(student)
+        version = chosen_version(record, self.overrides.of(student))
+        return [mend for mend in record.mends if mend.version == version]
 
     def submission(self, student: str) -> Submission:
         """Returns the stored copy of a student's upload."""

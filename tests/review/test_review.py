@@ -175,6 +175,16 @@ def test_a_typo_is_mended_in_a_copy_for_a_penalty(copy_of_odd_class):
     assert "A misspelt field." in (course.out / "markup/report.html").read_text()
 
 
+def test_staff_see_the_edit_that_cures_wrong_code_and_the_student_never_does(copy_of_odd_class):
+    course = copy_of_odd_class()
+    shown = course.review("m\n3\n", "--student", "versions", "--criterion", "thread_ids")
+    assert "This edit earns" in shown and "+    for (unsigned int k = 0; k < M.width; ++k)" in shown
+    assert course.scores()["versions"][0] == "97"
+    given = "".join(path.read_text() for path in (course.out / "versions").iterdir())
+    assert "small correction" in given and "k < M.width" not in given and "k &lt; M.width" not in given
+    assert any("k < M.width" in entry.get("note", "") for entry in course.decisions()["versions"].values())
+
+
 def test_a_version_is_chosen_and_the_choice_can_be_changed(copy_of_odd_class):
     course = copy_of_odd_class()
     assert "Version 2, final/matrixmul_kernel.cu" in course.review("c 3\nc 2\n", "--student", "versions")

@@ -134,14 +134,16 @@ def test_changing_a_deduction_changes_everyone_who_has_it(reviewer, course):
     assert "−3.5: Give the limit." in (course.out / "markup/report.html").read_text()
 
 
-def test_code_that_does_not_compile_is_edited_regraded_and_decided_once(reviewer, course):
+def test_code_that_does_not_compile_is_mended_regraded_and_decided_once(reviewer, course):
     reviewer.go_to("does not compile")
     assert "</textarea><img" in reviewer.text(".lines")
-    reviewer.press("e")
+    assert "earns demo 25" in reviewer.text(".offer") and "M.elements[" in reviewer.text(".offer .diff .passed")
+    reviewer.press("m")
     code = reviewer.page.locator("textarea")
-    code.fill(code.input_value().replace("M.element[", "M.elements["))
+    code.fill(code.input_value().replace("M.elements[", "M.elements[0 + "))
+    assert reviewer.text("#copy .content") == "", "scores that were for other code cannot be accepted"
     reviewer.press("Control+Enter")
-    assert "M.elements[" in reviewer.text("#copy .diff .passed")
+    assert "M.elements[0 + " in reviewer.text("#copy .diff .passed")
     reviewer.enter("4 A misspelt field.")
     assert (scores(course, "demo"), scores(course, "thread_ids")) == ({"markup": 25}, {"markup": 20})
     wait_until(lambda: course.scores()["markup"] == ("96", "review"))

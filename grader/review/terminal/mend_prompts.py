@@ -32,7 +32,7 @@ class MendPrompts:
 
     def use_mend(self, number: str) -> list[OverrideChange]:
         """Grades one of the grader's suggested edits."""
-        mend = _numbered(self._state.student_record(self._student).mends, number, "suggested edit")
+        mend = _numbered(self._state.mends(self._student), number, "suggested edit")
         return self._confirm(self._graded(mend.sources))
 
     def use_version(self, number: str) -> list[OverrideChange]:

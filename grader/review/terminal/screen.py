@@ -10,7 +10,6 @@ from rich.padding import Padding
 from rich.text import Text
 
 from grader.classroom.outputs import with_name
-from grader.classroom.stored import StudentRecord
 from grader.result import Answer, Finding, Result
 from grader.review.mending import RegradedCopy
 from grader.review.showing import (
@@ -22,7 +21,7 @@ from grader.review.showing import (
     shared_reason,
     version_diff,
 )
-from grader.review.state import Case
+from grader.review.state import Case, ClassState
 from grader.text import escape_control_characters
 
 _MOST_LINES = 25
@@ -81,13 +80,13 @@ def show_item(cases: Sequence[Case], position: str, root: Path, in_full: bool = 
     say(f"Report: {root / first.student / 'report.html'}", "dim")
 
 
-def show_alternatives(record: StudentRecord, current: Result) -> None:
+def show_alternatives(state: ClassState, student: str) -> None:
     """Prints the rival versions in an upload and the grader's suggested edits, each with what it earns."""
-    for number, (path, result) in enumerate(record.versions.items(), 1):
+    for number, (path, result) in enumerate(state.student_record(student).versions.items(), 1):
         earned = ", ".join(f"{id} {c.score:g}" for id, c in result.criteria.items() if not c.answer)
         say(f"Version {number}, {path}, earns {earned}. Type c {number} to choose it.", "bold")
-        say(_start_of(version_diff(current, result)) or "This is the one that is graded now.", "cyan", indent=2)
-    for number, mend in enumerate(record.mends, 1):
+        say(_start_of(version_diff(state.result(student), result)) or "This is the one that is graded now.", "cyan", indent=2)
+    for number, mend in enumerate(state.mends(student), 1):
         earned = ", ".join(f"{id} {score:g}" for id, score in mend.scores.items())
         say(f"This edit earns {earned}. Type m{f' {number}' if number > 1 else ''} to use it.", "bold")
         say(mend.diff, "cyan", indent=2)

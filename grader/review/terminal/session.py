@@ -80,7 +80,7 @@ class TerminalReview:
         criteria = list({case.criterion.id: case.criterion for case in cases}.values())
         show_item(cases, position, state.folder.root)
         if is_about_code(cases):
-            show_alternatives(state.student_record(item.students[0]), cases[0].result)
+            show_alternatives(state, item.students[0])
         keys = ", x ID pull out" * (len(item.students) > 1) + ", o one by one" * (len(cases) > 1)
         keys += ", e edit" * is_about_code(cases)
         suggested = sum(criterion.score for criterion in criteria)

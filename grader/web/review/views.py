@@ -128,7 +128,8 @@ def _item_values(state: ClassState, item: ReviewItem) -> dict[str, object]:
         "wordings_by_reason": wordings,
         "wording_count": sum(map(len, wordings.values())),
         "is_about_code": is_about_code(cases),
-        "record": state.student_record(item.students[0]),
+        "versions": state.student_record(item.students[0]).versions,
+        "mends": state.mends(item.students[0]),
         "documents": documents_to_show(state, cases, whole_upload) if len(item.students) == 1 else [],
         # A zero with no value read behind it is no suggestion, and one habitual key must not give it.
         "has_suggestion": cases[0].is_decided or any(c.score or (c.answer and c.answer.value) for c in criteria),
