@@ -118,8 +118,14 @@ def _stored_evidence(job: GradingJob, submission: Submission) -> dict[str, gradi
 
 
 def _run_and_score(job: GradingJob, submission: Submission) -> GradedUpload:
-    versions = {_AS_READ: submission} | {path: with_version(submission, path) for path in submission.alternatives}
-    evidence = {name: grading.examine(version, job.rubric, job.device) for name, version in versions.items()}
+    as_read = grading.examine(submission, job.rubric, job.device)
+    evidence = {_AS_READ: as_read}
+    for path in submission.alternatives:
+        version = with_version(submission, path)
+        if (version.sources, version.defines) == (submission.sources, submission.defines):
+            evidence[path] = replace(as_read, submission=replace(version, documents={}))
+        else:
+            evidence[path] = grading.examine(version, job.rubric, job.device)
     encoded = {name: msgspec.Raw(msgspec.msgpack.encode(seen)) for name, seen in evidence.items()}
     stored = EvidenceRecord(job.experiments_digest, _submission_digest(submission), encoded)
     files = {

@@ -1,6 +1,5 @@
 """Grades an edited copy of a student's code, or another version in their upload. The upload is never touched."""
 
-import difflib
 import tempfile
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -16,6 +15,7 @@ from grader.classroom.workers import Task
 from grader.errors import UsageError
 from grader.intake import Submission, with_version
 from grader.records import DeviceKind, Place
+from grader.repair.edits import unified_diff
 from grader.result import Criterion, Result
 from grader.review.deciding import change_to, new_override
 from grader.review.state import Case, ClassState
@@ -138,17 +138,6 @@ def accept(
     return changes
 
 
-def unified_diff(before: Mapping[str, str], after: Mapping[str, str]) -> str:
-    """Returns the differences between two sets of files, with one line of context."""
-    return "\n".join(
-        line
-        for name in dict.fromkeys([*before, *after])
-        for line in difflib.unified_diff(
-            before.get(name, "").splitlines(), after.get(name, "").splitlines(), name, name, n=1, lineterm=""
-        )
-    )
-
-
 def load_stored_rubric(files: Mapping[str, str]) -> Rubric:
     """Loads the rubric that the class was graded with, from `ClassRecord.rubric_files`."""
     with tempfile.TemporaryDirectory(prefix="mmgrade-rubric-") as folder:
@@ -168,6 +157,6 @@ def _grade(submission: Submission, rubric_files: Mapping[str, str], class_device
     # A reviewer's laptop may lack the GPU that graded the class, and the device does not change a grade.
     device = grading.choose_device("auto" if class_device == "gpu" else "cpu")
     try:
-        return grading.judge(grading.examine(submission, rubric, device), rubric)
+        return grading.judge(grading.examine(submission, rubric, device, may_search=False), rubric)
     except Exception as error:
         raise UsageError(f"The grader itself failed on the edited copy ({type(error).__name__}: {error}).") from error

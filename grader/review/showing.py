@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from grader.repair.edits import unified_diff
 from grader.result import Answer, Finding, Result
-from grader.review.mending import unified_diff
 from grader.review.state import Case
 
 _QUOTE_SEPARATOR = " ... "  # between the parts of `Answer.quote`
@@ -33,7 +33,8 @@ def code_findings(result: Result) -> list[Finding]:
 
 def version_diff(result: Result, version: Result) -> str:
     """Returns how a rival version of the code differs from the one that is graded now."""
-    return unified_diff(result.details.sources, version.details.sources)
+    before, after = result.details.sources, version.details.sources
+    return unified_diff(dict.fromkeys(after, "") | before, dict.fromkeys(before, "") | after)
 
 
 def shared_reason(cases: Sequence[Case]) -> str:

@@ -14,7 +14,7 @@ FAULTS = Path(os.environ["FAULTS"])
 
 
 def with_faults(examine):
-    def faulty(submission, *rest):
+    def faulty(submission, *rest, **options):
         def asked(fault):
             return FAULTS / f"{submission.student}.{fault}"
 
@@ -27,7 +27,7 @@ def with_faults(examine):
             raise RuntimeError("a fault of the grader's")
         while asked("hang").exists():
             time.sleep(0.01)
-        return examine(submission, *rest)
+        return examine(submission, *rest, **options)
 
     return faulty
 

@@ -85,7 +85,11 @@ def show_alternatives(state: ClassState, student: str) -> None:
     for number, (path, result) in enumerate(state.student_record(student).versions.items(), 1):
         earned = ", ".join(f"{id} {c.score:g}" for id, c in result.criteria.items() if not c.answer)
         say(f"Version {number}, {path}, earns {earned}. Type c {number} to choose it.", "bold")
-        say(_start_of(version_diff(state.result(student), result)) or "This is the one that is graded now.", "cyan", indent=2)
+        say(
+            _start_of(version_diff(state.result(student), result)) or "This is the one that is graded now.",
+            "cyan",
+            indent=2,
+        )
     for number, mend in enumerate(state.mends(student), 1):
         earned = ", ".join(f"{id} {score:g}" for id, score in mend.scores.items())
         say(f"This edit earns {earned}. Type m{f' {number}' if number > 1 else ''} to use it.", "bold")
