@@ -139,11 +139,12 @@ export async function run(step) {
 /** Shows what other reviewers have done, but never changes the item under the reviewer's hands. */
 export async function poll() {
   if (document.hidden || isBusy()) return;
-  const [before, nav] = [revision, find("nav")];
-  ({ revision } = await call("api/revision"));
-  if (revision === before) return;
+  const nav = find("nav");
+  const latest = (await call("api/revision")).revision;
+  if (latest === revision) return;
   const fresh = element("template", { innerHTML: await call("api/view", tab.position) }).content;
-  if (isBusy() || nav !== find("nav")) return;
+  if (isBusy() || nav !== find("nav")) return; // the reviewer has moved on, so this view is out of date
+  revision = latest;
   if (find("#item", fresh)?.dataset.cases === find("#item")?.dataset.cases) {
     const scrolled = nav.scrollTop;
     nav.replaceWith(find("nav", fresh));

@@ -177,7 +177,7 @@ def test_a_typo_is_mended_in_a_copy_for_a_penalty(copy_of_odd_class):
 
 def test_staff_see_the_edit_that_cures_wrong_code_and_the_student_never_does(copy_of_odd_class):
     course = copy_of_odd_class()
-    shown = course.review("m\n3\n", "--student", "versions", "--criterion", "thread_ids")
+    shown = course.review("m\n3\na\n", "--student", "versions", "--criterion", "thread_ids")
     assert "This edit earns" in shown and "+    for (unsigned int k = 0; k < M.width; ++k)" in shown
     assert course.scores()["versions"][0] == "97"
     given = "".join(path.read_text() for path in (course.out / "versions").iterdir())
