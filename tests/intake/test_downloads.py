@@ -228,6 +228,30 @@ def test_a_repository_that_is_named_for_the_course_is_one_student_s(tmp_path, re
     assert list(opened(tmp_path)[1]) == ["ada-ece408", "cse260_bob"]
 
 
+MATMUL = "__global__ void matMul(float* a) {}"
+
+
+@pytest.mark.parametrize(
+    "repository",
+    [
+        {"Makefile": "", "mmpy.cu": MATMUL, "Timer.cu": "", "setGrid.cu": "", "genMatrix.cu": ""},
+        {"README.md": "", "naive/a.cu": MATMUL, "Profiling/a.cu": "", "Lectures/a.pdf": ""},
+        {".gitignore": "", "labs/src/lab1/a.cu": MATMUL, "shared/util.cu": ""},
+        {f"{lab}/template.cu": MATMUL for lab in ("VectorAdd", "BasicMatrixMultiplication", "Histogram")},
+    ],
+)
+def test_one_repository_without_the_rubric_s_files_is_one_student_s(tmp_path, repository):
+    write_files(tmp_path, under("ada/", repository))
+    assert list(opened(tmp_path / "ada")[1]) == ["ada"]
+
+
+@pytest.mark.parametrize(("top", "work"), [("mp1", MATMUL), ("submissions", "")])
+def test_a_class_that_is_kept_in_a_repository_is_a_class(tmp_path, top, work):
+    files = {".gitignore": "", "README.md": "", "Makefile": "", "ada/x.cu": work, "bob/y.cu": work, "cy/z.txt": "x"}
+    write_files(tmp_path, under(f"{top}/", files))
+    assert list(opened(tmp_path / top)[1]) == ["ada", "bob", "cy"]
+
+
 def test_the_starter_lying_in_a_class_s_folder_is_unclaimed(tmp_path):
     download, _, read = opened(write_files(tmp_path, GOOD | under("ada/mp1/", GOOD) | {"bob.zip": zipped(GOOD)}))
     assert (list(read), set(download.unclaimed)) == (["ada", "bob"], set(GOOD))

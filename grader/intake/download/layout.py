@@ -1,21 +1,31 @@
-"""Tells a class's folder from one student's, by names and counts, when no course system named the files."""
+"""Tells a class's folder from one student's, mostly by names and counts, when no course system named the files."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
+from posixpath import basename
 
 from grader.intake import names
+from grader.intake.limits import UnreadableFileError
 from grader.intake.reading.paths import lab_number, step_key
+from grader.intake.reading.resemblance import is_on_subject
+from grader.intake.unpacking.archives import explaining_damage
 from grader.intake.unpacking.entries import DownloadEntry
 from grader.rubric.schema import Code
 
+# Courses that do not number their labs name them for these subjects.
+_LAB_SUBJECTS = (
+    r"matrixmul(?:t|tiply|tiplication)?|vec(?:tor)?add(?:ition)?|convolution|histogram|(?:list|prefix)(?:scan|sum)"
+    r"|reduction|stencil|transpose|devicequery"
+)
 # A name made of these words alone names a piece of the course's work, not a person.
 _WORK_WORDS = re.compile(
     r"(matrix|mat|mul|mult|multiply|multiplication|kernel|gold|template|main|cuda|tiled?|basic|host|device|common"
     r"|mp|lab|hw|homework|assignment|project|worksheet|part|q|answers?|questions?|report|writeup|solutions?|submission"
     r"|readme|notes?|src|source|code|include|inc|lib|libwb|build|bin|obj|debug|release|data|inputs?|outputs?|tests?"
     r"|docs?|images?|img|figures?|scan|page|v|version|old|new|final|copy|backup|attempt|try|first|second|starter"
+    rf"|{_LAB_SUBJECTS}|parallel|labs|shared|machineproblems?|tools"
     r"|resubmit|resubmission|fixed|my|of|roster|syllabus|handout|instructions|rubric|grades|todo|stray|untitled|notebook|colab|index)+"
 )
 _CLASS_WORD = re.compile(
@@ -24,6 +34,8 @@ _CLASS_WORD = re.compile(
     re.I,
 )
 _SECTION_WORD = re.compile(r"section|submissions|uploads|students|handins|gradebook|export", re.I)
+_MOST_PROJECT_PARTS = 30
+_SOURCE_BYTES_READ = 100_000
 WHOLE_UPLOAD_SUFFIXES = (".cu", ".ipynb")  # one such file can be all that a student hands in
 _DOCUMENT_SUFFIXES = {
     ".txt",
@@ -59,8 +71,11 @@ def owner(entry: DownloadEntry) -> str:
 
 def may_be_student_name(entry: DownloadEntry) -> bool:
     """Returns whether the name may be a student's, unlike "src" or "lab2_final"."""
-    letters = "".join(filter(str.isalpha, owner(entry).lower()))[:60]
-    return not _WORK_WORDS.fullmatch(letters)
+    return not _WORK_WORDS.fullmatch(_letters(entry))
+
+
+def _letters(entry: DownloadEntry) -> str:
+    return "".join(filter(str.isalpha, owner(entry).lower()))[:60]
 
 
 def is_named_as_class(entry: DownloadEntry) -> bool:
@@ -89,8 +104,8 @@ def is_one_upload(entries: Sequence[DownloadEntry]) -> bool:
 
 
 def is_solution(entries: Sequence[DownloadEntry], code: Code | None) -> bool:
-    """Returns whether a folder with these entries is one student's, going by the rubric's files or by numbered labs."""
-    labs = [entry for entry in entries if entry.kind == "folder" and _is_numbered_lab(entry)]
+    """Returns whether a folder with these entries is one student's, going by the rubric's files or by several labs."""
+    labs = [entry for entry in entries if entry.kind == "folder" and _is_lab(entry)]
     return (len(labs) > 1 or _has_rubric_files(entries, code)) and not holds_students(entries, code)
 
 
@@ -103,9 +118,39 @@ def is_section(entry: DownloadEntry, entries: Sequence[DownloadEntry], code: Cod
 
 
 def _is_repository(entries: Sequence[DownloadEntry]) -> bool:
-    """Returns whether the entries are the top of a project: they have git's files, a build file or numbered labs."""
+    """Returns whether the entries are the top of a project: they have git's files, a build file or several labs."""
     has_project_file = any(entry.name.startswith(".git") or _is_build_file(entry) for entry in entries)
-    return has_project_file or sum(entry.kind == "folder" and _is_numbered_lab(entry) for entry in entries) > 1
+    return has_project_file or sum(entry.kind == "folder" and _is_lab(entry) for entry in entries) > 1
+
+
+def is_project(
+    top: DownloadEntry, entries: Sequence[DownloadEntry], parts: Sequence[DownloadEntry], code: Code
+) -> bool:
+    """Returns whether the `parts` that were taken for students' uploads are the pieces of one project.
+
+    An instructor's folder may have git's files or a README too. But most of a class hands in the assignment.
+    """
+    has_readme = any(entry.name.lower().startswith("readme") for entry in entries)
+    if (
+        _SECTION_WORD.search(top.name)
+        or len(parts) > _MOST_PROJECT_PARTS
+        or not (has_readme or _is_repository(entries))
+    ):
+        return False
+    return 2 * sum(may_be_student_name(part) and _holds_assignment(part, code) for part in parts) < len(parts)
+
+
+def _holds_assignment(entry: DownloadEntry, code: Code, depth: int = 6) -> bool:
+    """Returns whether the entry is or holds an archive, a file of the rubric, or CUDA that multiplies matrices."""
+    if entry.kind != "file":
+        return depth > 0 and any(_holds_assignment(child, code, depth - 1) for child in _children(entry))
+    if names.is_archive_name(entry.name) or entry.name in map(basename, code.files):
+        return True
+    if names.suffix(entry.name) in WHOLE_UPLOAD_SUFFIXES:
+        with suppress(UnreadableFileError), explaining_damage(), entry.open() as stream:
+            text = stream.read(_SOURCE_BYTES_READ).decode(errors="replace")
+            return "__global__" in text and is_on_subject(text, code)
+    return False
 
 
 def is_student_folder(entry: DownloadEntry, code: Code | None) -> bool:
@@ -147,8 +192,9 @@ def _children(entry: DownloadEntry) -> list[DownloadEntry]:
     return []
 
 
-def _is_numbered_lab(entry: DownloadEntry) -> bool:
-    return lab_number(entry.name) is not None and not may_be_student_name(entry)
+def _is_lab(entry: DownloadEntry) -> bool:
+    is_named_as_lab = lab_number(entry.name) is not None or re.search(_LAB_SUBJECTS, _letters(entry))
+    return bool(is_named_as_lab) and not may_be_student_name(entry)
 
 
 def _is_build_file(entry: DownloadEntry) -> bool:

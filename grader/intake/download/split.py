@@ -67,6 +67,9 @@ class _DownloadSplitter:
         uploads = _one_upload_per_student(self.uploads)
         if top.kind == "file" and len(uploads) <= 1 and not self.system and not layout.is_named_as_class(top):
             return Download((whole_upload(path),))
+        parts = [upload.parts[0].entry for upload in uploads if not self.system]
+        if self.code and layout.is_project(top, entries, parts, self.code):
+            return Download((whole_upload(path),))
         return Download(uploads, tuple(sorted(self.unclaimed)), self.system)
 
     def _add_class(self, entries: list[DownloadEntry], where: str, depth: int) -> None:

@@ -7,6 +7,7 @@ from posixpath import basename
 from grader.intake.reading.comments import without_comments
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.includes import included_names
+from grader.rubric.schema import Code
 
 _USES_THREADS = re.compile(r"threadIdx|blockIdx|thread_rank|thread_index|<<\s*<|LaunchKernel|gemm\w*\s*\(", re.I)
 _NAMES_MATMUL = re.compile(r"mat(rix|rices)?[\W_]{0,3}(mul|prod)|gemm", re.I)
@@ -32,17 +33,21 @@ def has_work(text: str, texts: Mapping[str, str]) -> bool:
     return bool(included) and any(uses_threads(part) for part in parts)
 
 
+def is_on_subject(text: str, code: Code) -> bool:
+    """Returns whether the text names the assignment's kernel, or speaks of matrix multiplication."""
+    return code.kernel in text or bool(_NAMES_MATMUL.search(text))
+
+
 def may_be_matmul(text: str, expected: ExpectedFiles) -> bool:
     """Returns whether the text speaks of matrix multiplication, or multiplies elements of arrays."""
-    return bool(expected.code.kernel in text or _NAMES_MATMUL.search(text) or _MULTIPLIES_ELEMENTS.search(text))
+    return is_on_subject(text, expected.code) or bool(_MULTIPLIES_ELEMENTS.search(text))
 
 
 def likeness(text: str, name: str, expected: ExpectedFiles) -> float:
     """Scores how like the model solution's file a text is: by its subject, its use of shared memory and its names."""
     model = expected.code.solution.get(name) or expected.code.starter.get(name, "")
-    is_on_subject = expected.code.kernel in text or bool(_NAMES_MATMUL.search(text))
     shares_alike = ("__shared__" in without_comments(text)) == ("__shared__" in model)
-    return 2 * is_on_subject + shares_alike + shared_names(text, name, expected)
+    return 2 * is_on_subject(text, expected.code) + shares_alike + shared_names(text, name, expected)
 
 
 def shared_names(text: str, name: str, expected: ExpectedFiles) -> float:
