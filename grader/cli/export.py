@@ -14,6 +14,7 @@ _OUT = typer.Option(metavar="FILE", help="The filled-in copy, to import.")
 _COLUMN = typer.Option(metavar="NAME", help="The assignment's column. By default, the only one that fits.")
 _SCALE = typer.Option("--scale/--no-scale", help="If the column has another maximum: convert the scores, or do not.")
 _REPORTS = typer.Option(metavar="FILE.zip", help="Also bundle the reports, named for upload as feedback.")
+_GROUPS = typer.Option(metavar="FILE", help="Canvas's CSV of groups. Each member then gets their group's grade.")
 
 
 def export(
@@ -23,11 +24,12 @@ def export(
     column: Annotated[str | None, _COLUMN] = None,
     scale: Annotated[bool | None, _SCALE] = None,
     reports: Annotated[Path | None, _REPORTS] = None,
+    groups: Annotated[Path | None, _GROUPS] = None,
 ) -> None:
     """Fills in a gradebook exported from Canvas, Moodle or Blackboard."""
     from grader.gradebook import export_grades
 
-    summary = export_grades(folder, gradebook, out, column=column, scale=scale, reports=reports)
+    summary = export_grades(folder, gradebook, out, column=column, scale=scale, reports=reports, groups=groups)
     for message in summary.messages:
         print(escape_control_characters(message))
     for warning in summary.warnings:

@@ -11,6 +11,7 @@ from grader.gradebook.feedback_zip import write_feedback_zip
 from grader.gradebook.filling import fill
 from grader.gradebook.formats import choose_column, read_gradebook
 from grader.gradebook.grades import read_grades, stale_result_warnings
+from grader.gradebook.groups import with_group_members
 from grader.gradebook.matching import match
 from grader.wording import sentence
 
@@ -30,11 +31,13 @@ def export_grades(
     column: str | None = None,
     scale: bool | None = None,
     reports: Path | None = None,
+    groups: Path | None = None,
 ) -> ExportSummary:
     """Writes a copy of `gradebook` to `out`, with the final grades of `folder` filled in.
 
     `column` names the assignment, if more than one fits. If it is out of another maximum, `scale` says whether to
-    convert the scores. `reports` names a zip for the students' reports. Raises UsageError where a choice is needed.
+    convert the scores. `reports` names a zip for the students' reports. `groups` is Canvas's file of who is in which
+    group. Raises UsageError where a choice is needed.
     """
     if reports and reports.resolve() in (out.resolve(), gradebook.resolve()):
         raise UsageError("--reports must name a file of its own")
@@ -43,6 +46,9 @@ def export_grades(
     max_score = max(grade.max_score for grade in grades)
     chosen = choose_column(book, column, grades[0].assignment, max_score)
     matches = match(book, grades)
+    group_notes: dict[str, list[str]] = {}
+    if groups:
+        matches, group_notes = with_group_members(matches, book, groups)
     filled = fill(book, chosen, matches, scale)
     with write_atomically(out) as stream:
         stream.write(filled.data)
@@ -59,7 +65,7 @@ def export_grades(
             warnings.append(sentence("export.not-from-canvas"))
     if book.system:
         messages.append(sentence(f"export.upload-to-{book.system}", out=out.name, reports=reports and reports.name))
-    return ExportSummary(tuple(messages), (*warnings, *_student_lists(filled.notes)))
+    return ExportSummary(tuple(messages), (*warnings, *_student_lists(group_notes | filled.notes)))
 
 
 def _student_lists(notes: Mapping[str, list[str]]) -> list[str]:

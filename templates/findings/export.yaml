@@ -11,6 +11,8 @@ no-row: "Graded, but not matched to a row of the gradebook:"
 no-result: "In the gradebook, but not matched to an upload, so left as they were:"
 excused: "Excused or not assigned in the gradebook, so left as they were:"
 replaced: "The gradebook had another grade, which was replaced:"
+several-group-results: "These handed in nothing, and their group has several results, so none was given to them:"
+unknown-group-member: "In the file of groups, but not in the gradebook:"
 by-name: "Matched by name alone, so check these:"
 
 upload-to-canvas: >-

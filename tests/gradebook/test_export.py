@@ -68,6 +68,32 @@ def canvas_class(grades):
         write_result(grades, student, score, status, origin=f"canvas:name_{student}_9{student}_")
 
 
+GROUPS = "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"
+
+
+def test_each_member_of_a_canvas_group_gets_its_grade(tmp_path, grades, export):
+    for student, score in [("1", 90), ("4", 70), ("5", 60)]:
+        write_result(grades, student, score, origin=f"canvas:team_{student}_9{student}_lab.cu")
+    members = ["A,1,,,,Red", "B,,s2,,,Red", "C,,,U3,,Red", "D,4,,,,Blue", "E,5,,,,Blue", "F,6,,,,Blue", "G,7,,,,"]
+    write_files(tmp_path, {"groups.csv": GROUPS + "\n".join([*members, "Dropped,8,,,,Red"])})
+    book = "Student,ID,SIS User ID,SIS Login ID,MP1 (12)\nPoints Possible,,,,100\n"
+    book += "".join(f"P{n},{n},s{n},u{n},{{}}\n" for n in range(1, 8))
+    filled, warnings = export(book.format(*[""] * 7), "--groups", tmp_path / "groups.csv")
+    assert filled == book.format(90, 90, 90, 70, 60, "", "")
+    assert "6 (P6): Blue" in warnings
+    assert "line 9: Dropped" in warnings
+
+
+@pytest.mark.parametrize(
+    ("groups", "cause"), [("id,team\n101,a", "group_name"), (GROUPS + "A,101,,,,Red\nA,101,,,,Blue", "two groups")]
+)
+def test_an_unclear_file_of_groups_is_refused(tmp_path, grades, groups, cause):
+    canvas_class(grades)
+    write_files(tmp_path, {"in.csv": CANVAS.format("", ""), "groups.csv": groups})
+    with pytest.raises(UsageError, match=cause):
+        export_grades(grades, tmp_path / "in.csv", tmp_path / "out.csv", groups=tmp_path / "groups.csv")
+
+
 def test_canvas_through_the_real_command(tmp_path, grades):
     canvas_class(grades)
     write_files(tmp_path, {"in.csv": CANVAS.format("", "")})
