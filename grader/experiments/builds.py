@@ -35,11 +35,15 @@ class Builds:
         self._devices: dict[tuple[int, tuple[str, ...], bool], DeviceSide] = {}
 
     def host(self, shape: Shape) -> HostSide:
-        """Compiles the host code for this shape."""
+        """Compiles the host code for this shape, unless the build at the usual size is the same in all that we call."""
         side = self._compiled_in_side(shape)
         if side not in self._hosts:
             self.time_limit.check()
-            self._hosts[side] = self._project(side).host() if self._needs_host_code else HostSide(None)
+            macro, usual = self._code.size_macro, shape_of(self._code.size)
+            if macro and side != usual[0] and not self._whole.driver_depends_on(macro, self.host(usual)):
+                self._hosts[side] = self.host(usual)
+            else:
+                self._hosts[side] = self._project(side).host() if self._needs_host_code else HostSide(None)
         return self._hosts[side]
 
     def device(self, shape: Shape, debug: bool = False) -> DeviceSide:

@@ -2,11 +2,13 @@
 
 import os
 import signal
+from pathlib import Path
 
 import psutil
 import pytest
 
 from grader.cuda.compiler import Project
+from grader.cuda.compiler.artefacts import HostSide
 from grader.cuda.compiler.nvrtc.client import server
 from grader.cuda.compiler.source import preprocess
 from grader.records import Place
@@ -111,3 +113,21 @@ def test_a_comment_that_swallows_code_is_named():
     with Project({"k.cu": source}, ["k.cu"]) as project:
         [warning] = project.device().diagnostics
     assert (warning.kind, warning.place, "backslash" in warning.message) == ("warning", Place("k.cu", 4), True)
+
+
+@pytest.mark.parametrize(
+    ("code", "depends"),
+    [
+        ("void unused();\nvoid unused() { int n = SIDE; }\nvoid solve() { k<<<1, 1>>>(); }", False),
+        ("void solve() { k<<<1, SIDE>>>(); }", True),
+        ("int side();\nvoid solve() { side(); }\nint side() { return SIDE; }", True),
+        ("int side() { return SIDE; }\nint n = side();\nvoid solve() {}", True),
+        ("int side() { return SIDE; }\nint n(side());\nvoid solve() {}", True),
+        ("struct S { S(); };\nS::S() { int n = SIDE; }\nvoid solve() { S s; }", True),
+        ("void solve() {\n#if N > 20\nexit(1);\n#endif\n}", True),
+    ],
+)
+def test_one_host_build_serves_every_size_only_if_the_driver_cannot_tell(code, depends):
+    start = "#define N 16\n#define SIDE N\n__global__ void k() { __shared__ int tile[N]; }\n"
+    with Project({"a.cu": f"{start}{code}\nint main() {{ return N; }}"}, ["a.cu"], "void go() { solve(); }") as project:
+        assert project.driver_depends_on("N", HostSide(Path("built.so"), units=("a.cu",))) == depends

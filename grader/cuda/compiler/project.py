@@ -18,6 +18,7 @@ from grader.cuda.compiler.device.build import build_device
 from grader.cuda.compiler.device.units import architecture_for, device_units
 from grader.cuda.compiler.diagnostics import DRIVER, limit_reached
 from grader.cuda.compiler.host.build import build_host
+from grader.cuda.compiler.host.dependence import driver_reaches_placeholder
 from grader.cuda.compiler.nvrtc.client import NvrtcSession, server
 from grader.cuda.compiler.source.defines import define_lines, invalid_defines
 from grader.cuda.compiler.source.preprocess import PLACEHOLDER
@@ -79,9 +80,20 @@ class Project:
 
     def with_macro(self, name: str, value: int) -> Self:
         """Returns the version in which a macro or constant has another value. All such are preprocessed only once."""
-        if name not in self._templates:
-            self._templates[name] = UnitReader(self._reader.tree.with_macro(name, PLACEHOLDER), self._folder)
-        return self._version(self._templates[name].with_number(value))
+        return self._version(self._template(name).with_number(value))
+
+    def driver_depends_on(self, macro: str, host: HostSide) -> bool:
+        """Returns whether the host code that the driver calls may differ with the macro's value.
+
+        If not, `host`, which was built for one value, serves the driver at all of them. Its `main` need not.
+        """
+        if not self._driver or not host.library or macro in self._reader.tree.defines:
+            return True
+        try:
+            with step_budget():
+                return driver_reaches_placeholder(self._template(macro).outermost(host.units), self._driver)
+        except TooComplexError:
+            return True
 
     def host(self) -> HostSide:
         """Compiles and links the host code."""
@@ -115,6 +127,11 @@ class Project:
 
     def _present_units(self) -> list[str]:
         return [name for name in self._units if name in self.sources]
+
+    def _template(self, macro: str) -> UnitReader:
+        if macro not in self._templates:
+            self._templates[macro] = UnitReader(self._reader.tree.with_macro(macro, PLACEHOLDER), self._folder)
+        return self._templates[macro]
 
     def _version(self, reader: UnitReader) -> Self:
         version = copy.copy(self)
