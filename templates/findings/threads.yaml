@@ -87,7 +87,7 @@ spare-blocks-load:
   title: blocks that have no part of P still load tiles
   message: >
     At {{ size }} you launch a grid of {{ grid | by }} blocks, and together they load from global memory more often than
-    the task allows. On a grid that just covers P, the same kernel loads little enough.
+    the task allows. On a grid that just covers P, the same kernel loads little enough, so it keeps its points.
   hint: The grid counts blocks, not threads. How many blocks does it take to cover P?
 slow:
   code: slow

@@ -67,6 +67,12 @@ def test_a_kernel_with_rows_along_x_is_not_charged_for_a_grid_with_rows_along_y(
     assert graded.codes == ["bad-launch"]
 
 
+def test_a_tiled_kernel_is_not_charged_for_the_loads_of_spare_blocks(lab):
+    graded = lab({GRID: "dim3 grid(5 * (numCColumns + TILE - 1) / TILE, (numCRows + TILE - 1) / TILE * 5);"})
+    assert graded.scores == FULL
+    assert [(found.code, found.severity) for found in graded.faults] == [("no-reuse", "warning")]
+
+
 def test_a_typo_in_the_host_does_not_hide_the_tile_size(lab):
     graded = lab({"TILE 16": "TILE 32", "dim3 grid": "dim grid"})
     assert (graded.scores["thread_ids"], graded.scores["tiling"]) == (15, 15)

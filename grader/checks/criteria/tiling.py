@@ -16,20 +16,27 @@ def assess_tiling(
     """Assesses the kernel's run at the assignment's size. Any means of reuse counts, not only shared memory."""
     if run is None or not run.is_parallel_attempt:
         return Assessment((ItemScore("reuse", 0, kernel_faults),))
-    loads, plain_loads = _loads(run, evidence), 2 * prod(run.shape)
+    plain_loads = 2 * prod(run.shape)
     allowed = int(plain_loads * tiling.max_share_of_loads)
-    facts = {"size": size_words(run.shape), "loads": loads, "plain": plain_loads, "shows_counts": shows_counts}
+    remarks: Findings = ()
+    own, standard = evidence.main.own, evidence.main.standard
+    # A grid with blocks to spare is the host's mistake, and costs the kernel nothing.
+    if standard and standard.right and _loads(standard, evidence) <= allowed < _loads(run, evidence):
+        if own and own.trace.launches:
+            place, size = own.trace.launches[0].place, size_words(run.shape)
+            remarks = (finding("threads.spare-blocks-load", "warning", place, "", size=size, grid=run.geometry.grid),)
+        run = standard
+    loads = _loads(run, evidence)
+    counts = {"size": size_words(run.shape), "loads": loads, "plain": plain_loads, "shows_counts": shows_counts}
     causes: Findings = ()
     if not _does_all_the_work(run):
         causes = (*kernel.why_wrong(run, evidence), finding("threads.incomplete", "error"))
         causes = kernel.students_own(causes, run, evidence.main, evidence)
     elif loads > allowed:
-        key, place = "no-reuse", kernel.busiest_line(run, "read", evidence)
-        own, standard = evidence.main.own, evidence.main.standard
-        if own and own.trace.launches and standard and standard.right and _loads(standard, evidence) <= allowed:
-            key, place = "spare-blocks-load", own.trace.launches[0].place
-        causes = (finding(f"threads.{key}", "error", place, "", allowed=allowed, grid=run.geometry.grid, **facts),)
-    return Assessment((passed_unless("reuse", causes),), reason="" if causes else sentence("criteria.reused", **facts))
+        line = kernel.busiest_line(run, "read", evidence)
+        causes = (finding("threads.no-reuse", "error", line, "", allowed=allowed, **counts),)
+    reason = "" if causes else sentence("criteria.reused", **counts)
+    return Assessment((passed_unless("reuse", causes),), remarks, reason)
 
 
 def _loads(run: KernelRun, evidence: CodeEvidence) -> int:
