@@ -1,6 +1,7 @@
 """What the evidence says about where a fault lies. Only public inputs are read, so no hidden one can leak."""
 
 from collections.abc import Iterator
+from math import prod
 from typing import Literal
 
 from msgspec import Struct
@@ -24,6 +25,7 @@ class Clues(Struct, frozen=True):
     suspect: Suspect
     symptoms: frozenset[str]  # kinds of hazard and fault, and patterns of a wrong product
     places: frozenset[Place]  # where hazards, faults and the host code's mistakes showed
+    threads_per_cell: float  # of P, as launched at the assignment's size
 
     @property
     def fails_at_usual_size(self) -> bool:
@@ -45,7 +47,9 @@ def read_clues(evidence: CodeEvidence, code: Code) -> Clues | None:
         return None
     # A fault at the assignment's size is best seen there. What goes wrong at the edges only follows from it.
     telling = [main] if not failing or failing[0] is main else failing
+    geometry = main.as_submitted.geometry if main.as_submitted else None
     return Clues(
+        threads_per_cell=prod(geometry.grid + geometry.block) / (main.shape[0] * main.shape[2]) if geometry else 1,
         shapes=tuple(dict.fromkeys(runs.shape for runs in public)),
         failing=tuple(dict.fromkeys(runs.shape for runs in failing)),
         suspect=_suspect(telling, evidence) if failing else "host",

@@ -13,7 +13,10 @@ from grader.repair.tracing import trace_wrong_cell
 from grader.repair.typos import mend_build
 from grader.result import TracedCell
 
+# A program past one of these is not searched. A tiled kernel with its host code has about 500 nodes.
 MOST_CHARACTERS = 100_000  # of the files that are compiled
+MOST_DEFINITIONS = 300
+MOST_NODES = 5000  # in the student's own code
 
 
 def locate_fault(runner: SubmissionRunner, evidence: CodeEvidence, *, may_search: bool) -> Repair | TracedCell | None:
@@ -43,6 +46,7 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
     if may_search and (evidence.main.as_submitted or (own and own.trace.calls)):
         never_called = () if runner.uses_libwb else ("main",)
         program = StudentProgram(sources, code.units, code.starter, never_called, code.size_macro)
-        if repair := EditSearch(runner, program, clues).run():
+        is_small = len(program.roots) <= MOST_DEFINITIONS and len(program.own_nodes) <= MOST_NODES
+        if is_small and (repair := EditSearch(runner, program, clues).run()):
             return repair
     return trace_wrong_cell(runner, clues) if evidence.main.as_submitted else None

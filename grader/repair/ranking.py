@@ -47,10 +47,11 @@ _PER_ODD_RUN, _MOST_FOR_ODDNESS = 0.35, 4.0
 
 def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -> list[Candidate]:
     """Returns the candidates with the evidence added to their costs, cheapest first."""
-    nodes = list(program.own_nodes())
+    nodes = program.own_nodes
+    own = set(nodes)
     uses = Counter(node.word for node in nodes if node.kind == "name")
     stores = Counter(node.words[0] for node in nodes if node.is_a("assignment", "=") and is_on_device(node))
-    unused = {v.name for v in program.names.variables if v.node in nodes and not v.is_parameter} - set(uses - stores)
+    unused = {v.name for v in program.names.variables if v.node in own and not v.is_parameter} - set(uses - stores)
     by_place = _costs_by_place(nodes, program, clues)
     idioms = Oddness(program.names, nodes)
     for node in _suspect_definitions(nodes, program, idioms):

@@ -20,6 +20,7 @@ from grader.repair.trials import Outcome, Trials, Version
 MOST_WORK = 5000  # in the units of trials.py
 _FIRST_BATCH, _LARGEST_BATCH = 16, 128
 _SCREENING_SHAPES = 5
+_MOST_THREADS_PER_CELL = 64
 _MOST_CHANGES = 3  # of one kind, in a cure that is put together from several edits
 _MOST_FIRST_STEPS, _PARTNERS = 5, 24
 
@@ -34,7 +35,7 @@ class EditSearch:
         self._runner, self._program, self._clues = runner, program, clues
         self._trials = Trials(runner, debug="unset-variable" in clues.symptoms)
         self._shapes = _screening_shapes(clues)[: 1 if runner.code.size_macro else _SCREENING_SHAPES]
-        self._most_work: float = MOST_WORK
+        self._most_work: float = MOST_WORK / 2 if clues.suspect == "host" else MOST_WORK  # host code has less to try
         self._waiting: list[Candidate] = []
         self._first_steps = 0
 
@@ -86,10 +87,12 @@ class EditSearch:
                     yield candidate, version
 
     def _passes(self, outcome: Outcome, shape: Shape) -> bool:
-        """A grid so large that it covers P by luck is no cure, and neither is a leak in the place of a failing call."""
+        """A grid so large that it covers P by luck is no cure, and neither is an edit that makes another call fail."""
         before = self._trials.outcome_before(shape)
-        is_wasteful = outcome.idle_blocks > before.idle_blocks and not before.stopped
-        return outcome.is_right_and_safe and not is_wasteful and (bool(self._clues.failing) or not outcome.bad_calls)
+        is_worse = outcome.idle_blocks > before.idle_blocks or outcome.bad_calls > before.bad_calls
+        if is_worse and not before.stopped:
+            return False
+        return outcome.is_right_and_safe and (bool(self._clues.failing) or not outcome.bad_calls)
 
     def _passes_at(self, version: Version, shapes: tuple[Shape, ...]) -> bool:
         return all(self._passes(self._trials.run(version, shape), shape) for shape in shapes)
@@ -106,7 +109,7 @@ class EditSearch:
     def _graded(self, candidate: Candidate) -> Repair | None:
         """Builds an edit alone and makes every run of it. Returns None if it does not hold up."""
         sources = edited(self._runner.sources, candidate.changes)
-        evidence = self._trials.examine(sources)
+        evidence = self._trials.examine(sources, times_the_usual=max(1, self._clues.threads_per_cell / 16))
         achieves = self._achievement(candidate, evidence)
         return (
             repair_of(candidate.kind, achieves, candidate.changes, candidate.mark, self._runner.sources, evidence)
@@ -126,6 +129,8 @@ class EditSearch:
 def _screening_shapes(clues: Clues) -> tuple[Shape, ...]:
     """Returns the smallest shape that shows the fault, and then the others, those with three different sides first."""
     failing = clues.failing or clues.shapes[:1]
+    if clues.threads_per_cell > _MOST_THREADS_PER_CELL:  # on such a grid only the tiniest shapes are quick
+        return tuple(sorted(failing, key=lambda shape: (shape == (1, 1, 1), prod(shape))))[:1]
     if clues.fails_at_usual_size:  # a shape with edges could show a second fault, which would hide this one's cure
         failing = tuple(shape for shape in failing if is_round(shape) or shape == clues.shapes[0])
     first = min(failing, key=lambda shape: (min(shape) == 1 == max(shape), prod(shape)))
@@ -135,7 +140,7 @@ def _screening_shapes(clues: Clues) -> tuple[Shape, ...]:
 
 def _in_calls_like_the_failing(candidates: list[Candidate], program: StudentProgram, clues: Clues) -> list[Candidate]:
     """Where the product is right and only a call fails, just the calls of that function are worth editing."""
-    calls = [node for node in program.own_nodes() if node.kind == "call"]
+    calls = [node for node in program.own_nodes if node.kind == "call"]
     failing = {call.word for call in calls if Place(call.file.name, call.line) in clues.places}
     editable = {node for call in calls if call.word in failing for node in call.walk()}
     return [candidate for candidate in candidates if candidate.node in editable]

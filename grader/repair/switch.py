@@ -34,7 +34,7 @@ class SwitchFinder:
     """Finds the switches that can hold a candidate's changes."""
 
     def __init__(self, program: StudentProgram) -> None:
-        switches = [switch for node in program.own_nodes() for switch in _switches_at(node, program)]
+        switches = [switch for node in program.own_nodes for switch in _switches_at(node, program)]
         self._smallest_first = sorted(switches, key=lambda switch: switch.end - switch.start)
         self._sources = program.sources
 

@@ -76,9 +76,9 @@ class Trials:
         debug = self._debug or alternatives > _MOST_TO_OPTIMISE
         return Version(host if with_host else None, project.device(host if needs_host else None, debug))
 
-    def examine(self, sources: Mapping[str, str]) -> CodeEvidence:
-        """Makes every run of edited sources that an upload gets on the CPU device."""
-        self.work += _ALL_EXPERIMENTS
+    def examine(self, sources: Mapping[str, str], times_the_usual: float = 1) -> CodeEvidence:
+        """Makes every run of edited sources that an upload gets on the CPU device. A vast grid makes that dearer."""
+        self.work += _ALL_EXPERIMENTS * times_the_usual
         with open_runner(sources, self.runner.code, self.runner.defines) as runner:
             return gather_evidence(runner, "cpu")
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from grader.cuda.compiler.artefacts import Diagnostic
 from grader.experiments.entries import SubmissionRunner
@@ -76,10 +76,9 @@ def _mends(error: Diagnostic, sources: Mapping[str, str], files: list[str]) -> I
         return
     file = SourceFile(error.place.file, sources[error.place.file])
     tokens = [token for token in split_tokens(file.text) if not token.is_directive]
-    lines = [token for token in tokens if file.line_at(token.start) <= error.place.line]
-    on_line = [token for token in lines if file.line_at(token.start) == error.place.line]
-    earlier = lines[: len(lines) - len(on_line)]
-    previous = [token for token in earlier if file.line_at(token.start) == file.line_at(earlier[-1].start)]
+    by_line = {line: list(group) for line, group in groupby(tokens, lambda token: file.line_at(token.start))}
+    on_line = by_line.get(error.place.line, [])
+    previous = by_line.get(max((line for line in by_line if line < error.place.line), default=0), [])
     yield from _braces(file, tokens)
     for line in (previous, on_line):
         yield from _brackets(file, line)

@@ -20,7 +20,7 @@ def program(text, starter=None):
 
 def test_names_are_known_by_the_part_that_they_play():
     read = program(TILED)
-    store = next(node for node in read.own_nodes() if node.text == "row * numCColumns + col")
+    store = next(node for node in read.own_nodes if node.text == "row * numCColumns + col")
     parts = {integer.text: integer.part for integer in read.names.integers(store)}
     assert (parts["row"], parts["x"], parts["TILE"], parts["numARows"]) == ("position.y", "thread.x", "tile", "side")
     assert "threadIdx.x" not in parts, "x is the same value"

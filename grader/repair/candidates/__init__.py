@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from grader.repair.candidates import arithmetic, calls, declarations, formulas, guards, names, statements
 from grader.repair.edits import Candidate
@@ -35,14 +36,15 @@ _PROPOSERS: tuple[Callable[[Node, StudentProgram], Iterable[Candidate]], ...] = 
     statements.moved_statements,
 )
 _MOST_CANDIDATES = 6000
-_MOST_REPEATS = 8
+_MOST_OF_ONE = 100  # from one proposer at one node
+_MOST_REPEATS = 10
 
 
 def propose(program: StudentProgram) -> list[Candidate]:
     """Returns the edits worth trying on a program, each once, at its lowest cost."""
     cheapest: dict[object, Candidate] = {}
-    for node in program.own_nodes():
-        for candidate in (each for proposer in _PROPOSERS for each in proposer(node, program)):
+    for node in program.own_nodes:
+        for candidate in (each for proposer in _PROPOSERS for each in islice(proposer(node, program), _MOST_OF_ONE)):
             if candidate.changes not in cheapest or candidate.cost < cheapest[candidate.changes].cost:
                 cheapest[candidate.changes] = candidate
         if len(cheapest) > _MOST_CANDIDATES:
@@ -60,4 +62,4 @@ def _repeated(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
     for first, *others in alike.values():
         if 0 < len(others) < _MOST_REPEATS:
             changes = first.changes + tuple(other.changes[0] for other in others)
-            yield first._replace(cost=first.cost + 2.5, changes=changes)
+            yield first._replace(cost=first.cost + (-1 if first.node.kind == "number" else 2.5), changes=changes)

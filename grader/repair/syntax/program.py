@@ -1,8 +1,8 @@
 """A student's program, and the parts of it that the student wrote."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from grader.repair.syntax.names import Names, is_kernel, is_on_device
@@ -38,26 +38,27 @@ class StudentProgram:
         self._given = {(root.word, *node.words) for root in given for node in (root, *_simple_statements(root))}
         self._size_macro = size_macro
 
-    def own_nodes(self) -> Iterator[Node]:
-        """Yields the nodes that the student wrote and that can bear on the product."""
-        for root in self._roots_in_use():
-            waiting = [root]
-            while waiting:
-                node = waiting.pop()
-                if not self._is_left_alone(node):
-                    yield node
-                    waiting += reversed(node.children)
+    @cached_property
+    def own_nodes(self) -> list[Node]:
+        """The nodes that the student wrote and that can bear on the product, in the order of the text."""
+        found, waiting = [], self._roots_in_use()[::-1]
+        while waiting:
+            if not self._is_left_alone(node := waiting.pop()):
+                found.append(node)
+                waiting += reversed(node.children)
+        return found
 
     def _roots_in_use(self) -> list[Node]:
         """Returns the kernels, the functions that launch them or make CUDA calls, and all that those name."""
-        used = [function for function in self.functions if _uses_cuda(function)]
-        while callers := [f for f in self.functions if f not in used and f.names() & {each.word for each in used}]:
-            used += callers
-        others = [root for root in self.roots if root.kind in ("macro", "declaration")] + self.functions
-        for root in used:
-            named = root.names()
-            used += [other for other in others if other not in used and named & _defined_by(other)]
-        return [root for root in self.roots if root in used and self._size_macro not in _defined_by(root)]
+        named = {root: root.names() for root in self.roots if root.kind != "function" or root in self.functions}
+        used = {function for function in self.functions if _uses_cuda(function)}
+        while callers := {f for f in set(self.functions) - used if named[f] & {each.word for each in used}}:
+            used |= callers
+        while True:
+            wanted = set().union(*(named[root] for root in used))
+            if not (more := {root for root in named.keys() - used if wanted & _defined_by(root)}):
+                return [root for root in self.roots if root in used and self._size_macro not in _defined_by(root)]
+            used |= more
 
     def _is_left_alone(self, node: Node) -> bool:
         if node.parent is None or node.kind in SIMPLE_STATEMENTS:
