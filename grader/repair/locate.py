@@ -44,7 +44,7 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
     if own and (own.trace.ending.kind in ("timed-out", "flooded", "unsupported") or own.computed_on == "host"):
         return None
     if may_search and (evidence.main.as_submitted or (own and own.trace.calls)):
-        never_called = () if runner.uses_libwb else ("main",)
+        never_called = () if code.entry == "main" else ("main",)
         program = StudentProgram(sources, code.units, code.starter, never_called, code.size_macro)
         is_small = len(program.roots) <= MOST_DEFINITIONS and len(program.own_nodes) <= MOST_NODES
         if is_small and (repair := EditSearch(runner, program, clues).run()):

@@ -14,7 +14,7 @@ def graded(folder, rubric, device):
     every = [case for name in SETS[rubric] for case in labelled(name)]
     cases.write(every, folder / "class")
     run = mmgrade("grade", folder / "class", "--rubric", rubric, "--device", device, "--out", folder / device)
-    assert run.returncode == 0, run.stdout + run.stderr
+    assert run.returncode == 0 and "Traceback" not in run.stderr, run.stdout + run.stderr
     return [(case, json.loads((folder / device / case["id"] / "result.json").read_text())) for case in every]
 
 
