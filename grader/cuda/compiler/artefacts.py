@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.cuda.compiler.nvrtc import ARCHITECTURE
+from grader.cuda.compiler.nvrtc.binding import NvrtcJob
 from grader.records import Place
 
 ElementType = Literal["float", "double", "int", "half", "bfloat16"]
@@ -45,6 +46,15 @@ class Kernel(Struct, frozen=True):
     max_threads: int | None = None  # of a block, from `__launch_bounds__`
 
 
+class KernelResources(Struct, frozen=True):
+    """What the assembler says that each thread of a kernel needs."""
+
+    stack_bytes: int  # of local memory, for arrays and spills
+    spill_store_bytes: int  # summed over the instructions, however often each runs
+    spill_load_bytes: int
+    registers: int
+
+
 class Symbol(Struct, frozen=True):
     """A kernel's stub, or the host's copy of a device variable, in the host library."""
 
@@ -72,3 +82,4 @@ class DeviceSide(Struct, frozen=True):
     kernels: tuple[Kernel, ...] = ()
     ptx_names: dict[str, str] = {}  # by `Symbol.name`
     architecture: int = ARCHITECTURE  # the compute capability that the PTX needs, times ten
+    job: NvrtcJob | None = None  # that gave the PTX

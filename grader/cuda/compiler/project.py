@@ -12,9 +12,10 @@ from typing import Self
 from msgspec import structs
 
 from grader.cuda import native
-from grader.cuda.compiler.artefacts import DeviceSide, HostSide
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide, KernelResources
 from grader.cuda.compiler.budget import TooComplexError, step_budget
 from grader.cuda.compiler.device.build import build_device
+from grader.cuda.compiler.device.resources import kernel_resources
 from grader.cuda.compiler.device.units import architecture_for, device_units
 from grader.cuda.compiler.diagnostics import DRIVER, limit_reached
 from grader.cuda.compiler.host.build import build_host
@@ -124,6 +125,10 @@ class Project:
                 return build_device(units, host, self._nvrtc, architecture, debug)
         except TooComplexError:
             return DeviceSide(None, (limit_reached("reading"),))
+
+    def resources(self, built: DeviceSide, architecture: int) -> dict[str, KernelResources]:
+        """Returns the registers and spills of each kernel of a build, by its name in the PTX, on that kind of GPU."""
+        return kernel_resources(built.job, self._nvrtc, architecture) if built.job else {}
 
     def _present_units(self) -> list[str]:
         return [name for name in self._units if name in self.sources]

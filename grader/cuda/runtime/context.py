@@ -54,12 +54,14 @@ class CudaContext:
         limits: RunLimits,
         check_launches: bool,
         launch_timer: LaunchTimer,
+        dry_run: bool,
     ) -> None:
         self.symbols = symbols
         self.device = device
         self.host = host
         self.check_launches = check_launches
         self.launch_timer = launch_timer
+        self.dry_run = dry_run
         self.meter = UsageMeter(limits)
         self.memory = MemoryMap(device, host)
         self.streams = Streams(limits.requests)

@@ -89,7 +89,8 @@ class RequestLoop:
         if not isinstance(self._job, CallFunction) or index >= len(self._job.buffers):
             raise broke_protocol()
         self.buffer_addresses.append(address)
-        self._cuda.host.write(address, self._job.buffers[index])
+        if not self._cuda.dry_run:
+            self._cuda.host.write(address, self._job.buffers[index])
         if index == self._job.output:
             self.result_address = address
 
@@ -138,6 +139,8 @@ class RequestLoop:
                 self._read_result(self.result_address, len(self._job.buffers[self._job.output]), stack)
 
     def _read_result(self, address: int, size: int, stack: CallStack) -> None:
+        if self._cuda.dry_run:
+            return
         if found := self._cuda.memory.find(address):
             self._cuda.pending.check_host_read(*found, size, stack)
         self.result = self._cuda.host.read(address, size)

@@ -33,11 +33,13 @@ def run_host(
     *,
     check_launches: bool = True,
     launch_timer: LaunchTimer = nominal_time,
+    dry_run: bool = False,
 ) -> HostRun:
     """Runs the job in the sandbox, with its kernels on `device`.
 
     Whatever the program does, the result is a HostRun: an exception is our own failure. Without `check_launches`,
     launches that hardware would refuse go to the device too. `launch_timer` gives event timers each launch's time.
+    A `dry_run` checks and records every call, but runs no kernel and moves no data.
     """
     assert host.library is not None, "only a host side that built can run"
     library, limits = host.library.absolute(), RunLimits.of(job)
@@ -51,7 +53,7 @@ def run_host(
             arguments = ["call", *map(str, (len(job.buffers), *map(len, job.buffers), *job.integers))]
         with start_loader(library, arguments, Policy(folder, readable, limits.process), interactive) as process:
             channel = Channel(process, limits.argument_bytes)
-            cuda = CudaContext(HostSymbols(host, code), device, channel, limits, check_launches, launch_timer)
+            cuda = CudaContext(HostSymbols(host, code), device, channel, limits, check_launches, launch_timer, dry_run)
             loop = RequestLoop(cuda, job)
             ended = loop.run()
     process.output.add(process.stdout, "".join(text for _, text in cuda.kernel_output).encode(errors="replace"))

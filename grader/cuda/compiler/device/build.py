@@ -24,6 +24,7 @@ _NEEDS_ALL_OF_NVRTC = re.compile(r"#include|\b(?:cuda[A-Z]|CUDA|tex[123]D|surf[1
 class _Attempt(Struct, frozen=True):
     """One run of NVRTC."""
 
+    job: NvrtcJob
     compiled: NvrtcResult
     diagnostics: tuple[Diagnostic, ...]
 
@@ -49,10 +50,11 @@ def build_device(
     def compile_with(kept: Sequence[TopLevelDeclaration], named: Sequence[str]) -> _Attempt:
         text = device_text(kept, headers)
         expressions = (*(f"&{variable}" for variable in variables), *named)
-        compiled = nvrtc.compile(NvrtcJob(text, expressions, debug, not _NEEDS_ALL_OF_NVRTC.search(text), architecture))
+        job = NvrtcJob(text, expressions, debug, not _NEEDS_ALL_OF_NVRTC.search(text), architecture)
+        compiled = nvrtc.compile(job)
         if compiled.limit:
-            return _Attempt(compiled, (limit_reached(compiled.limit),))
-        return _Attempt(compiled, read_nvrtc_log(compiled.log, files, failed=compiled.ptx is None))
+            return _Attempt(job, compiled, (limit_reached(compiled.limit),))
+        return _Attempt(job, compiled, read_nvrtc_log(compiled.log, files, failed=compiled.ptx is None))
 
     attempt = compile_with(declarations, instances)
     if attempt.compiled.ptx is None and not attempt.compiled.limit:
@@ -70,7 +72,7 @@ def build_device(
     if refused := errors.ptxas_errors(compiled, kernels, declarations):
         return DeviceSide(None, in_report_order(refused))
     ptx_names = _ptx_names(host, compiled, variables)
-    return DeviceSide(compiled.ptx, in_report_order(diagnostics), kernels, ptx_names, architecture)
+    return DeviceSide(compiled.ptx, in_report_order(diagnostics), kernels, ptx_names, architecture, attempt.job)
 
 
 def _may_be_needless(declaration: TopLevelDeclaration, diagnostics: Sequence[Diagnostic]) -> bool:

@@ -21,6 +21,7 @@ class NvrtcJob(Struct, frozen=True):
     debug: bool = False
     minimal: bool = False  # leaves out textures and the runtime's types, which saves a third of the time
     architecture: int = ARCHITECTURE
+    assemble: bool = False  # gives no PTX, but the assembler's report on each kernel in the log
 
 
 class NvrtcResult(Struct, frozen=True):
@@ -51,13 +52,19 @@ def run_nvrtc(job: NvrtcJob) -> NvrtcResult:
 
     load_library()
     # With its cache on, NVRTC starts the driver wherever there is one.
-    options = [f"-arch=compute_{job.architecture}", "-std=c++17", "-no-cache", "-G" if job.debug else "-lineinfo"]
+    options = ["-std=c++17", "-no-cache"]
+    if job.assemble:
+        options += [f"-arch=sm_{job.architecture}", "--ptxas-options=-v"]
+    else:
+        options += [f"-arch=compute_{job.architecture}", "-G" if job.debug else "-lineinfo"]
     options += [f"-I{folder}" for folder in header_folders()] + ["-minimal"] * job.minimal
     program = nvrtc.createProgram(job.source, "kernel.cu", [], [])
     try:
         for expression in job.expressions:
             nvrtc.addNameExpression(program, expression)
         nvrtc.compileProgram(program, options)
+        if job.assemble:
+            return NvrtcResult(None, nvrtc.getProgramLog(program))
         lowered = {expression: nvrtc.getLoweredName(program, expression) for expression in job.expressions}
         ptx = nvrtc.getPTX(program).decode(errors="replace").rstrip("\0")
         return NvrtcResult(ptx, nvrtc.getProgramLog(program), lowered)

@@ -56,7 +56,7 @@ def copy_rows(
     target = _checked_side(cuda, "destination", to, to_pitch, width, height, to_device)
     origin = _checked_side(cuda, "source", source, pitch, width, height, from_device)
     work = cuda.enqueue(stream)
-    if cuda.sticky_error:
+    if cuda.sticky_error or cuda.dry_run:
         return
     for to_start, from_start, size in _chunks(cuda, target, origin, width, height):
         _move(cuda, work, target.block, to_start, origin.block, from_start, size)
@@ -112,7 +112,7 @@ def fill_rows(cuda: CudaContext, to: int, pitch: int, value: int, width: int, he
         raise CallFailed("wider-than-pitch")
     target = _checked_side(cuda, "destination", to, pitch, width, height, must_be_known=True)
     work = cuda.enqueue(stream)
-    if cuda.sticky_error:
+    if cuda.sticky_error or cuda.dry_run:
         return
     for start, _, size in _chunks(cuda, target, target, width, height):
         _write(cuda, work, target.block, start, bytes([value & 255]) * size)

@@ -85,7 +85,7 @@ def _launch(cuda: CudaContext, kernel: KernelAttributes, configuration: list[int
         cuda.record(refusal=refusal)
         raise CallFailed(refusal.cause)  # before CUDA 13, most of these were cudaErrorInvalidConfiguration
     work = cuda.enqueue(stream)
-    if not cuda.sticky_error:
+    if not cuda.sticky_error and not cuda.dry_run:
         _apply_report(cuda, work, _execute(cuda, launch, work))
 
 

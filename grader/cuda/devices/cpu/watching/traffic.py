@@ -45,17 +45,17 @@ def _remembered_cost(request: WarpRequest, rows: bytes) -> tuple[int, int]:
 
 
 def _cost(request: WarpRequest, rows: Integers) -> tuple[int, int]:
-    return _wavefronts(rows, request) if request.shared else _sectors(rows, request.width)
+    return wavefronts(rows, request) if request.shared else _sectors(rows, request.width)
 
 
 def _sectors(rows: Integers, width: int) -> tuple[int, int]:
     """Returns the 32-byte sectors that the requests touch, and the fewest that could hold the same bytes."""
     rows = np.sort(rows, axis=1)
-    distinct_bytes = _distinct(rows).sum(axis=1) * width
-    return int(_distinct(rows // SECTOR).sum()), int((-(-distinct_bytes // SECTOR)).sum())
+    distinct_bytes = distinct(rows).sum(axis=1) * width
+    return int(distinct(rows // SECTOR).sum()), int((-(-distinct_bytes // SECTOR)).sum())
 
 
-def _wavefronts(rows: Integers, request: WarpRequest) -> tuple[int, int]:
+def wavefronts(rows: Integers, request: WarpRequest) -> tuple[int, int]:
     """Returns the turns that shared memory takes to serve the requests, and the turns without conflicts.
 
     Each bank gives one word a turn, to any number of threads. Wider elements are served a half or a quarter of the warp
@@ -74,7 +74,7 @@ def _wavefronts(rows: Integers, request: WarpRequest) -> tuple[int, int]:
 def _turns(rows: Integers, lanes_at_once: int, banks: int) -> Integers:
     parts = np.sort(rows.reshape(-1, lanes_at_once), axis=1)
     slots = np.arange(len(parts))[:, None] * banks + parts % banks
-    asked = np.bincount(slots[_distinct(parts)], minlength=len(parts) * banks)
+    asked = np.bincount(slots[distinct(parts)], minlength=len(parts) * banks)
     turns: Integers = asked.reshape(len(rows), -1, banks).max(axis=2).sum(axis=1)
     return turns
 
@@ -90,7 +90,7 @@ def _by_warp(pattern: AddressPattern) -> Integers:
     return rows
 
 
-def _distinct(rows: Integers) -> Mask:
+def distinct(rows: Integers) -> Mask:
     """Marks one of each value in the sorted rows, leaving out idle lanes."""
     first = rows >= 0
     first[:, 1:] &= rows[:, 1:] != rows[:, :-1]

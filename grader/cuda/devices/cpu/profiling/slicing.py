@@ -1,0 +1,113 @@
+"""Cuts a kernel down to its *slice*: the instructions that decide where it branches and which addresses it uses."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from grader.cuda.devices.cpu.decoding.control_flow import SKIP, BasicBlock, basic_blocks, registers_of
+from grader.cuda.devices.cpu.decoding.work import WorkAnalysis
+from grader.cuda.devices.cpu.executing.group import ThreadGroup
+from grader.cuda.devices.cpu.executing.instructions.common import Action, do_nothing
+from grader.cuda.devices.cpu.executing.instructions.decoders import decode
+from grader.cuda.devices.cpu.executing.program import DecodedBlock, DecodedFunction, DecodedProgram
+from grader.cuda.devices.cpu.profiling.records import CannotProfile
+from grader.cuda.devices.cpu.profiling.requests import AccessRun, MemoryInstruction, memory_instructions
+from grader.cuda.ptx.functions import Statement, parse_function
+from grader.cuda.ptx.module import parse_variable
+from grader.cuda.ptx.operands import NAME
+
+_BRANCHES = ("bra", SKIP, "brx", "ret", "exit")
+_GIVES_DATA = ("ld", "atom", "wmma", "mma", "mbarrier", "bar", "tex")
+
+
+@dataclass(eq=False)
+class BlockTally:
+    """How much one basic block has run, and the addresses that it has used."""
+
+    warps: int = 0
+    threads: int = 0
+    most_warps: int = 0  # that ran it at once
+    runs: list[AccessRun] = field(default_factory=list)
+
+    def count(self, group: ThreadGroup) -> None:
+        """Notes that a group runs the block."""
+        warps = len(group.lanes.distinct_warps)
+        self.warps += warps
+        self.threads += group.lanes.count
+        self.most_warps = max(self.most_warps, warps)
+
+
+class SlicedProgram(DecodedProgram):
+    """A program in which one kernel runs only its slice. `tallies` says what the whole kernel would have run."""
+
+    def __init__(self, ptx: str, entry: str) -> None:
+        super().__init__(ptx)
+        function = parse_function(self.module, entry)
+        self.basic_blocks, declared = basic_blocks(function), self.module.variables
+        named = {name: parse_variable(declared[name]) for name in self.basic_blocks[0].live if name in declared}
+        work = WorkAnalysis(function, is_kernel=True)
+        self.kernel = DecodedFunction(function, self.basic_blocks[0], named | function.variables, work)
+        self.tallies = {block: BlockTally() for block in self.basic_blocks}
+        self._needed = _needed_registers(self.basic_blocks)
+        self._sliced: dict[BasicBlock, DecodedBlock] = {}
+        for block in self.basic_blocks:
+            block.live &= self._needed
+
+    def reachable(self, name: str) -> list[DecodedFunction]:
+        """Returns the kernel alone, since a call ends the profile."""
+        return [self.kernel]
+
+    def next_block(self, group: ThreadGroup) -> DecodedBlock:
+        """Returns the slice of the basic block that the group runs next. Barriers are left out: no data is shared."""
+        block = group.block
+        if block not in self._sliced:
+            steps = [(action, do_nothing) for action in self._actions(block)]
+            kind = block.ending.opcode.partition(".")[0] if block.ending else ""
+            ending = block.ending if kind in _BRANCHES else None
+            self._sliced[block] = DecodedBlock(steps, 2 + len(steps), None, ending, kind, None)
+        return self._sliced[block]
+
+    def _actions(self, block: BasicBlock) -> Iterator[Action]:
+        tally = self.tallies[block]
+        yield tally.count
+        runs: dict[object, AccessRun] = {}
+        times_set: Counter[str] = Counter()
+        for statement in statements_of(block):
+            for access in memory_instructions(statement):
+                key = (access.form, times_set[access.register], times_set[access.stride])
+                if key not in runs:
+                    runs[key] = AccessRun()
+                    tally.runs.append(runs[key])
+                    yield runs[key].sample
+                runs[key].instructions.append(access)
+            if statement.opcode.startswith("call"):
+                raise CannotProfile("call", statement.place)
+            if written := self._needed.intersection(registers_of(statement)[1]):
+                if statement.opcode.startswith(_GIVES_DATA) and not statement.opcode.startswith("ld.param"):
+                    raise CannotProfile("data-dependent", statement.place)
+                times_set.update(written)
+                yield decode(statement, self.kernel.function).run
+
+
+def statements_of(block: BasicBlock) -> list[Statement]:
+    """Returns the statements of a basic block, with its ending."""
+    return [*block.statements, block.ending] if block.ending else block.statements
+
+
+def _needed_registers(blocks: list[BasicBlock]) -> frozenset[str]:
+    """Returns the registers that branches and addresses use, and all that those are computed from."""
+    needed: list[str] = []
+    sources: dict[str, list[str]] = defaultdict(list)
+    for statement in (statement for block in blocks for statement in statements_of(block)):
+        reads, writes = registers_of(statement)
+        needed += reads if statement.opcode.startswith(_BRANCHES) else []
+        needed += [name for access in memory_instructions(statement) for name in _address_registers(access)]
+        for name in writes:
+            sources[name] += reads
+    for name in needed:
+        needed += sources.pop(name, [])
+    return frozenset(needed)
+
+
+def _address_registers(access: MemoryInstruction) -> list[str]:
+    return NAME.findall(f"{access.register},{access.stride}")
