@@ -37,7 +37,7 @@ from grader.version import __version__
 from grader.wording import finding, sentence
 
 CPU_DEVICE_NAME = "mmgrade's PTX interpreter"
-EVIDENCE_FORMAT = 3  # raise it when the evidence changes, so that what was stored is made again
+EVIDENCE_FORMAT = 4  # raise it when the evidence changes, so that what was stored is made again
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
@@ -132,6 +132,7 @@ def judge(evidence: Evidence, rubric: Rubric, self_check: bool = False) -> Resul
             adjustments=_edit_penalty(evidence, rubric),
             findings=merge_findings(findings),
             measured=kernel.measured if kernel and shows_marks else Measured(),
+            estimates=tuple(estimate for part in parts.values() for estimate in part.estimates),
             self_check=not shows_marks,
             grader_version=__version__,
             rubric_digest=rubric.digest,

@@ -85,6 +85,7 @@ class Criterion(Struct, frozen=True):
     items: tuple[Item, ...] = ()
     answer: Answer | None = None
     decision: Decision | None = None
+    group: str = ""  # equal for open cases of the code that one decision can cover, if their scores are equal too
 
 
 class Section(Struct, frozen=True):
@@ -194,6 +195,49 @@ class Timing(Struct, frozen=True):
     cublas: float | None = None
 
 
+class LineCost(Struct, frozen=True):
+    """The estimated time for which one line keeps one unit of the GPU busy."""
+
+    place: Place
+    unit: str
+    milliseconds: float
+
+
+class RooflinePoint(Struct, frozen=True):
+    """Where a kernel stands on the roofline."""
+
+    flops_per_byte: float  # that its threads load from global memory
+    gflops: float
+
+
+class EstimateParts(Struct, frozen=True):
+    """What an estimated time is made of."""
+
+    meaning: str  # of what limits the kernel
+    limits: dict[str, float]  # the milliseconds that each would take alone, the longest first
+    lines: tuple[LineCost, ...]  # the costliest first
+    roofline: dict[str, RooflinePoint]  # of "yours", "plain" and "reference"
+    peak_gflops: float
+    dram_gigabytes_per_second: float
+    l1_gigabytes_per_second: float
+    registers: int  # of each thread
+    spilled_bytes: int
+    occupancy: float
+
+
+class Estimate(Struct, frozen=True):
+    """How long the student's launches would take at one of the rubric's large sizes. Nothing was measured."""
+
+    size: int | Shape  # one number for a square
+    gpu: str
+    milliseconds: float | None  # None, as `limited_by` is, for a kernel that is outside what the model knows
+    limited_by: str | None
+    note: str = ""  # why there is no time, or why it is rough
+    part: str = ""  # the graded part, if the rubric has several
+    why: EstimateParts | None = None  # left out while a self-check hides the marks, since it gives answers away
+    previous_milliseconds: float | None = None  # in the last check that wrote to the same folder
+
+
 class Details(Struct, frozen=True):
     """The evidence that a report shows beside the points."""
 
@@ -235,6 +279,7 @@ class Result(Struct, frozen=True, kw_only=True):
     adjustments: tuple[Adjustment, ...] = ()
     findings: tuple[Finding, ...] = ()
     measured: Measured = Measured()
+    estimates: tuple[Estimate, ...] = ()  # only if the product is right
     self_check: bool = False  # from `check`: written answers are "not_run", and outside the score
     grader_version: str = ""
     rubric_digest: str = ""

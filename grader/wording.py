@@ -13,6 +13,7 @@ from grader.result import Finding, Severity
 # These give plain text. Pages escape it when they show it.
 _ENVIRONMENT = jinja2.Environment(undefined=jinja2.StrictUndefined)
 _ENVIRONMENT.filters["number"] = lambda value: f"{round(value, 2):g}"
+_ENVIRONMENT.filters["figures"] = lambda value: f"{float(f'{value:.3g}'):,g}"
 _ENVIRONMENT.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}"
 _ENVIRONMENT.filters["by"] = lambda sizes: " x ".join(map(str, sizes))
 

@@ -25,6 +25,7 @@ class Assessment(Struct, frozen=True):
     remarks: Findings = ()  # reported, but they cost nothing under this criterion
     reason: str = ""  # a sentence on why the score is what it is
     review_reason: str = ""  # if it is set, a person must decide, and the score is only a suggestion
+    group: str = ""  # as in `Criterion`
 
     @property
     def has_lost_points(self) -> bool:

@@ -35,7 +35,8 @@ def assess_code(evidence: CodeEvidence, part: GradedPart, shows_counts: bool) ->
     if part.code.matrix_names and any(each.has_lost_points for each in assessed.values()):
         remarks += (finding("host.names", "note", names=part.code.matrix_names),)
     if unsupported := unsupported_features(evidence):
-        assessed = {id: _left_to_a_person(each, unsupported[0]) for id, each in assessed.items()}
+        timed = {"speed": assessed["speed"]} if "speed" in assessed and not assessed["speed"].has_lost_points else {}
+        assessed = {id: _left_to_a_person(each, unsupported[0]) for id, each in assessed.items()} | timed
         remarks = unsupported + remarks
     elif evidence.other_header_size:
         other_size = finding("build.other-size", "warning", macro=part.code.size_macro, size=evidence.main.shape[0])

@@ -9,9 +9,10 @@ from grader.checks.advice import advise
 from grader.checks.assessment import Findings
 from grader.checks.code import assess_code
 from grader.checks.criteria.speed import shown_timing
+from grader.checks.estimates import shown_estimate
 from grader.checks.scoring import score_criterion, without_cost
 from grader.experiments.evidence import CodeEvidence, KernelRun
-from grader.result import Criterion, Details
+from grader.result import Criterion, Details, Estimate
 from grader.rubric.criteria import Advice
 from grader.rubric.schema import GradedPart, criterion_id
 
@@ -23,6 +24,7 @@ class JudgedPart(Struct, frozen=True):
     findings: Findings = ()
     details: Details = Details()
     kernel: KernelFacts | None = None  # for marking the written answers
+    estimates: tuple[Estimate, ...] = ()
 
 
 def judge_part(
@@ -33,7 +35,8 @@ def judge_part(
     criteria, findings = [], [without_cost(remark) for remark in assessed.remarks]
     for id, settings in part.criteria.by_id().items():
         assessment = assessed.criteria[id]
-        assessment = replace(assessment, review_reason=review_reason or assessment.review_reason)
+        if review_reason:
+            assessment = replace(assessment, review_reason=review_reason, group="")
         criterion, found = score_criterion(criterion_id(part_id, id), settings, assessment)
         criteria.append(criterion)
         findings += found
@@ -56,6 +59,7 @@ def judge_part(
             output=printed.output if printed else "",
         ),
         _kernel_facts(best.main) if best else None,
+        tuple(shown_estimate(estimate, part_id, shows_counts) for estimate in evidence.estimates),
     )
 
 

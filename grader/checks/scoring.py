@@ -34,6 +34,7 @@ def score_criterion(id: str, settings: Weighted, assessment: Assessment) -> tupl
         status="review" if assessment.review_reason else status_of(score, settings.points),
         title=settings.title or id,
         reason=assessment.review_reason or assessment.reason,
+        group=assessment.group,
         items=tuple(replace(item, score=round(item.score, 2), max_score=round(item.max_score, 2)) for item in items),
     )
     return criterion, findings

@@ -8,6 +8,8 @@ from msgspec import Struct
 from grader.cuda.compiler.artefacts import Diagnostic
 from grader.cuda.devices.interface import Counts, Fault, Hazard
 from grader.cuda.runtime.trace import Allocation, Call, EarlyAccess, Ending
+from grader.performance.gpu import GpuModel
+from grader.performance.records import KernelTime, UnknownReason
 from grader.records import Dim3, Place, Shape
 from grader.rubric.matrices import MatmulSpec
 from grader.rubric.signature import KernelLaunch
@@ -231,10 +233,24 @@ class GpuTiming(Struct, frozen=True):
     """The outcome at one of the rubric's large sizes. Times are in milliseconds."""
 
     shape: Shape
-    outcome: Literal["timed", "needs-a-gpu", "not-timed", "wrong-when-large", "right-but-not-timed"]
+    outcome: Literal[
+        "timed", "needs-a-gpu", "not-timed", "too-slow", "no-launch", "stopped-when-large", "wrong-when-large"
+    ]
     student: float | None = None
     reference: float | None = None
     cublas: float | None = None
+
+
+class SizeEstimate(Struct, frozen=True):
+    """The estimated times at one of the rubric's large sizes, or why there are none."""
+
+    shape: Shape
+    gpu: GpuModel
+    time: KernelTime | None = None  # the student's
+    plain: KernelTime | None = None
+    reference: KernelTime | None = None
+    unknown: UnknownReason | None = None  # set whenever `time` is None
+    place: Place | None = None  # of what is outside the model
 
 
 class DemoRun(Struct, frozen=True):
@@ -280,6 +296,7 @@ class CodeEvidence(Struct, frozen=True, kw_only=True):
     size_was_varied: bool = True  # False if the size macro was not found
     other_header_size: bool = False  # the student's header is set to another size than the assignment's
     timings: tuple[GpuTiming, ...] = ()
+    estimates: tuple[SizeEstimate, ...] = ()  # only if the product is right
     edits: tuple[StarterEdit, ...] = ()
 
     @property

@@ -11,8 +11,9 @@ from grader.cuda.devices.interface import Hazard
 from grader.experiments.builds import with_size
 from grader.experiments.edits import edits_outside
 from grader.experiments.entries import SubmissionRunner, open_runner
+from grader.experiments.estimates import estimate_large_sizes
 from grader.experiments.evidence import CodeEvidence, DemoRun, KernelRun, MainRun, RunsAtSize
-from grader.experiments.gpu import confirm_on_gpu, time_large_sizes
+from grader.experiments.gpu import confirm_on_gpu
 from grader.experiments.host_runs.output_file import run_main_with_files
 from grader.experiments.runs_at_size import (
     add_own_run,
@@ -23,6 +24,7 @@ from grader.experiments.runs_at_size import (
     standard_run,
 )
 from grader.experiments.sweep import sweep
+from grader.experiments.timing import time_large_sizes
 from grader.records import DeviceKind, Shape
 from grader.rubric.inputs import TestInput, demo_inputs
 from grader.rubric.schema import Code
@@ -36,8 +38,8 @@ def run_experiments(
         return gather_evidence(runner, device_kind)
 
 
-def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind) -> CodeEvidence:
-    """Makes every run: at the assignment's size, on the test inputs, and at the other sizes."""
+def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind, with_speed: bool = True) -> CodeEvidence:
+    """Makes every run: at the assignment's size, on the test inputs, at the other sizes, and at the large ones."""
     warm_up()
     if device_kind == "gpu":
         warm_up_gpu()
@@ -51,7 +53,7 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind) -> CodeEv
     at_size = with_size(sources, code, shape[0])
     resized_files = [name for name, text in (at_size or sources).items() if text != sources[name]]
     starter = with_size(code.starter, code, shape[0]) or code.starter
-    return CodeEvidence(
+    evidence = CodeEvidence(
         spec=runner.spec,
         has_host_code=runner.has_host_code,
         kernel_name=code.kernel,
@@ -66,9 +68,18 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind) -> CodeEv
         main_run=_main_run(runner, test_inputs, demos) if code.checks_output_file else None,
         size_was_varied=at_size is not None,
         other_header_size=any(sources[name] != code.starter.get(name) for name in resized_files),
-        timings=tuple(time_large_sizes(runner, main, demos, device_kind)),
         edits=tuple(edits_outside(at_size or sources, starter, code.editable)),
     )
+    return _with_speed(runner, evidence, device_kind) if with_speed and code.large_sizes else evidence
+
+
+def _with_speed(runner: SubmissionRunner, evidence: CodeEvidence, device_kind: DeviceKind) -> CodeEvidence:
+    """Adds the estimated and the measured times at the large sizes."""
+    all_runs = (evidence.main, *(demo.runs for demo in evidence.demos))
+    runs = [each.as_submitted for each in all_runs]
+    is_right = all(run and run.right for run in runs) and all(each.own.delivered for each in all_runs if each.own)
+    estimates = tuple(estimate_large_sizes(runner)) if is_right else ()
+    return replace(evidence, estimates=estimates, timings=tuple(time_large_sizes(runner, runs, estimates, device_kind)))
 
 
 def _demo(

@@ -61,6 +61,8 @@ def cause_of(case: Case) -> Hashable:
     if answer and answer.group and not answer.unreadable and not criterion.decision:
         # The same words may be right for one kernel and wrong for another, so the key must be the same too.
         return "answer", criterion.id, answer.group, answer.key, criterion.score
+    if criterion.group and not criterion.decision:
+        return "code", criterion.id, criterion.group, criterion.score
     if answer and answer.unreadable:
         return "files to open", case.student, answer.unreadable
     if answer and answer.words:

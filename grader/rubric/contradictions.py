@@ -1,13 +1,15 @@
 """Finds what is wrong with a rubric whose keys are each well formed. Each fault is a key and its cause."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from msgspec import ValidationError
 from msgspec.structs import asdict
 
+from grader.performance.gpu import gpu_model
 from grader.records import Shape
-from grader.rubric.criteria import Criteria
+from grader.rubric.criteria import Criteria, SpeedTier
 from grader.rubric.matrices import MatrixFormat, converted, spec_of
 from grader.rubric.questions import check_questions
 from grader.rubric.schema import Code, Rubric, shape_of
@@ -61,12 +63,29 @@ def _in_criteria(criteria: Criteria, code: Code) -> Faults:
         yield "criteria.cuda_calls", "a bare kernel makes no CUDA calls; remove it with null"
     if criteria.speed and not code.large_sizes:
         yield "criteria.speed", "needs code.large_sizes"
+    yield from _in_tiers(criteria.speed.tiers if criteria.speed else (), code)
+
+
+def _in_tiers(tiers: Sequence[SpeedTier], code: Code) -> Faults:
+    shapes = [shape_of(size) for size in code.large_sizes]
+    for tier in tiers:
+        if (tier.gflops is None) == (tier.milliseconds is None):
+            yield "criteria.speed.tiers", "each tier needs either gflops or milliseconds"
+        if tier.size and shape_of(tier.size) not in shapes:
+            yield "criteria.speed.tiers", f"{tier.size} is not one of code.large_sizes, which are {code.large_sizes}"
+    for shape in shapes:
+        if max((tier.share for tier in tiers if shape_of(tier.size or shape) == shape), default=1) < 1:
+            yield "criteria.speed.tiers", f"no tier at {shape} has a share of 1, so nobody could earn full points"
 
 
 def _in_code(code: Code) -> Faults:
     for name in (*code.starter, *code.solution, *code.files, *code.units, *code.include_paths, code.folder):
         if Path(name).is_absolute() or ".." in Path(name).parts:
             yield "code", f"{name} must be a name inside the solution's folder"
+    try:
+        gpu_model(code.estimate_for)
+    except ValidationError as error:
+        yield "code.estimate_for", str(error)
     yield from _in_entry(code)
     yield from _in_parameters(code)
     yield from _in_types(code)

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from grader.rubric.key_types import Count, Keys, Points, Share
+from grader.rubric.key_types import Count, Keys, LargeSize, Points, Share
 
 
 class Weighted(Keys, frozen=True, kw_only=True):
@@ -56,12 +56,31 @@ class Tiling(Weighted, frozen=True, kw_only=True):
     ] = 0.25
 
 
+class SpeedTier(Keys, frozen=True):
+    """One level of speed, and what it earns."""
+
+    share: Annotated[float, Meta(gt=0, le=1, description="The share of the size's points that it earns.")]
+    size: Annotated[
+        LargeSize | None, Meta(description="One of `large_sizes`. Without it, the tier is for each of them.")
+    ] = None
+    gflops: Annotated[
+        Annotated[float, Meta(gt=0)] | None, Meta(description="The least GFLOP/s that reach the tier.")
+    ] = None
+    milliseconds: Annotated[
+        Annotated[float, Meta(gt=0)] | None, Meta(description="In place of `gflops`, the longest time that reaches it.")
+    ] = None
+
+
 class Speed(Weighted, frozen=True, kw_only=True):
     """The criterion for speed at `large_sizes`."""
 
     share_of_reference: Annotated[
-        Share, Meta(description="The share of the reference kernel's GFLOP/s that earns full points.")
+        Share, Meta(description="Without `tiers`, the share of the reference kernel's GFLOP/s that earns full points.")
     ] = 0.5
+    tiers: Annotated[
+        tuple[SpeedTier, ...],
+        Meta(description="The sizes that have tiers share the points equally. Each earns its best tier."),
+    ] = ()
 
 
 class Criteria(Keys, frozen=True):

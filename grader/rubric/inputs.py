@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from grader.records import Matrix, Shape
-from grader.rubric.matrices import FRACTION_BITS, MatmulSpec, converted, spec_of
+from grader.rubric.matrices import FRACTION_BITS, MatmulSpec, converted, matrix_sides, spec_of
 from grader.rubric.schema import Code, Values, shape_of
 
 # No magnitude is near zero, so a dropped term always moves the product by more than the tolerance.
@@ -33,6 +33,7 @@ class TestInput(Struct, frozen=True):
     p: Matrix | None = None  # what P starts with, if the product has a beta
     spec: MatmulSpec = MatmulSpec()
     hidden: bool = False
+    is_blank: bool = False  # all zeros, for a run that needs only the shape
 
     @property
     def shape(self) -> Shape:
@@ -46,6 +47,8 @@ class TestInput(Struct, frozen=True):
 
     def encoded(self) -> dict[str, bytes]:
         """Returns the bytes of each of `matrices`, in the rubric's format."""
+        if self.is_blank:
+            return {name: bytes(self.spec.byte_counts(self.shape)[name]) for name in self.matrices}
         return {name: self.spec.formats[name].encode(matrix) for name, matrix in self.matrices.items()}
 
 
@@ -73,6 +76,23 @@ def probe(shape: Shape, spec: MatmulSpec = MatmulSpec()) -> TestInput:  # noqa: 
     """Returns the public input on which a kernel is measured and explained at this shape."""
     m, n = _factors("probe", shape, "signed", spec)
     return TestInput("probe", m, n, _starting_p("probe", m, n, "signed", spec), spec)
+
+
+def blank_input(shape: Shape, spec: MatmulSpec) -> TestInput:
+    """Returns an input of zeros that takes no memory, however large it is."""
+    m, n, p = (np.broadcast_to(0.0, sides) for sides in matrix_sides(shape).values())
+    return TestInput("blank", m, n, p if spec.beta else None, spec, is_blank=True)
+
+
+def large_input(shape: Shape, spec: MatmulSpec) -> TestInput:
+    """Returns the input on which kernels are timed. It is quick to make, since its values need not all differ."""
+    generator, (low, high) = np.random.default_rng(shape), MAGNITUDES["signed"]
+
+    def matrix(name: str, remainder: int) -> Matrix:
+        floats = generator.random(matrix_sides(shape)[name], np.float32) * (2 * (high - low)) - (high - low)
+        return _fitted(floats + np.copysign(np.float32(low), floats), "signed", spec, remainder)
+
+    return TestInput("large", matrix("M", 1), matrix("N", 2), matrix("P", 0) if spec.beta else None, spec)
 
 
 def generate(seed: str, shape: Shape, values: Values) -> tuple[NDArray[np.float32], NDArray[np.float32]]:

@@ -134,7 +134,16 @@ class Code(Keys, frozen=True, kw_only=True):
     size: Annotated[Size, Meta(description="The assignment's size, at least 4. The kernel is measured at it.")]
     size_macro: Annotated[str | None, Meta(description="The macro that holds the size, if it is compiled in.")] = None
     other_sizes: Annotated[tuple[Size, ...], Meta(description="The sizes that test the use of thread indices.")] = ()
-    large_sizes: Annotated[tuple[LargeSize, ...], Meta(description="The sizes at which speed is judged.")] = ()
+    large_sizes: Annotated[
+        tuple[LargeSize, ...], Meta(description="The sizes at which speed is estimated and judged.")
+    ] = ()
+    estimate_for: Annotated[
+        dict[str, str | int | float | dict[str, float]],
+        Meta(
+            description="Estimates times for another GPU than an H100. Give its `name` and each figure that differs "
+            "from `grader/performance/h100.yaml`."
+        ),
+    ] = {}
     square: Annotated[bool, Meta(description="Makes every size a square, inherited ones included.")] = False
     multiple_of: Annotated[Side, Meta(description="Rounds every side up to a multiple of this.")] = 1
     standard_launch: Annotated[

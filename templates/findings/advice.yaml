@@ -1,4 +1,4 @@
-# Notes that cost no points, and the notes of the timing table.
+# Notes that cost no points.
 
 uncoalesced:
   code: uncoalesced
@@ -29,8 +29,3 @@ low-occupancy:
     Each of a GPU's processors, called an SM, holds several blocks, and runs some threads while others wait for memory.
     With {{ threads | counted("thread") }} a block, an SM of {{ limits.gpu }} is at most
     {{ (100 * occupancy) | round | int }}% full, so it often has nothing to run.
-
-needs-a-gpu: Not run, since large shapes need a GPU.
-not-timed: Not run. Only a kernel that is right, safe and shares its work at small sizes is given large ones.
-wrong-when-large: The product is wrong at this size, so it was not timed.
-right-but-not-timed: The product is right. It was not timed, since we cannot repeat the launch by itself.

@@ -89,9 +89,3 @@ spare-blocks-load:
     At {{ size }} you launch a grid of {{ grid | by }} blocks, and together they load from global memory more often than
     the task allows. On a grid that just covers P, the same kernel loads little enough, so it keeps its points.
   hint: The grid counts blocks, not threads. How many blocks does it take to cover P?
-slow:
-  code: slow
-  title: slower than the task asks at {{ size }}
-  message: >
-    Your kernel ran at {{ timing.student }} GFLOP/s and the reference tiled kernel at {{ timing.reference }}. Full points
-    need {{ (100 * wanted) | number }}% of the reference.

@@ -1,29 +1,97 @@
-"""The criterion `speed`: the kernel's time on a GPU at the rubric's large sizes."""
+"""The criterion `speed`: the time at the rubric's large sizes. With no GPU, an estimate suggests a score."""
 
 from math import prod
+from typing import Any
+
+from msgspec import Struct
 
 from grader.checks.assessment import Assessment, Findings, ItemScore
 from grader.checks.findings.phrases import size_words
-from grader.experiments.evidence import CodeEvidence, GpuTiming
+from grader.experiments.evidence import CodeEvidence, GpuTiming, SizeEstimate
+from grader.records import Shape
 from grader.result import Timing
-from grader.rubric.criteria import Speed
+from grader.rubric.criteria import Speed, SpeedTier
+from grader.rubric.schema import shape_of
 from grader.wording import finding, sentence
+
+_SAFE_FACTOR = 2  # an estimate is taken to be no further off than this
+
+
+class _TimeAtSize(Struct, frozen=True):
+    """The milliseconds that one size is scored on."""
+
+    shape: Shape
+    student: float
+    reference: float
+    estimate: SizeEstimate | None = None  # that they are from; None if they were measured
 
 
 def assess_speed(evidence: CodeEvidence, speed: Speed, kernel_faults: Findings) -> Assessment:
-    """Assesses each large size as one item. A sound kernel that could not be timed goes to review."""
-    timings = [shown_timing(timing) for timing in evidence.timings]
-    items = []
-    for timing in timings:
+    """Assesses each large size that has points as one item. Unless all were measured, a person confirms the score."""
+    estimates = {estimate.shape: estimate for estimate in evidence.estimates}
+    items, times, doubts = [], [], []
+    for timing in evidence.timings:
         size = size_words(timing.shape)
-        if timing.student and timing.reference:
-            share = min(1.0, timing.student / timing.reference / speed.share_of_reference)
-            slow = finding("threads.slow", "error", timing=timing, size=size, wanted=speed.share_of_reference)
-            items.append(ItemScore(size, share, (slow,) if share < 1 else (), size))
-        else:
-            items.append(ItemScore(size, 0, kernel_faults, size))
-    untimed = [timing.note for timing in timings if not timing.student]
-    return Assessment(tuple(items), review_reason=untimed[0] if untimed and not kernel_faults else "")
+        if speed.tiers and not _tiers_at(speed, timing.shape):
+            continue
+        if time := _time_to_score(timing, estimates.get(timing.shape)):
+            times.append(time)
+            items.append(_item(time, speed))
+            continue
+        items.append(ItemScore(size, 0, kernel_faults, size))
+        if timing.outcome == "needs-a-gpu":
+            doubts.append(f"{sentence('speed.not-estimated', size=size)} {sentence('speed.needs-a-gpu')}")
+        elif timing.outcome != "not-timed" or not kernel_faults:
+            doubts.append(sentence(f"speed.{timing.outcome}"))
+    figures = [sentence("speed.time-at-size", **_facts(time)) for time in times]
+    estimated = [time.estimate for time in times if time.estimate]
+    if doubts or not estimated:
+        return Assessment(tuple(items), reason=" ".join(figures), review_reason=" ".join(doubts[:1]))
+    is_clear = all(_is_far_from_an_edge(time, speed) for time in times if time.estimate)
+    doubt = sentence("speed.far-from-an-edge" if is_clear else "speed.near-an-edge", gpu=estimated[0].gpu.name)
+    return Assessment(tuple(items), review_reason=" ".join([doubt, *figures]), group="estimated" if is_clear else "")
+
+
+def _time_to_score(timing: GpuTiming, estimate: SizeEstimate | None) -> _TimeAtSize | None:
+    if timing.student and timing.reference:
+        return _TimeAtSize(timing.shape, timing.student, timing.reference)
+    if timing.outcome in ("needs-a-gpu", "too-slow") and estimate and estimate.time and estimate.reference:
+        return _TimeAtSize(timing.shape, estimate.time.milliseconds, estimate.reference.milliseconds, estimate)
+    return None
+
+
+def _item(time: _TimeAtSize, speed: Speed) -> ItemScore:
+    share, size = _share(time.student, time, speed), size_words(time.shape)
+    best_tier = max(_tiers_at(speed, time.shape), key=lambda tier: tier.share, default=None)
+    wanted = _limit(best_tier, time.shape) if best_tier else time.reference / speed.share_of_reference
+    return ItemScore(size, share, (finding("speed.slow", "error", wanted=wanted, **_facts(time)),) * (share < 1), size)
+
+
+def _share(milliseconds: float, time: _TimeAtSize, speed: Speed) -> float:
+    """Returns the share of a size's points that this time would earn."""
+    if not speed.tiers:
+        return min(1.0, time.reference / milliseconds / speed.share_of_reference)
+    reached = [tier.share for tier in _tiers_at(speed, time.shape) if milliseconds <= _limit(tier, time.shape)]
+    return max(reached, default=0)
+
+
+def _is_far_from_an_edge(time: _TimeAtSize, speed: Speed) -> bool:
+    is_rough = bool(time.estimate and time.estimate.time and time.estimate.time.doubts)
+    at_best, at_worst = (_share(time.student * factor, time, speed) for factor in (1 / _SAFE_FACTOR, _SAFE_FACTOR))
+    return at_best == at_worst and not is_rough
+
+
+def _tiers_at(speed: Speed, shape: Shape) -> list[SpeedTier]:
+    return [tier for tier in speed.tiers if tier.size is None or shape_of(tier.size) == shape]
+
+
+def _limit(tier: SpeedTier, shape: Shape) -> float:
+    """Returns the most milliseconds that reach a tier."""
+    return 2 * prod(shape) / tier.gflops / 1e6 if tier.gflops else tier.milliseconds or 0
+
+
+def _facts(time: _TimeAtSize) -> dict[str, Any]:
+    return {"size": size_words(time.shape), "milliseconds": time.student, "is_estimate": time.estimate is not None}
 
 
 def shown_timing(timing: GpuTiming) -> Timing:
@@ -32,4 +100,4 @@ def shown_timing(timing: GpuTiming) -> Timing:
         round(2 * prod(timing.shape) / milliseconds / 1e6, 1) if milliseconds else None
         for milliseconds in (timing.student, timing.reference, timing.cublas)
     ]
-    return Timing(timing.shape, "" if timing.outcome == "timed" else sentence(f"advice.{timing.outcome}"), *rates)
+    return Timing(timing.shape, "" if timing.outcome == "timed" else sentence(f"speed.{timing.outcome}"), *rates)

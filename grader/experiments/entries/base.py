@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
 from grader.cuda.devices import DEFAULT_STEPS, open_device
-from grader.cuda.devices.interface import Device
+from grader.cuda.devices.interface import Device, Launch
 from grader.experiments.builds import Builds, project_of
 from grader.experiments.evidence import Geometry, GpuRun, HostTrace, KernelRun, ProgramRun, SkipReason, StubRun
 from grader.experiments.launching.binding import Binding
@@ -61,8 +61,12 @@ class SubmissionRunner(ABC):
         """Runs any build of the submission once, with no diagnosis. Returns P, and the host code's trace if any ran."""
 
     @abstractmethod
-    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
-        """Runs the submission on a GPU. Also returns the grid and block, if there was just one launch."""
+    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> GpuRun:
+        """Runs the submission on a GPU."""
+
+    @abstractmethod
+    def planned_launches(self, shape: Shape) -> tuple[Launch, ...]:
+        """Returns the launches that would be made at this shape, however large, without making them."""
 
     @abstractmethod
     def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:

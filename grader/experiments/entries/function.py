@@ -10,6 +10,7 @@ from grader.rubric.inputs import TestInput
 
 # These leave room for a function that checks its product on the host, launches once a cell, or has a timing loop.
 _BASE_SECONDS, _SECONDS_PER_TERM = 2, 3e-8
+_MOST_SECONDS, _DRY_RUN_SECONDS = 40, 1
 _SPARE_LAUNCHES, _MOST_CELL_LAUNCHES = 1100, 4096
 
 
@@ -28,11 +29,12 @@ class FunctionRunner(HostCodeRunner):
         rows, inner, cols = shape = test_input.shape
         # Without a beta, the host's P starts as zeros, as in the courses' skeletons.
         buffers = {"P": bytes(self.spec.p.byte_count(rows, cols))} | test_input.encoded()
+        seconds = min(_BASE_SECONDS + rows * inner * cols * _SECONDS_PER_TERM, _MOST_SECONDS)
         yield CallFunction(
             buffers=(buffers["M"], buffers["N"], buffers["P"]),
             integers=(*self.spec.sizes(shape).values(), *self.spec.byte_counts(shape).values()),
             output=2,
-            cpu_seconds=_BASE_SECONDS + rows * inner * cols * _SECONDS_PER_TERM,
+            cpu_seconds=_DRY_RUN_SECONDS if test_input.is_blank else seconds,
             launches=min(rows * cols, _MOST_CELL_LAUNCHES) + _SPARE_LAUNCHES,
         )
 

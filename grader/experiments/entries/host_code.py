@@ -8,8 +8,9 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel, Parameter
-from grader.cuda.devices.interface import Device
+from grader.cuda.devices.interface import Device, Launch
 from grader.cuda.runtime import run_host
+from grader.cuda.runtime.dry_run import planned_launches
 from grader.cuda.runtime.trace import Call, CallFunction, HostRun, RunMain
 from grader.experiments.edits import lines_given_to_student
 from grader.experiments.entries.base import SubmissionRunner, without_template_arguments
@@ -35,7 +36,7 @@ from grader.experiments.products.compare import compare
 from grader.experiments.products.dataflow import Dataflow
 from grader.experiments.products.reference import Expected
 from grader.records import Matrix, Place, Shape
-from grader.rubric.inputs import TestInput
+from grader.rubric.inputs import TestInput, blank_input
 from grader.rubric.schema import Code, shape_of
 from grader.rubric.sizes import allowed_size
 
@@ -91,15 +92,19 @@ class HostCodeRunner(SubmissionRunner):
             run = run_host(host, kernels, device, job)
         return self._product_of(run, test_input), self._trace_of(run)
 
-    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
+    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> GpuRun:
         """Runs the host code with its kernels on a GPU."""
         result = self.run_host_code(gpu, test_input)
         faults = [report.fault.kind for _, report in result.finished_launches if report.fault]
         stopped_by = faults[0] if faults else "" if result.trace.finished else result.trace.ending.kind
-        launches = {call.launch for call in result.trace.launches if call.launch}
-        geometries = [Geometry(launch.grid, launch.block, launch.shared_bytes) for launch in launches]
         product = replace(compare(result.product, test_input, expected), cells=())
-        return GpuRun(product, stopped_by), geometries[0] if len(geometries) == 1 else None
+        return GpuRun(product, stopped_by)
+
+    def planned_launches(self, shape: Shape) -> tuple[Launch, ...]:
+        """Returns the launches of a dry run of the host code."""
+        host = self.builds.host(shape)
+        with self.job(blank_input(shape, self.spec)) as job:
+            return planned_launches(host, self.builds.device(shape), job) if host.library else ()
 
     def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
         """Returns one block for all of P, or the student's block on grids that cover P, as the rubric says."""

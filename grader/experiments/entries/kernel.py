@@ -6,8 +6,8 @@ from functools import cached_property
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
 from grader.cuda.devices import open_device
-from grader.cuda.devices.interface import Device
-from grader.cuda.runtime import run_host
+from grader.cuda.devices.interface import Device, Launch
+from grader.cuda.runtime import launch_refusal, run_host
 from grader.cuda.runtime.trace import CallFunction
 from grader.experiments.entries.base import SubmissionRunner
 from grader.experiments.entries.drivers import grid_driver, instance_driver
@@ -15,10 +15,10 @@ from grader.experiments.evidence import Geometry, GpuRun, SkipReason
 from grader.experiments.launching.binding import Binding, declared_binding
 from grader.experiments.launching.geometry import covering_grid
 from grader.experiments.products.compare import compare
-from grader.experiments.products.reference import Expected, download, upload
+from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected, download, upload
 from grader.records import Matrix, Shape
 from grader.rubric.formulas import value_of
-from grader.rubric.inputs import TestInput
+from grader.rubric.inputs import TestInput, blank_input
 from grader.rubric.signature import KernelLaunch
 
 _GRID_AND_BLOCK = struct.Struct("<6I")
@@ -63,15 +63,23 @@ class KernelRunner(SubmissionRunner):
         device.launch(binding.launch(geometries[0], test_input, addresses))
         return download(device, addresses, test_input), None
 
-    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> tuple[GpuRun, Geometry | None]:
+    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> GpuRun:
         """Launches the kernel on a GPU as the rubric declares."""
         binding, geometries = self.binding(test_input.shape, None), self.standard_geometries(test_input.shape, None)
         if isinstance(binding, str) or not geometries:
-            return GpuRun(compare(None, test_input, expected), "no-grid"), None
+            return GpuRun(compare(None, test_input, expected), "no-grid")
         addresses = upload(gpu, test_input)
         fault = gpu.launch(binding.launch(geometries[0], test_input, addresses)).fault
         product = compare(download(gpu, addresses, test_input), test_input, expected)
-        return GpuRun(product, fault.kind if fault else ""), geometries[0]
+        return GpuRun(product, fault.kind if fault else "")
+
+    def planned_launches(self, shape: Shape) -> tuple[Launch, ...]:
+        """Returns the one launch that the rubric declares."""
+        binding, geometries = self.binding(shape, None), self.standard_geometries(shape, None)
+        if isinstance(binding, str) or not geometries:
+            return ()
+        launch = binding.launch(geometries[0], blank_input(shape, self.spec), UNUSED_ADDRESSES)
+        return () if launch_refusal(launch) else (launch,)
 
     def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
         """Returns the one launch that the rubric declares, or none if the student's own settings do not give one."""

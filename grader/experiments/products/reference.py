@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from cachetools import LRUCache, cached
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.cuda.compiler import Project
 from grader.cuda.devices import open_device
@@ -19,6 +20,8 @@ REFERENCE_TILE = 16  # as in reference/tiled_kernel.cu
 CUDA_TYPES = {"float": "float", "double": "double", "int": "int", "half": "__half", "bfloat16": "__nv_bfloat16"}
 _CACHED_BYTES = 64 << 20
 Addresses = dict[str, int]  # of "M", "N" and "P" on the device
+UNUSED_ADDRESSES: Addresses = {"M": 1 << 40, "N": 2 << 40, "P": 3 << 40}  # for a launch that is only counted
+_CHECKED_ROWS = 8
 
 
 class Expected(Struct, frozen=True):
@@ -32,6 +35,19 @@ def expected_product(test_input: TestInput, tolerance: float, device_kind: Devic
     """Returns the reference kernel's product on that kind of device, with `tolerance` times the rounding bound."""
     reference = _reference_product(test_input, device_kind)
     return Expected(reference.product, tolerance * reference.bound)
+
+
+def large_expected(product: Matrix, test_input: TestInput, tolerance: float) -> Expected:
+    """Returns the reference kernel's product of a large input as the expected one.
+
+    All of it would take NumPy seconds. So a few rows are held against float64, and their widest bound serves for all.
+    """
+    rows = np.linspace(0, len(product) - 1, _CHECKED_ROWS, dtype=int)
+    sample = replace(test_input, m=test_input.m[rows], p=None if test_input.p is None else test_input.p[rows])
+    bound = rounding_bound(sample)
+    if not (np.abs(product[rows] - exact_product(sample)) <= bound).all():
+        raise RuntimeError(f"the reference kernel disagrees with float64 at {test_input.shape} on the gpu")
+    return Expected(product, np.asarray(tolerance * bound.max()))
 
 
 def exact_product(test_input: TestInput) -> Matrix:
@@ -63,6 +79,15 @@ def rounding_bound(test_input: TestInput) -> Matrix:
 @cache
 def reference_ptx(spec: MatmulSpec = MatmulSpec()) -> str:  # noqa: B008 (it is frozen)
     """Compiles the reference kernel for these types and layouts."""
+    with reference_project(spec) as project:
+        built = project.device()
+    if built.ptx is None:
+        raise RuntimeError(f"the reference kernel does not compile: {built.diagnostics}")
+    return built.ptx
+
+
+def reference_project(spec: MatmulSpec, kernel: str = "tiled") -> Project:
+    """Returns the sources of our "tiled" or "plain" kernel, for these types and layouts."""
     defines = {"ALPHA": repr(spec.alpha), "BETA": repr(spec.beta), "PADDING": str(spec.p.padding)}
     types = {each.type for each in spec.formats.values()}
     defines["SUM_TYPE"] = "int" if spec.is_integer else "double" if "double" in types else "float"
@@ -70,20 +95,16 @@ def reference_ptx(spec: MatmulSpec = MatmulSpec()) -> str:  # noqa: B008 (it is 
     for name, matrix_format in spec.formats.items():
         defines[f"{name}_TYPE"] = CUDA_TYPES[matrix_format.type]
         defines[f"{name}_BY_COLUMNS"] = str(int(matrix_format.layout == "column-major"))
-    sources = {"reference.cu": (REFERENCE / "tiled_kernel.cu").read_text(encoding="utf-8")}
-    with Project(sources, list(sources), defines=defines) as project:
-        built = project.device()
-    if built.ptx is None:
-        raise RuntimeError(f"the reference kernel does not compile: {built.diagnostics}")
-    return built.ptx
+    sources = {"reference.cu": (REFERENCE / f"{kernel}_kernel.cu").read_text(encoding="utf-8")}
+    return Project(sources, list(sources), defines=defines)
 
 
-def reference_launch(shape: Shape, addresses: Addresses) -> Launch:
-    """Returns the launch of the reference kernel on matrices at these addresses."""
+def reference_launch(shape: Shape, addresses: Addresses, kernel: str = "tiled") -> Launch:
+    """Returns the launch of one of our kernels on matrices at these addresses."""
     rows, _, cols = shape
     grid = (-(-cols // REFERENCE_TILE), -(-rows // REFERENCE_TILE), 1)
     arguments = [struct.pack("<Q", addresses[name]) for name in "MNP"] + [struct.pack("<i", side) for side in shape]
-    return Launch("reference_tiled", grid, (REFERENCE_TILE, REFERENCE_TILE, 1), 0, tuple(arguments))
+    return Launch(f"reference_{kernel}", grid, (REFERENCE_TILE, REFERENCE_TILE, 1), 0, tuple(arguments))
 
 
 def upload(device: Device, test_input: TestInput) -> Addresses:

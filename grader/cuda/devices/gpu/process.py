@@ -10,6 +10,8 @@ from typing import Any
 
 import msgspec
 
+from grader.cuda.devices.gpu.turns import gpu_shared
+
 # For starting, compiling and copying on a machine that may be very busy. Kernels have a watchdog of their own.
 PATIENCE_SECONDS = 120.0
 ENVIRONMENT = {
@@ -53,7 +55,8 @@ class GpuProcess:
         """Sends the queued calls and this one, and returns its answer. It may take `seconds` longer than usual."""
         self.tell(method, *arguments)
         try:
-            return self._exchange(PATIENCE_SECONDS + seconds)
+            with gpu_shared():
+                return self._exchange(PATIENCE_SECONDS + seconds)
         except BaseException:
             self.stop()  # an answer that came later would be taken for the next one
             raise

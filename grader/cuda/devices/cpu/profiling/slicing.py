@@ -61,7 +61,7 @@ class SlicedProgram(DecodedProgram):
         """Returns the slice of the basic block that the group runs next. Barriers are left out: no data is shared."""
         block = group.block
         if block not in self._sliced:
-            steps = [(action, do_nothing) for action in self._actions(block)]
+            steps: list[tuple[Action, Action]] = [(action, do_nothing) for action in self._actions(block)]
             kind = block.ending.opcode.partition(".")[0] if block.ending else ""
             ending = block.ending if kind in _BRANCHES else None
             self._sliced[block] = DecodedBlock(steps, 2 + len(steps), None, ending, kind, None)

@@ -1,0 +1,1 @@
+"""Holds the estimated times of kernels against their times on a GPU."""

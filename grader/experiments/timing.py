@@ -1,0 +1,108 @@
+"""Times the student's launches on a real GPU at the rubric's large sizes."""
+
+from collections.abc import Iterator, Sequence
+from math import prod
+
+from grader.cuda.devices.gpu import GpuDevice, open_gpu
+from grader.cuda.devices.gpu.turns import gpu_alone
+from grader.cuda.devices.interface import Launch, LaunchReport
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.evidence import GpuTiming, KernelRun, SizeEstimate
+from grader.experiments.host_runs.wrapped_device import WrappedDevice
+from grader.experiments.products.reference import (
+    Expected,
+    download,
+    large_expected,
+    reference_launch,
+    reference_ptx,
+    upload,
+)
+from grader.records import DeviceKind
+from grader.rubric.inputs import TestInput, large_input
+from grader.rubric.matrices import MatmulSpec
+from grader.rubric.schema import shape_of
+
+_MOST_REPEATED_WORK = 8  # times the multiplications that the product needs
+_FEWEST_WORKING_THREADS = 16
+_LONGEST_MILLISECONDS = 5000  # by the estimate; every other worker waits meanwhile
+_STEADY_MILLISECONDS = 100  # one measurement of so long a time is enough
+_COLD_FACTOR, _COLD_MILLISECONDS = 2, 0.5  # how much slower than the later ones the first launch may fairly be
+
+
+class _TimingDevice(WrappedDevice):
+    """Times each launch while no other worker uses the GPU. It skips repeats, and keeps memory for a replay."""
+
+    def __init__(self, gpu: GpuDevice) -> None:
+        super().__init__(gpu)
+        self.reports: dict[Launch, LaunchReport] = {}
+
+    def free(self, address: int) -> None:
+        """Keeps the memory."""
+
+    def launch(self, launch: Launch) -> LaunchReport:
+        """Runs a launch, unless it has run before."""
+        if launch not in self.reports:
+            with gpu_alone():
+                self.reports[launch] = self.device.launch(launch)
+        return self.reports[launch]
+
+
+def time_large_sizes(
+    runner: SubmissionRunner, runs: Sequence[KernelRun | None], estimates: Sequence[SizeEstimate], device: DeviceKind
+) -> Iterator[GpuTiming]:
+    """Times the submission at each large size, if it was right and safe in all `runs`.
+
+    The first of those is at the assignment's size. Which kernels deserve a time does not depend on the device.
+    """
+    is_sound = all(run and run.flawless for run in runs) and runs[0] is not None and not _wastes_the_gpu(runs[0])
+    by_shape = {estimate.shape: estimate for estimate in estimates}
+    for shape in map(shape_of, runner.code.large_sizes):
+        if not is_sound or shape not in by_shape:
+            yield GpuTiming(shape, "not-timed")
+        elif device == "cpu":
+            yield GpuTiming(shape, "needs-a-gpu")
+        elif (time := by_shape[shape].time) and time.milliseconds > _LONGEST_MILLISECONDS:
+            yield GpuTiming(shape, "too-slow")
+        elif by_shape[shape].unknown == "no-launch":  # the host may be doing the work, which costs no GPU time
+            yield GpuTiming(shape, "no-launch")
+        else:
+            yield _timing(runner, large_input(shape, runner.spec))
+
+
+def _wastes_the_gpu(run: KernelRun) -> bool:
+    """Returns whether the threads share so little of the work that a large size would take minutes."""
+    repeats_work = run.work.multiplies > _MOST_REPEATED_WORK * prod(run.shape)
+    return repeats_work or run.work.counts.working_threads < _FEWEST_WORKING_THREADS
+
+
+def _timing(runner: SubmissionRunner, test_input: TestInput) -> GpuTiming:
+    """Times the reference and cuBLAS, and then checks and times the student's launches."""
+    shape = test_input.shape
+    expected, reference, cublas = _run_reference(test_input, runner.code.tolerance)
+    with open_gpu(runner.builds.device(shape).ptx or "") as gpu:
+        device = _TimingDevice(gpu)
+        run = runner.run_on_gpu(device, test_input, expected)
+        if run.stopped_by or run.product.pattern != "right":
+            return GpuTiming(shape, "stopped-when-large" if run.stopped_by else "wrong-when-large")
+        student = checked = sum(report.milliseconds for report in device.reports.values())
+        if checked < _STEADY_MILLISECONDS:
+            with gpu_alone():
+                repeated = sum(map(gpu.time, device.reports))
+            # Only the first run's product was checked, and a kernel could find its work already done in the others.
+            if not gpu.fault and checked < _COLD_FACTOR * repeated + _COLD_MILLISECONDS:
+                student = repeated
+    return GpuTiming(shape, "timed", student, reference, cublas) if student else GpuTiming(shape, "no-launch")
+
+
+def _run_reference(test_input: TestInput, tolerance: float) -> tuple[Expected, float, float | None]:
+    """Returns the expected product, and the milliseconds of the reference kernel and of cuBLAS."""
+    with open_gpu(reference_ptx(test_input.spec)) as gpu:
+        addresses, cublas = upload(gpu, test_input), None
+        launch = reference_launch(test_input.shape, addresses)
+        gpu.launch(launch)
+        expected = large_expected(download(gpu, addresses, test_input), test_input, tolerance)
+        with gpu_alone():
+            reference = gpu.time(launch)
+            if test_input.spec.formats == MatmulSpec().formats:
+                cublas = gpu.time_cublas(addresses["M"], addresses["N"], addresses["P"], test_input.shape)
+    return expected, reference, cublas
