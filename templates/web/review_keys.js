@@ -9,6 +9,10 @@ export function onKey(event) {
   const dialog = find("dialog[open]");
   if (key === "Enter" && (event.ctrlKey || event.metaKey)) target.closest("#editor")?.requestSubmit();
   if (event.metaKey || event.ctrlKey || event.altKey || event.isComposing) return;
+  if (key === "Escape" && target.matches("#editor textarea")) {
+    event.preventDefault(); // Tab indents there, so this is the way out, and it must not close the dialog
+    find("#editor select").focus();
+  }
   if (target.matches(TEXT_FIELD)) {
     if (!dialog && (key === "Escape" || (key === "Enter" && target === reviewer))) target.blur();
     return;

@@ -156,6 +156,16 @@ def test_two_reviewers_at_once_lose_nothing(course):
     assert course.scores()["vague"] == ("11", "graded")
 
 
+def test_after_a_grader_error_a_person_can_decide_every_criterion(course):
+    course.submit(odd=answers())
+    (course.faults / "odd.raise").touch()
+    course.grade(status=3)
+    assert "The grader failed on odd" in course.review("4\n", "--student", "odd")
+    assert course.scores()["odd"] == ("", "grader_error")
+    course.review("\n15\n", "--student", "odd")
+    assert course.scores()["odd"] == ("19", "graded")
+
+
 def test_a_wrong_call_is_named(course, tmp_path):
     assert "Did you mean vague?" in course.review("", "--student", "vage", status=2)
     course.out = tmp_path / "uploads"

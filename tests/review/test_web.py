@@ -142,7 +142,7 @@ def test_code_that_does_not_compile_is_mended_regraded_and_decided_once(reviewer
     code = reviewer.page.locator("textarea")
     code.fill(code.input_value().replace("M.elements[", "M.elements[0 + "))
     assert reviewer.text("#copy .content") == "", "scores that were for other code cannot be accepted"
-    reviewer.press("Control+Enter")
+    reviewer.press("Escape", "Control+Enter")  # the first Escape only leaves the editor
     assert "M.elements[0 + " in reviewer.text("#copy .diff .passed")
     reviewer.enter("4 A misspelt field.")
     assert (scores(course, "demo"), scores(course, "thread_ids")) == ({"markup": 25}, {"markup": 20})
