@@ -238,6 +238,7 @@ MATMUL = "__global__ void matMul(float* a) {}"
         {"README.md": "", "naive/a.cu": MATMUL, "Profiling/a.cu": "", "Lectures/a.pdf": ""},
         {".gitignore": "", "labs/src/lab1/a.cu": MATMUL, "shared/util.cu": ""},
         {f"{lab}/template.cu": MATMUL for lab in ("VectorAdd", "BasicMatrixMultiplication", "Histogram")},
+        {f"CE468-CUDA-Lab{number}.tgz": tarred(OTHER) for number in range(1, 5)},
     ],
 )
 def test_one_repository_without_the_rubric_s_files_is_one_student_s(tmp_path, repository):

@@ -128,14 +128,14 @@ def is_project(
 ) -> bool:
     """Returns whether the `parts` that were taken for students' uploads are the pieces of one project.
 
-    An instructor's folder may have git's files or a README too. But most of a class hands in the assignment.
+    A class hands in one lab. Its folder may have git's files or a README too, but then most of it is the assignment.
     """
-    has_readme = any(entry.name.lower().startswith("readme") for entry in entries)
-    if (
-        _SECTION_WORD.search(top.name)
-        or len(parts) > _MOST_PROJECT_PARTS
-        or not (has_readme or _is_repository(entries))
-    ):
+    if _SECTION_WORD.search(top.name) or len(parts) > _MOST_PROJECT_PARTS:
+        return False
+    labs = {lab_number(part.name) for part in parts} - {None}
+    if len(labs) >= 3 and 2 * len(labs) >= len(parts):
+        return True
+    if not _is_repository(entries) and not any(entry.name.lower().startswith("readme") for entry in entries):
         return False
     return 2 * sum(may_be_student_name(part) and _holds_assignment(part, code) for part in parts) < len(parts)
 
