@@ -1,7 +1,7 @@
 """Formats numbers and short texts, and orders findings, in the same way for the pages and the terminal."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from grader.result import SEVERITIES, Finding, Result
 
@@ -27,11 +27,17 @@ def joined(words: Sequence[str]) -> str:
 def numbered(noun: str, numbers: Iterable[int]) -> str:
     """Returns numbers as prose, with neighbours run together: "row 3", "rows 0 to 14 and 20"."""
     ordered = sorted(set(numbers))
+    if len(ordered) > _MOST_RANGES and (step := ordered[1] - ordered[0]) > 1 and _is_evenly_spaced(ordered):
+        return f"{noun}s {ordered[0]} to {ordered[-1]} (in steps of {step})"
     runs = [[number for _, number in run] for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])]
     words = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_MOST_RANGES]]
     if rest := sum(map(len, runs[_MOST_RANGES:])):
         words.append(f"{rest} more")
     return f"{noun}{'s' if len(ordered) > 1 else ''} {joined(words)}"
+
+
+def _is_evenly_spaced(ordered: Sequence[int]) -> bool:
+    return len({later - earlier for earlier, later in pairwise(ordered)}) == 1
 
 
 def clipped(text: str, characters: int) -> str:

@@ -72,7 +72,7 @@ def whole_files(details: Details, findings: Iterable[Finding], characters: int) 
 def _excerpt(file: str, text: str, marks: Mapping[int, LineMark]) -> Listing:
     lines = _lines(text)
     wanted = set(marks)
-    for number in (number for number, mark in marks.items() if mark.kind == "at"):
+    for number in (number for number, mark in marks.items() if mark.kind != "related"):
         around = range(max(1, number - LINES_AROUND), min(len(lines), number + LINES_AROUND) + 1)
         not_blank = [near for near in around if near == number or lines[near - 1].strip()]
         wanted.update(range(not_blank[0], not_blank[-1] + 1))

@@ -57,10 +57,12 @@ traced-cell: >
   of block ({{ cell.block[:3 if cell.block[2] else 2] | join(", ") }}) wrote it from {{ total | counted("product") }}
   {%- if regions %}, using {{ regions.M }} of M and {{ regions.N }} of N{% endif %}.
   {% if products.wrong | length == 1 %}{{ first_wrong }} does not belong.
+  {% elif products.wrong and products.wrong == products.added %}None of those belongs: the first is {{ first_wrong }}.
   {% elif products.wrong %}{{ products.wrong | length }} of them do not belong, starting with {{ first_wrong }}.{% endif %}
   {% if strays %}It reached outside the matrix.{% endif %}
   {% if products.repeated %}It added {{ first_repeated }} more than once.{% endif %}
   {% if products.missing | length == 1 %}It left out {{ first_missing }}.
+  {% elif products.missing == products.expected %}It left out all the right ones, starting with {{ first_missing }}.
   {% elif products.missing %}It left out {{ products.missing | length }} of the right ones, starting with {{ first_missing }}.{% endif %}
   {% if not (products.wrong or products.repeated or products.missing) %}
     Those are the right ones, so look at what else goes into the sum, and at what happens to it before it is stored.

@@ -156,7 +156,7 @@ function showReply(viewName, { html, marks, sources }, sent) {
     const own = marks.filter((mark) => names[mark.file] === file.name);
     (own.length ? editorOf(file.name) : editors.get(file.name))?.setMarks(own, file.text);
   }
-  const first = marks.find((mark) => mark.kind === "error" && names[mark.file]);
+  const first = marks.find((mark) => ["error", "seen"].includes(mark.kind) && names[mark.file]);
   if (first && !isStale) goTo(names[first.file], first.line, false);
   else showFile(current);
 }

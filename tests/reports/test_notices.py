@@ -46,7 +46,9 @@ def test_stray_reads_far_from_the_matrix_are_counted_and_not_drawn():
         (lambda k: ((3, k % 8), (k % 8, 5)), 16, "It added M[3][0] × N[0][5] more than once. It left out 8"),
         (lambda k: ((3 + k // 16, k % 16), (k, 5)), 17, "M[4][0] × N[16][5] does not belong. It reached outside"),
         (lambda k: ((3, 15 - k), (15 - k, 5)), 16, "Those are the right ones"),
-        (None, 0, "from 0 products. It left out 16"),
+        (None, 0, "from 0 products. It left out all the right ones"),
+        (lambda k: ((3, 2 * k), (2 * k, 5)), 8, "columns 0 to 14 (in steps of 2) of row 3 of M"),
+        (lambda k: ((5, k), (k, 3)), 16, "None of those belongs: the first is M[5][0] × N[0][3]."),
     ],
 )
 def test_a_traced_cell_is_compared_with_its_dot_product(factors, count, said):

@@ -75,6 +75,7 @@ def test_an_archive_is_checked_and_run_with_findings_on_their_lines_and_markup_s
     assert page.inner_text("#score") == "55 / 65 code points"
     marked = page.locator(".row.error:visible")
     assert "M.width" in marked.inner_text() and MARKUP in marked.inner_text()
+    assert marked.locator("mark").inner_text() == "<=" and "sum +=" in page.inner_text(".row.seen")
     assert "element 256" in page.inner_text("#line-note")
     answers = page.inner_text("#answers")
     assert f"16 times {MARKUP}" in answers and f"{MARKUP}.txt" in answers
