@@ -13,6 +13,7 @@ code:
   kernel: matMul
   type: double
   square: true
+  large_sizes: [1024, 2048]
   defines: {_DOUBLE: 1, BLOCKDIM_X: 16, BLOCKDIM_Y: 16}
   student_defines: {names: ["*"], files: [Makefile, OPTIONS.txt]}
   launch:
@@ -21,4 +22,11 @@ code:
     grid_function: {function: setGrid, parameters: [rows, block, grid]}
 criteria:
   tiling: {points: 35, title: Reuse through tiling}
+  speed:  # we chose these tiers for an H100. The solution here is only tiled, and reaches the first.
+    points: 30
+    title: Speed
+    tiers:
+      - {gflops: 2000, share: 0.4}
+      - {size: 1024, gflops: 10000, share: 1}
+      - {size: 2048, gflops: 12000, share: 1}
 questions: null

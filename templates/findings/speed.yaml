@@ -10,8 +10,8 @@ slow:
 
 # The reason beside the criterion. Cases that are reviewed together share its first sentence.
 far-from-an-edge: >
-  This score is suggested by estimates for {{ gpu }}, each more than twice as long or as short as any tier's limit.
-near-an-edge: This score is suggested by estimates for {{ gpu }}, and a measured time could earn another.
+  This score is suggested by estimates for the {{ gpu }}, each more than twice as long or as short as any tier's limit.
+near-an-edge: This score is suggested by estimates for the {{ gpu }}, and a measured time could earn another.
 not-estimated: The time at {{ size }} was neither measured nor estimated.
 time-at-size: At {{ size }} it {{ "is estimated at" if is_estimate else "took" }} {{ milliseconds | figures }} ms.
 
