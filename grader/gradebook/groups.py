@@ -55,7 +55,7 @@ def _read_groups(table: CsvTable, book: Gradebook) -> tuple[dict[int, str], list
     strangers = []
     for number, values in enumerate(table.values[start + 1 :], start + 1):
         cells = {title: value for title, value in zip(titles, values, strict=False) if value}
-        group = next((cells[title] for title in _GROUP_HEADINGS if title in cells), "")
+        group = next((" ".join(cells[title].split()) for title in _GROUP_HEADINGS if title in cells), "")
         if not group or values == table.values[start]:
             continue
         ids = [(theirs, id_key(cells[ours])) for ours, theirs in _STUDENT_HEADINGS.items() if ours in cells]

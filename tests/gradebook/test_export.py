@@ -74,8 +74,16 @@ GROUPS = "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_
 def test_each_member_of_a_canvas_group_gets_its_grade(tmp_path, grades, export):
     for student, score in [("1", 90), ("4", 70), ("5", 60)]:
         write_result(grades, student, score, origin=f"canvas:team_{student}_9{student}_lab.cu")
-    members = ["A,1,,,,Red", "B,,s2,,,Red", "C,,,U3,,Red", "D,4,,,,Blue", "E,5,,,,Blue", "F,6,,,,Blue", "G,7,,,,"]
-    write_files(tmp_path, {"groups.csv": GROUPS + "\n".join([*members, "Dropped,8,,,,Red"])})
+    members = [
+        "A,1,,,,Red 1",
+        "B,,s2,,,Red\xa01",
+        "C,,,U3,,Red 1",
+        "D,4,,,,Blue",
+        "E,5,,,,Blue",
+        "F,6,,,,Blue",
+        "G,7,,,,",
+    ]
+    write_files(tmp_path, {"groups.csv": GROUPS + "\n".join([*members, "Dropped,8,,,,Red 1"])})
     book = "Student,ID,SIS User ID,SIS Login ID,MP1 (12)\nPoints Possible,,,,100\n"
     book += "".join(f"P{n},{n},s{n},u{n},{{}}\n" for n in range(1, 8))
     filled, warnings = export(book.format(*[""] * 7), "--groups", tmp_path / "groups.csv")
