@@ -24,7 +24,7 @@ import httpx
 import psutil
 
 from benchmarks.speed import peers
-from benchmarks.speed.runs import write_class
+from benchmarks.speed.runs import FAULTY, RIGHT, write_class
 from grader.web.serve.uploads import zipped
 
 
@@ -128,8 +128,9 @@ def main() -> None:
         elif options.repeats:
             against_nvcc(client, write_class(Path(scratch) / "right", options.repeats, ["textbook"]))
         if options.students:
-            # The first few would have the same marks in their code as the right uploads above.
-            uploads = write_class(Path(scratch) / "class", options.repeats + options.students)[options.repeats :]
+            # Students check while their code is still wrong, so two uploads in three are faulty.
+            written = write_class(Path(scratch) / "class", options.repeats + options.students, RIGHT + FAULTY)
+            uploads = written[options.repeats :]  # the first few have the same code as the right uploads above
             whole_class(client, server, uploads, options.seconds)
 
 
