@@ -29,6 +29,8 @@ def _failure(part: GradedPart, rubric: Rubric, device: DeviceKind) -> str:
     sources = part.code.starter | part.code.solution
     if missing := [name for name in part.code.files if name not in sources]:
         return f"code.files: {missing[0]} is in neither the starter nor the solution, which hold {', '.join(sources)}"
+    if sources.keys().isdisjoint(part.code.units):
+        return f"code.units: {' or '.join(part.code.units)} is not among the files, so there is nothing to compile"
     # Speed varies from run to run, and needs a GPU.
     part = replace(part, criteria=replace(part.criteria, speed=None), code=replace(part.code, large_sizes=()))
     try:

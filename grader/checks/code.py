@@ -1,5 +1,7 @@
 """Puts the checks together: from the evidence on one graded part to an assessment of each of its criteria."""
 
+from math import prod
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -42,6 +44,9 @@ def assess_code(evidence: CodeEvidence, part: GradedPart, shows_counts: bool) ->
         other_size = finding("build.other-size", "warning", macro=part.code.size_macro, size=evidence.main.shape[0])
         assessed = _with_review_of_losses(assessed, other_size.message)
         remarks += (other_size,)
+    if evidence.main.own and evidence.main.own.computed_on == "unclear":
+        # A kernel that leaves a last step to the host is wrong by itself, and may be just what its author meant.
+        assessed = _with_review_of_losses(assessed, assessed["demo"].review_reason)
     if "cuda_calls" in assessed and not part.criteria.cuda_calls:
         # The host code's faults are still reported, and code that broke off still needs a person.
         host_code = assessed["cuda_calls"]
@@ -66,10 +71,19 @@ def _assess_each(
     if part.criteria.tiling:
         run = best.main if best else None
         tiling = assess_tiling(run, evidence, part.criteria.tiling, threads.causes(), shows_counts)
-        assessed["tiling"] = replace(tiling, review_reason=threads.review_reason if tiling.has_lost_points else "")
+        review_reason = threads.review_reason or _several_kernels(evidence)
+        assessed["tiling"] = replace(tiling, review_reason=review_reason if tiling.has_lost_points else "")
     if part.criteria.speed:
         assessed["speed"] = assess_speed(evidence, part.criteria.speed, threads.causes() + assessed["demo"].causes())
     return assessed
+
+
+def _several_kernels(evidence: CodeEvidence) -> str:
+    """Returns a reason for review if a right program multiplies twice over, since one kernel may only check another."""
+    own, run = evidence.main.own, evidence.main.own_kernel
+    if not own or not run or not own.delivered or len({call.name for call in own.trace.launches}) < 2:
+        return ""
+    return sentence("criteria.several-kernels") if run.work.multiplies >= 2 * prod(run.shape) else ""
 
 
 def _left_to_a_person(assessment: Assessment, unsupported: Finding) -> Assessment:

@@ -14,6 +14,8 @@ from grader.text import decoded
 
 MAX_BYTES = 2**20
 MAX_VALUES = 100_000
+# Under these keys, a name with nothing after it is a part with no changes, or a macro as `-DNAME` defines it.
+_BLANK_ENTRIES = {"parts": "{}", "defines": "1"}
 
 
 class Layer(Struct, frozen=True):
@@ -79,9 +81,18 @@ class _Loader(yaml.CSafeLoader):
             if isinstance(key, yaml.ScalarNode) and key.value in seen:
                 raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
             seen.add(str(key.value))
-        # A key with nothing after it changes nothing. Only a written `null` removes what was inherited.
-        node.value = [pair for pair in node.value if pair[1].value != "" or not pair[1].tag.endswith(":null")]
+        for key, value in node.value:
+            if isinstance(value, yaml.MappingNode) and (blank := _BLANK_ENTRIES.get(str(key.value))):
+                value.value = [
+                    (name, yaml.compose(blank) if _is_blank(entry) else entry) for name, entry in value.value
+                ]
+        # Elsewhere, a key with nothing after it changes nothing. Only a written `null` removes what was inherited.
+        node.value = [(key, value) for key, value in node.value if not _is_blank(value)]
         return super().construct_mapping(node, deep)
+
+
+def _is_blank(node: yaml.Node) -> bool:
+    return bool(node.value == "" and node.tag.endswith(":null"))
 
 
 def _parse(path: Path) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.errors import UsageError
+from grader.paths import RUBRICS
 from grader.rubric.contradictions import contradictions
 from grader.rubric.key_types import Size
 from grader.rubric.layers import Layer, author_of, merged, read_layers
@@ -72,11 +73,15 @@ def _overridden(inherited: Settings, change: Settings) -> Settings:
     if isinstance(old, dict) and isinstance(new, dict):
         if any(new.get(key) for key in _WAYS_IN):
             dropped |= dict.fromkeys(key for key in _WAYS_IN if not new.get(key))
-        # Inherited input files have the old size and type, so those inputs are generated instead.
-        if any(new.get(key) not in (None, old.get(key)) for key in ("size", "type")):
-            inputs = _converted(old.get("inputs", {}), dict[str, Settings], "code.inputs")
-            dropped["inputs"] = {name: {"m": None, "n": None} for name, given in inputs.items() if "size" not in given}
-        inherited = merged(inherited, {"code": dropped})
+        # Input files of another size cannot be used, and nor can our own floats for another type. Those inputs are
+        # generated instead.
+        is_resized, is_retyped = (new.get(key) not in (None, old.get(key)) for key in ("size", "type"))
+        dropped["inputs"] = {
+            name: {"m": None, "n": None}
+            for name, given in _converted(old.get("inputs", {}), dict[str, Settings], "code.inputs").items()
+            if (is_resized and "size" not in given) or (is_retyped and Path(given.get("m", "")).is_relative_to(RUBRICS))
+        }
+        inherited = merged(inherited, {"code": {key: value for key, value in dropped.items() if value != {}}})
     return dict(merged(inherited, change))
 
 

@@ -78,6 +78,6 @@ class KernelLaunch(Keys, frozen=True):
 
 
 def character_code(parameter: DeclaredParameter) -> int | None:
-    """Returns the code of a character constant, written as `'N'` or as a bare capital letter. Otherwise None."""
-    match = re.fullmatch(r"'([ -~])'|([A-Z])", parameter) if isinstance(parameter, str) else None
+    """Returns the code of a character constant, such as `'N'`, or None. BLAS's N and T need no quotes."""
+    match = re.fullmatch(r"'([ -~])'|([NT])", parameter) if isinstance(parameter, str) else None
     return ord(match[1] or match[2]) if match else None

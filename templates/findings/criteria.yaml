@@ -43,6 +43,9 @@ does-not-compile: The code does not compile. If a typo is to blame, the instruct
 never-launched: >
   The student's own launch never gave the kernel a fair run, and our standard launch may not suit it.
   A person should read the kernel.
+several-kernels: >
+  More than one kernel computes the product, and the loads of all of them were counted. A person should see whether
+  one of them only checks the other.
 stopped-early: The host code stopped before its launch, so the rest of it never ran. A person should read it.
 no-size-macro: "{{ macro }} was not found, so the code could not be built for other sizes. A person should read the kernel."
 unsupported: The grader cannot run this code ({{ what }}). That is our lack and not a mistake, so a person must grade it.

@@ -87,6 +87,21 @@ def test_a_faulty_declaration_is_refused_by_its_key(code, message, rubric_of):
         rubric_of(code=code)
 
 
+def test_blank_parts_and_defines_and_the_instructors_own_files_are_kept(tmp_path):
+    text = """
+        extends: launcher
+        code: {defines: {FAST, TILE: 16}, inputs: {mine: {m: ones.txt, n: ones.txt, size: 2}}, size: 8}
+        parts:
+          plain:
+          wide: {code: {type: double}}
+    """
+    rubric = grader.load_rubric(write_files(tmp_path, {"r.yaml": text, "ones.txt": "1 1 1 1"}) / "r.yaml")
+    assert list(rubric.parts) == ["plain", "wide"]
+    for part in rubric.parts.values():
+        assert part.code.defines == {"FAST": 1, "TILE": 16}
+        assert demo_inputs(part.code)[-1].m.tolist() == [[1, 1], [1, 1]]
+
+
 DRIVER = """\
 extern "C" void mmgrade_multiply(float* m, float* n, float* p, int rows, int inner, int cols) {
     float *a, *b, *c;

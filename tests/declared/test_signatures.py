@@ -130,6 +130,17 @@ void matmul(T alpha, Mat A, Mat B, T beta, Mat C) {
     cudaFree(a.data); cudaFree(b.data); cudaFree(c.data);
 }
 """
+
+
+def struct_keys(element_type):
+    return {
+        "type": element_type,
+        "defines": {"T": element_type},
+        "struct": {"name": "Mat", "fields": ["elements", "stride", "height", "width"]},
+        "call": {"parameters": ["alpha", "m", "n", "beta", "p"], "pointers": "host"},
+    }
+
+
 CALLS = {"points": 20, "items": {"memory": 4, "inputs": 4, "launch": 4, "result": 4, "no_failure": 2, "freed": 2}}
 
 
@@ -143,12 +154,7 @@ CALLS = {"points": 20, "items": {"memory": 4, "inputs": 4, "launch": 4, "result"
     ],
 )
 def test_host_pointers_in_a_declared_struct(element_type, old, new, lost, code, rubric_of, grade):
-    keys = {
-        "type": element_type,
-        "defines": {"T": element_type},
-        "struct": {"name": "Mat", "fields": ["elements", "stride", "height", "width"]},
-        "call": {"parameters": ["alpha", "m", "n", "beta", "p"], "pointers": "host"},
-    }
+    keys = struct_keys(element_type)
     result = grade(
         rubric_of(code=keys, criteria={"cuda_calls": CALLS}), {"matmul.cu": ON_HOST_POINTERS.replace(old, new)}
     )
@@ -202,9 +208,13 @@ def test_our_own_cuda_calls_earn_the_student_nothing(rubric_of, grade):
     assert [entry.kind for entry in right.details.timeline] == ["launch"]
 
 
-def test_a_product_that_the_host_computes_from_device_pointers_earns_no_demo(rubric_of, grade):
-    on_host = """
-        float *a = new float[h * d], *b = new float[d * w], *c = new float[h * w]();
+@pytest.mark.parametrize(
+    "memory", ["a = new float[h * d]", "cudaMallocHost(&a, 4 * h * d), cudaMallocHost(&b, 4 * d * w)"]
+)
+def test_a_product_that_the_host_computes_from_device_pointers_earns_no_demo(memory, rubric_of, grade):
+    on_host = f"""
+        float *a, *b = new float[d * w], *c = new float[h * w]();
+        {memory};
         cudaMemcpy(a, x, 4 * h * d, cudaMemcpyDeviceToHost);
         cudaMemcpy(b, y, 4 * d * w, cudaMemcpyDeviceToHost);
         for (int i = 0; i < h * w; i++) for (int j = 0; j < d; j++) c[i] -= a[i / w * d + j] * b[j * w + i % w];
@@ -214,6 +224,32 @@ def test_a_product_that_the_host_computes_from_device_pointers_earns_no_demo(rub
     files["matmul.cu"] = files["matmul.cu"].replace("= sum;", "= sum * 1e-30f - z[r * w + c];")
     result = grade(rubric_of(), files)
     assert result.criteria["demo"].score == 0 and "computed-on-host" in codes(result)
+
+
+@pytest.mark.parametrize(
+    "staging",
+    ["stage<<<d, w>>>(y, copy);", "cudaMemcpy(copy, y, 4 * d * w, cudaMemcpyDefault);"],
+    ids=["kernel", "copy"],
+)
+def test_an_input_that_is_staged_in_managed_memory_is_still_computed_on_the_device(staging, rubric_of, grade):
+    launch = f"""float* copy; cudaMallocManaged(&copy, 4 * d * w); {staging} cudaDeviceSynchronize();
+        k<<<{RIGHT_GRID}, dim3(16, 16)>>>(x, copy, z, h, d, w); cudaFree(copy);"""
+    stage = """__global__ void stage(const float* from, float* to) {
+        to[blockIdx.x * blockDim.x + threadIdx.x] = from[blockIdx.x * blockDim.x + threadIdx.x];
+    }"""
+    result = grade(rubric_of(), {"matmul.cu": stage + plain(launch=launch)["matmul.cu"]})
+    assert has_full_marks(result), result.findings
+
+
+def test_a_product_that_the_host_finishes_goes_to_review(rubric_of, grade):
+    source = ON_HOST_POINTERS.replace("alpha * sum + beta * c.data[r * c.ld + x]", "sum").replace(
+        "cudaMemcpy(C.data, c.data, C.height * C.ld * sizeof(T), cudaMemcpyDeviceToHost);",
+        """T* product = new T[C.height * C.ld];
+        cudaMemcpy(product, c.data, C.height * C.ld * sizeof(T), cudaMemcpyDeviceToHost);
+        for (int i = 0; i < C.height * C.ld; i++) C.data[i] = alpha * product[i] + beta * C.data[i];""",
+    )
+    result = grade(rubric_of(code=struct_keys("float")), {"matmul.cu": source})
+    assert {criterion.status for criterion in result.criteria.values()} == {"review"}
 
 
 def test_a_function_with_another_signature_goes_to_review(rubric_of, grade):

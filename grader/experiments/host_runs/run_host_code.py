@@ -41,7 +41,7 @@ def program_run_of(
 ) -> ProgramRun:
     """Returns the evidence from one run.
 
-    `test_dependence` is called only if the output is right and all else says that the device computed it.
+    `test_dependence` runs the program again with the device's inputs changed. It is called only for a right output.
     """
     flow = dataflow_of(result.finished_launches, test_input)
     returned = compare(result.product, test_input, expected)
@@ -57,9 +57,8 @@ def program_run_of(
         kernel_run = _kernel_run(result, kernels, test_input, expected, flow, output, with_pictures)
     computed_on = None
     if returned.pattern == "right":
-        computed_on = _computed_on(kernel_run.work if kernel_run else None, flow, fetched is not None, test_input)
-        if computed_on == "device":
-            computed_on = test_dependence(flow)
+        work = kernel_run.work if kernel_run else None
+        computed_on = _computed_on(work, flow, fetched is not None, test_input, test_dependence)
     return ProgramRun(result.trace, result.run.output[:MAX_KEPT_OUTPUT], returned, computed_on, kernel_run)
 
 
@@ -160,10 +159,17 @@ def _no_output(test_input: TestInput) -> _DeviceOutput:
     return _DeviceOutput(None, np.zeros((rows, cols)), np.full((rows, cols), -1, np.int64))
 
 
-def _computed_on(work: KernelWork | None, flow: Dataflow, was_fetched: bool, test_input: TestInput) -> ComputedOn:
-    """Says where a right product seems to come from, by what the kernels did.
+def _computed_on(
+    work: KernelWork | None,
+    flow: Dataflow,
+    was_fetched: bool,
+    test_input: TestInput,
+    test_dependence: Callable[[Dataflow], ComputedOn],
+) -> ComputedOn:
+    """Says where a right product comes from.
 
-    It is from the device if P holds what kernels stored, and they loaded M and N and did the multiplying.
+    It is from the device if kernels loaded M and N and did the multiplying, P holds what they stored, and P follows a
+    change to the device's inputs.
     """
     if work is None:
         return "host"
@@ -173,6 +179,6 @@ def _computed_on(work: KernelWork | None, flow: Dataflow, was_fetched: bool, tes
     if not work.did_arithmetic:  # they multiplied something, but not values that we know for the inputs
         return "unclear"
     if was_fetched:
-        return "device" if work.loaded_all else "unclear"
-    # Kernels may have left partial sums for the host to finish. If they stored no more than one P, they did not.
-    return "unclear" if flow.stored_bytes > test_input.spec.byte_counts(test_input.shape)["P"] else "host"
+        return test_dependence(flow) if work.loaded_all else "unclear"
+    # P is not what kernels stored. If it still depends on their work, the host finished it, as by adding partial sums.
+    return "unclear" if test_dependence(flow) == "device" else "host"

@@ -77,6 +77,9 @@ def _matrix_orders(by_launch: Sequence[str | None], by_name: Sequence[str | None
         return [order for order in orders if all(each in (None, role) for each, role in zip(known, order, strict=True))]
 
     launched, named = fitting(by_launch), fitting(by_name)
+    if {"m", "n"}.isdisjoint(by_name):  # nothing but the launch says which input is which, and it may have swapped them
+        launched += [tuple({"m": "n", "n": "m"}.get(role, role) for role in order) for order in launched]
+        launched = list(dict.fromkeys(launched))
     return [order for order in launched if order in named] or launched + named or fitting([None] * len(MATRICES))
 
 

@@ -25,7 +25,6 @@ class Dataflow(Struct, frozen=True):
     names: dict[int, str]  # "M" or "N", by the address of an allocation that holds just that input
     stored_values: Matrix  # each once, in ascending order
     stored_by: Ints  # for each of those, the last thread to store it
-    stored_bytes: int
     stored_new_values: bool  # some are neither an input's nor zero
     loaded_other_data: bool  # some loaded values are neither an input's, nor zero, nor a kernel's own result
     input_products: int | None  # of a traced run: the multiplications of two loaded values
@@ -55,7 +54,6 @@ class _DataflowTally:
         self._names: dict[int, str] = {}
         self._stored_values: Matrix = np.empty(0)
         self._stored_by: Ints = np.empty(0, np.int64)
-        self._written: dict[int, Mask] = {}  # by allocation, for each byte
         self._stored_new_values = self._loaded_other_data = False
         # Keyed so that a launch that repeats an earlier one on the same data replaces it.
         self._different: dict[tuple[Launch, bytes], tuple[LaunchReport, Ints]] = {}
@@ -79,7 +77,6 @@ class _DataflowTally:
             names=self._names,
             stored_values=self._stored_values,
             stored_by=self._stored_by,
-            stored_bytes=sum(int(mask.sum()) for mask in self._written.values()),
             stored_new_values=self._stored_new_values,
             loaded_other_data=self._loaded_other_data,
             input_products=sum(trace.products for trace in traces) if traces else None,
@@ -102,13 +99,8 @@ class _DataflowTally:
         self._loaded_other_data |= not np.isin(values[~is_input & (values != 0)], self._stored_values).all()
 
     def _add_stores(self, allocation: Touched) -> None:
-        is_written = allocation.writers_by_element(1) >= 0
-        if not is_written.any():
+        if not (allocation.unit_writers >= 0).any():
             return
-        earlier = self._written.get(allocation.address)
-        if earlier is not None and earlier.shape == is_written.shape:
-            is_written |= earlier
-        self._written[allocation.address] = is_written
         # The host may convert the result on its way back, so it is read as each type that it could have.
         for dtype in self._inputs.dtypes:
             values = converted(values_in(allocation.after, dtype), self._p_dtype)
@@ -148,7 +140,7 @@ def work_done(flow: Dataflow, test_input: TestInput, writer_of: Ints, with_pictu
         busiest_multiplies=counts.busiest_multiplies + is_integer * counts.busiest_integer_multiplies,
         input_loads=sum(int(loads.sum()) for loads in flow.loads.values()),
         loaded_all=all(flow.loaded[name][mask].all() for name, mask in needed.items()),
-        did_arithmetic=loaded_any and (counts.flops > 0 or flow.stored_new_values),
+        did_arithmetic=loaded_any and (counts.flops > 0 or counts.integer_multiplies > 0 or flow.stored_new_values),
         writers=len(np.unique(writer_of[writer_of >= 0])),
         loads_m=picture(flow.loads["M"]),
         loads_n=picture(flow.loads["N"]),
