@@ -99,6 +99,15 @@ def test_sides_left_at_zero_are_one_mistake(lab):
     assert "P is 0 x 0" in graded.faults[0].message
 
 
+def test_a_skeleton_s_main_that_hands_over_no_cells_is_graded(lab):
+    main = MODEL[MODEL.index("    int numCRows = numARows") : MODEL.index("    return 0;")]
+    graded = lab(
+        {main: "    float* hostC = hostA;\n    wbSolution(args, hostC, 0, 0);\n", "float sum = 0;": "flaot sum;"}
+    )
+    assert graded.result.status == "review"
+    assert "compile-error" in graded.codes
+
+
 def test_a_host_function_named_like_a_built_in_one_is_explained(lab):
     helper = "int ceil(int a, int b) { return (a + b - 1) / b; }\n__global__"
     graded = lab({"__global__": helper, "start < numAColumns": "start < TILE * ceil(numAColumns, TILE)"})
