@@ -4,7 +4,7 @@ message: >
   {% set count = repair.other_places | length %}
   {% if count %}Small changes of one kind, here and on line{{ "s" if count > 1 }}
   {{ repair.other_places | map(attribute="line") | join(", ") }}, make{% else %}One small change here makes{% endif %}
-  {% if repair.achieves == "everything" %}your product right and safe at every size that we show.
+  {% if repair.achieves == "everything" %}your code run without a fault at every size that we show.
   {% elif repair.achieves == "kernel" %}your kernel right and safe. Your host code has a fault of its own.
   {% else %}your product right and safe at the assignment's size. Other sizes have a fault of their own.{% endif %}
   {% if seen_at %}As the code stands, the mistake shows on line {{ seen_at.line }}
