@@ -110,6 +110,7 @@ NOT_ANSWERS = {
     "dimensions.txt": "16\n16\n16\n",
     "mnk.txt": "16 16 16\n",
     "slurm-12.out": "Test PASSED in 16 ms",
+    "url.txt": "http://example.com/builds/build-650266.tar.gz.\n",
     "job.o12345": "16 times",
     "output.txt": "==123== NVPROF is profiling",
     "data/0/description.txt": "a 16 by 16 case",
@@ -125,6 +126,7 @@ MAYBE_ANSWERS = {
     "ada.txt": "16\n1\n",
     "answers.out": "16 times",
     "run.log": "Q1: 16",
+    "link.txt": "https://example.com/document/d/16",
     "results.txt": "Test PASSED\n1. 16 times\n2. 1:1",
     "notes": "for each element, 16 loads",
     "build/main.pdf": "%PDF",
@@ -163,6 +165,13 @@ def test_other_labs_and_unfilled_skeletons_are_no_rivals(read):
     assert [name for name in submission.documents if "answers" in name] == ["MP2/answers.txt"]
     beside = read({"template.cu": skeleton, "lab3.cu": LAB}, rubric=LIBWB)
     assert (beside.sources, beside.code_doubt) == ({"template.cu": LAB}, "")
+
+
+@pytest.mark.parametrize("folder", ["", "MP3/"])
+def test_a_convolution_lab_is_no_rival_though_it_multiplies_elements(read, folder):
+    convolution = VECTOR_ADD + "__global__ void conv(float* a) { a[threadIdx.x] = mask[0] * tile[1]; }"
+    submission = read({f"{folder}template.cu": LAB, "MP4/template.cu": convolution}, rubric=LIBWB)
+    assert (submission.sources, submission.code_doubt) == ({"template.cu": LAB}, "")
 
 
 def test_two_labs_that_both_multiply_matrices_are_left_to_a_person(read):

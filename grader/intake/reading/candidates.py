@@ -16,7 +16,14 @@ from grader.intake import names
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.includes import included_names
 from grader.intake.reading.paths import lab_numbers
-from grader.intake.reading.resemblance import has_work, may_be_matmul, same_text, shared_names, uses_threads
+from grader.intake.reading.resemblance import (
+    has_work,
+    is_on_subject,
+    may_be_matmul,
+    same_text,
+    shared_names,
+    uses_threads,
+)
 
 _UNIT_SUFFIXES = {".cu", ".cpp", ".cc", ".c"}
 
@@ -129,12 +136,21 @@ def _without_other_labs(
     if len(found) < 2:
         return found
     likely = [file for file in found if not file.is_skeleton and may_be_matmul(texts[file.path], expected)]
-    this_lab = {number for file in likely for number in lab_numbers(file.path)}
+    on_subject = [
+        file for file in likely if file.match < NameMatch.ONLY_SOURCE and is_on_subject(texts[file.path], expected.code)
+    ]
+    this_lab = {number for file in on_subject or likely for number in lab_numbers(file.path)}
 
     def is_another_lab(file: CandidateFile) -> bool:
         return file.match >= NameMatch.ONLY_SOURCE or bool(lab_numbers(file.path) - this_lab)
 
-    kept = (file for file in found if may_be_matmul(texts[file.path], expected) or not is_another_lab(file))
+    def may_be_this_lab(file: CandidateFile) -> bool:
+        # A convolution multiplies elements too. Where a course's skeleton names its subject, that tells them apart.
+        if file.match < NameMatch.ONLY_SOURCE and on_subject:
+            return is_on_subject(texts[file.path], expected.code)
+        return may_be_matmul(texts[file.path], expected)
+
+    kept = (file for file in found if may_be_this_lab(file) or not is_another_lab(file))
     return list(kept) if likely else found
 
 

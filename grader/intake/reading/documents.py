@@ -41,6 +41,8 @@ _LOG_NAME = re.compile(r".*\.(csv|log|out|err|stdout|stderr|[oe]\d{3,})|nohup.*|
 _LOG_START = re.compile(
     rb"\s*(==\d+== |==PROF==|nvcc |make(\[\d\])?: |Test (PASSED|FAILED)|\{\"|\[(GPU|TIME|Generic) *\])"
 )
+# Such as the build that a course's server keeps. Any other link may lead to a report.
+_LINKS_TO_ARCHIVES = re.compile(rb"(?:\s*+https?://\S+\.(?:tar|tar\.gz|tgz)\.?(?!\S))++\s*+")
 _COMMAND = re.compile(
     rb"\s*(#.*|(\./|\w+=)\S*.*|(nvcc|make|for|do|done|echo|cd|rm|module|export|s(run|batch))\b[^.?]*(\.\S[^.?]*)*)?"
 )
@@ -110,11 +112,13 @@ def _matches(path: str, pattern: str) -> bool:
 
 
 def _is_machine_text(path: str, data: bytes) -> bool:
-    """Returns whether the content shows the file to be a script, a log or a file of numbers."""
+    """Returns whether the content shows the file to be a script, a log, a link to a build or a file of numbers."""
     sample = data[:_SAMPLE_BYTES].removeprefix(b"\xef\xbb\xbf")
     if is_named_as_answers(path) or names.suffix(path) in _WRITTEN_SUFFIXES or _ANSWER_LABEL.search(sample):
         return False
     if sample.startswith(b"#!"):
+        return True
+    if _LINKS_TO_ARCHIVES.fullmatch(sample):
         return True
     if re.fullmatch(rb"[-+.,;#eE\d\s]+", sample):
         numbers = sample.split()
