@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from grader.performance.gpu import gpu_model
 from grader.records import Shape
 from grader.rubric.criteria import Criteria, SpeedTier
+from grader.rubric.inputs import demo_inputs
 from grader.rubric.matrices import MatrixFormat, converted, spec_of
 from grader.rubric.questions import check_questions
 from grader.rubric.schema import Code, Rubric, shape_of
@@ -20,6 +21,14 @@ Faults = Iterator[tuple[str, str]]
 _COLUMNS = {"student", "score", "max_score", "status"}  # of grades.csv
 _SMALLEST_SIZE = 4
 _MOST_THREADS = 1024
+# The magnitudes that each type holds with its full precision.
+_RANGES = {
+    "float": (1.2e-38, 3.4e38),
+    "bfloat16": (1.2e-38, 3.3e38),
+    "double": (2.3e-308, 1.7e308),
+    "half": (6.2e-5, 65_504),
+    "int": (1, 2**31 - 1),
+}
 
 
 def contradictions(rubric: Rubric) -> Faults:
@@ -167,3 +176,10 @@ def _in_inputs(code: Code) -> Faults:
             stored = converted(values, matrix_format.dtype)
             if not np.isfinite(stored).all() or (spec.is_integer and (stored != values).any()):
                 yield f"code.inputs.{name}", f"its files hold values that the type {matrix_format.type} cannot"
+    for test_input in demo_inputs(code) if any(given.m for given in code.inputs.values()) else ():
+        sums = abs(spec.alpha) * (np.abs(test_input.m) @ np.abs(test_input.n))
+        nonzero = sums[sums > 0]
+        lowest, highest = _RANGES[spec.p.type]
+        is_from_files = test_input.name in code.inputs and code.inputs[test_input.name].m
+        if is_from_files and nonzero.size and not lowest <= nonzero.min() <= nonzero.max() <= highest:
+            yield f"code.inputs.{test_input.name}", f"its product is outside the range of the type {spec.p.type}"

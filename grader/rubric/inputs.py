@@ -21,7 +21,8 @@ MAGNITUDES: dict[Values, tuple[float, float]] = {
     "small": (0.001, 0.01),
 }
 _SCALE_FOR_HALF: dict[Values, float] = {"large": 1 / 64, "small": 32}  # keeps every sum within its narrow range
-_LARGEST_INTEGER: dict[Values, int] = {"positive": 30, "signed": 90, "large": 900, "small": 9}
+# Sums of the large ones are too long for a float to hold exactly, and still fit an int.
+_LARGEST_INTEGER: dict[Values, int] = {"positive": 30, "signed": 90, "large": 3000, "small": 9}
 
 
 class TestInput(Struct, frozen=True):
@@ -119,7 +120,7 @@ def _factors(seed: str, shape: Shape, values: Values, spec: MatmulSpec) -> tuple
 
 def _starting_p(seed: str, m: Matrix, n: Matrix, values: Values, spec: MatmulSpec) -> Matrix | None:
     """Returns what P starts with, or None if the product has no beta. It shares no value with M or N."""
-    if not spec.beta:
+    if not spec.p_starts_with_values:
         return None
     floats, _ = generate(f"{seed}/p", (m.shape[0], n.shape[1], 1), values)
     p = _fitted(floats, values, spec, remainder=0)

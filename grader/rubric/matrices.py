@@ -85,7 +85,8 @@ class MatmulSpec(Struct, frozen=True):
     n: MatrixFormat = MatrixFormat()
     p: MatrixFormat = MatrixFormat()
     alpha: float = 1
-    beta: float = 0  # if it is not 0, P starts with values
+    beta: float = 0
+    p_starts_with_values: bool = False  # beta is a parameter, even if its value is 0
     lower_precision: str | None = None  # that the rubric allows
 
     @property
@@ -147,5 +148,6 @@ def spec_of(code: Code) -> MatmulSpec:
         p,
         alpha=1 if "alpha" not in code.parameters else alpha if code.alpha is None else code.alpha,
         beta=0 if "beta" not in code.parameters else beta if code.beta is None else code.beta,
+        p_starts_with_values="beta" in code.parameters,
         lower_precision=code.precision,
     )

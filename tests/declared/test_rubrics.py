@@ -102,6 +102,12 @@ def test_blank_parts_and_defines_and_the_instructors_own_files_are_kept(tmp_path
         assert demo_inputs(part.code)[-1].m.tolist() == [[1, 1], [1, 1]]
 
 
+def test_an_input_whose_product_overflows_its_type_is_refused_by_name(rubric_of, tmp_path):
+    write_files(tmp_path, {"big.txt": "300 300 300 300"})
+    with pytest.raises(grader.UsageError, match=r"code\.inputs\.big: its product is outside the range"):
+        rubric_of(code={"type": "half", "inputs": {"big": {"m": "big.txt", "n": "big.txt", "size": 2}}})
+
+
 DRIVER = """\
 extern "C" void mmgrade_multiply(float* m, float* n, float* p, int rows, int inner, int cols) {
     float *a, *b, *c;

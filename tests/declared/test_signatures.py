@@ -31,17 +31,17 @@ BLAS = ["rows", "inner", "cols", "alpha", "m", "lda", "n", "ldb", "beta", "p", "
 IN_CUDA = {"half": "__half", "bfloat16": "__nv_bfloat16"}
 
 
-def gemm_keys(inputs="float", output=None, a_layout="row-major", layout="row-major", **more):
-    output = output or inputs
+def gemm_keys(factors="float", output=None, a_layout="row-major", layout="row-major", **more):
+    output = output or factors
     defines = {
-        "IN": IN_CUDA.get(inputs, inputs),
+        "IN": IN_CUDA.get(factors, factors),
         "OUT": IN_CUDA.get(output, output),
-        "SUM": "float" if inputs in IN_CUDA else inputs,
+        "SUM": "float" if factors in IN_CUDA else factors,
         "A_BY_COLUMNS": int(a_layout == "column-major"),
         "REST_BY_COLUMNS": int(layout == "column-major"),
     }
     return {
-        "type": {"m": inputs, "n": inputs, "p": output},
+        "type": {"m": factors, "n": factors, "p": output},
         "layout": {"m": a_layout, "n": layout, "p": layout},
         "defines": defines,
         "call": {"parameters": ["'N'", *BLAS, 16]},
@@ -66,7 +66,7 @@ def has_full_marks(result):
     [
         gemm_keys("int", padding=3),
         gemm_keys("double", a_layout="column-major", layout="column-major"),
-        gemm_keys("half", "float", a_layout="column-major"),
+        gemm_keys("half", "float", a_layout="column-major", beta=0),
         gemm_keys("bfloat16", layout="column-major", padding=1),
     ],
     ids=["int", "double", "half-into-float", "bfloat16"],
@@ -93,6 +93,12 @@ def test_a_bare_kernel_takes_factors_constants_and_defines(rubric_of, grade, dev
     [
         (gemm_keys(), "alpha * sum", "sum", "alpha is left out"),
         (gemm_keys("int"), " + beta * (SUM)cell", "", "beta is left out"),
+        (
+            gemm_keys("int", inputs={"large": {"values": "large", "size": [8, 96, 8]}}),
+            "SUM sum = 0",
+            "float sum = 0",
+            "P is wrong",
+        ),
         (gemm_keys("double"), "SUM sum = 0", "float sum = 0", "P is close, but not within rounding"),
         (
             gemm_keys(a_layout="column-major", layout="column-major"),

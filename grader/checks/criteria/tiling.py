@@ -22,7 +22,7 @@ def assess_tiling(
     own, standard = evidence.main.own, evidence.main.standard
     # A grid with blocks to spare is the host's mistake, and costs the kernel nothing.
     if standard and standard.right and _loads(standard, evidence) <= allowed < _loads(run, evidence):
-        if own and own.trace.launches:
+        if own and own.trace.launches and run.geometry.grid != standard.geometry.grid:
             place, size = own.trace.launches[0].place, size_words(run.shape)
             remarks = (finding("threads.spare-blocks-load", "warning", place, "", size=size, grid=run.geometry.grid),)
         run = standard

@@ -25,7 +25,7 @@ def call_driver(call: FunctionCall, struct: MatrixStruct | None, spec: MatmulSpe
         call=call,
         struct=struct,
         types={name.lower(): CUDA_TYPES[each.type] for name, each in spec.formats.items()},
-        p_has_values=spec.beta != 0,
+        p_has_values=spec.p_starts_with_values,
         arguments=[_in_cpp(parameter, spec, defines) for parameter in call.parameters],
     )
 

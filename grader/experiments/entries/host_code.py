@@ -37,8 +37,8 @@ from grader.experiments.products.dataflow import Dataflow
 from grader.experiments.products.reference import Expected
 from grader.records import Matrix, Place, Shape
 from grader.rubric.inputs import TestInput, blank_input
-from grader.rubric.schema import Code, shape_of
-from grader.rubric.sizes import allowed_size
+from grader.rubric.key_types import MAX_SIDE
+from grader.rubric.schema import Code
 
 _USUAL_BLOCK = (16, 16, 1)
 _AMPLE_SHARED_BYTES = 32 * 1024
@@ -159,8 +159,9 @@ class HostCodeRunner(SubmissionRunner):
         if self.code.size_macro:
             return self.shape
         step, padding = self.code.multiple_of, self.code.padding
-        sides = (19, 23 + padding, 29 + 2 * padding) if step == 1 else (3 * step, 5 * step, 7 * step)
-        return shape_of(allowed_size(sides[:1] * 3 if self.code.square else sides, self.code))
+        tiles = (3, 5, 7) if 7 * step <= MAX_SIDE else (1, 2, 3)
+        sides = (19, 23 + padding, 29 + 2 * padding) if step == 1 else [count * step for count in tiles]
+        return (sides[0], sides[0], sides[0]) if self.code.square else (sides[0], sides[1], sides[2])
 
     def _test_dependence(self, test_input: TestInput, flow: Dataflow) -> ComputedOn:
         """Says where a right product comes from, by changing the device's inputs and running again.

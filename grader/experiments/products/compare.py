@@ -62,6 +62,8 @@ def _diagnose(
         return "zeros", ()
     scale = abs(spec.alpha) * float((np.abs(test_input.m) @ np.abs(test_input.n)).mean())
     margin = scale * max(LOOKS_THE_SAME, 2.0 ** -FRACTION_BITS.get(spec.precision, np.inf))
+    # An explanation must also fit far better than the right product does.
+    margin = min(margin, float(np.abs(values - expected.product[written]).max()) / 4)
     added = np.zeros_like(output) if test_input.p is None else spec.beta * test_input.p
     mistakes = [(pattern, spec.alpha * product + added) for pattern, product in _classic_mistakes(test_input)]
     for pattern, candidate in (*_forgotten_factors(test_input, added), *mistakes):
