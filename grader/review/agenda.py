@@ -14,7 +14,7 @@ class ReviewItem(Struct, frozen=True):
 
     students: tuple[str, ...]
     criteria: tuple[str, ...]
-    is_question: bool = False  # one written question, and not the code or the upload as a whole
+    is_question: bool = False  # listed under its criterion: a written question, or a group such as estimated speeds
 
 
 def open_items(
@@ -50,7 +50,8 @@ def item_of(cases: list[Case]) -> ReviewItem:
     """Returns the item that covers these cases."""
     students = tuple(dict.fromkeys(case.student for case in cases))
     criteria = tuple(dict.fromkeys(case.criterion.id for case in cases))
-    return ReviewItem(students, criteria, len(criteria) == 1 and cases[0].criterion.answer is not None)
+    is_question = len(criteria) == 1 and (cases[0].criterion.answer is not None or len(students) > 1)
+    return ReviewItem(students, criteria, is_question)
 
 
 def cause_of(case: Case) -> Hashable:

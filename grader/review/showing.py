@@ -77,8 +77,8 @@ def has_nothing_to_grade(result: Result) -> bool:
 
 
 def is_about_code(cases: Sequence[Case]) -> bool:
-    """Returns whether any of the cases is a criterion of the code."""
-    return any(case.criterion.answer is None for case in cases)
+    """Returns whether the cases are one student's, and include a criterion of their code."""
+    return len({case.student for case in cases}) == 1 and any(case.criterion.answer is None for case in cases)
 
 
 def _sentences(text: str) -> list[str]:

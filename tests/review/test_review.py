@@ -3,12 +3,18 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 from small_class import RUBRIC, SmallClass, answers
 from support import ROOT, write_files
 
+from grader.classroom.folder import encode_record, read_record
+from grader.classroom.stored import StudentRecord
+from grader.result import Criterion
 from grader.review.deciding import give_scores
 from grader.review.scores import TypedScores
 from grader.review.store import ReviewStore
+from grader.totals import totalled
+from grader.web.review.views import Position, review_view
 
 ALIKE = answers(why="Each value is reused.")
 
@@ -164,6 +170,18 @@ def test_after_a_grader_error_a_person_can_decide_every_criterion(course):
     assert course.scores()["odd"] == ("", "grader_error")
     course.review("\n15\n", "--student", "odd")
     assert course.scores()["odd"] == ("19", "graded")
+
+
+def test_a_group_on_a_criterion_of_the_code_shows_each_student_s_own_figures(course):
+    for student, time in (("007", "Takes 3 ms."), ("odd", "Takes 4 ms.")):
+        path = course.out / ".mmgrade/marks" / student
+        record = read_record(path, StudentRecord)
+        speed = Criterion("q1", 5, 10, "review", "Speed", f"This is an estimate. {time}", group="estimated")
+        path.write_bytes(encode_record(replace(record, result=totalled(record.result, {"q1": speed}))))
+    page = review_view(ReviewStore(course.out).read(), Position(wanted=[("odd", "q1")]), "")
+    shown = course.review("a\n", "--criterion", "q1")
+    assert all(words in text for text in (page, shown) for words in ("2 students", "Takes 3 ms.", "Takes 4 ms."))
+    assert {id: entry["q1"]["score"] for id, entry in course.decisions().items()} == {"007": 5, "odd": 5}
 
 
 def test_a_wrong_call_is_named(course, tmp_path):

@@ -65,6 +65,10 @@ def show_item(cases: Sequence[Case], position: str, root: Path, in_full: bool = 
             say(f"{id}: {criterion.title}  {criterion.score:g}/{criterion.max_score:g}", "bold")
         if criterion.answer:
             _show_answers([case for case in cases if case.criterion.id == id], in_full)
+        elif len(names) > 1:
+            for reason, alike in own_reasons(cases).items():
+                _field(", ".join(case.student for case in alike), reason)
+            continue
         for item in criterion.items if in_full or len(criteria) == 1 else ():
             say(f"{item.score:g}/{item.max_score:g} {item.title}" + (f": {item.note}" if item.note else ""), indent=2)
     if is_about_code(cases):
