@@ -237,6 +237,11 @@ class Estimate(Struct, frozen=True):
     why: EstimateParts | None = None  # left out while a self-check hides the marks, since it gives answers away
     previous_milliseconds: float | None = None  # in the last check that wrote to the same folder
 
+    @property
+    def shape(self) -> Shape:
+        """The three sides of `size`."""
+        return (self.size, self.size, self.size) if isinstance(self.size, int) else self.size
+
 
 class Details(Struct, frozen=True):
     """The evidence that a report shows beside the points."""

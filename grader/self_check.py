@@ -1,12 +1,17 @@
 """A student's check of their own work before they hand it in. `mmgrade check` and `mmgrade serve` both use it."""
 
 from contextlib import ExitStack
+from pathlib import Path
 
+from msgspec.structs import replace
+
+from grader.errors import UsageError
 from grader.experiments.prebuild import prebuilding
 from grader.grading import examine, judge
 from grader.intake import Submission
 from grader.records import DeviceKind
 from grader.result import Result
+from grader.result_file import read_result_as
 from grader.rubric.handout import without_hidden_inputs
 from grader.rubric.schema import Rubric, criterion_id
 
@@ -22,6 +27,19 @@ def check_submission(submission: Submission, rubric: Rubric, device: DeviceKind,
             part_id, part = next(iter(rubric.graded_parts.items()))
             stack.enter_context(prebuilding(submission.sources, part.code, submission.defines_for(part_id)))
         return judge(examine(submission, public, device, public.check_finds_line), public, self_check=True)
+
+
+def with_previous_times(result: Result, previous_file: Path) -> Result:
+    """Adds to each estimate the time that an earlier check's result.json has for it, if that can be read."""
+    try:
+        previous = read_result_as(previous_file, Result)
+    except (OSError, UsageError):
+        return result
+    times = {(each.part, each.size, each.gpu): each.milliseconds for each in previous.estimates}
+    estimates = (
+        replace(new, previous_milliseconds=times.get((new.part, new.size, new.gpu))) for new in result.estimates
+    )
+    return replace(result, estimates=tuple(estimates)) if previous.assignment == result.assignment else result
 
 
 def loses_points(result: Result, rubric: Rubric) -> bool:

@@ -33,13 +33,14 @@ def check(
     from grader.result_file import result_json
     from grader.rubric.handout import RUBRIC_FILE
     from grader.rubric.load import load_rubric
-    from grader.self_check import check_submission, loses_points
+    from grader.self_check import check_submission, loses_points, with_previous_times
 
     gc.freeze()
     gc.enable()
     chosen = rubric_for(path, rubric)
     loaded, kind = load_rubric(chosen), choose_device(device)
     result = check_submission(read_path(path, loaded), loaded, kind, has_spare_core=True)
+    result = with_previous_times(result, out / "result.json")
     out.mkdir(parents=True, exist_ok=True)
     (out / "result.json").write_bytes(result_json(result))
     (out / "report.html").write_text(student_page(result), encoding="utf-8")

@@ -79,7 +79,7 @@ def _timing(runner: SubmissionRunner, test_input: TestInput) -> GpuTiming:
     """Times the reference and cuBLAS, and then checks and times the student's launches."""
     shape = test_input.shape
     expected, reference, cublas = _run_reference(test_input, runner.code.tolerance)
-    with open_gpu(runner.builds.device(shape).ptx or "") as gpu:
+    with open_gpu(runner.builds.device(shape).ptx or "", for_timing=True) as gpu:
         device = _TimingDevice(gpu)
         run = runner.run_on_gpu(device, test_input, expected)
         if run.stopped_by or run.product.pattern != "right":
@@ -96,7 +96,7 @@ def _timing(runner: SubmissionRunner, test_input: TestInput) -> GpuTiming:
 
 def _run_reference(test_input: TestInput, tolerance: float) -> tuple[Expected, float, float | None]:
     """Returns the expected product, and the milliseconds of the reference kernel and of cuBLAS."""
-    with open_gpu(reference_ptx(test_input.spec)) as gpu:
+    with open_gpu(reference_ptx(test_input.spec), for_timing=True) as gpu:
         addresses, cublas = upload(gpu, test_input), None
         launch = reference_launch(test_input.shape, addresses)
         gpu.launch(launch)

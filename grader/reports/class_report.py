@@ -7,6 +7,7 @@ from statistics import fmean, median
 from msgspec import Struct
 
 from grader.reports.rendering import inline, render
+from grader.reports.speed import ranked
 from grader.reports.summary import CriterionSummary, FindingSummary, StudentSummary
 from grader.result import SEVERITIES
 
@@ -76,6 +77,7 @@ def class_page(rows: Iterable[StudentSummary], notes: ClassNotes) -> str:
         distribution=_score_distribution(everyone),
         criteria=_criterion_statistics(everyone),
         finding_groups=_finding_groups(everyone),
+        rankings=ranked([row.speeds for row in everyone]),
         marks_of=lambda row: {mark.id: mark for mark in row.marks},
         codes_of=lambda row: list(dict.fromkeys(finding.code for finding in row.findings)),
     )

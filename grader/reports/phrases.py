@@ -14,6 +14,11 @@ def points(value: float) -> str:
     return f"{round(value, 2) + 0:.10g}"  # adding 0 turns -0.0 into 0.0
 
 
+def figures(value: float) -> str:
+    """Returns a number to three significant figures: "0.263", "8,570"."""
+    return f"{float(f'{value:.3g}'):,.10g}"
+
+
 def counted(count: float, noun: str) -> str:
     """Returns a count with its noun: "1 point", "2.5 points"."""
     return f"{round(count, 2):,.10g} {noun}{'' if count == 1 else 's'}"

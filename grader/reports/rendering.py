@@ -58,6 +58,7 @@ def _environment() -> "Environment":
         environment.bytecode_cache = TemplateCache(str(cache_folder()), "page-%s.jinja")
     environment.filters |= {
         "points": phrases.points,
+        "figures": phrases.figures,
         "counted": phrases.counted,
         "clipped": phrases.clipped,
         "joined": phrases.joined,

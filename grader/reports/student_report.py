@@ -12,6 +12,7 @@ from grader.reports.pictures import RunFigures, figures_of
 from grader.reports.rendering import inline, render
 from grader.reports.shortfall import Shortfall, headline, shortfall_of
 from grader.reports.source import Listing, excerpts, whole_files
+from grader.reports.speed import estimate_views
 from grader.reports.traced_cell import TracedCellFigure, traced_cell_figure
 from grader.result import Answer, Finding, PartDetails, Pictures, Result, TracedCell
 
@@ -113,6 +114,7 @@ def _page(result: Result, template: str, limits: PageLimits) -> str:
         number_of=lambda finding: findings.index(finding) + 1 if finding in findings else None,
         answers=[(c, _answer_spans(c.answer, limits.characters)) for c in result.criteria.values() if c.answer],
         evidence=[_evidence_view(part, findings) for part in parts],
+        estimates=estimate_views(result),
         listings=whole_files(result.details, findings, limits.source),
         unfolded=_helpful_panels(findings),
     )

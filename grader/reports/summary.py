@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from grader.reports.phrases import clipped, cost_of, criterion_titles, title_of, worst_first
+from grader.reports.speed import SpeedSummary, speed_summaries
 from grader.result import CriterionStatus, Result, Severity
 
 TITLE_CHARACTERS = 120
@@ -41,6 +42,7 @@ class StudentSummary(Struct, frozen=True):
     marks: tuple[CriterionSummary, ...] = ()
     findings: tuple[FindingSummary, ...] = ()  # worst first
     adjustments: dict[str, float] = {}  # by id, such as "late". With the marks, they add up to the score.
+    speeds: tuple[SpeedSummary, ...] = ()
 
 
 def summarise(result: Result) -> StudentSummary:
@@ -71,6 +73,7 @@ def summarise(result: Result) -> StudentSummary:
         marks=marks,
         findings=findings,
         adjustments=_adjustments(result),
+        speeds=tuple(speed_summaries(result)),
     )
 
 

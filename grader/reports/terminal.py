@@ -7,6 +7,7 @@ from grader.records import Place
 from grader.reports.console import BOLD, CYAN, DIM, GREEN, PLAIN, RED, YELLOW, Console
 from grader.reports.phrases import clipped, counted, criterion_titles, part_titles, points, title_of, worst_first
 from grader.reports.shortfall import Loss, headline, shortfall_of
+from grader.reports.speed import print_estimates
 from grader.reports.traced_cell import traced_cell_sentence
 from grader.result import Answer, Criterion, Finding, Result
 
@@ -41,6 +42,7 @@ def print_result(result: Result) -> None:
         _print_costs(console, finding, result, titles)
         console.line()
     _print_traced_cells(console, result)
+    print_estimates(console, result)
     marked = [criterion for criterion in result.criteria.values() if criterion.status != "not_run"]
     if marked and result.score is not None:
         _print_points(console, result, marked, titles)

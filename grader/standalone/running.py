@@ -11,15 +11,18 @@ from msgspec.structs import replace
 from grader.cuda.compiler import Project
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.devices import DEFAULT_STEPS, open_device
-from grader.cuda.devices.gpu import GpuError
+from grader.cuda.devices.gpu import GpuError, open_gpu
 from grader.cuda.devices.interface import Launch
 from grader.cuda.runtime import run_host
 from grader.cuda.runtime.launch_cache import LaunchCache
-from grader.cuda.runtime.timing import NOMINAL_MILLISECONDS
+from grader.cuda.runtime.timing import NOMINAL_MILLISECONDS, LaunchTimer, nominal_time
 from grader.cuda.runtime.trace import HostRun, RunMain
 from grader.errors import UsageError
+from grader.performance.estimator import Estimator
+from grader.performance.gpu import gpu_model
 from grader.records import DeviceKind
 from grader.result import Finding
+from grader.standalone.event_timer import EstimatingTimer
 from grader.standalone.findings import findings_of
 from grader.standalone.rehearsal import is_fit_for_gpu, rehearsal_of
 from grader.standalone.sources import SourceSet
@@ -81,10 +84,15 @@ def run_program(sources: SourceSet, options: RunOptions) -> ProgramResult:
         code = project.device(host)
         if host.library is None or code.ptx is None:
             return ProgramResult(DID_NOT_COMPILE, "", findings_of(host, code, None))
-        run, device = _run_on_best_device(host, code, _job(sources, options), options)
+        gpu, uses_events = gpu_model(), any("cudaEvent" in text for text in sources.files.values())
+        timer = EstimatingTimer(Estimator(project, code, gpu))
+        job = _job(sources, options)
+        run, device = _run_on_best_device(host, code, job, options, timer if uses_events else nominal_time)
     notes = [sentence("run.stayed-on-cpu")] if device != options.device else []
     if _may_print_times(run, sources):
-        notes.append(sentence(f"run.times-on-{device}", milliseconds=NOMINAL_MILLISECONDS))
+        unknown = [kernel.name for kernel in code.kernels if kernel.entry in timer.unknown]
+        facts = {"milliseconds": NOMINAL_MILLISECONDS, "gpu": gpu.name, "unknown": unknown}
+        notes.append(sentence(f"run.times-on-{device}", **facts))
     return ProgramResult(run.ending.status, run.output, findings_of(host, code, run), tuple(notes))
 
 
@@ -101,18 +109,18 @@ def _named_files(job: RunMain) -> tuple[Path, ...]:
 
 
 def _run_on_best_device(
-    host: HostSide, code: DeviceSide, job: RunMain, options: RunOptions
+    host: HostSide, code: DeviceSide, job: RunMain, options: RunOptions, timer: LaunchTimer
 ) -> tuple[HostRun, DeviceKind]:
     """Runs on the GPU if that was asked for and a rehearsal finds the program safe. Also returns where it ran."""
     if options.device == "gpu":
         with rehearsal_of(job) as rehearsal:
-            is_safe = is_fit_for_gpu(_run_on_cpu(host, code, rehearsal, options))
+            is_safe = is_fit_for_gpu(_run_on_cpu(host, code, rehearsal, options, nominal_time))
         if is_safe:
             return _run_on_gpu(host, code, job), "gpu"
-    return _run_on_cpu(host, code, job, options), "cpu"
+    return _run_on_cpu(host, code, job, options, timer), "cpu"
 
 
-def _run_on_cpu(host: HostSide, code: DeviceSide, job: RunMain, options: RunOptions) -> HostRun:
+def _run_on_cpu(host: HostSide, code: DeviceSide, job: RunMain, options: RunOptions, timer: LaunchTimer) -> HostRun:
     names = {kernel.entry: kernel.name for kernel in code.kernels}
     started: list[str] = []
 
@@ -124,12 +132,12 @@ def _run_on_cpu(host: HostSide, code: DeviceSide, job: RunMain, options: RunOpti
 
     ptx, steps = code.ptx or "", _INTERACTIVE_STEPS if options.interactive else DEFAULT_STEPS
     with open_device("cpu", ptx, steps, patient=job.interactive, on_progress=on_progress) as device:
-        return run_host(host, code, LaunchCache(device, ptx, on_launch), job)
+        return run_host(host, code, LaunchCache(device, ptx, on_launch), job, launch_timer=timer)
 
 
 def _run_on_gpu(host: HostSide, code: DeviceSide, job: RunMain) -> HostRun:
     try:
-        with open_device("gpu", code.ptx or "") as device:
+        with open_gpu(code.ptx or "", for_timing=True) as device:
             return run_host(host, code, device, job, launch_timer=lambda _, report: report.milliseconds)
     except GpuError as error:
         raise UsageError(f"the GPU failed: {error}. `--device cpu` does not need it.") from None

@@ -23,8 +23,9 @@ guessed-files: >
   It is not clear which files of {{ upload }} are the assignment's, so this is a guess. `mmgrade check` says which.
 stayed-on-cpu: This ran on the CPU device. A program goes to the GPU only once that has seen its kernels end safely.
 times-on-cpu: >
-  Any times that this program printed are not measurements of a GPU. The kernels ran in an interpreter on the CPU, and
-  CUDA events count a fixed {{ milliseconds }} ms for each launch or copy.
+  Any times that this program printed are not measurements of a GPU. CUDA events count an estimate of each kernel's time
+  on the {{ gpu }}, and a fixed {{ milliseconds }} ms for each copy. Host timers measure an interpreter on the CPU.
+  {% if unknown %}The estimate does not cover {{ unknown | join(", ") }}, which also counts {{ milliseconds }} ms.{% endif %}
 times-on-gpu: >
   Any times that this program printed are not true measurements. CUDA events count each kernel's time on the GPU, but a
   fixed {{ milliseconds }} ms for each copy, and host timers include mmgrade's own work.

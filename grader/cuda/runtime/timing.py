@@ -1,7 +1,7 @@
 """The times that CUDA events report.
 
 Nothing is measured. Each piece of work moves a made-up clock on, so a program prints the same times on every run.
-To give launches better times, pass another `LaunchTimer` to `run_host`.
+Graded runs keep it, so that they are the same on both devices. `mmgrade run` passes its own `LaunchTimer`.
 """
 
 from collections.abc import Callable

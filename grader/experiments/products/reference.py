@@ -47,7 +47,9 @@ def large_expected(product: Matrix, test_input: TestInput, tolerance: float) -> 
     bound = rounding_bound(sample)
     if not (np.abs(product[rows] - exact_product(sample)) <= bound).all():
         raise RuntimeError(f"the reference kernel disagrees with float64 at {test_input.shape} on the gpu")
-    return Expected(product, np.asarray(tolerance * bound.max()))
+    # The worst case of a long sum would excuse a dropped term. With random signs, the errors add up at random.
+    margin = np.sqrt(test_input.shape[1]) if test_input.spec.precision in ("float", "double") else 1
+    return Expected(product, np.asarray(tolerance * bound.max() / margin))
 
 
 def exact_product(test_input: TestInput) -> Matrix:

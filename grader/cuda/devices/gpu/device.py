@@ -111,10 +111,13 @@ class GpuDevice:
 
 
 @contextmanager
-def open_gpu(ptx: str, seconds: float = WATCHDOG_SECONDS) -> Iterator[GpuDevice]:
-    """Loads the PTX, which may be "", on the GPU. A launch that takes longer than `seconds` never finishes."""
+def open_gpu(ptx: str, seconds: float = WATCHDOG_SECONDS, *, for_timing: bool = False) -> Iterator[GpuDevice]:
+    """Loads the PTX, which may be "", on the GPU. A launch that takes longer than `seconds` never finishes.
+
+    `for_timing` gives code as fast as nvcc's, which takes longer to load.
+    """
     process = take_process()
-    process.tell("load", ptx)
+    process.tell("load", ptx, for_timing)
     try:
         yield GpuDevice(process, seconds)
     finally:

@@ -44,8 +44,6 @@ class Capture:
 @lru_cache(maxsize=16)
 def machine_code(ptx: str) -> bytes:
     """Assembles PTX for this GPU. It is cached, since one submission is loaded several times."""
-    # The runtime plays managed memory itself. The real kind can hang a GPU.
-    ptx = ptx.replace(".attribute(.managed)", "")
     linker = driver.linkCreate()
     try:
         driver.linkAddData(linker, driver.CU_JIT_INPUT_PTX, ptx.encode(), "kernel.ptx")
@@ -64,10 +62,16 @@ class Worker:
         self._started, self._ended = runtime.eventCreate(), runtime.eventCreate()
         self._module = self._load_status = self._cublas = 0
 
-    def load(self, ptx: str) -> None:
-        """Loads a module, or notes why the driver refused it."""
+    def load(self, ptx: str, for_timing: bool) -> None:
+        """Loads a module, or notes why the driver refused it.
+
+        The linker's code can be cached, but it may be a third slower than nvcc's, since it does not join loads from
+        shared memory. So code that is to be timed goes to the driver as PTX.
+        """
+        # The runtime plays managed memory itself. The real kind can hang a GPU.
+        ptx = ptx.replace(".attribute(.managed)", "")
         try:
-            self._module = driver.moduleLoadData(machine_code(ptx)) if ptx else 0
+            self._module = driver.moduleLoadData(ptx.encode() if for_timing else machine_code(ptx)) if ptx else 0
         except CUDA_ERRORS as error:
             self._load_status = error.status  # for the first launch to report
 

@@ -45,9 +45,12 @@ def profile_block(ptx: str, launch: Launch) -> BlockProfile:
     Raises `CannotProfile` if only a real run could tell.
     """
     try:
-        program = SlicedProgram(ptx, launch.entry)
-    except NOT_UNDERSTOOD:
-        raise CannotProfile("unsupported") from None
+        return _profile(SlicedProgram(ptx, launch.entry), launch)
+    except NOT_UNDERSTOOD as error:
+        raise CannotProfile("unsupported") from error
+
+
+def _profile(program: SlicedProgram, launch: Launch) -> BlockProfile:
     report = _run(program, launch, 0, _MOST_STEPS)
     if report.fault:
         raise CannotProfile("too-long" if report.fault.kind == "never-finishes" else "unsupported", report.fault.place)
