@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.cuda.compiler import Project
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.devices import DEFAULT_STEPS, open_device
-from grader.cuda.devices.gpu import GpuError, open_gpu
+from grader.cuda.devices.gpu import GpuError
 from grader.cuda.devices.interface import Launch
 from grader.cuda.runtime import run_host
 from grader.cuda.runtime.launch_cache import LaunchCache
@@ -137,7 +137,7 @@ def _run_on_cpu(host: HostSide, code: DeviceSide, job: RunMain, options: RunOpti
 
 def _run_on_gpu(host: HostSide, code: DeviceSide, job: RunMain) -> HostRun:
     try:
-        with open_gpu(code.ptx or "", for_timing=True) as device:
+        with open_device("gpu", code.ptx or "", for_timing=True) as device:
             return run_host(host, code, device, job, launch_timer=lambda _, report: report.milliseconds)
     except GpuError as error:
         raise UsageError(f"the GPU failed: {error}. `--device cpu` does not need it.") from None

@@ -15,22 +15,26 @@ def open_device(
     ptx: str,
     steps: int = DEFAULT_STEPS,
     *,
+    for_timing: bool = False,
     trace: bool = False,
     patient: bool = False,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Device]:
     """Loads the PTX on a fresh device of that kind. `ptx` may be "", for memory alone.
 
-    A GPU stops a kernel after a time limit, and raises `GpuError` if it fails itself. The other arguments are for the
-    CPU device. A kernel that uses up `steps` without storing anything new counts as never finishing, and so does a
-    run that needs eight times as many in all, unless the device is `patient`. `trace` makes every launch a traced one.
-    `on_progress` is called now and then with the blocks that a launch has done, and the blocks in its grid.
+    A GPU stops a kernel after a time limit, and raises `GpuError` if it fails itself. With `for_timing` its code
+    is as fast as nvcc's, and slower to load.
+
+    The rest is for the CPU device. A kernel that uses up `steps` without storing anything new counts as never
+    finishing, and so does a run that needs eight times as many in all, unless the device is `patient`. `trace` makes
+    every launch a traced one. `on_progress` is called now and then with the blocks that a launch has done, and the
+    blocks in its grid.
     """
     # Each is imported only when needed: the GPU's worker process imports this package, and never interprets.
     if kind == "gpu":
         from grader.cuda.devices.gpu import open_gpu
 
-        with open_gpu(ptx) as device:
+        with open_gpu(ptx, for_timing=for_timing) as device:
             yield device
     else:
         from grader.cuda.devices.cpu import CpuDevice
