@@ -16,7 +16,7 @@ from grader.repair.syntax.tree import Node, split_tokens
 
 # By symptom, the kinds of edit that it speaks for.
 _FAVOURED: dict[str, dict[EditKind, float]] = {
-    "race": {"barrier": -2, "memory-space": -1.5, "misplaced-statement": -2},
+    "race": {"barrier": -3.5, "memory-space": -1.5, "misplaced-statement": -2},
     "divergent-barrier": {"stray-statement": -2, "misplaced-statement": -2.5},
     "early-exit": {"stray-statement": -2},
     "unset-variable": {"first-value": -3, "memory-space": -3},
@@ -40,7 +40,7 @@ _COST_BY_SUSPECT: dict[Suspect, dict[str, float]] = {
     "host": {"kernel": 6, "geometry": 4, "arguments": 0, "host": 0},
     "unknown": {"kernel": 1, "geometry": 0, "arguments": 0, "host": 0},
 }
-_MOST_RANKED = 2000  # no search gets further
+_MOST_RANKED = 1500  # no search gets further
 _FOR_AN_ODD_PHRASE = 0.5
 _PER_ODD_RUN, _MOST_FOR_ODDNESS = 0.35, 4.0
 
@@ -66,7 +66,9 @@ def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -
     likely = sorted(by_evidence, key=lambda candidate: candidate.cost)[:_MOST_RANKED]
     costed = []
     for candidate, oddness in zip(likely, idioms.changes(likely), strict=True):
-        cost = candidate.cost + max(-_MOST_FOR_ODDNESS, min(_MOST_FOR_ODDNESS, _PER_ODD_RUN * oddness))
+        # A new guard makes a phrase longer than any idiom, and is no less likely for that.
+        most = 1 if candidate.kind == "guard" else _MOST_FOR_ODDNESS
+        cost = candidate.cost + max(-_MOST_FOR_ODDNESS, min(most, _PER_ODD_RUN * oddness))
         costed.append(candidate._replace(cost=cost + _cost_by_use(candidate, uses, unused)))
     return sorted(costed, key=lambda candidate: candidate.cost)
 
@@ -92,7 +94,7 @@ def _cost_by_symptom(candidate: Candidate, program: StudentProgram, clues: Clues
     if clues.fails_at_usual_size:
         return cost + 5 * (exchanges_sides or kind in ("guard", "rounding"))
     fails_when_round = any(map(is_round, clues.failing))
-    if kind in ("size", "formula"):
+    if kind in ("size", "formula") or (kind == "order" and not is_on_device(node)):
         return cost - 1 - fails_when_round
     return cost + (2 * fails_when_round - 1 if kind in _FOR_OTHER_SHAPES else 0 if is_in_test else 1.5)
 

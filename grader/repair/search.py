@@ -22,7 +22,7 @@ _FIRST_BATCH, _LARGEST_BATCH = 16, 128
 _SCREENING_SHAPES = 5
 _MOST_THREADS_PER_CELL = 64
 _MOST_CHANGES = 3  # of one kind, in a cure that is put together from several edits
-_MOST_FIRST_STEPS, _PARTNERS = 5, 24
+_MOST_FIRST_STEPS, _PARTNERS = 4, 20
 
 
 class EditSearch:
@@ -64,7 +64,7 @@ class EditSearch:
                     self._most_work = min(self._most_work, self._trials.work + MOST_WORK / 3)
             if self._is_a_first_step(candidate, version, outcome):
                 self._first_steps += 1
-                self._waiting[:0] = _with_partners(candidate, singles)
+                self._add_partners(candidate, singles)
         return self._graded(partial_cure) if partial_cure else None
 
     def _learn_launch(self) -> None:
@@ -100,11 +100,18 @@ class EditSearch:
     def _is_a_first_step(self, candidate: Candidate, version: Version, outcome: Outcome) -> bool:
         """Says whether an edit cures part of the fault and spoils nothing, so that a second like it may do the rest."""
         before = self._trials.outcome_before(self._shapes[0])
-        helps = outcome.hazards < before.hazards or (before.wrong_cells > 0 and not outcome.wrong_cells)
+        helps = not outcome.wrong_cells and (before.wrong_cells > 0 or outcome.hazards < before.hazards)
         if not helps or self._first_steps >= _MOST_FIRST_STEPS or len(candidate.changes) >= _MOST_CHANGES:
             return False
         outcomes = (outcome if shape == self._shapes[0] else self._trials.run(version, shape) for shape in self._shapes)
         return all(map(Outcome.is_no_worse_than, outcomes, map(self._trials.outcome_before, self._shapes)))
+
+    def _add_partners(self, first: Candidate, singles: list[Candidate]) -> None:
+        """Queues an edit joined with each of the likeliest others of its kind. Those are tried alone first."""
+        partners = [other for other in singles if other.kind == first.kind and _are_apart(first, other)][:_PARTNERS]
+        untried = [other for other in partners if other in self._waiting]
+        pairs = [first._replace(changes=first.changes + other.changes) for other in partners]
+        self._waiting = [*untried, *pairs, *(each for each in self._waiting if each not in untried)]
 
     def _graded(self, candidate: Candidate) -> Repair | None:
         """Builds an edit alone and makes every run of it. Returns None if it does not hold up."""
@@ -146,11 +153,5 @@ def _in_calls_like_the_failing(candidates: list[Candidate], program: StudentProg
     return [candidate for candidate in candidates if candidate.node in editable]
 
 
-def _with_partners(first: Candidate, singles: list[Candidate]) -> list[Candidate]:
-    """Returns an edit joined with each of the likeliest others of its kind."""
-
-    def is_apart(other: Candidate) -> bool:
-        return all(a.file != b.file or a.end < b.start or b.end < a.start for a in first.changes for b in other.changes)
-
-    partners = [other for other in singles if other.kind == first.kind and is_apart(other)]
-    return [first._replace(changes=first.changes + other.changes) for other in partners[:_PARTNERS]]
+def _are_apart(first: Candidate, second: Candidate) -> bool:
+    return all(a.file != b.file or a.end < b.start or b.end < a.start for a in first.changes for b in second.changes)

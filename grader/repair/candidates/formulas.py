@@ -81,7 +81,8 @@ def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:
     if node.kind == "subscript" and node.children[0].kind == "subscript":
         return _SHARED_ELEMENTS
     if is_value and parent.is_a("assignment", "=") and parent.children[0].kind == "subscript":
-        return ("real",)
+        target = program.names.variable(parent.children[0].words[0], node)
+        return ("real",) if target and not target.is_shared else ()
     roles = {integer.role for integer in program.names.integers_in(node)} if is_value else set()
     if parent.kind == "declarator" and roles - {"side", "tile"} and "[" not in node.words:
         return _COORDINATES

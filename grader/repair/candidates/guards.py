@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from grader.repair.candidates.arithmetic import row_and_column
 from grader.repair.edits import Candidate, replacing
-from grader.repair.syntax.names import is_on_device
+from grader.repair.syntax.names import Integer, is_on_device
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
 
@@ -65,18 +65,24 @@ def zero_filling(node: Node, program: StudentProgram) -> Iterator[Candidate]:
 
 def _limits(code: Iterable[Node], at: Node, program: StudentProgram) -> Iterator[list[Limit]]:
     """Yields sets of limits that could keep the accesses in `code` inside their matrices, in names known at `at`."""
-    sides = [integer.text for integer in program.names.integers(at) if integer.part.startswith("side")]
+    sides = [integer for integer in program.names.integers(at) if integer.part.startswith("side")]
     for access in (node for part in code for node in part.walk() if node.kind == "subscript"):
         parts = row_and_column(_spelled_out(access.children[1], program), program)
         if parts is None:
             continue
         row, stride, column = parts
-        rows = [(row.without_parentheses().text, side) for side in sides]
+        rows = [(row.without_parentheses().text, side.text) for side in sides if _may_limit(side, row, program)]
         rows = rows if _is_known(row, at, program) else []
         columns = [(" + ".join(term.text for term in column), stride.text)]
         columns = columns if all(_is_known(term, at, program) for term in column) else []
         yield from ([limit] for limit in columns + rows)
         yield from ([first, second] for first in rows for second in columns)
+
+
+def _may_limit(side: Integer, index: Node, program: StudentProgram) -> bool:
+    """Only an index that moves with a loop can run along the inner side."""
+    follows_a_loop = any(each.role in ("counter", "term") for each in program.names.integers_in(index))
+    return follows_a_loop or side.axis != "inner"
 
 
 def _spelled_out(index: Node, program: StudentProgram) -> Node:
