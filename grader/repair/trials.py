@@ -80,7 +80,7 @@ class Trials:
         """Makes every run of edited sources that an upload gets on the CPU device. A vast grid makes that dearer."""
         self.work += _ALL_EXPERIMENTS * times_the_usual
         with open_runner(sources, self.runner.code, self.runner.defines) as runner:
-            return gather_evidence(runner, "cpu")
+            return gather_evidence(runner, "cpu", with_speed=False)
 
     def recording(self, shape: Shape) -> RecordingDevice:
         """Returns what the program as it was handed in does to the device."""

@@ -7,7 +7,7 @@ unnamed: "{{ 'a shared array' if space == 'shared' else 'a local array' if space
 how-many: >
   {% if hazard.threads > 1 %}{{ "All " if hazard.threads == launched }}{{ hazard.threads | counted("thread") }} do this.
   {% else %}No other thread does this.{% endif %}
-  {% if others %}On this line the same happens with {{ others | join(" and ") }}.{% endif %}
+  {% if others %}The same happens with {{ others | join(" and ") }}.{% endif %}
 
 out-of-bounds:
   code: out-of-bounds
