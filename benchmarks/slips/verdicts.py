@@ -95,7 +95,9 @@ def verdict_on(slip: Slip, on_gpu: bool) -> Verdict:
 
 def _evidence(runner: SubmissionRunner) -> Evidence:
     submission = Submission("slip", "", dict(runner.sources))
-    return Evidence(submission=submission, device=DeviceUsed("cpu", ""), code={"": gather_evidence(runner, "cpu", with_speed=False)})
+    return Evidence(
+        submission=submission, device=DeviceUsed("cpu", ""), code={"": gather_evidence(runner, "cpu", with_speed=False)}
+    )
 
 
 def _first_error(result: Result, file: str, lines: list[int]) -> FirstError:

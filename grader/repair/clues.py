@@ -84,7 +84,7 @@ def _symptoms(runs: RunsAtSize, evidence: CodeEvidence) -> Iterator[str]:
         yield "unset-variable"
     if run := runs.as_submitted:
         yield run.product.pattern
-        yield from (hazard.kind for hazard in run.hazards)
+        yield from ("unset-variable" if each.space == "register" else each.kind for each in run.hazards)
         yield from [run.fault.kind] if run.fault else []
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grader.experiments.evidence import CodeEvidence
 from grader.records import Place
 from grader.repair.records import Achievement, EditKind, Repair
-from grader.repair.syntax.tree import Node, SourceFile, Token
+from grader.repair.syntax.tree import Node, RawToken, SourceFile
 
 
 class Change(NamedTuple):
@@ -29,12 +29,12 @@ class Candidate(NamedTuple):
     mark: tuple[int, int]  # the offsets of the text that the student is shown
 
 
-def change(part: Node | Token, node: Node, text: str) -> Change:
+def change(part: Node | RawToken, node: Node, text: str) -> Change:
     """Returns the change that replaces a node, or a token in the file of `node`."""
     return Change(node.file.name, part.start, part.end, text)
 
 
-def replacing(node: Node, text: str, kind: EditKind, cost: float, mark: Node | Token | None = None) -> Candidate:
+def replacing(node: Node, text: str, kind: EditKind, cost: float, mark: Node | RawToken | None = None) -> Candidate:
     """Returns the candidate that replaces a whole node."""
     mark = mark or node
     return Candidate(kind, cost, node, (change(node, node, text),), (mark.start, mark.end))

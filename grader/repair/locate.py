@@ -4,7 +4,7 @@ import logging
 
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries import SubmissionRunner
-from grader.experiments.evidence import CodeEvidence
+from grader.experiments.evidence import CodeEvidence, ProgramRun
 from grader.repair.clues import read_clues
 from grader.repair.records import Repair
 from grader.repair.search import EditSearch
@@ -41,7 +41,7 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
     clues = read_clues(evidence, code)
     if clues is None or "unsupported" in clues.symptoms or evidence.main.standard_skipped == "no-kernel":
         return None
-    if own and (own.trace.ending.kind in ("timed-out", "flooded", "unsupported") or own.computed_on == "host"):
+    if own and (own.computed_on == "host" or _host_code_cannot_finish(own)):
         return None
     if may_search and (evidence.main.as_submitted or (own and own.trace.calls)):
         never_called = () if code.entry == "main" else ("main",)
@@ -50,3 +50,9 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
         if is_small and (repair := EditSearch(runner, program, clues).run()):
             return repair
     return trace_wrong_cell(runner, clues) if evidence.main.as_submitted else None
+
+
+def _host_code_cannot_finish(run: ProgramRun) -> bool:
+    """Each trial of such code would take seconds. An endless kernel is stopped by its steps, and so is cheap to try."""
+    is_kernel = run.kernel_run is not None and run.kernel_run.endless
+    return run.trace.ending.kind in ("timed-out", "flooded", "unsupported") and not is_kernel

@@ -10,7 +10,7 @@ from grader.repair.clues import Clues, Suspect, is_round
 from grader.repair.edits import Candidate
 from grader.repair.idioms import Oddness
 from grader.repair.records import EditKind
-from grader.repair.syntax.names import Variable, is_on_device
+from grader.repair.syntax.names import BUILT_IN, Variable, is_on_device
 from grader.repair.syntax.program import LOOPS, StudentProgram
 from grader.repair.syntax.tree import Node, split_tokens
 
@@ -49,7 +49,7 @@ def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -
     """Returns the candidates with the evidence added to their costs, cheapest first."""
     nodes = program.own_nodes
     own = set(nodes)
-    uses = Counter(node.word for node in nodes if node.kind == "name")
+    uses = Counter(node.word for node in nodes if node.kind == "name" and node.word not in BUILT_IN)
     stores = Counter(node.words[0] for node in nodes if node.is_a("assignment", "=") and is_on_device(node))
     unused = {v.name for v in program.names.variables if v.node in own and not v.is_parameter} - set(uses - stores)
     by_place = _costs_by_place(nodes, program, clues)
@@ -63,7 +63,8 @@ def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -
         for each in candidates
         if each.node in by_place
     ]
-    likely = sorted(by_evidence, key=lambda candidate: candidate.cost)[:_MOST_RANKED]
+    # A new formula gains most from leaving nothing odd, so it must not be dropped before that is counted.
+    likely = sorted(by_evidence, key=lambda each: each.cost - 3 * (each.kind == "formula"))[:_MOST_RANKED]
     costed = []
     for candidate, oddness in zip(likely, idioms.changes(likely), strict=True):
         # A new guard makes a phrase longer than any idiom, and is no less likely for that.
@@ -107,7 +108,7 @@ def _cost_by_use(candidate: Candidate, uses: Counter[str], unused: set[str]) -> 
         gained.subtract(token.text for token in split_tokens(candidate.node.file.text, change.start, change.end))
     is_put_to_use = any(gained[name] > 0 for name in unused)
     is_left_unused = any(count < 0 and uses[name] + count == 0 for name, count in gained.items())
-    return 1.5 * is_left_unused - 2 * is_put_to_use
+    return 2.5 * is_left_unused - 2 * is_put_to_use
 
 
 def _costs_by_place(nodes: list[Node], program: StudentProgram, clues: Clues) -> dict[Node, float]:

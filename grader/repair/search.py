@@ -1,5 +1,6 @@
 """Tries edits in order, until one makes the program right and safe at every public shape or the work runs out."""
 
+from bisect import insort
 from collections.abc import Iterator
 from math import prod
 
@@ -68,7 +69,7 @@ class EditSearch:
         return self._graded(partial_cure) if partial_cure else None
 
     def _learn_launch(self) -> None:
-        """Reads from a launch which names have equal values, and which side each holds. That spares most bad guesses."""
+        """Reads from a launch which names are equal, and which side each holds. That spares most bad guesses."""
         unequal = [shape for shape in self._clues.shapes if len(set(shape)) == 3 and min(shape) > 8]
         shape, names = min(unequal, key=prod, default=self._shapes[0]), self._program.names
         kernels = {kernel.entry: kernel for kernel in self._runner.builds.device(shape).kernels}
@@ -107,11 +108,10 @@ class EditSearch:
         return all(map(Outcome.is_no_worse_than, outcomes, map(self._trials.outcome_before, self._shapes)))
 
     def _add_partners(self, first: Candidate, singles: list[Candidate]) -> None:
-        """Queues an edit joined with each of the likeliest others of its kind. Those are tried alone first."""
-        partners = [other for other in singles if other.kind == first.kind and _are_apart(first, other)][:_PARTNERS]
-        untried = [other for other in partners if other in self._waiting]
-        pairs = [first._replace(changes=first.changes + other.changes) for other in partners]
-        self._waiting = [*untried, *pairs, *(each for each in self._waiting if each not in untried)]
+        """Queues an edit joined with each of the likeliest others of its kind, behind the like single edits."""
+        for other in [each for each in singles if each.kind == first.kind and _are_apart(first, each)][:_PARTNERS]:
+            pair = first._replace(changes=first.changes + other.changes, cost=max(first.cost, other.cost) + 1)
+            insort(self._waiting, pair, key=lambda candidate: candidate.cost)
 
     def _graded(self, candidate: Candidate) -> Repair | None:
         """Builds an edit alone and makes every run of it. Returns None if it does not hold up."""

@@ -12,7 +12,7 @@ from grader.repair.clues import read_clues
 from grader.repair.edits import Change, edited, repair_of
 from grader.repair.records import Repair
 from grader.repair.syntax.program import files_in_use
-from grader.repair.syntax.tree import SourceFile, Token, split_tokens
+from grader.repair.syntax.tree import RawToken, SourceFile, split_tokens
 from grader.repair.trials import Trials
 
 Mend = tuple[Change, ...]
@@ -93,7 +93,9 @@ def _mends(error: Diagnostic, sources: Mapping[str, str], files: list[str]) -> I
             yield (Change(file.name, token.start, token.end, _LOOK_ALIKES[token.text]),)
 
 
-def _spellings(file: SourceFile, tokens: list[Token], line: list[Token], name: str, known: set[str]) -> Iterator[Mend]:
+def _spellings(
+    file: SourceFile, tokens: list[RawToken], line: list[RawToken], name: str, known: set[str]
+) -> Iterator[Mend]:
     """Respells a name from this line on, or declares it if this line gives it a value."""
     uses = [token for token in tokens if token.text == name and token.start >= line[0].start]
     by_lower_case = {word.lower(): word for word in sorted(known - {name})}
@@ -105,7 +107,7 @@ def _spellings(file: SourceFile, tokens: list[Token], line: list[Token], name: s
         yield from dict.fromkeys((everywhere, everywhere[:1]))
 
 
-def _brackets(file: SourceFile, line: list[Token]) -> Iterator[Mend]:
+def _brackets(file: SourceFile, line: list[RawToken]) -> Iterator[Mend]:
     """Closes a bracket that a line leaves open, or takes out one that it never opened."""
     words = [token.text for token in line]
     for opener, closer in _CLOSERS.items():
@@ -117,7 +119,7 @@ def _brackets(file: SourceFile, line: list[Token]) -> Iterator[Mend]:
             yield from ((Change(file.name, t.end, t.end, closer),) for t in reversed(ends))
 
 
-def _braces(file: SourceFile, tokens: list[Token]) -> Iterator[Mend]:
+def _braces(file: SourceFile, tokens: list[RawToken]) -> Iterator[Mend]:
     """Closes a brace where the indentation says that its block ends."""
     words = [token.text for token in tokens]
     open_blocks: list[int] = []  # the indentation of each

@@ -132,8 +132,9 @@ def with_a_factor(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     if not is_on_device(node) and is_whole and "sizeof" not in node.words:
         for element in program.names.element_types():
             yield replacing(node, f"{_as_factor([node])} * sizeof({element})", "missing-factor", 2.5)
+    is_one_side_of_bytes = "sizeof" in node.words and len(program.names.integers_in(node)) == 1
     for size in _with_roles(node, program, *SIZES):
-        cost = 3 + 1.5 * node.is_a("binary", "*") * is_term + 1.5 * is_whole
+        cost = 1.5 if is_one_side_of_bytes else 3 + 1.5 * node.is_a("binary", "*") * is_term + 1.5 * is_whole
         yield replacing(node, f"{_as_factor([node])} * {size.text}", "missing-factor", cost)
 
 

@@ -63,7 +63,7 @@ def usual_formulas(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     for form in forms:
         for text, added in islice(_fillings(form, names, kept), _MOST_FILLINGS):
             if text.replace(" ", "") != "".join(node.words):
-                yield replacing(node, text, "formula", 4.5 + 0.4 * added)
+                yield replacing(node, text, "formula", 4.5 + 0.2 * added)
 
 
 def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:

@@ -67,10 +67,10 @@ def other_numbers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         yield replacing(node, str(other), "number", 1.5 if other == 0 else 3.5)
     if value > 2:
         yield from (replacing(node, str(tile), "number", 2.5) for tile in _USUAL_TILES if tile != value)
-    for integer in program.names.integers(node):
+    for integer in program.names.integers(node) if node.root.kind == "function" else ():
         if integer.same_as != node.text and (integer.is_constant or not _must_be_constant(node)):
             is_size = integer.role in SIZES
-            cost = 2 if is_size and value > 2 else 4 if is_size == (value > 0) else 5.5
+            cost = 1 if is_size and value > 2 else 4 if is_size == (value > 0) else 5.5
             yield replacing(node, integer.text, "size" if is_size else "index", cost)
 
 

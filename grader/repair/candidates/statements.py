@@ -34,7 +34,7 @@ def without_a_statement(node: Node, program: StudentProgram) -> Iterator[Candida
         # The next statement becomes the body, so the change takes that in too.
         for body in node.parent.later_siblings()[:1]:
             without = Change(node.file.name, node.start, body.end, node.file.text[node.end : body.end])
-            yield Candidate("stray-statement", 0.5, node, (without,), (node.start, node.end))
+            yield Candidate("stray-statement", -4, node, (without,), (node.start, node.end))
     elif node.parent.kind == "block" and node.kind in ("expression", "jump"):
         is_reset = node.children[0].is_a("assignment", "=") and node.children[0].children[1].kind == "number"
         yield replacing(node, "", "stray-statement", 2 if is_reset or node.kind == "jump" else 4)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.repair.syntax.tree import Node, NodeKind, SourceFile, Token
+from grader.repair.syntax.tree import Node, NodeKind, RawToken, SourceFile
 
 INTEGER_TYPES = frozenset(
     {"int", "unsigned", "signed", "long", "short", "char", "size_t", "uint", "ptrdiff_t"}
@@ -31,7 +31,7 @@ class UnknownSyntax(Exception):
 class ExpressionParser:
     """Reads expressions from a list of tokens."""
 
-    def __init__(self, file: SourceFile, tokens: Sequence[Token]) -> None:
+    def __init__(self, file: SourceFile, tokens: Sequence[RawToken]) -> None:
         self.file, self.tokens, self.position = file, tokens, 0
 
     def peek(self, ahead: int = 0) -> str:
@@ -39,7 +39,7 @@ class ExpressionParser:
         index = self.position + ahead
         return self.tokens[index].text if index < len(self.tokens) else ""
 
-    def take(self, expected: str = "") -> Token:
+    def take(self, expected: str = "") -> RawToken:
         """Returns the next token and moves past it."""
         if not self.peek() or (expected and self.peek() != expected):
             raise UnknownSyntax
@@ -50,7 +50,7 @@ class ExpressionParser:
         """Moves past the next token if it is `text`, and says whether it was."""
         return self.peek() == text and bool(self.take())
 
-    def node(self, kind: NodeKind, start: int, token: Token, *children: Node) -> Node:
+    def node(self, kind: NodeKind, start: int, token: RawToken, *children: Node) -> Node:
         """Returns a node that reaches from `start` to the end of the last token taken."""
         return Node(kind, self.file, start, self.tokens[self.position - 1].end, token, list(children))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from grader.repair.syntax.expressions import INTEGER_TYPES, QUALIFIERS, TYPE_WORDS, ExpressionParser, UnknownSyntax
-from grader.repair.syntax.tree import Node, SourceFile, Token, split_tokens
+from grader.repair.syntax.tree import Node, RawToken, SourceFile, split_tokens
 
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _BEFORE_A_DECLARATOR = ("*", "&", "const", "__restrict__", "__restrict")
@@ -17,7 +17,7 @@ def parse_file(file: SourceFile) -> list[Node]:
     return macros + list(StatementParser(file, [token for token in tokens if not token.is_directive]).top_level())
 
 
-def _macro(file: SourceFile, directive: Token) -> Iterator[Node]:
+def _macro(file: SourceFile, directive: RawToken) -> Iterator[Node]:
     """Yields the macro that a directive defines, if its body is one expression."""
     parser = ExpressionParser(file, split_tokens(file.text, file.text.index("#", directive.start) + 1, directive.end))
     with suppress(UnknownSyntax):

@@ -50,7 +50,7 @@ NodeKind = Literal[
 ]
 
 
-class Token(NamedTuple):
+class RawToken(NamedTuple):
     """A word or sign, and its offsets in the file's text."""
 
     text: str
@@ -66,10 +66,10 @@ class Token(NamedTuple):
         return self.text.lstrip().startswith("#")
 
 
-def split_tokens(text: str, start: int = 0, end: int | None = None) -> list[Token]:
+def split_tokens(text: str, start: int = 0, end: int | None = None) -> list[RawToken]:
     """Returns the tokens of a part of `text`, without comments. A whole directive is one token."""
     return [
-        Token("".join(match[0].split()) if match["sign"] else match[0], match.start(), match.end())
+        RawToken("".join(match[0].split()) if match["sign"] else match[0], match.start(), match.end())
         for match in _TOKEN.finditer(text, start, len(text) if end is None else end)
         if match["comment"] is None
     ]
@@ -94,7 +94,7 @@ class Node:
     file: SourceFile = field(repr=False)
     start: int
     end: int
-    token: Token
+    token: RawToken
     children: list["Node"] = field(default_factory=list)
     parent: "Node | None" = field(default=None, repr=False)
 
