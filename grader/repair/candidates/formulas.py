@@ -61,9 +61,10 @@ def usual_formulas(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         return
     names, kept = _names_by_part(node, program), set(node.words)
     for form in forms:
+        cost = 3 if _PART.fullmatch(form) else 4.5  # one name is a smaller edit than a whole formula
         for text, added in islice(_fillings(form, names, kept), _MOST_FILLINGS):
             if text.replace(" ", "") != "".join(node.words):
-                yield replacing(node, text, "formula", 4.5 + 0.2 * added)
+                yield replacing(node, text, "formula", cost + 0.2 * added)
 
 
 def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:
