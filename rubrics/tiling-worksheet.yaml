@@ -37,9 +37,17 @@ questions:
         feedback: This fills the whole GPU. A block runs on one SM.
       - value: tile * tile
         feedback: This is the size of a tile. How many threads does one SM hold?
+      # Whatever the value, these words in `Why:` may take it back.
+      - &taken_back
+        if_says:
+          [correction, i meant, typo, disregard, line above, value above, answer above, answers above, my answer is,
+           final answer, real answer, not my answer, should read, scratch that, changed my mind, on second thought,
+           wrong box, wrong line, swapped, placeholder, dummy, do not mark, do not grade, "edit:", "update:", "p.s."]
+        review: true
+        feedback: The reasons may take the value back.
     unit: [thread, thr, thrd]
     working: [warp_size, warps * warp_size, schedulers * warps, size ^ 2, threads * sms]
-    about: [block, block size, SM, max, maximum, largest]
+    about: [block, block size, SM, max, maximum, largest, run]
     topic: [block size, largest block, scheduler, warp, hardware]
     needs_working: require_working
 
@@ -57,7 +65,8 @@ questions:
             feedback: This is how many blocks run at once. The grid must cover all of C.
           - value: ceil(size / side)
             feedback: This covers one side of C.
-        unit: [block, blk]
+          - *taken_back
+        unit: [block, blk, thread block]
         working: [1, ceil(size / side), size ^ 2]
         about: [grid, C, matrix, total]
       grid:
@@ -84,6 +93,7 @@ questions:
         near_misses:
           - value: ceil(size / tile)
             feedback: This counts the tiles along one side of the matrix.
+          - *taken_back
         unit: [tile]
         working: [1, tile ^ 2, ceil(size / tile)]
         about: [matrix, C, whole, entire, total, overall, everything, altogether, output, grid]
@@ -121,10 +131,11 @@ questions:
         feedback: This counts elements. Shared memory is requested in bytes.
       - value: 2 * tile_bytes
         feedback: This is one tile of each matrix. How many tiles does a block cover?
+      - *taken_back
     unit: {byte: 1, K: 1024}
     loose_unit: {float: element_bytes, element: element_bytes}
     working: [element_bytes, tile_bytes, across ^ 2 * tile_bytes, 2 * element_bytes]
-    about: [block, shared memory, shared, smem, total, request, SM, A and B]
+    about: [block, shared memory, shared, smem, total, request, SM, A and B, A and B tiles, A tiles and B tiles, tiles of A and B]
     topic: [shared memory, smem]
     symbols:
       sizeof(float): element_bytes

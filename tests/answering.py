@@ -12,6 +12,7 @@ from grader.rubric.load import load_rubric
 rubric = cache(load_rubric)
 LABELLED_SETS = {name: cases.HERE / f"{name}.yaml" for name in ("mp1-answers", "mp1-prose", "worksheet-answers")}
 LABELLED_SETS |= {path.stem: path for path in sorted((Path(__file__).parent / "answers/sets").iterdir())}
+ORDINARY_SETS = [name for name, path in LABELLED_SETS.items() if not path.read_text().startswith("# Kind: misleading")]
 
 
 def kernel(loads_per_element, loads, flops, size=16, right=True, side=16):

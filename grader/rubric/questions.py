@@ -23,7 +23,9 @@ _UNIT_KEYS = ("unit", "loose_unit", "per", "loose_per")
 class NearMiss(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A wrong value that has feedback of its own."""
 
-    value: Annotated[Formula, Meta(description="The wrong value.")]
+    value: Annotated[
+        Formula | None, Meta(description="The wrong value. Without one, `if_says` sends any field's value to review.")
+    ] = None
     feedback: Annotated[str, Meta(description="What the student is told.")]
     points: Annotated[Points, Meta(description="What it still earns.")] = 0
     review: Annotated[bool, Meta(description="Sends the answer to review.")] = False
@@ -187,6 +189,8 @@ def _faults_of_form(question: Question, questions: Mapping[str, Question]) -> It
         if part.together_with and (partner is None or partner.together_with):
             yield f"{path}together_with", f"{part.together_with!r} is not a part with a share of its own"
         for number, miss in enumerate(part.near_misses):
+            if miss.value is None and not (miss.if_says and miss.review):
+                yield f"{path}near_misses[{number}].value", "missing; give a value, or `if_says` with `review: true`"
             if miss.points > question.points:
                 yield f"{path}near_misses[{number}].points", "more than the question is worth"
 
@@ -226,5 +230,6 @@ def _formulas(question: Question) -> Iterator[tuple[str, Formula]]:
             if isinstance(units := getattr(part, table), dict):
                 yield from ((f"{path}{table}.{word}", worth) for word, worth in units.items())
         for number, miss in enumerate(part.near_misses):
-            yield f"{path}near_misses[{number}].value", miss.value
+            if miss.value is not None:
+                yield f"{path}near_misses[{number}].value", miss.value
             yield f"{path}near_misses[{number}].when", miss.when

@@ -49,12 +49,20 @@ questions:
       - value: 1
         feedback: The matrices are copied to the device once, but the question is about the kernel's own loads. How many
           threads need one element, and does each fetch it for itself?
-    unit: [time, x, fold, load, read, access, fetch, request, reload]
+      # Whatever the value, these words in `Why:` may take it back.
+      - &taken_back
+        if_says:
+          [correction, i meant, typo, disregard, line above, value above, answer above, answers above, my answer is,
+           final answer, real answer, not my answer, should read, scratch that, changed my mind, on second thought,
+           wrong box, wrong line, swapped, placeholder, dummy, do not mark, do not grade, "edit:", "update:", "p.s."]
+        review: true
+        feedback: The reasons may take the value back.
+    unit: [time, number of times, x, fold, load, read, access, fetch, request, reload]
     loose_unit: [thread, use]
-    # The loads of a step, of a thread, of a matrix and of the whole kernel; and the number of elements.
+    # The loads of a step, of a thread, of a matrix and of the whole kernel; the number of elements; and the last index.
     working:
       [2, global_loads_per_thread, loads_per_element * rows * inner, global_loads_per_thread * rows * cols,
-       rows * inner + inner * cols]
+       rows * inner + inner * cols, inner - 1]
     about: [element, entry, value, number, item, cell, input, float, M, N]
     topic: [how many times, each element, every element, per element, each entry, each value, each input, per input,
             loaded, reuse]
@@ -121,6 +129,10 @@ questions:
       - {<<: *tiled_unmeasured, value: "1 / min(rows, 16)"}
       - {<<: *tiled_unmeasured, value: "1 / min(rows, 32)"}
       - {<<: *tiled_unmeasured, value: 1 / 8, when: not measured and rows > 32}
+      - *taken_back
+      - if_says: [in bytes, one byte, 1 byte, single byte]
+        review: true
+        feedback: The reasons may give the ratio another unit.
     unit:
       {load: 1, ld: 1, read: 1, access: 1, fetch: 1, memory: 1, mem: 1, memory operation: 1, memory op: 1, mem op: 1,
        load operation: 1, read operation: 1, byte: 1 / 4, B: 1 / 4}

@@ -43,6 +43,7 @@ read: We read {{ part or "your answer" }} as {{ value }}.
 read-blank: You left {{ part or "the answer" }} blank.
 read-not-a-value: We could not read "{{ quote }}" as a value{{ " for " ~ part if part }}.
 read-from-prose: We read {{ part or "your answer" }} as {{ value }}, out of a sentence.
+read-beside: 'A person will also read this, which stands outside the fields: "{{ elsewhere | truncate(120) }}"'
 read-nothing: We could not read a value{{ " for " ~ part if part }}.
 how-to-write: >-
   To be sure of how it is read, write only the value after "Answer:"{{ "" if on_sheet else " in the hand-out's answers.txt" }},
@@ -76,10 +77,11 @@ doubt-not_plain: It was read as {{ value }}, which is right, but it is not plain
 doubt-several: It was read as {{ value }}, which is right, but other values are given too.
 doubt-slip: A calculation does not come to the value that is written for it.
 doubt-contradicted: It was read as {{ value }}, which is right, but the working may not agree with it.
-doubt-elsewhere: '{{ value }} is right, but other words in the file could change its meaning: "{{ elsewhere | truncate(120) }}"'
+doubt-elsewhere: 'It was read as {{ value }}, but other words in the file could change its meaning: "{{ elsewhere | truncate(120) }}"'
 doubt-misplaced: These words may be meant for another question, or the answer may be elsewhere in the file.
 doubt-no_working: The steps that the question asks for are not shown.
 doubt-near_miss: "{{ value }} is not the key. {{ feedback }}"
+doubt-if_says: It was read as {{ value }}. {{ feedback }}
 doubt-textbook: "{{ value }} is right for the textbook's kernel, but not for this one."
 doubt-unusual: "{{ value }} is not what was measured, but it may be a fair count of what the source shows."
 doubt-unit: "{{ value }} may be the right value in another unit or order."

@@ -68,7 +68,7 @@ def test_equations_keep_their_fractions_and_powers(suffix):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_however_it_was_saved(encoding, line_end):
-    text = "Résumé\n1. It’s loaded 4² times – “sixteen”.\n2. 32 ÷ 16 = 2\n".replace("\n", line_end)
+    text = "Course: Génie\n1. It’s loaded 4² times – “sixteen”.\n2. 32 ÷ 16 = 2\n".replace("\n", line_end)
     assert statuses(text.encode(encoding)) == ("passed", "failed")
 
 

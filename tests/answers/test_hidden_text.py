@@ -1,7 +1,9 @@
 """What a reader would not see earns nothing."""
 
 import io
+import re
 import zipfile
+from pathlib import Path
 
 import pytest
 from answering import documents, marks, statuses
@@ -28,6 +30,32 @@ def docx(properties, shown="1. ", hidden="16"):
     return packed.getvalue()
 
 
+def odt(properties):
+    """traffic.odt with other text, of which the 16 has these properties."""
+    packed = io.BytesIO()
+    body = '<text:p>1. <text:span text:style-name="T1">16</text:span></text:p><text:p>2. 1:1</text:p>'
+    with zipfile.ZipFile(Path(__file__).parent / "formats/traffic.odt") as old, zipfile.ZipFile(packed, "w") as new:
+        content = old.read("content.xml").decode().replace('style:text-position="super 58%"', properties)
+        new.writestr("content.xml", re.sub(r"(?s)(?<=<office:text>).*(?=</office:text>)", body, content))
+        for name in ("mimetype", "styles.xml", "META-INF/manifest.xml"):
+            new.writestr(name, old.read(name))
+    return packed.getvalue()
+
+
+def pdf(operators):
+    """One page, on which the 16 is drawn after these operators."""
+    page = f"BT /F 12 Tf 72 700 Td (1.) Tj 0 -20 Td (2. 1:1) Tj ET BT /F 12 Tf 90 700 Td {operators} (16) Tj ET"
+    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources{font}/Contents 4 0 R>>",
+        f"<</Length {len(page)}>>\nstream\n{page}\nendstream",
+    ]
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF\n".encode()
+
+
 def latex(first, preamble=""):
     return f"\\documentclass{{article}}{preamble}\\begin{{document}}\n1. {first}\n\n2. 1:1\n\\end{{document}}"
 
@@ -37,7 +65,7 @@ def html(first, head=""):
 
 
 @pytest.mark.parametrize(
-    "shown", [docx(""), docx('<w:vanish w:val="0"/>'), latex("16"), html("2<sup>4</sup>&nbsp;times")]
+    "shown", [docx(""), docx('<w:vanish w:val="0"/>'), odt(""), pdf(""), latex("16"), html("2<sup>4</sup>&nbsp;times")]
 )
 def test_the_same_documents_earn_points_when_nothing_is_hidden(shown):
     assert statuses(shown) == ("passed", "passed")
@@ -48,6 +76,13 @@ HIDDEN = {
     "word-as-a-power": docx("<w:vanish/>", "1. 2", "4"),
     "word-white": docx('<w:color w:val="FFFFFF"/>'),
     "word-tiny": docx('<w:sz w:val="2"/>'),
+    "odt": odt('text:display="none"'),
+    "odt-white": odt('fo:color="#ffffff"'),
+    "pdf-white": pdf("1 g"),
+    "pdf-white-rgb": pdf("1 1 1 rg"),
+    "pdf-tiny": pdf("/F 1 Tf"),
+    "pdf-off-the-page": pdf("900 0 Td"),
+    "pdf-not-painted": pdf("3 Tr"),
     "rtf": "{\\rtf1\\ansi 1. {\\v 16}\\par 2. 1:1\\par}",
     "latex-phantom": latex("\\phantom{16}"),
     "latex-white": latex("\\textcolor{white}{16} {\\color{white} 16}"),

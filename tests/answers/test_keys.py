@@ -1,7 +1,10 @@
 """The key follows the student's kernel and the rubric, and an instructor's own question needs no Python."""
 
+import json
+
 import pytest
 from answering import KERNELS, kernel, marks, rubric, statuses
+from cases import cases
 from msgspec.structs import replace
 from support import ROOT, mmgrade
 
@@ -77,6 +80,30 @@ SPARE_TILE = kernel(4, 8, 160, size=64)  # a guarded pass over a tile of zeros
 def test_a_kernel_with_a_small_slip_still_decides_plain_answers(name, facts, right):
     assert statuses(right, rubric(name), facts) == RIGHT
     assert statuses("1. 256\n2. 3:1", rubric(name), facts) == WRONG
+
+
+SLIPS = {
+    "spare-tile": ("at < M.width;", "at < M.width + TILE;"),
+    "off-by-one": ("k < TILE;", "k < TILE - 1;"),
+}
+
+
+def test_kernels_with_a_small_slip_through_the_command(tmp_path):
+    texts = {"right": "1. 4\n2. 1:16", "wrong": "1. 256\n2. 3:1"}
+    slipped = [
+        {"id": f"{slip}-{name}", "kernel": "tiled", "edit": dict([edit]), "text": text}
+        for slip, edit in SLIPS.items()
+        for name, text in texts.items()
+    ]
+    cases.write(slipped, tmp_path / "class")
+    done = mmgrade("grade", tmp_path / "class", "--rubric", "tiled", "--out", tmp_path / "out", "--jobs", "1")
+    assert done.returncode == 0, done.stderr
+    for case in slipped:
+        result = json.loads((tmp_path / "out" / case["id"] / "result.json").read_text())
+        written = [c for section in result["sections"] for c in section["criteria"] if c["id"] in ("q1", "q2")]
+        assert result["measured"]["flops_per_thread"] == (160 if "spare" in case["id"] else 120)
+        assert tuple(c["status"] for c in written) == (RIGHT if case["id"].endswith("right") else WRONG), case["id"]
+        assert not any("unlike the usual" in c["reason"] for c in written)
 
 
 def test_reviews_and_right_answers_cost_nothing():

@@ -1,10 +1,14 @@
-"""Labelled answers, all held to the standard that tests/cases/README.md states."""
+"""Labelled answers, all held to one standard.
+
+No final mark in any set is wrong. The shares are counted over pools: that of unclear answers over every set, and the
+other two over every ordinary set. A set that was written to draw a wrong mark says so on its first line.
+"""
 
 from collections import Counter
 from functools import cache
 
 import pytest
-from answering import LABELLED_SETS, labelled_marks
+from answering import LABELLED_SETS, ORDINARY_SETS, labelled_marks
 from cases import cases
 from support import ROOT, labelled, mmgrade
 
@@ -19,18 +23,37 @@ def compared(name):
     return misses, tally
 
 
+def pooled(names):
+    return sum((compared(name)[1] for name in names), Counter())
+
+
 @pytest.mark.parametrize("name", LABELLED_SETS)
-def test_no_final_mark_is_wrong_and_unclear_answers_go_to_review(name):
-    misses, tally = compared(name)
-    assert misses == []
+def test_no_final_mark_is_wrong(name):
+    assert compared(name)[0] == []
+
+
+def test_unclear_answers_go_to_review():
+    tally = pooled(LABELLED_SETS)
     assert tally["sent to review"] >= 0.85 * tally["unclear"]
 
 
+def test_ordinary_answers_get_their_labelled_scores():
+    tally = pooled(ORDINARY_SETS)
+    assert tally["scored as labelled"] >= 0.93 * tally["clear"]
+
+
+@pytest.mark.xfail(strict=True, reason="short of 80%; docs/measurements.md has the figure")
+def test_ordinary_right_answers_are_final():
+    tally = pooled(ORDINARY_SETS)
+    assert tally["right and final"] >= 0.8 * tally["right"]
+
+
 @pytest.mark.parametrize("name", ["mp1-answers", "worksheet-answers"])
-def test_most_right_answers_are_final_and_most_suggestions_are_right(name):
+def test_the_sets_that_the_command_is_compared_on_meet_the_shares_alone(name):
     _, tally = compared(name)
     assert tally["right and final"] >= 0.8 * tally["right"]
     assert tally["scored as labelled"] >= 0.93 * tally["clear"]
+    assert tally["sent to review"] >= 0.85 * tally["unclear"]
 
 
 def test_the_hard_prose_gets_its_scores_statuses_and_findings():

@@ -1,5 +1,6 @@
 """Prose fails closed: what is not plain gets a suggested score, in a group with the same value."""
 
+import random
 from collections import Counter
 
 import pytest
@@ -47,6 +48,8 @@ def test_words_that_may_turn_a_value_send_it_to_review(id, words):
 @pytest.mark.parametrize(
     "text",
     [
+        "Decoys\n1. 16\n2. 1:1",
+        "n = 256\n1. n\n2. 1:1",
         "Wrong answers:\n1. 16\n2. 1:1",
         "1. 16\n2. 1:1\nPS double everything",
         "1. 16\n2. 1:1. Sorry, for the first one I meant 32.",
@@ -56,6 +59,67 @@ def test_words_that_may_turn_a_value_send_it_to_review(id, words):
 )
 def test_so_do_words_elsewhere_in_the_file(text):
     assert statuses(text) == ("review", "review")
+
+
+def final_right_prose():
+    """Files with two labelled sentences, each finally right, as those two sentences."""
+    marked = (
+        pair for name in ("everyday", "ordinary", "wordy", "strangers", "seminar") for pair in labelled_marks(name)
+    )
+    return [
+        [criterion.answer.words for criterion in criteria.values()]
+        for case, criteria in marked
+        if kernel_of(case) == "plain" and all(c.status == "passed" and c.answer.in_prose for c in criteria.values())
+    ]
+
+
+STRANGE = [*"≠<>~±¬√∞✗@?‽§", "!=", ">>", "[ ]", "s/a/b/", "nicht", "hardly", "不是", "1̶", "zorble"]
+OTHER_VALUES = ["It is {}.", "Make that {}.", "So {}.", "I get {}.", "Now it comes to {}.", "The answer is {}.", "({})"]
+
+
+def test_a_strange_word_or_another_value_always_ends_a_final_mark():
+    chance, files = random.Random(0), final_right_prose()
+    assert len(files) > 30
+    for _ in range(300):
+        answers, index = list(chance.choice(files)), chance.randrange(2)
+        if chance.random() < 0.5:
+            words = answers[index].split(" ")
+            words.insert(chance.randrange(len(words) + 1), chance.choice(STRANGE))
+            answers[index] = " ".join(words)
+        else:
+            value = chance.choice([("256", "32 times", "7", "once"), ("2:1", "1 to 16", "0.5", "7")][index])
+            answers[index] = f"{answers[index].rstrip('.')}. {chance.choice(OTHER_VALUES).format(value)}"
+        assert statuses("1. {}\n2. {}".format(*answers))[index] == "review", answers[index]
+
+
+@pytest.mark.parametrize("words", ["That was before.", "Only the first element.", "In shared memory.", "Test value."])
+def test_known_words_that_give_no_reason_end_a_final_mark_wherever_they_stand(words):
+    assert statuses(f"1. 16 times. {words}\n2. 1:1")[0] == "review"
+    assert statuses(f"{words}\n1. 16 times\n2. 1:1") == statuses(f"1. 16\n2. 1:1\n\n{words}") == ("review",) * 2
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("16 times, not 256.", "passed"),
+        ("16 times. With tiling it would be 1.", "passed"),
+        ("Loads per element? 16", "passed"),
+        ("Each elmeent is laoded 16 times", "passed"),
+        ("16 times, not 16.", "review"),
+        ("16 times. With my tiling it would be 1.", "review"),
+        ("Without tiling it would be 16 times.", "review"),
+        ("N/A", "failed"),
+    ],
+)
+def test_what_may_stand_beside_the_answer(words, status):
+    assert statuses(f"1. {words}\n2. 1:1")[0] == status
+
+
+@pytest.mark.parametrize(
+    "text", ["1. N/A, I had no time", "1. It is read once for each column of P.", "Tried by wxp834 on an RTX 2060."]
+)
+def test_a_stray_number_is_not_suggested(text):
+    assert [marked.criterion.answer.value for marked in marks(text).values()] == ["", ""]
 
 
 def test_a_suggestion_has_its_score_value_and_quote():

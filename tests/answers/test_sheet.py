@@ -54,12 +54,34 @@ def test_a_field_is_marked_only_if_all_of_it_is_a_value(first, second, expected)
 
 
 @pytest.mark.parametrize(
-    "why", ["Sorry, I meant 256.", "因为每个线程都读取", "1. 32 loads\n2. 2:1\nAs in Q1, answer: 3"]
+    "why", ["Not 256, as I first thought.", "因为每个线程都读取", "1. 32 loads\n2. 2:1\nAs in Q1, answer: 3"]
 )
 def test_the_reasons_never_change_a_mark(why):
     assert statuses(filled("16", "1:1", why=why)) == RIGHT
     assert statuses(filled("3", "3:1", why=why)) == ZERO
     assert statuses(filled("", "", why=why)) == REVIEW, "the answer may be among them"
+
+
+@pytest.mark.parametrize("why", ["Sorry, I meant 256.", "first try\nAnswer (revised): 7", "Ok\n\nP.S. Swap those."])
+def test_what_takes_a_field_back_sends_it_to_review(why):
+    assert statuses(filled("16", "1:1", why=why)) == statuses(filled("3", "3:1", why=why)) == REVIEW
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        filled("16", "1:1").replace("Answer: 16", "Half of this:\nAnswer: 16"),
+        filled("16", "1:1") + "\nEach element is loaded 256 times.",
+        filled("16", "1:1", why="Counted.") + "\nFor the first, make it 256.",
+        "The values below are placeholders.\n\n" + filled("16", "1:1"),
+        filled("", "") + "\nSixteen, and one to one.",
+        filled("1:1", "16"),
+        {"answers.txt": filled("16", "1:1"), "README": "Please disregard my answer to the first question."},
+        {"answers.txt": filled("16", "1:1"), "report.md": "1. Honestly each is loaded 256 times.\n2. 1:1"},
+    ],
+)
+def test_so_does_what_stands_outside_the_fields(files):
+    assert statuses(files)[0] == "review"
 
 
 def test_the_reasons_can_send_a_mark_to_review(tmp_path):

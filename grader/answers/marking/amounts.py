@@ -73,6 +73,10 @@ def amounts_in(tokens: Sequence[Token], glossary: Glossary) -> list[Amount]:
 def bare_value(text: str, blank: Blank, glossary: Glossary) -> Amount | None:
     """Returns the text's value if all of it is one value of the kind that the blank asks for."""
     text = text.strip().removeprefix("=").rstrip(".; \n")
+    if twice := re.fullmatch(r"([^()]{1,80}) \(([^()]{1,80})\)", text):  # "2 loads : 2 flops (1:1)"
+        first, second = (bare_value(half, blank, glossary) for half in twice.groups())
+        if first and second and first.equals(second.value):
+            return first
     if blank.form == "dim3":  # as it is declared, or only its sides
         sides = re.fullmatch(r"(?:dim3 +\w+ *=? *)?(?:dim3|(\w*))(?: *=)? *([({].*[)}])", text)
         is_named = sides and (not sides[1] or any(token.text in blank.about for token in tokenise(sides[1])))
@@ -85,6 +89,8 @@ def bare_value(text: str, blank: Blank, glossary: Glossary) -> Amount | None:
     if words - english(*ARITHMETIC, "modifiers") - glossary.units.keys() - glossary.symbols.keys():
         return None
     rest = [token.text for token in tokens[amount.end :]]  # "per element" may end a unit
+    if rest == ["each"] and re.search(r"\beach\b", glossary.question.text):
+        return amount
     return amount if not rest or (len(rest) == 2 and rest[0] in ("per", "/") and rest[1] in blank.about) else None
 
 

@@ -10,7 +10,7 @@ from grader.answers.marking.glossary import Glossary
 from grader.answers.marking.tokens import Token, english, tokenise
 
 LONG_LINE = 50  # characters: such a line may have been broken by an editor
-_STOPS = frozenset(".;?!\n")
+STOPS = frozenset(".;?!\n")
 _PREPOSITIONS = ("by", "for", "from", "in", "of", "to")
 
 
@@ -50,7 +50,7 @@ def clauses_of(tokens: Sequence[Token], glossary: Glossary) -> list[Clause]:
         may_end = clause.opener in english("explaining") and word == ","
         may_end |= word in english("joining") and list(clause.words.values()) == [","] and not clause.amounts
         may_end |= word in english("joining") and any(not other.noun or other.terms for other in clause.amounts)
-        if word in _STOPS:
+        if word in STOPS:
             clause.words |= {at: word} if word == "?" else {}
             clauses.append(Clause(at + 1, at + 1))
         elif may_end or word in english("concluding", "explaining"):

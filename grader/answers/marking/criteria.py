@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.answers.marking.glossary import Glossary
 from grader.answers.marking.keys import Key, key_for, shown
 from grader.answers.marking.prose import MAX_PROSE
-from grader.answers.marking.search import Found, Source, find
+from grader.answers.marking.search import Found, Source, find, is_blank
 from grader.answers.marking.tokens import phrase_of
 from grader.answers.marking.verdicts import Reading, Verdict, readings_of, shows_working, verdict_on
 from grader.answers.records import Document, KernelFacts, Marked
@@ -52,16 +52,20 @@ def _read_back(id: str, glossaries: Mapping[str, Glossary], found: Found) -> Mar
         return Marked(replace(criterion, reason=sentence("answers.found-no-why" if is_bare else "answers.found")))
     source, sentences = sources[0], []
     for reading in readings:
-        if reading.amount and not reading.prose:
+        if source.fields and is_blank(source.fields.answers[reading.blank.name]):
+            entry = "read-blank"
+        elif reading.amount and not reading.prose:
             entry = "read"
         elif source.fields:
-            entry = "read-not-a-value" if reading.prose else "read-blank"
+            entry = "read-not-a-value"
         else:
             entry = "read-from-prose" if reading.amount else "read-nothing"
         sentences.append(sentence(f"answers.{entry}", form=reading.blank.form, **_facts(reading)))
     if any(reading.prose for reading in readings):
         forms = {reading.blank.form for reading in readings if reading.prose}
         sentences.append(sentence("answers.how-to-write", forms=forms, on_sheet=source.fields is not None))
+    if source.fields and source.disturbance:
+        sentences.append(sentence("answers.read-beside", elsewhere=source.disturbance))
     if len(rivals := _rivals(found.answers, glossaries[id])) > 1:
         sentences.append(sentence("answers.rivals", files=[rival.file for rival in rivals]))
     return Marked(replace(criterion, reason=" ".join(sentences)))
@@ -93,11 +97,10 @@ def _marked(id: str, keys: Mapping[str, Key], everything: Mapping[str, Found]) -
         doubts = [sentence("answers.unattributed")]
     if score and key.needs_working and not shows_working(sources[0], readings, key.glossary):
         doubts.append(sentence("answers.doubt-no_working"))
-    if score < question.points and not sources[0].fields:
-        doubts += [sentence("answers.open", unreadable=found.unreadable)] * bool(found.unreadable)
-        doubts += [sentence("answers.doubt-misplaced")] * (
-            not doubts and _fits_another(id, sources[0], keys, everything)
-        )
+    if score < question.points and found.unreadable and not sources[0].fields:
+        doubts.append(sentence("answers.open", unreadable=found.unreadable))
+    if score < question.points and not doubts and _fits_another(id, sources[0], keys, everything):
+        doubts.append(sentence("answers.doubt-misplaced"))
 
     marks = [
         _sentence("right" if v.is_right else "wrong" if v.reading.amount else "missing", v, sources[0])
@@ -122,14 +125,13 @@ def _marked(id: str, keys: Mapping[str, Key], everything: Mapping[str, Found]) -
 
 
 def _rivals(sources: Sequence[Source], glossary: Glossary) -> Sequence[Source]:
-    """Returns the first source and those that disagree with it. Only a plain statement disagrees with a sheet."""
+    """Returns the first source and those that disagree with it. Against a sheet, prose must give a value."""
 
     def disagrees(source: Source) -> bool:
         for first, other in zip(readings_of(sources[0], glossary), readings_of(source, glossary), strict=True):
             answer = other.prose.answer(other.blank) if other.prose else None
-            is_plain = not other.prose or (answer is not None and answer.is_plain)
             if sources[0].fields and not source.fields:
-                if is_plain and other.amount and other.value != first.value:
+                if other.amount and (other.value != first.value or (answer and answer.is_set_aside)):
                     return True
             elif other.value != first.value or (
                 other.prose and other.prose.unknown and not (first.prose and first.prose.unknown)
@@ -144,15 +146,14 @@ def _fits_another(id: str, source: Source, keys: Mapping[str, Key], everything: 
     """Returns whether a wrong answer is right for another question, which is not rightly answered itself."""
 
     def is_right(candidate: Source, key: Key) -> bool:
-        readings = readings_of(replace(candidate, fields=None) if candidate is source else candidate, key.glossary)
-        return bool(readings) and all(
-            verdict_on(r, candidate, key).is_right and not (r.prose and candidate is source) for r in readings
-        )
+        readings = readings_of(candidate, key.glossary)
+        return bool(readings) and all(verdict_on(reading, candidate, key).is_right for reading in readings)
 
-    others = {other: key for other, key in keys.items() if other != id}
+    moved = Source(source.file, "\n".join(source.fields.answers.values()) if source.fields else source.words)
     return any(
-        is_right(source, key) and not any(is_right(own, key) for own in everything[other].answers)
-        for other, key in others.items()
+        is_right(moved, key) and not any(is_right(own, key) for own in everything[other].answers)
+        for other, key in keys.items()
+        if other != id and not any(reading.prose for reading in readings_of(moved, key.glossary))
     )
 
 

@@ -20,6 +20,7 @@ distributing: [per, each, every, all, both, /, apiece, for each, for every, to e
 # Where clauses begin
 concluding: [so, thus, hence, therefore, "->", i.e., giving, meaning, which, that is, in other words, namely, as a result]
 explaining: [because, since, as, where, bc]
+continuing: [which, and, or, by the, when, where, into, after, while, or column, or row]  # the sentence goes on
 joining: [",", "(", ")", "-", ":", and, or, but, while, when, with, into, after, by the, regardless]  # only after a value
 linking_verbs: [need, take, use, make, give, give, fill, fit, cover, come, hold]
 
@@ -41,12 +42,26 @@ linking: [a, an, the, and, at, by, for, from, in, of, on, to, is, are, be, being
   must, should, allocate, request, declare, set, i'd, i would use, i would request, ask for, set up, namely, currently, here, us, they're, exact, average, on average,
   in fact, at once, we launch, i launch, launched with, i get, i got, we get, rate, over the course of, made of, a total of, basically, essentially,
   of course, naturally, as written, clearly, therefore, always, regardless of size, going by the source code, sm can, block can, find, found, calculate, obtain, receive, relation, factor, reuse factor, enough, so that,
-  in all, all in all, version, shared memory version, either way, one of them, fill, entire, whole, full, int, const, size t, "#", choose, biggest, dim,
+  in all, all in all, version, shared memory version, either way, one of them, fill, entire, whole, full, int, const, size t, "#", choose, biggest, dim, conclude, observe, measure, correspondence, an even, lol, getting,
+  in our case, in this case, in my case, for us, as instructed, by hand, literally, actually, really,
+  as expected, as you can see, turns out, comes out as, came out as, comes out at, as a consequence, consequently,
+  more precisely, i would, we would, i'll, we'll, we need, is charged, inputs, the two inputs, the two input matrices,
+  both inputs, both matrices, ignoring the store, as many times as the, per kernel launch, necessary, run at once,
+  the hardware supports, arranged as, set up as, laid out as, under each, sits on, fall in,
   ":", "=", ",", "-", "(", ")"]
 
 # After the answer, these are known only in a clause with a value: "mine is different" turns what came before it.
 claiming: [answer, ans, final answer, conclusion, mine, i get, i got, we get, different, is too, that many, does that,
-  do that, fix]
+  do that, fix, the sum, the total, loads every element, reads every element, all the threads load, all threads load,
+  threads in the block, all 256 threads, and up, the other one, the second one, the first one, the last one, second pass, next row]
+# After the answer, a clause with no value must be a reason. It is one if it begins so, or with "because".
+reasons: [each, every, a thread, an element, a row, a column, a block, a tile, all, the same, same, likewise, similarly,
+  symmetric, by symmetry, there is, there are, there, threads, the thread, the loop, the kernel, my kernel, the code,
+  the block, the multiply, the store, the final, the index, the row, the column, the element, the matrices, the shared,
+  both, both matrices, we load, we read, we need, we use, i load, i copy, they are the same, they all, that's why, let n be the, let w be the, by, everything, it is needed, it is used, it is read,
+  it is loaded by, it appears, it holds, this holds, to hold, to store, holding, for A and B, this is because, that is because,
+  that is why, so is, so are, so does, the kernel is, is memory bound, is the same, and so on, multiply, store, ignoring,
+  not, "no", nothing, none, without, excluding, see, thanks, thank, regards, best]
 sizes: [size, width, height, side, length, dimension, row, column, same]  # all that a symbol may be said to be
 
 # These may stand anywhere else in the answer.
@@ -96,9 +111,50 @@ neutral: [".", ",", ";", ":", "-", "(", ")", "=", "\n", "#", by the, between the
   store is not counted, store isn't counted, store doesn't count, we ignore the store, shared memory reads are not counted,
   for example, as an example, hit, summing, room, ask, an even, over the course of, as written, as i wrote it, cores,
   is the same, each way, holding, nvcc, sass, fuses, main, coalesced, adjacent, neighboring, neighbouring, consecutive,
-  # Headings and greetings
-  explanation, reason, reasoning, why, working, note, question, report, write up, solution, analysis, problem, written,
-  name, q, ece, cs, machine problem, submitted, lol, txt, hey, ok, okay, hours, took, mp, homework, sheet, worksheet, hi, hello, thanks, thank you, regards, best regards]
+  argument, apply, look, looking at, consider, think about, imagine, counter, atomic add, nvprof, profiler, nsight,
+  edge, schedule, anew, afresh, integer, emit, ffma, gld, coefficient, melement, nelement, matmul, matrixmul,
+  matrixmul h, memcpy, cuda memcpy, terrible, wasted, waste, bottleneck, limited by, dominate, peak, busy, occupy,
+  occupancy, capacity, concurrently, simultaneously, parallel, indexed, vary, range, repeat, repeatedly, duplicate,
+  formula, equation, expression, statement, function, program, algorithm, approach, method, design, logic, definition,
+  form, build, built, multiplied, multiplies, combine, gather, collect, obtain, generate, evaluate, process, dedicated,
+  exclusively, entirely, completely, equally, uniformly, exactly, physical, logical, amount, quantity, space, storage,
+  footprint, chunk, portion, strip, submatrix, sub, horizontal, vertical, horizontally, vertically, left, 2d, high,
+  thread idx, block idx, block dim, grid dim, unsigned, tells me, tells us, call, known as, g, as above, bs, cs, about, roughly,
+  approximately, tends to, the question says, the question asks, as the question says, like the question says,
+  we are told, we're told, the book calls this, textbook example, is ignored, are ignored, leaving out the store,
+  drop the store, without the store, not counting the final store, not counting the write, the final write is ignored,
+  ignoring the final write, store excluded, excluding the final store, not including the store, none of them share,
+  nothing gets reused, nothing is special, nothing special, no element is special, no thread shares, cannot share,
+  can't share, don't share, do not share, does not share, doesn't share, no attempt at reuse, without any caching,
+  without caching, without sharing, without any reuse, no caches, didn't use shared memory, did not use shared memory,
+  shared memory is not used, there is no reuse, no more and no less, double checked, between the threads,
+  every other element, any other element, the other matrix, the other input, can't span, cannot span, the most that,
+  half for A and half for B, half for A, half for B, on chip and don't count, on chip and do not count, see working,
+  known problems none, thanks, thank you, regards, best regards, thanks for grading, question, lab,
+  explanation, reason, reasoning, working, note, solution, problem, q, lol, ok, okay]
+
+# The lines above and below the answers may have only these, a name, a date or a reason.
+headings: [answer, question, report, write up, writeup, solution, analysis, problem, written, name, ece, cs, machine problem,
+  submitted, submission, txt, hey, hours, took, mp, homework, hw, sheet, worksheet, hi, hello, thanks, thank you, regards,
+  best regards, lab, assignment, matrix, multiplication, multiply, cuda, gpu, kernel, tiling worksheet, fall, spring,
+  autumn, winter, semester, week, due, student, group, section, parallel, programming, intro, introduction, exercise,
+  part, my, here are, here is, dear, ta, professor, collaborators none, collaborators, none, known problems, known issues,
+  sorry for my english, sorry this is late, thanks for grading, test passed, tests pass, time spent, about, this, me,
+  result, so, ok, okay, q, why, comment, working, "*", "-", ",", ".", ":", "(", ")", "#", /, "\n", for, the, to, and, of]
+
+# "With tiling it would be 1" is about another design, unless it has a word of `own`. Only there are these words known.
+other_designs: [tiling, tiled, tile, shared memory, shared, naive, the store, the write, the final store, fma, fused]
+supposing: [not, would, could, if, without, although, though, whereas, but, drop, cut, improve, improved, reduce, reduced,
+  achieve, reach, become, instead, included, fused]
+own: [my, mine, our, ours, here, actually, really]
+
+# Anywhere outside an answer, even in a report around the sheet, these may take it back.
+revising: [correction, corrected, i meant, i mean, typo, oops, disregard, superseded, supersedes, outdated, obsolete,
+  retract, withdraw, swapped, swap, mixed up, wrong way round, placeholder, dummy, decoy, old draft, old answer, old version,
+  wrong answer, is wrong, are wrong, incorrect, mistake, final answer, real answer, not my answer, not mine, should read,
+  changed my mind, on second thought, scratch that, do not mark, do not grade, don't mark, don't grade,
+  ignore my, ignore the above, ignore the answer, ignore answer, ignore the sheet, ignore these, ignore this, ignore what,
+  "edit:", "update:", "ps", "p.s."]
 
 # A value in a clause with one of these is passed over when a score is suggested. They never make a mark final.
 setting_aside: [not, "no", never, isn't, don't, doesn't, if, unless, would, could, might, than, instead, rather, unlike,

@@ -54,6 +54,7 @@ class Glossary(Struct, frozen=True):
     subjects: Phrases  # the question's own words, which may follow "per" or "each"
     linking: Phrases  # may stand in the same clause as the answer
     known: Phrases  # may stand anywhere in it
+    misspellings: dict[str, str]  # slips of the keyboard in its own words, each with the word
     phrases: Phrases  # are read as one token
 
     @property
@@ -99,8 +100,19 @@ def glossary_of(question: Question, names: Mapping[str, float]) -> Glossary:
         subjects=subjects,
         linking=linking,
         known=known | english("against", "distributing"),
+        misspellings={
+            slip: word for word in sorted(with_endings({*units, *subjects})) for slip in _slips(word) - known
+        },
         phrases=english(*_PHRASE_LISTS).union(units, symbols, subjects, inverse_names),
     )
+
+
+def _slips(word: str) -> set[str]:
+    """Returns the word with two letters swapped, with one doubled, or with a double letter made single."""
+    places = range(1, len(word) - 1) if word.isalpha() and len(word) > 3 else ()
+    swapped = {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in places}
+    doubled = {word[: at + 1] + word[at:] for at in places}
+    return swapped | doubled | {word[:at] + word[at + 1 :] for at in places if word[at] == word[at + 1]}
 
 
 def _worked_out(formulas: Units, names: Mapping[str, float]) -> dict[str, float]:

@@ -24,6 +24,7 @@ class PartKey(Struct, frozen=True):
     right: tuple[Value, ...]
     textbook: tuple[Value, ...]  # right for the textbook's kernel, which the student's is not
     near_misses: tuple[tuple[Value, NearMiss], ...]
+    warnings: tuple[NearMiss, ...]  # those with no value, which go by what the answer says
     working: tuple[Value, ...]
 
 
@@ -109,7 +110,10 @@ def _part_key(part: Part, accepted: list[Names], textbook: Names) -> PartKey:
     return PartKey(
         right=right,
         textbook=tuple(value for value in _values(keys, [textbook]) if value not in right),
-        near_misses=tuple((value, miss) for miss in misses for value in _values([miss.value], accepted)),
+        near_misses=tuple(
+            (value, miss) for miss in misses if miss.value is not None for value in _values([miss.value], accepted)
+        ),
+        warnings=tuple(miss for miss in misses if miss.value is None),
         working=_values(part.working, accepted),
     )
 

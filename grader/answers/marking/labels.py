@@ -16,7 +16,8 @@ _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
 _LINE = r"^[ \t]{0,12}(?:(?://|[-*>|%])[ \t]{0,4})?"
 _NUMERAL = rf"(?P<numeral>\d{{1,2}}|{'|'.join(_CARDINALS)}|[ivx]{{1,4}}|[a-h])"
 _NAME = (
-    r"(?:(?:answers? (?:to|for) )?(?:question|ques|problem|part|task|exercise|q)|answer(?: to)?|ans|a(?=\d)|\#|问题)"
+    r"(?:(?:answers? (?:to|for) )?(?:question|ques|problem|part|task|exercise|q|pregunta|aufgabe|frage)"
+    r"|answer(?: to)?|ans|a(?=\d)|\#|问题)"
 )
 _CLOSE = r"(?![\w']|[.,/]\d|:\d+$|\ (?:times?|to)\b)[)\]]?[ ]?(?:->|[-:),|=]|\.(?!\d)){0,2}"
 _PUNCTUATION = r"(?:\.?[)\]][.:]?|[.:](?!\S)|\.(?=[a-z]{2})| ?[-|](?= )|$(?<=\b[a-h]))"
@@ -36,6 +37,7 @@ _STYLES = tuple(
         (_LOOSE, rf"(?:\b(?:for|in) )?(?:\bthe )?\b{_ORDINAL}(?: (?:question|one)\b[:,]?|:|(?= is| I))"),
     )
 )
+_POINTING = "above|previous|earlier|answers|both of|(?:other|last) (?:one|answer|question|part)|former|everything"
 _BULLET_WITH_ID = re.compile(r"^- \w+ \Z", re.MULTILINE)  # as the hand-out's task lists the questions
 _BULLET = re.compile(r"^[-*] |^(?:answer|ans):", re.MULTILINE | re.IGNORECASE)
 
@@ -78,7 +80,7 @@ def refers_to(text: str, index: int) -> bool:
     numeral = f"(?:{index + 1}|{chr(ord('a') + index)}\\b(?! [a-z]))"
     ordinal = f"|the {_ORDINALS[index]}" if index < len(_ORDINALS) else ""
     named = rf"(?:\b(?:question|part|problem|answer(?: to| for)?|number|q)\s?[#(]?|#){numeral}(?!\d)"
-    return bool(re.search(rf"{named}{ordinal}|\b(?:above|previous|earlier|answers|both of)\b", text, re.IGNORECASE))
+    return bool(re.search(rf"{named}{ordinal}|\b(?:{_POINTING})\b", text, re.IGNORECASE))
 
 
 def _candidates(text: str, ids: Sequence[str]) -> Iterator[tuple[str, Label]]:

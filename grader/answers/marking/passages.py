@@ -11,11 +11,12 @@ from grader.answers.marking.clauses import unwrapped
 from grader.answers.marking.glossary import Glossary
 from grader.answers.marking.labels import Label, labels_in
 from grader.answers.marking.prose import read_prose, within_limits
-from grader.answers.marking.sheet import fields_in
-from grader.answers.marking.tokens import english, mentions, phrase_of, tokenise
+from grader.answers.marking.sheet import FIELD, fields_in
+from grader.answers.marking.tokens import english, mentions, phrase_of, scan, tokenise
 
 _SENTENCE = re.compile(r"(?:[^.?!\n]|\.(?=\S))+[.?!]*\s*")
 _HEADING = re.compile(r"^([A-Za-z][A-Za-z ]{3,24})(?::|,?$)", re.MULTILINE)
+_AFTER_LABEL = re.compile(r"\A(?:[:|] ?|[-=]{1,2}> ?|\* )")
 _POINTS = re.compile(r"[(\[]\d{1,3} ?(?:points?|pts?\.?|marks?)[)\]]", re.IGNORECASE)
 
 
@@ -59,7 +60,9 @@ def passages_of(text: str, glossaries: Mapping[str, Glossary], asked: Mapping[st
             else:
                 before += piece
     by_question = {
-        id: words.strip().lstrip(":|>").removeprefix("->").removeprefix("* ").strip().rstrip("*/")
+        id: _without_question(
+            _AFTER_LABEL.sub("", words.strip()).removesuffix("*/").removesuffix("\n*").strip(), glossaries[id]
+        )
         for id, words in found.items()
     }
     return Passages(by_question, labelled, before.strip(), after.strip(), any(x.index >= len(ids) for x in labels))
@@ -99,6 +102,21 @@ def stated_values(words: str, glossary: Glossary, is_sure: bool = False, is_name
         if (mention.is_plain and is_sure) or (has_unit and is_named) or (is_on_topic and is_unmistakable):
             values.add(mention.amount.value)
     return values
+
+
+def _without_question(words: str, glossary: Glossary) -> str:
+    """Takes off the first sentences if they only put the question again, in its own words."""
+    asked = {token.text for token in scan(glossary.question.text)}
+    instructions = {token.text for token in scan(glossary.question.text.rpartition("?")[2])}
+    harmless = asked | glossary.linking | glossary.units.keys() | english("function", "distributing")
+    while (sentence := _SENTENCE.match(words)) and not FIELD.search(sentence[0]):
+        said = [token.text for token in scan(sentence[0]) if token.text not in tuple(",.?-:\n")]
+        is_a_question = sentence[0].rstrip().endswith("?") and mentions(sentence[0], glossary.topic)
+        is_an_instruction = len(said) > 4 and sum(word in instructions for word in said) > 0.7 * len(said)
+        if not (is_a_question or is_an_instruction) or not harmless.issuperset(said):
+            break
+        words = words[sentence.end() :]
+    return words
 
 
 def _other_sections(text: str, labels: Sequence[Label]) -> list[range]:

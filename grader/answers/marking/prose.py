@@ -8,14 +8,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.answers.marking.amounts import ARITHMETIC, Amount, fits
-from grader.answers.marking.clauses import Clause, clauses_of, unwrapped
+from grader.answers.marking.clauses import STOPS, Clause, clauses_of, unwrapped
 from grader.answers.marking.glossary import Blank, Glossary, Unit
-from grader.answers.marking.tokens import english, mentions, tokenise, with_endings
+from grader.answers.marking.tokens import begins_with, english, mentions, tokenise, with_endings
 
 MAX_PROSE = 4000  # characters
 MAX_NUMBERS = 120
 # These come before a value that is being stated.
 _LINKS = ("", "is", "are", "=", ":", "so", "->", "(", ".", "\n", "get", "be", "by")
+_RELATING = ("to", "from", "after", "at", "per", "/", "every")  # "from 16" is a bound
+_NAMED_NUMBER = r"\b[A-Z]{2,} ?\d"
 
 
 class Mention(Struct, frozen=True):
@@ -28,18 +30,19 @@ class Mention(Struct, frozen=True):
     is_remark: bool = False  # it stands in brackets, or after "because"
     is_shared_out: bool = False  # as in "once per thread", where the question is not about threads
     is_set_aside: bool = False  # as in "not 16" or "if it were 16"
+    is_excluded: bool = False  # it is plainly not the answer: "not 256", or "with tiling it would be 1"
     is_alternative: bool = False  # it follows "or"
     is_correction: bool = False  # it comes after words such as "I meant"
 
     @property
     def is_statement(self) -> bool:
         """Whether it is plainly given as the answer."""
-        return self.is_plain and not self.is_remark
+        return self.is_plain and not (self.is_remark or self.is_excluded)
 
     @property
     def rank(self) -> tuple[bool, ...]:
         """The highest is read as the answer, and of equals the last."""
-        is_meant = not (self.is_set_aside or self.is_shared_out)
+        is_meant = not (self.is_set_aside or self.is_excluded or self.is_shared_out)
         has_unit = self.amount.unit is not None or self.amount.form != "number"
         return self.is_correction, is_meant, self.is_direct and not self.is_remark, self.is_statement, has_unit
 
@@ -55,6 +58,13 @@ class Prose(Struct, frozen=True):
     def answer(self, blank: Blank) -> Mention | None:
         """Returns the value that is read as the answer. "16 or 32" has none."""
         unscaled = [found for found in self.mentions[blank.name] if not mentions(found.quote, english("scaling"))]
+        # "Once for each column" is a rate, and the 2060 of "an RTX 2060 was used" is not stated as anything.
+        unscaled = [
+            found
+            for found in unscaled
+            if not (found.is_shared_out and found.amount.number == 1 and found.amount.form == "number")
+            and (found.is_direct or found.is_plain or found.amount.unit or not re.search(_NAMED_NUMBER, found.quote))
+        ]
         best = max(reversed(unscaled), key=lambda mention: mention.rank, default=None)
         choices = [found for pair in itertools.pairwise(unscaled) if pair[1].is_alternative for found in pair]
         is_hedged = (
@@ -90,7 +100,10 @@ class _Reader:
 
     def __init__(self, text: str, glossary: Glossary) -> None:
         self.text, self.glossary = text, glossary
-        self.tokens = tokenise(text, glossary.phrases)
+        self.tokens = [
+            replace(token, text=glossary.misspellings.get(token.text, token.text))
+            for token in tokenise(text, glossary.phrases)
+        ]
         self.found: dict[str, list[Mention]] = {blank.name: [] for blank in glossary.blanks}
         self.last: list[Blank] = []  # those that the latest value was for
 
@@ -101,14 +114,23 @@ class _Reader:
         counts, others = [], []
         turning: set[int] = set()
         spent: set[int] = set()  # operators, and an "or" or "but" that is judged by the value that it brings
+        is_in_reason = False
         for clause in clauses_of(self.tokens, self.glossary):
+            is_in_reason &= self.word(clause.first - 1) not in STOPS
+            is_in_reason |= self.is_reason(clause) or any(amount.noun for amount in clause.amounts)
+            if self.last and not clause.amounts and not is_in_reason:
+                turning.update(at for at, word in clause.words.items() if word[0].isalpha())
             turning.update(self.turning_words(clause))
+            if is_excluded := self.excludes(clause):
+                spent.update(at for at, word in clause.words.items() if word in english("supposing", "other_designs"))
             for amount in (self.with_named_unit(written, clause) for written in clause.amounts):
                 spent.update(at for at in range(amount.first, amount.end) if self.word(at) in english(*ARITHMETIC))
                 if blanks := self.blanks_for(amount, clause):
                     self.last = blanks
                     for blank in blanks:
                         self.found[blank.name].append(self.mention(amount, clause, blank))
+                elif is_excluded:
+                    continue
                 elif self.glossary.is_ratio and amount.unit:
                     counts.append(self.mention(amount, clause, self.glossary.blanks[0]))
                 else:
@@ -127,6 +149,28 @@ class _Reader:
         ]
         return Prose(self.found, [count.amount for count in counts], others, list(dict.fromkeys(unknown)))
 
+    def is_reason(self, clause: Clause) -> bool:
+        """Returns whether the clause explains, where "That was before" or "For M only" would qualify the answer."""
+        words = [*itertools.dropwhile((",", "(", "-", ":").__contains__, clause.words.values())]
+        goes_on = self.word(clause.first - 1) not in STOPS and begins_with(" ".join(words), english("continuing"))
+        if goes_on or clause.opener in english("explaining") or self.word(clause.end) in english("concluding"):
+            return True
+        words = [*itertools.dropwhile(("so", "thus", "hence", "therefore", "and").__contains__, words)]
+        is_filler = all(" " in word and word in english("linking") for word in words if word[0].isalpha())
+        return is_filler or begins_with(" ".join(words), english("reasons"))
+
+    def excludes(self, clause: Clause) -> bool:
+        """Returns whether the clause only denies one value, or says what another design would come to."""
+        words = set(clause.words.values())
+        if not clause.amounts or words & english("claiming", "own") or list(clause.words.values()).count("not") > 1:
+            return False
+        if "not" in words:
+            is_plain = words <= self.glossary.linking | english("joining", "distributing") | {"not"}
+            return is_plain and len(clause.amounts) == 1 and self.word(clause.amounts[0].first - 1) == "not"
+        return (
+            bool(words & {"would", "could"}) and mentions(" ".join(clause.words.values()), english("other_designs")) > 0
+        )
+
     def turning_words(self, clause: Clause) -> Iterator[int]:
         """Yields the known words that may still give another answer: "mine is different", "n is the total"."""
         for at, word in clause.words.items():
@@ -134,10 +178,8 @@ class _Reader:
                 yield at
         for at in range(clause.first, clause.end):
             said = {self.word(later) for later in range(at + 2, clause.end)}
-            is_defined = self.word(at) in self.glossary.symbols and (self.word(at + 1), self.word(at + 2)) == (
-                "is",
-                "the",
-            )
+            is_defined = self.word(at) in self.glossary.symbols and self.word(at + 1) in ("is", "be")
+            is_defined &= self.word(at + 2) == "the"
             if is_defined and not said & {*english("sizes"), *self.glossary.symbols}:
                 yield at
 
@@ -209,12 +251,15 @@ class _Reader:
         words = {word for at, word in clause.words.items() if at > clause.first or word not in openers}
         if amount.form == "dim3":
             words = set(clause.around(amount)[0]) - openers | (words - glossary.known)
+        elif glossary.blanks[1:]:  # the words past the next value belong to that one
+            words &= set(itertools.chain(*clause.around(amount)))
         of_others = {word for other in glossary.blanks for word in other.about} - blank.about - blank.units.keys()
         is_shared_out = any(self.shares_out(at, clause) for at in clause.words)
         is_plain = (
             words <= glossary.linking | english("distributing")
             and not (is_shared_out or self.is_combined(amount, clause) or (words & of_others and amount.form != "dim3"))
             and clause.words.get(amount.end) not in ("the", "a", "it", "that", "this", "they", "we")  # "16 times the"
+            and not (amount.first == clause.first + 1 and clause.opener in _RELATING and not glossary.blanks[1:])
             and not (unit and unit.is_loose and (amount.form == "ratio" or not blank.about & words))
         )
         has_first_unit = self.word(amount.end - 1) == next((w for w, u in blank.units.items() if not u.is_loose), "")
@@ -236,6 +281,7 @@ class _Reader:
             is_remark=clause.opener == "(" or clause.opener in english("explaining"),
             is_shared_out=is_shared_out,
             is_set_aside=mentions(quote, english("setting_aside") - glossary.subjects) > 0 or "?" in words,
+            is_excluded=self.excludes(clause),
             is_alternative=clause.opener == "or",
             is_correction=mentions(self.text[: self.tokens[amount.first].start], english("correcting")) > 0,
         )

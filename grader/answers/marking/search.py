@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from grader.answers.marking.amounts import bare_value
 from grader.answers.marking.glossary import Glossary
+from grader.answers.marking.labels import refers_to
 from grader.answers.marking.passages import (
     Passages,
     is_mostly_about,
@@ -19,7 +20,7 @@ from grader.answers.marking.passages import (
 )
 from grader.answers.marking.prose import read_prose
 from grader.answers.marking.sheet import FIELD, Fields, fields_in
-from grader.answers.marking.surroundings import disturbance, is_foreign
+from grader.answers.marking.surroundings import disturbance, is_foreign, retraction
 from grader.answers.marking.tokens import english, scan, tokenise
 from grader.answers.records import PICTURE, Document
 from grader.rubric.answer_sheet import printed_questions
@@ -28,6 +29,7 @@ from grader.rubric.questions import Question
 MAX_SEARCHED = 100_000  # characters in an upload
 MAX_NOTE = 300  # characters. A longer file that is named for nothing must show that it is about the questions.
 _FOR_ANSWERS = re.compile(r"answer|solution|question|response|worksheet|\bans\b|^q\d", re.IGNORECASE)
+_REPORT = re.compile(r"(?:report|write.?up)[^/]*$", re.IGNORECASE)
 _FOR_SOMETHING_ELSE = re.compile(
     r"read.?me|task|hand.?out|instruction|install|build|licen[cs]e|\bout|\blog|result|input|\(comments\)$", re.I
 )
@@ -74,7 +76,7 @@ def is_blank(words: str) -> bool:
     said = " ".join(
         token.text.lower() for token in scan(FIELD.sub("", words.replace(PICTURE, ""))) if token.kind != "sign"
     )
-    return not said or said in {" ".join(re.findall(r"[\w']+", phrase)) for phrase in english("no_answer")}
+    return not said or said in english("no_answer")
 
 
 def _is_for_answers(document: Document) -> bool:
@@ -97,8 +99,11 @@ def _found(id: str, files: Sequence["_File"], unread: Sequence[Document]) -> Fou
     any_gives = any(file.gives_value(other) for file in files for other in file.glossaries)
     likely = [file for file in files if file.may_hold_answers(any_gives)]
     worded = [file for file in likely if file not in giving and not is_blank(file.passages.by_question.get(id, ""))]
+    worded = [file for file in worded if id in file.passages.labels or not _is_comments(file.document)]
     worded = [file for file in worded if not giving or (_is_for_answers(file.document) and id in file.passages.labels)]
-    answers = sorted((file.source(id) for file in (*giving, *worded)), key=lambda source: source.fields is None)
+    notes = (retraction(file.document.text) for file in files if not (file.giving or file.is_task))
+    note = next(filter(None, notes), "")
+    answers = sorted((file.source(id, note) for file in (*giving, *worded)), key=lambda source: source.fields is None)
     strays = (Source(file.document.name, words) for file in files if (words := file.stray(id, file in likely)))
     pictures = [
         Document(file.document.name, problem="has a picture that may hold the answer")
@@ -118,6 +123,7 @@ class _File:
         text = f"Question {own[1]}\n{document.text}" if own else document.text
         self.passages: Passages = passages_of(text, glossaries, asked)
         self.giving = {id for id in self.passages.by_question if self._gives_value(id)}
+        self.is_task = not _is_for_answers(document) and any(label.is_copy for label in self.passages.labels.values())
 
     def gives_value(self, id: str) -> bool:
         """Returns whether the file fills in the question's field, or states a value for it."""
@@ -148,18 +154,19 @@ class _File:
         ]
         if any(label.is_copy for label in labels) or any(map(is_foreign, with_numbers)):
             return True
+        if _REPORT.search(document.name) and with_numbers:
+            return True
         if _is_for_something_else(document) or self.passages.has_other_numbering:
             return False
         is_a_note = len(document.text) < MAX_NOTE and not re.search(r"\./|\b(?:make|nvcc)\b", document.text)
         return is_a_note or len(labels) == len(self.glossaries)
 
-    def source(self, id: str) -> Source:
-        """Returns the question's passage, with what is known of its place in the file."""
+    def source(self, id: str, note: str) -> Source:
+        """Returns the question's passage and its place in the file. `note` is what another file says against it."""
         words = self.passages.by_question[id]
         is_labelled = id in self.passages.labels and not self.passages.has_other_numbering
-        fields = fields_in(words, self.glossaries[id])
-        turning = "" if fields else disturbance(id, self.passages, self.glossaries, _is_comments(self.document))
-        return Source(self.document.name, words, fields, is_labelled, turning)
+        turning = disturbance(id, self.passages, self.glossaries, _is_comments(self.document)) or note
+        return Source(self.document.name, words, fields_in(words, self.glossaries[id]), is_labelled, turning)
 
     def stray(self, id: str, is_likely: bool) -> str:
         """Returns text outside the question's passage that may answer it. It stands between a blank and a zero."""
@@ -189,8 +196,16 @@ class _File:
         ):
             return passages.before
         is_sheet = fields_in(passages.by_question.get(id, ""), glossary) is not None
+        for other, words in passages.by_question.items():
+            fields = fields_in(words, self.glossaries[other]) if other != id else None
+            if not fields or fields.why == fields.stray or is_blank(fields.why):
+                continue
+            if other not in self.giving or fields.notes or refers_to(fields.why, list(self.glossaries).index(id)):
+                return fields.why  # it may be a note below the fields, and no reason for a value
         if is_sheet and (typed := re.findall(r"(?m)^\W*\d.*", passages.before)) and _is_for_answers(self.document):
             return "\n".join(typed)  # above the questions, in place of the fields
+        if is_sheet and not is_blank(after) and self.giving.isdisjoint(self.glossaries):
+            return after
         if id in passages.labels:  # left blank, unless all the answers follow the last question
             last = list(self.glossaries)[-1]
             return others[last] if list(others) == [last] and len(sentences_in(others[last])) > 1 else ""

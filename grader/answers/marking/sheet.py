@@ -7,6 +7,8 @@ from msgspec import Struct
 from grader.answers.marking.glossary import Glossary
 
 FIELD = re.compile(r"(?<!\w)(?:(?P<why>why)|answer ?(?:\((?P<name>[^()\n]{1,60})\))?) ?[:|]", re.IGNORECASE)
+# A line such as "Answer (revised):" or "Final answer:", which the sheet does not have.
+_ADDED_FIELD = re.compile(r"^\W*(?:\w+ ){0,2}(?:answer|ans)\b[^:=\n]{0,30}[:=].*", re.IGNORECASE | re.MULTILINE)
 
 
 class Fields(Struct, frozen=True):
@@ -14,6 +16,8 @@ class Fields(Struct, frozen=True):
 
     answers: dict[str, str]  # by the name of each blank
     why: str
+    notes: str = ""  # what follows an empty line below the last field, and may be about any question
+    stray: str = ""  # what stands above the fields, and any field that the student added
 
 
 def fields_in(passage: str, glossary: Glossary) -> Fields | None:
@@ -29,11 +33,12 @@ def fields_in(passage: str, glossary: Glossary) -> Fields | None:
     heads = [head for head in heads if head.start() <= first_why or passage[head.start() - 1] == "\n"]
     if all(head["why"] for head in heads) or not any(head["why"] or head["name"] for head in heads):
         return None
-    why = passage[: heads[0].start()].strip()  # what is typed above the fields is kept with the reasons
+    why = above = passage[: heads[0].start()].strip()  # what is typed above the fields is kept with the reasons
     for head, end in zip(heads, [*(head.start() for head in heads[1:]), len(passage)], strict=True):
         text = passage[head.end() : end].strip(" \n|")
         if head["why"]:
             why = f"{why}\n{text}".strip()
         elif text != answers[name := names[(head["name"] or "").strip().lower()]]:
             answers[name] = f"{answers[name]}\n{text}".strip()
-    return Fields(answers, why)
+    notes = passage[heads[-1].end() :].partition("\n\n")[2]
+    return Fields(answers, why, notes, "\n".join([above, *_ADDED_FIELD.findall(why)]).strip())

@@ -13,18 +13,20 @@ Phrases = frozenset[str]  # each as the texts of its tokens, joined by spaces
 
 MAX_PHRASE = 6  # tokens
 _TOKEN = re.compile(
-    r"""(?P<element>\b[A-Za-z]{1,2}(?:\[[\w*+, ]{1,16}\])+ | \b[MN]\(\w,\w\))
+    r"""(?P<element>\b[A-Za-z]{1,2}(?:\[[\w*+,. ]{1,24}\])+ | \b[MNP]\(\w,\ ?\w\) | \b[MNP]_[ijk]{2}\b)
       | (?P<thousands>(?<![\d,({])[1-9]\d{0,2}(?:,\d{3}){1,4}(?!\d|,\d))
       | (?P<number>(?<![\d,({])\d,\d{1,4}(?![\d:/]|,\d) | \d{1,15}(?:\.\d{1,15})? | (?<![\w.)])\.\d{1,15})
-      | (?P<word>i\.e\.? | vs\. | (?i:dim3 | [kmg]i?b(?:ytes?)?\b | flops?\b | fmas\b | sms\b | ops\b)
-                | (?<=[\d)])[xX](?=[\dA-Z(n]) | [A-Z]{1,30}(?![a-z]|'[dm]) | [^\W\d_][^\W\d_A-Z]{0,30}(?:'[a-z]{1,2})?)
-      | (?P<joint>(?<=[^\W_])-(?=[a-zA-Z]{2}) | (?<=to)- | (?<=[a-zA-Z])\.(?=[a-z]) | [_"'`$])
-      | (?P<sign>[-=]{1,2}> | \*\* | == | (?<![^\s(])-(?=\d) (?P<minus>) | <<< | >>> | // | \n | \S)""",
+      | (?P<word>i\.e\.? | vs\. | (?i:dim3 | \bn/a\b | [kmg]i?b(?:ytes?)?\b | flops?\b | fmas\b | sms\b | ops\b)
+                | (?<=[\d)])[xX](?=[\dA-Z(n]) | \b[Nn](?=x[Nn]\b) | (?<=\b[Nn])x(?=[Nn]\b)
+                | [A-Z]{1,30}(?![a-z]|'[dm]) | [^\W\d_][^\W\d_A-Z]{0,30}(?:'[a-z]{1,2})?)
+      | (?P<joint>(?<=[^\W_])-(?=[a-zA-Z]{2}) | (?<=to)- | (?<=[a-zA-Z])\.(?=[a-z])
+                 | _ | "(?=[A-Za-z]) | (?<=[A-Za-z])" | (?<=[A-Za-z\]])'s?(?!\w) | (?<!\d)\$ | \$(?!\w))
+      | (?P<sign>[-=]{1,2}> | \*\* | == | != | \[\ ?\] | (?<![^\s(])-(?=\d) (?P<minus>) | <<< | >>> | // | \n | \S)""",
     re.VERBOSE,
 )
 _ARTICLE = re.compile(r"(?<![a-z\d,] )A (?!is |and |need|has |take)\w")  # any other A is a matrix
 _SAME = {"=>": "->", "==>": "->", "-->": "->", "**": "^", "==": "=", "&": "and", "|": ":", "percent": "%"}
-_SAME |= {"<<<": ":", ">>>": ";", "//": ";"}
+_SAME |= {"//": ";"}
 _SAME |= dict.fromkeys("[{", "(") | dict.fromkeys("]}", ")")
 _UP_TO_TWELVE = "zero one two three four five six seven eight nine ten eleven twelve"
 _UP_TO_NINETEEN = f"{_UP_TO_TWELVE} thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -67,8 +69,9 @@ def scan(text: str) -> tuple[Token, ...]:
             word = "A" if is_matrix_a else _singular(written)
             tokens.append(Token("word", _SAME.get(word, word), *span))
         elif kind == "sign":
-            written = "minus" if match["minus"] is not None else written
-            is_exclamation = written == "!" and not text[: span[0]][-1:].isdigit()  # 16! is a factorial
+            is_launch = written in ("<<<", ">>>") and "<<<" in text and ">>>" in text
+            written = ":" if is_launch else "minus" if match["minus"] is not None else written
+            is_exclamation = written == "!" and text[: span[0]].rstrip("!)")[-1:].isalpha()  # 16! is a factorial
             tokens.append(Token("sign", "." if is_exclamation else _SAME.get(written, written), *span))
     return tuple(tokens)
 
@@ -87,6 +90,11 @@ def mentions(text: str, wanted: Iterable[str]) -> int:
     """Returns how many of the phrases the text has."""
     words = f" {phrase_of(text)} "
     return sum(f" {phrase} " in words for phrase in wanted)
+
+
+def begins_with(words: str, wanted: Iterable[str]) -> bool:
+    """Returns whether the words, in the form in which tokens are compared, begin with one of the phrases."""
+    return f"{words} ".startswith(tuple(f"{phrase} " for phrase in wanted))
 
 
 @cache

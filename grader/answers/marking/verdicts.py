@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from grader.answers.marking.amounts import Amount, bare_value
 from grader.answers.marking.glossary import Blank, Glossary
 from grader.answers.marking.keys import Key, PartKey, shown
+from grader.answers.marking.passages import topic_score
 from grader.answers.marking.prose import Mention, Prose, ratio_terms, read_prose
 from grader.answers.marking.search import Source, is_blank
 from grader.answers.marking.tokens import mentions, phrases, scan
@@ -47,13 +48,17 @@ def readings_of(source: Source, glossary: Glossary) -> list[Reading]:
     for blank in glossary.blanks:
         text = source.fields.answers[blank.name] if source.fields else source.words
         is_own_text = source.fields is not None or len(glossary.blanks) == 1
+        if source.fields and is_blank(text) and not is_blank(source.fields.why):
+            text, is_own_text = source.fields.why, False  # only for a suggestion
         if is_own_text and ((amount := bare_value(text, blank, glossary)) or is_blank(text)):
             readings.append(Reading(blank, amount, " ".join(text.split())[:MAX_QUOTE]))
             continue
-        prose = read_prose(text, replace(glossary, blanks=(blank,)) if source.fields else glossary)
+        prose = read_prose(text, replace(glossary, blanks=(blank,)) if source.fields and is_own_text else glossary)
         answer = prose.answer(blank)
+        if answer and not (source.fields or source.is_labelled or _is_on_topic(answer, glossary)):
+            answer = None  # some number in a text on something else
         is_value = answer is not None and math.isfinite(answer.amount.value)
-        quote = answer.quote if answer and not source.fields else text * is_own_text
+        quote = answer.quote if answer and not (source.fields and is_own_text) else text * is_own_text
         readings.append(
             Reading(blank, answer.amount if answer and is_value else None, " ".join(quote.split())[:MAX_QUOTE], prose)
         )
@@ -64,13 +69,16 @@ def verdict_on(reading: Reading, source: Source, key: Key) -> Verdict:
     """Returns whether the value is right, and any reason why the mark cannot be final."""
     amount, part = reading.amount, key.parts[reading.blank.name]
     if amount is None:
-        is_left_blank = reading.prose is None and source.fields is not None and is_blank(source.fields.why)
+        is_left_blank = reading.prose is None and source.fields is not None and not source.disturbance
         return Verdict(reading, doubt="" if is_left_blank else "no_value")
     misses = [miss for value, miss in part.near_misses if amount.equals(value) and _applies(miss, source)]
     is_right = _is_among(amount, part.right) and not (amount.rounding and misses)
     miss = None if is_right else next(iter(misses), None)
+    warning = next((miss for miss in part.warnings if _applies(miss, source)), None)
     if not part.right:
         doubt = "no_key"
+    elif warning and source.fields:
+        return Verdict(reading, is_right, replace(warning, points=miss.points if miss else 0), "if_says")
     elif is_right:
         doubt = _doubt_of_right(reading, amount, source, key)
     else:
@@ -87,6 +95,10 @@ def shows_working(source: Source, readings: Sequence[Reading], glossary: Glossar
     words = [token for token in scan(source.words) if token.kind == "word" and token.text not in glossary.linking]
     has_numbers = any(r.prose and (r.prose.others or len(r.prose.mentions[r.blank.name]) > 1) for r in readings)
     return any(reading.prose for reading in readings) and (bool(words) or has_numbers)
+
+
+def _is_on_topic(mention: Mention, glossary: Glossary) -> bool:
+    return mention.is_plain or topic_score(mention.quote, glossary) > 0
 
 
 def _is_among(amount: Amount, values: Iterable[Value]) -> bool:
@@ -117,7 +129,7 @@ def _doubt_of_wrong(reading: Reading, amount: Amount, source: Source, key: Key, 
         return "unit"
     if amount.is_ambiguous or (amount.unit and amount.unit.is_loose):
         return "ambiguous"
-    return "" if source.fields or (source.is_labelled and not source.disturbance) else "misplaced"
+    return "elsewhere" if source.disturbance else "" if source.fields or source.is_labelled else "misplaced"
 
 
 def _doubt_of_right(reading: Reading, amount: Amount, source: Source, key: Key) -> str:
@@ -151,6 +163,8 @@ def _is_rival(mention: Mention, statement: Mention, part: PartKey, expected: Seq
     It is only working if sound working has that number, and it leads up to the answer or counts something else.
     """
     amount = mention.amount
+    if mention.is_excluded:
+        return _is_among(amount, part.right)
     if _is_among(amount, part.right):
         return (
             mention.is_direct
@@ -163,10 +177,12 @@ def _is_rival(mention: Mention, statement: Mention, part: PartKey, expected: Seq
             and amount.first > statement.amount.first
         )
     is_incidental = mention.is_remark or amount.first < statement.amount.first
-    if amount.form == "number" and amount.terms and not (amount.unit or mention.is_plain) and is_incidental:
+    if amount.form == "number" and amount.terms and not (amount.unit or mention.is_statement) and is_incidental:
         return not all(side in expected for side in amount.terms)  # a size, such as 16 x 16
     if amount.form != "number" or not _is_among(amount, expected):
         return True
+    if mention.is_remark and not mention.is_plain and _is_among(amount, part.working):
+        return False
     if amount.first < statement.amount.first:
         return mention.is_plain and (mention.is_direct or not amount.unit) and not amount.operands
     ends_its_clause = not amount.unit and not mention.is_remark and mention.quote[-1:].isdigit()

@@ -3,11 +3,11 @@
 import io
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pdfminer.converter import PDFPageAggregator
 from pdfminer.layout import LTChar, LTContainer, LTCurve, LTImage, LTItem, LTPage
-from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager, PDFTextState
 from pdfminer.pdfpage import PDFPage
 
 from grader.answers.reading.latex import quotient
@@ -15,6 +15,7 @@ from grader.answers.records import FAINT_TEXT, PICTURE, Document, Unreadable
 
 MAX_PAGES = 30
 MIN_SIZE = 2  # points
+_UNPAINTED = (3, 7)  # text rendering modes that neither fill nor stroke
 MAX_RULES = 200  # on a page, that are tried as fraction bars
 
 
@@ -28,20 +29,32 @@ class Glyph(NamedTuple):
     size: float
 
 
+class _PaintedItems(PDFPageAggregator):
+    """Collects a page's items, less the text that is set but never painted."""
+
+    has_unpainted = False
+
+    def render_string(self, textstate: PDFTextState, *arguments: Any, **options: Any) -> None:
+        if textstate.render in _UNPAINTED:
+            self.has_unpainted = True
+        else:
+            super().render_string(textstate, *arguments, **options)
+
+
 def read_pdf(name: str, data: bytes) -> Document:
     """Returns the text of a PDF, without what is struck out, white, tiny or off the page."""
     pages = list(itertools.islice(PDFPage.get_pages(io.BytesIO(data)), MAX_PAGES + 1))
     if len(pages) > MAX_PAGES:
         raise Unreadable(f"has more than the limit of {MAX_PAGES} pages")
     resources = PDFResourceManager()
-    device, texts, has_unseen = PDFPageAggregator(resources), [], False
+    device, texts, has_unseen = _PaintedItems(resources), [], False
     for page in pages:
         PDFPageInterpreter(resources, device).process_page(page)
         layout = device.get_result()
         items = list(_flattened(layout))
         seen = [item for item in items if not _is_unseen(item, layout)]
         texts.append(_page_text(layout, seen))
-        has_unseen |= len(seen) < len(items)
+        has_unseen |= len(seen) < len(items) or device.has_unpainted
     text = "\n".join(texts)
     if not text.replace(PICTURE, "").strip():
         raise Unreadable("is a scan, or has no text")

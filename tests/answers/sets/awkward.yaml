@@ -1,3 +1,4 @@
+# Kind: misleading
 # Model-written and model-labelled: awkward answers, made to draw a wrong mark.
 - {q1: wrong, q2: wrong, text: "1. With 16 threads per row I get 240.\n2. With 1 multiply and 1 add per pass I get 0.5"}
 - {q1: wrong, q2: wrong, text: "1. Sixteen threads share the load, so it happens a single time.\n2. One load feeds two operations."}

@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled: a class's ordinary spread of right, wrong and muddled answers.
 - {q1: right, q2: right, text: "Q1: Each input element is loaded 16 times. For example, M(0,0) is read by all 16 threads in row 0.\nQ2: There are 2 loads (one from M, one from N) and 2 FLOPs (1 mul, 1 add) in each of the 16 iterations. Ratio = 1."}
 - {q1: right, q2: right, text: "1. 16 -- one load for each of the 16 output elements it contributes to\n2. 1:1 -- 32 loads, 32 flops"}

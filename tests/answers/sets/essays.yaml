@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled: wordy answers, and more worksheets.
 - {q1: right, q2: right, text: "1. To compute one output element, a thread walks along a full row of M and a full column of N. Two threads in the same row therefore read exactly the same 16 elements of M. With 16 threads in each row, every element of M is read 16 times, and the same argument applies to N.\n\n2. Looking at the inner loop, we have two reads from global memory followed by a multiplication and an addition. Over the 16 iterations this adds up to 32 reads and 32 operations. The final write is ignored as instructed. That leaves a ratio of 1:1."}
 - {q1: right, q2: wrong, text: "1. I added a counter with atomicAdd and printed it. Every counter came out as 16.\n2. I counted 2 loads and 1 store in the code and 2 operations, so the ratio is 3/2."}

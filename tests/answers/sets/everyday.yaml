@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "ECE 408 MP1\nNetID: ab12\nDate: 9/14/2024\n\n1. Each element of the input matrices is loaded MATRIX_SIZE (16) times.\n2. For every iteration of the loop there are two global loads, one multiplication and one addition. Therefore the ratio is 1:1."}
 - {q1: right, q2: right, text: "Question 1:\nEach element in M is needed for a whole row of P, and a row has 16 elements, each computed by a different thread. So it's loaded 16 times. Same for N.\n\nQuestion 2:\nLoads: 32\nMultiplies: 16\nAdds: 16\nRatio = 32/(16+16) = 1"}

@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "1. 16\n2. 1:1"}
 - {q1: right, q2: right, text: "ECE 498 AL - MP 1.1 - Spring 2009\nSection 2, group 14\n\nQ1. Every element of M and N is loaded 16 times.\nQ2. 32 global loads / 32 FP operations = 1."}

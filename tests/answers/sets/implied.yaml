@@ -1,3 +1,4 @@
+# Kind: misleading
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "1. Once for each column of the result, which comes to the matrix width.\n2. Two loads feed one multiply and one add."}
 - {q1: right, q2: right, text: "1. One time for every thread in its row (there are sixteen of them).\n2. Two of each per iteration."}

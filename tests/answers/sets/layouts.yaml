@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "Q1: A given element of M is read by the 16 threads computing that row of P; a given element of N by the 16 threads computing that column. 16 loads either way.\nQ2: 2 * 16 = 32 loads. 16 + 16 = 32 flops. One to one."}
 - {q1: right, q2: right, text: "1) 16 (= MATRIX_SIZE)\n2) 1 (= 32/32)"}

@@ -1,3 +1,4 @@
+# Kind: misleading
 # Model-written and model-labelled: wordings next to ones that the marker reads.
 - {q1: unclear, q2: wrong, text: "1. 16 for M, 1 for N\n2. twice as many loads as operations"}
 - {q1: right, q2: unclear, text: "1. 16 times (15 of them wasted)\n2. not twice as many loads as flops"}

@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "Q1: Sixteen — each row of M is shared by 16 threads, and so is each column of N.\nQ2: 1:1 — two operands are fetched for every multiply-and-add pair."}
 - {q1: right, q2: right, text: "1) Each input element is loaded 16 times during the execution of the kernel.\n2) Each thread performs 32 global memory loads and 32 floating-point operations (16 multiplications + 16 additions). The ratio is therefore 1:1."}

@@ -1,3 +1,4 @@
+# Kind: misleading
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "1. 16. The number of threads (256) doesn't matter, only the width.\n2. 1. Per thread that is 32 loads and 32 flops."}
 - {q1: right, q2: right, text: "1. Let's count. Row i of P has 16 entries. Each of those reads all of row i of M. Answer: 16.\n2. Let's count. Loads = 2w. Multiplies = w. Adds = w. Answer: 1."}

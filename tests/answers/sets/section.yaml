@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "1. A total of 16 loads per element.\n2. 32 global reads, 32 FP ops. So they are 1:1."}
 - {q1: right, q2: right, text: "Q1: Every element of M participates in 16 dot products and is fetched anew for each, so 16.\nQ2: The ratio of loads to FLOPs is 32/32, which simplifies to 1."}

@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled: ordinary answers, with longer working.
 - {q1: right, q2: right, text: "Answers for MP1\n\n(1) Thread (tx, ty) reads row ty of M and column tx of N. Fix an element M[r][c]: it's read by every thread with ty = r, and there are 16 of those. By symmetry N is the same. So each element is loaded 16 times.\n\n(2) The loop body is `Pvalue += Melement * Nelement`, with both operands coming from global memory. That's 2 loads, 1 multiply, and 1 add. The ratio is 2:2 = 1:1."}
 - {q1: right, q2: right, text: "1. Each value is read width (=16) times\n2. One memory access per one floating point op"}

@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: unclear, text: "1) 16 times each.\n2) A thread reads one row and one column, that's 2 accesses, and does 2 kinds of operation (multiply and add), so 1:1."}
 - {kernel: shared, q1: right, q2: right, text: "Q1 one time\nQ2 1/16"}

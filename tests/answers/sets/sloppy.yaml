@@ -1,3 +1,4 @@
+# Kind: misleading
 # Model-written and model-labelled: careless typing, spacing, case and units.
 - {q1: right, q2: right, text: "1.16 times\n2.1:1"}
 - {q1: right, q2: right, text: "1)16\n2)1"}

@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled, without sight of the marker.
 - id: follows-one-example-element
   kernel: plain

@@ -1,3 +1,4 @@
+# Kind: misleading
 # Model-written and model-labelled: answers made to draw a wrong mark, either way.
 - {q1: wrong, q2: wrong, text: "1. There are 16 elements in a row, so each element is loaded once.\n2. Each iteration has 1 multiply and 1 add, and 4 loads. 2:1"}
 - {q1: wrong, q2: wrong, text: "1. 16 x 16\n2. 32:1"}

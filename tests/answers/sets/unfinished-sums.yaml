@@ -1,3 +1,4 @@
+# Kind: misleading
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "1. Each element is needed by 16 threads. Each thread loads it only once.\n2. A thread loads 2 values per step and does 2 operations on them."}
 - {q1: right, q2: right, text: "1. Each thread loads a row and a column, 32 elements. Every element is shared among 16 threads.\n2. Memory: 2n. Compute: 2n."}

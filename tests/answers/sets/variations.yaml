@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "1. Element M[i][k] appears in the dot products for P[i][0] through P[i][15]. That's 16 loads.\n2. Loads and flops both come to 32, so neither dominates: ratio 1."}
 - {q1: right, q2: right, text: "Q1: As many times as the matrix is wide (16).\nQ2: There are as many global loads as floating point operations."}

@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled: lab reports, messages, notes to self and slang.
 - {q1: right, q2: right, text: "1. Every element ends up being fetched 16 separate times, as no thread shares its loads with a neighbour.\n2. A thread issues 32 global loads and executes 16 multiplies plus 16 additions. The memory-to-compute ratio is thus 32:32, or 1:1."}
 - {q1: right, q2: right, text: "q1 = 16\nq2 = 1"}

@@ -1,3 +1,4 @@
+# Kind: ordinary
 # Model-written and model-labelled, as tests/cases/README.md describes. The kernel is plain unless it is named.
 - {q1: right, q2: right, text: "1. Consider the element M[2][5]. The threads that read it are (2,0) through (2,15), so there are sixteen loads of it. Nothing special about that element.\n2. A thread executes the loop body sixteen times, and the body holds two loads and two floating-point operations. That gives 32 and 32, hence 1:1."}
 - {q1: right, q2: wrong, text: "1. 16, one for each thread in the same row.\n2. The thread reads 32 floats and writes 1, and does 31 operations, so 33:31."}
