@@ -82,7 +82,7 @@ def probe(shape: Shape, spec: MatmulSpec = MatmulSpec()) -> TestInput:  # noqa: 
 def blank_input(shape: Shape, spec: MatmulSpec) -> TestInput:
     """Returns an input of zeros that takes no memory, however large it is."""
     m, n, p = (np.broadcast_to(0.0, sides) for sides in matrix_sides(shape).values())
-    return TestInput("blank", m, n, p if spec.beta else None, spec, is_blank=True)
+    return TestInput("blank", m, n, p if spec.p_starts_with_values else None, spec, is_blank=True)
 
 
 def large_input(shape: Shape, spec: MatmulSpec) -> TestInput:
@@ -93,7 +93,9 @@ def large_input(shape: Shape, spec: MatmulSpec) -> TestInput:
         floats = generator.random(matrix_sides(shape)[name], np.float32) * (2 * (high - low)) - (high - low)
         return _fitted(floats + np.copysign(np.float32(low), floats), "signed", spec, remainder)
 
-    return TestInput("large", matrix("M", 1), matrix("N", 2), matrix("P", 0) if spec.beta else None, spec)
+    return TestInput(
+        "large", matrix("M", 1), matrix("N", 2), matrix("P", 0) if spec.p_starts_with_values else None, spec
+    )
 
 
 def generate(seed: str, shape: Shape, values: Values) -> tuple[NDArray[np.float32], NDArray[np.float32]]:

@@ -74,7 +74,8 @@ class MatrixFormat(Struct, frozen=True):
         """Returns the matrix that these bytes hold."""
         if not height * width:  # as a skeleton leaves its sides
             return converted(np.zeros((height, width), self.dtype), self.dtype)
-        lines = np.frombuffer(data, self.dtype).reshape(-1, self.leading_dimension(height, width))
+        count = height if self.layout == "row-major" else width
+        lines = np.frombuffer(data, self.dtype).reshape(count, self.leading_dimension(height, width))
         return converted(lines[:, :width] if self.layout == "row-major" else lines[:, :height].T, self.dtype)
 
 

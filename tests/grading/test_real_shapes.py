@@ -57,7 +57,7 @@ def test_a_renamed_kernel_with_the_tile_count_in_floats_is_right(lab):
 def test_a_flat_kernel_is_not_charged_for_a_grid_that_rounds_down(lab):
     launch = {GRID: "dim3 grid(numCRows * numCColumns / 256);", "dim3(TILE, TILE)": "256"}
     graded = lab({KERNEL: FLAT_KERNEL} | launch, "libwb-basic")
-    assert graded.scores == {"demo": 10, "cuda_calls": 17.6, "thread_ids": 20}
+    assert graded.scores == {"demo": 10, "cuda_calls": 16.9, "thread_ids": 20}
     assert graded.codes == ["bad-launch"]
 
 
