@@ -78,9 +78,13 @@ def memory_instructions(statement: Statement) -> tuple[MemoryInstruction, ...]:
 
 
 class AccessRun:
-    """The instructions of one basic block that access memory in one way, at offsets from one register."""
+    """The instructions of one basic block that access memory in one way, at offsets from one register.
 
-    def __init__(self) -> None:
+    `is_unrolled` says that the block is a loop which the GPU's assembler unrolls.
+    """
+
+    def __init__(self, is_unrolled: bool) -> None:
+        self._is_unrolled = is_unrolled
         self.instructions: list[MemoryInstruction] = []
         self._samples: list[tuple[Lanes, Integers]] = []
         self._stride = 0
@@ -131,8 +135,10 @@ class AccessRun:
             return
         rows, width = self._requests(lanes, addresses)
         joins = space == "shared" and first.kind != "atomic" and not first.tiles and not first.tile_sides
-        accesses = _joined(self.instructions, rows) if joins else [(each, width) for each in self.instructions]
-        turns, costs = warps / len(lanes.distinct_warps), {}
+        copies, step = self._unrolling() if joins else (1, 0)
+        unrolled = [each._replace(offset=each.offset + n * step) for n in range(copies) for each in self.instructions]
+        accesses = _joined(unrolled, rows) if joins else [(each, width) for each in unrolled]
+        turns, costs = warps / len(lanes.distinct_warps) / copies, {}
         for each, width in accesses:
             if width not in costs:
                 costs[width] = _costs(rows + each.offset, each, space, width)
@@ -140,6 +146,14 @@ class AccessRun:
             if each.kind == "read":
                 sectors = new_sectors * warps / self.sampled_warps / len(accesses)
             yield AccessCount(each.place, space, each.kind, turns * len(rows), bank_turns, lines, sectors)
+
+    def _unrolling(self) -> tuple[int, int]:
+        """Returns how many turns of the loop one wide access could serve, and the bytes from one turn to the next."""
+        if self._is_unrolled and len(self._samples) > 1:
+            step = int(self._samples[1][1][0] - self._samples[0][1][0])
+            if 0 < step < _WIDEST:
+                return _WIDEST // step, step
+        return 1, 0
 
     def _requests(self, lanes: Lanes, addresses: Integers) -> tuple[Integers, int]:
         """Returns the addresses of one instruction, with a row for each request, and the bytes at each."""

@@ -14,8 +14,9 @@ from grader.cuda.devices.cpu.profiling.records import CannotProfile
 from grader.cuda.devices.cpu.profiling.requests import AccessRun, MemoryInstruction, memory_instructions
 from grader.cuda.ptx.functions import Statement, parse_function
 from grader.cuda.ptx.module import parse_variable
-from grader.cuda.ptx.operands import NAME
+from grader.cuda.ptx.operands import NAME, is_literal
 
+_LONGEST_UNROLLED = 64  # instructions
 _BRANCHES = ("bra", SKIP, "brx", "ret", "exit")
 _GIVES_DATA = ("ld", "atom", "wmma", "mma", "mbarrier", "bar", "tex")
 
@@ -76,7 +77,7 @@ class SlicedProgram(DecodedProgram):
             for access in memory_instructions(statement):
                 key = (access.form, times_set[access.register], times_set[access.stride])
                 if key not in runs:
-                    runs[key] = AccessRun()
+                    runs[key] = AccessRun(_is_unrolled(block))
                     tally.runs.append(runs[key])
                     yield runs[key].sample
                 runs[key].instructions.append(access)
@@ -92,6 +93,13 @@ class SlicedProgram(DecodedProgram):
 def statements_of(block: BasicBlock) -> list[Statement]:
     """Returns the statements of a basic block, with its ending."""
     return [*block.statements, block.ending] if block.ending else block.statements
+
+
+def _is_unrolled(block: BasicBlock) -> bool:
+    """Returns whether the GPU's assembler would unroll the block: it is a short loop that counts up to a constant."""
+    comparisons = [each for each in block.statements if each.opcode.startswith("setp")]
+    is_short_loop = block in block.successors and len(block.statements) <= _LONGEST_UNROLLED
+    return is_short_loop and len(comparisons) == 1 and is_literal(comparisons[0].operands[-1])
 
 
 def _needed_registers(blocks: list[BasicBlock]) -> frozenset[str]:
