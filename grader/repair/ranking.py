@@ -27,7 +27,7 @@ _FAVOURED: dict[str, dict[EditKind, float]] = {
     "transposed-result": {"order": -2},
     "transposed-m": {"order": -2},
     "transposed-n": {"order": -2},
-    "swapped-operands": {"order": -2, "array": -1},
+    "swapped-operands": {"order": -2, "array": -2},
 }
 # These kinds are far-fetched without one of their symptoms.
 _NEEDS_A_SYMPTOM: tuple[EditKind, ...] = ("barrier", "first-value", "misplaced-statement")
@@ -87,6 +87,8 @@ def _suspect_definitions(nodes: list[Node], program: StudentProgram, idioms: Odd
 def _cost_by_symptom(candidate: Candidate, program: StudentProgram, clues: Clues) -> float:
     kind, node = candidate.kind, candidate.node
     bonus = min((_FAVOURED.get(symptom, {}).get(kind, 0) for symptom in clues.symptoms), default=0)
+    if clues.suspect == "kernel" and not is_on_device(node):
+        bonus = 0  # the kernel shows its symptoms under our launch too
     cost = bonus + 3 * (kind in _NEEDS_A_SYMPTOM and not bonus)
     is_in_test = any(outer.is_a("binary", "<", "<=", ">", ">=") for outer in (node, *node.ancestors()))
     old = program.names.integer(node) if kind == "size" else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grader.repair.edits import Candidate, replacing
+from grader.repair.edits import Candidate, Change, replacing
 from grader.repair.syntax.expressions import INTEGER_TYPES, REAL_TYPES
 from grader.repair.syntax.names import Variable, first_value, is_on_device
 from grader.repair.syntax.program import StudentProgram
@@ -32,6 +32,16 @@ def _holds_data(variable: Variable, program: StudentProgram) -> bool:
     """Says whether a variable seems to hold elements of the matrices, and not an index."""
     is_index = not variable.rank and all(map(program.names.is_integral, variable.values))
     return is_on_device(variable.node) and not is_index
+
+
+def own_declarations(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """A sum that is an int only because it ends a list of indices: `int row = ..., col = ..., sum = 0;`."""
+    if node.kind == "declaration" and node.word in INTEGER_TYPES and len(node.children) > 2:
+        before, last = node.children[-2:]
+        if any(each.node is last and _holds_data(each, program) for each in program.names.variables):
+            for element in sorted(REAL_TYPES.intersection(program.names.element_types())):
+                split = Change(node.file.name, before.end, last.start, f"; {element} ")
+                yield Candidate("type", 1.5, last, (split,), (last.token.start, last.token.end))
 
 
 def first_values(node: Node, program: StudentProgram) -> Iterator[Candidate]:

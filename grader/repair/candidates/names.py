@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from grader.repair.edits import Candidate, replacing
+from grader.repair.edits import Candidate, change, replacing, swapping
 from grader.repair.records import EditKind
 from grader.repair.syntax.expressions import REAL_TYPES
-from grader.repair.syntax.names import INDICES, SIZES, Integer, assigned_name, is_on_device, looks_alike
+from grader.repair.syntax.names import INDICES, SIZES, Integer, assigned_name, is_kernel, is_on_device, looks_alike
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
 
@@ -85,3 +85,23 @@ def other_objects(node: Node, program: StudentProgram) -> Iterator[Candidate]:
             is_unlike = is_on_device(node) and new.is_parameter != old.is_parameter
             is_array = old.rank or old.type not in REAL_TYPES
             yield replacing(node, new.name, "array" if is_array else "index", 2 + 2 * is_unlike)
+
+
+def exchanged_inputs(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """A kernel that reads N where it should read M, and M where it should read N."""
+    if not is_kernel(node):
+        return
+    parameters = {each.name for each in program.names.variables if each.scope is node}
+    subscripts = [each for each in node.walk() if each.kind == "subscript"]
+    reads = [each.children[0] for each in subscripts if each.parent and assigned_name(each.parent) is not each]
+    inputs = [array for array in reads if array.words[0] in parameters]
+    if len(inputs) == 2 and inputs[0].text != inputs[1].text:
+        yield swapping(inputs[0], inputs[1], "array", 1)._replace(mark=(inputs[0].start, inputs[0].end))
+
+
+def thread_for_block(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """A kernel that takes all its indices from blockIdx, and none from threadIdx."""
+    if is_kernel(node) and "threadIdx" not in node.names():
+        uses = [each for each in node.walk() if each.is_a("name", "blockIdx")]
+        changes = tuple(change(use, use, "threadIdx") for use in uses)
+        yield from (Candidate("index", -1, use, changes, (use.start, use.end)) for use in uses[:1])
