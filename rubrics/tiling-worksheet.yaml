@@ -47,7 +47,7 @@ questions:
         feedback: The reasons may take the value back.
     unit: [thread, thr, thrd]
     working: [warp_size, warps * warp_size, schedulers * warps, size ^ 2, threads * sms]
-    about: [block, block size, SM, max, maximum, largest, run]
+    about: [block, block size, SM, hardware, max, maximum, largest, run]
     topic: [block size, largest block, scheduler, warp, hardware]
     needs_working: require_working
 
@@ -72,11 +72,11 @@ questions:
       grid:
         title: the grid's dim3
         key: (ceil(size / side), ceil(size / side))
-        about: [grid, gridDim, dimGrid, gridSize, numBlocks, blocksPerGrid]
+        about: [grid, gridDim, dimGrid, gridSize, numBlocks, blocksPerGrid, dim3 blocks]
       block:
         title: the block's dim3
         key: (side, side)
-        about: [block, blockDim, dimBlock, blockSize, thread, threadsPerBlock]
+        about: [block, blockDim, dimBlock, blockSize, thread, threadsPerBlock, dim3 threads]
         together_with: grid
     topic: [dim3, grid, how many blocks, number of blocks]
     needs_working: require_working

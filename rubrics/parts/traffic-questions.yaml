@@ -63,9 +63,9 @@ questions:
     working:
       [2, global_loads_per_thread, loads_per_element * rows * inner, global_loads_per_thread * rows * cols,
        rows * inner + inner * cols, inner - 1]
-    about: [element, entry, value, number, item, cell, input, float, M, N]
+    about: [element, entry, value, number, item, cell, coefficient, input, float, M, N]
     topic: [how many times, each element, every element, per element, each entry, each value, each input, per input,
-            loaded, reuse]
+            loaded, reuse, how often]
     symbols: &symbols
       width: inner
       height: rows
@@ -79,6 +79,7 @@ questions:
       matrix width: inner
       matrix dimension: inner
       matrix is wide: inner
+      as many times as the matrix is wide: inner
       matrix is tall: rows
       M.height: rows
       M.width: inner

@@ -63,7 +63,7 @@ def clauses_of(tokens: Sequence[Token], glossary: Glossary) -> list[Clause]:
         if joined and joined[-1].amounts and _qualifies(clause, glossary):
             last = joined.pop()
             joined.append(Clause(last.first, clause.end, last.words | clause.words, last.amounts + clause.amounts))
-        elif clause.amounts or any(word[0].isalpha() for word in clause.words.values()):
+        elif clause.amounts or any(word[0].isalpha() and word != "and" for word in clause.words.values()):
             joined.append(clause)
     return joined
 
@@ -83,7 +83,7 @@ def unwrapped(text: str) -> str:
 
 def _qualifies(clause: Clause, glossary: Glossary) -> bool:
     """Returns whether a clause only adds to the value before it, as ", per thread" and "(in bytes)" do."""
-    fillers = english("joining") | {"that is", "which", "this", "that", "it", "is", "only", "just", "so", "then", "now"}
+    fillers = english("joining") | {"that is", "which", "this", "that", "it", "is", "so", "then", "now"}
     first, *rest = [*itertools.dropwhile(fillers.__contains__, clause.words.values())] or [""]
     opens_with_value = any(clause.words.get(amount.end) == first for amount in clause.amounts)  # "(one *, one +)"
     is_a_count = glossary.is_ratio and first in glossary.units and "by" not in rest[:2]  # "multiply and add are two"
@@ -91,7 +91,9 @@ def _qualifies(clause: Clause, glossary: Glossary) -> bool:
         return True
     if any(not amount.noun and not (amount.unit and amount.unit.is_loose) for amount in clause.amounts):
         return False
-    is_about_it = clause.opener in ("that is", "this") and not glossary.blanks[1:]  # "that is the count for a row"
+    is_about_it = (
+        clause.opener in ("that is", "this", "which") and not glossary.blanks[1:]
+    )  # "that is the count for a row"
     if is_about_it and {"for", "for each", "per", "of"}.intersection(rest):
         return True
     if first in english("distributing"):

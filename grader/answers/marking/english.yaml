@@ -20,7 +20,7 @@ distributing: [per, each, every, all, both, /, apiece, for each, for every, to e
 # Where clauses begin
 concluding: [so, thus, hence, therefore, "->", i.e., giving, meaning, which, that is, in other words, namely, as a result]
 explaining: [because, since, as, where, bc]
-continuing: [which, and, or, by the, when, where, into, after, while, or column, or row]  # the sentence goes on
+continuing: [which, and, or, by the, when, where, into, while, or column, or row]  # the sentence goes on
 joining: [",", "(", ")", "-", ":", and, or, but, while, when, with, into, after, by the, regardless]  # only after a value
 linking_verbs: [need, take, use, make, give, give, fill, fit, cover, come, hold]
 
@@ -46,21 +46,23 @@ linking: [a, an, the, and, at, by, for, from, in, of, on, to, is, are, be, being
   in our case, in this case, in my case, for us, as instructed, by hand, literally, actually, really,
   as expected, as you can see, turns out, comes out as, came out as, comes out at, as a consequence, consequently,
   more precisely, i would, we would, i'll, we'll, we need, is charged, inputs, the two inputs, the two input matrices,
-  both inputs, both matrices, ignoring the store, as many times as the, per kernel launch, necessary, run at once,
+  both inputs, both matrices, ignoring the store, finally, of the kernel, per kernel launch, necessary, run at once,
   the hardware supports, arranged as, set up as, laid out as, under each, sits on, fall in,
   ":", "=", ",", "-", "(", ")"]
 
 # After the answer, these are known only in a clause with a value: "mine is different" turns what came before it.
-claiming: [answer, ans, final answer, conclusion, mine, i get, i got, we get, different, is too, that many, does that,
+claiming: [does this, do this, needs this, need this, needs that, does the same, do the same, repeat, repeats, add up,
+  adds up, together, a pair, on top, second kernel, fused, multiply only, tiled version, the slides, each side,
+  i use it, i used it, i did, answer, ans, final answer, conclusion, mine, i get, i got, we get, different, is too, that many, does that,
   do that, fix, the sum, the total, loads every element, reads every element, all the threads load, all threads load,
   threads in the block, all 256 threads, and up, the other one, the second one, the first one, the last one, second pass, next row]
 # After the answer, a clause with no value must be a reason. It is one if it begins so, or with "because".
 reasons: [each, every, a thread, an element, a row, a column, a block, a tile, all, the same, same, likewise, similarly,
   symmetric, by symmetry, there is, there are, there, threads, the thread, the loop, the kernel, my kernel, the code,
   the block, the multiply, the store, the final, the index, the row, the column, the element, the matrices, the shared,
-  both, both matrices, we load, we read, we need, we use, i load, i copy, they are the same, they all, that's why, let n be the, let w be the, by, everything, it is needed, it is used, it is read,
+  both, both matrices, we load, we read, we need, we use, i load, i copy, they are the same, they all, that's why, let n be the, let w be the, by thread, everything, it is needed, it is used, it is read,
   it is loaded by, it appears, it holds, this holds, to hold, to store, holding, for A and B, this is because, that is because,
-  that is why, so is, so are, so does, the kernel is, is memory bound, is the same, and so on, multiply, store, ignoring,
+  that is why, are, the kernel is, is memory bound, is the same, and so on, multiply, store, ignoring,
   not, "no", nothing, none, without, excluding, see, thanks, thank, regards, best]
 sizes: [size, width, height, side, length, dimension, row, column, same]  # all that a symbol may be said to be
 
@@ -130,7 +132,7 @@ neutral: [".", ",", ";", ":", "-", "(", ")", "=", "\n", "#", by the, between the
   shared memory is not used, there is no reuse, no more and no less, double checked, between the threads,
   every other element, any other element, the other matrix, the other input, can't span, cannot span, the most that,
   half for A and half for B, half for A, half for B, on chip and don't count, on chip and do not count, see working,
-  known problems none, thanks, thank you, regards, best regards, thanks for grading, question, lab,
+  known problems none, thanks, thank you, regards, best regards, thanks for grading, question, lab, mp, tried, buy, reach, schedule, leaving, that's,
   explanation, reason, reasoning, working, note, solution, problem, q, lol, ok, okay]
 
 # The lines above and below the answers may have only these, a name, a date or a reason.
@@ -140,7 +142,7 @@ headings: [answer, question, report, write up, writeup, solution, analysis, prob
   autumn, winter, semester, week, due, student, group, section, parallel, programming, intro, introduction, exercise,
   part, my, here are, here is, dear, ta, professor, collaborators none, collaborators, none, known problems, known issues,
   sorry for my english, sorry this is late, thanks for grading, test passed, tests pass, time spent, about, this, me,
-  result, so, ok, okay, q, why, comment, working, "*", "-", ",", ".", ":", "(", ")", "#", /, "\n", for, the, to, and, of]
+  result, so, ok, okay, q, why, comment, working, a, in, is, are, be, let, relevant, code, loop, inner, note, "*", "-", ",", ".", ":", "(", ")", "#", /, "\n", for, the, to, and, of]
 
 # "With tiling it would be 1" is about another design, unless it has a word of `own`. Only there are these words known.
 other_designs: [tiling, tiled, tile, shared memory, shared, naive, the store, the write, the final store, fma, fused]

@@ -104,6 +104,7 @@ class _Reader:
             replace(token, text=glossary.misspellings.get(token.text, token.text))
             for token in tokenise(text, glossary.phrases)
         ]
+        self.is_asked_of_each = mentions(glossary.question.text, ("each", "every", "per")) > 0
         self.found: dict[str, list[Mention]] = {blank.name: [] for blank in glossary.blanks}
         self.last: list[Blank] = []  # those that the latest value was for
 
@@ -174,7 +175,9 @@ class _Reader:
     def turning_words(self, clause: Clause) -> Iterator[int]:
         """Yields the known words that may still give another answer: "mine is different", "n is the total"."""
         for at, word in clause.words.items():
-            if word in english("claiming") and self.last and not clause.amounts:
+            # "The same for B" adds to a total, though not to what the question asks of each.
+            is_more = word in ("same", "likewise", "the same") and not self.is_asked_of_each
+            if (word in english("claiming") or is_more) and self.last and not clause.amounts:
                 yield at
         for at in range(clause.first, clause.end):
             said = {self.word(later) for later in range(at + 2, clause.end)}
@@ -314,8 +317,9 @@ class _Reader:
             return False  # "loads per flop: 1"
         verbs = with_endings(word for word, unit in glossary.units.items() if not unit.is_loose) - glossary.units.keys()
         if thing in ("", "is", "are", "get", "them", "only") or thing in verbs:  # "16 times each"
-            return not mentions(glossary.question.text, ("each", "every", "per"))
-        return thing not in glossary.subjects
+            return not self.is_asked_of_each
+        is_each_of = self.word(at).endswith("each") and self.word(at + 1) == "of" and not self.is_asked_of_each
+        return is_each_of or thing not in glossary.subjects
 
     def implied_ratio(self, counts: Sequence[Mention]) -> Iterator[Mention]:
         """Yields the ratio of "32 loads and 32 operations"."""

@@ -23,6 +23,8 @@ _IDENTITY = re.compile(
       | \b[A-Z]{2,5}\ \d{3,4}\w*(?:\ [A-Z]{2}\b)?""",
     re.VERBOSE,
 )
+_CODE = re.compile(r"for ?\([^/]*\) ?\{?|[^/]*(?:\[.*\]|\bfloat |\(\))[^/]*;|[{}]")  # with no comment
+_SHAPE = re.compile(r"\b([A-Za-z]) ?x ?\1\b")  # "n x n"
 _PERSONS_NAME = re.compile(r"(?:[A-Z][a-z]+(?<!ed)(?:[ -]|$)){2,3}")
 
 
@@ -115,8 +117,10 @@ def _gives_another_value(
 
 
 def _is_harmless(line: str, glossaries: Mapping[str, Glossary]) -> bool:
-    """Returns whether a line is a title, a greeting, a name, a date, or a reason in known words."""
-    tokens = tokenise(rest := _IDENTITY.sub("", line).strip(), english("headings"))
+    """Returns whether a line is a title, a greeting, a name, a date, pasted code, or a reason in known words."""
+    if _CODE.fullmatch(line.strip()):
+        return True
+    tokens = tokenise(rest := _SHAPE.sub("", _IDENTITY.sub("", line)).strip(), english("headings"))
     words = {token.text for token in tokens if token.kind != "number"}
     if words <= english("headings"):
         return rest != line.strip() or any(word[0].isalpha() for word in words) or len(words) == len(tokens)

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 Phrases = frozenset[str]  # each as the texts of its tokens, joined by spaces
 
-MAX_PHRASE = 6  # tokens
+MAX_PHRASE = 8  # tokens
 _TOKEN = re.compile(
     r"""(?P<element>\b[A-Za-z]{1,2}(?:\[[\w*+,. ]{1,24}\])+ | \b[MNP]\(\w,\ ?\w\) | \b[MNP]_[ijk]{2}\b)
       | (?P<thousands>(?<![\d,({])[1-9]\d{0,2}(?:,\d{3}){1,4}(?!\d|,\d))
@@ -66,7 +66,8 @@ def scan(text: str) -> tuple[Token, ...]:
             tokens.append(Token("word", "element", *span))
         elif kind == "word":
             is_matrix_a = written == "A" and not _ARTICLE.match(text, span[0])
-            word = "A" if is_matrix_a else _singular(written)
+            is_declared = text.endswith("dim3 ", 0, span[0])  # "dim3 blocks" is the grid, and "dim3 block" is not
+            word = "A" if is_matrix_a else written.lower() if is_declared else _singular(written)
             tokens.append(Token("word", _SAME.get(word, word), *span))
         elif kind == "sign":
             is_launch = written in ("<<<", ">>>") and "<<<" in text and ">>>" in text

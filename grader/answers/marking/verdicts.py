@@ -152,7 +152,9 @@ def _doubt_of_right(reading: Reading, amount: Amount, source: Source, key: Key) 
         return "not_plain"
     if any(_is_rival(mention, statements[-1], part, expected) for mention in found):
         return "several"
-    if not all(_is_among(other, expected) for other in prose.others) or not _counts_agree(prose, part):
+    if not all(_is_among(other, expected) or _is_size(other, expected) for other in prose.others) or not _counts_agree(
+        prose, part
+    ):
         return "contradicted"
     return "elsewhere" if source.disturbance else ""
 
@@ -178,7 +180,7 @@ def _is_rival(mention: Mention, statement: Mention, part: PartKey, expected: Seq
         )
     is_incidental = mention.is_remark or amount.first < statement.amount.first
     if amount.form == "number" and amount.terms and not (amount.unit or mention.is_statement) and is_incidental:
-        return not all(side in expected for side in amount.terms)  # a size, such as 16 x 16
+        return not _is_size(amount, expected)
     if amount.form != "number" or not _is_among(amount, expected):
         return True
     if mention.is_remark and not mention.is_plain and _is_among(amount, part.working):
@@ -187,6 +189,11 @@ def _is_rival(mention: Mention, statement: Mention, part: PartKey, expected: Seq
         return mention.is_plain and (mention.is_direct or not amount.unit) and not amount.operands
     ends_its_clause = not amount.unit and not mention.is_remark and mention.quote[-1:].isdigit()
     return mention.is_plain or ends_its_clause or (mention.is_direct and not mention.is_shared_out)
+
+
+def _is_size(amount: Amount, expected: Sequence[Value]) -> bool:
+    """Returns whether the amount is a size that sound working has, such as 16 x 16."""
+    return amount.form == "number" and bool(amount.terms) and all(side in expected for side in amount.terms)
 
 
 def _counts_agree(prose: Prose, part: PartKey) -> bool:
