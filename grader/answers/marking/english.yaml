@@ -57,7 +57,8 @@ claiming: [does this, do this, needs this, need this, needs that, does the same,
   do that, fix, the sum, the total, loads every element, reads every element, all the threads load, all threads load,
   threads in the block, all 256 threads, and up, the other one, the second one, the first one, the last one, second pass, next row]
 # After the answer, a clause with no value must be a reason. It is one if it begins so, or with "because".
-reasons: [each, every, a thread, an element, a row, a column, a block, a tile, all, the same, same, likewise, similarly,
+reasons: [a load, a full row, row, column, independent, that's the point,
+  each, every, a thread, an element, a row, a column, a block, a tile, all, the same, same, likewise, similarly,
   symmetric, by symmetry, there is, there are, there, threads, the thread, the loop, the kernel, my kernel, the code,
   the block, the multiply, the store, the final, the index, the row, the column, the element, the matrices, the shared,
   both, both matrices, we load, we read, we need, we use, i load, i copy, they are the same, they all, that's why, let n be the, let w be the, by thread, everything, it is needed, it is used, it is read,

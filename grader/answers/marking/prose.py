@@ -119,6 +119,8 @@ class _Reader:
         for clause in clauses_of(self.tokens, self.glossary):
             is_in_reason &= self.word(clause.first - 1) not in STOPS
             is_in_reason |= self.is_reason(clause) or any(amount.noun for amount in clause.amounts)
+            if not self.last and clause.opener not in english("explaining"):
+                is_in_reason = False  # the clause that first gives a value excuses nothing after it
             if self.last and not clause.amounts and not is_in_reason:
                 turning.update(at for at, word in clause.words.items() if word[0].isalpha())
             turning.update(self.turning_words(clause))

@@ -20,7 +20,7 @@ from grader.answers.marking.passages import (
 )
 from grader.answers.marking.prose import read_prose
 from grader.answers.marking.sheet import FIELD, Fields, fields_in
-from grader.answers.marking.surroundings import disturbance, is_foreign, retraction
+from grader.answers.marking.surroundings import disturbance, is_foreign, is_harmless, retraction
 from grader.answers.marking.tokens import english, scan, tokenise
 from grader.answers.records import PICTURE, Document
 from grader.rubric.answer_sheet import printed_questions
@@ -200,7 +200,8 @@ class _File:
             fields = fields_in(words, self.glossaries[other]) if other != id else None
             if not fields or fields.why == fields.stray or is_blank(fields.why):
                 continue
-            if other not in self.giving or fields.notes or refers_to(fields.why, list(self.glossaries).index(id)):
+            is_loose = other not in self.giving or id not in passages.labels or fields.notes
+            if is_loose or refers_to(fields.why, list(self.glossaries).index(id)):
                 return fields.why  # it may be a note below the fields, and no reason for a value
         if is_sheet and (typed := re.findall(r"(?m)^\W*\d.*", passages.before)) and _is_for_answers(self.document):
             return "\n".join(typed)  # above the questions, in place of the fields
@@ -210,7 +211,8 @@ class _File:
             last = list(self.glossaries)[-1]
             return others[last] if list(others) == [last] and len(sentences_in(others[last])) > 1 else ""
         unsure = [words for other, words in others.items() if not self._is_spent(words, other, id)]
-        has_values = re.search(r"\d:\d|^\W*\d|\b[a-z]+ \d", passages.before, re.MULTILINE)  # and is no mere heading
+        lines = passages.before.split("\n")
+        has_values = any(re.search(r"\d", line) and not is_harmless(line, self.glossaries) for line in lines)
         loose = [passages.after, passages.before if has_values or not passages.labels else ""]
         return next((words for words in (*unsure, *loose) if not is_blank(words)), "")
 

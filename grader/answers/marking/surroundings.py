@@ -47,7 +47,7 @@ def disturbance(id: str, passages: Passages, glossaries: Mapping[str, Glossary],
         lines = _ANSWERS_HEADING.split(before)[-1].split("\n")
         is_task = any(label.is_copy for label in passages.labels.values())  # most of it is then the course's own text
         lines = [*lines[-5 * is_task :], *passages.after.split("\n")]
-        doubtful += [line for line in lines if not _is_harmless(line, glossaries)]
+        doubtful += [line for line in lines if not is_harmless(line, glossaries)]
     return next(iter(doubtful), "").strip()
 
 
@@ -91,9 +91,9 @@ def _in_another_answer(id: str, other: str, passages: Passages, glossaries: Mapp
         is_tied = is_its_own or mentions(sentence, glossary.units.keys() | glossary.subjects) > 0
         has_number = any(token.kind == "number" for token in scan(sentence))
         is_its_working = not is_unknown and (is_its_own or (is_tied and has_number))
-        if sentence in closing and not is_its_working and not _is_harmless(sentence, glossaries):
+        if sentence in closing and not is_its_working and not is_harmless(sentence, glossaries):
             yield sentence  # a note at the end may be about any answer
-        if is_unknown and number and not is_tied and not _is_harmless(sentence, glossaries):
+        if is_unknown and number and not is_tied and not is_harmless(sentence, glossaries):
             yield sentence  # nothing ties it to that question
         if (refers_to(sentence, index) and (is_unknown or (has_number and not is_its_own))) or is_foreign(sentence):
             yield sentence
@@ -116,7 +116,7 @@ def _gives_another_value(
     return bool(stated - own) and is_mostly_about(sentence, id, glossaries)
 
 
-def _is_harmless(line: str, glossaries: Mapping[str, Glossary]) -> bool:
+def is_harmless(line: str, glossaries: Mapping[str, Glossary]) -> bool:
     """Returns whether a line is a title, a greeting, a name, a date, pasted code, or a reason in known words."""
     if _CODE.fullmatch(line.strip()):
         return True
