@@ -1,7 +1,7 @@
 """Labelled answers, all held to one standard.
 
 No final mark in any set is wrong. The shares are counted over pools: that of unclear answers over every set, and the
-other two over every ordinary set. A set that was written to draw a wrong mark says so on its first line.
+other two over every ordinary set. A set that is misleading, or hard on purpose, says so on its first line.
 """
 
 from collections import Counter

@@ -111,7 +111,7 @@ def _without_question(words: str, glossary: Glossary) -> str:
     harmless = asked | glossary.linking | glossary.units.keys() | english("function", "distributing")
     while (sentence := _SENTENCE.match(words)) and not FIELD.search(sentence[0]):
         said = [token.text for token in scan(sentence[0]) if token.text not in tuple(",.?-:\n")]
-        is_a_question = sentence[0].rstrip().endswith("?") and mentions(sentence[0], glossary.topic)
+        is_a_question = re.search(r"[\w)]\?\s*$", sentence[0]) and mentions(sentence[0], glossary.topic)
         is_an_instruction = len(said) > 4 and sum(word in instructions for word in said) > 0.7 * len(said)
         if not (is_a_question or is_an_instruction) or not harmless.issuperset(said):
             break
