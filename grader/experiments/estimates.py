@@ -1,7 +1,7 @@
 """Estimates the time of the student's launches at the rubric's large sizes, and that of our two kernels."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import prod
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import msgspec
 from grader import performance
 from grader.cache import fingerprint, made_once
 from grader.cuda.devices.cpu import profiling
+from grader.cuda.devices.interface import Launch
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import SizeEstimate
 from grader.experiments.products.reference import UNUSED_ADDRESSES, reference_launch, reference_project
@@ -44,7 +45,11 @@ def estimate_submission(runner: SubmissionRunner, shape: Shape, gpu: GpuModel) -
 
     A launch that is repeated with the same arguments, as in a timing loop, is counted once.
     """
-    launches = list(dict.fromkeys(runner.planned_launches(shape)))
+    return estimate_launches(runner, shape, list(dict.fromkeys(runner.planned_launches(shape))), gpu)
+
+
+def estimate_launches(runner: SubmissionRunner, shape: Shape, launches: Sequence[Launch], gpu: GpuModel) -> KernelTime:
+    """Returns the time of these launches. Raises `OutsideModel`, also if they do too little for this shape."""
     estimator = Estimator(runner.project, runner.builds.device(shape), gpu)
     time = estimator.launches(launches, sum(runner.spec.byte_counts(shape).values()))
     if 2 * time.multiplies < prod(shape):  # Winograd's and Strassen's methods need fewer than all

@@ -7,6 +7,7 @@ from grader.cuda.devices.gpu import GpuDevice, open_gpu
 from grader.cuda.devices.gpu.turns import gpu_alone
 from grader.cuda.devices.interface import Launch, LaunchReport
 from grader.experiments.entries import SubmissionRunner
+from grader.experiments.estimates import estimate_launches
 from grader.experiments.evidence import GpuTiming, KernelRun, SizeEstimate
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.products.reference import (
@@ -17,6 +18,7 @@ from grader.experiments.products.reference import (
     reference_ptx,
     upload,
 )
+from grader.performance.records import OutsideModel
 from grader.records import DeviceKind
 from grader.rubric.inputs import TestInput, large_input
 from grader.rubric.matrices import MatmulSpec
@@ -63,10 +65,8 @@ def time_large_sizes(
             yield GpuTiming(shape, "needs-a-gpu")
         elif (time := by_shape[shape].time) and time.milliseconds > _LONGEST_MILLISECONDS:
             yield GpuTiming(shape, "too-slow")
-        elif by_shape[shape].unknown == "no-launch":  # the host may be doing the work, which costs no GPU time
-            yield GpuTiming(shape, "no-launch")
         else:
-            yield _timing(runner, large_input(shape, runner.spec))
+            yield _timing(runner, large_input(shape, runner.spec), by_shape[shape])
 
 
 def _wastes_the_gpu(run: KernelRun) -> bool:
@@ -75,7 +75,7 @@ def _wastes_the_gpu(run: KernelRun) -> bool:
     return repeats_work or run.work.counts.working_threads < _FEWEST_WORKING_THREADS
 
 
-def _timing(runner: SubmissionRunner, test_input: TestInput) -> GpuTiming:
+def _timing(runner: SubmissionRunner, test_input: TestInput, estimate: SizeEstimate) -> GpuTiming:
     """Times the reference and cuBLAS, and then checks and times the student's launches."""
     shape = test_input.shape
     expected, reference, cublas = _run_reference(test_input, runner.code.tolerance)
@@ -84,6 +84,8 @@ def _timing(runner: SubmissionRunner, test_input: TestInput) -> GpuTiming:
         run = runner.run_on_gpu(device, test_input, expected)
         if run.stopped_by or run.product.pattern != "right":
             return GpuTiming(shape, "stopped-when-large" if run.stopped_by else "wrong-when-large")
+        if estimate.unknown == "no-launch" and _left_to_the_host(runner, list(device.reports), estimate):
+            return GpuTiming(shape, "no-launch")
         student = checked = sum(report.milliseconds for report in device.reports.values())
         if checked < _STEADY_MILLISECONDS:
             with gpu_alone():
@@ -92,6 +94,15 @@ def _timing(runner: SubmissionRunner, test_input: TestInput) -> GpuTiming:
             if not gpu.fault and checked < _COLD_FACTOR * repeated + _COLD_MILLISECONDS:
                 student = repeated
     return GpuTiming(shape, "timed", student, reference, cublas) if student else GpuTiming(shape, "no-launch")
+
+
+def _left_to_the_host(runner: SubmissionRunner, launches: Sequence[Launch], estimate: SizeEstimate) -> bool:
+    """Returns whether the launches multiply too little to have made the product. The host's work would go untimed."""
+    try:
+        estimate_launches(runner, estimate.shape, launches, estimate.gpu)
+    except OutsideModel as outside:
+        return outside.reason == "no-launch"
+    return False
 
 
 def _run_reference(test_input: TestInput, tolerance: float) -> tuple[Expected, float, float | None]:

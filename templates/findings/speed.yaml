@@ -2,9 +2,9 @@
 
 slow:
   code: slow
-  title: the kernel is slower than full points need{{ ", by an estimate" if is_estimate else "" }}
+  title: slower than full points need at {{ size }}{{ ", by an estimate" if is_estimate else "" }}
   message: >
-    At {{ size }} your kernel {{ "would take about" if is_estimate else "took" }} {{ milliseconds | figures }} ms.
+    Your kernel {{ "would take about" if is_estimate else "took" }} {{ milliseconds | figures }} ms.
     Full points need {{ wanted | figures }} ms or less.
   hint: The estimate in the report says what limits it.
 

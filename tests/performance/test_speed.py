@@ -2,13 +2,19 @@
 
 import json
 import threading
+from contextlib import nullcontext
 
 import pytest
+from msgspec.structs import replace
 from support import mmgrade, write_files
 
 import grader
+from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.gpu.turns import gpu_alone, gpu_shared
 from grader.errors import UsageError
+from grader.experiments import timing
+from grader.experiments.entries import open_runner
+from grader.experiments.estimates import estimate_large_sizes
 from grader.performance.estimator import Estimator
 from grader.reports import student_page
 from grader.review.agenda import open_items
@@ -184,6 +190,47 @@ def test_events_in_run_count_the_estimate_and_name_a_kernel_that_has_none(tmp_pa
     short, long = map(float, result.output.split())
     assert 3 * short < long
     assert "an estimate" in result.notes[0] and "does not cover follows" in result.notes[0]
+
+
+class CpuAsGpu(CpuDevice):
+    """Stands in for a GPU on which a launch takes 9 ms the first time, and `again` ms after that."""
+
+    fault, again = None, 8
+
+    def launch(self, launch):
+        return replace(super().launch(launch), milliseconds=9)
+
+    def time(self, launch):
+        return self.again
+
+    def time_cublas(self, *_):
+        return None
+
+
+ON_THE_HOST = """if (rows == 48) {
+    static float a[48 * 48], b[48 * 48], c[48 * 48];
+    cudaMemcpy(a, m, sizeof a, cudaMemcpyDefault), cudaMemcpy(b, n, sizeof b, cudaMemcpyDefault);
+    for (int i = 0; i < 48 * 48 * 48; i++) c[i / 48] += a[i / 48 / 48 * 48 + i % 48] * b[i % 48 * 48 + i / 48 % 48];
+    matmul_kernel<<<1, 1>>>(m, n, p, 0, 0, 0), cudaMemcpy(p, c, sizeof c, cudaMemcpyDefault);
+} else for (int turn"""
+
+
+@pytest.mark.parametrize(
+    ("changes", "again", "outcome", "milliseconds"),
+    [
+        ({"TURNS": 3}, 8, "timed", 8),
+        ({}, 0.1, "timed", 9),
+        ({"TERMS": "min(inner, 47)"}, 8, "wrong-when-large", None),
+        ({"for (int turn": ON_THE_HOST}, 8, "no-launch", None),
+    ],
+)
+def test_only_checked_work_on_the_device_is_timed(monkeypatch, changes, again, outcome, milliseconds):
+    monkeypatch.setattr(CpuAsGpu, "again", again)
+    monkeypatch.setattr(timing, "open_gpu", lambda ptx, **_: nullcontext(CpuAsGpu(ptx)))
+    with open_runner(upload(**changes), replace(grader.load_rubric("launcher").code, large_sizes=(48,)), {}) as runner:
+        runs = [runner.run_program(runner.probe((16, 16, 16))).kernel_run]
+        (timed,) = timing.time_large_sizes(runner, runs, list(estimate_large_sizes(runner)), "gpu")
+    assert (timed.outcome, timed.student) == (outcome, milliseconds)
 
 
 def test_nobody_shares_the_gpu_while_one_worker_has_it_alone():

@@ -10,7 +10,9 @@ from grader.rubric.inputs import TestInput
 
 # These leave room for a function that checks its product on the host, launches once a cell, or has a timing loop.
 _BASE_SECONDS, _SECONDS_PER_TERM = 2, 3e-8
-_MOST_SECONDS, _DRY_RUN_SECONDS = 40, 1
+_MOST_SECONDS = 40
+# A dry run has time to pass over its matrices, but not to multiply them.
+_DRY_RUN_SECONDS, _DRY_RUN_SECONDS_PER_BYTE = 0.2, 8e-9
 _SPARE_LAUNCHES, _MOST_CELL_LAUNCHES = 1100, 4096
 
 
@@ -30,11 +32,13 @@ class FunctionRunner(HostCodeRunner):
         # Without a beta, the host's P starts as zeros, as in the courses' skeletons.
         buffers = {"P": bytes(self.spec.p.byte_count(rows, cols))} | test_input.encoded()
         seconds = min(_BASE_SECONDS + rows * inner * cols * _SECONDS_PER_TERM, _MOST_SECONDS)
+        if test_input.is_blank:
+            seconds = _DRY_RUN_SECONDS + sum(map(len, buffers.values())) * _DRY_RUN_SECONDS_PER_BYTE
         yield CallFunction(
             buffers=(buffers["M"], buffers["N"], buffers["P"]),
             integers=(*self.spec.sizes(shape).values(), *self.spec.byte_counts(shape).values()),
             output=2,
-            cpu_seconds=_DRY_RUN_SECONDS if test_input.is_blank else seconds,
+            cpu_seconds=seconds,
             launches=min(rows * cols, _MOST_CELL_LAUNCHES) + _SPARE_LAUNCHES,
         )
 
