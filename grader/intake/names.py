@@ -8,7 +8,9 @@ from posixpath import basename, splitext
 
 _ARCHIVE = re.compile(r"(\.tar(-[0-9a-f-]+| ?\(\d+\))?)?\.(gz|bz2|xz|zst)$|\.(zip|tar|tgz|tbz2?|txz|rar|7z)$", re.I)
 _CLUTTER_FOLDER = re.compile(
-    r"__macosx|__pycache__|cmakefiles|\.(git|svn|hg|vs|vscode|idea|venv|ipynb_checkpoints|mmgrade.*)", re.I
+    r"__macosx|__pycache__|cmakefiles|\.(git|svn|hg|venv|ipynb_checkpoints|mmgrade.*)"
+    r"|\.(vs|vscode|idea|metadata|settings|history|cache)",  # kept by editors
+    re.I,
 )
 _CLUTTER_FILE = re.compile(
     r"\._.*|\.ds_store|thumbs\.db|desktop\.ini|.*:zone\.identifier|\.git\w*|\.nfs\w+"  # left by systems

@@ -111,6 +111,7 @@ NOT_ANSWERS = {
     "mnk.txt": "16 16 16\n",
     "slurm-12.out": "Test PASSED in 16 ms",
     "url.txt": "http://example.com/builds/build-650266.tar.gz.\n",
+    ".metadata/.plugins/history.version": "1. 16",
     "job.o12345": "16 times",
     "output.txt": "==123== NVPROF is profiling",
     "data/0/description.txt": "a 16 by 16 case",
