@@ -207,6 +207,8 @@ class _File:
             return "\n".join(typed)  # above the questions, in place of the fields
         if is_sheet and not is_blank(after) and self.giving.isdisjoint(self.glossaries):
             return after
+        if pointing := [words for words in others.values() if refers_to(words, list(self.glossaries).index(id))]:
+            return pointing[0]
         if id in passages.labels:  # left blank, unless all the answers follow the last question
             last = list(self.glossaries)[-1]
             return others[last] if list(others) == [last] and len(sentences_in(others[last])) > 1 else ""
