@@ -11,7 +11,6 @@ from grader.cuda.devices.interface import Hazard
 from grader.experiments.builds import with_size
 from grader.experiments.edits import edits_outside
 from grader.experiments.entries import SubmissionRunner, open_runner
-from grader.experiments.estimates import estimate_large_sizes
 from grader.experiments.evidence import CodeEvidence, DemoRun, KernelRun, MainRun, RunsAtSize
 from grader.experiments.gpu import confirm_on_gpu
 from grader.experiments.host_runs.output_file import run_main_with_files
@@ -24,7 +23,6 @@ from grader.experiments.runs_at_size import (
     standard_run,
 )
 from grader.experiments.sweep import sweep
-from grader.experiments.timing import time_large_sizes
 from grader.records import DeviceKind, Shape
 from grader.rubric.inputs import TestInput, demo_inputs
 from grader.rubric.schema import Code
@@ -75,6 +73,10 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind, with_spee
 
 def _with_speed(runner: SubmissionRunner, evidence: CodeEvidence, device_kind: DeviceKind) -> CodeEvidence:
     """Adds the estimated and the measured times at the large sizes."""
+    # Imported here, so that a rubric with no large sizes does not wait for them.
+    from grader.experiments.estimates import estimate_large_sizes
+    from grader.experiments.timing import time_large_sizes
+
     all_runs = (evidence.main, *(demo.runs for demo in evidence.demos))
     runs = [each.as_submitted for each in all_runs]
     is_right = all(run and run.right for run in runs) and all(each.own.delivered for each in all_runs if each.own)

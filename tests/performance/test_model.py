@@ -2,6 +2,7 @@
 
 import json
 import struct
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,22 @@ def test_a_profile_counts_what_a_real_run_does(built, n):
     assert sum(each.requests for each in profile.accesses) == sum(each.requests for each in real.traffic)
     wavefronts = sum(each.wavefronts for each in profile.accesses if each.space == "shared")
     assert wavefronts == sum(each.transactions for each in real.traffic if each.space == "shared")
+
+
+def test_a_counter_that_starts_as_a_copy_of_an_integer_sum_does_not_depend_on_data():
+    ptx = """.version 8.0
+    .target sm_75
+    .address_size 64
+    .visible .entry sums(.param .u64 in) {
+        .reg .b32 %r<4>; .reg .b64 %rd<2>; .reg .pred %p<2>;
+        ld.param.u64 %rd1, [in]; mov.u32 %r1, 0; mov.u32 %r2, %r1;
+    LOOP:
+        ld.global.u32 %r3, [%rd1]; mad.lo.s32 %r1, %r3, %r3, %r1;
+        add.s32 %r2, %r2, 1; setp.lt.s32 %p1, %r2, 10; @%p1 bra LOOP;
+        st.global.u32 [%rd1], %r1; ret;
+    }"""
+    launch = Launch("sums", (1, 1, 1), (32, 1, 1), 0, (struct.pack("<Q", 1 << 40),))
+    assert profiler.profile_block(textwrap.dedent("    " + ptx), launch).multiplies == 320
 
 
 def test_blocks_that_leave_at_once_do_no_work(built):

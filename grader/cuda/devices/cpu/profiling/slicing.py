@@ -1,6 +1,6 @@
 """Cuts a kernel down to its *slice*: the instructions that decide where it branches and which addresses it uses."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -49,10 +49,8 @@ class SlicedProgram(DecodedProgram):
         work = WorkAnalysis(function, is_kernel=True)
         self.kernel = DecodedFunction(function, self.basic_blocks[0], named | function.variables, work)
         self.tallies = {block: BlockTally() for block in self.basic_blocks}
-        self._needed = _needed_registers(self.basic_blocks)
+        self._kept = _slice(self.basic_blocks)
         self._sliced: dict[BasicBlock, DecodedBlock] = {}
-        for block in self.basic_blocks:
-            block.live &= self._needed
 
     def reachable(self, name: str) -> list[DecodedFunction]:
         """Returns the kernel alone, since a call ends the profile."""
@@ -73,7 +71,7 @@ class SlicedProgram(DecodedProgram):
         yield tally.count
         runs: dict[object, AccessRun] = {}
         times_set: Counter[str] = Counter()
-        for statement in statements_of(block):
+        for position, statement in enumerate(statements_of(block)):
             for access in memory_instructions(statement):
                 key = (access.form, times_set[access.register], times_set[access.stride])
                 if key not in runs:
@@ -83,10 +81,10 @@ class SlicedProgram(DecodedProgram):
                 runs[key].instructions.append(access)
             if statement.opcode.startswith("call"):
                 raise CannotProfile("call", statement.place)
-            if written := self._needed.intersection(registers_of(statement)[1]):
+            times_set.update(registers_of(statement)[1])
+            if (block, position) in self._kept:
                 if statement.opcode.startswith(_GIVES_DATA) and not statement.opcode.startswith("ld.param"):
                     raise CannotProfile("data-dependent", statement.place)
-                times_set.update(written)
                 yield decode(statement, self.kernel.function).run
 
 
@@ -102,19 +100,29 @@ def _is_unrolled(block: BasicBlock) -> bool:
     return is_short_loop and len(comparisons) == 1 and is_literal(comparisons[0].operands[-1])
 
 
-def _needed_registers(blocks: list[BasicBlock]) -> frozenset[str]:
-    """Returns the registers that branches and addresses use, and all that those are computed from."""
-    needed: list[str] = []
-    sources: dict[str, list[str]] = defaultdict(list)
-    for statement in (statement for block in blocks for statement in statements_of(block)):
-        reads, writes = registers_of(statement)
-        needed += reads if statement.opcode.startswith(_BRANCHES) else []
-        needed += [name for access in memory_instructions(statement) for name in _address_registers(access)]
-        for name in writes:
-            sources[name] += reads
-    for name in needed:
-        needed += sources.pop(name, [])
-    return frozenset(needed)
+def _slice(blocks: list[BasicBlock]) -> set[tuple[BasicBlock, int]]:
+    """Returns the statements whose results a branch or an address needs, by block and position.
+
+    Each block's `live` becomes the registers that the slice needs on entry. It is the usual backward data flow.
+    """
+    kept, changed = set(), True
+    for block in blocks:
+        block.live = frozenset()
+    while changed:
+        changed = False
+        for block in reversed(blocks):
+            needed = {name for successor in block.successors for name in successor.live}
+            for position, statement in reversed(list(enumerate(statements_of(block)))):
+                reads, writes = registers_of(statement)
+                if not needed.isdisjoint(writes):
+                    kept.add((block, position))
+                if (block, position) in kept or statement.opcode.startswith(_BRANCHES):
+                    needed.difference_update(writes)
+                    needed.update(reads)
+                needed.update(name for access in memory_instructions(statement) for name in _address_registers(access))
+            changed |= needed != block.live
+            block.live = frozenset(needed)
+    return kept
 
 
 def _address_registers(access: MemoryInstruction) -> list[str]:
