@@ -1,16 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+SLOW := tests/classroom tests/containment tests/declared tests/grading tests/install tests/performance \
+	tests/repair tests/review tests/web
+
+.PHONY: demo quick test lint
 
 demo: .venv/installed
 	$(BIN)/mmgrade grade submissions --out grades
 
-test: .venv/installed-for-tests
+test: lint
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
+
+# Leaves out the tests that grade many uploads.
+quick: lint
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal $(SLOW:%=--ignore=%)
+
+# The tests start the command hundreds of times, which is slow where Python may not cache bytecode by itself.
+lint: .venv/installed-for-tests
+	$(BIN)/python -m compileall -q grader
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

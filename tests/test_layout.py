@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 
 from support import ROOT
 
@@ -25,3 +26,9 @@ def test_the_code_that_runs_cuda_knows_nothing_of_grading():
     imports = re.compile(r"^\s*(?:from|import) grader(?:\.| import .*)(?:wording|result|rubric)\b", re.MULTILINE)
     assert imports.search("from grader import sandbox, wording") and imports.search("from grader.result import Finding")
     assert [path for path in (ROOT / "grader" / "cuda").rglob("*.py") if imports.search(path.read_text())] == []
+
+
+def test_no_two_classes_share_a_name():
+    texts = [path.read_text() for path in (ROOT / "grader").rglob("*.py")]
+    names = Counter(name for text in texts for name in re.findall(r"^class (\w+)", text, re.MULTILINE))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -605,8 +605,7 @@
 # ---- What the grader lacks is never held against the student
 - id: instruction-that-we-lack
   kernel: |
-    unsigned ignored;
-    asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(ignored) : "r"(threadIdx.x));
+    if (threadIdx.x < 32) asm volatile("bar.arrive 1, 32;");
     float sum = 0;
     for (int k = 0; k < WM; k++) sum += M.elements[threadIdx.y * WM + k] * N.elements[k * WN + threadIdx.x];
     P.elements[threadIdx.y * WP + threadIdx.x] = sum;

@@ -141,7 +141,9 @@ def test_every_row_gives_its_declared_types_and_leaves_its_sources_alone():
             assert [(x.dtype, x.shape) for x in results] == [(DTYPES[name], (6,)) for name in found.results], opcode
 
 
-@pytest.mark.parametrize("opcode", ["mov.b32", "add.cc.u32", "add.rs.f32", "add.rn.rz.f32", "cvt.rna.satfinite.tf32.f32", "add"])
+@pytest.mark.parametrize(
+    "opcode", ["mov.b32", "add.cc.u32", "add.rs.f32", "add.rn.rz.f32", "cvt.rna.satfinite.tf32.f32", "add"]
+)
 def test_an_opcode_with_any_unknown_part_is_not_guessed_at(opcode):
     assert operation(opcode) is None
 

@@ -9,7 +9,7 @@ from grader.cuda.compiler.budget import spend
 from grader.records import Place
 
 COMMENT = r"//(?:\\\n|[^\n])*|/\*(?s:.*?)(?:\*/|\Z)"
-# Operators stay single characters, so that `<<<` and `<< <` read alike. `Token.gap` puts them together again.
+# Operators stay single characters, so that `<<<` and `<< <` read alike. `CppToken.gap` puts them together again.
 WORD = (
     r'(?:u8|[uUL])?R"(?P<fence>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
     r"""|(?:u8|[uUL])?"(?:\\(?s:.)|[^"\\\n])*+"?|[uUL]?'(?:\\.|[^'\\\n])*+'?"""
@@ -20,7 +20,7 @@ _LINE_MARKER = re.compile(r'# (\d+) "((?:\\.|[^"\\])*)"( [12])?')
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-class Token(Struct, frozen=True):
+class CppToken(Struct, frozen=True):
     """A word, literal or operator, and where it came from."""
 
     text: str  # a directive, such as a #pragma, is one token
@@ -40,7 +40,7 @@ class Token(Struct, frozen=True):
         return self.text[0] == "#" and len(self.text) > 1
 
 
-def tokenize(preprocessed: str) -> list[Token]:
+def tokenize(preprocessed: str) -> list[CppToken]:
     """Returns the tokens of text that has no comments. The preprocessor's line markers set their files and lines."""
     tokens = []
     file, line, depth = "", 1, 0
@@ -52,12 +52,12 @@ def tokenize(preprocessed: str) -> list[Token]:
             file, line = re.sub(r"\\(.)", lambda escape: escape[1].replace("n", "\n"), marker[2]), int(marker[1]) - 1
             depth += {" 1": 1, " 2": -1}.get(marker[3], 0)
         else:
-            tokens.append(Token(text, file, line, match["gap"], depth))
+            tokens.append(CppToken(text, file, line, match["gap"], depth))
             line += text.count("\n")
     return tokens
 
 
-def render(tokens: Iterable[Token]) -> str:
+def render(tokens: Iterable[CppToken]) -> str:
     """Returns source text in which the compiler finds each token on the line that it came from."""
     parts = []
     file, line, after_directive = None, 0, False
@@ -79,12 +79,12 @@ def line_directive(file: str, line: int) -> str:
     return f'#line {line} "{escaped}"'
 
 
-def written(text: str, at: Token) -> Token:
+def written(text: str, at: CppToken) -> CppToken:
     """Returns a token that holds text of our own, on the line of one of the student's tokens."""
-    return Token(text, at.file, at.line)
+    return CppToken(text, at.file, at.line)
 
 
-def texts(tokens: Iterable[Token]) -> list[str]:
+def texts(tokens: Iterable[CppToken]) -> list[str]:
     """Returns the text of each token."""
     return [token.text for token in tokens]
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from grader.cuda.compiler.source.declarations import TYPE_WORDS
-from grader.cuda.compiler.tokens import Token, closing, texts, written
+from grader.cuda.compiler.tokens import CppToken, closing, texts, written
 
 
-def in_standard_cpp(tokens: Sequence[Token]) -> list[Token]:
+def in_standard_cpp(tokens: Sequence[CppToken]) -> list[CppToken]:
     """Returns the tokens as NVRTC can read them, each on its own line as before."""
     words = texts(tokens)
     present = set(words)

@@ -8,7 +8,7 @@ from grader.cuda.compiler.source import sides
 from grader.cuda.compiler.source.declarations import TopLevelDeclaration, declared_names, split_class
 from grader.cuda.compiler.source.preprocess import included_header
 from grader.cuda.compiler.source.units import TranslationUnit
-from grader.cuda.compiler.tokens import Token, render, texts, written
+from grader.cuda.compiler.tokens import CppToken, render, texts, written
 
 _KNOWN_NAMESPACES = {"::", "std", "nvcuda", "wmma", "cooperative_groups", "cuda"}
 
@@ -72,7 +72,7 @@ def device_text(declarations: Sequence[TopLevelDeclaration], headers: Collection
     return device_prelude(texts(tokens), declared, headers) + render(in_standard_cpp(tokens))
 
 
-def _on_device(declaration: TopLevelDeclaration) -> list[Token]:
+def _on_device(declaration: TopLevelDeclaration) -> list[CppToken]:
     """Returns the declaration as NVRTC can read it. It refuses even to read a host function, so a class loses those."""
     tokens, words = declaration.tokens, declaration.words
     if parts := split_class(declaration):

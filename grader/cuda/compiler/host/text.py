@@ -12,7 +12,7 @@ from grader.cuda.compiler.source.declarations import TopLevelDeclaration, split_
 from grader.cuda.compiler.source.preprocess import included_header
 from grader.cuda.compiler.source.signatures import launch_sites, parameters_of
 from grader.cuda.compiler.source.units import TranslationUnit
-from grader.cuda.compiler.tokens import Token, closing, render, texts, written
+from grader.cuda.compiler.tokens import CppToken, closing, render, texts, written
 
 KERNEL_MARK = "mmgrade_is_kernel"  # a static variable in each stub, by which the symbol table tells a kernel
 
@@ -49,7 +49,7 @@ def host_text(declarations: Sequence[TopLevelDeclaration]) -> str:
     return render(restored)
 
 
-def _on_host(declaration: TopLevelDeclaration) -> list[Token]:
+def _on_host(declaration: TopLevelDeclaration) -> list[CppToken]:
     tokens = list(declaration.tokens)
     if sides.is_kernel(declaration):
         return _stub(declaration) if declaration.body is not None else tokens
@@ -62,14 +62,14 @@ def _on_host(declaration: TopLevelDeclaration) -> list[Token]:
     return _with_plain_launches(tokens)
 
 
-def _signature(function: TopLevelDeclaration) -> list[Token]:
+def _signature(function: TopLevelDeclaration) -> list[CppToken]:
     """Returns a function's tokens up to its body, or up to a constructor's initialisers."""
     words = function.words[: function.body]
     after = closing(words, function.parameters or 0)
     return list(function.tokens[: words.index(":", after) if ":" in words[after:] else len(words)])
 
 
-def _stub(kernel: TopLevelDeclaration) -> list[Token]:
+def _stub(kernel: TopLevelDeclaration) -> list[CppToken]:
     """Returns the kernel with a body that only sends its arguments. An unnamed parameter gets a name."""
     head = list(kernel.tokens[: kernel.body])
     end = head[-1]
@@ -85,9 +85,9 @@ def _stub(kernel: TopLevelDeclaration) -> list[Token]:
     return [*head, written(f"{missing} {{ {body} }}", end)]
 
 
-def _with_plain_launches(tokens: list[Token]) -> list[Token]:
+def _with_plain_launches(tokens: list[CppToken]) -> list[CppToken]:
     """Turns each `kernel<<<configuration>>>(arguments)` into `(configure(configuration), kernel(arguments))`."""
-    result: list[Token] = []
+    result: list[CppToken] = []
     done = 0
     for site in launch_sites(texts(tokens)):
         if site.closer is not None and site.start >= done:

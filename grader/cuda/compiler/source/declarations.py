@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from grader.cuda.compiler.budget import spend
-from grader.cuda.compiler.tokens import Token, closing, opening, texts
+from grader.cuda.compiler.tokens import CppToken, closing, opening, texts
 from grader.records import Place
 
 # "other" is a type, a variable or an alias. "open" and "close" are the two ends of a namespace or an extern "C" block.
@@ -37,7 +37,7 @@ class TopLevelDeclaration(Struct, frozen=True, eq=False, dict=True):
     """A function, type or variable outside any function, as its tokens. The members of a class are read alike."""
 
     kind: DeclarationKind
-    tokens: tuple[Token, ...]
+    tokens: tuple[CppToken, ...]
     name: str = ""  # of a function or a namespace
     scope: tuple[str, ...] = ()  # the namespaces around it
     parameters: int | None = None  # the index of a function's `(`
@@ -77,7 +77,7 @@ def is_name(word: str) -> bool:
     return word.isidentifier() and word not in KEYWORDS
 
 
-def split_declarations(tokens: Sequence[Token]) -> list[TopLevelDeclaration]:
+def split_declarations(tokens: Sequence[CppToken]) -> list[TopLevelDeclaration]:
     """Returns the declarations in order. Every token is in exactly one, whatever mistakes the code has."""
     spend(len(tokens))
     words = texts(tokens)
@@ -101,7 +101,7 @@ def split_declarations(tokens: Sequence[Token]) -> list[TopLevelDeclaration]:
     return declarations
 
 
-def _declaration_at(tokens: Sequence[Token], words: list[str], start: int) -> TopLevelDeclaration:
+def _declaration_at(tokens: Sequence[CppToken], words: list[str], start: int) -> TopLevelDeclaration:
     """Returns the declaration whose first token is at `start`."""
     if tokens[start].is_directive or words[start] == "}":
         return TopLevelDeclaration("close" if words[start] == "}" else "directive", (tokens[start],))
@@ -128,7 +128,7 @@ def _declaration_at(tokens: Sequence[Token], words: list[str], start: int) -> To
     )
 
 
-def _head_end(tokens: Sequence[Token], words: list[str], start: int, resume: int) -> int:
+def _head_end(tokens: Sequence[CppToken], words: list[str], start: int, resume: int) -> int:
     """Returns the index of the next brace or semicolon, or of the place where one is evidently missing."""
     for index in range(resume, len(words)):
         word = words[index]
@@ -173,7 +173,7 @@ def _function_name(head: Sequence[str]) -> tuple[str, int | None]:
     return "", None
 
 
-def _body_end(tokens: Sequence[Token], words: list[str], brace: int, in_function: bool) -> tuple[int, bool]:
+def _body_end(tokens: Sequence[CppToken], words: list[str], brace: int, in_function: bool) -> tuple[int, bool]:
     """Returns the index just past the body, and whether it is closed.
 
     An unclosed body ends with its file, or where the next function begins.
@@ -254,9 +254,9 @@ def declared_names(declaration: TopLevelDeclaration) -> list[str]:
 class ClassParts(Struct, frozen=True):
     """A class, struct or union, cut into its members."""
 
-    head: tuple[Token, ...]  # up to and with the `{`
+    head: tuple[CppToken, ...]  # up to and with the `{`
     members: list[TopLevelDeclaration]
-    tail: tuple[Token, ...]  # from the `}`
+    tail: tuple[CppToken, ...]  # from the `}`
 
 
 def split_class(declaration: TopLevelDeclaration) -> ClassParts | None:

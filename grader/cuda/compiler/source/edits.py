@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.cuda.compiler.budget import TooComplexError, step_budget
 from grader.cuda.compiler.source.declarations import TopLevelDeclaration, declared_names, split_declarations
-from grader.cuda.compiler.tokens import COMMENT, WORD, Token
+from grader.cuda.compiler.tokens import COMMENT, WORD, CppToken
 
 _STRING = r'"(?:\\.|[^"\\\n])*+"'
 _TOKEN = re.compile(
@@ -31,7 +31,7 @@ def outline(text: str) -> tuple[Declaration, ...]:
     tokens, line, counted = [], 1, 0
     for match in raw_tokens(text):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
-        tokens.append(Token(match[0].strip(), "", line))
+        tokens.append(CppToken(match[0].strip(), "", line))
     try:
         with step_budget():
             return tuple(_outline_row(declaration) for declaration in split_declarations(tokens))

@@ -22,7 +22,7 @@ from grader.cuda.compiler.source import includes
 from grader.cuda.compiler.source.comments import swallowed_lines
 from grader.cuda.compiler.source.defines import define_lines
 from grader.cuda.compiler.source.tree import SourceTree
-from grader.cuda.compiler.tokens import Token, line_directive, tokenize
+from grader.cuda.compiler.tokens import CppToken, line_directive, tokenize
 from grader.cuda.compiler.toolchain import system_macros
 from grader.records import Place
 
@@ -49,7 +49,7 @@ _SWALLOWED = "this // comment ends in a backslash, so the next line is part of t
 class Preprocessed(Struct, frozen=True):
     """What the preprocessor made of one file and those that it includes."""
 
-    tokens: tuple[Token, ...]
+    tokens: tuple[CppToken, ...]
     problems: tuple[Diagnostic, ...]
     files: frozenset[str]  # the student's files that were read, itself among them
     # Whether any number may take the place of PLACEHOLDER: no #if tested it, and no macro pasted or quoted it.
@@ -61,7 +61,7 @@ def is_cuda_file(name: str) -> bool:
     return name.lower().endswith((".cu", ".cuh"))
 
 
-def included_header(token: Token) -> str | None:
+def included_header(token: CppToken) -> str | None:
     """Returns the library header whose #include this token marks, if it does."""
     return token.text.split('"')[1] if token.text.startswith(_MARKER + '"') else None
 

@@ -11,7 +11,7 @@ from grader.cuda.compiler.artefacts import Diagnostic
 from grader.cuda.compiler.source.declarations import TopLevelDeclaration, declared_names, split_declarations
 from grader.cuda.compiler.source.preprocess import PLACEHOLDER, included_header, is_cuda_file, preprocess
 from grader.cuda.compiler.source.tree import SourceTree
-from grader.cuda.compiler.tokens import Token
+from grader.cuda.compiler.tokens import CppToken
 
 _UNIT_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
 _MAX_FILES_SEARCHED = 50  # for one definition; those that spell its name come first
@@ -24,7 +24,7 @@ class TranslationUnit(Struct, frozen=True, eq=False):
     declarations: tuple[TopLevelDeclaration, ...]
     problems: tuple[Diagnostic, ...]  # from the preprocessor
     files: frozenset[str]  # the student's files that were read, itself among them
-    includes: dict[str, Token]  # the library headers that it names
+    includes: dict[str, CppToken]  # the library headers that it names
     is_as_handed_out: bool  # the student changed none of its files
     is_reusable: bool  # as `Preprocessed.is_reusable`
 
