@@ -130,6 +130,14 @@ def test_a_stray_number_is_not_suggested(text):
     assert [marked.criterion.answer.value for marked in marks(text).values()] == ["", ""]
 
 
+@pytest.mark.parametrize(
+    ("word", "stray"), [("reuse", "Once the tiles are done, we store them."), ("computation", "SMs in a GTX 680: 8")]
+)
+def test_a_long_text_on_something_else_gives_no_value(word, stray):
+    text = f"Our {word} keeps a tile in each bank, and the profiler shows full occupancy on the card.\n" * 4 + stray
+    assert [marked.criterion.answer.value for marked in marks(text).values()] == ["", ""]
+
+
 def test_a_suggestion_has_its_score_value_and_quote():
     marked = marks("1. Honestly, 16 times.\n2. I counted with care. The ratio is 33:32. Phew.")
     first, second = (one.criterion for one in marked.values())

@@ -55,7 +55,7 @@ def readings_of(source: Source, glossary: Glossary) -> list[Reading]:
             continue
         prose = read_prose(text, replace(glossary, blanks=(blank,)) if source.fields and is_own_text else glossary)
         answer = prose.answer(blank)
-        if answer and not (source.fields or source.is_labelled or _is_on_topic(answer, prose, glossary)):
+        if answer and not (source.fields or source.is_labelled or _is_on_topic(answer, prose, text, glossary)):
             answer = None  # some number in a text on something else
         is_value = answer is not None and math.isfinite(answer.amount.value)
         quote = answer.quote if answer and not (source.fields and is_own_text) else text * is_own_text
@@ -97,7 +97,10 @@ def shows_working(source: Source, readings: Sequence[Reading], glossary: Glossar
     return any(reading.prose for reading in readings) and (bool(words) or has_numbers)
 
 
-def _is_on_topic(mention: Mention, prose: Prose, glossary: Glossary) -> bool:
+def _is_on_topic(mention: Mention, prose: Prose, text: str, glossary: Glossary) -> bool:
+    # A long text on anything has some "once" or "680: 8", so a value's form is no sign there.
+    if len(text) > MAX_QUOTE and prose.unknown and not mentions(mention.quote, glossary.topic):
+        return False
     return (mention.is_plain and not prose.unknown) or topic_score(mention.quote, glossary) > 0
 
 
