@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.sandbox import usage
 
-_LARGE_BYTES = 160 << 20
+_GROWTH_WORTH_COLLECTING = 80 << 20  # bytes
 
 
 class OutOfTime(Exception):
@@ -19,14 +19,16 @@ class CpuTimeLimit:
 
     def __init__(self, cpu_seconds: float) -> None:
         self._deadline = _cpu_seconds_used() + cpu_seconds
+        self._resident_before = _resident_bytes()
 
     def check(self) -> None:
         """Raises OutOfTime if the time is up. It is called before each build and each run."""
         if _cpu_seconds_used() > self._deadline:
             raise OutOfTime
         # Python collects by the count of objects, and the last run's device is a few objects that may be very large.
-        if _resident_bytes() > _LARGE_BYTES:
+        if _resident_bytes() - self._resident_before > _GROWTH_WORTH_COLLECTING:
             gc.collect()
+            self._resident_before = _resident_bytes()
 
 
 def _cpu_seconds_used() -> float:
