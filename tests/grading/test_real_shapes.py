@@ -73,6 +73,13 @@ def test_a_tiled_kernel_is_not_charged_for_the_loads_of_spare_blocks(lab):
     assert [(found.code, found.severity) for found in graded.faults] == [("no-reuse", "warning")]
 
 
+def test_a_warm_up_into_a_spare_buffer_is_not_counted_twice(lab):
+    launch = re.search(r"matrixMultiply<<<[^;]*;", MODEL)[0]
+    warm_up = f"float* spare; cudaMalloc(&spare, bytesC); {launch.replace('deviceC', 'spare')} cudaFree(spare);"
+    graded = lab({launch: warm_up + launch})
+    assert (graded.scores, graded.codes, graded.result.measured.loads_per_element) == (FULL, [], 64 / 16)
+
+
 def test_a_typo_in_the_host_does_not_hide_the_tile_size(lab):
     graded = lab({"TILE 16": "TILE 32", "dim3 grid": "dim grid"})
     assert (graded.scores["thread_ids"], graded.scores["tiling"]) == (15, 15)

@@ -1,7 +1,7 @@
 """Sums up what a run's kernels loaded and stored, over all its launches."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -55,15 +55,17 @@ class _DataflowTally:
         self._stored_values: Matrix = np.empty(0)
         self._stored_by: Ints = np.empty(0, np.int64)
         self._stored_new_values = self._loaded_other_data = False
-        # Keyed so that a launch that repeats an earlier one on the same data replaces it.
-        self._different: dict[tuple[Launch, bytes], tuple[LaunchReport, Ints]] = {}
+        # Keyed so that a launch that repeats an earlier one's work replaces it, even if it writes to another buffer.
+        self._different: dict[Hashable, tuple[LaunchReport, Ints]] = {}
 
     def add(self, launch: Launch, report: LaunchReport) -> None:
         loads = np.zeros(len(self._loaded), np.int64)
         for allocation in report.touched:
             self._add_loads(allocation, loads)
             self._add_stores(allocation)
-        self._different[launch, loads.tobytes()] = report, loads
+        written = [np.flatnonzero(allocation.unit_writers >= 0).tobytes() for allocation in report.touched]
+        work = (launch.entry, launch.grid, launch.block, loads.tobytes(), *filter(None, written))
+        self._different[work] = report, loads
 
     def total(self) -> Dataflow:
         reports = [report for report, _ in self._different.values()]
