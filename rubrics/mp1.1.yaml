@@ -1,4 +1,4 @@
-# Matrix multiplication in one block. docs/rubrics.md explains each key.
+# Matrix multiplication in one block. docs/rubric-keys.md explains each key.
 format: 1
 name: mp1.1
 title: Matrix multiplication in one block
