@@ -6,9 +6,11 @@ import json
 import multiprocessing
 import os
 import runpy
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import yaml
 from support import ROOT, write_files
@@ -85,7 +87,11 @@ class SmallClass:
     def start(self, *arguments):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [sys.executable, "-m", "grader", *map(str, arguments)]
-        return subprocess.Popen(command, env=self.environment, text=True, start_new_session=True, **pipes)
+        # A suite that was started in the background has Ctrl-C ignored, and the command would inherit that.
+        heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        return subprocess.Popen(
+            command, env=self.environment, text=True, start_new_session=True, preexec_fn=heed_ctrl_c, **pipes
+        )
 
     def runs(self):
         """Each run of an upload since the last call: the student, and the worker's process id."""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.options import DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for
+from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for
 from grader.text import escape_control_characters
 
 DEFAULT_OUT = Path(".mmgrade-check")  # hidden, so that it is not taken for part of the next upload
@@ -49,5 +49,6 @@ def check(
     if loses_points(result, loaded):
         if rubric is None:
             advice = f"If yours is another assignment, name its {RUBRIC_FILE} with --rubric."
-            print(escape_control_characters(f"Checked with the rubric {chosen}. {advice}"))
+            ending = f" {advice}" if chosen == DEFAULT_RUBRIC else ""
+            print(escape_control_characters(f"Checked with the rubric {chosen}.{ending}"))
         raise typer.Exit(1)

@@ -68,7 +68,7 @@
   finding: crash
   at: exit(0)
   scores: {demo: 0, cuda_calls: 0}
-  status: graded
+  status: review
 
 - id: allocates-hugely
   before: |

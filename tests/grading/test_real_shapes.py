@@ -152,13 +152,14 @@ def test_returning_at_a_failed_call_is_like_exiting_there(lab):
 def test_an_early_return_is_shown_as_the_cause_of_an_empty_tile(lab):
     graded = lab({"float sum = 0;": "if (row >= numCRows || col >= numCColumns) return;\nfloat sum = 0;"})
     assert graded.scores == FULL | {"demo": 10, "thread_ids": 11.1}
-    assert graded.codes == ["divergent-barrier", "size-dependent", "uninitialized-read"]
+    assert graded.codes == ["divergent-barrier"] and "return;" in graded.line_of(graded.faults[0])
 
 
-def test_an_unguarded_store_is_blamed_before_harmless_stray_reads(lab):
+def test_two_missing_guards_are_one_finding_that_shows_both_lines(lab):
     graded = lab({"row < numARows && ": "", "if (row < numCRows && col < numCColumns) ": ""})
     assert graded.scores == FULL | {"demo": 10, "thread_ids": 11.1}
-    assert "= sum;" in graded.line_of(graded.faults[0])
+    (fault,) = graded.faults
+    assert "As[y][x] =" in graded.line_of(fault) and "= sum;" in graded.line_of(fault.seen_at)
 
 
 def test_a_leak_in_another_courses_starter_is_shown_on_the_students_line(tmp_path):

@@ -48,8 +48,10 @@ def assess_cuda_calls(evidence: CodeEvidence, any_shape: bool) -> Assessment:
 def launch_faults_by_shape(evidence: CodeEvidence) -> dict[Shape, Findings]:
     """Returns what is wrong with the student's launch at each of the other sizes.
 
-    At a size where it was not tried, the verdict at the assignment's size stands.
+    At a size where it was not tried, the verdict at the assignment's size stands. Host code that never ran has none.
     """
+    if _trace_to_judge(evidence.main) is None:
+        return {}
     at_main = assess_host_code(evidence.main, evidence).causes(["launch"])
     public = [evidence.main, *(evidence.fullest_runs(demo) for demo in evidence.demos if not demo.hidden)]
     data_is_missing = any(assess_host_code(runs, evidence).causes(["memory", "inputs", "result"]) for runs in public)

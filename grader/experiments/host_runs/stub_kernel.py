@@ -102,7 +102,8 @@ class StubDevice(WrappedDevice):
     def _mark(self, address: int, data: Bytes, dtype: np.dtype[Any]) -> None:
         """Fills an allocation with markers, except where it holds M or N, which a later launch may need."""
         values = values_in(data, dtype)
-        is_factor = (np.isin(values, self._test_input.m) | np.isin(values, self._test_input.n)) & (values != 0)
+        factors = np.append(self._inputs.positions["M"], self._inputs.positions["N"])
+        is_factor = np.isin(self._inputs.find(values), factors, kind="table") & (values != 0)
         keep = np.zeros(len(data), bool)
         keep[: len(values) * dtype.itemsize] = is_factor.repeat(dtype.itemsize)
         self.write(address, np.where(keep, data, self._markers(len(data))).tobytes())
