@@ -174,6 +174,13 @@ def test_each_graded_part_gets_the_options_of_its_own_rule(read):
     assert not submission.code_doubt
 
 
+def test_an_argument_for_make_is_no_macro_where_any_name_is_allowed(read):
+    allowed = replace(DEFINES.code.student_defines, names=("*",))
+    any_name = replace(DEFINES, code=replace(DEFINES.code, student_defines=allowed))
+    files = {"kernel.cu": MINE, "Makefile": BY_OPTION, "OPTIONS.txt": "bx=32 TILE=8"}
+    assert read(files, rubric=any_name).defines == {"BLOCK_X": "32", "TILE": "8"}
+
+
 def test_the_makefile_is_this_homework_s_or_else_the_starter_s(read):
     files = {"hw1/add.cu": "__global__ void add() {}", "hw1/Makefile": "F = -DTILE=1", "hw2/kernel.cu": MINE}
     assert read(files, rubric=DEFINES).defines == {}

@@ -30,6 +30,7 @@ _DEFINE = re.compile(
     re.A,
 )
 _OPTION = re.compile(r"""(?<![^\s,;"'])(?P<name>[A-Za-z_][\w+]*+) *[:?]?= *""")
+_REFERENCE = re.compile(r"\$[({]([\w.+-]+)")  # to a variable of make's
 _PLAIN_VALUE = re.compile(r"(?!.*/[/*])[\w.+*/%() <>-]{1,100}", re.A)
 _IMPLICIT_FLAGS = ("CFLAGS", "CXXFLAGS", "CPPFLAGS")  # make's built-in rules use these
 
@@ -104,8 +105,9 @@ def _definitions(
     options = {path: re.sub(r"(#|//).*", "", text) for path, text in texts.items() if path not in makefiles}
     given = [(path, name, value) for path, text in options.items() for name, value in _variables(text)]
     arguments = {name: value for _, name, value in (reversed(given) if first_guess else given)}
+    make_variables = set(_REFERENCE.findall(" ".join(makefiles.values()))) - set(allowed.names)
     for path, name, value in given:
-        if "-D" not in value:  # BLOCK=16 sets the macro itself, if it is a listed one
+        if "-D" not in value and name not in make_variables:  # BLOCK=16 sets the macro itself, unless it is for make
             add(path, name, value)
     for path, text in options.items():
         for name, value in _defines_in(Makefile("", arguments, first_guess).expand(text)):
@@ -136,7 +138,7 @@ def _makefile_defines(makefile: Makefile, expected: ExpectedFiles) -> list[tuple
     general = [(header, recipe) for header, recipe in rules if re.match(r"[^:]*%|\.\w+\.o\b", header)]
     used = own + general if own else [(header, recipe) for header, recipe in rules if recipe]
     flags = set(_IMPLICIT_FLAGS)
-    referenced = set(re.findall(r"\$[({]([\w.+-]+)", " ".join(makefile.variables.values())))
+    referenced = set(_REFERENCE.findall(" ".join(makefile.variables.values())))
     unused = makefile.variables.keys() - referenced
     if not any(recipe for _, recipe in rules):  # only settings, for rules that are in another file
         flags |= unused
