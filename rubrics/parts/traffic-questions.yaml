@@ -34,11 +34,11 @@ questions:
       and (rows * cols > 1024 or loads_per_element == rows or loads_per_element == 1)
     near_misses:
       - value: 2 * loads_per_element
-        feedback: This adds the two matrices together, or counts a thread's loads. Follow one element of one matrix.
+        feedback: Your answer adds the two matrices together, or counts a thread's loads. Follow one element of one matrix.
       - value: rows * cols
-        feedback: This is the number of threads. Does every thread need every element?
+        feedback: Your answer is the number of threads. Does every thread need every element?
       - value: 2 * rows * inner * cols
-        feedback: This counts the loads of the whole kernel. The question asks about one element.
+        feedback: Your answer counts the loads of the whole kernel. The question asks about one element.
       - &tiled_unmeasured
         value: max(1, rows / 16)
         when: not measured
@@ -122,11 +122,11 @@ questions:
     usual_when: *usual
     near_misses:
       - value: 2 * global_loads_per_thread / flops_per_thread
-        feedback: This counts a multiply-add as one operation. The question counts the multiply and the add separately.
+        feedback: Your answer counts a multiply-add as one operation. The question counts the multiply and the add separately.
       - value: (global_loads_per_thread + 1) / flops_per_thread
-        feedback: This counts the store of the result, which the question says to ignore.
+        feedback: Your answer counts the store of the result, which the question says to ignore.
       - value: global_loads_per_thread / 2 / flops_per_thread
-        feedback: This counts the loads from one matrix. A thread reads from both.
+        feedback: Your answer counts the loads from one matrix. A thread reads from both.
       - {<<: *tiled_unmeasured, value: "1 / min(rows, 16)"}
       - {<<: *tiled_unmeasured, value: "1 / min(rows, 32)"}
       - {<<: *tiled_unmeasured, value: 1 / 8, when: not measured and rows > 32}
