@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-SLOW := tests/classroom tests/containment tests/declared tests/grading tests/install tests/performance \
-	tests/repair tests/review tests/web
+SLOW := classroom containment declared gradebook grading install performance release repair reports review \
+	standalone web
 
 .PHONY: demo quick test lint
 
@@ -12,9 +12,9 @@ demo: .venv/installed
 test: lint
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
-# Leaves out the tests that grade many uploads.
+# Leaves out the folders of tests that grade whole uploads.
 quick: lint
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal $(SLOW:%=--ignore=%)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal $(SLOW:%=--ignore=tests/%)
 
 # The tests start the command hundreds of times, which is slow where Python may not cache bytecode by itself.
 lint: .venv/installed-for-tests
