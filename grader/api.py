@@ -21,8 +21,7 @@ def grade_submission(
 
     if (missing := sandbox.missing_layers()) and not allow_weak_sandbox:
         raise UsageError(f"this machine lacks {' and '.join(missing)}; pass allow_weak_sandbox=True to go on without")
-    evidence = grading.examine(read_path(Path(path), rubric), rubric, grading.choose_device(device))
-    return grading.judge(evidence, rubric)
+    return grading.grade(read_path(Path(path), rubric), rubric, grading.choose_device(device)).result
 
 
 def read_result(path: str | PathLike[str]) -> Result:

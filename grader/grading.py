@@ -1,7 +1,8 @@
-"""Grades one submission: `examine` runs its code and keeps the evidence, and `judge` turns that into a result."""
+"""Grades one submission. `grade` is the way in: `examine` keeps the evidence, and `judge` turns that into a result."""
 
 import hashlib
 from functools import partial
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -31,13 +32,16 @@ from grader.result import (
     Section,
     TracedCell,
 )
+from grader.rubric.handout import has_hidden_inputs, without_hidden_inputs
 from grader.rubric.schema import Rubric, criterion_id
 from grader.totals import section_of, totalled
 from grader.version import __version__
 from grader.wording import finding, sentence
 
 CPU_DEVICE_NAME = "mmgrade's PTX interpreter"
-EVIDENCE_FORMAT = 4  # raise it when the evidence changes, so that what was stored is made again
+EVIDENCE_FORMAT = 5  # raise it when the evidence changes, so that what was stored is made again
+# A "self-check" is what a student may see before the grades are out. A reviewer's "edited-copy" needs only its scores.
+Purpose = Literal["grade", "self-check", "edited-copy"]
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
@@ -52,6 +56,32 @@ class Evidence(Struct, frozen=True, kw_only=True):
     # For a faulty part, by its id. A repair is for the staff's eyes only, so it is never copied into a result.
     repairs: dict[str, Repair] = {}
     traced_cells: dict[str, TracedCell] = {}
+
+
+class Graded(NamedTuple):
+    """A result, and the evidence that it rests on."""
+
+    result: Result
+    evidence: Evidence
+
+
+def grade(
+    submission: Submission,
+    rubric: Rubric,
+    device: DeviceKind,
+    purpose: Purpose = "grade",
+    known: Evidence | None = None,
+) -> Graded:
+    """Grades a submission. `known` is the evidence from grading it before, which spares running its code again.
+
+    A self-check leaves out the hidden inputs, and names the line to change only if the rubric allows.
+    """
+    is_self_check = purpose == "self-check"
+    if is_self_check and has_hidden_inputs(rubric):
+        rubric, known = without_hidden_inputs(rubric), None
+    finds_line = rubric.check_finds_line if is_self_check else purpose == "grade"
+    evidence = known or examine(submission, rubric, device, finds_line)
+    return Graded(judge(evidence if finds_line else replace(evidence, repairs={}), rubric, is_self_check), evidence)
 
 
 def choose_device(choice: str) -> DeviceKind:

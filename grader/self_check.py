@@ -7,12 +7,11 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.experiments.prebuild import prebuilding
-from grader.grading import examine, judge
+from grader.grading import grade
 from grader.intake import Submission
 from grader.records import DeviceKind
 from grader.result import Result
 from grader.result_file import read_result_as
-from grader.rubric.handout import without_hidden_inputs
 from grader.rubric.schema import Rubric, criterion_id
 
 
@@ -21,12 +20,11 @@ def check_submission(submission: Submission, rubric: Rubric, device: DeviceKind,
 
     A spare core makes the later builds early. That shortens the wait, and changes nothing in the result.
     """
-    public = without_hidden_inputs(rubric)
     with ExitStack() as stack:
         if has_spare_core and rubric.code and not submission.refusal:
             part_id, part = next(iter(rubric.graded_parts.items()))
             stack.enter_context(prebuilding(submission.sources, part.code, submission.defines_for(part_id)))
-        return judge(examine(submission, public, device, public.check_finds_line), public, self_check=True)
+        return grade(submission, rubric, device, "self-check").result
 
 
 def with_previous_times(result: Result, previous_file: Path) -> Result:

@@ -57,9 +57,7 @@ def grade_upload(job: GradingJob) -> GradedUpload:
     """Grades an upload, and runs its code unless the stored evidence still holds. Any failure is a grader error."""
     try:
         submission = _submission(job)
-        if evidence := _stored_evidence(job, submission):
-            return _score(job, submission, evidence)
-        return _run_and_score(job, submission)
+        return _rescore(job, submission) or _run_and_score(job, submission)
     except Exception as error:
         return grader_error(job, f"{type(error).__name__}: {error}", traceback.format_exc())
 
@@ -67,9 +65,7 @@ def grade_upload(job: GradingJob) -> GradedUpload:
 def rescore_upload(job: GradingJob) -> GradedUpload | None:
     """Grades an upload from its stored evidence. Returns None if it needs `grade_upload`, for whatever reason."""
     try:
-        submission = _submission(job)
-        evidence = _stored_evidence(job, submission)
-        return _score(job, submission, evidence) if evidence else None
+        return _rescore(job, _submission(job))
     except Exception:
         return None
 
@@ -106,42 +102,40 @@ def _submission_digest(submission: Submission) -> str:
     return hashlib.sha256(encode_record(submission)).hexdigest()
 
 
-def _stored_evidence(job: GradingJob, submission: Submission) -> dict[str, grading.Evidence] | None:
-    """Returns the stored evidence, if it came from this submission and these experiments."""
+def _rescore(job: GradingJob, submission: Submission) -> GradedUpload | None:
+    """Scores the stored evidence, if it came from this submission and these experiments."""
     stored, digests = job.stored_evidence, (job.experiments_digest, _submission_digest(submission))
     if stored is None or (stored.experiments_digest, stored.submission_digest) != digests:
         return None
     try:
-        return {name: msgspec.msgpack.decode(raw, type=grading.Evidence) for name, raw in stored.evidence.items()}
+        evidence = {name: msgspec.msgpack.decode(raw, type=grading.Evidence) for name, raw in stored.evidence.items()}
     except msgspec.DecodeError:
         return None
+    versions = {name: grading.grade(submission, job.rubric, job.device, known=seen) for name, seen in evidence.items()}
+    return _outputs(job, submission, versions)
 
 
 def _run_and_score(job: GradingJob, submission: Submission) -> GradedUpload:
-    as_read = grading.examine(submission, job.rubric, job.device)
-    evidence = {_AS_READ: as_read}
+    versions = {_AS_READ: (as_read := grading.grade(submission, job.rubric, job.device))}
     for path in submission.alternatives:
         version = with_version(submission, path)
-        if (version.sources, version.defines) == (submission.sources, submission.defines):
-            evidence[path] = replace(as_read, submission=replace(version, documents={}))
-        else:
-            evidence[path] = grading.examine(version, job.rubric, job.device)
-    encoded = {name: msgspec.Raw(msgspec.msgpack.encode(seen)) for name, seen in evidence.items()}
+        is_same = (version.sources, version.defines) == (submission.sources, submission.defines)
+        known = replace(as_read.evidence, submission=replace(version, documents={})) if is_same else None
+        versions[path] = grading.grade(version, job.rubric, job.device, known=known)
+    encoded = {name: msgspec.Raw(msgspec.msgpack.encode(each.evidence)) for name, each in versions.items()}
     stored = EvidenceRecord(job.experiments_digest, _submission_digest(submission), encoded)
     files = {
         f"{STORE}/uploads/{job.upload.student}": encode_record(submission),
         f"{STORE}/evidence/{job.upload.student}": encode_record(stored),
     }
-    graded = _score(job, submission, evidence)
+    graded = _outputs(job, submission, versions)
     return replace(graded, files=files | graded.files, ran=True)
 
 
-def _score(job: GradingJob, submission: Submission, evidence: dict[str, grading.Evidence]) -> GradedUpload:
-    results = {
-        name: replace(grading.judge(seen, job.rubric), student_name=job.upload.name) for name, seen in evidence.items()
-    }
+def _outputs(job: GradingJob, submission: Submission, versions: dict[str, grading.Graded]) -> GradedUpload:
+    results = {name: replace(each.result, student_name=job.upload.name) for name, each in versions.items()}
     result = results.pop(_AS_READ)
-    mends = tuple(mend for version, seen in evidence.items() for mend in _suggested_mends(seen, job.rubric, version))
+    mends = tuple(mend for name, each in versions.items() for mend in _suggested_mends(each.evidence, job.rubric, name))
     graded = _with_decisions(job, StudentRecord(result, job.upload, versions=results, mends=mends))
     files = _unreadable_files(result, submission) | graded.files
     return replace(graded, files=files, work_digest=work_digest(submission, result, job.rubric))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from grader.cuda.compiler import Project, with_macro
 from grader.cuda.compiler.artefacts import DeviceSide, Diagnostic, HostSide
 from grader.experiments.cpu_time import CpuTimeLimit
+from grader.experiments.options import PLAIN, RunOptions
 from grader.records import Shape
 from grader.rubric.schema import Code, shape_of
 
@@ -46,18 +47,18 @@ class Builds:
                 self._hosts[side] = self._project(side).host() if self._needs_host_code else HostSide(None)
         return self._hosts[side]
 
-    def device(self, shape: Shape, debug: bool = False) -> DeviceSide:
-        """Compiles the kernels for this shape. `debug` turns the optimiser off.
+    def device(self, shape: Shape, options: RunOptions = PLAIN) -> DeviceSide:
+        """Compiles the kernels for this shape.
 
         Templates are instantiated from the host build's symbols. Until the host code has been built for this shape,
         those of the assignment's size are used.
         """
         side = self._compiled_in_side(shape)
         host = self._hosts.get(side) or self.host(shape_of(self._code.size))
-        key = (side, tuple(symbol.name for symbol in host.symbols), debug)
+        key = (side, tuple(symbol.name for symbol in host.symbols), options.debug)
         if key not in self._devices:
             self.time_limit.check()
-            self._devices[key] = self._project(side).device(host if self._needs_host_code else None, debug)
+            self._devices[key] = self._project(side).device(host if self._needs_host_code else None, options.debug)
         return self._devices[key]
 
     def errors(self, shape: Shape) -> tuple[Diagnostic, ...]:

@@ -14,6 +14,7 @@ from grader.experiments.entries import SubmissionRunner, open_runner
 from grader.experiments.evidence import CodeEvidence, DemoRun, KernelRun, MainRun, RunsAtSize
 from grader.experiments.gpu import confirm_on_gpu
 from grader.experiments.host_runs.output_file import run_main_with_files
+from grader.experiments.options import RunOptions
 from grader.experiments.runs_at_size import (
     add_own_run,
     add_standard_run,
@@ -91,7 +92,7 @@ def _demo(
     name, hidden, is_new_shape = test_input.name, test_input.hidden, test_input.shape != main.shape
     if _hangs(main) and not is_new_shape:
         return DemoRun(name, hidden, no_runs(test_input, "hangs"))
-    runs = add_own_run(runner, test_input, no_runs(test_input), with_replay=False)
+    runs = add_own_run(runner, test_input, no_runs(test_input))
     if runs.own_skipped == "no-host-code":
         return DemoRun(name, hidden, add_standard_run(runner, test_input, runs, main))
     has_flaw = not (runs.own and runs.own.flawless)
@@ -117,12 +118,12 @@ def _with_products_counted(runner: SubmissionRunner, main: RunsAtSize) -> RunsAt
     def counted(run: KernelRun | None) -> KernelRun | None:
         if run is None or not needs_count(run):
             return run
-        traced = relaunch(runner, test_input, run.kernel, run.geometry, zero_p=False, trace=True)
+        traced = relaunch(runner, test_input, run.kernel, run.geometry, RunOptions(trace=True))
         return replace(run, input_products=traced.input_products) if traced else run
 
     own = main.own
     if own and own.kernel_run and needs_count(own.kernel_run):
-        traced = runner.run_program(test_input, trace=True)
+        traced = runner.run_program(test_input, RunOptions(trace=True))
         if not isinstance(traced, str) and traced.kernel_run:
             own = replace(own, kernel_run=replace(own.kernel_run, input_products=traced.kernel_run.input_products))
     return replace(main, own=own, replay=counted(main.replay), standard=counted(main.standard))
@@ -136,10 +137,10 @@ def _unset_variables(runner: SubmissionRunner, main: RunsAtSize) -> tuple[Hazard
     test_input, own = runner.probe(main.shape), main.own_kernel
     run = None
     if own and not own.fault and not own.product.unwritten:
-        program_run = runner.run_program(test_input, debug=True)
+        program_run = runner.run_program(test_input, RunOptions(debug=True))
         run = None if isinstance(program_run, str) else program_run.kernel_run
     elif main.standard and not main.standard.fault:
-        standard = standard_run(runner, test_input, main, debug=True)
+        standard = standard_run(runner, test_input, main, RunOptions(debug=True))
         run = None if isinstance(standard, str) else standard
     return tuple(
         hazard

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from grader.experiments.builds import Builds
 from grader.experiments.entries import open_runner
+from grader.experiments.options import RunOptions
 from grader.experiments.products.reference import reference_ptx
 from grader.rubric.schema import Code, shape_of
 
@@ -37,4 +38,4 @@ def _build(sources: Mapping[str, str], code: Code, student_defines: Mapping[str,
         # The sweep runs right host code at one more size: the next larger one.
         if code.size_macro and (larger := [other for other in others if other > shape]):
             runner.builds.host(larger[0])
-        kernels.device(shape, debug=True)
+        kernels.device(shape, RunOptions(debug=True))

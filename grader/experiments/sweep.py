@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import Geometry, KernelRun, RunsAtSize
 from grader.experiments.launching.geometry import covering_grid
-from grader.experiments.runs_at_size import add_own_run, add_standard_run, no_runs, relaunch
+from grader.experiments.options import RunOptions
+from grader.experiments.runs_at_size import add_own_run, add_replay, add_standard_run, no_runs, relaunch
 from grader.rubric.schema import shape_of
 
 
@@ -25,7 +26,7 @@ def sweep(runner: SubmissionRunner, main: RunsAtSize) -> tuple[RunsAtSize, ...]:
             if runner.code.size_macro and _own_runs_can_stop(main, runs.values()):
                 runs[shape] = replace(runs[shape], own_skipped="not-needed")
                 continue
-            runs[shape] = add_own_run(runner, inputs[shape], runs[shape])
+            runs[shape] = add_replay(runner, inputs[shape], add_own_run(runner, inputs[shape], runs[shape]))
             if runner.code.size_macro and (resized := _with_launch_resized(runner, runs[shape], main)):
                 runs[shape] = replace(runs[shape], replay=resized)
     return tuple(runs.values())
@@ -74,7 +75,7 @@ def _with_launch_resized(runner: SubmissionRunner, runs: RunsAtSize, main: RunsA
     resized = Geometry(grid, block, shared_bytes=-(-usual.geometry.shared_bytes * new * new // (old * old)))
     covering = replace(usual.geometry, grid=covering_grid(new, new, usual.geometry.block))
     tries = (
-        relaunch(runner, runner.probe(runs.shape), usual.kernel, geometry, zero_p=usual.safe)
+        relaunch(runner, runner.probe(runs.shape), usual.kernel, geometry, RunOptions(zero_p=usual.safe))
         for geometry in (resized, covering)
     )
     return next((run for run in tries if run and run.flawless), None)

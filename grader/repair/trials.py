@@ -13,6 +13,7 @@ from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.experiments.builds import with_size
 from grader.experiments.entries import SubmissionRunner, open_runner
 from grader.experiments.evidence import CodeEvidence
+from grader.experiments.options import RunOptions
 from grader.experiments.plan import gather_evidence
 from grader.records import Matrix, Shape
 from grader.repair.recording import RecordingDevice
@@ -132,7 +133,10 @@ class Trials:
 
     def _original(self, shape: Shape) -> tuple[RecordingDevice, Outcome]:
         if shape not in self._originals:
-            host, kernels = self.runner.builds.host(shape), self.runner.builds.device(shape, self._debug)
+            host, kernels = (
+                self.runner.builds.host(shape),
+                self.runner.builds.device(shape, RunOptions(debug=self._debug)),
+            )
             self._originals[shape] = self._run_whole(host, Version(host, kernels), shape)
         return self._originals[shape]
 

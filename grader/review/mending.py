@@ -157,6 +157,6 @@ def _grade(submission: Submission, rubric_files: Mapping[str, str], class_device
     # A reviewer's laptop may lack the GPU that graded the class, and the device does not change a grade.
     device = grading.choose_device("auto" if class_device == "gpu" else "cpu")
     try:
-        return grading.judge(grading.examine(submission, rubric, device, may_search=False), rubric)
+        return grading.grade(submission, rubric, device, "edited-copy").result
     except Exception as error:
         raise UsageError(f"The grader itself failed on the edited copy ({type(error).__name__}: {error}).") from error

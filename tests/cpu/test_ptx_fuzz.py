@@ -1,15 +1,16 @@
-"""Whatever is done to a module's text, a launch gives a report."""
+"""Whatever is done to a module's text, reading it succeeds or says that we cannot."""
 
 import random
 import re
-import struct
 from pathlib import Path
 
 import pytest
 
 from benchmarks.ptx import compile_trusted
-from grader.cuda.devices.cpu import CpuDevice
-from grader.cuda.devices.interface import Launch
+from grader.cuda.devices.cpu.decoding.control_flow import basic_blocks
+from grader.cuda.devices.cpu.executing.instructions.decoders import decode
+from grader.cuda.devices.cpu.executing.program import DecodedProgram
+from grader.cuda.ptx.module import PtxError
 
 JUNK = (
     "",
@@ -44,14 +45,16 @@ def mutated(ptx, generator):
 
 
 @pytest.mark.parametrize("entry", ["tiled", "vectorised"])
-def test_damaged_ptx_never_raises(debug, entry):
+def test_damaged_ptx_is_read_or_refused(debug, entry):
     source = Path(__file__).with_name("matmuls.cu").read_text()
     others = rf"^KERNEL\((?!{entry}\)).*?^}}"
     ptx = compile_trusted(re.sub(others, "", source, flags=re.S | re.M), debug=debug).partition(".section")[0]
     generator, outcomes = random.Random(entry), set()
     for _ in range(60):
-        device = CpuDevice(mutated(ptx, generator), steps=10_000)
-        pointers = [struct.pack("<Q", device.allocate(1024)) for _ in range(3)]
-        fault = device.launch(Launch(entry, (1, 1, 1), (4, 4, 1), 0, (*pointers, struct.pack("<i", 16)))).fault
-        outcomes.add(fault and fault.kind)
-    assert outcomes >= {None, "unsupported"}
+        try:
+            function = DecodedProgram(mutated(ptx, generator)).function(entry).function
+            decoded = [decode(each, function) for block in basic_blocks(function) for each in block.statements]
+            outcomes.add(bool(decoded))
+        except PtxError:
+            outcomes.add("refused")
+    assert outcomes >= {True, "refused"}

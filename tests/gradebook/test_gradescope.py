@@ -168,3 +168,16 @@ def test_a_rubric_with_parts_and_declared_files_is_carried_and_the_upload_s_is_i
     demos = {test["tags"][0]: (test["score"], test["max_score"]) for test in written["tests"] if "tags" in test}
     assert (demos["first.demo"], demos["second.demo"]) == ((25, 25), (0, 25))
     assert len({test["name"] for test in written["tests"]}) == len(written["tests"])
+
+
+@needs_a_sandbox
+def test_students_are_not_shown_the_line_if_the_rubric_says_so(root):
+    packed = root / "source/rubric.json"
+    kept = packed.read_bytes()
+    settings = json.loads(kept)
+    settings["code"]["hidden"], settings["check_finds_line"] = None, False
+    packed.write_text(json.dumps(settings))
+    written = submit(root, solution(edit={"k < M.width": "k <= M.width"}))
+    packed.write_bytes(kept)
+    assert "One small change" not in " ".join(json.dumps(seen_at_once(written)).split())
+    assert "One small change" in written["tests"][-1]["output"], "the feedback after the grades are out has it"

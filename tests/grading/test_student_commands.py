@@ -8,6 +8,7 @@ import subprocess
 import pytest
 from support import ROOT, mmgrade, solution, write_files
 
+import grader
 from grader import __version__, load_rubric, read_result
 from grader.rubric.inputs import demo_inputs
 
@@ -130,3 +131,14 @@ def test_our_own_failure_is_no_score_and_no_traceback(tmp_path):
     run = mmgrade("check", ROOT / "submissions" / "textbook", "--out", tmp_path / "out", env=faults)
     assert (run.returncode, run.stdout) == (3, "")
     assert run.stderr.startswith("mmgrade: the grader itself failed") and "Traceback" not in run.stderr
+
+
+def test_an_exception_in_the_interpreter_is_our_failure_and_no_lack_of_support(tmp_path, monkeypatch):
+    def broken(*_):
+        raise TypeError("a fault of the grader's")
+
+    rubric = grader.load_rubric("mp1.1")
+    assert grader.grade_submission(write_files(tmp_path, solution()), rubric, device="cpu").criteria["demo"].score == 25
+    monkeypatch.setattr("grader.cuda.devices.cpu.executing.access.store", broken)  # the expected products are known
+    with pytest.raises(TypeError, match="a fault of the grader's"):
+        grader.grade_submission(tmp_path, rubric, device="cpu")

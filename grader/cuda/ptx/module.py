@@ -1,6 +1,9 @@
 """Splits PTX text into its top-level declarations. Function bodies are kept as text, and read only when needed."""
 
 import re
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 from msgspec import Struct
@@ -8,6 +11,18 @@ from msgspec import Struct
 
 class PtxError(ValueError):
     """PTX that we cannot read or execute. A launch that reaches it ends with an "unsupported" fault."""
+
+
+@contextmanager
+def reading_ptx() -> Iterator[None]:
+    """Raises PtxError for what malformed text makes a parser or a decoder raise.
+
+    NVRTC passes inline assembly on unchecked. Only reading is covered: an exception while a kernel runs is our failure.
+    """
+    try:
+        yield
+    except (ValueError, LookupError, OverflowError, struct.error) as error:
+        raise PtxError(str(error)) from error
 
 
 class PtxVariable(Struct, frozen=True):

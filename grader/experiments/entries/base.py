@@ -13,6 +13,7 @@ from grader.experiments.builds import Builds, project_of
 from grader.experiments.evidence import Geometry, GpuRun, HostTrace, KernelRun, ProgramRun, SkipReason, StubRun
 from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.launch_kernel import launch_kernel
+from grader.experiments.options import PLAIN, RunOptions
 from grader.experiments.products.reference import Expected, expected_product
 from grader.records import Matrix, Shape
 from grader.rubric.inputs import TestInput, probe
@@ -25,9 +26,7 @@ _TERMS_PER_STEP_BUDGET = 2**22
 class SubmissionRunner(ABC):
     """Builds one submission and makes single runs of it. Which runs to make is for `plan.py` to say.
 
-    A run that cannot be made returns the reason instead. Each run takes these options:
-    `debug` turns the optimiser off, `with_pictures` keeps who loaded and stored each element, and `trace` counts the
-    multiplications of two loaded values, which is slow.
+    A run that cannot be made returns the reason instead.
     """
 
     has_host_code: ClassVar[bool] = True
@@ -45,9 +44,7 @@ class SubmissionRunner(ABC):
         """Returns the C++ to add to the student's host code, or None if no host code is to be built."""
 
     @abstractmethod
-    def run_program(
-        self, test_input: TestInput, *, debug: bool = False, with_pictures: bool = False, trace: bool = False
-    ) -> ProgramRun | SkipReason:
+    def run_program(self, test_input: TestInput, options: RunOptions = PLAIN) -> ProgramRun | SkipReason:
         """Runs the student's host code with the student's kernel."""
 
     @abstractmethod
@@ -87,18 +84,18 @@ class SubmissionRunner(ABC):
         """Returns the right product on the CPU device, with the rubric's tolerance."""
         return expected_product(test_input, self.code.tolerance)
 
-    def cpu_device(self, shape: Shape, *, debug: bool = False, trace: bool = False) -> AbstractContextManager[Device]:
+    def cpu_device(self, shape: Shape, options: RunOptions = PLAIN) -> AbstractContextManager[Device]:
         """Opens a fresh CPU device with the student's kernels for this shape. A large product gets more steps."""
         steps = DEFAULT_STEPS * max(1, prod(shape) // _TERMS_PER_STEP_BUDGET)
-        return open_device("cpu", self.builds.device(shape, debug).ptx or "", steps, trace=trace)
+        return open_device("cpu", self.builds.device(shape, options).ptx or "", steps, trace=options.trace)
 
-    def binding(self, shape: Shape, launched: str | None, debug: bool = False) -> Binding | SkipReason:
+    def binding(self, shape: Shape, launched: str | None, options: RunOptions = PLAIN) -> Binding | SkipReason:
         """Chooses the kernel to launch, and returns its binding.
 
         That is the kernel that the student's code `launched`, or else the one with the rubric's name. Since students
         may rename it, any other will do after those, if the rubric allows.
         """
-        build = self.builds.device(shape, debug)
+        build = self.builds.device(shape, options)
         if build.ptx is None:
             return "does-not-compile"
         if not build.kernels:
@@ -118,23 +115,13 @@ class SubmissionRunner(ABC):
         return "<" in kernel.name and bool(elements) and elements.isdisjoint(f.type for f in self.spec.formats.values())
 
     def launch(
-        self,
-        test_input: TestInput,
-        binding: Binding,
-        geometry: Geometry,
-        *,
-        debug: bool = False,
-        zero_p: bool = False,
-        with_pictures: bool = False,
-        trace: bool = False,
+        self, test_input: TestInput, binding: Binding, geometry: Geometry, options: RunOptions = PLAIN
     ) -> KernelRun:
         """Launches a kernel on the CPU device, with memory that we set up."""
         expected = self.expected(test_input)
         self.builds.time_limit.check()
-        with self.cpu_device(test_input.shape, debug=debug, trace=trace) as device:
-            return launch_kernel(
-                device, binding, geometry, test_input, expected, zero_p=zero_p, with_pictures=with_pictures
-            )
+        with self.cpu_device(test_input.shape, options) as device:
+            return launch_kernel(device, binding, geometry, test_input, expected, options)
 
 
 def without_template_arguments(kernel_name: str) -> str:

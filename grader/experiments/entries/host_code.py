@@ -32,6 +32,7 @@ from grader.experiments.host_runs.stub_kernel import StubDevice
 from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.find_binding import ObservedLaunch, candidate_bindings
 from grader.experiments.launching.geometry import covering_grid, other_coverings
+from grader.experiments.options import PLAIN, RunOptions
 from grader.experiments.products.compare import compare
 from grader.experiments.products.dataflow import Dataflow
 from grader.experiments.products.reference import Expected
@@ -60,22 +61,20 @@ class HostCodeRunner(SubmissionRunner):
     def has_finished(self, run: HostRun) -> bool:
         """Returns whether the code got as far as handing over its output."""
 
-    def run_program(
-        self, test_input: TestInput, *, debug: bool = False, with_pictures: bool = False, trace: bool = False
-    ) -> ProgramRun | SkipReason:
+    def run_program(self, test_input: TestInput, options: RunOptions = PLAIN) -> ProgramRun | SkipReason:
         """Runs the host code and its kernels on the CPU device."""
-        host, build = self.builds.host(test_input.shape), self.builds.device(test_input.shape, debug)
+        host, build = self.builds.host(test_input.shape), self.builds.device(test_input.shape, options)
         if host.library is None or build.ptx is None:
             return "does-not-compile"
-        with self.cpu_device(test_input.shape, debug=debug, trace=trace) as device:
-            result = self.run_host_code(device, test_input, debug=debug)
+        with self.cpu_device(test_input.shape, options) as device:
+            result = self.run_host_code(device, test_input, options)
         return program_run_of(
             result,
             build.kernels,
             test_input,
             self.expected(test_input),
             lambda flow: self._test_dependence(test_input, flow),
-            with_pictures,
+            options,
         )
 
     def run_with_stub(self, test_input: TestInput) -> StubRun | None:
@@ -182,10 +181,10 @@ class HostCodeRunner(SubmissionRunner):
             return stub, self.run_host_code(stub, test_input, check_launches=False)
 
     def run_host_code(
-        self, device: Device, test_input: TestInput, *, debug: bool = False, check_launches: bool = True
+        self, device: Device, test_input: TestInput, options: RunOptions = PLAIN, *, check_launches: bool = True
     ) -> HostResult:
         """Runs the host code once on this device. Without `check_launches`, no launch is refused."""
-        host, build = self.builds.host(test_input.shape), self.builds.device(test_input.shape, debug)
+        host, build = self.builds.host(test_input.shape), self.builds.device(test_input.shape, options)
         self.builds.time_limit.check()
         with self.job(test_input) as job:
             run = run_host(host, build, device, job, check_launches=check_launches)

@@ -14,6 +14,7 @@ from grader.experiments.entries.drivers import grid_driver, instance_driver
 from grader.experiments.evidence import Geometry, GpuRun, SkipReason
 from grader.experiments.launching.binding import Binding, declared_binding
 from grader.experiments.launching.geometry import covering_grid
+from grader.experiments.options import PLAIN, RunOptions
 from grader.experiments.products.compare import compare
 from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected, download, upload
 from grader.records import Matrix, Shape
@@ -41,9 +42,7 @@ class KernelRunner(SubmissionRunner):
         drivers += [grid_driver(self.declared.grid_function)] if self.declared.grid_function else []
         return "\n".join(drivers) or None
 
-    def run_program(
-        self, test_input: TestInput, *, debug: bool = False, with_pictures: bool = False, trace: bool = False
-    ) -> SkipReason:
+    def run_program(self, test_input: TestInput, options: RunOptions = PLAIN) -> SkipReason:
         """Makes no run, since there is no host code."""
         return "no-host-code"
 

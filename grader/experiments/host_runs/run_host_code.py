@@ -12,6 +12,7 @@ from grader.cuda.devices.interface import Hazard, Launch, Touched
 from grader.experiments.evidence import ComputedOn, Geometry, KernelRun, KernelWork, ProgramRun
 from grader.experiments.host_runs.host_result import HostResult, pointers_in
 from grader.experiments.launching.launch_kernel import with_matrix_names
+from grader.experiments.options import RunOptions
 from grader.experiments.products.compare import compare
 from grader.experiments.products.dataflow import Dataflow, dataflow_of, work_done
 from grader.experiments.products.input_values import Ints, values_in
@@ -37,7 +38,7 @@ def program_run_of(
     test_input: TestInput,
     expected: Expected,
     test_dependence: Callable[[Dataflow], ComputedOn],
-    with_pictures: bool,
+    options: RunOptions,
 ) -> ProgramRun:
     """Returns the evidence from one run.
 
@@ -54,7 +55,7 @@ def program_run_of(
             output = fetched._replace(address=output.address)
         elif output.address in flow.names:  # the kernel stored over an input, and the host did not fetch P from there
             output = _no_output(test_input)
-        kernel_run = _kernel_run(result, kernels, test_input, expected, flow, output, with_pictures)
+        kernel_run = _kernel_run(result, kernels, test_input, expected, flow, output, options)
     computed_on = None
     if returned.pattern == "right":
         work = kernel_run.work if kernel_run else None
@@ -81,7 +82,7 @@ def _kernel_run(
     expected: Expected,
     flow: Dataflow,
     output: _DeviceOutput,
-    with_pictures: bool,
+    options: RunOptions,
 ) -> KernelRun:
     """Returns the kernel's side of the run. Of several launches, the one that faulted or did most stands for all."""
     launches = result.finished_launches
@@ -95,7 +96,7 @@ def _kernel_run(
         for hazard in with_matrix_names(report.hazards, names):
             hazards.setdefault((hazard.kind, hazard.place, hazard.variable, hazard.access), hazard)
     product = compare(output.cells, test_input, expected, written=output.writer_of >= 0)
-    work = work_done(flow, test_input, output.writer_of, with_pictures)
+    work = work_done(flow, test_input, output.writer_of, options)
     if product.pattern == "imprecise":  # it worked on rounded copies of the inputs, which we do not recognise
         work = replace(work, did_arithmetic=True)
     return KernelRun(

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.cuda.devices.interface import Device, Hazard
 from grader.experiments.evidence import Geometry, KernelRun
 from grader.experiments.launching.binding import Binding
+from grader.experiments.options import RunOptions
 from grader.experiments.products.compare import compare
 from grader.experiments.products.dataflow import dataflow_of, work_done
 from grader.experiments.products.reference import Expected, download, upload
@@ -20,17 +21,15 @@ def launch_kernel(
     geometry: Geometry,
     test_input: TestInput,
     expected: Expected,
-    *,
-    zero_p: bool = False,
-    with_pictures: bool = False,
+    options: RunOptions,
 ) -> KernelRun:
     """Uploads the inputs, launches the kernel once, and records what it did.
 
-    P is left unset, as cudaMalloc leaves it, unless `zero_p` is given or the product has a beta.
+    P is left unset, as cudaMalloc leaves it, unless the options clear it or the product has a beta.
     """
     rows, _, cols = test_input.shape
     p_format, addresses = test_input.spec.p, upload(device, test_input)
-    if zero_p and test_input.p is None:
+    if options.zero_p and test_input.p is None:
         device.write(addresses["P"], bytes(p_format.byte_count(rows, cols)))
     launch = binding.launch(geometry, test_input, addresses)
     report = device.launch(launch)
@@ -46,7 +45,7 @@ def launch_kernel(
         kernel=binding.kernel.name,
         geometry=geometry,
         product=compare(output, test_input, expected, written=(writer_of >= 0) | has_changed),
-        work=work_done(flow, test_input, writer_of, with_pictures),
+        work=work_done(flow, test_input, writer_of, options),
         hazards=with_matrix_names(report.hazards, {address: name for name, address in addresses.items()}),
         fault=report.fault,
         input_products=flow.input_products,

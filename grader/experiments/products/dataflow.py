@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from grader.cuda.devices.interface import Branch, Counts, Launch, LaunchReport, Touched, Traffic
 from grader.experiments.evidence import KernelWork, NumberGrid
+from grader.experiments.options import RunOptions
 from grader.experiments.products.input_values import InputValues, Ints, Mask, values_in
 from grader.records import Matrix
 from grader.rubric.inputs import TestInput
@@ -125,7 +126,7 @@ def _shared_out(loads: Ints, positions: Ints) -> Ints:
     return np.asarray(each + (rank < spare), np.int64).reshape(positions.shape)
 
 
-def work_done(flow: Dataflow, test_input: TestInput, writer_of: Ints, with_pictures: bool) -> KernelWork:
+def work_done(flow: Dataflow, test_input: TestInput, writer_of: Ints, options: RunOptions) -> KernelWork:
     """Returns what the kernels did with M and N. `writer_of` has the last thread to store each cell of P."""
     m, n, counts = test_input.m, test_input.n, flow.counts
     # A kernel may skip an element that only ever meets zeros.
@@ -134,7 +135,7 @@ def work_done(flow: Dataflow, test_input: TestInput, writer_of: Ints, with_pictu
     loaded_any = any(mask.any() for mask in flow.loaded.values())
 
     def picture(numbers: Ints) -> NumberGrid:
-        return tuple(map(tuple, numbers.tolist())) if with_pictures else ()
+        return tuple(map(tuple, numbers.tolist())) if options.pictures else ()
 
     return KernelWork(
         counts=counts,

@@ -14,7 +14,6 @@ from grader.errors import UsageError
 from grader.gradebook.gradescope.results import results
 from grader.intake import Upload, late_adjustment, read_path
 from grader.result import Result
-from grader.rubric.handout import has_hidden_inputs, without_hidden_inputs
 from grader.rubric.schema import Rubric
 from grader.totals import totalled
 
@@ -50,12 +49,9 @@ def grade(root: Path) -> None:
         raise UsageError("there is no Landlock here, nor a way to change user, so student code could read the rubric")
     print("The sandbox lacks:", ", ".join(sandbox.missing_layers()) or "nothing")
     submission = read_path(root / "submission", rubric)
-    evidence = grading.examine(submission, rubric, "cpu")
-    full = _with_lateness(grading.judge(evidence, rubric), rubric, root)
-    public_rubric = without_hidden_inputs(rubric)
-    if has_hidden_inputs(rubric):
-        evidence = grading.examine(submission, public_rubric, "cpu")
-    public = grading.judge(evidence, public_rubric, self_check=True)
+    graded = grading.grade(submission, rubric, "cpu")
+    full = _with_lateness(graded.result, rubric, root)
+    public = grading.grade(submission, rubric, "cpu", "self-check", known=graded.evidence).result
     written = results(full, public, rubric) | {"execution_time": round(time.monotonic() - started)}
     draft = root / "results" / "draft.json"
     draft.write_bytes(msgspec.json.format(msgspec.json.encode(written)))

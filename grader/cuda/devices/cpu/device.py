@@ -11,12 +11,12 @@ from grader.cuda.devices.cpu.executing import calls
 from grader.cuda.devices.cpu.executing.program import DecodedFunction, decoded_program
 from grader.cuda.devices.cpu.executing.scheduler import Scheduler
 from grader.cuda.devices.cpu.executing.state import MOST_LOCAL_BYTES, BlockBatch, LaunchState
-from grader.cuda.devices.cpu.machine.budget import LANES_PER_STEP, NOT_UNDERSTOOD, LaunchStopped, StepBudget
+from grader.cuda.devices.cpu.machine.budget import LANES_PER_STEP, LaunchStopped, StepBudget
 from grader.cuda.devices.cpu.machine.heap import KernelHeap
 from grader.cuda.devices.cpu.machine.memory import AddressSpace, Region
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
 from grader.cuda.devices.interface import DEFAULT_STEPS, Fault, Launch, LaunchReport
-from grader.cuda.ptx.module import PtxError, parse_variable
+from grader.cuda.ptx.module import PtxError, parse_variable, reading_ptx
 
 _THREADS_AT_ONCE = 12_288
 _SHARED_BYTES_AT_ONCE = 4 << 20
@@ -69,9 +69,10 @@ class CpuDevice:
     def variable(self, name: str) -> tuple[int, int] | None:
         """Returns the address and size of a __device__ or __constant__ variable, by its name in the PTX."""
         try:
-            variable = parse_variable(self._program.module.variables[name])
+            with reading_ptx():
+                variable = parse_variable(self._program.module.variables[name])
             region = self._symbols.region(variable) if variable.space in ("global", "const") else None
-        except (*NOT_UNDERSTOOD, LaunchStopped):
+        except (PtxError, LaunchStopped):
             return None
         return (region.address, region.size) if region else None
 
@@ -86,7 +87,7 @@ class CpuDevice:
                 self._budget.renew()  # or a timing loop, which stores nothing new, would pass for an endless kernel
             except LaunchStopped as stop:
                 fault = stop.fault
-            except NOT_UNDERSTOOD as error:
+            except PtxError as error:
                 fault = Fault("unsupported", detail=str(error))
             state.flush_logs()
         report = state.report(fault, steps=(self._budget.spent - spent_before) // LANES_PER_STEP)

@@ -14,9 +14,8 @@ from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.decoding.control_flow import SKIP, negated
 from grader.cuda.devices.cpu.decoding.fragments import ELEMENT_BYTES, Fragment, Role, fragment, shape_in
-from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD
 from grader.cuda.ptx.functions import PtxFunction, Statement, parse_statement
-from grader.cuda.ptx.module import PtxError
+from grader.cuda.ptx.module import PtxError, reading_ptx
 from grader.cuda.ptx.operands import is_literal, literal_bits, members, parse_address
 
 _WHOLE_WARP = "bar.warp.sync.whole -1"
@@ -42,8 +41,9 @@ def lowered(function: PtxFunction) -> PtxFunction:
 def _simpler(statement: Statement, function: PtxFunction) -> list[Statement]:
     rule = next((rule for start, rule in _RULES.items() if statement.opcode.startswith(start)), None)
     try:
-        return [parse_statement(line, statement.place) for line in rule(statement, function)] if rule else []
-    except NOT_UNDERSTOOD:
+        with reading_ptx():
+            return [parse_statement(line, statement.place) for line in rule(statement, function)] if rule else []
+    except PtxError:
         return []
 
 

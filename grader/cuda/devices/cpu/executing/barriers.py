@@ -38,7 +38,7 @@ class BlockBarriers:
 
     def _check_whole_block(self, group: ThreadGroup, statement: Statement) -> None:
         operands = statement.operands[1:-1] if ".red" in statement.opcode else statement.operands
-        whole = len(operands) == 1 or (reader(operands[1], "u32")(group.registers) >= group.lanes.sets.block_size).all()
+        whole = len(operands) < 2 or (reader(operands[1], "u32")(group.registers) >= group.lanes.sets.block_size).all()
         if ".arrive" in statement.opcode or ".cluster" in statement.opcode or not whole:
             raise group.stop(Fault("unsupported", statement.place, reason="partial-barrier"))
 

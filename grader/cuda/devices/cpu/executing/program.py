@@ -14,7 +14,7 @@ from grader.cuda.devices.cpu.executing.group import ThreadGroup
 from grader.cuda.devices.cpu.executing.instructions.common import Action, do_nothing
 from grader.cuda.devices.cpu.executing.instructions.decoders import decode, tracing_actions
 from grader.cuda.ptx.functions import PtxFunction, Statement, parse_function
-from grader.cuda.ptx.module import PtxVariable, parse_module, parse_variable
+from grader.cuda.ptx.module import PtxVariable, parse_module, parse_variable, reading_ptx
 from grader.records import Place
 
 
@@ -49,10 +49,11 @@ class DecodedProgram:
     def function(self, name: str) -> DecodedFunction:
         """Returns the named function, reading it on first use."""
         if name not in self._functions:
-            function = lowered(with_bit_fields_marked(with_frame_split(parse_function(self.module, name))))
-            entry, declared = basic_blocks(function)[0], self.module.variables
-            named = {each: parse_variable(declared[each]) for each in entry.live if each in declared}
-            work = WorkAnalysis(function, self.module.functions[name].is_kernel)
+            with reading_ptx():
+                function = lowered(with_bit_fields_marked(with_frame_split(parse_function(self.module, name))))
+                entry, declared = basic_blocks(function)[0], self.module.variables
+                named = {each: parse_variable(declared[each]) for each in entry.live if each in declared}
+                work = WorkAnalysis(function, self.module.functions[name].is_kernel)
             self._functions[name] = DecodedFunction(function, entry, named | function.variables, work)
         return self._functions[name]
 
@@ -71,7 +72,8 @@ class DecodedProgram:
         key = (group.block, group.called_from, group.batch.traced)
         decoded = self._blocks.get(key)
         if decoded is None:
-            decoded = self._blocks[key] = _decode_block(self.function(group.function), *key)
+            with reading_ptx():
+                decoded = self._blocks[key] = _decode_block(self.function(group.function), *key)
         return decoded
 
 

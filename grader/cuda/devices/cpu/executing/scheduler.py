@@ -18,10 +18,11 @@ from grader.cuda.devices.cpu.executing.instructions.common import reader, report
 from grader.cuda.devices.cpu.executing.instructions.warps import ballot
 from grader.cuda.devices.cpu.executing.program import DecodedBlock, DecodedProgram
 from grader.cuda.devices.cpu.executing.state import BlockBatch
-from grader.cuda.devices.cpu.machine.budget import LANES_PER_STEP, MOST_HELD_BYTES, NOT_UNDERSTOOD
+from grader.cuda.devices.cpu.machine.budget import LANES_PER_STEP, MOST_HELD_BYTES
 from grader.cuda.devices.cpu.machine.values import BOOL, Value, retyped
 from grader.cuda.devices.interface import Fault
 from grader.cuda.ptx.functions import Statement
+from grader.cuda.ptx.module import PtxError
 
 _SPINS_BEFORE_YIELDING = 8
 _WIDE = 512  # threads; with more, dead registers are worth dropping
@@ -47,7 +48,7 @@ class Scheduler:
                 self._batch.budget.spend(1 + len(self._ready) // 8)
                 group = self._ready.pop(min(self._ready))
                 self._advance(group)
-        except NOT_UNDERSTOOD as error:
+        except PtxError as error:
             raise group.stop(Fault("unsupported", self._program.next_block(group).place, detail=str(error))) from error
         finally:
             for each in (group, *self._ready.values(), *self._parked.values(), *self._at_barrier.values()):

@@ -1,16 +1,11 @@
 """What ends a launch early. Work is counted, never timed, so a busy machine gives the same verdict."""
 
-import struct
-
 from grader.cuda.devices.interface import Fault
 
 # A step is about the work of one simple instruction for one thread, and this many more threads double that work.
 LANES_PER_STEP = 1024
 MOST_HELD_BYTES = 64 << 20
 _RENEWALS, _PATIENT_RENEWALS = 7, 1 << 20
-
-# What unknown PTX makes the reader, a decoder or NumPy raise.
-NOT_UNDERSTOOD = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, struct.error)
 
 
 class LaunchStopped(Exception):

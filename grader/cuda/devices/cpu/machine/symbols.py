@@ -5,11 +5,11 @@ from functools import cached_property
 
 from grader.cuda.devices.cpu.decoding.debug_names import variable_names
 from grader.cuda.devices.cpu.decoding.local_arrays import FRAME
-from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD, LaunchStopped
+from grader.cuda.devices.cpu.machine.budget import LaunchStopped
 from grader.cuda.devices.cpu.machine.memory import AddressSpace, Region, RegionSpace
 from grader.cuda.devices.cpu.operations import DTYPES
 from grader.cuda.devices.interface import Fault
-from grader.cuda.ptx.module import PtxError, PtxModule, PtxVariable, parse_variable, source_name
+from grader.cuda.ptx.module import PtxError, PtxModule, PtxVariable, parse_variable, reading_ptx, source_name
 from grader.cuda.ptx.operands import is_literal, literal_bits
 
 # "generic(table)+4", or one byte of such an address in a packed struct: "0xFF00(generic(table))".
@@ -34,7 +34,8 @@ class ModuleSymbols:
                 raise LaunchStopped(Fault("unsupported", detail=str(variable.size), reason="large-variable"))
             self._regions[variable.name] = region
             region.marks = None  # C sets them to zero
-            region.write(0, b"".join(self._bytes_of(value, variable.type) for value in variable.initial))
+            with reading_ptx():
+                region.write(0, b"".join(self._bytes_of(value, variable.type) for value in variable.initial))
         return self._regions[variable.name]
 
     def source_name(self, name: str) -> str:
@@ -46,8 +47,9 @@ class ModuleSymbols:
     @cached_property
     def _debug_names(self) -> dict[str, str]:
         try:
-            return variable_names(self._module.sections)
-        except NOT_UNDERSTOOD:
+            with reading_ptx():
+                return variable_names(self._module.sections)
+        except PtxError:
             return {}
 
     def function_address(self, name: str) -> int:

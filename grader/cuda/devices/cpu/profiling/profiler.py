@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.decoding.control_flow import CONVERGE, SKIP, BasicBlock
 from grader.cuda.devices.cpu.device import CpuDevice
-from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD
 from grader.cuda.devices.cpu.machine.lanes import WARP
 from grader.cuda.devices.cpu.profiling.records import (
     AccessCount,
@@ -24,6 +23,7 @@ from grader.cuda.devices.cpu.profiling.requests import memory_instructions
 from grader.cuda.devices.cpu.profiling.slicing import SlicedProgram, statements_of
 from grader.cuda.devices.interface import Launch, LaunchReport
 from grader.cuda.ptx.functions import Statement
+from grader.cuda.ptx.module import PtxError, reading_ptx
 from grader.records import Place
 
 _MOST_STEPS = 600_000  # about a second
@@ -45,8 +45,10 @@ def profile_block(ptx: str, launch: Launch) -> BlockProfile:
     Raises `CannotProfile` if only a real run could tell.
     """
     try:
-        return _profile(SlicedProgram(ptx, launch.entry), launch)
-    except NOT_UNDERSTOOD as error:
+        with reading_ptx():
+            program = SlicedProgram(ptx, launch.entry)
+        return _profile(program, launch)
+    except PtxError as error:
         raise CannotProfile("unsupported") from error
 
 

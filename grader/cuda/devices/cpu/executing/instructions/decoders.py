@@ -8,9 +8,9 @@ from grader.cuda.devices.cpu.executing.instructions import arithmetic, asynchron
 from grader.cuda.devices.cpu.executing.instructions.common import Action, Instruction, do_nothing
 from grader.cuda.devices.cpu.executing.instructions.terms import terms_action
 from grader.cuda.devices.cpu.executing.instructions.tracing import origin_action
-from grader.cuda.devices.cpu.machine.budget import NOT_UNDERSTOOD
 from grader.cuda.devices.interface import Fault
 from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.module import PtxError, reading_ptx
 
 
 def _faulting(fault: Fault) -> Instruction:
@@ -60,16 +60,18 @@ def decode(statement: Statement, function: PtxFunction) -> Instruction:
     parts = statement.opcode.split(".")
     decoder = arithmetic.with_carry if "cc" in parts else _DECODERS.get(parts[0], arithmetic.compute)
     try:
-        return decoder(statement, function)
-    except NOT_UNDERSTOOD:
+        with reading_ptx():
+            return decoder(statement, function)
+    except PtxError:
         return _faulting(Fault("unsupported", statement.place, detail=statement.opcode))
 
 
 def tracing_actions(statement: Statement, counted: Arithmetic) -> list[Action]:
     """Returns what a traced launch does just before the statement."""
     try:
-        if counted.tensor_multiplies:
-            return [tensor.trace_action(statement)]
-        return [origin_action(statement, counted), terms_action(statement)]
-    except NOT_UNDERSTOOD:
+        with reading_ptx():
+            if counted.tensor_multiplies:
+                return [tensor.trace_action(statement)]
+            return [origin_action(statement, counted), terms_action(statement)]
+    except PtxError:
         return []  # `decode` has not understood it either

@@ -1,0 +1,15 @@
+"""The record that says how a run is made, and what is kept of it."""
+
+from msgspec import Struct
+
+
+class RunOptions(Struct, frozen=True):
+    """How to make one run."""
+
+    debug: bool = False  # turn the optimiser off
+    pictures: bool = False  # keep who loaded and stored each element
+    trace: bool = False  # count the multiplications of two loaded values, which is slow
+    zero_p: bool = False  # in a launch of ours, clear P, where cudaMalloc would leave it unset
+
+
+PLAIN = RunOptions()
