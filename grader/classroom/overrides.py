@@ -76,6 +76,16 @@ class Overrides(Struct, frozen=True):
         """Returns one student's decisions, by criterion."""
         return self.students.get(student, {})
 
+    def with_override(self, student: str, criterion: str, override: Override | None) -> "Overrides":
+        """Returns the file with one decision added or replaced, or removed if `override` is None."""
+        entries = {id: entry for id, entry in {**self.of(student), criterion: override}.items() if entry}
+        return replace(self, students={**self.students, student: entries})
+
+    def with_deduction(self, criterion: str, deduction: Deduction) -> "Overrides":
+        """Returns the file with one deduction added or replaced."""
+        named = {**self.deductions.get(criterion, {}), deduction.name: deduction}
+        return replace(self, deductions={**self.deductions, criterion: named})
+
 
 def score_after(deductions: Sequence[Deduction], max_score: float) -> float:
     """Returns full marks less the deductions, and never less than 0."""

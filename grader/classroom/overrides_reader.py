@@ -16,7 +16,8 @@ from grader.text import decoded
 from grader.totals import rounded
 
 MAX_BYTES = 20_000_000
-DEDUCTION_FIELDS = ("points", "out_of", "comment")
+LOADER = yaml.CBaseLoader  # the writer uses it too, so that whatever can be read can be saved
+_DEDUCTION_FIELDS = ("points", "out_of", "comment")
 _TEXT_FIELDS = ("comment", "by", "at", "upload", "version", "fix", "note")
 
 
@@ -56,7 +57,7 @@ def parse_overrides(text: str, path: Path, students: Collection[str], max_scores
 
 
 def _parse(text: str, students: Collection[str], max_scores: Mapping[str, float]) -> Overrides:
-    root = yaml.compose(text, yaml.CBaseLoader)
+    root = yaml.compose(text, LOADER)
     for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
         if str(key.value).lower() == "format" and _number(value, "format") != FORMAT:
             raise _BadEntry(value, f"format {value.value} is not {FORMAT}, the one that this version of mmgrade reads")
@@ -98,7 +99,7 @@ def _known_name(node: yaml.Node, known: Collection[str], kind: str) -> str:
 
 
 def _deduction(name: str, node: yaml.Node, text: str) -> Deduction:
-    fields = dict(_entries(_rejoin_commas(node, text), DEDUCTION_FIELDS, "field"))
+    fields = dict(_entries(_rejoin_commas(node, text), _DEDUCTION_FIELDS, "field"))
     if "points" not in fields:
         raise _BadEntry(node, f"the deduction {name} has no points")
     comment = _text(fields["comment"], "comment") if "comment" in fields else ""

@@ -1,146 +1,131 @@
-"""Edits `overrides.yaml` with ruamel.yaml, which keeps the instructor's own entries, order and comments."""
+"""Edits the text of `overrides.yaml` in place, so that the instructor's own entries, order and comments stay.
 
-import io
-from collections.abc import Collection, Iterator
+The reader's parser says where each entry stands. Only the entries that change are written anew.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 import msgspec
-from ruamel.yaml import YAML, CommentToken, ScalarNode
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.error import YAMLError
-from ruamel.yaml.resolver import VersionedResolver
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+import yaml
 
 from grader.classroom.overrides import FORMAT, Deduction, Override, Overrides
-from grader.classroom.overrides_reader import DEDUCTION_FIELDS
+from grader.classroom.overrides_reader import LOADER
 from grader.classroom.typed import match_name
-from grader.errors import UsageError
 
+Tree = Mapping[str, Any]  # nested as the file is, down to an Override or a Deduction
+Splice = tuple[int, int, str]  # the start and end of some text, and what takes its place
 _NO_LINE_LIMIT = 10**9
 
 
-class _TextResolver(VersionedResolver):
-    """Takes every value as text, as the reader does, so that the ids 007 and 7 stay two students."""
-
-    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
-        if kind is ScalarNode and value:
-            return self.DEFAULT_SCALAR_TAG
-        return super().resolve(kind, value, implicit)
-
-
-class OverridesDocument:
-    """The text of a valid overrides file, open for editing."""
-
-    def __init__(self, text: str, contents: Overrides, students: Collection[str]) -> None:
-        """`contents` is what the reader made of `text`, and `students` holds every id that it may name."""
-        self._students = students
-        self._yaml = YAML()
-        self._yaml.Resolver = _TextResolver
-        self._yaml.preserve_quotes = True
-        self._yaml.allow_duplicate_keys = True  # as in the unquoted comment {comment: no, no, no}
-        self._yaml.width = _NO_LINE_LIMIT
-        try:
-            self._root = self._yaml.load(text)
-        except YAMLError as error:
-            raise UsageError(
-                f"Nothing was saved, since overrides.yaml cannot be edited as it stands: {error}"
-            ) from None
-        if not isinstance(self._root, CommentedMap):
-            remarks = "".join(f"{line}\n" for line in text.split("\n") if line.lstrip().startswith("#"))
-            self._root = self._yaml.load(f"{remarks}format: {FORMAT}\n")
-        self._remarks_to_keep = list(_remarks(self._root))
-        self._quote_split_entries(contents)
-
-    def set_override(self, student: str, criterion: str, override: Override | None) -> None:
-        """Adds or replaces one decision, or removes it if `override` is None."""
-        everyone = _child(self._root, "students")
-        entries = _child(everyone, _key(everyone, student, self._students))
-        if override:
-            entries[_key(entries, criterion)] = _entry(override)
-            return
-        entries.pop(_key(entries, criterion), None)
-        if not entries:
-            del everyone[_key(everyone, student, self._students)]
-
-    def set_deduction(self, criterion: str, deduction: Deduction) -> None:
-        """Adds or replaces one deduction."""
-        named = _child(_child(self._root, "deductions"), criterion)
-        named[_quoted(deduction.name)] = _entry(deduction)
-
-    def text(self) -> str:
-        """Returns the file's text. YAML comments that stood in a replaced or removed entry are moved to the end."""
-        stream = io.StringIO()
-        self._yaml.dump(self._root, stream)
-        text = stream.getvalue()
-        return text + "".join(f"{remark}\n" for remark in self._remarks_to_keep if remark not in text)
-
-    def _quote_split_entries(self, contents: Overrides) -> None:
-        """Rewrites each entry such as {score: 12,5}, which YAML would write back as two fields."""
-        everyone = self._root.get(_key(self._root, "students"))
-        for student, overrides in contents.students.items():
-            entries = everyone[_key(everyone, student, self._students)]
-            for criterion, override in overrides.items():
-                if _is_split(entries[_key(entries, criterion)], Override.__struct_fields__):
-                    self.set_override(student, criterion, override)
-        by_criterion = self._root.get(_key(self._root, "deductions"))
-        for criterion, deductions in contents.deductions.items():
-            for name, deduction in deductions.items():
-                if _is_split(by_criterion[_key(by_criterion, criterion)][name], DEDUCTION_FIELDS):
-                    self.set_deduction(criterion, deduction)
+def edited_text(text: str, old: Overrides, new: Overrides, students: Collection[str]) -> str:
+    """Returns `text`, which reads as `old`, changed to read as `new`. `students` holds every id that it may name."""
+    editor = _Editor(text if text.endswith("\n") or not text else f"{text}\n", students)
+    root = yaml.compose(editor.text, LOADER)
+    if isinstance(root, yaml.MappingNode) and editor.is_plain_block(root):
+        splices = list(editor.splices(root, _tree(old), _tree(new), ()))
+    else:
+        lines = [*editor.comments(0, len(editor.text)), f"format: {FORMAT}", *_lines(_tree(new), ())]
+        splices = [(0, len(editor.text), "\n".join(lines) + "\n")]
+    pieces, at = [], 0
+    for start, end, replacement in splices:
+        pieces += [editor.text[at:start], replacement]
+        at = end
+    return "".join([*pieces, editor.text[at:]])
 
 
-def _is_split(entry: object, fields: Collection[str]) -> bool:
-    return isinstance(entry, dict) and any(value is None or key.lower() not in fields for key, value in entry.items())
+class _Editor:
+    """A valid file's text, and where its tokens are."""
+
+    def __init__(self, text: str, students: Collection[str]) -> None:
+        self.text, self.students = text, students
+        self.spans = []  # of the tokens that have text
+        self.shared = []  # where an anchor or an alias starts
+        for token in yaml.scan(text, LOADER):
+            start, end = _index(token.start_mark), _index(token.end_mark)
+            if start < end:
+                self.spans.append((start, end))
+            if isinstance(token, yaml.AnchorToken | yaml.AliasToken):
+                self.shared.append(start)
+
+    def is_plain_block(self, node: yaml.Node) -> bool:
+        """Returns whether the node is a mapping with a line for each key, which no alias shares."""
+        return isinstance(node, yaml.MappingNode) and not node.flow_style and self.text[_index(node.start_mark)] != "&"
+
+    def splices(self, node: yaml.MappingNode, old: Tree, new: Tree, path: tuple[str, ...]) -> Iterator[Splice]:
+        """Yields, in order, the edits that turn one block mapping from `old` into `new`."""
+        known = self.students if path == ("students",) else {*old, *new}
+        starts = [self.text.rfind("\n", 0, key.start_mark.index) + 1 for key, _ in node.value]
+        first_key = self.text[starts[0] : node.value[0][0].end_mark.index]
+        indent = first_key.removesuffix(first_key.lstrip(" "))
+        added = dict(new)
+        for (key, value), start, stop in zip(node.value, starts, [*starts[1:], _index(node.end_mark)], strict=True):
+            name = match_name(key.value, known) or ""
+            end = self.text.index("\n", self.spans[bisect_left(self.spans, (stop,)) - 1][1] - 1) + 1
+            before, after = old.get(name), added.pop(name, None)
+            # What an alias shares is written out, so that a change to one student cannot reach another.
+            if before == after and not any(start <= place < end for place in self.shared):
+                continue
+            if isinstance(after, dict) and self.is_plain_block(value):
+                yield from self.splices(value, before or {}, after, (*path, name))
+                continue
+            lines = [*self.comments(start, end), *_lines({name: after} if after is not None else {}, path)]
+            yield start, end, "".join(f"{indent}{line}\n" for line in lines)
+        yield end, end, "".join(f"{indent}{line}\n" for line in _lines(added, path))
+
+    def comments(self, start: int, end: int) -> list[str]:
+        """Returns the `#` comments in a stretch of the text: between its tokens, or after the `|` of a long text."""
+        spans = self.spans[bisect_left(self.spans, (start,)) : bisect_left(self.spans, (end,))]
+        gaps = [self.text[left[1] : right[0]] for left, right in pairwise([(start, start), *spans, (end, end)])]
+        gaps += [self.text[first:last].partition("\n")[0] for first, last in spans if self.text[first] in "|>"]
+        return re.findall("#.*", "\n".join(gaps))
 
 
-def _key(mapping: CommentedMap, name: str, known: Collection[str] = ()) -> str:
-    """Returns the key that stands for `name` in the mapping, however it was typed, or else a new key."""
-    if name in mapping:
-        return name
-    folded = name.casefold()
-    typed = (key for key in mapping if key.strip().casefold() == folded and match_name(key, known or [name]) == name)
-    return next(typed, name if name in ("students", "deductions") else _quoted(name))
+def _index(mark: Any) -> int:
+    """Returns a mark's place in the text. Only a node that was made by hand has no marks."""
+    return int(mark.index)
 
 
-def _child(parent: CommentedMap, name: str) -> CommentedMap:
-    """Returns the mapping under `name`, made if need be, and safe to change."""
-    key = name if isinstance(name, DoubleQuotedScalarString) else _key(parent, name)
-    child = parent.get(key)
-    if not (isinstance(child, CommentedMap) and child):
-        parent[key] = child = CommentedMap()
-    elif child.anchor.value:  # an alias may share it with another student
-        parent[key] = child = CommentedMap(child)
-    return child
+def _tree(overrides: Overrides) -> Tree:
+    students = {
+        student: {criterion: override.as_written() for criterion, override in entries.items()}
+        for student, entries in overrides.students.items()
+        if entries
+    }
+    return {"students": students} | ({"deductions": overrides.deductions} if overrides.deductions else {})
 
 
-def _entry(record: Override | Deduction) -> CommentedMap:
+def _lines(tree: Tree, path: tuple[str, ...]) -> Iterator[str]:
+    """Yields the lines of a mapping that stands under the keys in `path`."""
+    for name, value in tree.items():
+        key = _quoted(name) if path else name
+        if isinstance(value, dict):
+            yield f"{key}:"
+            yield from (f"  {line}" for line in _lines(value, (*path, name)))
+        else:
+            yield f"{key}: {_entry(value)}"
+
+
+def _entry(record: Override | Deduction) -> str:
     """Returns the record as a mapping on one line, without the fields that have their default."""
-    entry = CommentedMap()
-    entry.fa.set_flow_style()
-    for field, value in msgspec.to_builtins(record).items():
-        if field == "deductions":
-            entry[field] = [_quoted(deduction["name"]) for deduction in value]
-        elif field != "name":
-            entry[field] = _quoted(value) if isinstance(value, str) else f"{value:.10g}"
+    fields = msgspec.to_builtins(record)
     if isinstance(record, Deduction):
-        entry.setdefault("points", "0")
+        del fields["name"]
+        fields = {"points": 0} | fields
     elif record.score is None:
-        entry.setdefault("deductions", [])
-    return entry
+        fields["deductions"] = [deduction.name for deduction in record.deductions]
+    return "{" + ", ".join(f"{name}: {_value(value)}" for name, value in fields.items()) + "}"
+
+
+def _value(value: str | float | list[str]) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_quoted, value))}]"
+    return _quoted(value) if isinstance(value, str) else f"{value:.10g}"
 
 
 def _quoted(text: str) -> str:
-    """Returns text that is written in quotes, so that every YAML reader takes `007` or `no` as text."""
-    quoted: str = DoubleQuotedScalarString(text)
-    return quoted
-
-
-def _remarks(value: object) -> Iterator[str]:
-    """Yields each YAML comment in a loaded document."""
-    if isinstance(value, CommentToken):
-        yield from (line.strip() for line in value.value.split("\n") if line.strip())
-    if isinstance(value, CommentedMap | CommentedSeq):
-        yield from _remarks([value.ca.comment, value.ca.end, *value.ca.items.values()])
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _remarks(inner)
+    """Returns the text in double quotes, so that every YAML reader takes `007` or `no` as text."""
+    return yaml.dump(text, Dumper=yaml.CSafeDumper, default_style='"', width=_NO_LINE_LIMIT, allow_unicode=True).strip()

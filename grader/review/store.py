@@ -11,7 +11,7 @@ from grader.classroom.folder import GradedFolder, read_record
 from grader.classroom.outputs import score_changes, student_files, write_class_files
 from grader.classroom.overrides import Deduction, Override, Overrides
 from grader.classroom.overrides_reader import parse_overrides, read_text
-from grader.classroom.overrides_writer import OverridesDocument
+from grader.classroom.overrides_writer import edited_text
 from grader.classroom.stored import ClassRecord
 from grader.errors import UsageError
 from grader.reports import summarise
@@ -63,7 +63,6 @@ class ReviewStore:
         self._on_wait = on_wait
         # Parsing is most of the cost of a call, so the last parse is kept for as long as the text is the same.
         self._parsed: tuple[object, Overrides] = (None, Overrides())
-        self._document: tuple[str, OverridesDocument] | None = None
         if not self.folder.class_file.is_file():
             raise UsageError(f"{root} is not a folder that `mmgrade grade` wrote: give the one named by --out")
 
@@ -85,11 +84,12 @@ class ReviewStore:
             retry = [replace(change, stamp=case.stamp) for change, case in pairs if change.student in blocked]
             accepted = [(change, case) for change, case in pairs if change.student not in blocked]
 
-            def set_overrides(document: OverridesDocument) -> None:
+            def with_changes(overrides: Overrides) -> Overrides:
                 for change, _ in accepted:
-                    document.set_override(change.student, change.criterion, change.override)
+                    overrides = overrides.with_override(change.student, change.criterion, change.override)
+                return overrides
 
-            after = self._edit(before, set_overrides) if accepted else before
+            after = self._edit(before, with_changes) if accepted else before
             saved = [after.case(change.student, change.criterion) for change, _ in accepted]
         undo = [
             replace(change, stamp=new.stamp, override=_restorable(before, old))
@@ -106,7 +106,7 @@ class ReviewStore:
                 raise UsageError("Someone else has just changed this deduction, so yours was not saved.")
             name = replaces.name if replaces else _unused_name(existing)
             deduction = Deduction(name, points, state.record.max_scores[criterion], comment)
-            self._edit(state, lambda document: document.set_deduction(criterion, deduction))
+            self._edit(state, lambda overrides: overrides.with_deduction(criterion, deduction))
         return name
 
     def refresh(self) -> tuple[str, ...]:
@@ -137,19 +137,13 @@ class ReviewStore:
             record, overrides = state.student_record(student), state.overrides.of(student)
             self.folder.write_all(student_files(record, overrides, state.result(student)))
 
-    def _edit(self, state: ClassState, edit: Callable[[OverridesDocument], None]) -> ClassState:
+    def _edit(self, state: ClassState, edit: Callable[[Overrides], Overrides]) -> ClassState:
         """Edits overrides.yaml, and returns the class as it is then. The caller holds the write lock."""
-        text, kept = read_text(self.folder.overrides), self._document
-        self._document = None  # if this edit fails, the document no longer matches any text
-        if kept and kept[0] == text:
-            document = kept[1]
-        else:
-            document = OverridesDocument(text, self._parse(text, state.record), self._known_students(state.record))
-        edit(document)
-        text = document.text()
+        text = read_text(self.folder.overrides)
+        old = self._parse(text, state.record)
+        text = edited_text(text, old, edit(old), self._known_students(state.record))
         overrides = self._parse(text, state.record)
         self.folder.write(self.folder.overrides, text.encode(), durably=True)
-        self._document = (text, document)
         return ClassState(self.folder, state.record, overrides)
 
     def _parse(self, text: str, record: ClassRecord) -> Overrides:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from grader.classroom.overrides import EMPTY_FILE, Deduction, Override
 from grader.classroom.overrides_reader import parse_overrides, read_text
-from grader.classroom.overrides_writer import OverridesDocument
+from grader.classroom.overrides_writer import edited_text
 from grader.errors import UsageError
 
 STUDENTS = {"first", "second", "007", "7", "no", "1e3", "zoë #1, b"}
@@ -89,6 +89,9 @@ LAYOUTS = [
     "students:\n  first: &same\n    q1: &five {score: 5}\n    q2: *five\n  second: *same\n  7: {q1: {score: 2,5}}\n",
     "# one\nstudents:\n  # two\n\n  # three\n",
     "students:\n  no:\n    q2:\n      score: 2\n      comment:\n      by: me,\n        and you\n",
+    "format: 1\t# a\ttab\nstudents:\t\n  first:\t{q1:\t1, q2: {score: 2, comment: a\tb}}\t#\tanother\n",
+    "  students:\n    7:\n      q1:\n        score: 1\n        note: >+  # long\n          text\n\n    no: {q2: 1}\n",
+    "%YAML 1.1\n---\nstudents: !!map\n  ? first\n  : {q1: 1}\ndeductions:\n  q1:\n",
 ]
 words = st.text(st.characters(exclude_categories=["Cs"]), max_size=20)
 decisions = st.tuples(
@@ -102,32 +105,36 @@ def parse(text):
     return parse_overrides(text, Path("overrides.yaml"), STUDENTS, POINTS)
 
 
-def opened(text):
-    return OverridesDocument(text, parse(text), STUDENTS)
+def saved(text, *decisions):
+    overrides = parse(text)
+    for decision in decisions:
+        overrides = overrides.with_override(*decision)
+    return edited_text(text, parse(text), overrides, STUDENTS)
 
 
 @pytest.mark.parametrize("text", LAYOUTS)
 @settings(max_examples=12)
-@given(st.lists(decisions, min_size=1, max_size=6), st.booleans())
-def test_saving_changes_one_entry_and_keeps_every_remark(text, decisions, reopens):
+@given(st.lists(st.lists(decisions, min_size=1, max_size=3), min_size=1, max_size=3))
+def test_saving_changes_only_those_entries_and_keeps_every_remark(text, saves):
     remarks = [line[line.index("#") :] for line in text.split("\n") if "#" in line]
     expected = {(id, name): entry for id, entries in parse(text).students.items() for name, entry in entries.items()}
-    document = opened(text)
-    for student, criterion, override in decisions:
-        document = opened(text) if reopens else document
-        document.set_override(student, criterion, override)
-        text = document.text()
-        expected[student, criterion] = override
+    for together in saves:
+        text = saved(text, *together)
+        expected |= {(student, criterion): override for student, criterion, override in together}
         assert {(id, name): parse(text).of(id).get(name) for id, name in expected} == expected
         assert sum(map(len, parse(text).students.values())) == sum(entry is not None for entry in expected.values())
     assert all(remark in text for remark in remarks)
 
 
+def test_what_was_typed_by_hand_stays_to_the_letter():
+    typed = "#\tZoë's\nStudents:\n    FIRST:\t# appealed\n        q1:   {score: 2,5, comment: so\tso}\t# ok\n"
+    assert saved(typed, ("first", "q2", Override(3))) == typed + '        "q2": {score: 3}\n'
+    assert saved(saved(typed, ("7", "q2", Override(3))), ("7", "q2", None)) == typed
+
+
 def test_any_yaml_reader_gets_what_was_saved():
-    document = opened(EMPTY_FILE)
-    for student in STUDENTS:
-        document.set_override(student, "q1", Override(5, 15, comment="Fine, thanks: #1"))
-    assert yaml.safe_load(document.text())["students"] == {
+    text = saved(EMPTY_FILE, *((student, "q1", Override(5, 15, comment="Fine, thanks: #1")) for student in STUDENTS))
+    assert yaml.safe_load(text)["students"] == {
         id: {"q1": {"score": 5, "out_of": 15, "comment": "Fine, thanks: #1"}} for id in STUDENTS
     }
 
@@ -136,8 +143,7 @@ def test_a_deduction_is_changed_for_everyone_who_has_it():
     text = "deductions:\n  Q2:\n    vague: {points: 2,5, comment: Say how, and why}\n"
     text += "students:\n  7: {q2: {deductions: vague}}"
     assert parse(text).of("7")["q2"].comment_for_student(20) == "−2.5: Say how, and why"
-    document = opened(text)
-    document.set_override("first", "q2", Override(deductions=(Deduction("vague"),)))
-    assert parse(document.text()).of("7") == parse(text).of("7")
-    document.set_deduction("q2", Deduction("vague", 4, 10))
-    assert [entries["q2"].points(20) for entries in parse(document.text()).students.values()] == [12, 12]
+    text = saved(text, ("first", "q2", Override(deductions=(Deduction("vague"),))))
+    assert parse(text).of("7") == parse(text).of("first")
+    text = edited_text(text, parse(text), parse(text).with_deduction("q2", Deduction("vague", 4, 10)), STUDENTS)
+    assert [entries["q2"].points(20) for entries in parse(text).students.values()] == [12, 12]
