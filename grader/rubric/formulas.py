@@ -60,6 +60,11 @@ def is_dim3(formula: Formula) -> bool:
     return isinstance(_parsed(str(formula)), ast.Tuple)
 
 
+def is_ratio(formula: Formula) -> bool:
+    """Returns whether the formula is two terms with a colon between, as `1:16` is."""
+    return str(formula).count(":") == 1
+
+
 def names_in(formula: Formula) -> set[str]:
     """Returns the names that the formula needs values for."""
     return {node.id for node in ast.walk(_parsed(str(formula))) if isinstance(node, ast.Name)} - set(_FUNCTIONS)
@@ -67,11 +72,11 @@ def names_in(formula: Formula) -> set[str]:
 
 @cache
 def _parsed(formula: str) -> ast.expr:
+    source = "({}) / ({})".format(*formula.split(":")) if is_ratio(formula) else formula.strip()
     try:
-        tree = ast.parse(formula.strip().replace("^", "**"), mode="eval").body
+        tree = ast.parse(source.replace("^", "**"), mode="eval").body
     except SyntaxError:
-        hint = "; write a ratio as a division" if ":" in formula else ""
-        raise ValueError(f"{formula!r} is not a formula{hint}") from None
+        raise ValueError(f"{formula!r} is not a formula") from None
     for node in ast.walk(tree):
         if not _is_allowed(node) or (isinstance(node, ast.Tuple) and node is not tree):
             raise ValueError(f"{formula!r} may hold only numbers, names, arithmetic and {', '.join(_FUNCTIONS)}")

@@ -74,6 +74,11 @@ def _locate(name: str, folder: Path, children: tuple[Path, ...]) -> Path:
 
 
 class _Loader(yaml.CSafeLoader):
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
+        """Returns a value's tag. 1:16 is text, where YAML 1.1 would take it for 76 in base 60."""
+        tag: str = super().resolve(kind, value, implicit)
+        return self.DEFAULT_SCALAR_TAG if tag.endswith((":int", ":float")) and ":" in value else tag
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         """Builds a mapping, and refuses a repeated key, where YAML would let the second win in silence."""
         seen = set()

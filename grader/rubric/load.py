@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from grader.errors import UsageError
 from grader.paths import RUBRICS
 from grader.rubric.contradictions import contradictions
+from grader.rubric.formulas import is_ratio, value_of
 from grader.rubric.key_types import Size
 from grader.rubric.layers import Layer, author_of, merged, read_layers
 from grader.rubric.matrix_files import read_matrix
@@ -54,6 +56,8 @@ def _assemble(layers: list[Layer]) -> Rubric:
         settings["name"] = str(settings["name"])
     questions = _converted(settings.get("questions", {}), Settings, "questions")
     settings["questions"] = {id: _converted(given, Question, f"questions.{id}") for id, given in questions.items()}
+    parameters = _converted(settings.get("parameters", {}), Settings, "parameters")
+    settings["parameters"] = {name: _parameter(value, f"parameters.{name}") for name, value in parameters.items()}
     if settings.get("parts"):
         parts = {id: _part(id, settings, layers) for id in _converted(settings["parts"], Settings, "parts")}
         measured = parts.get(str(settings.get("questions_about")), next(iter(parts.values()))).code
@@ -62,8 +66,16 @@ def _assemble(layers: list[Layer]) -> Rubric:
         settings["code"] = _code(settings["code"], "code")
     if "code" in settings:
         sides = dict(zip(("rows", "inner", "cols"), shape_of(settings["code"].size), strict=True))
-        settings["parameters"] = _converted(settings.get("parameters", {}), dict[str, float], "parameters") | sides
+        settings["parameters"] |= sides
     return _converted(settings, Rubric, "")
+
+
+def _parameter(value: object, key: str) -> float:
+    """Returns a parameter's value, which is a number or a ratio of two."""
+    if isinstance(value, str) and is_ratio(value):
+        with suppress(ValueError):
+            value = value_of(value, {})
+    return _converted(value, float, key)
 
 
 def _overridden(inherited: Settings, change: Settings) -> Settings:

@@ -1,12 +1,13 @@
 """A written question, as a rubric states it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from grader.rubric.formulas import FIELD, Formula, NoValue, is_dim3, names_in, value_of
+from grader.rubric.formulas import FIELD, Formula, NoValue, is_dim3, is_ratio, names_in, value_of
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 Words = tuple[str, ...]
@@ -37,7 +38,7 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """One value that is asked for."""
 
     title: Annotated[str, Meta(description="Its name in reports.")] = ""
-    key: Annotated[Formula | None, Meta(description="The right value: a number, a formula, or `(32, 32)`.")] = None
+    key: Annotated[Formula | None, Meta(description="The right value: a formula, `1:16` or `(32, 32)`.")] = None
     also: Annotated[tuple[Formula, ...], Meta(description="Other values that are right.")] = ()
     near_misses: Annotated[
         tuple[NearMiss, ...], Meta(description="Wrong values with their own feedback. The first that fits applies.")
@@ -112,7 +113,8 @@ class Question(Part, frozen=True, forbid_unknown_fields=True, kw_only=True):
             return None
         if part.key is not None and is_dim3(part.key):
             return "dim3"
-        return "ratio" if part.per or (not self.parts and "ratio" in self.text.lower().split()) else "number"
+        is_named_ratio = not self.parts and re.search(r"(?i)\bratio\b", self.text)
+        return "ratio" if part.per or is_named_ratio or is_ratio(part.key or "") else "number"
 
 
 def worths_of(units: Units) -> dict[str, Formula]:

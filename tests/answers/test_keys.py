@@ -180,12 +180,19 @@ def test_an_instructors_own_question(tmp_path, words, status, score):
     assert (marked["q4"].criterion.status, marked["q4"].criterion.answer.words) == ("review", "Bandwidth.")
 
 
+@pytest.mark.parametrize("key", ["1:16", "'1:16'", "1:16.0", "2:2*16", "share"])
+def test_a_key_with_a_colon_is_a_ratio_and_never_base_60(tmp_path, key):
+    question = f"questions:\n  q1:\n    points: 5\n    text: What is the ratio?\n    key: {key}"
+    under = own_rubric(tmp_path, f"name: own\nparameters: {{share: 1:16}}\n{question}")
+    assert [statuses(f"Q1: {value}", under, None) for value in ("1:16", "76")] == [("passed",), ("failed",)]
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ("unit: [thread]", "q.key: missing"),
         ("key: sms * 2", "q.key: unknown name 'sms'"),
-        ("key: '1:16'", "write a ratio as a division"),
+        ("key: 1:16:2", "'1:16:2' is not a formula"),
         ("key: 1 / 0", "q.key: '1 / 0' has no value"),
         ("key: __import__('os')", "may hold only numbers"),
         ("key: 9 ^ 9 ^ 9", "has no value"),

@@ -50,6 +50,17 @@ def test_a_key_left_empty_removes_nothing(tmp_path):
     assert rubric.max_scores == load_rubric("mp1.1").max_scores
 
 
+def test_all_but_base_60_keeps_its_meaning(tmp_path):
+    rubric = own_rubric(
+        tmp_path,
+        "extends: mp1.1\ncheck_shows_marks: yes\ncode: {size: 007}\nparameters: {a: 1_000, b: 0x10}\n"
+        "late: {due: 2025-02-13 23:59:00, timezone: +5:30, flat: 5}",
+    )
+    assert (rubric.check_shows_marks, rubric.code.size) == (True, 7)
+    assert (rubric.parameters["a"], rubric.parameters["b"]) == (1000, 16)
+    assert rubric.late.deadline().isoformat() == "2025-02-13T23:59:00+05:30"
+
+
 def test_hidden_inputs_follow_their_seed(tmp_path):
     def hidden(seed):
         rubric = own_rubric(tmp_path, f"extends: mp1.1\ncode: {{hidden: {{seed: {seed}, count: 2}}}}")
