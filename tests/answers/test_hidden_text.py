@@ -30,10 +30,10 @@ def docx(properties, shown="1. ", hidden="16"):
     return packed.getvalue()
 
 
-def odt(properties):
-    """traffic.odt with other text, of which the 16 has these properties."""
+def odt(properties, shown="1. ", hidden="16"):
+    """traffic.odt with other text, of which `hidden` has these properties."""
     packed = io.BytesIO()
-    body = '<text:p>1. <text:span text:style-name="T1">16</text:span></text:p><text:p>2. 1:1</text:p>'
+    body = f'<text:p>{shown}<text:span text:style-name="T1">{hidden}</text:span></text:p><text:p>2. 1:1</text:p>'
     with zipfile.ZipFile(Path(__file__).parent / "formats/traffic.odt") as old, zipfile.ZipFile(packed, "w") as new:
         content = old.read("content.xml").decode().replace('style:text-position="super 58%"', properties)
         new.writestr("content.xml", re.sub(r"(?s)(?<=<office:text>).*(?=</office:text>)", body, content))
@@ -42,10 +42,13 @@ def odt(properties):
     return packed.getvalue()
 
 
-def pdf(operators):
-    """One page, on which the 16 is drawn after these operators."""
-    page = f"BT /F 12 Tf 72 700 Td (1.) Tj 0 -20 Td (2. 1:1) Tj ET BT /F 12 Tf 90 700 Td {operators} (16) Tj ET"
-    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+def pdf(operators, ground=""):
+    """One page, on which all the text is drawn after `ground`, and the 16 after `operators`."""
+    page = (
+        f"{ground} BT /F 12 Tf 72 700 Td (1.) Tj 0 -20 Td (2. 1:1) Tj ET BT /F 12 Tf 90 700 Td {operators} (16) Tj ET"
+    )
+    spot = "/Spot[/Separation/Navy/DeviceRGB<</FunctionType 2/Domain[0 1]/C0[1 1 1]/C1[0 0 .4]/N 1>>]"
+    font = f"<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>/ColorSpace<<{spot}>>>>"
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1>>",
@@ -71,7 +74,36 @@ def test_the_same_documents_earn_points_when_nothing_is_hidden(shown):
     assert statuses(shown) == ("passed", "passed")
 
 
+# As Google Docs writes them in every run.
+SWITCHED_OFF = '<w:b w:val="0"/><w:i w:val="0"/><w:strike w:val="0"/>'
+DARK_PAGE = "0 0 612 792 re f"
+LEGIBLE = {
+    "word-power": docx(f'{SWITCHED_OFF}<w:vertAlign w:val="superscript"/>', "1. 2", "4"),
+    "word-power-first": docx(f'<w:vertAlign w:val="superscript"/>{SWITCHED_OFF}', "1. 2", "4"),
+    "word-bold-italic-power": docx('<w:b/><w:i/><w:vertAlign w:val="superscript"/>', "1. 2", "4"),
+    "word-struck-digit": docx("<w:strike/>", "1. 16", "2"),
+    "odt-power": odt('style:text-line-through-style="none" style:text-position="super 58%"', "1. 2", "4"),
+    "rtf-power": "{\\rtf1\\ansi 1. 2{\\super\\b0\\strike0\\ulnone 4}\\par 2. 1:1\\par}",
+    "pdf-spot-colour": pdf("", "/Spot cs 1 scn"),
+    "pdf-white-on-dark": pdf("", f"0.1 g {DARK_PAGE} 1 g"),
+    "pdf-white-on-a-spot-colour": pdf("", f"/Spot cs 1 scn {DARK_PAGE} 1 1 1 rg"),
+}
+
+
+@pytest.mark.parametrize("name", LEGIBLE)
+def test_a_styled_answer_is_read_as_it_looks(name):
+    assert statuses(LEGIBLE[name]) == ("passed", "passed")
+    assert documents(LEGIBLE[name])[0].problem == ""
+
+
+def test_a_page_of_white_on_white_is_not_called_a_scan():
+    assert "white" in documents(pdf("", f"1 g {DARK_PAGE}"))[0].problem
+
+
 HIDDEN = {
+    "word-switched-off": docx(f"<w:vanish/>{SWITCHED_OFF}"),
+    "pdf-no-ink": pdf("/Spot cs 0 scn"),
+    "pdf-white-in-a-white-box": pdf("", f"0 g {DARK_PAGE} 1 g 89 695 30 20 re f"),
     "word": docx("<w:vanish/>"),
     "word-as-a-power": docx("<w:vanish/>", "1. 2", "4"),
     "word-white": docx('<w:color w:val="FFFFFF"/>'),

@@ -4,32 +4,61 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import anydoc
 
 from grader.answers.records import FAINT_TEXT, PICTURE, Document, Unreadable
 
 MAX_UNPACKED = 100 * 2**20
-# The library reports struck-out text but not raised text, so 2 to the 10th would come out as 210. Each format's mark
-# for raised text is therefore turned into its mark for struck-out text, and `_inline` tells the two apart.
-_RAISED = {
-    "docx": [(rb'<w:vertAlign w:val="superscript" ?/>', rb"<w:strike/>")],
-    "odt": [(rb'style:text-position="(?:super|[1-9])[^"]*"', rb'style:text-line-through-style="solid"')],
-    "rtf": [(rb"\\super\b", rb"\\strike"), (rb"\\nosupersub\b", rb"\\strike0")],
-    "doc": [(rb"\x48\x2a\x01", b"\x37\x08\x01")],  # sprmCIss to sprmCFStrike
+
+# The library reports struck-out text, but not raised or hidden text: 2 to the 10th would come out as 210. So raised
+# text is marked as struck out before the library sees it. What a reader would not see, or would pass over, is marked
+# as struck out, bold and italic. `_inline` tells the two apart.
+
+
+class _XmlStyles(NamedTuple):
+    """How a zipped format styles a run of text."""
+
+    properties: bytes  # a pattern for all the properties of one run
+    raised: bytes  # patterns for one property among them
+    hidden: bytes
+    faint: bytes
+    as_raised: bytes  # each takes the place of all the properties, since others might switch it off again
+    as_hidden: bytes
+
+
+_ON = rb'(?: w:val="(?:1|true|on)")? ?/?>'
+_STRUCK_ODT = b'<style:text-properties style:text-line-through-style="solid" fo:font-weight="%b" fo:font-style="%b"/>'
+_XML_STYLES = {
+    "docx": _XmlStyles(
+        properties=rb"<w:rPr>(?:(?!</?w:rPr>).)*+</w:rPr>",
+        raised=rb'<w:vertAlign w:val="superscript"',
+        hidden=rb"<w:(?:vanish|d?strike)" + _ON,
+        faint=rb'<w:color w:val="(?i:ffffff)"|<w:sz w:val="[1-4]"',
+        as_raised=b'<w:rPr><w:strike/><w:b w:val="0"/><w:i w:val="0"/></w:rPr>',
+        as_hidden=b"<w:rPr><w:strike/><w:b/><w:i/></w:rPr>",
+    ),
+    "odt": _XmlStyles(
+        properties=rb"<style:text-properties [^<>]*/>",
+        raised=rb'style:text-position="(?:super|[1-9])',
+        hidden=rb'text:display="none"|style:text-line-through-style="(?!none)',
+        faint=rb'fo:color="#(?i:ffffff)"',
+        as_raised=_STRUCK_ODT % (b"normal", b"normal"),
+        as_hidden=_STRUCK_ODT % (b"bold", b"italic"),
+    ),
 }
-# It does not report hidden text either. That becomes struck-out, and bold and italic so that it is never a power.
-_STRUCK_DOCX = rb"<w:strike/><w:b/><w:i/>"
-_STRUCK_ODT = rb'style:text-line-through-style="solid"'
-_HIDDEN = {
-    "docx": [(rb'<w:(?:vanish|dstrike)(?: w:val="(?:1|true|on)")? ?/>', _STRUCK_DOCX)],
-    "odt": [(rb'text:display="none"(?! text:name)', _STRUCK_ODT)],
-    "rtf": [(rb"\\v1?(?![a-z\d])", rb"\\strike\\b\\i"), (rb"\\v0", rb"\\strike0\\b0\\i0")],
-    "doc": [(rb"\x3c\x08([\x01\x81])", b"\x37\x08\\1")],  # sprmCFVanish to sprmCFStrike
-}
-_FAINT = {
-    "docx": [(rb'<w:color w:val="(?i:ffffff)"[^<>]*/>|<w:sz w:val="[1-4]" ?/>', _STRUCK_DOCX)],
-    "odt": [(rb'fo:color="#(?i:ffffff)"(?![^<>]*line-through-style)', _STRUCK_ODT)],
+_REWRITES = {
+    "rtf": [
+        # Google Docs switches striking off in every run, so the mark must come after that.
+        (rb"(\\super|\\v1?)(?![a-z\d])((?: ?\\[a-z]+-?\d*){0,30}?)\\strike0", rb"\2\1"),
+        (rb"\\super\b", rb"\\strike"),
+        (rb"\\nosupersub\b", rb"\\strike0"),
+        (rb"\\v1?(?![a-z\d])", rb"\\strike\\b\\i"),
+        (rb"\\v0", rb"\\strike0\\b0\\i0"),
+    ],
+    # sprmCIss and sprmCFVanish become sprmCFStrike.
+    "doc": [(rb"\x48\x2a\x01", b"\x37\x08\x01"), (rb"\x3c\x08([\x01\x81])", b"\x37\x08\\1")],
 }
 _DOC_EQUATION = "Equation Native".encode("utf-16-le")
 
@@ -37,14 +66,14 @@ _DOC_EQUATION = "Equation Native".encode("utf-16-le")
 def read_office(name: str, data: bytes) -> Document:
     """Returns the text of a word processor's file, without what is struck out or hidden."""
     format = anydoc.format_from_bytes(data)
-    if format is None or format not in _RAISED:
+    if format is None or format not in {*_XML_STYLES, *_REWRITES}:
         raise Unreadable("is damaged, or in a format that cannot be read")
-    rewrites = _RAISED[format] + _HIDDEN[format]
-    text = _text(_rewritten(data, format, rewrites + _FAINT.get(format, [])), format)
-    if format == "doc" and _DOC_EQUATION in data:
-        return Document(name, text, "has equations that cannot be read")
-    has_faint_text = format in _FAINT and text != _text(_rewritten(data, format, rewrites), format)
-    return Document(name, text, FAINT_TEXT * has_faint_text)
+    if styles := _XML_STYLES.get(format):
+        text, with_faint = (_text(_restyled(data, styles, hides_faint), format) for hides_faint in (True, False))
+        return Document(name, text, FAINT_TEXT * (text != with_faint))
+    for mark, struck in _REWRITES[format]:
+        data = re.sub(mark, struck, data)
+    return Document(name, _text(data, format), "has equations that cannot be read" * (_DOC_EQUATION in data))
 
 
 def _text(data: bytes, format: anydoc.Format) -> str:
@@ -52,20 +81,21 @@ def _text(data: bytes, format: anydoc.Format) -> str:
     return "\n\n".join(_blocks([*document.blocks, *(block for note in document.notes for block in note.blocks)]))
 
 
-def _rewritten(data: bytes, format: str, rewrites: list[tuple[bytes, bytes]]) -> bytes:
-    def marked(content: bytes) -> bytes:
-        for mark, struck in rewrites:
-            content = re.sub(mark, struck, content)
-        return content
+def _restyled(data: bytes, styles: _XmlStyles, hides_faint: bool) -> bytes:
+    """Returns the zipped document with its raised and its hidden text marked."""
 
-    if format in ("doc", "rtf"):
-        return marked(data)
+    def restyle(run: re.Match[bytes]) -> bytes:
+        if re.search(styles.hidden, run[0]) or (hides_faint and re.search(styles.faint, run[0])):
+            return styles.as_hidden
+        return styles.as_raised if re.search(styles.raised, run[0]) else run[0]
+
     repacked = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(repacked, "w") as new:
         if sum(member.file_size for member in old.infolist()) > MAX_UNPACKED:
             raise Unreadable(f"unpacks to more than the limit of {MAX_UNPACKED >> 20} MB")
         for name in old.namelist():
-            new.writestr(name, marked(old.read(name)) if name.endswith(".xml") else old.read(name))
+            part = old.read(name)
+            new.writestr(name, re.sub(styles.properties, restyle, part, flags=re.S) if name.endswith(".xml") else part)
     return repacked.getvalue()
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pdfminer.converter import PDFPageAggregator
-from pdfminer.layout import LTChar, LTContainer, LTCurve, LTImage, LTItem, LTPage
-from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager, PDFTextState
+from pdfminer.layout import LTChar, LTComponent, LTContainer, LTCurve, LTImage, LTItem, LTPage
+from pdfminer.pdfcolor import PREDEFINED_COLORSPACE
+from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceManager, PDFTextState
 from pdfminer.pdfpage import PDFPage
 
 from grader.answers.reading.latex import quotient
@@ -40,6 +41,13 @@ class _PaintedItems(PDFPageAggregator):
         else:
             super().render_string(textstate, *arguments, **options)
 
+    def paint_path(self, *arguments: Any, **options: Any) -> None:
+        """Paints the shape in black or white, since a shape does not keep the space that its colour is in."""
+        gstate, *shape = arguments
+        plain = gstate.copy()
+        plain.ncs, plain.ncolor = PREDEFINED_COLORSPACE["DeviceGray"], float(_is_white(gstate))
+        super().paint_path(plain, *shape, **options)
+
 
 def read_pdf(name: str, data: bytes) -> Document:
     """Returns the text of a PDF, without what is struck out, white, tiny or off the page."""
@@ -52,20 +60,39 @@ def read_pdf(name: str, data: bytes) -> Document:
         PDFPageInterpreter(resources, device).process_page(page)
         layout = device.get_result()
         items = list(_flattened(layout))
-        seen = [item for item in items if not _is_unseen(item, layout)]
+        seen = list(_visible(items, layout))
         texts.append(_page_text(layout, seen))
         has_unseen |= len(seen) < len(items) or device.has_unpainted
     text = "\n".join(texts)
-    if not text.replace(PICTURE, "").strip():
+    if not text.replace(PICTURE, "").strip() and (device.has_unpainted or not has_unseen):
         raise Unreadable("is a scan, or has no text")
     return Document(name, text, "has letters that cannot be read" if "(cid:" in text else FAINT_TEXT * has_unseen)
 
 
-def _is_unseen(item: LTItem, page: LTPage) -> bool:
-    if not isinstance(item, LTChar) or not item.get_text().strip():
-        return False
-    is_off_the_page = not (page.x0 <= item.x1 and item.x0 <= page.x1 and page.y0 <= item.y1 and item.y0 <= page.y1)
-    return is_off_the_page or 0 < item.size < MIN_SIZE or item.graphicstate.ncolor in (1, (1,), (1, 1, 1), (0, 0, 0, 0))
+def _visible(items: Iterable[LTItem], page: LTPage) -> Iterator[LTItem]:
+    """Yields the items, which come as they are painted, less letters that are tiny, off the page or white on white."""
+    grounds: list[LTImage | LTCurve] = []
+    for item in items:
+        if isinstance(item, LTImage) or (isinstance(item, LTCurve) and item.fill and item.height >= MIN_SIZE):
+            grounds.append(item)
+        elif isinstance(item, LTChar) and item.get_text().strip():
+            if not _overlap(item, page) or 0 < item.size < MIN_SIZE:
+                continue
+            if _is_white(item.graphicstate):
+                ground = next((ground for ground in reversed(grounds) if _overlap(item, ground)), None)
+                if ground is None or (isinstance(ground, LTCurve) and ground.non_stroking_color == 1):
+                    continue
+        yield item
+
+
+def _is_white(state: PDFGraphicState) -> bool:
+    if state.ncs.name in ("Separation", "DeviceN"):  # a spot colour is an amount of ink, so 1 is the full colour
+        return state.ncolor in (0, (0, 0, 0), (0, 0, 0, 0))
+    return state.ncs.name != "Indexed" and state.ncolor in (1, (1, 1, 1), (0, 0, 0, 0))
+
+
+def _overlap(one: LTComponent, other: LTComponent) -> bool:
+    return one.is_hoverlap(other) and one.is_voverlap(other)
 
 
 def _page_text(page: LTPage, items: Sequence[LTItem]) -> str:
