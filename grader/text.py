@@ -3,7 +3,7 @@
 import math
 import re
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -13,11 +13,14 @@ def escape_control_characters(text: str) -> str:
 
 
 def encoding_of(data: bytes) -> str | None:
-    """Returns the first of the usual encodings that fits. The library's own ranking takes some UTF-8 for cp1252."""
+    """Returns the first of the usual encodings that fits."""
     from charset_normalizer import from_bytes
 
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    return min((fit.encoding for fit in fits), key=_ENCODINGS.index, default=None)
+    # A sample of one byte leaves nothing to rank by. Ranking by how the text looks takes some UTF-8 for cp1252.
+    fit = from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    return fit.encoding if fit else None
 
 
 def decoded(data: bytes) -> str | None:
