@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from grader.cuda.compiler.source.include_lines import include_lines
 from grader.cuda.native import INCLUDE
 from grader.errors import UsageError
 from grader.text import decoded
@@ -12,8 +13,6 @@ from grader.text import decoded
 UNIT_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
 MAX_FILES = 500
 MAX_BYTES = 8 << 20
-# A macro may name a header too, for `#include NAME`.
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|define[ \t]+\w+)[ \t]*["<]([^">\n]{1,200}\.\w{1,4})[">]', re.M)
 _COMMENT_OR_STRING = re.compile(r'//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"')
 _MAIN = re.compile(r"\bmain\s*\(")
 
@@ -38,19 +37,26 @@ def read_with_headers(units: Iterable[Path], include_folders: Sequence[Path]) ->
     """Returns the text of each unit, and of every file that it includes from beside it or from those folders."""
     texts: dict[Path, str] = {}
     waiting = list(units)
-    for path in waiting:
-        if path in texts:
-            continue
-        texts[path] = read_source(path)
-        if len(texts) > MAX_FILES or sum(map(len, texts.values())) > MAX_BYTES:
-            raise UsageError(f"the program is past the limit of {MAX_FILES} source files or {MAX_BYTES >> 20} MiB.")
-        for name in _INCLUDE.findall(texts[path].replace("\\", "/")):
-            if (INCLUDE / Path(name).name).is_file():  # ours takes the place of a copy of wb.h or helper_cuda.h
-                continue
-            candidates = (absolute(folder / name) for folder in (path.parent, *include_folders))
-            if header := next(filter(Path.is_file, candidates), None):
-                waiting.append(header)
+    while waiting:
+        for path in waiting:
+            texts[path] = read_source(path)
+            if len(texts) > MAX_FILES or sum(map(len, texts.values())) > MAX_BYTES:
+                raise UsageError(f"the program is past the limit of {MAX_FILES} source files or {MAX_BYTES >> 20} MiB.")
+        # All are scanned again, since a new header may define the macro of an earlier `#include MACRO`.
+        headers = (
+            _header_at(line.name, (path.parent, *include_folders))
+            for path, text in texts.items()
+            for line in include_lines(text, texts.values())
+        )
+        waiting = [header for header in dict.fromkeys(headers) if header and header not in texts]
     return texts
+
+
+def _header_at(name: str, folders: Sequence[Path]) -> Path | None:
+    """Returns the first file of this name in the folders."""
+    if (INCLUDE / Path(name).name).is_file():  # ours takes the place of a copy of wb.h or helper_cuda.h
+        return None
+    return next(filter(os.path.isfile, (absolute(folder / name) for folder in folders)), None)
 
 
 def units_in(folder: Path) -> list[Path]:

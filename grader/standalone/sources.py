@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.cuda.compiler.source.include_lines import include_lines
 from grader.errors import UsageError
 from grader.intake import Submission, read_path
 from grader.rubric.schema import Code, Rubric
@@ -126,7 +127,7 @@ def _needs_starter(program: SourceSet, rubric: Rubric) -> bool:
     if rubric.code is None:
         return False
     texts = program.files.values()
-    included = {file for file in rubric.code.starter if any(f'"{file}"' in text for text in texts)}
+    included = rubric.code.starter.keys() & {line.name for text in texts for line in include_lines(text)}
     if any(map(mentions_main, texts)):
         return bool(included - program.files.keys())
     return bool(included) or program.units[0] in rubric.code.files

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, partial
 from posixpath import basename, dirname, join, normpath
 
+from grader.cuda.compiler.source.include_lines import IncludeLine, include_lines, with_includes_replaced
 from grader.intake import limits, names
 from grader.intake.reading.paths import ancestors, folder_of, is_under
 from grader.paths import PACKAGE
 from grader.text import decoded
 
-_INCLUDE = re.compile(r'^([ \t]*#[ \t]*include[ \t]*["<])([^">\n]{1,300})(?=[">])', re.M)
 _TOOLKIT = re.compile(
     r"(cutil(_inline\w*|_math|_gl_\w+)?|helper_cuda\w*|wb|cuda(_runtime(_api)?|_fp16|_bf16|_profiler_api)?"
     r"|device_(launch_parameters|functions|types)|vector_(types|functions)|(driver|builtin)_types|host_defines)\.h"
@@ -30,7 +30,7 @@ def is_toolkit_copy(path: str, data: bytes) -> bool:
 
 def included_names(text: str) -> set[str]:
     """Returns the names of the files that the text includes, in lower case and without their folders."""
-    return {_file_name(match[2]) for match in _INCLUDE.finditer(text)}
+    return {line.file_name for line in include_lines(text)}
 
 
 class IncludeFollower:
@@ -68,7 +68,7 @@ class IncludeFollower:
         sources = {}
         while self._waiting:
             path = self._waiting.pop()
-            sources[self.names[path]] = _INCLUDE.sub(partial(self._follow, path), self._texts[path])
+            sources[self.names[path]] = with_includes_replaced(self._texts[path], partial(self._follow, path))
         return sources
 
     def source_name(self, path: str) -> str:
@@ -90,27 +90,26 @@ class IncludeFollower:
                 self._folders.setdefault(folder, names.clean_path(given))
         return found
 
-    def _follow(self, path: str, line: re.Match[str]) -> str:
-        """Returns the #include line, changed only if the file would no longer be found as it is spelled."""
-        start, spelled = line[1], line[2]
+    def _follow(self, path: str, line: IncludeLine) -> str | None:
+        """Returns a new #include line if the file would no longer be found as it is spelled."""
         searched = ("", dirname(self.names[path]), *self._include_paths)
-        found_as = {normpath(join(folder, spelled)) for folder in searched}
-        target = self._resolve(spelled, path, start.endswith('"'), in_starter=not found_as.isdisjoint(self._starter))
+        found_as = {normpath(join(folder, line.name)) for folder in searched}
+        target = self._resolve(line, path, in_starter=not found_as.isdisjoint(self._starter))
         if target is None:
-            return line[0]
+            return None
         if target not in self.names:
             self.names[target] = names.unused_path(self.source_name(target), {*self.names.values(), *self._starter})
             self._waiting.append(target)
-        return line[0] if self.names[target] in found_as else start + self.names[target]
+        name = self.names[target]
+        return None if name in found_as else f'#include "{name}"' if line.is_quoted else f"#include <{name}>"
 
-    def _resolve(self, spelled: str, path: str, is_quoted: bool, in_starter: bool) -> str | None:
+    def _resolve(self, line: IncludeLine, path: str, in_starter: bool) -> str | None:
         """Returns the file that a compiler on any system, with any -I, might have found. None leaves the line alone."""
-        if spelled.startswith("/"):
+        if line.name.startswith("/"):
             return None
-        name, relative = _file_name(spelled), spelled.replace("\\", "/")
-        may_be_own = is_quoted or "/" not in spelled
+        name, may_be_own = line.file_name, line.is_quoted or "/" not in line.name
         folders = [dirname(path), folder_of(path)] * may_be_own + self._searched
-        exact = next(filter(self._load, (normpath(join(folder, relative)) for folder in folders)), None)
+        exact = next(filter(self._load, (normpath(join(folder, line.name)) for folder in folders)), None)
         if exact and (exact in self.names or exact not in self._versions):
             return exact
         if not may_be_own and not exact:
@@ -120,7 +119,7 @@ class IncludeFollower:
         if exact or in_starter:
             return exact
         other = self._by_name.get(name)
-        return other if is_quoted or other in self.names else None
+        return other if line.is_quoted or other in self.names else None
 
     def _load(self, path: str) -> bool:
         """Returns whether there is a source at the path, reading it now if it lies outside this lab's own files."""
@@ -133,7 +132,7 @@ class IncludeFollower:
 
 
 def _file_name(path: str) -> str:
-    return basename(path.replace("\\", "/")).casefold()
+    return basename(path).casefold()
 
 
 @cache

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
-from pathlib import PurePosixPath
+from posixpath import basename
 
+from grader.cuda.compiler.source.include_lines import include_lines
 from grader.repair.syntax.names import Names, is_kernel, is_on_device
 from grader.repair.syntax.statements import parse_file
 from grader.repair.syntax.tree import Node, SourceFile
@@ -12,7 +13,6 @@ from grader.repair.syntax.tree import Node, SourceFile
 SIMPLE_STATEMENTS = ("expression", "declaration", "jump", "empty")
 LOOPS = ("for", "while", "do")
 
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.M)
 _ONLY_REPORTS = re.compile(r"f?printf|puts|cout|cerr|assert|exit|wbLog|wbTime_\w+|cudaEvent\w+|cut\w+Timer")
 
 
@@ -72,8 +72,8 @@ def files_in_use(sources: Mapping[str, str], units: Sequence[str]) -> list[str]:
     """Returns the units, and the files that they include at any remove."""
     used = [name for name in dict.fromkeys(units) if name in sources]
     for name in used:
-        included = {PurePosixPath(path).name for path in _INCLUDE.findall(sources[name])}
-        used += [other for other in sources if other not in used and PurePosixPath(other).name in included]
+        included = {line.file_name for line in include_lines(sources[name], sources.values())}
+        used += [other for other in sources if other not in used and basename(other).casefold() in included]
     return used
 
 

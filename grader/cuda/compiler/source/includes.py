@@ -69,8 +69,7 @@ def _is_in_wheels(name: str) -> bool:
 
 
 def normalised(name: str) -> str:
-    """Returns a header's name as Windows would have read it, where slashes and letter case do not matter."""
-    name = re.sub(r"[\\/]+", "/", name.strip())
+    """Returns a header's name as Windows would have read it, where letter case does not matter."""
     return name.lower() if origin(name) in ("unknown", "lacking") and origin(name.lower()) != "unknown" else name
 
 

@@ -21,6 +21,7 @@ from grader.cuda.compiler.diagnostics.logs import read_gcc_log
 from grader.cuda.compiler.source import includes
 from grader.cuda.compiler.source.comments import swallowed_lines
 from grader.cuda.compiler.source.defines import define_lines
+from grader.cuda.compiler.source.include_lines import IncludeLine, with_includes_replaced
 from grader.cuda.compiler.source.tree import SourceTree
 from grader.cuda.compiler.tokens import CppToken, line_directive, tokenize
 from grader.cuda.compiler.toolchain import system_macros
@@ -31,7 +32,6 @@ from grader.records import Place
 PLACEHOLDER = "0_mmgrade_placeholder"
 
 _MARKER = "#pragma mmgrade_include "
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]*)"|<([^>\n]*)>|(\w+)[ \t]*$)', re.M)
 _OWN_LINE_NUMBERS = re.compile(r'^[ \t]*#[ \t]*(?:line[ \t]+)?\d++(?:[ \t]++"[^"\n]*")?[ \t\d]*$', re.M)
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if(?:n?def)?\b((?:\\\n|.)*)", re.M)
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.M)
@@ -130,35 +130,24 @@ def _with_parameters_apart(macro: re.Match[str]) -> str:
 def _with_includes_redirected(text: str, file: str, tree: SourceTree, order: list[str]) -> str:
     """Rewrites the #include lines of one file, and adds the student's files that they name to `order`."""
 
-    def redirect(match: re.Match[str]) -> str:
-        quoted, angled = (match[1], match[2]) if match[3] is None else _header_named_by(match[3], tree.files)
-        if not (quoted or angled):
-            return match[0]
-        name = includes.normalised(quoted or angled)
-        if own := includes.find_file(name, bool(quoted), file, tree):
+    def redirect(include: IncludeLine) -> str:
+        name = includes.normalised(include.name)
+        if own := includes.find_file(name, include.is_quoted, file, tree):
             if own not in order:
                 order.append(own)
             return f'#include "mmgrade-{order.index(own)}"'
         marker = _MARKER + '"' + includes.library_header(name).replace('"', "'") + '"'
         if name in ("assert.h", "cassert") and _mentions("NDEBUG", tree.files):
-            line = text.count("\n", 0, match.end()) + 1
+            line = text.count("\n", 0, include.end) + 1
             return f"{_WITHOUT_ASSERT}\n{line_directive(file, line)}\n{marker}"
         return marker
 
-    return _INCLUDE.sub(redirect, text)
+    return with_includes_replaced(text, redirect, tree.files.values())
 
 
 def _mentions(word: str, files: Mapping[str, str]) -> bool:
     spend(sum(map(len, files.values())) // 10)
     return any(word in text for text in files.values())
-
-
-def _header_named_by(macro: str, files: Mapping[str, str]) -> tuple[str, str]:
-    """Returns the quoted or the angled name that `#include MACRO` stands for, if the macro has only one value."""
-    spend(1000 + sum(map(len, files.values())) // 10)
-    pattern = re.compile(rf'#[ \t]*define[ \t]+{macro}[ \t]+(?:"([^"\n]*)"|<([^>\n]*)>)')
-    found = {header for text in files.values() for header in pattern.findall(text)}
-    return found.pop() if len(found) == 1 else ("", "")
 
 
 def _options(name: str, text: str, architecture: int | None) -> tuple[str, ...]:
