@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.cuda.compiler.source.include_lines import include_lines
-from grader.cuda.native import INCLUDE
+from grader.cuda.compiler.source.library_copies import is_library_copy
 from grader.errors import UsageError
 from grader.text import decoded
 
@@ -46,6 +46,7 @@ def read_with_headers(units: Iterable[Path], include_folders: Sequence[Path]) ->
         headers = (
             _header_at(line.name, (path.parent, *include_folders))
             for path, text in texts.items()
+            if not is_library_copy(path.name, text)
             for line in include_lines(text, texts.values())
         )
         waiting = [header for header in dict.fromkeys(headers) if header and header not in texts]
@@ -54,8 +55,6 @@ def read_with_headers(units: Iterable[Path], include_folders: Sequence[Path]) ->
 
 def _header_at(name: str, folders: Sequence[Path]) -> Path | None:
     """Returns the first file of this name in the folders."""
-    if (INCLUDE / Path(name).name).is_file():  # ours takes the place of a copy of wb.h or helper_cuda.h
-        return None
     return next(filter(os.path.isfile, (absolute(folder / name) for folder in folders)), None)
 
 

@@ -96,6 +96,13 @@ other-language:
   message: "{{ path }} is written with {{ language }}. We can run only CUDA C++ files, so a person will grade the code."
   hint: Ask the course staff whether {{ language }} is accepted for this assignment.
 
+own-wb-solution:
+  code: unsupported
+  title: the program has its own wbSolution
+  message: >-
+    We take the product from our own wbSolution, and this program gives it to another, so a person will grade the code.
+  hint: Define libwb's functions only in wb.h, and call wbSolution from your own program.
+
 swallowed-line:
   code: bad-upload
   title: a comment swallows the next line

@@ -152,7 +152,7 @@ def test_a_file_that_the_solution_includes_stays_itself(read):
 def test_a_one_file_lab_under_any_name(read):
     rubric = load_rubric("libwb")
     text = rubric.code.solution["template.cu"]
-    submission = read({"template.cu": rubric.code.starter["template.cu"], "lab3.cu": text, "wb.h": "x"}, rubric=rubric)
+    submission = read({"template.cu": rubric.code.starter["template.cu"], "lab3.cu": text}, rubric=rubric)
     assert (submission.sources, submission.code_doubt) == ({"template.cu": text}, "")
     assert read(text.encode(), "ada.cu", rubric).sources == {"template.cu": text}
     assert "other.cu" in read({"lab3.cu": text, "other.cu": text + "int x;"}, rubric=rubric).code_doubt
@@ -193,8 +193,9 @@ def test_the_unchanged_starter_is_said(read):
 
 
 def test_own_headers_are_kept_and_the_toolkit_s_are_not(read):
-    own = {"util.h": "// mine", "inc/more.cuh": "// mine", "helper_functions.h": "// mine"}
-    toolkit = dict.fromkeys(("cutil.h", "inc/helper_cuda.h", "cuda_runtime.h", "helper_timer.h"), "// NVIDIA")
+    own = {"util.h": "// mine", "inc/more.cuh": "// mine", "cutil_inline.h": "// not NVIDIA's", "wbMine.h": "// mine"}
+    toolkit = dict.fromkeys(("cutil.h", "inc/helper_cuda.h", "cuda_runtime.h"), "// Copyright 2006 NVIDIA Corporation")
+    toolkit |= {"lib/wb.h": '#include "wbArg.h"', "lib/wbArg.h": "", "lib/wbArg.cpp": ""}
     submission = read(under("MP1/", GOOD | own | toolkit) | {"MP0/vector_add.cu": "__global__ void add() {}"})
     assert submission.sources == GOOD | own
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from posixpath import basename
 from typing import Self
 
 from msgspec import structs
@@ -22,6 +23,8 @@ from grader.cuda.compiler.host.build import build_host
 from grader.cuda.compiler.host.dependence import driver_reaches_placeholder
 from grader.cuda.compiler.nvrtc.client import NvrtcSession, server
 from grader.cuda.compiler.source.defines import define_lines, invalid_defines
+from grader.cuda.compiler.source.includes import is_named_as_ours
+from grader.cuda.compiler.source.library_copies import is_library_copy
 from grader.cuda.compiler.source.preprocess import PLACEHOLDER
 from grader.cuda.compiler.source.tree import SourceTree
 from grader.cuda.compiler.source.units import UnitReader
@@ -58,9 +61,13 @@ class Project:
         self._folder = Path(self._scratch.name).resolve()
         self._nvrtc = NvrtcSession(self._folder)
         self._owns_scratch = True
-        tree = SourceTree(dict(sources), dict(defines), tuple(include_paths), dict(starter))
+        # A course's own wb.h is libwb in some form, and only ours tells the runtime what it is given.
+        copies = {name for name, text in sources.items() if is_library_copy(name, text)}
+        copies |= {name for name in starter if basename(name) == "wb.h"}
+        tree = SourceTree(dict(sources), dict(defines), tuple(include_paths), dict(starter), frozenset(copies))
         self._reader = UnitReader(tree, self._folder)
         self._templates: dict[str, UnitReader] = {}  # by the macro whose value is PLACEHOLDER in each
+        self._choose_headers()
 
     def __enter__(self) -> Self:
         return self
@@ -130,6 +137,15 @@ class Project:
         """Returns the registers and spills of each kernel of a build, by its name in the PTX, on that kind of GPU."""
         return kernel_resources(built.job, self._nvrtc, architecture) if built.job else {}
 
+    def _choose_headers(self) -> None:
+        """Sets aside the student's headers that are named as ours, if the host code builds better with ours."""
+        tree = self._reader.tree
+        namesakes = set(filter(is_named_as_ours, tree.files)) - tree.set_aside
+        if namesakes and (failures := _failure_count(self.host())):
+            with_ours = UnitReader(structs.replace(tree, set_aside=tree.set_aside | namesakes), self._folder)
+            if _failure_count(self._version(with_ours).host()) < failures:
+                self._reader = with_ours
+
     def _present_units(self) -> list[str]:
         return [name for name in self._units if name in self.sources]
 
@@ -142,6 +158,10 @@ class Project:
         version = copy.copy(self)
         version._reader, version._templates, version._owns_scratch = reader, {}, False
         return version
+
+
+def _failure_count(host: HostSide) -> int:
+    return sum(diagnostic.kind != "warning" for diagnostic in host.diagnostics)
 
 
 def warm_up() -> None:

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Mapping
+from posixpath import basename, dirname
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.cuda.compiler.source.library_copies import is_library_copy
 from grader.intake import limits, names
 from grader.intake.limits import megabytes
-from grader.intake.reading import problems
+from grader.intake.reading import libwb, problems
 from grader.intake.reading.defines import read_defines
 from grader.intake.reading.expected import ExpectedFiles
-from grader.intake.reading.includes import IncludeFollower, is_toolkit_copy
+from grader.intake.reading.includes import IncludeFollower
 from grader.intake.reading.paths import folder_of, is_under
 from grader.intake.reading.problems import UploadProblem
 from grader.intake.reading.scope import is_in_any
@@ -21,6 +23,7 @@ from grader.intake.unpacking.unpack import UnpackedUpload, UnreadFile
 from grader.text import decoded
 from grader.wording import sentence
 
+_PART_OF_LIBWB = re.compile(r"wb[A-Z._]")
 _KEPT_BY_NVCC = re.compile(r".*\.(cudafe\d(\.stub)?|fatbin|reg|cpp\d)\.(c|cpp)|tmpxft_.*")  # by `nvcc --keep`
 
 
@@ -70,6 +73,11 @@ class CodeReader:
         found += [UploadProblem(review_reason=sentence("upload.doubt-unread", item=item)) for item in hiding[:1]]
         for path, name in follower.names.items():
             found += problems.encoding_problems(name, self._everything[path], sources[name])
+        if any(part.entry == "main" for part in (code, *(part.code for part in expected.parts.values()))):
+            found += problems.libwb_problems(own_sources)
+            sources |= libwb.with_our_input_and_output(
+                {name: sources[name] for name in sources.keys() - starter.keys()}
+            )
         submission = replace(
             submission,
             sources=dict(sorted(sources.items())),
@@ -131,10 +139,11 @@ def _decode_sources(files: Mapping[str, bytes], expected: ExpectedFiles) -> tupl
     """Returns the text of each source file, and the ones that are too large or are not text."""
     texts, unread = {}, []
     room = limits.ALL_SOURCES_BYTES * 4  # rival versions too
+    libwb_folders = {dirname(path) for path in files if basename(path) == "wbArg.h"}
     # Those with the assignment's names come first, so that a copy of a whole SDK cannot crowd them out.
     for path in sorted(filter(expected.may_be_source, files), key=lambda path: not expected.namesakes(path)):
         data = files[path]
-        if _KEPT_BY_NVCC.fullmatch(path) or (is_toolkit_copy(path, data) and not expected.namesakes(path)):
+        if _KEPT_BY_NVCC.fullmatch(path) or (_PART_OF_LIBWB.match(basename(path)) and dirname(path) in libwb_folders):
             continue
         if len(data) > limits.SOURCE_BYTES:
             cause = f"is larger than the limit of {megabytes(limits.SOURCE_BYTES)} for source code"
@@ -143,6 +152,6 @@ def _decode_sources(files: Mapping[str, bytes], expected: ExpectedFiles) -> tupl
             unread.append(UnreadFile(path, "is past the limit for all source files"))
         elif (text := decoded(data)) is None or "\0" in text.rstrip("\0"):
             unread.append(UnreadFile(path, "is not a text file"))
-        else:
+        elif expected.namesakes(path) or not is_library_copy(path, text):
             texts[path] = text
     return texts, unread

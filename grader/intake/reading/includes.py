@@ -1,31 +1,14 @@
 """Follows the solution's #include lines to the student's other files, and keeps those lines working."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from posixpath import basename, dirname, join, normpath
 
 from grader.cuda.compiler.source.include_lines import IncludeLine, include_lines, with_includes_replaced
+from grader.cuda.compiler.source.library_copies import is_library_copy
 from grader.intake import limits, names
 from grader.intake.reading.paths import ancestors, folder_of, is_under
-from grader.paths import PACKAGE
 from grader.text import decoded
-
-_TOOLKIT = re.compile(
-    r"(cutil(_inline\w*|_math|_gl_\w+)?|helper_cuda\w*|wb|cuda(_runtime(_api)?|_fp16|_bf16|_profiler_api)?"
-    r"|device_(launch_parameters|functions|types)|vector_(types|functions)|(driver|builtin)_types|host_defines)\.h"
-    r"|wb[A-Z]\w*\.(h|hpp|cpp|cu)"
-)
-# Students give these names to headers of their own too.
-_PERHAPS_TOOLKIT = re.compile(r"(helper_(functions|string|timer|image|math)|exception)\.h")
-
-
-def is_toolkit_copy(path: str, data: bytes) -> bool:
-    """Returns whether this is a copy of a file of CUDA or libwb. We use our own, as theirs need the real toolkit."""
-    name = basename(path)
-    if _PERHAPS_TOOLKIT.fullmatch(name):
-        return b"NVIDIA" in data[:2000]
-    return bool(_TOOLKIT.fullmatch(name)) or name in _our_headers()
 
 
 def included_names(text: str) -> set[str]:
@@ -95,7 +78,7 @@ class IncludeFollower:
         searched = ("", dirname(self.names[path]), *self._include_paths)
         found_as = {normpath(join(folder, line.name)) for folder in searched}
         target = self._resolve(line, path, in_starter=not found_as.isdisjoint(self._starter))
-        if target is None:
+        if target is None or target == path:  # a header may wrap the library's one of the same name
             return None
         if target not in self.names:
             self.names[target] = names.unused_path(self.source_name(target), {*self.names.values(), *self._starter})
@@ -125,16 +108,11 @@ class IncludeFollower:
         """Returns whether there is a source at the path, reading it now if it lies outside this lab's own files."""
         data = self._files.get(path)
         if path not in self._texts and data and len(data) <= limits.SOURCE_BYTES and names.is_source(path):
-            text = None if is_toolkit_copy(path, data) else decoded(data)
-            if text is not None and "\0" not in text:
+            text = decoded(data)
+            if text is not None and "\0" not in text and not is_library_copy(path, text):
                 self._texts[path] = text
         return path in self._texts
 
 
 def _file_name(path: str) -> str:
     return basename(path).casefold()
-
-
-@cache
-def _our_headers() -> frozenset[str]:
-    return frozenset(path.name for path in (PACKAGE / "cuda" / "native" / "include").glob("*.h"))

@@ -11,6 +11,7 @@ from grader.intake.reading.comments import swallowing_comments
 from grader.intake.reading.defines import DefinesFound
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.languages import find_other_language
+from grader.intake.reading.libwb import hides_product
 from grader.intake.reading.paths import folder_of, lab_numbers
 from grader.intake.reading.resemblance import same_text
 from grader.intake.reading.solution import SolutionFiles
@@ -107,6 +108,13 @@ def language_problem(
     path = f"{notebook}.ipynb" if is_in_notebook else path
     unsupported = finding("upload.other-language", "warning", path=path, language=language)
     return UploadProblem(unsupported, unsupported.message)
+
+
+def libwb_problems(sources: Mapping[str, str]) -> Iterator[UploadProblem]:
+    """Yields a problem if we cannot see the product, since the program gives it to a wbSolution of its own."""
+    if hides_product(sources):
+        unseen = finding("upload.own-wb-solution", "warning")
+        yield UploadProblem(unseen, unseen.message)
 
 
 def encoding_problems(name: str, data: bytes, source: str) -> Iterator[UploadProblem]:

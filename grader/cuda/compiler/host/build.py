@@ -1,5 +1,6 @@
 """Compiles and links the host side, taking in each further file that defines what the linker lacks."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from grader.cuda.compiler.source.units import TranslationUnit, UnitReader
 from grader.cuda.compiler.symbols import identifier, name_and_types, plain_name
 from grader.records import Place
 
+_OUR_LIBWB = re.compile(r"\bwb(Arg_|Import|Export|Solution)")
 _MAX_UNITS = 30
 _MAX_RIVALS = 8  # that are compiled to see which of them has a symbol
 
@@ -119,6 +121,9 @@ def _has_duplicates(errors: Sequence[LinkError]) -> bool:
 def _failed(units: Sequence[TranslationUnit], diagnostics: Sequence[Diagnostic]) -> HostSide:
     """Returns a failed build. A header that we lack is named only now, since code may include one and never use it."""
     lacking = [problem for unit in units for problem in mistakes.missing_headers(unit) if problem.kind == "unsupported"]
+    if any("mmgrade_wb.h" in unit.includes for unit in units):  # ours stand in for those of the student's own wb.h
+        misfits = (each for each in diagnostics if each.kind == "error" and _OUR_LIBWB.search(each.message))
+        lacking += [unsupported_at(each.place, "this form of libwb's arguments, input or output") for each in misfits]
     return HostSide(
         None, in_report_order([*lacking, *mistakes.with_wrong_side_named(diagnostics, units, on_device=False)])
     )

@@ -15,8 +15,8 @@ from grader.cuda.wheels import header_folders
 # "wheels" are NVIDIA's own headers. "lacking" are real ones that we cannot build, and "unknown" ones do not exist.
 HeaderOrigin = Literal["ours", "wheels", "system", "lacking", "unknown"]
 
-# Students give these names to headers of their own too. Copies of NVIDIA's are dropped when an upload is read.
-_COMMON_NAMES = {"helper_functions.h", "helper_string.h", "helper_timer.h", "helper_image.h"}
+# These do not come with the toolkit, so nvcc finds the student's or none.
+_ADD_ON = re.compile(r"(wb|cutil|helper_)\w*\.h")
 _HEADER_NAME = re.compile(r"[\w+-]{1,99}(/[\w+-]{1,99}){0,4}(\.\w{1,9})?")
 _READ_BY_NVRTC = re.compile(
     r"(math_constants|cuComplex|cuda_(fp16|bf16|fp8|pipeline(_primitives)?|awbarrier(_primitives)?)|mma)\.h"
@@ -73,25 +73,30 @@ def normalised(name: str) -> str:
     return name.lower() if origin(name) in ("unknown", "lacking") and origin(name.lower()) != "unknown" else name
 
 
+def is_named_as_ours(path: str) -> bool:
+    """Returns whether we supply a header that has this file's name."""
+    return origin(library_header(posixpath.basename(path))) in ("ours", "wheels")
+
+
 def find_file(name: str, is_quoted: bool, includer: str, tree: SourceTree) -> str | None:
-    """Returns the student's file that an #include names. Their copy of a header such as wb.h gives way to ours."""
-    base = posixpath.basename(name).lower()
-    if origin(base) == "ours" and base not in _COMMON_NAMES:
-        return None
-    beside = posixpath.dirname(includer)
+    """Returns the student's file that an #include names."""
+    base, beside = posixpath.basename(name).lower(), posixpath.dirname(includer)
+    is_installed = (origin(name) == "system" or is_named_as_ours(name)) and not _ADD_ON.fullmatch(base)
     if is_quoted:
         folders = [beside, *tree.include_paths, ""]
     else:
-        folders = [*tree.include_paths] if origin(name) == "system" else [*tree.include_paths, beside, ""]
+        folders = [*tree.include_paths] if is_installed else [*tree.include_paths, beside, ""]
     spend(len(tree.files) * (len(folders) + 5))
+    # A header may wrap the library's one of the same name.
+    files = [file for file in tree.files if file not in tree.set_aside and (file != includer or origin(base) != "ours")]
     paths = [posixpath.normpath(posixpath.join(folder, name)) for folder in folders]
-    found = [path for path in paths if path in tree.files]
-    found += [file for path in paths for file in tree.files if file.lower() == path.lower()]
+    found = [path for path in paths if path in files]
+    found += [file for path in paths for file in files if file.lower() == path.lower()]
     if found:
         return found[0]
     # The student's own build may have had an -I for the folder.
-    elsewhere = [file for file in tree.files if posixpath.basename(file).lower() == base]
-    return elsewhere[0] if len(elsewhere) == 1 and origin(name) == "unknown" else None
+    elsewhere = [file for file in files if posixpath.basename(file).lower() == base]
+    return elsewhere[0] if len(elsewhere) == 1 and (origin(name) == "unknown" or _ADD_ON.fullmatch(base)) else None
 
 
 def library_header(name: str) -> str:

@@ -15,6 +15,7 @@ class SourceTree(Struct, frozen=True):
     defines: Mapping[str, str] = {}
     include_paths: tuple[str, ...] = ()
     starter: Mapping[str, str] = {}  # the files that the course handed out
+    set_aside: frozenset[str] = frozenset()  # headers among the files that give way to ours of the same name
 
     def with_macro(self, name: str, value: str) -> Self:
         """Returns the tree with a new value for a macro or constant, wherever a file or a -D defines it."""

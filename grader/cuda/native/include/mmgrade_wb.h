@@ -1,4 +1,5 @@
-// The functions behind wb.h. They are declared apart, so that the forwarding library needs no C++ library.
+// The functions behind wb.h. They are declared apart, so that the forwarding library needs no C++ library,
+// and so that a student's own wb.h can be given them.
 #pragma once
 
 typedef bool wbBool;
@@ -13,6 +14,13 @@ struct wbArg_t {
 
 wbArg_t wbArg_read(int argc, char** argv);
 inline void wbArg_delete(wbArg_t) {}
+
+#define wbArg_getInputCount(arguments) ((arguments).inputCount)
+#define wbArg_getInputFiles(arguments) ((arguments).inputFiles)
+#define wbArg_getInputFile(arguments, index) ((arguments).inputFiles[index])
+#define wbArg_getOutputFile(arguments) ((arguments).outputFile)
+#define wbArg_getExpectedOutputFile(arguments) ((arguments).expectedOutput)
+#define wbArg_getType(arguments) ((arguments).type)
 
 // `type` is "Real" for floats, or "Integer".
 void* wbImport(const char* path, int* rows, int* columns, const char* type = "Real");

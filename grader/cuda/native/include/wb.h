@@ -53,13 +53,6 @@ template <class... T> wbBool wbUnequalQ(const T&... values) { return !wbEqualQ(v
 #define wbTime_start(kind, ...) ::mmgrade::wb_start(#kind, wbString(__VA_ARGS__).c_str())
 #define wbTime_stop(kind, ...) ::mmgrade::wb_stop(#kind, wbString(__VA_ARGS__).c_str())
 
-#define wbArg_getInputCount(arguments) ((arguments).inputCount)
-#define wbArg_getInputFiles(arguments) ((arguments).inputFiles)
-#define wbArg_getInputFile(arguments, index) ((arguments).inputFiles[index])
-#define wbArg_getOutputFile(arguments) ((arguments).outputFile)
-#define wbArg_getExpectedOutputFile(arguments) ((arguments).expectedOutput)
-#define wbArg_getType(arguments) ((arguments).type)
-
 #define wbLine __LINE__
 #define wbFile __FILE__
 #define wbFunction __func__
