@@ -156,6 +156,7 @@ doubt-rivals: >-
   {% if in_labs %}If everyone keeps this lab in one folder, name it in the rubric as code.folder.{% endif %}
 doubt-guess: "{{ taken }} was graded as {{ name }}, which is a guess."
 doubt-unread: "Part of the solution may be in {{ item.path }}, which {{ item.cause }}."
+doubt-stray: "{{ name }} is missing or not filled in, but {{ path }} holds CUDA code that was not graded."
 doubt-swallowed: >-
   In {{ name }}, the comment on line {{ line }} swallows the next line of code: in Shift-JIS, GBK or Big5, its last
   character ends in the byte of a backslash. The code was graded without that line, as nvcc on Linux would build it.

@@ -46,8 +46,29 @@ def test_a_cuda_cell_is_a_one_file_lab(read, magic):
     assert (submission.sources["template.cu"].strip(), submission.code_doubt) == (LAB.strip(), "")
 
 
+@pytest.mark.parametrize("above", ["# mine\n", "#@title mine\r\n\r\n", "\n  # @title\n#mine\n"])
+def test_colab_allows_comments_above_the_magic(read, above):
+    submission = read({HOST: GOOD[HOST], "lab.ipynb": notebook(f"{above}%%writefile {KERNEL}\n{GOOD[KERNEL]}")})
+    assert (submission.sources[KERNEL], submission.code_doubt) == (GOOD[KERNEL], "")
+    assert submission.documents["lab.ipynb (comments)"].endswith(b"mine")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("lab.ipynb", notebook(f"%%bash\ncat > {KERNEL} <<EOF\n{GOOD[KERNEL]}EOF")),
+        ("lab.ipynb", notebook(f"open('{KERNEL}', 'w').write('" + repr(GOOD[KERNEL]))),
+        ("my kernel.txt", GOOD[KERNEL]),
+    ],
+    ids=["bash", "python", "text"],
+)
+def test_a_kernel_that_we_did_not_take_goes_to_review(read, name, text):
+    assert f"{name} holds CUDA code" in read({HOST: GOOD[HOST], name: text}).code_doubt
+    assert not read(GOOD | {name: text}).code_doubt
+
+
 def test_a_cell_that_was_saved_as_a_source_file_keeps_its_line_numbers(read):
-    pasted = f"!pip install nvcc4jupyter\r\n%load_ext nvcc4jupyter\r\n\r\n%%cuda\r\n{LAB}"
+    pasted = f"!pip install nvcc4jupyter\r\n%load_ext nvcc4jupyter\r\n#@title Lab\r\n%%cuda\r\n{LAB}"
     assert read({"template.cu": pasted}, rubric=LIBWB).sources == {"template.cu": "\n" * 4 + LAB}
 
 
@@ -90,9 +111,15 @@ def test_another_language_beside_a_cuda_solution_is_no_concern(read):
 def test_only_the_student_s_own_comments_are_a_document(read):
     starter = {KERNEL: "// Fill this in.\n\n// Q1: How often?\n// Answer:\n"}
     rubric = replace(MP1, code=replace(MP1.code, starter=starter))
-    kernel = '// Fill this in.\n\n// Q1: How often?\n// Answer: 16\nf("// no");\n/* Q2:\n * 1:1 */\n\n// x = 32;\n'
+    kernel = '// Fill this in.\n\n// Q1: How often?\n// Answer: 16\nf("// no");\n/* Q2:\n * 1:1 */\n\n// r = 32 / 32;\n'
     documents = read({KERNEL: kernel}, rubric=rubric).documents
-    assert documents == {f"{KERNEL} (comments)": b"Q1: How often?\nAnswer: 16\n\nQ2:\n1:1"}
+    assert documents == {f"{KERNEL} (comments)": b"Q1: How often?\nAnswer: 16\n\nQ2:\n1:1\n\nr = 32 / 32;"}
+
+
+@pytest.mark.parametrize("name", [HOST, "matrixmul.h", "matrixmul_gold.cpp", "util.cu", "notes.h"])
+def test_a_block_comment_in_any_source_is_a_document(read, name):
+    documents = read(GOOD | {name: GOOD.get(name, "") + "\n/*\n 1. 16 times\n 2. 1:1\n*/\n"}).documents
+    assert b"1. 16 times\n2. 1:1" in documents[f"{name} (comments)"]
 
 
 @pytest.mark.parametrize(("encoding", "comment"), [("shift_jis", "機能"), ("big5", "成功"), ("gbk", "表診")])
@@ -106,18 +133,14 @@ def test_a_comment_that_swallows_a_line_goes_to_review(read, encoding, comment):
 
 NOT_ANSWERS = {
     "try_all": "#!/bin/bash\n# 1. build\nmake\n",
-    "go": "make\n./matrixmul m.txt n.txt\n",
     "dimensions.txt": "16\n16\n16\n",
     "mnk.txt": "16 16 16\n",
     "slurm-12.out": "Test PASSED in 16 ms",
-    "url.txt": "http://example.com/builds/build-650266.tar.gz.\n",
     ".metadata/.plugins/history.version": "1. 16",
     "job.o12345": "16 times",
-    "output.txt": "==123== NVPROF is profiling",
-    "data/0/description.txt": "a 16 by 16 case",
-    "build/link.txt": "c++ -o a",
     "libwb/README.md": "1. Build it",
     "libwb/test/matrixmul.cu": "int x;",
+    "add.cu": "// Q1: once\n" + VECTOR_ADD,
     "MP0/add.cu": VECTOR_ADD,
     "MP0/answers.txt": "1. once",
     "handout/Lab 1.pdf": "%PDF",
@@ -125,6 +148,10 @@ NOT_ANSWERS = {
 }
 MAYBE_ANSWERS = {
     "ada.txt": "16\n1\n",
+    "both.txt": "1. 16\n2. 1\n",
+    "README": "make\n./matrixmul m.txt n.txt\n",
+    "build/readme.out": "16 16 1",
+    "tests/notes.txt": "Each is loaded 16 times",
     "answers.out": "16 times",
     "run.log": "Q1: 16",
     "link.txt": "https://example.com/document/d/16",
@@ -141,11 +168,7 @@ def test_what_is_not_an_answer_is_passed_over(read):
     rubric = replace(MP1, course_files=("handout/", "GRADING-*.txt", "hw*", "given/ada.txt"))
     submission = read(GOOD | NOT_ANSWERS | MAYBE_ANSWERS, rubric=rubric)
     assert submission.documents.keys() == MAYBE_ANSWERS.keys()
-    assert (submission.sources, submission.code_doubt) == (GOOD, "")
-
-
-def test_the_solution_s_own_folder_is_no_data_folder(read):
-    assert "test/ada.txt" in read(under("test/", GOOD | {"ada.txt": "16 times"}) | {"README": "Mine"}).documents
+    assert (submission.sources.keys() - GOOD.keys(), submission.code_doubt) == ({"add.cu"}, "")
 
 
 def test_a_solution_inside_an_sdk_s_folder_is_found(read):

@@ -17,6 +17,7 @@ from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.includes import included_names
 from grader.intake.reading.paths import lab_numbers
 from grader.intake.reading.resemblance import (
+    has_main,
     has_work,
     is_on_subject,
     may_be_matmul,
@@ -95,7 +96,7 @@ def _candidates_by_content(texts: Mapping[str, str], expected: ExpectedFiles, na
     with_kernels = [path for path in paths if "__global__" in texts[path] or "<<<" in texts[path]]
     paths = with_kernels or [path for path in paths if names.suffix(path) == ".cu"]
     if is_one_file_lab and expected.code.entry == "main":  # a file with no main is linked in if it is needed
-        paths = [path for path in paths if re.search(r"\bmain\s*\(", texts[path])] or paths
+        paths = [path for path in paths if has_main(texts[path])] or paths
     found: Candidates = {}
     for path in paths:
         name, match = _likeliest_name(path, texts[path], expected)

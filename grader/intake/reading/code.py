@@ -16,6 +16,7 @@ from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.includes import IncludeFollower
 from grader.intake.reading.paths import folder_of, is_under
 from grader.intake.reading.problems import UploadProblem
+from grader.intake.reading.resemblance import has_main
 from grader.intake.reading.scope import is_in_any
 from grader.intake.reading.solution import SolutionFiles, find_solution
 from grader.intake.submission import Submission
@@ -31,9 +32,8 @@ class CodeFound(Struct, frozen=True):
     """A submission with its code filled in, and what the search for answers needs to know of that code."""
 
     submission: Submission
-    own_sources: dict[str, str] = {}  # the uploaded files that are compiled, by their names among the sources
+    own_sources: dict[str, str] = {}  # the uploaded files that may be compiled, by their names among the sources
     other_labs: set[str] = set()
-    root: str = ""  # the folder of the solution
 
 
 class CodeReader:
@@ -68,9 +68,13 @@ class CodeReader:
         if room < 0:
             cause = f"is larger than the limit of {megabytes(limits.ALL_SOURCES_BYTES)} for all source files"
             return CodeFound(problems.refused(submission, [UnreadFile("The solution", cause)]))
-        sources = self._neighbours(texts, solution, follower, room) | starter | own_sources
+        neighbours = self._neighbours(texts, solution, follower, room)
+        sources = neighbours | starter | own_sources
         found = [*problems.unread_problems(unread), *self._choice_problems(solution, submission)]
         found += [UploadProblem(review_reason=sentence("upload.doubt-unread", item=item)) for item in hiding[:1]]
+        if wanted and not any(problem.review_reason for problem in found):
+            unused = {path: data for path, data in self._files.items() if not self._expected.may_be_source(path)}
+            found += problems.stray_code_problems(unused, sources, wanted[0])
         for path, name in follower.names.items():
             found += problems.encoding_problems(name, self._everything[path], sources[name])
         if any(part.entry == "main" for part in (code, *(part.code for part in expected.parts.values()))):
@@ -85,7 +89,9 @@ class CodeReader:
             rivals={name: (solution.chosen[name].path, *others) for name, others in solution.rivals.items()},
         )
         submission = self._with_defines(problems.with_problems(submission, found), solution)
-        return CodeFound(submission, own_sources, solution.other_labs, solution.root)
+        # A neighbour with a `main` is another program, whose comments may answer another lab's questions.
+        parts = {name: text for name, text in neighbours.items() if not has_main(text)}
+        return CodeFound(submission, parts | own_sources, solution.other_labs)
 
     def _with_defines(self, submission: Submission, solution: SolutionFiles) -> Submission:
         """Fills in the student's -D options for each graded part, if the rubric allows any."""

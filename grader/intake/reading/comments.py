@@ -11,8 +11,6 @@ _STRING_OR_COMMENT = re.compile(
     r""" "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.){1,4}' | (?P<comment> //[^\n]*+ | /\*.*?(?:\*/|\Z) ) """, re.X | re.S
 )
 _MARKERS = re.compile(r"^[ \t]*+(?:/[/*]++!?|\*++(?!/))? ?|(?<!\*)\*++/$")
-_CODE = re.compile(r"(?:[\])\w]\s?;|[{}];?)$|^\s*#\s*(?:include|define|pragma|if|endif)")
-_CODE_SIGN = re.compile(r"[=(\[{}#]|^\s*(?:return|break|int|float|double)\b")
 
 
 def without_comments(source: str) -> str:
@@ -23,11 +21,10 @@ def without_comments(source: str) -> str:
 def own_comments(source: str, starter: Iterable[str]) -> str:
     """Returns the comments that the student wrote or added to, with a blank line between two.
 
-    Code that is commented out is left out. A starter's comment is kept whole once it has a new line, as it may be
-    the question that the line answers.
+    A starter's comment is kept whole once it has a new line, as it may be the question that the line answers.
     """
     given = {_words(line) for text in starter for block in _comment_blocks(text) for line in block}
-    blocks = ([line for line in block if not _is_code(line)] for block in _comment_blocks(source))
+    blocks = _comment_blocks(source)
     own = [block for block in blocks if any(_words(line) and _words(line) not in given for line in block)]
     return "\n\n".join("\n".join(block).strip() for block in own)
 
@@ -55,10 +52,6 @@ def _comment_blocks(source: str) -> list[list[str]]:
         blocks[-1] += [_MARKERS.sub("", line).rstrip() for line in match[0].split("\n")]
         end = match.end()
     return [list(itertools.dropwhile(lambda line: not line, block)) for block in blocks]
-
-
-def _is_code(line: str) -> bool:
-    return bool(_CODE.search(line) and _CODE_SIGN.search(line)) and not re.match(r"\s*(?:Q\d|Question|Answer)", line)
 
 
 def _words(line: str) -> str:

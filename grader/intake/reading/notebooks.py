@@ -1,6 +1,7 @@
 """Takes the source files and the text out of a Jupyter notebook. No cell is ever run.
 
 A cell becomes a file if it starts with IPython's `%%writefile`, or with one of nvcc4jupyter's `%%cuda` magics.
+Colab allows comments above the magic, such as its own `#@title`.
 """
 
 import re
@@ -15,12 +16,14 @@ from grader.intake.submission import COMMENTS_SUFFIX, TEXT_CELLS_SUFFIX
 from grader.intake.unpacking.unpack import UnpackedUpload, UnreadFile
 from grader.text import decoded
 
-_MAGIC = re.compile(r"\s*%%(?P<magic>\w+)(?P<arguments>[^\n]*)\n?(?P<body>.*)", re.S)
+_MAGIC = re.compile(r"(?P<above>(?:\s*+#[^\n]*+)*+)\s*+%%(?P<magic>\w+)(?P<arguments>[^\n]*)\n?(?P<body>.*)", re.S)
+_COMMENT = re.compile(r"(?:^|(?<=\s))#++(?:@\w++)? ?(.*)")
 _ARGUMENT = re.compile(r""" "([^"]*)" | '([^']*)' | ([^\s=]+) """, re.X)
-_PASTED_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+(?:!|%\w|//).*+\n){0,20}+\s*+%%(?:cuda|cu|writefile)\b.*")
+_PASTED_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+[!%/#](?!%).*+\n){0,20}+\s*+%%(?:cuda|cu|writefile)\b.*")
 _WRITES_A_FILE = ("writefile", "file")
-_COMPILES_CUDA = ("cuda", "cu", "cuda_group_save")
+_MAKES_A_FILE = (*_WRITES_A_FILE, "cuda", "cu", "cuda_group_save")
 PYTHON_CELLS = "cells.py"  # the other code cells, which are kept only to tell what the student used in place of CUDA
+_OTHER_CELLS = "cells.sh"  # those with another magic, such as %%bash, which may write a file in a way that we miss
 
 
 class _NotebookCell(Struct):
@@ -69,11 +72,15 @@ def _without_pasted_magics(source: bytes) -> bytes:
 
 
 def _contents(path: str, cells: list[_NotebookCell]) -> dict[str, str]:
-    python = "\n\n".join(cell.text for cell in cells if cell.cell_type == "code" and not _MAGIC.match(cell.text))
+    code = [(cell.text, _MAGIC.match(cell.text)) for cell in cells if cell.cell_type == "code"]
+    python = "\n\n".join(text for text, magic in code if not magic)
+    others = (text for text, magic in code if magic and magic["magic"] not in _MAKES_A_FILE)
+    commented = "\n".join(magic["above"] if magic else text for text, magic in code)
     return {join(path, name): text for name, text in _written_files(cells).items()} | {
         path + TEXT_CELLS_SUFFIX: "\n\n".join(cell.text for cell in cells if cell.cell_type != "code"),
-        path + COMMENTS_SUFFIX: "\n".join(re.findall(r"^#+(?: (.*)|$)", python, re.M)),
+        path + COMMENTS_SUFFIX: "\n".join(_COMMENT.findall(commented)),
         join(path, PYTHON_CELLS): python,
+        join(path, _OTHER_CELLS): "\n\n".join(others),
     }
 
 
@@ -83,7 +90,7 @@ def _written_files(cells: list[_NotebookCell]) -> dict[str, str]:
     written_by: dict[str, int] = {}
     for number, cell in enumerate(cells, 1):
         magic = _MAGIC.match(cell.text) if cell.cell_type == "code" else None
-        if not magic or magic["magic"] not in (*_WRITES_A_FILE, *_COMPILES_CUDA):
+        if not magic or magic["magic"] not in _MAKES_A_FILE:
             continue
         arguments = ["".join(groups) for groups in _ARGUMENT.findall(magic["arguments"])]
         name = names.clean_path(_file_name(magic["magic"], arguments) or f"cell-{number}.cu")

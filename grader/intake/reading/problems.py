@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.intake import names
 from grader.intake.reading.candidates import NameMatch
-from grader.intake.reading.comments import swallowing_comments
+from grader.intake.reading.comments import swallowing_comments, without_comments
 from grader.intake.reading.defines import DefinesFound
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.languages import find_other_language
@@ -104,10 +104,26 @@ def language_problem(
     if other is None:
         return None
     path, language = other
-    notebook, is_in_notebook, _ = path.partition(".ipynb/")
-    path = f"{notebook}.ipynb" if is_in_notebook else path
-    unsupported = finding("upload.other-language", "warning", path=path, language=language)
+    unsupported = finding("upload.other-language", "warning", path=_shown(path), language=language)
     return UploadProblem(unsupported, unsupported.message)
+
+
+def stray_code_problems(files: Mapping[str, bytes], sources: Mapping[str, str], name: str) -> Iterator[UploadProblem]:
+    """Yields a problem if the kernel or the launch that the sources lack is in a file that is no source.
+
+    That may be a text file, or a notebook's cell that writes `name` in a way that we do not know.
+    """
+    code = "\n".join(map(without_comments, sources.values()))
+    lacking = [sign.encode() for sign in ("threadIdx", "<<<") if sign not in code]
+    holders = (path for path, data in files.items() if b"__global__" in data and any(sign in data for sign in lacking))
+    if path := next(holders, None):
+        yield UploadProblem(review_reason=sentence("upload.doubt-stray", name=name, path=_shown(path)))
+
+
+def _shown(path: str) -> str:
+    """Returns the notebook that the path lies in, or else the path."""
+    notebook, is_in_notebook, _ = path.partition(".ipynb/")
+    return f"{notebook}.ipynb" if is_in_notebook else path
 
 
 def libwb_problems(sources: Mapping[str, str]) -> Iterator[UploadProblem]:

@@ -105,7 +105,7 @@ def _read_code_and_answers(
             f"{prefer} is not one of this upload's versions to choose from: {', '.join(versions) or 'none'}"
         )
     this_lab = upload.only(lambda path: not scope.is_in_any(path, code.other_labs))
-    documents = find_documents(this_lab, rubric, expected, code.root)
+    documents = find_documents(this_lab, rubric, expected)
     if rubric.questions:
         documents |= comment_documents(code.own_sources, expected.code.starter)
     alternatives = {

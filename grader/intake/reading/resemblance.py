@@ -24,6 +24,11 @@ def uses_threads(text: str) -> bool:
     return bool(_USES_THREADS.search(without_comments(text)))
 
 
+def has_main(text: str) -> bool:
+    """Returns whether the code seems to define `main`."""
+    return "main" in text and bool(re.search(r"\bmain\s*\(", without_comments(text)))
+
+
 def has_work(text: str, texts: Mapping[str, str]) -> bool:
     """Returns whether the file uses threads or launches a kernel, or includes a header or a file that does."""
     if uses_threads(text):
