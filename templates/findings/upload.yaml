@@ -122,11 +122,19 @@ conflicting-define:
 
 unresolved-define:
   code: bad-upload
-  title: the value of {{ name }} could not be read
+  title: the value of {{ name or 'an option' }} could not be read
   message: >-
-    {{ path }} sets {{ name }} to a value that is empty, is not plain, or needs make to run. We never run a Makefile, so
+    {{ path }} sets {{ name or 'an option' }} to a value that is empty, is not plain, or needs make to run. We never run a Makefile, so
     a person will look at the grade.
-  hint: Write the value out, as in -D{{ name }}=16.
+  hint: Write the value out, as in -D{{ name or 'TILE' }}=16.
+
+unused-option:
+  code: bad-upload
+  title: nothing uses the option {{ name }}
+  message: >-
+    {{ path }} gives make a value for {{ name }}, but no Makefile that we found uses it. The code was built without it,
+    and a person will look at the grade.
+  hint: Hand in your Makefile, or write the macro itself, as in -DTILE=16.
 
 unreadable-options:
   code: bad-upload

@@ -1,6 +1,12 @@
 """A rubric's folder, exact paths, include paths and student defines decide what is read."""
 
+import re
+import shutil
+import subprocess
+
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from msgspec.structs import replace
 from packing import under, zipped
 
@@ -129,11 +135,12 @@ BY_OPTION = "ifdef bx\n\tX = -DBLOCK_X=$(bx)\nelse\n\tX = -DBLOCK_X=16\nendif\nF
         ('FLAGS = -DTILE=4\nFLAGS = -g \\\r\n  "-DTILE=8"\r\nUNUSED = -DTILE=2\n' + BUILD, "", "TILE=8"),
         ("FLAGS = -DTILE=8\nall:\n    nvcc $(FLAGS) kernel.cu\n", "", "TILE=8"),
         ("NVCCFLAGS += -DTILE=8\ninclude ../rules.mk\n", "", "TILE=8"),
-        ("ifeq ($(a), 1)\nFLAGS = -DTILE=1\nelse ifneq ($(b),)\nFLAGS = -DTILE=2\nendif\n" + BUILD, "b=1", "TILE=2"),
+        ("ifeq ($(a), 1)\nFLAGS = -DTILE=1\nelse\nFLAGS = -DTILE=2\nendif\n" + BUILD, "a=2", "TILE=2"),
+        ("ifneq ($(shell hostname),)\nFLAGS = -g\nendif\nFLAGS += -DTILE=2\n" + BUILD, "", "TILE=2"),
         ("kernel.o: kernel.cu\n\tnvcc -c $<\nkernel01.o: kernel01.cu\n\tnvcc -c $< -DTILE=32\n", "", ""),
         ("%.o: %.cu\n\tnvcc -c $< -DTILE=8\napp: kernel.o\n\tnvcc $^\ndebug: FLAGS += -DTILE=1\n", "", "TILE=8"),
         (BY_OPTION, "", "BLOCK_X=16"),
-        (BY_OPTION, "Options\r\n# bx=4\r\nby = 2; bx = 32 \r\n", "BLOCK_X=32"),
+        (BY_OPTION, "Options\r\n# bx=4\r\nbx = 32; \r\n", "BLOCK_X=32"),
         ("", "MY_OPT= -O3 -DTILE=8 -DBLOCK_X=4\n// -DTILE=2", "TILE=8 BLOCK_X=4"),
         ("", "TILE=8 -DBLOCK_X=4", "TILE=8 BLOCK_X=4"),
     ],
@@ -148,9 +155,15 @@ def test_student_defines(read, makefile, options, defines):
     ("makefile", "options", "reason"),
     [
         ("FLAGS = -DTILE=8\n" + BUILD, "-DTILE=16", "TILE is 16 in OPTIONS.txt, and 8 in Makefile"),
-        (BY_OPTION, "bx=8\nbx=32", "BLOCK_X is 8 in Makefile, and 32"),
+        (BY_OPTION, "bx=8\nbx=32", "sets BLOCK_X to a value"),
         (BUILD + "big:\n\tnvcc -DTILE=32 kernel.cu\n", "", "TILE is not defined in Makefile, and 32"),
-        ("ifeq ($(shell hostname), a)\nFLAGS = -DTILE=8\nendif\n" + BUILD, "", "8 in Makefile, and not defined"),
+        ("ifeq ($(shell hostname), a)\nFLAGS = -DTILE=8\nendif\n" + BUILD, "", "needs make to run"),
+        ("ifdef a\nelse ifdef b\nFLAGS = -DTILE=8\nendif\n" + BUILD, "", "needs make to run"),
+        ("FLAGS = -DTILE=8\nall: FLAGS = -g\n" + BUILD, "", "needs make to run"),
+        ("define FLAGS\n-DTILE=8\nendef\n" + BUILD, "", "needs make to run"),
+        ("FLAGS = $(shell cat flags)\n" + BUILD, "", "sets an option to a value"),
+        ("FLAGS = $(if $(BIG),-DTILE=(32))\n" + BUILD, "", "sets TILE to a value"),
+        (BUILD, "bx=32", "no Makefile that we found uses it"),
         ("FLAGS = -DTILE=$(shell echo 8)\n" + BUILD, "", "needs make to run"),
         ("FLAGS = $(if $(BIG),-DTILE=32)\n" + BUILD, "", "sets TILE to a value"),
         ("FLAGS = $(addprefix -D,TILE=32)\n" + BUILD, "", "needs make to run"),
@@ -159,7 +172,7 @@ def test_student_defines(read, makefile, options, defines):
         ("FLAGS = $(FLAGS) -DTILE=8\n" + BUILD, "", "never finish"),
         ("".join(f"V{n} = {f'$(V{n + 1})' * 9}\n" for n in range(20)) + "FLAGS = $(V0)\n" + BUILD, "", "never finish"),
     ],
-    ids=range(11),
+    ids=range(17),
 )
 def test_a_define_that_is_not_certain_goes_to_review(read, makefile, options, reason):
     assert reason in read({"kernel.cu": MINE, "Makefile": makefile, "OPTIONS.txt": options}, rubric=DEFINES).code_doubt
@@ -177,8 +190,40 @@ def test_each_graded_part_gets_the_options_of_its_own_rule(read):
 def test_an_argument_for_make_is_no_macro_where_any_name_is_allowed(read):
     allowed = replace(DEFINES.code.student_defines, names=("*",))
     any_name = replace(DEFINES, code=replace(DEFINES.code, student_defines=allowed))
-    files = {"kernel.cu": MINE, "Makefile": BY_OPTION, "OPTIONS.txt": "bx=32 TILE=8"}
-    assert read(files, rubric=any_name).defines == {"BLOCK_X": "32", "TILE": "8"}
+    files = {"src/kernel.cu": MINE, "src/OPTIONS.txt": "bx=32 -DTILE=8", "README": ""}
+    sibling = {"build/Makefile": BY_OPTION.replace("kernel.cu", "../src/kernel.cu"), "src2/Makefile": "F = -DX ../src2"}
+    for makefile in ({"src/Makefile": BY_OPTION}, sibling):
+        submission = read(files | makefile, rubric=any_name)
+        assert (submission.defines, submission.code_doubt) == ({"BLOCK_X": "32", "TILE": "8"}, "")
+    submission = read(files, rubric=any_name)
+    assert submission.defines == {"TILE": "8"} and "a value for bx" in submission.code_doubt
+
+
+PIECES = ["T = 4", "T := 8", "T ?= 2", "U = $(T)", "U := ${T}", "FLAGS += -DTILE=$(U)", "FLAGS = -DBLOCK_X=$(T) # 1"]
+PIECES += [
+    "FLAGS := $(FLAGS) -O3",
+    "T = $(shell echo 5)",
+    "all: T = 6",
+    "override T = 7",
+    "FLAGS += $(if $(U),-DTILE=3)",
+]
+TESTS = ["ifdef T", "ifndef U", "ifeq ($(T), 4)", "ifneq ($(U),)", "ifeq ($(shell echo 1),1)", 'ifeq "$(T)" "8"']
+ELSE = st.sampled_from(["else", "else ifdef U", ""])
+LINES = st.recursive(
+    st.sampled_from(PIECES),
+    lambda inner: st.builds("{}\n{}\n{}\n{}\nendif".format, st.sampled_from(TESTS), inner, ELSE, inner),
+    max_leaves=3,
+)
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(LINES, max_size=5), st.sampled_from(["", "T=9"]))
+def test_the_options_are_make_s_own_or_go_to_review(read, lines, argument):
+    makefile = "\n".join([*lines, "all:\n\tnvcc $(FLAGS) kernel.cu\n"])
+    command = subprocess.check_output(["make", "-n", "-f", "-", *argument.split()], input=makefile, text=True)
+    submission = read({"kernel.cu": MINE, "Makefile": makefile, "OPTIONS.txt": argument}, rubric=DEFINES)
+    assert submission.code_doubt or submission.defines == dict(re.findall(r"-D(\w+)=(\S*)", command))
 
 
 def test_the_makefile_is_this_homework_s_or_else_the_starter_s(read):

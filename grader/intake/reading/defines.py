@@ -1,14 +1,13 @@
 """Reads the student's own -D options, for the macros and from the files that the rubric's `student_defines` lists.
 
 A listed file is a Makefile, or else a file of options: `-DNAME=VALUE`, or `name=value` as on make's command line.
-Where the files can be read in two ways that give different values, both are reported and a person decides.
+A macro is certain only if every command that may compile the assignment's files gives it the same plain value.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
-from posixpath import basename, dirname, join, normpath, splitext
+from posixpath import basename, dirname, join, normpath
 
 from msgspec import Struct
 
@@ -30,9 +29,7 @@ _DEFINE = re.compile(
     re.A,
 )
 _OPTION = re.compile(r"""(?<![^\s,;"'])(?P<name>[A-Za-z_][\w+]*+) *[:?]?= *""")
-_REFERENCE = re.compile(r"\$[({]([\w.+-]+)")  # to a variable of make's
 _PLAIN_VALUE = re.compile(r"(?!.*/[/*])[\w.+*/%() <>-]{1,100}", re.A)
-_IMPLICIT_FLAGS = ("CFLAGS", "CXXFLAGS", "CPPFLAGS")  # make's built-in rules use these
 
 
 class DefinesFound(Struct, frozen=True):
@@ -40,8 +37,9 @@ class DefinesFound(Struct, frozen=True):
 
     values: dict[str, str] = {}
     conflicts: dict[str, dict[str, str]] = {}  # for a macro, each value that it may have and a file that gives it
-    unresolved: dict[str, str] = {}  # a macro whose value cannot be read as text, and its file
+    unresolved: dict[str, str] = {}  # a macro whose value cannot be read as text, and its file; "" for any
     unreadable: tuple[str, ...] = ()  # files
+    unused: dict[str, str] = {}  # an argument for make that no Makefile uses, and its file
 
 
 def read_defines(
@@ -58,64 +56,87 @@ def read_defines(
             texts[name] = expected.code.starter[name]
     unreadable = [path for path, text in texts.items() if text is None or "\0" in text]
     readable = {path: text for path, text in texts.items() if text is not None and path not in unreadable}
+    makefiles = {path: text for path, text in readable.items() if _MAKEFILE.fullmatch(basename(path))}
+    options = {path: re.sub(r"(#|//).*", "", text) for path, text in readable.items() if path not in makefiles}
     try:
-        first, second = (_definitions(readable, expected, allowed, first_guess) for first_guess in (True, False))
+        definitions, unused = _definitions(makefiles, options, expected, allowed)
     except MakefileTooComplexError:
         return DefinesFound(unreadable=tuple(texts))
+    found: dict[str, dict[str, str]] = {}
+    for path, name, value in definitions:
+        if UNKNOWN in name or any(fnmatchcase(name, pattern) for pattern in allowed.names):
+            found.setdefault(name, {}).setdefault(value, path)
     values, conflicts, unresolved = {}, {}, {}
-    for name in dict.fromkeys((*first, *second)):
-        file = next(iter((first.get(name) or second[name]).values()))
-        found = first.get(name, {NOT_DEFINED: file}) | second.get(name, {NOT_DEFINED: file})
-        usable = [value for value in found if _PLAIN_VALUE.fullmatch(value) and UNKNOWN not in name]
-        if len(usable) < len(found):
-            unresolved[name.replace(UNKNOWN, "...")] = file
-        elif len(found) > 1:
-            conflicts[name] = found
-        if usable and usable[0] != NOT_DEFINED:
-            values[name] = usable[0]
-    return DefinesFound(values, conflicts, unresolved, tuple(unreadable))
+    for name, given in found.items():
+        plain = [value for value in given if _PLAIN_VALUE.fullmatch(value) and UNKNOWN not in name]
+        if len(plain) < len(given):
+            unresolved["" if UNKNOWN in name else name] = next(iter(given.values()))
+        elif len(given) > 1:
+            conflicts[name] = given
+        if plain and plain[0] != NOT_DEFINED:
+            values[name] = plain[0]
+    return DefinesFound(values, conflicts, unresolved, tuple(unreadable), unused)
 
 
-def _locate(name: str, paths: Collection[str], solution: SolutionFiles, expected: ExpectedFiles) -> list[str]:
-    """Returns the copies of a listed file that are nearest the solution: beside it, above it, or else below it."""
+def _locate(name: str, files: Mapping[str, bytes], solution: SolutionFiles, expected: ExpectedFiles) -> list[str]:
+    """Returns the nearest copies of a listed file: beside the solution, above it, below it, or else naming it."""
     spellings = (name, f"GNU{name}") if _MAKEFILE.fullmatch(name) else (name,)
-    copies = [path for path in paths if any(is_spelling_of(path, spelling) for spelling in spellings)]
+    copies = [path for path in files if any(is_spelling_of(path, spelling) for spelling in spellings)]
     beside = [folder_of(file.path) for name, file in solution.chosen.items() if name in expected.required]
     for folders in (beside, *([above] for above in ancestors(solution.root))):
         places = {normpath(join(folder, dirname(name))).casefold() for folder in folders}
         if found := [path for path in copies if normpath(folder_of(path)).casefold() in places]:
             return found
-    return [path for path in copies if is_under(path, solution.root) and not is_in_any(path, solution.other_labs)]
+    below = [path for path in copies if is_under(path, solution.root) and not is_in_any(path, solution.other_labs)]
+    from_sibling = re.compile(rb"\.\./" + re.escape(basename(solution.root).encode()) + rb"(?![\w.-])")
+    return below or [path for path in copies if from_sibling.search(files[path], endpos=limits.MAKEFILE_BYTES)]
 
 
 def _definitions(
-    texts: Mapping[str, str], expected: ExpectedFiles, allowed: StudentDefines, first_guess: bool
-) -> dict[str, dict[str, str]]:
-    """Returns each allowed macro's values, with the file that gives each.
-
-    `first_guess` settles what the text leaves open: a condition that needs a shell, or an option that is given twice.
-    """
-    found: dict[str, dict[str, str]] = defaultdict(dict)
-
-    def add(path: str, name: str, value: str) -> None:
-        if any(fnmatchcase(name, pattern) for pattern in allowed.names) or UNKNOWN in name:
-            found[name].setdefault(value, path)
-
-    makefiles = {path: text for path, text in texts.items() if _MAKEFILE.fullmatch(basename(path))}
-    options = {path: re.sub(r"(#|//).*", "", text) for path, text in texts.items() if path not in makefiles}
+    makefiles: Mapping[str, str], options: Mapping[str, str], expected: ExpectedFiles, allowed: StudentDefines
+) -> tuple[list[tuple[str, str, str]], dict[str, str]]:
+    """Returns the file, name and value of each definition, and the arguments for make that nothing uses."""
     given = [(path, name, value) for path, text in options.items() for name, value in _variables(text)]
-    arguments = {name: value for _, name, value in (reversed(given) if first_guess else given)}
-    make_variables = set(_REFERENCE.findall(" ".join(makefiles.values()))) - set(allowed.names)
+    arguments: dict[str, str] = {}
+    for _, name, value in given:
+        arguments[name] = value if arguments.get(name, value) == value else UNKNOWN
+    definitions, unused = [], {}
     for path, name, value in given:
-        if "-D" not in value and name not in make_variables:  # BLOCK=16 sets the macro itself, unless it is for make
-            add(path, name, value)
+        is_for_make = re.search(rf"(\$[({{]|def\s+){re.escape(name)}(?!\w)", "\n".join(makefiles.values()))
+        is_listed = any(fnmatchcase(name, pattern) for pattern in allowed.names if pattern.strip("*"))
+        if name in allowed.names or (is_listed and not is_for_make):
+            definitions.append((path, name, value))
+        elif not is_for_make and not value.startswith("-"):
+            unused[name] = path
     for path, text in options.items():
-        for name, value in _defines_in(Makefile("", arguments, first_guess).expand(text)):
-            add(path, name, value)
-    for path, text in makefiles.items():
-        for name, value in _makefile_defines(Makefile(text, arguments, first_guess), expected):
-            add(path, name, value)
-    return found
+        definitions += [(path, *pair) for pair in _defines_in(Makefile("", arguments).expand(text))]
+    commands = [
+        (path, list(_defines_in(command)))
+        for path, text in makefiles.items()
+        for command in _compile_commands(Makefile(text, arguments), expected)
+    ]
+    every_name = dict.fromkeys(name for _, pairs in commands for name, _ in pairs)
+    if len(commands) * len(every_name) > limits.MAKEFILE_BYTES:
+        raise MakefileTooComplexError
+    for path, pairs in commands:
+        lacking = every_name.keys() - dict(pairs).keys()
+        definitions += [(path, *pair) for pair in (*pairs, *((name, NOT_DEFINED) for name in sorted(lacking)))]
+    return definitions, unused
+
+
+def _compile_commands(makefile: Makefile, expected: ExpectedFiles) -> list[str]:
+    """Returns the nvcc commands that name a file of the assignment, or else any .cu file, or else the variables.
+
+    The variables are all that there is where the course keeps its rules in another file.
+    """
+    commands = ((command, makefile.expand(command)) for command in makefile.commands)
+    nvcc = [expanded for command, expanded in commands if "nvcc" in f"{command} {expanded}".lower()]
+    own = "|".join(re.escape(basename(name)) for name in expected.required)
+    for source in (rf"(?<![\w-])(?:{own})\b", r"%\.cu\b|\.cu\.o\b", r"\.cu\b"):
+        if found := [command for command in nvcc if re.search(source, command, re.I)]:
+            return found
+    flags = (f"$({name})" for name, value in makefile.variables.items() if "FLAGS" in name or "-D" in value)
+    return [" ".join([*nvcc, *map(makefile.expand, flags)])]
 
 
 def _variables(text: str) -> Iterator[tuple[str, str]]:
@@ -125,31 +146,6 @@ def _variables(text: str) -> Iterator[tuple[str, str]]:
         for name, value in zip(pieces[::2], pieces[1::2], strict=True):
             value = value.strip(" \t,;\"'")
             yield name, value if value.startswith(("-", "$")) else re.split(r"\s+-D", value)[0]
-
-
-def _makefile_defines(makefile: Makefile, expected: ExpectedFiles) -> list[tuple[str, str]]:
-    """Returns the definitions that reach the assignment's files. The Makefile may build other programs with others."""
-    stems = "|".join(re.escape(splitext(basename(name))[0]) for name in expected.required)
-    names_source = re.compile(rf"(?<![\w-])(?:{stems})\.(?:cu|cpp|cc|c)\b", re.I)
-    names_any_file = re.compile(rf"(?<![\w-])(?:{stems})[._]\w", re.I)
-    rules = [(makefile.expand(rule.header), makefile.expand("\n".join(rule.recipe))) for rule in makefile.rules]
-    rules = [(header, recipe) for header, recipe in rules if not header.startswith(("clean", ".PHONY"))]
-    own = [rule for rule in rules if names_any_file.search(" ".join(rule))]
-    general = [(header, recipe) for header, recipe in rules if re.match(r"[^:]*%|\.\w+\.o\b", header)]
-    used = own + general if own else [(header, recipe) for header, recipe in rules if recipe]
-    flags = set(_IMPLICIT_FLAGS)
-    referenced = set(_REFERENCE.findall(" ".join(makefile.variables.values())))
-    unused = makefile.variables.keys() - referenced
-    if not any(recipe for _, recipe in rules):  # only settings, for rules that are in another file
-        flags |= unused
-    elif makefile.includes_others:
-        flags |= {name for name in unused if name.endswith("FLAGS")}
-    commands = [*map(" ".join, used), *(makefile.expand(makefile.variables.get(name, "")) for name in sorted(flags))]
-    found = [pair for command in commands for pair in _defines_in(command)]
-    # Of two targets that compile the same file, the first, which make builds by default, may lack the other's macro.
-    compiling = [recipe for header, recipe in own if names_source.search(f"{header} {recipe}") and "nvcc" in recipe]
-    in_first = dict(_defines_in(compiling[0])) if len(compiling) > 1 else dict(found)
-    return [(name, NOT_DEFINED) for name, _ in found if name not in in_first] + found
 
 
 def _defines_in(command: str) -> Iterator[tuple[str, str]]:

@@ -1,145 +1,109 @@
-"""Reads a Makefile as text, to learn its variables and the commands that it would run. Nothing is ever run.
+"""Reads a Makefile as text: its plain variables, and its commands with those filled in. Nothing is ever run.
 
-It knows assignments, conditionals, rules and plain references such as $(NAME). A function such as $(shell ...) expands
-to UNKNOWN, so that the caller can tell a value that depends on one.
+Whatever else make can do, such as $(shell ...), gives UNKNOWN, and so does each -D option that depends on it.
 """
 
 import re
 from collections.abc import Mapping
 
-from msgspec import Struct
-
 UNKNOWN = "\ufffd"
-_MOST_EXPANDED = 1_000_000  # characters in all; a few lines of variables can expand to gigabytes
+_MOST_EXPANDED = 200_000  # characters in all; a few lines of variables can expand to gigabytes
 _DEEPEST = 30
 
-_CONDITIONAL = re.compile(r"(?P<otherwise>else\b\s*)?(?:(?P<test>ifn?eq|ifn?def)\b\s*(?P<operands>.*))?")
 _ASSIGNMENT = re.compile(
-    r"(?:export\s+)?(?P<override>override\s+)?(?P<name>[\w.+-]+?)\s*(?P<operator>:{0,3}=|[?+!]=)\s*(?P<value>.*)"
+    r"(?P<unusual>override\s++|[^=:]++:\s*+)??(?:export\s++)?(?P<name>[\w.+-]+?)\s*+(?P<operator>:{0,3}=|[?+!]=)(?P<value>.*)"
 )
-_OPERANDS = re.compile(r"""\((.*?),\s*(.*)\)|["'](.*?)["']\s+["'](.*)["']""")
+_PLAIN_TEST = re.compile(r"if(?P<negated>n?)(?:def\s++(?P<name>\w++)|eq\s*+\((?P<left>[^,]*+),(?P<right>[^,]*)\))")
+_INNERMOST = re.compile(r"\$(?:\(([^()]*+)\)|\{([^{}]*+)\}|(\w))")
+_LONG_VARIABLE = re.compile(r"^define[ \t]++([\w.+-]++).*+\n((?:(?!endef|define).*+\n)*+)endef", re.M)
 
 
 class MakefileTooComplexError(Exception):
     """A Makefile's variables refer to themselves, or expand without end."""
 
 
-class MakeRule(Struct):
-    """A rule, before its variables are expanded."""
-
-    header: str  # "targets: prerequisites"
-    recipe: list[str]
-
-
 class Makefile:
-    """The variables and rules of one Makefile, as make would see them."""
+    """The variables and commands of one Makefile."""
 
-    def __init__(self, text: str, arguments: Mapping[str, str], unknown_is_true: bool) -> None:
-        """`arguments` are the variables on make's command line. `unknown_is_true` decides conditions on UNKNOWN."""
+    def __init__(self, text: str, arguments: Mapping[str, str]) -> None:
+        """`arguments` are the variables on make's command line."""
         self.variables = dict(arguments)
-        self.rules: list[MakeRule] = []
-        self.includes_others = False
-        self._arguments, self._unknown_is_true = arguments, unknown_is_true
-        self._room = _MOST_EXPANDED
-        self._branches: list[list[bool]] = []  # for each open conditional, whether each branch so far was true
-        self._in_rule = False
+        self.commands: list[str] = []  # not yet expanded; one that takes its files from its rule starts with that
+        self._arguments, self._room = arguments, _MOST_EXPANDED
+        self._unusual: dict[str, str] = {}  # further values that a variable may have, as by `override`
+        self._is_fixed: dict[str, bool] = {}  # whether it was set with :=, so that += adds expanded text
+        self._rule = ""  # the line of the rule that is being read
+        self._conditions: list[bool | None] = []  # None where we cannot tell
+        text = _LONG_VARIABLE.sub(lambda match: f"override {match[1]} = {' '.join(match[2].split())}", text)
         for line in re.sub(r"\\\n\s*", " ", text).split("\n"):
-            self._read_line(line)
+            self._read_line(line.partition("#")[0].strip(), is_command=line.startswith("\t") and bool(self._rule))
 
     def expand(self, text: str, depth: int = 0) -> str:
         """Returns the text with each variable replaced by its value."""
         self._room -= len(text) + 1
         if self._room < 0 or depth > _DEEPEST:
             raise MakefileTooComplexError
-        pieces, position = [], 0
-        while (start := text.find("$", position)) >= 0:
-            end = _end_of_reference(text, start)
-            name = text[start + 2 : end - 1] if end > start + 2 else text[start + 1 : end]
-            pieces += [
-                text[position:start],
-                self._value_of(self.expand(name, depth + 1), depth) if name != "$" else UNKNOWN,
-            ]
-            position = end
-        return "".join([*pieces, text[position:]])
+        expanded = _INNERMOST.sub(lambda match: self._value_of("".join(match.groups("")), depth), text)
+        if expanded != text:
+            return self.expand(expanded, depth + 1)
+        return _doubted(text) if "$(" in text else text
 
     def _value_of(self, name: str, depth: int) -> str:
-        function, _, argument = name.partition(" ")
-        if function == "strip":
-            return argument.strip()
-        if argument or ":" in name:
-            # The result may hold any of the argument's words. Its file names are kept, and its -D options doubted.
-            doubted = re.sub(r"-D(\w*)[^\s,]*", lambda option: f" -D{option[1] or UNKNOWN}={UNKNOWN} ", argument)
-            return f"{UNKNOWN} {doubted}"
-        return self.expand(self.variables.get(name, ""), depth + 1)
+        if re.fullmatch(r"[\w.+-]+", name):
+            value = self.variables.get(name, "")
+            return self.expand(f"$(? {value} {self._unusual[name]})" if name in self._unusual else value, depth + 1)
+        may_give_any_option = name.startswith(("shell", "file"))
+        return _doubted(self.expand(name, depth + 1) + " -D" * may_give_any_option)
 
-    def _read_line(self, line: str) -> None:
-        is_recipe = line.startswith("\t") and self._in_rule
-        line = re.split(r"(?:^|(?<=\s))#" if is_recipe else r"(?<!\\)#", line, maxsplit=1)[0].strip()
-        if not line or (not is_recipe and self._read_conditional(line)) or not self._is_active():
+    def _read_line(self, line: str, is_command: bool) -> None:
+        word = "" if is_command else re.split(r"[\s(]", line, maxsplit=1)[0]
+        if word in ("ifdef", "ifndef", "ifeq", "ifneq"):
+            self._conditions.append(self._test(line))
+        elif word == "else" and self._conditions:
+            taken = self._conditions.pop()
+            self._conditions.append(not taken if taken is not None and line == "else" else None)
+        elif word == "endif":
+            del self._conditions[-1:]
+        elif len(self._conditions) > _DEEPEST:
+            raise MakefileTooComplexError
+        elif False in self._conditions or not line:
             return
-        if is_recipe:
-            self.rules[-1].recipe.append(line)
-        elif assignment := _ASSIGNMENT.fullmatch(line):
-            self._in_rule = False
+        elif not is_command and (assignment := _ASSIGNMENT.fullmatch(line)):
             self._assign(assignment)
-        elif re.match(r"[-s]?include\s", line):
-            self.includes_others = True
-        elif ":" in line and not (self._in_rule and " -" in line.partition(":")[0]):
-            header, _, command = line.partition(";")
-            self.rules.append(MakeRule(header, [command] if command else []))
-            self._in_rule = True
-        elif self._in_rule:  # an editor turned the recipe's tab into spaces
-            self.rules[-1].recipe.append(line)
+        elif not is_command and ":" in line and " -" not in line.partition(":")[0]:
+            self._rule = line
+        else:  # an editor may have turned the command's tab into spaces
+            command = f"{self._rule[:1000]} {line}" if re.search(r"\$[<^]", line) else line
+            self.commands.append(f"$(? {command})" if None in self._conditions else command)
 
     def _assign(self, assignment: re.Match[str]) -> None:
-        name, operator, value = assignment["name"], assignment["operator"], assignment["value"]
-        if (name in self._arguments and not assignment["override"]) or (operator == "?=" and name in self.variables):
-            return
-        if operator == "+=":
-            value = f"{self.variables.get(name, '')} {value}".strip()
-        elif operator == "!=":
-            value = UNKNOWN
-        elif operator.startswith(":"):
-            value = self.expand(value)
-        self.variables[name] = value
+        name, operator, value = assignment["name"], assignment["operator"], assignment["value"].strip()
+        self._rule, old = "", self.variables.get(name, "")
+        if operator == "!=":
+            value = f"$(shell {value})"
+        is_default = operator == "?=" and name in self.variables
+        if assignment["unusual"] or (is_default and ("$(?" in old or name in self._unusual)):
+            self.variables.setdefault(name, "")
+            self._unusual[name] = f"{self._unusual.get(name, '')} {value}"
+        elif name not in self._arguments and not is_default:
+            if operator != "+=":
+                self._is_fixed[name] = operator.startswith(":")
+            value = self.expand(value) if self._is_fixed.get(name) else value
+            if None in self._conditions:  # passing the value to a function makes it unknown
+                value = f"$(? {value})" if operator == "+=" else f"$(? {old} {value})"
+            self.variables[name] = f"{old} {value}".strip() if operator == "+=" else value
 
-    def _read_conditional(self, line: str) -> bool:
-        """Follows an if, else or endif. Returns whether the line was one."""
-        if line == "endif":
-            del self._branches[-1:]
-            return True
-        match = _CONDITIONAL.fullmatch(line)
-        if not match:
-            return False
-        if not (match["otherwise"] and self._branches):
-            self._branches.append([])
-        if len(self._branches) > _DEEPEST:
-            raise MakefileTooComplexError
-        earlier = self._branches[-1]
-        earlier.append(not any(earlier) and (not match["test"] or self._is_true(match["test"], match["operands"])))
-        return True
-
-    def _is_active(self) -> bool:
-        return all(branches[-1] for branches in self._branches)
-
-    def _is_true(self, test: str, operands: str) -> bool:
-        if test.endswith("def"):
-            return bool(self.variables.get(self.expand(operands))) == (test == "ifdef")
-        match = _OPERANDS.fullmatch(operands[:500])
-        sides = [self.expand(side).strip() for side in match.groups() if side is not None] if match else [UNKNOWN]
-        if any(UNKNOWN in side for side in sides):
-            return self._unknown_is_true
-        return (sides[0] == sides[1]) == (test == "ifeq")
+    def _test(self, line: str) -> bool | None:
+        """Returns the outcome of a test of plain variables, and None for any other."""
+        if not (test := _PLAIN_TEST.fullmatch(line)):
+            return None
+        sides = (f"$({test['name']})", "") if test["name"] else (test["left"], test["right"])
+        left, right = (self.expand(side).strip() for side in sides)
+        if UNKNOWN in left + right:
+            return None
+        return (bool(self.variables.get(test["name"])) if test["name"] else left == right) != bool(test["negated"])
 
 
-def _end_of_reference(text: str, start: int) -> int:
-    """Returns the position just after the $X, $(...) or ${...} that begins at `start`."""
-    opening = text[start + 1 : start + 2]
-    if opening not in ("(", "{"):
-        return start + 2
-    closing, depth = ")" if opening == "(" else "}", 0
-    for position in range(start + 1, len(text)):
-        depth += (text[position] == opening) - (text[position] == closing)
-        if depth == 0:
-            return position + 1
-    return len(text)
+def _doubted(text: str) -> str:
+    """Returns what a function makes of the text: something unknown, in which its files and -D options may recur."""
+    return UNKNOWN + re.sub(r"-D(\w*+)[^\s,]*+", lambda option: f" -D{option[1] or UNKNOWN}={UNKNOWN}", f" {text}")

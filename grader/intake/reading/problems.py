@@ -150,6 +150,9 @@ def define_problems(defines: DefinesFound) -> Iterator[UploadProblem]:
         finding("upload.unresolved-define", "warning", name=name, path=path)
         for name, path in defines.unresolved.items()
     ]
+    findings += [
+        finding("upload.unused-option", "warning", name=name, path=path) for name, path in defines.unused.items()
+    ]
     findings += [finding("upload.unreadable-options", "warning", path=path) for path in defines.unreadable]
     for found in findings[:_MOST_LISTED]:
         yield UploadProblem(found, found.message)
