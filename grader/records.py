@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Dim3 = tuple[int, int, int]
 Shape = tuple[int, int, int]  # M's height, M's width, N's width
 Matrix = NDArray[np.float64]  # doubles hold every value of every element type exactly
+Buffer = bytes | memoryview  # a view spares copying a large matrix
 DeviceKind = Literal["cpu", "gpu"]
 
 

@@ -168,12 +168,13 @@ class TimelineEntry(Struct, frozen=True):
 
 
 class SweepRow(Struct, frozen=True):
-    """The outcome at one of the rubric's other sizes."""
+    """The outcome at one of the rubric's other sizes, or at a real size."""
 
     shape: Shape
     own: str  # a few words on how the student's launch went; empty if it was not run
     standard: str
     passed: bool
+    checked: bool = True  # False if it was too much work to check, which is no fault of the code
 
 
 class Lesson(Struct, frozen=True):

@@ -3,6 +3,7 @@
 They quote figures for one request and never totals, so that `check` can show them without giving away an answer.
 """
 
+from collections.abc import Callable
 from math import prod
 
 from msgspec import Struct
@@ -48,9 +49,15 @@ def advise(run: KernelRun, launch_line: Place | None, limits: Advice) -> tuple[F
     return tuple(notes), tuple(lessons)
 
 
-def _most_wasteful_line(run: KernelRun, space: str) -> Traffic | None:
+def _traffic_topic(run: KernelRun, space: str, is_wasteful: Callable[[Traffic], bool]) -> _Topic | None:
+    """The note is on the line that wastes most in all. The lesson quotes the one whose single requests are worst."""
     lines = [line for line in run.work.counts.traffic if line.space == space and line.requests]
-    return max(lines, key=lambda line: (line.transactions - line.ideal, line.requests), default=None)
+    if not lines:
+        return None
+    wasteful = list(filter(is_wasteful, lines))
+    noted = max(wasteful or lines, key=lambda line: (line.transactions - line.ideal, line.requests))
+    worst = max(wasteful or lines, key=lambda line: line.transactions / line.requests)
+    return _Topic(_per_request(noted) | {"worst": _per_request(worst)}, bool(wasteful), noted.place)
 
 
 def _per_request(line: Traffic) -> dict[str, object]:
@@ -58,18 +65,14 @@ def _per_request(line: Traffic) -> dict[str, object]:
 
 
 def _coalescing(run: KernelRun, limits: Advice) -> _Topic | None:
-    line = _most_wasteful_line(run, "global")
-    if line is None:
-        return None
-    most = max(limits.sectors_per_request * line.requests, limits.times_the_ideal * line.ideal)
-    return _Topic(_per_request(line), line.transactions >= most, line.place)
+    def is_wasteful(line: Traffic) -> bool:
+        return line.transactions >= max(limits.sectors_per_request * line.requests, limits.times_the_ideal * line.ideal)
+
+    return _traffic_topic(run, "global", is_wasteful)
 
 
 def _bank_conflicts(run: KernelRun, limits: Advice) -> _Topic | None:
-    line = _most_wasteful_line(run, "shared")
-    if line is None:
-        return None
-    return _Topic(_per_request(line), line.transactions >= limits.times_the_ideal * line.ideal, line.place)
+    return _traffic_topic(run, "shared", lambda line: line.transactions >= limits.times_the_ideal * line.ideal)
 
 
 def _divergence(run: KernelRun, limits: Advice) -> _Topic:

@@ -1,8 +1,9 @@
 """What a check says of a criterion, before the rubric's weights are applied."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.result import Finding
 
@@ -16,6 +17,14 @@ class ItemScore(Struct, frozen=True):
     share: float  # from 0 to 1
     causes: Findings = ()  # of the loss; the first is charged with it
     title: str = ""  # from templates/findings/criteria.yaml by default
+    by_size: bool = False  # it falls short at only some sizes, which costs the rubric's `least_loss` at least
+
+
+class SizeFault(Struct, frozen=True):
+    """A fault that shows at one size. `item` is "sizes" for the kernel's, or else an item of `cuda_calls`."""
+
+    item: str
+    causes: Findings
 
 
 class Assessment(Struct, frozen=True):
@@ -35,6 +44,15 @@ class Assessment(Struct, frozen=True):
     def causes(self, item_ids: Collection[str] | None = None) -> Findings:
         """Returns the causes of what was lost under these items, or under all."""
         return tuple(cause for item in self.items if item_ids is None or item.id in item_ids for cause in item.causes)
+
+    def with_size_faults(self, item_id: str, faults: Sequence[SizeFault], sizes: int) -> "Assessment":
+        """Returns the assessment with one item's share less that of each fault, among so many sizes."""
+
+        def charged(item: ItemScore) -> ItemScore:
+            causes = (*item.causes, *faults[0].causes)  # the later sizes mostly show the same fault again
+            return replace(item, share=max(0.0, item.share - len(faults) / sizes), causes=causes, by_size=True)
+
+        return replace(self, items=tuple(charged(i) if i.id == item_id and faults else i for i in self.items))
 
 
 def passed_unless(item_id: str, causes: Findings) -> ItemScore:

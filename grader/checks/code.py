@@ -6,12 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.checks.assessment import Assessment, Findings
-from grader.checks.criteria.cuda_calls import assess_cuda_calls, assess_host_code, launch_faults_by_shape
+from grader.checks.criteria.cuda_calls import assess_cuda_calls, assess_host_code, host_faults_by_shape
 from grader.checks.criteria.demo import assess_demo
 from grader.checks.criteria.speed import assess_speed
-from grader.checks.criteria.thread_ids import LaunchResults, assess_thread_ids, best_launch, with_launch_faults
+from grader.checks.criteria.thread_ids import LaunchResults, assess_thread_ids, best_launch
 from grader.checks.criteria.tiling import assess_tiling
 from grader.checks.findings.compiler import build_warnings
+from grader.checks.findings.phrases import size_words
+from grader.checks.findings.real_sizes import fault_at_real_size
 from grader.checks.findings.unsupported import unsupported_features
 from grader.experiments.evidence import CodeEvidence
 from grader.result import Finding
@@ -58,15 +60,21 @@ def assess_code(evidence: CodeEvidence, part: GradedPart, shows_counts: bool) ->
 def _assess_each(
     evidence: CodeEvidence, part: GradedPart, best: LaunchResults | None, shows_counts: bool
 ) -> Assessments:
-    assessed = {"demo": assess_demo(evidence)}
-    inputs_reached_kernel, any_shape = True, not part.code.size_macro
+    assessed, real = {"demo": assess_demo(evidence)}, evidence.real_size_fault
+    faults = host_faults_by_shape(evidence) if evidence.has_host_code and not part.code.size_macro else {}
+    faults |= {real.shape: fault_at_real_size(real, evidence)} if real else {}
+    of_kernel = {shape: fault for shape, fault in faults.items() if fault and fault.item == "sizes"}
+    inputs_reached_kernel = True
     if evidence.has_host_code:
-        assessed["cuda_calls"] = assess_cuda_calls(evidence, any_shape)
+        assessed["cuda_calls"] = assess_cuda_calls(evidence, {s: f for s, f in faults.items() if s not in of_kernel})
         missing_inputs = assess_host_code(evidence.main, evidence).causes(["memory", "inputs"])
         inputs_reached_kernel = evidence.main.own_kernel is not None and not missing_inputs
     threads = assess_thread_ids(evidence, best, inputs_reached_kernel, part.code.size_macro)
-    if evidence.has_host_code and any_shape and best and not part.criteria.cuda_calls:
-        threads = with_launch_faults(threads, best, launch_faults_by_shape(evidence))
+    if best:
+        # With no `cuda_calls`, nothing else would charge the host code.
+        chargeable = of_kernel if part.criteria.cuda_calls else faults
+        charged = [fault for shape, fault in chargeable.items() if fault and shape not in best.failed_sizes]
+        threads = threads.with_size_faults("sizes", charged, len(evidence.sweep) + bool(real))
     assessed["thread_ids"] = threads
     if part.criteria.tiling:
         run = best.main if best else None
@@ -74,8 +82,23 @@ def _assess_each(
         review_reason = threads.review_reason or _several_kernels(evidence)
         assessed["tiling"] = replace(tiling, review_reason=review_reason if tiling.has_lost_points else "")
     if part.criteria.speed:
-        assessed["speed"] = assess_speed(evidence, part.criteria.speed, threads.causes() + assessed["demo"].causes())
+        at_real_size = fault.causes if real and (fault := faults[real.shape]) else ()
+        causes = threads.causes() + assessed["demo"].causes() or at_real_size
+        assessed["speed"] = assess_speed(evidence, part.criteria.speed, causes)
+    if doubt := _doubt_at_real_sizes(evidence):
+        id = "thread_ids" if part.criteria.thread_ids else next(iter(part.criteria.by_id()))
+        assessed[id] = replace(assessed[id], review_reason=assessed[id].review_reason or doubt)
     return assessed
+
+
+def _doubt_at_real_sizes(evidence: CodeEvidence) -> str:
+    """Returns a reason for review if no fault was found at real sizes, and yet we cannot call the code right there."""
+    doubts = [("doubtful", run.shape) for run in evidence.real_sizes if run.verdict == "doubtful"]
+    wrong = (each for each in evidence.timings if each.outcome == "wrong-when-large" and not each.skipped_repeats)
+    doubts += [("wrong-on-gpu", timing.shape) for timing in wrong]
+    if not doubts or evidence.real_size_fault:
+        return ""
+    return sentence(f"sizes.{doubts[0][0]}", size=size_words(doubts[0][1]))
 
 
 def _several_kernels(evidence: CodeEvidence) -> str:

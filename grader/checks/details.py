@@ -5,7 +5,7 @@ from itertools import groupby
 from grader.checks.findings.phrases import outcome_words
 from grader.checks.kernel_runs import under_own_launch, with_unset_variables
 from grader.cuda.runtime.trace import Call
-from grader.experiments.evidence import CodeEvidence, KernelRun, RunsAtSize
+from grader.experiments.evidence import CodeEvidence, KernelRun, RealSizeRun, RunsAtSize
 from grader.records import Shape
 from grader.result import MatrixElement, Measured, Pictures, SweepRow, TimelineEntry
 from grader.rubric.matrices import MatmulSpec, element_at
@@ -41,12 +41,17 @@ def pictures(evidence: CodeEvidence, shows_counts: bool) -> Pictures | None:
     if run.flawless and (failed := _first_flawed_elsewhere(evidence)):
         run, is_own = failed, evidence.has_host_code
     rows, _, cols = run.shape
+    # The optimiser may drop the loads that feed an unset variable, and the student wrote them all the same.
+    as_written = evidence.unoptimised
+    loads = (
+        as_written if as_written and (as_written.shape, as_written.geometry) == (run.shape, run.geometry) else run
+    ).work
     return Pictures(
         shape=run.shape,
         cells=run.product.cells or ("." * cols,) * rows,
         writers=run.work.writer_of,
-        loads_m=run.work.loads_m if shows_counts else (),
-        loads_n=run.work.loads_n if shows_counts else (),
+        loads_m=loads.loads_m if shows_counts else (),
+        loads_n=loads.loads_n if shows_counts else (),
         grid=run.geometry.grid,
         block=run.geometry.block,
         own_launch=is_own,
@@ -72,7 +77,7 @@ def sweep_rows(evidence: CodeEvidence, failed_sizes: list[Shape]) -> tuple[Sweep
     def words(run: KernelRun | None, failed_to_build: bool) -> str:
         return outcome_words(with_unset_variables(run, evidence) if run else None, failed_to_build)
 
-    return tuple(
+    small = tuple(
         SweepRow(
             runs.shape,
             own=words(under_own_launch(runs), bool(runs.errors)) if runs.own or runs.errors else "",
@@ -82,6 +87,14 @@ def sweep_rows(evidence: CodeEvidence, failed_sizes: list[Shape]) -> tuple[Sweep
         for runs in evidence.sweep
         if runs.own or runs.standard_skipped != "cannot-earn-points"
     )
+    real = {run.shape: run for run in evidence.real_sizes}  # a shape that was called again has its last outcome
+    return small + tuple(map(_real_size_row, real.values()))
+
+
+def _real_size_row(run: RealSizeRun) -> SweepRow:
+    outcome = sentence("sizes.outcome", run=run)
+    own, standard = (outcome, "right" if run.better_launch else "") if run.is_as_submitted else ("", outcome)
+    return SweepRow(run.shape, own, standard, passed=run.verdict == "right", checked=run.verdict in ("right", "flawed"))
 
 
 def _first_flawed_elsewhere(evidence: CodeEvidence) -> KernelRun | None:

@@ -13,8 +13,10 @@ from grader.checks.estimates import shown_estimate
 from grader.checks.scoring import score_criterion, without_cost
 from grader.experiments.evidence import CodeEvidence, KernelRun
 from grader.result import Criterion, Details, Estimate
-from grader.rubric.criteria import Advice
+from grader.rubric.criteria import LEAST_LOSS, Advice
 from grader.rubric.schema import GradedPart, criterion_id
+from grader.rubric.sizes import shape_range
+from grader.totals import rounded
 
 
 class JudgedPart(Struct, frozen=True):
@@ -37,7 +39,7 @@ def judge_part(
         assessment = assessed.criteria[id]
         if review_reason:
             assessment = replace(assessment, review_reason=review_reason, group="")
-        criterion, found = score_criterion(criterion_id(part_id, id), settings, assessment)
+        criterion, found = score_criterion(criterion_id(part_id, id), settings, assessment, _least_loss(part))
         criteria.append(criterion)
         findings += found
 
@@ -70,6 +72,13 @@ def part_not_run(part_id: str, part: GradedPart, reason: str, findings: Findings
         for id, settings in part.criteria.by_id().items()
     )
     return JudgedPart(criteria, findings)
+
+
+def _least_loss(part: GradedPart) -> float:
+    if shape_range(part.code) is None:
+        return 0
+    share = part.criteria.thread_ids.least_loss if part.criteria.thread_ids else LEAST_LOSS
+    return rounded(share * sum(criterion.points for criterion in part.criteria.by_id().values()))
 
 
 def _kernel_facts(run: KernelRun) -> KernelFacts:

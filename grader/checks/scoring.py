@@ -12,15 +12,20 @@ from grader.totals import rounded, status_of
 from grader.wording import sentence
 
 
-def score_criterion(id: str, settings: Weighted, assessment: Assessment) -> tuple[Criterion, list[Finding]]:
-    """Returns a criterion's score and its findings. The first cause of each item's loss is charged with that loss."""
+def score_criterion(
+    id: str, settings: Weighted, assessment: Assessment, least_loss: float
+) -> tuple[Criterion, list[Finding]]:
+    """Returns a criterion's score and its findings. The first cause of each item's loss is charged with that loss.
+
+    `least_loss` is the points that a fault at only some sizes costs at least, if its item is worth that much.
+    """
     stated: Mapping[str, float] = asdict(weights) if (weights := getattr(settings, "items", None)) else {}
     total_weight = sum(stated.get(item.id, 1) for item in assessment.items)
     items, findings = [], [without_cost(remark) for remark in assessment.remarks]
     for item in assessment.items:
         weight = stated.get(item.id, 1) / total_weight if total_weight else 1 / len(assessment.items)
         worth = settings.points * weight
-        lost = worth * (1 - item.share)
+        lost = max(worth * (1 - item.share), min(worth, least_loss) * item.by_size)
         title, note = item.title or sentence(f"criteria.{item.id}"), item.causes[0].title if item.causes else ""
         items.append(Item(item.id, title, worth - lost, worth, note))
         for position, cause in enumerate(item.causes):

@@ -1,7 +1,7 @@
 """Estimates the time of the student's launches at the rubric's large sizes, and that of our two kernels."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 from pathlib import Path
 
@@ -20,14 +20,13 @@ from grader.performance.gpu import GpuModel, gpu_model
 from grader.performance.records import KernelTime, OutsideModel
 from grader.records import Shape
 from grader.rubric.matrices import MatmulSpec
-from grader.rubric.schema import shape_of
 
 _OUR_KERNELS = ("plain", "tiled")
 
 
-def estimate_large_sizes(runner: SubmissionRunner) -> Iterator[SizeEstimate]:
-    """Yields the estimate at each large size, or the reason why there is none."""
-    for shape in map(shape_of, runner.code.large_sizes):
+def estimate_large_sizes(runner: SubmissionRunner, shapes: Iterable[Shape]) -> Iterator[SizeEstimate]:
+    """Yields the estimate at each of these large sizes, or the reason why there is none."""
+    for shape in shapes:
         gpu = gpu_model(runner.code.estimate_for)
         try:
             time = estimate_submission(runner, shape, gpu)

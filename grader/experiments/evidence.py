@@ -75,6 +75,7 @@ class Comparison(Struct, frozen=True):
     example: WrongCell | None = None  # the first bad cell
     cells: tuple[str, ...] = ()  # as `Pictures.cells`; empty if all are right
     sample: str = ""  # the output's first few values
+    checked: int | None = None  # how many cells were compared, if only a sample of them was
     sides: tuple[int, ...] = ()  # with "wrong-shape", the output's height and width
 
 
@@ -130,6 +131,12 @@ class KernelRun(Struct, frozen=True):
         return self.right and self.safe
 
     @property
+    def local_hazards(self) -> tuple[Hazard, ...]:
+        """Its misuses of local variables."""
+        kinds, spaces = ("uninitialized-read", "out-of-bounds"), ("register", "local")
+        return tuple(hazard for hazard in self.hazards if hazard.kind in kinds and hazard.space in spaces)
+
+    @property
     def endless(self) -> bool:
         """Whether we had to stop it."""
         return self.fault is not None and self.fault.kind == "never-finishes"
@@ -163,9 +170,24 @@ class HostTrace(Struct, frozen=True):
     given_allocations: tuple[Allocation, ...] = ()  # the matrices that our driver put on the device
 
     @property
+    def given_matrices(self) -> dict[str, Allocation]:
+        """Those allocations by "M", "N" and "P". The driver makes them in that order, on its first call."""
+        return dict(zip("MNP", self.given_allocations, strict=False))
+
+    @property
     def launches(self) -> list[Call]:
         """The kernel launches among the calls."""
         return [call for call in self.calls if call.kind == "launch"]
+
+    @property
+    def has_failed_work(self) -> bool:
+        """Whether a call failed that the product may depend on."""
+        return any(call.error and call.kind in ("allocate", "copy", "set", "launch") for call in self.calls)
+
+    @property
+    def path(self) -> frozenset[object]:
+        """The way that the host code took: which calls it made, on which lines, and which of them failed."""
+        return frozenset((call.name, call.place, call.error) for call in self.calls)
 
 
 class ProgramRun(Struct, frozen=True):
@@ -221,6 +243,30 @@ class RunsAtSize(Struct, frozen=True):
         """The kernel as the assignment has it launched: by the student's host code or, if there is none, by us."""
         return self.standard if self.own_skipped == "no-host-code" else self.own_kernel
 
+    @property
+    def is_flawless_as_submitted(self) -> bool:
+        """Whether the code, launched as the assignment has it, gave the right product safely."""
+        run = self.own or self.as_submitted
+        return run is not None and run.flawless
+
+
+class RealSizeRun(Struct, frozen=True):
+    """A call at one of the real sizes. Its kernel's `product` is P as it was handed over."""
+
+    shape: Shape
+    # "too-large": we could not check it, and smaller runs vouch for the same kernels. "doubtful": none do.
+    verdict: Literal["right", "flawed", "too-large", "doubtful"]
+    sampled: bool = False  # only some blocks ran, and the counts are scaled up from them
+    stands_alone: bool = True  # no block that ran could have needed one that did not
+    kernel_run: KernelRun | None = None
+    trace: HostTrace | None = None  # None for a launch of ours
+    on_host: bool = False  # P is right, and the kernels multiplied too little to have made it
+    falls_short: bool = False  # all threads together could not do the work, if each did as much as the busiest
+    changed: tuple[str, ...] = ()  # "M", "N" or "padding", if they were not left as they were
+    is_as_submitted: bool = True  # False if our launch stood in for faulty host code
+    after: tuple[Shape, ...] = ()  # it is flawed only after these calls in the same process
+    better_launch: Geometry | None = None  # under which the same kernel is right here, on our memory
+
 
 class GpuRun(Struct, frozen=True):
     """What a real GPU gave for a test input."""
@@ -239,6 +285,7 @@ class GpuTiming(Struct, frozen=True):
     student: float | None = None
     reference: float | None = None
     cublas: float | None = None
+    skipped_repeats: bool = False  # launches that repeated an earlier one were left out
 
 
 class SizeEstimate(Struct, frozen=True):
@@ -291,13 +338,24 @@ class CodeEvidence(Struct, frozen=True, kw_only=True):
     main: RunsAtSize  # at the assignment's size
     demos: tuple[DemoRun, ...] = ()
     sweep: tuple[RunsAtSize, ...] = ()  # at each of the rubric's other sizes
-    unset_variables: tuple[Hazard, ...] = ()  # seen with the optimiser off
+    real_sizes: tuple[RealSizeRun, ...] = ()  # up to the first that is flawed
+    unoptimised: KernelRun | None = None  # kept if it misuses a local variable
     main_run: MainRun | None = None
     size_was_varied: bool = True  # False if the size macro was not found
     other_header_size: bool = False  # the student's header is set to another size than the assignment's
     timings: tuple[GpuTiming, ...] = ()
     estimates: tuple[SizeEstimate, ...] = ()  # only if the product is right
     edits: tuple[StarterEdit, ...] = ()
+
+    @property
+    def unset_variables(self) -> tuple[Hazard, ...]:
+        """The misuses of local variables that were seen with the optimiser off."""
+        return self.unoptimised.local_hazards if self.unoptimised else ()
+
+    @property
+    def real_size_fault(self) -> RealSizeRun | None:
+        """The run that shows a fault at a real size, if one does."""
+        return next((run for run in self.real_sizes if run.verdict == "flawed"), None)
 
     @property
     def memory_was_given(self) -> bool:

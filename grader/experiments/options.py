@@ -10,6 +10,9 @@ class RunOptions(Struct, frozen=True):
     pictures: bool = False  # keep who loaded and stored each element
     trace: bool = False  # count the multiplications of two loaded values, which is slow
     zero_p: bool = False  # in a launch of ours, clear P, where cudaMalloc would leave it unset
+    brief: bool = False  # give the host code time to pass over its matrices, but not to multiply them
+    sampled: bool = False  # run only some blocks of a large launch
+    leftovers: bool = False  # look at the inputs and the padding of P afterwards
 
 
 PLAIN = RunOptions()

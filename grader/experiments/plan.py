@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from grader.cuda.compiler import warm_up
 from grader.cuda.devices.gpu import warm_up_gpu
-from grader.cuda.devices.interface import Hazard
 from grader.experiments.builds import with_size
 from grader.experiments.edits import edits_outside
 from grader.experiments.entries import SubmissionRunner, open_runner
-from grader.experiments.evidence import CodeEvidence, DemoRun, KernelRun, MainRun, RunsAtSize
+from grader.experiments.evidence import CodeEvidence, DemoRun, KernelRun, MainRun, ProgramRun, RunsAtSize, SkipReason
 from grader.experiments.gpu import confirm_on_gpu
 from grader.experiments.host_runs.output_file import run_main_with_files
 from grader.experiments.options import RunOptions
+from grader.experiments.real_sizes.plan import try_real_sizes, vouched_large_sizes
 from grader.experiments.runs_at_size import (
     add_own_run,
     add_standard_run,
@@ -38,7 +38,7 @@ def run_experiments(
 
 
 def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind, with_speed: bool = True) -> CodeEvidence:
-    """Makes every run: at the assignment's size, on the test inputs, at the other sizes, and at the large ones."""
+    """Makes every run: at the assignment's size, on the test inputs, at the other sizes, and at real sizes."""
     warm_up()
     if device_kind == "gpu":
         warm_up_gpu()
@@ -63,12 +63,14 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind, with_spee
         main=main,
         demos=tuple(demos),
         sweep=sweep(runner, main),
-        unset_variables=_unset_variables(runner, main),
+        unoptimised=_unoptimised(runner, main),
         main_run=_main_run(runner, test_inputs, demos) if code.checks_output_file else None,
         size_was_varied=at_size is not None,
         other_header_size=any(sources[name] != code.starter.get(name) for name in resized_files),
         edits=tuple(edits_outside(at_size or sources, starter, code.editable)),
     )
+    if not evidence.unoptimised:
+        evidence = replace(evidence, real_sizes=try_real_sizes(runner, (main, *evidence.sweep)))
     return _with_speed(runner, evidence, device_kind) if with_speed and code.large_sizes else evidence
 
 
@@ -81,7 +83,7 @@ def _with_speed(runner: SubmissionRunner, evidence: CodeEvidence, device_kind: D
     all_runs = (evidence.main, *(demo.runs for demo in evidence.demos))
     runs = [each.as_submitted for each in all_runs]
     is_right = all(run and run.right for run in runs) and all(each.own.delivered for each in all_runs if each.own)
-    estimates = tuple(estimate_large_sizes(runner)) if is_right else ()
+    estimates = tuple(estimate_large_sizes(runner, vouched_large_sizes(runner, evidence))) if is_right else ()
     return replace(evidence, estimates=estimates, timings=tuple(time_large_sizes(runner, runs, estimates, device_kind)))
 
 
@@ -129,24 +131,19 @@ def _with_products_counted(runner: SubmissionRunner, main: RunsAtSize) -> RunsAt
     return replace(main, own=own, replay=counted(main.replay), standard=counted(main.standard))
 
 
-def _unset_variables(runner: SubmissionRunner, main: RunsAtSize) -> tuple[Hazard, ...]:
-    """Runs the kernel with the optimiser off, and returns its misuses of local variables.
+def _unoptimised(runner: SubmissionRunner, main: RunsAtSize) -> KernelRun | None:
+    """Runs the kernel with the optimiser off, and returns that run if it misuses a local variable.
 
     The optimiser may give an unset variable any value, and then leaves no trace of it.
     """
-    test_input, own = runner.probe(main.shape), main.own_kernel
-    run = None
+    test_input, own, options = runner.probe(main.shape), main.own_kernel, RunOptions(debug=True, pictures=True)
+    run: ProgramRun | KernelRun | SkipReason | None = None
     if own and not own.fault and not own.product.unwritten:
-        program_run = runner.run_program(test_input, RunOptions(debug=True))
-        run = None if isinstance(program_run, str) else program_run.kernel_run
+        run = runner.run_program(test_input, options)
     elif main.standard and not main.standard.fault:
-        standard = standard_run(runner, test_input, main, RunOptions(debug=True))
-        run = None if isinstance(standard, str) else standard
-    return tuple(
-        hazard
-        for hazard in (run.hazards if run else ())
-        if hazard.kind in ("uninitialized-read", "out-of-bounds") and hazard.space in ("register", "local")
-    )
+        run = standard_run(runner, test_input, main, options)
+    run = run.kernel_run if isinstance(run, ProgramRun) else run
+    return run if isinstance(run, KernelRun) and run.local_hazards else None
 
 
 def _main_run(runner: SubmissionRunner, test_inputs: Sequence[TestInput], demos: Sequence[DemoRun]) -> MainRun | None:

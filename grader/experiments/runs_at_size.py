@@ -2,10 +2,9 @@
 
 from msgspec.structs import replace
 
-from grader.cuda.devices.interface import Launch
-from grader.cuda.runtime import launch_refusal
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import Geometry, KernelRun, RunsAtSize, SkipReason
+from grader.experiments.launching.geometry import is_valid
 from grader.experiments.options import PLAIN, RunOptions
 from grader.rubric.inputs import TestInput
 
@@ -86,8 +85,3 @@ def relaunch(
     if isinstance(binding, str) or not is_valid(geometry):
         return None
     return runner.launch(test_input, binding, geometry, options)
-
-
-def is_valid(geometry: Geometry) -> bool:
-    """Returns whether a GPU accepts this grid and block."""
-    return not launch_refusal(Launch("", geometry.grid, geometry.block, geometry.shared_bytes))

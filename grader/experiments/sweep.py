@@ -9,6 +9,7 @@ from grader.experiments.evidence import Geometry, KernelRun, RunsAtSize
 from grader.experiments.launching.geometry import covering_grid
 from grader.experiments.options import RunOptions
 from grader.experiments.runs_at_size import add_own_run, add_replay, add_standard_run, no_runs, relaunch
+from grader.rubric.inputs import TestInput
 from grader.rubric.schema import shape_of
 
 
@@ -16,20 +17,32 @@ def sweep(runner: SubmissionRunner, main: RunsAtSize) -> tuple[RunsAtSize, ...]:
     """Returns the runs at each of the other sizes, under the standard launch and under the student's own."""
     inputs = {shape: runner.probe(shape) for shape in map(shape_of, runner.code.other_sizes)}
     runs = {shape: no_runs(test_input, "cannot-earn-points") for shape, test_input in inputs.items()}
+    if main.own_skipped:
+        runs = {shape: replace(each, own_skipped=main.own_skipped) for shape, each in runs.items()}
+    has_own = _is_worth_sweeping(main.own_kernel) or _is_worth_sweeping(main.replay)
+    if has_own and not runner.code.size_macro:
+        runs = {shape: _with_own_runs(runner, inputs[shape], each) for shape, each in runs.items()}
+        if all(each.is_flawless_as_submitted for each in (main, *runs.values())):  # our launch could earn no more
+            return tuple(replace(each, standard_skipped="not-needed") for each in runs.values())
     if _is_worth_sweeping(main.standard):
         runs = {shape: add_standard_run(runner, inputs[shape], runs[shape], main) for shape in runs}
-    if main.own_skipped:
-        return tuple(replace(each, own_skipped=main.own_skipped) for each in runs.values())
-    if _is_worth_sweeping(main.own_kernel) or _is_worth_sweeping(main.replay):
-        # A larger size goes first, since a launch with the size written into it shows there.
-        for shape in sorted(runs, key=lambda shape: (shape < main.shape, shape)):
-            if runner.code.size_macro and _own_runs_can_stop(main, runs.values()):
-                runs[shape] = replace(runs[shape], own_skipped="not-needed")
-                continue
-            runs[shape] = add_replay(runner, inputs[shape], add_own_run(runner, inputs[shape], runs[shape]))
-            if runner.code.size_macro and (resized := _with_launch_resized(runner, runs[shape], main)):
-                runs[shape] = replace(runs[shape], replay=resized)
+    # A larger size goes first, since a launch with the size written into it shows there.
+    for shape in (
+        sorted(runs, key=lambda shape: (shape < main.shape, shape)) if has_own and runner.code.size_macro else ()
+    ):
+        if _own_runs_can_stop(main, runs.values()):
+            runs[shape] = replace(runs[shape], own_skipped="not-needed")
+            continue
+        runs[shape] = add_replay(runner, inputs[shape], add_own_run(runner, inputs[shape], runs[shape]))
+        if resized := _with_launch_resized(runner, runs[shape], main):
+            runs[shape] = replace(runs[shape], replay=resized)
     return tuple(runs.values())
+
+
+def _with_own_runs(runner: SubmissionRunner, test_input: TestInput, runs: RunsAtSize) -> RunsAtSize:
+    """Runs the student's host code and, if that does not deliver, the runs that say why."""
+    runs = add_replay(runner, test_input, add_own_run(runner, test_input, runs))
+    return replace(runs, stub=runner.run_with_stub(test_input)) if runs.own and not runs.own.delivered else runs
 
 
 def _is_worth_sweeping(run: KernelRun | None) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
+from msgspec.structs import replace
+
 from grader.cuda.devices.gpu import GpuDevice, open_gpu
 from grader.cuda.devices.gpu.turns import gpu_alone
 from grader.cuda.devices.interface import Launch, LaunchReport
@@ -37,12 +39,14 @@ class _TimingDevice(WrappedDevice):
     def __init__(self, gpu: GpuDevice) -> None:
         super().__init__(gpu)
         self.reports: dict[Launch, LaunchReport] = {}
+        self.skipped_repeats = False
 
     def free(self, address: int) -> None:
         """Keeps the memory."""
 
     def launch(self, launch: Launch) -> LaunchReport:
         """Runs a launch, unless it has run before."""
+        self.skipped_repeats |= launch in self.reports
         if launch not in self.reports:
             with gpu_alone():
                 self.reports[launch] = self.device.launch(launch)
@@ -83,7 +87,8 @@ def _timing(runner: SubmissionRunner, test_input: TestInput, estimate: SizeEstim
         device = _TimingDevice(gpu)
         run = runner.run_on_gpu(device, test_input, expected)
         if run.stopped_by or run.product.pattern != "right":
-            return GpuTiming(shape, "stopped-when-large" if run.stopped_by else "wrong-when-large")
+            failure = GpuTiming(shape, "stopped-when-large" if run.stopped_by else "wrong-when-large")
+            return replace(failure, skipped_repeats=device.skipped_repeats)
         if estimate.unknown == "no-launch" and _left_to_the_host(runner, list(device.reports), estimate):
             return GpuTiming(shape, "no-launch")
         student = checked = sum(report.milliseconds for report in device.reports.values())

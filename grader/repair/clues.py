@@ -7,8 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.checks.criteria.cuda_calls import assess_host_code
+from grader.checks.findings.real_sizes import fault_at_real_size
 from grader.checks.kernel_runs import rank
-from grader.experiments.evidence import CodeEvidence, RunsAtSize
+from grader.experiments.evidence import CodeEvidence, RealSizeRun, RunsAtSize
 from grader.records import Place, Shape
 from grader.rubric.schema import Code
 
@@ -26,6 +27,7 @@ class Clues(Struct, frozen=True):
     symptoms: frozenset[str]  # kinds of hazard and fault, and patterns of a wrong product
     places: frozenset[Place]  # where hazards, faults and the host code's mistakes showed
     threads_per_cell: float  # of P, as launched at the assignment's size
+    real_size: RealSizeRun | None = None  # set if only a real size or a later call fails
 
     @property
     def fails_at_usual_size(self) -> bool:
@@ -43,6 +45,9 @@ def read_clues(evidence: CodeEvidence, code: Code) -> Clues | None:
     main = evidence.main
     public = [main, *(demo.closer_look or demo.runs for demo in evidence.demos if not demo.hidden), *evidence.sweep]
     failing = [runs for runs in public if _has_flaw(runs, evidence, code)]
+    shapes = tuple(dict.fromkeys(runs.shape for runs in public))
+    if not failing and (real := evidence.real_size_fault):
+        return _clues_at_real_size(real, shapes, evidence)
     if not failing and not (main.own and any(call.error for call in main.own.trace.calls)):
         return None
     # A fault at the assignment's size is best seen there. What goes wrong at the edges only follows from it.
@@ -50,12 +55,20 @@ def read_clues(evidence: CodeEvidence, code: Code) -> Clues | None:
     geometry = main.as_submitted.geometry if main.as_submitted else None
     return Clues(
         threads_per_cell=prod(geometry.grid + geometry.block) / (main.shape[0] * main.shape[2]) if geometry else 1,
-        shapes=tuple(dict.fromkeys(runs.shape for runs in public)),
+        shapes=shapes,
         failing=tuple(dict.fromkeys(runs.shape for runs in failing)),
         suspect=_suspect(telling, evidence) if failing else "host",
         symptoms=frozenset(symptom for runs in telling for symptom in _symptoms(runs, evidence)),
         places=frozenset(place for runs in telling for place in _places(runs, evidence) if place),
     )
+
+
+def _clues_at_real_size(run: RealSizeRun, shapes: tuple[Shape, ...], evidence: CodeEvidence) -> Clues:
+    fault, seen = fault_at_real_size(run, evidence), run.kernel_run
+    by_item: dict[str, Suspect] = {"sizes": "unknown" if run.after else "kernel", "launch": "geometry"}
+    symptoms = {"real-size", seen.product.pattern, *(each.kind for each in seen.hazards)} if seen else {"real-size"}
+    places = frozenset(Place(found.file, found.line) for found in fault.causes if found.file and found.line)
+    return Clues(shapes, (run.shape,), by_item.get(fault.item, "host"), frozenset(symptoms), places, 1, run)
 
 
 def _has_flaw(runs: RunsAtSize, evidence: CodeEvidence, code: Code) -> bool:

@@ -12,6 +12,11 @@ from grader.result import Finding
 from grader.wording import finding, sentence
 
 _MOST_RELATED = 5
+# On the line to change, these have a better question than the general one for the kind of edit.
+_SELF_EXPLAINING = (
+    *("bad-copy", "bad-free", "bad-allocation", "inputs-changed"),
+    *("transposed-result", "transposed-operand", "swapped-operands"),
+)
 
 
 def without_hidden_runs(evidence: CodeEvidence) -> CodeEvidence:
@@ -29,7 +34,8 @@ def with_repair(findings: Sequence[Finding], after: Sequence[Finding], repair: R
     if repair.kind == "typo":
         return _with_typo_marked(findings, repair)
     remaining = {_identity(each) for each in (*after, finding("product.hidden", "error"))}
-    cured = [each for each in findings if _is_symptom(each) and _identity(each) not in remaining]
+    gone = {_identity(each) for each in findings if _is_symptom(each)} - remaining
+    cured = [each for each in findings if _identity(each) in gone]
     symptoms = merge_findings(cured)
     if not symptoms or symptoms[0].severity != "error":
         return tuple(findings)
@@ -65,17 +71,13 @@ def _with_typo_marked(findings: Sequence[Finding], repair: Repair) -> tuple[Find
 def _is_symptom(found: Finding) -> bool:
     """Speed and a GPU's verdict are not measured on the edited code, so nothing says that the edit cures them."""
     return found.code != "slow" and (
-        found.severity == "error" or (found.severity == "warning" and found.line is not None)
+        found.severity == "error" or (found.severity == "warning" and (found.line or found.seen_at) is not None)
     )
 
 
 def _explains_itself(symptom: Finding, repair: Repair) -> bool:
-    """A failing copy or free that is already on the right line has a better question than the general one."""
-    return (
-        symptom.code in ("bad-copy", "bad-free", "bad-allocation")
-        and bool(symptom.hint)
-        and _place_of(symptom) == repair.place
-    )
+    shown_at = _place_of(symptom) or symptom.seen_at
+    return symptom.code in _SELF_EXPLAINING and bool(symptom.hint) and shown_at == repair.place
 
 
 def _moved(found: Finding, repair: Repair) -> Finding:

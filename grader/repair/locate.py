@@ -49,7 +49,7 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
         is_small = len(program.roots) <= MOST_DEFINITIONS and len(program.own_nodes) <= MOST_NODES
         if is_small and (repair := EditSearch(runner, program, clues).run()):
             return repair
-    return trace_wrong_cell(runner, clues) if evidence.main.as_submitted else None
+    return trace_wrong_cell(runner, clues) if evidence.main.as_submitted and not clues.real_size else None
 
 
 def _host_code_cannot_finish(run: ProgramRun) -> bool:

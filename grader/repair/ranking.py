@@ -3,6 +3,7 @@
 Everything is a cost, and costs add up. The order decides how soon a cure is found, and which is named if several work.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -10,7 +11,7 @@ from grader.repair.clues import Clues, Suspect, is_round
 from grader.repair.edits import Candidate
 from grader.repair.idioms import Oddness
 from grader.repair.records import EditKind
-from grader.repair.syntax.names import BUILT_IN, Variable, is_on_device
+from grader.repair.syntax.names import BUILT_IN, Variable, is_kernel, is_on_device
 from grader.repair.syntax.program import LOOPS, StudentProgram
 from grader.repair.syntax.tree import Node, split_tokens
 
@@ -21,6 +22,7 @@ _FAVOURED: dict[str, dict[EditKind, float]] = {
     "early-exit": {"stray-statement": -2},
     "unset-variable": {"first-value": -3, "memory-space": -3},
     "out-of-bounds": {"guard": -0.5},
+    "real-size": {"grid": -3, "limit": -3, "type": -5},
     "whole-numbers": {"type": -3},
     "imprecise": {"type": -3},
     "missing-terms": {"stray-statement": -1.5, "number": -1, "operator": -0.5},
@@ -41,7 +43,7 @@ _COST_BY_SUSPECT: dict[Suspect, dict[str, float]] = {
     "unknown": {"kernel": 1, "geometry": 0, "arguments": 0, "host": 0},
 }
 _MOST_RANKED = 1500  # no search gets further
-_FOR_AN_ODD_PHRASE = 0.5
+_FOR_AN_ODD_PHRASE, _FOR_ANOTHER_KERNEL = 0.5, 3
 _PER_ODD_RUN, _MOST_FOR_ODDNESS = 0.35, 4.0
 
 
@@ -61,7 +63,7 @@ def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -
     by_evidence = [
         each._replace(cost=each.cost + by_place[each.node] + _cost_by_symptom(each, program, clues))
         for each in candidates
-        if each.node in by_place
+        if each.node in by_place and (clues.real_size or each.kind != "limit")
     ]
     # A new formula gains most from leaving nothing odd, so it must not be dropped before that is counted.
     likely = sorted(by_evidence, key=lambda each: each.cost - 3 * (each.kind == "formula"))[:_MOST_RANKED]
@@ -96,6 +98,8 @@ def _cost_by_symptom(candidate: Candidate, program: StudentProgram, clues: Clues
     exchanges_sides = bool(old and new and old.part.startswith("side.") and new.part.startswith("side."))
     if clues.fails_at_usual_size:
         return cost + 5 * (exchanges_sides or kind in ("guard", "rounding"))
+    if clues.real_size:  # the small sizes are right, which speaks for no kind of edit over another
+        return cost
     fails_when_round = any(map(is_round, clues.failing))
     if kind in ("size", "formula") or (kind == "order" and not is_on_device(node)):
         return cost - 1 - fails_when_round
@@ -122,11 +126,13 @@ def _costs_by_place(nodes: list[Node], program: StudentProgram, clues: Clues) ->
     feeding = _feeding(showed, nodes)
     geometry = _feeding([node.children[1] for node in nodes if node.kind == "launch"], nodes)
     arguments = {each for node in nodes if node.kind == "launch" for each in node.children[2].walk()}
-    costs = {}
+    seen = clues.real_size.kernel_run if clues.real_size else None
+    faulty, costs = re.findall(r"\w+", seen.kernel) if seen else [], {}
     for node in nodes:
         side = "kernel" if is_on_device(node) else "geometry" if node in geometry else "host"
         side = "arguments" if node in arguments else side
         cost = _COST_BY_SUSPECT[clues.suspect][side] if node.root.kind == "function" else 0
+        cost += _FOR_ANOTHER_KERNEL * (is_kernel(node.root) and node.root.word not in (faulty or [node.root.word]))
         costs[node] = cost - (node in feeding) - 0.7 * ((node.file.name, node.line) in lines)
     return costs
 

@@ -8,6 +8,7 @@ from operator import methodcaller
 
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
+from grader.records import Buffer
 
 
 class RecordingDevice(WrappedDevice):
@@ -16,7 +17,7 @@ class RecordingDevice(WrappedDevice):
     def __init__(self, device: Device) -> None:
         super().__init__(device)
         self.allocations: dict[int, int] = {}  # the size at each address, as at the last launch
-        self.uploads: list[tuple[int, bytes]] = []
+        self.uploads: list[tuple[int, Buffer]] = []
         self.launches: list[Launch] = []
         self.reports: list[LaunchReport] = []
         self._calls: list[list[Callable[[Device], object]]] = [[]]  # those before each launch
@@ -29,7 +30,7 @@ class RecordingDevice(WrappedDevice):
         self._calls[-1].append(methodcaller("free", address))
         super().free(address)
 
-    def write(self, address: int, data: bytes) -> None:
+    def write(self, address: int, data: Buffer) -> None:
         self._calls[-1].append(methodcaller("write", address, data))
         self.uploads.append((address, data))
         super().write(address, data)

@@ -19,6 +19,8 @@ EditKind = Literal[
     "order",
     "parentheses",
     "rounding",
+    "grid",
+    "limit",
     "missing-factor",
     "missing-term",
     "stray-term",
@@ -34,9 +36,9 @@ EditKind = Literal[
     "misplaced-statement",
     "typo",  # the code did not compile
 ]
-# What an edit achieves: all is right and safe; the kernel is, though the host code is not; only the assignment's own
-# size is; or the code compiles.
-Achievement = Literal["everything", "kernel", "usual-size", "build"]
+# What an edit achieves: all is right and safe; the kernel is, though the host code is not; the small sizes are;
+# only the assignment's own size is; or the code compiles.
+Achievement = Literal["everything", "kernel", "small-sizes", "usual-size", "build"]
 
 
 class Repair(Struct, frozen=True):

@@ -52,7 +52,8 @@ class EditSearch:
         for candidate, version in self._versions():
             outcome = self._trials.run(version, self._shapes[0])
             if self._passes(outcome, self._shapes[0]):
-                if self._passes_at(version, self._shapes[1:]):
+                real = self._clues.real_size
+                if self._passes_at(version, self._shapes[1:]) and (not real or self._trials.cures(version, real)):
                     repair = self._graded(candidate)
                     if repair and repair.achieves != "usual-size":
                         return repair
@@ -128,6 +129,8 @@ class EditSearch:
         left, before = read_clues(evidence, self._runner.code), self._clues
         if left is None or (before.failing and not left.failing):
             return "everything"
+        if left.real_size and not before.real_size:
+            return "small-sizes" if before.failing else "everything"
         if before.suspect == "kernel" and left.suspect == "host" and not changes_host_code(candidate):
             return "kernel"
         return "usual-size" if before.fails_at_usual_size and not left.fails_at_usual_size else None
@@ -136,6 +139,10 @@ class EditSearch:
 def _screening_shapes(clues: Clues) -> tuple[Shape, ...]:
     """Returns the smallest shape that shows the fault, and then the others, those with three different sides first."""
     failing = clues.failing or clues.shapes[:1]
+    if clues.real_size:  # these only weed out the edits that spoil what works
+        return tuple(
+            sorted((shape for shape in clues.shapes if len(set(shape)) == 3), key=prod)[:3] or clues.shapes[:2]
+        )
     if clues.threads_per_cell > _MOST_THREADS_PER_CELL:  # on such a grid only the tiniest shapes are quick
         return tuple(sorted(failing, key=lambda shape: (shape == (1, 1, 1), prod(shape))))[:1]
     if clues.fails_at_usual_size:  # a shape with edges could show a second fault, which would hide this one's cure

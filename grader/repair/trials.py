@@ -1,6 +1,7 @@
 """Builds edited programs and runs them on public inputs on the CPU device, counting the work that this takes."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from math import prod
 
 import numpy as np
@@ -12,16 +13,18 @@ from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.experiments.builds import with_size
 from grader.experiments.entries import SubmissionRunner, open_runner
-from grader.experiments.evidence import CodeEvidence
+from grader.experiments.evidence import CodeEvidence, RealSizeRun
 from grader.experiments.options import RunOptions
 from grader.experiments.plan import gather_evidence
+from grader.experiments.real_sizes.calls import RealSizeCalls
 from grader.records import Matrix, Shape
 from grader.repair.recording import RecordingDevice
 from grader.repair.switch import CHOICES
+from grader.rubric.sizes import shape_range
 
 # Work is counted in units of about a millisecond of CPU time. It is never timed, so all machines stop at the same edit.
 _HOST_BUILD, _DEVICE_BUILD, _PER_ALTERNATIVE = 110, 40, 1.0
-_HOST_RUN, _REPLAY, _PER_STEP = 8, 1.5, 0.0008
+_HOST_RUN, _LARGE_RUN, _REPLAY, _PER_STEP = 8, 20, 1.5, 0.0008
 _MOST_TO_OPTIMISE = 24  # alternatives; with more, the optimiser can take seconds to copy the loops for each
 _HOST_THAT_HANGS, _ALL_EXPERIMENTS = 3000, 600
 
@@ -110,6 +113,23 @@ class Trials:
             outputs = self.possible_outputs(device, recording, shape).values()
         wrong = min((self._count_wrong(output, shape) for output in outputs), default=shape[0] * shape[2])
         return Outcome(False, wrong, _hazards(reports))
+
+    def cures(self, version: Version, fault: RealSizeRun) -> bool:
+        """Says whether a version is right where the original has a fault at a real size, and by the same kernel.
+
+        An edit that only steers round a faulty kernel is on the wrong line.
+        """
+        kind, host = shape_range(self.runner.code), version.host or self.runner.builds.host(fault.shape)
+        assert kind, "only code for any shape is run at real sizes"
+        calls = RealSizeCalls(
+            self.runner, kind, (host, version.kernels), prepare=partial(_set_switches, version=version)
+        )
+        run = calls.last_of([*fault.after, fault.shape], "affordable")
+        self.work += _LARGE_RUN + _PER_STEP * calls.steps + _HOST_THAT_HANGS * (run.verdict == "too-large") / 4
+        is_same_kernel = not fault.kernel_run or bool(
+            run.kernel_run and run.kernel_run.kernel == fault.kernel_run.kernel
+        )
+        return run.verdict == "right" and is_same_kernel
 
     def possible_outputs(self, device: Device, recording: RecordingDevice, shape: Shape) -> dict[int, Matrix]:
         """Reads the end of each allocation that is large enough as if it held P, and returns them by address."""

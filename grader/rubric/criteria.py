@@ -7,6 +7,8 @@ from msgspec.structs import asdict
 
 from grader.rubric.key_types import Count, Keys, LargeSize, Points, Share
 
+LEAST_LOSS = 0.031
+
 
 class Weighted(Keys, frozen=True, kw_only=True):
     """What every criterion has."""
@@ -33,7 +35,9 @@ class ThreadWeights(Keys, frozen=True):
     shared_work: Annotated[Points, Meta(description="The threads share the work.")]
     product: Annotated[Points, Meta(description="The product is right.")]
     no_hazard: Annotated[Points, Meta(description="The kernel has no hazard.")]
-    sizes: Annotated[Points, Meta(description="The kernel is right and safe at `other_sizes`, pro rata.")]
+    sizes: Annotated[
+        Points, Meta(description="The kernel is right and safe at `other_sizes`, pro rata, and at real sizes.")
+    ]
 
 
 class CudaCalls(Weighted, frozen=True, kw_only=True):
@@ -46,6 +50,15 @@ class ThreadIds(Weighted, frozen=True, kw_only=True):
     """The criterion for the kernel."""
 
     items: Annotated[ThreadWeights, Meta(description="Weights, which are scaled to `points`.")]
+    least_loss: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=1,
+            description="In code for any shape, a fault at only some sizes costs at least this share of the code's "
+            "points, under whichever criterion. The default is 2 of 65.",
+        ),
+    ] = LEAST_LOSS
 
 
 class Tiling(Weighted, frozen=True, kw_only=True):

@@ -9,8 +9,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from grader.records import Matrix, Shape
-from grader.rubric.matrices import FRACTION_BITS, MatmulSpec, converted, matrix_sides, spec_of
+from grader.records import Buffer, Matrix, Shape
+from grader.rubric.matrices import FRACTION_BITS, MatmulSpec, MatrixFormat, converted, matrix_sides, spec_of
 from grader.rubric.schema import Code, Values, shape_of
 
 # No magnitude is near zero, so a dropped term always moves the product by more than the tolerance.
@@ -23,6 +23,10 @@ MAGNITUDES: dict[Values, tuple[float, float]] = {
 _SCALE_FOR_HALF: dict[Values, float] = {"large": 1 / 64, "small": 32}  # keeps every sum within its narrow range
 # Sums of the large ones are too long for a float to hold exactly, and still fit an int.
 _LARGEST_INTEGER: dict[Values, int] = {"positive": 30, "signed": 90, "large": 3000, "small": 9}
+# Large inputs are windows on one long, repeating run of values. Its period is a prime, which no stride divides.
+_PERIOD, _WINDOWS_APART = 65_537, 1009
+_RUNS: dict[tuple[str, str], NDArray[np.uint8]] = {}
+Lines = slice | NDArray[np.intp]
 
 
 class TestInput(Struct, frozen=True):
@@ -34,7 +38,8 @@ class TestInput(Struct, frozen=True):
     p: Matrix | None = None  # what P starts with, if the product has a beta
     spec: MatmulSpec = MatmulSpec()
     hidden: bool = False
-    is_blank: bool = False  # all zeros, for a run that needs only the shape
+    # The bytes of a large input. Its matrices are views of these, in their own types, until `part` converts them.
+    stored: dict[str, Buffer] | None = None
 
     @property
     def shape(self) -> Shape:
@@ -46,11 +51,14 @@ class TestInput(Struct, frozen=True):
         """The matrices that the program is given: "M", "N", and "P" if it starts with values."""
         return {"M": self.m, "N": self.n} | ({} if self.p is None else {"P": self.p})
 
-    def encoded(self) -> dict[str, bytes]:
+    def encoded(self) -> dict[str, Buffer]:
         """Returns the bytes of each of `matrices`, in the rubric's format."""
-        if self.is_blank:
-            return {name: bytes(self.spec.byte_counts(self.shape)[name]) for name in self.matrices}
-        return {name: self.spec.formats[name].encode(matrix) for name, matrix in self.matrices.items()}
+        return self.stored or {name: self.spec.formats[name].encode(matrix) for name, matrix in self.matrices.items()}
+
+    def part(self, rows: Lines = slice(None), cols: Lines = slice(None)) -> "TestInput":
+        """Returns, in doubles, the input whose product is these rows and columns of P."""
+        p = None if self.p is None else self.p[rows][:, cols].astype(np.float64)
+        return TestInput(self.name, self.m[rows].astype(np.float64), self.n[:, cols].astype(np.float64), p, self.spec)
 
 
 def demo_inputs(code: Code) -> list[TestInput]:
@@ -79,23 +87,34 @@ def probe(shape: Shape, spec: MatmulSpec = MatmulSpec()) -> TestInput:  # noqa: 
     return TestInput("probe", m, n, _starting_p("probe", m, n, "signed", spec), spec)
 
 
-def blank_input(shape: Shape, spec: MatmulSpec) -> TestInput:
-    """Returns an input of zeros that takes no memory, however large it is."""
-    m, n, p = (np.broadcast_to(0.0, sides) for sides in matrix_sides(shape).values())
-    return TestInput("blank", m, n, p if spec.p_starts_with_values else None, spec, is_blank=True)
+def large_input(shape: Shape, spec: MatmulSpec, variant: int = 0) -> TestInput:
+    """Returns an input that costs nothing to make, however large. Its values need not all differ.
+
+    Any padding holds values too, as a caller's would. Each `variant` has other values.
+    """
+    stored: dict[str, Buffer] = {}
+    sides, formats = matrix_sides(shape), spec.formats
+    for number, (name, size) in enumerate(spec.byte_counts(shape).items(), 3 * variant):
+        start = number * _WINDOWS_APART % _PERIOD * formats[name].dtype.itemsize
+        if name != "P" or spec.p_starts_with_values:
+            stored[name] = _repeating_values(spec, formats[name], size)[start : start + size]
+        elif spec.p.padding:
+            stored[name] = blank = np.zeros(size, np.uint8).data
+            spec.p.view(blank, *sides[name])[1][:] = 1
+    m, n, *p = (formats[name].view(data, *sides[name])[0] for name, data in stored.items())
+    return TestInput("large", m, n, p[0] if spec.p_starts_with_values else None, spec, stored=stored)
 
 
-def large_input(shape: Shape, spec: MatmulSpec) -> TestInput:
-    """Returns the input on which kernels are timed. It is quick to make, since its values need not all differ."""
-    generator, (low, high) = np.random.default_rng(shape), MAGNITUDES["signed"]
-
-    def matrix(name: str, remainder: int) -> Matrix:
-        floats = generator.random(matrix_sides(shape)[name], np.float32) * (2 * (high - low)) - (high - low)
-        return _fitted(floats + np.copysign(np.float32(low), floats), "signed", spec, remainder)
-
-    return TestInput(
-        "large", matrix("M", 1), matrix("N", 2), matrix("P", 0) if spec.p_starts_with_values else None, spec
-    )
+def _repeating_values(spec: MatmulSpec, matrix_format: MatrixFormat, size: int) -> memoryview:
+    """Returns at least `size` bytes of values, and one period more. The longest run so far is kept."""
+    key, spare = (spec.precision, matrix_format.type), _PERIOD * matrix_format.dtype.itemsize
+    if key not in _RUNS:
+        floats = np.random.default_rng(0).uniform(*MAGNITUDES["signed"], (2, _PERIOD)).astype(np.float32)
+        signed = np.copysign(floats[0], floats[1] - floats[1].mean())
+        _RUNS[key] = _fitted(signed, "signed", spec, remainder=1).astype(matrix_format.dtype).view(np.uint8)
+    if len(_RUNS[key]) < size + spare:
+        _RUNS[key] = np.tile(_RUNS[key][:spare], size // spare + 2)
+    return _RUNS[key].data.toreadonly()
 
 
 def generate(seed: str, shape: Shape, values: Values) -> tuple[NDArray[np.float32], NDArray[np.float32]]:

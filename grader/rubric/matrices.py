@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from grader.records import Matrix, Shape
+from grader.records import Buffer, Matrix, Shape
 from grader.result import MatrixElement
 from grader.rubric.schema import Code, ElementType, Layout
 
@@ -70,13 +70,17 @@ class MatrixFormat(Struct, frozen=True):
         lines = matrix if self.layout == "row-major" else matrix.T
         return np.pad(lines.astype(self.dtype), ((0, 0), (0, self.padding))).tobytes()
 
-    def decode(self, data: bytes, height: int, width: int) -> Matrix:
+    def decode(self, data: Buffer, height: int, width: int) -> Matrix:
         """Returns the matrix that these bytes hold."""
         if not height * width:  # as a skeleton leaves its sides
             return converted(np.zeros((height, width), self.dtype), self.dtype)
-        count = height if self.layout == "row-major" else width
-        lines = np.frombuffer(data, self.dtype).reshape(count, self.leading_dimension(height, width))
-        return converted(lines[:, :width] if self.layout == "row-major" else lines[:, :height].T, self.dtype)
+        return converted(self.view(data, height, width)[0], self.dtype)
+
+    def view(self, data: Buffer, height: int, width: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Returns the matrix and its padding, in their own type and with no copy."""
+        by_rows = self.layout == "row-major"
+        lines = np.frombuffer(data, self.dtype).reshape(height if by_rows else width, -1)
+        return (lines[:, :width], lines[:, width:]) if by_rows else (lines[:, :height].T, lines[:, height:])
 
 
 class MatmulSpec(Struct, frozen=True):

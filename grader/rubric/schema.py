@@ -9,12 +9,13 @@ from msgspec import Meta
 
 from grader.records import Shape
 from grader.rubric.criteria import Advice, Criteria
-from grader.rubric.key_types import Keys, LargeSize, Points, Side, Size
+from grader.rubric.key_types import Keys, LargeSide, LargeSize, Points, Side, Size
 from grader.rubric.late import LatePolicy
 from grader.rubric.questions import Question
 from grader.rubric.signature import DeclaredParameter, FunctionCall, KernelLaunch, MacroName, MatrixStruct
 
 FORMAT = 1
+USUAL_MAX_SIDE = 2500
 Values = Literal["positive", "signed", "large", "small"]
 ElementType = Literal["float", "double", "int", "half", "bfloat16"]
 Layout = Literal["row-major", "column-major"]
@@ -134,8 +135,12 @@ class Code(Keys, frozen=True, kw_only=True):
     size: Annotated[Size, Meta(description="The assignment's size, at least 4. The kernel is measured at it.")]
     size_macro: Annotated[str | None, Meta(description="The macro that holds the size, if it is compiled in.")] = None
     other_sizes: Annotated[tuple[Size, ...], Meta(description="The sizes that test the use of thread indices.")] = ()
+    max_side: Annotated[
+        LargeSide, Meta(description="The longest side that code for any shape must handle. The task states it.")
+    ] = USUAL_MAX_SIDE
     large_sizes: Annotated[
-        tuple[LargeSize, ...], Meta(description="The sizes at which speed is estimated and judged.")
+        tuple[LargeSize, ...],
+        Meta(description="The sizes at which speed is estimated and judged. The code must be right at them too."),
     ] = ()
     estimate_for: Annotated[
         dict[str, str | int | float | dict[str, float]],

@@ -33,7 +33,7 @@ use-after-free:
   hint: Compare the order of your launch and your cudaFree calls.
 unset-variable:
   code: uninitialized-read
-  title: "{% if hazard.variable %}{{ hazard.variable }} is used before it is set{% else %}a variable is used before it is set{% endif %}"
+  title: "{% if hazard.variable %}the variable {{ hazard.variable }} is used before it is set{% else %}a variable is used before it is set{% endif %}"
   message: >
     {{ who | capitalize }} computed with {{ hazard.variable or "a variable" }} before giving it a value. {{ how_many }}
     A local variable does not start at zero, and the optimiser may put anything there, even NaN.
@@ -52,7 +52,7 @@ unset-global:
   title: read of {{ name }} before anything was put there
   message: >
     {% if size %}At {{ size }}, {{ who }}{% else %}{{ who | capitalize }}{% endif %} used element {{ element }} of
-    {{ name }}, which nothing had written. {{ how_many }} cudaMalloc does not clear the memory that it gives.
+    {{ name }}, which nothing had written. {{ how_many }} CUDA does not clear the memory that it allocates.
     {% if right %}Your product is right only because it happened to hold zeros.{% endif %}
   hint: >
     {% if name == "P" %}A += reads its left side first. What does the device's P hold when your kernel starts?

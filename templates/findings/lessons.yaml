@@ -8,15 +8,15 @@ uncoalesced: >
   in memory, a warp's threads ask for neighbouring addresses, and the GPU fetches them together, which is called
   coalescing. When x and y swap, they ask for addresses far apart. The product is the same either way, but it takes more
   trips to memory, which is fetched in pieces of 32 bytes called sectors. Each time a warp runs your most scattered line,
-  {%- if applies %} it touches {{ actual | number }} {{ "sector" if actual == 1 else "sectors" }}, where {{ ideal | number }} would do.
-  {%- else %} it touches {{ actual | number }} {{ "sector" if actual == 1 else "sectors" }}, of a possible 32. That is fine.{% endif %}
+  {%- if applies %} it touches {{ worst.actual | number }} {{ "sector" if worst.actual == 1 else "sectors" }}, where {{ worst.ideal | number }} would do.
+  {%- else %} it touches {{ worst.actual | number }} {{ "sector" if worst.actual == 1 else "sectors" }}, of a possible 32. That is fine.{% endif %}
 bank-conflict-question: Is all shared memory equally quick to reach?
 bank-conflict: >
   Not always. Shared memory is split into 32 banks, which take its 4-byte words in turn, so words that are 32 apart lie
   in the same bank. A bank serves one word at a time. When threads of a warp (a group of 32 that run together) want
   different words from one bank, they take turns, which is called a bank conflict. Each time a warp runs your worst
-  line, it takes {{ actual | number }} {{ "turn" if actual == 1 else "turns" }}
-  {%- if applies %}, where {{ ideal | number }} would do.{% else %}, which is fine.{% endif %}
+  line, it takes {{ worst.actual | number }} {{ "turn" if worst.actual == 1 else "turns" }}
+  {%- if applies %}, where {{ worst.ideal | number }} would do.{% else %}, which is fine.{% endif %}
 grid-question: Where does the grid come in? Can a warp or a block move between SMs, and how many blocks fit on one?
 grid: >
   The grid is all the blocks of a launch. Yours has {{ blocks | counted("block") }} of {{ threads | counted("thread") }}.

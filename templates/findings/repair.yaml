@@ -6,6 +6,7 @@ message: >
   {{ repair.other_places | map(attribute="line") | join(", ") }}, make{% else %}One small change here makes{% endif %}
   {% if repair.achieves == "everything" %}your code run without a fault at every size that we show.
   {% elif repair.achieves == "kernel" %}your kernel right and safe. Your host code has a fault of its own.
+  {% elif repair.achieves == "small-sizes" %}your product right and safe at the small sizes. A large size or a later call has a fault of its own.
   {% else %}your product right and safe at the assignment's size. Other sizes have a fault of their own.{% endif %}
   {% if seen_at %}As the code stands, the mistake shows on line {{ seen_at.line }}
   {%- if seen_at.file != repair.place.file %} of {{ seen_at.file }}{% endif %}.{% endif %}
@@ -23,6 +24,8 @@ array: Which data does this line need, and where is that data at this point?
 order: What is each of these for, in the order that they stand? Compare them with where they are used.
 parentheses: In what order is this worked out? Try it with small numbers.
 rounding: Work this out for a side that is not a multiple of the tile. Is every element covered?
+grid: How many blocks does it take to cover P, along each axis? Does that stay the same as the matrices grow?
+limit: How large can this become when a side is as long as the task allows? What happens past this limit?
 missing-factor: What unit is this counted in, and what unit is needed here? When it goes up by one, how far should things move?
 missing-term: Work this out for two neighbouring threads, in two neighbouring blocks. Does each get the value that it should?
 stray-term: Say what each part of this expression is for. Does every part have a reason?

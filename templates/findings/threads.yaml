@@ -34,9 +34,11 @@ no-grid:
   hint: Every side must be a whole number of at least 1, and a block holds at most 1,024 threads.
 no-right-run:
   code: wrong-result
-  title: we have not seen the kernel give the right product
+  title: >
+    {% if is_right_elsewhere %}at some sizes, no launch that we tried gives the right product
+    {% else %}we have not seen the kernel give the right product{% endif %}
   message: >
-    So that a fault in your launch is not charged twice, we also tried a launch of our own, with a grid of
+    So that a fault in your launch is not charged twice, we also tried a launch of our own at {{ size }}, with a grid of
     {{ geometry.grid | by }} and blocks of {{ geometry.block | by }}. The product was not right then either. That launch may
     not suit your kernel, so we blame no line of it.
   hint: Put the launch right first, and then check again.
@@ -82,6 +84,13 @@ no-reuse:
     {% else %}At {{ size }} your kernel loads from global memory more often than the task allows.{% endif %}
     Shared memory saves loads only if several threads read each element that is put there.
   hint: Which threads of a block need the same element? Where does this line get it from?
+no-reuse-when-large:
+  code: no-reuse
+  title: loaded elements are hardly reused at {{ size }}
+  message: >
+    Your code reuses what it loads at {{ usual }}. At {{ size }} it loads from global memory more often than the task
+    allows, and large matrices are where tiling matters.
+  hint: Which lines run at this size, and where do they get their elements from?
 spare-blocks-load:
   code: no-reuse
   title: blocks that have no part of P still load tiles

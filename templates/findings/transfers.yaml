@@ -26,6 +26,11 @@ not-given:
   title: the kernel is not given {{ name }}
   message: "{{ name }} is on the device, but none of this launch's arguments leads to it."
   hint: Compare the arguments with the kernel's parameters, one by one.
+result-spoilt:
+  code: bad-copy
+  title: P does not keep what the kernel stored
+  message: The kernel is given P, but something that your code does after the launch changes it.
+  hint: Which calls write to P once the kernel has finished?
 never-sent:
   code: missing-copy
   title: "{{ name }} is never copied to the device"

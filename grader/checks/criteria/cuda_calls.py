@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.checks.assessment import Assessment, Findings, ItemScore, passed_unless
+from grader.checks.assessment import Assessment, Findings, ItemScore, SizeFault, passed_unless
 from grader.checks.findings import host, kernel, transfers
 from grader.checks.findings.compiler import build_errors
-from grader.checks.findings.phrases import size_words
+from grader.checks.findings.phrases import at_size, size_words
 from grader.checks.findings.transfers import HostMatrix
 from grader.checks.kernel_runs import rank
 from grader.experiments.evidence import CodeEvidence, HostTrace, RunsAtSize, StubRun
@@ -23,10 +23,10 @@ _FAILED_CALLS = ("bad-launch", "bad-copy", "bad-free", "bad-allocation", "failed
 CausesByItem = dict[str, Findings]
 
 
-def assess_cuda_calls(evidence: CodeEvidence, any_shape: bool) -> Assessment:
-    """Assesses the host code pro rata over the shapes of the test inputs.
+def assess_cuda_calls(evidence: CodeEvidence, faults: dict[Shape, SizeFault | None]) -> Assessment:
+    """Assesses the host code pro rata over the shapes of the test inputs, and its launch at other sizes as well.
 
-    Where the program must take `any_shape`, its launch is judged at the rubric's other sizes as well.
+    `faults` has an entry for each other size at which the host code is judged.
     """
     at_main = assess_host_code(evidence.main, evidence)
     assessments = []
@@ -37,16 +37,21 @@ def assess_cuda_calls(evidence: CodeEvidence, any_shape: bool) -> Assessment:
             _kept_secret(assessment, at_main) if demo.hidden and runs is not evidence.main else assessment
         )
     averaged = _averaged(assessments)
-    if not any_shape or not evidence.sweep:
-        return _with_failures_noted(averaged)
     launches = [item for assessment in assessments for item in assessment.items if item.id == "launch"]
-    launches += [passed_unless("launch", causes) for causes in launch_faults_by_shape(evidence).values()]
-    items = tuple(_average(launches) if item.id == "launch" else item for item in averaged.items)
-    return _with_failures_noted(replace(averaged, items=items))
+    items = {item.id: item for item in averaged.items} | {
+        "launch": _average(launches + [ItemScore("launch", 1)] * len(faults))
+    }
+    averaged = replace(averaged, items=tuple(items.values()))
+    for id in items:
+        charged = [
+            fault for fault in faults.values() if fault and (fault.item if fault.item in items else "launch") == id
+        ]
+        averaged = averaged.with_size_faults(id, charged, len(launches) + len(faults))
+    return _with_failures_noted(averaged)
 
 
-def launch_faults_by_shape(evidence: CodeEvidence) -> dict[Shape, Findings]:
-    """Returns what is wrong with the student's launch at each of the other sizes.
+def host_faults_by_shape(evidence: CodeEvidence) -> dict[Shape, SizeFault | None]:
+    """Returns what is wrong with the student's host code at each of the other sizes.
 
     At a size where it was not tried, the verdict at the assignment's size stands. Host code that never ran has none.
     """
@@ -56,14 +61,24 @@ def launch_faults_by_shape(evidence: CodeEvidence) -> dict[Shape, Findings]:
     public = [evidence.main, *(evidence.fullest_runs(demo) for demo in evidence.demos if not demo.hidden)]
     data_is_missing = any(assess_host_code(runs, evidence).causes(["memory", "inputs", "result"]) for runs in public)
 
-    def faults(runs: RunsAtSize) -> Findings:
-        if runs.own is None or not runs.own.trace.launches:
-            return at_main
-        if runs.own.returned.pattern == "wrong-shape":  # charged once, with the result
-            return ()
-        return _why_launch_is_bad(runs, runs.own.trace, is_explained=data_is_missing)
+    def fault(runs: RunsAtSize) -> SizeFault | None:
+        own, run = runs.own, runs.own_kernel
+        if own is None or (at_main and not own.trace.launches):
+            return SizeFault("launch", at_main) if at_main else None
+        if own.returned.pattern == "wrong-shape" and data_is_missing:  # charged once, with the result
+            return None
+        if causes := _why_launch_is_bad(runs, own.trace, is_explained=data_is_missing):
+            return SizeFault("launch", causes)
+        is_kernel_at_fault = run is not None and not run.right and not (runs.replay and runs.replay.right)
+        if own.delivered or own.computed_on == "unclear" or data_is_missing or is_kernel_at_fault:
+            return None
+        if own.computed_on == "host":
+            return SizeFault("launch", (at_size(finding("host.computed-on-host", "error"), runs.shape),))
+        lost = next((item for item in assess_host_code(runs, evidence).items if item.causes), None)
+        causes = lost.causes if lost else kernel.product_findings(own.returned, runs.shape, evidence.spec)
+        return SizeFault(lost.id if lost else "result", tuple(at_size(each, runs.shape) for each in causes))
 
-    return {runs.shape: faults(runs) for runs in evidence.sweep}
+    return {runs.shape: fault(runs) for runs in evidence.sweep}
 
 
 def assess_host_code(runs: RunsAtSize, evidence: CodeEvidence) -> Assessment:
@@ -113,7 +128,7 @@ def _why_data_is_missing(runs: RunsAtSize, trace: HostTrace, evidence: CodeEvide
     if stub is None or is_proved:
         return {"memory": (), "inputs": (), "result": host.early_accesses(trace)}
     if evidence.memory_was_given:
-        unused = transfers.why_given_memory_is_unused(stub, runs.shape)
+        unused = transfers.why_given_memory_is_unused(stub, runs.shape, evidence.spec)
         return {"memory": (), "inputs": (), "result": (), "launch": unused}
     no_room = transfers.why_no_room(trace, runs.shape, evidence.spec)
     inputs = _why_inputs_are_missing(runs, stub, evidence, has_room=not no_room)

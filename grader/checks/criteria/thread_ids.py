@@ -76,29 +76,18 @@ def assess_thread_ids(
     was_carried_forward = not best.is_own and evidence.has_host_code and not (own and own.flawless)
     is_short = min(shares.values()) < 1
     return Assessment(
-        tuple(ItemScore(item, share, causes[item] if share < 1 else ()) for item, share in shares.items()),
+        tuple(
+            ItemScore(item, share, causes[item], by_size=item == "sizes") if share < 1 else ItemScore(item, 1)
+            for item, share in shares.items()
+        ),
         remarks=(
             *kernel.harmless_hazards(run),
             *_seen_under_own_launch(evidence, inputs_reached_kernel),
-            *_size_in_host_code(evidence, best),
+            *(_size_in_host_code(evidence, best) if size_macro else ()),
         ),
         reason=sentence("criteria.standard-launch") if was_carried_forward and any(shares.values()) else "",
         review_reason=_review_reason(evidence, run, inputs_reached_kernel, size_macro) if is_short else "",
     )
-
-
-def with_launch_faults(threads: Assessment, best: LaunchResults, faults: dict[Shape, Findings]) -> Assessment:
-    """Takes from the item `sizes` the share of each size at which the kernel is right but the student's launch is not.
-
-    This is for rubrics with no `cuda_calls`, where nothing else would charge the launch.
-    """
-    charged = [causes for shape, causes in faults.items() if causes and shape not in best.failed_sizes]
-
-    def with_loss(item: ItemScore) -> ItemScore:
-        share = max(0.0, item.share - len(charged) / len(faults))
-        return ItemScore(item.id, share, (*item.causes, *charged[0]))
-
-    return replace(threads, items=tuple(with_loss(i) if i.id == "sizes" and charged else i for i in threads.items))
 
 
 def _launch_results(evidence: CodeEvidence, is_own: bool) -> LaunchResults | None:

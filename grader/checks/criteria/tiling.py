@@ -2,18 +2,20 @@
 
 from math import prod
 
-from grader.checks.assessment import Assessment, Findings, ItemScore, passed_unless
+from grader.checks.assessment import Assessment, Findings, ItemScore, SizeFault, passed_unless
 from grader.checks.findings import kernel
 from grader.checks.findings.phrases import size_words
 from grader.experiments.evidence import CodeEvidence, KernelRun
 from grader.rubric.criteria import Tiling
 from grader.wording import finding, sentence
 
+_ALLOWANCE_FOR_EDGES = 1.5  # a tile that is only partly filled gets less reuse
+
 
 def assess_tiling(
     run: KernelRun | None, evidence: CodeEvidence, tiling: Tiling, kernel_faults: Findings, shows_counts: bool
 ) -> Assessment:
-    """Assesses the kernel's run at the assignment's size. Any means of reuse counts, not only shared memory."""
+    """Assesses the kernel's run at the assignment's size, and then on larger matrices. Any means of reuse counts."""
     if run is None or not run.is_parallel_attempt:
         return Assessment((ItemScore("reuse", 0, kernel_faults),))
     plain_loads = 2 * prod(run.shape)
@@ -35,8 +37,38 @@ def assess_tiling(
     elif loads > allowed:
         line = kernel.busiest_line(run, "read", evidence)
         causes = (finding("threads.no-reuse", "error", line, "", allowed=allowed, **counts),)
-    reason = "" if causes else sentence("criteria.reused", **counts)
-    return Assessment((passed_unless("reuse", causes),), remarks, reason)
+    if causes or remarks:
+        return Assessment(
+            (passed_unless("reuse", causes),), remarks, "" if causes else sentence("criteria.reused", **counts)
+        )
+    larger = _runs_on_larger_matrices(evidence)
+    most_per_multiply = 2 * tiling.max_share_of_loads * _ALLOWANCE_FOR_EDGES
+    faults = [
+        SizeFault(
+            "reuse",
+            (
+                finding(
+                    "threads.no-reuse-when-large",
+                    "error",
+                    evidence.kernels.get(each.kernel),
+                    size=size_words(each.shape),
+                    usual=counts["size"],
+                ),
+            ),
+        )
+        for each in larger
+        if _loads(each, evidence) > most_per_multiply * each.work.multiplies
+    ]
+    passed = Assessment((ItemScore("reuse", 1),), reason=sentence("criteria.reused", **counts))
+    return passed.with_size_faults("reuse", faults, 1 + len(larger))
+
+
+def _runs_on_larger_matrices(evidence: CodeEvidence) -> list[KernelRun]:
+    """Returns the runs at real sizes that did the work. Thin matrices are left out: tiles may not pay there."""
+    runs = (each.kernel_run for each in evidence.real_sizes if each.kernel_run and each.verdict != "flawed")
+    return [
+        run for run in runs if min(run.shape) > max(evidence.main.shape) and 2 * run.work.multiplies >= prod(run.shape)
+    ]
 
 
 def _loads(run: KernelRun, evidence: CodeEvidence) -> int:

@@ -6,7 +6,15 @@ from grader.checks.assessment import Findings
 from grader.checks.findings.hazards import exit_before_barrier, fault_finding, hazard_findings
 from grader.checks.findings.phrases import size_words
 from grader.cuda.devices.interface import Hazard
-from grader.experiments.evidence import CANNOT_LAUNCH, CodeEvidence, Comparison, KernelRun, Pattern, RunsAtSize
+from grader.experiments.evidence import (
+    CANNOT_LAUNCH,
+    CodeEvidence,
+    Comparison,
+    KernelRun,
+    Pattern,
+    RunsAtSize,
+    SkipReason,
+)
 from grader.records import Place, Shape
 from grader.rubric.matrices import MatmulSpec
 from grader.wording import finding
@@ -76,7 +84,10 @@ def students_own(findings: Findings, run: KernelRun, runs: RunsAtSize, evidence:
     seen = {(each.code, each.line) for each in why_wrong(own, evidence) + why_unsafe(own)} if own else set()
     seen |= {("uninitialized-read", each.place.line) for each in evidence.unset_variables if each.place}
     kept = tuple(each for each in findings if (each.code, each.line) in seen)
-    return kept or (finding("threads.no-right-run", "error", geometry=run.geometry),)
+    tried = (evidence.main, *(demo.runs for demo in evidence.demos if not demo.hidden), *evidence.sweep)
+    is_right_elsewhere = any(each and each.right for at in tried for each in (at.own_kernel, at.replay, at.standard))
+    facts = {"geometry": run.geometry, "size": size_words(run.shape), "is_right_elsewhere": is_right_elsewhere}
+    return kept or (finding("threads.no-right-run", "error", None, "", **facts),)
 
 
 def why_no_attempt(run: KernelRun, evidence: CodeEvidence) -> Findings:
@@ -95,12 +106,16 @@ def why_not_launched(runs: RunsAtSize, evidence: CodeEvidence) -> Findings:
     """Returns why we could not launch a kernel that compiles."""
     if runs.standard_skipped == "no-kernel":
         return (finding("threads.no-kernel", "error", kernel=evidence.kernel_name),)
-    if runs.standard_skipped not in CANNOT_LAUNCH:
-        return ()
+    skipped = runs.standard_skipped
+    return why_no_launch_fits(skipped, runs.shape, evidence) if skipped in CANNOT_LAUNCH and skipped else ()
+
+
+def why_no_launch_fits(reason: SkipReason, shape: Shape, evidence: CodeEvidence) -> Findings:
+    """Returns the finding for one of the reasons in `CANNOT_LAUNCH`."""
     name = next((name for name in evidence.kernels if evidence.kernel_name in name), next(iter(evidence.kernels)))
     facts = {"kernel": name, "usual_name": evidence.kernel_name, "declared": evidence.declared_launch}
-    place = None if runs.standard_skipped == "kernel-not-found" else evidence.kernels[name]
-    return (finding(f"threads.{runs.standard_skipped}", "error", place, "", size=size_words(runs.shape), **facts),)
+    place = None if reason == "kernel-not-found" else evidence.kernels[name]
+    return (finding(f"threads.{reason}", "error", place, "", size=size_words(shape), **facts),)
 
 
 def product_findings(

@@ -1,7 +1,12 @@
 """Short phrases that several findings use."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from grader.experiments.evidence import KernelRun
 from grader.records import Shape
+from grader.result import Finding
 from grader.wording import sentence
 
 
@@ -13,3 +18,15 @@ def size_words(shape: Shape) -> str:
 def outcome_words(run: KernelRun | None, failed_to_build: bool = False) -> str:
     """Returns a few words on how a run went, such as "3 cells wrong, goes out of bounds"."""
     return sentence("criteria.outcome", run=run, failed_to_build=failed_to_build)
+
+
+def at_size(found: Finding, shape: Shape, after: Sequence[Shape] = ()) -> Finding:
+    """Returns a finding whose message says at which size it was seen."""
+    if size_words(shape) in found.message:
+        return found
+    return replace(found, message=sentence("sizes.with-size", at=when_words(shape, after), message=found.message))
+
+
+def when_words(shape: Shape, after: Sequence[Shape]) -> str:
+    """Returns "At 64 x 64", with any calls that came before."""
+    return sentence("sizes.at", size=size_words(shape), after=[size_words(each) for each in after])

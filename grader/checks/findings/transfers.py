@@ -11,6 +11,7 @@ from grader.checks.findings import host
 from grader.checks.findings.phrases import size_words
 from grader.cuda.runtime.trace import Call
 from grader.experiments.evidence import HostTrace, StubRun
+from grader.experiments.host_runs.host_result import pointers_in
 from grader.records import Place, Shape
 from grader.result import Finding
 from grader.rubric.matrices import MatmulSpec, matrix_sides
@@ -54,9 +55,25 @@ def why_no_room(trace: HostTrace, shape: Shape, spec: MatmulSpec) -> Findings:
     if sum(sizes) >= sum(needed) and (len(sizes) < 3 or sizes[2] >= needed[2] or sizes[0] >= sum(needed)):
         return ()
     calls = [call for call in trace.calls if call.kind == "allocate"]
-    too_small = tuple(found for matrix in matrices for found in _too_small(matrix, calls, shape))
     no_room = finding("transfers.no-room", "error", sizes=sizes[:_MAX_LISTED_SIZES], needed=needed)
-    return host.failed_calls(calls) or too_small or (no_room,)
+    return host.failed_calls(calls) or allocations_too_small(trace, shape, spec) or (no_room,)
+
+
+def allocations_too_small(trace: HostTrace, shape: Shape, spec: MatmulSpec) -> Findings:
+    """Returns the allocations that are too small for the matrix that is copied to them or from them."""
+    return tuple(found for name in "MNP" for found in _too_small(HostMatrix(name, trace, shape, spec), trace, shape))
+
+
+def overwriting(trace: HostTrace, name: str, shape: Shape, spec: MatmulSpec) -> Findings:
+    """Returns the first of the student's calls that sets or copies into the caller's M or N, if one does."""
+    given = trace.given_matrices.get(name)
+    start = given.address if given else trace.host_addresses.get(name, 0)
+    span = range(start, start + spec.byte_counts(shape)[name])
+    targets = (
+        (call, call.copy.to if call.copy else call.address) for call in trace.calls if call.kind in ("set", "copy")
+    )
+    places = [call.place for call, target in targets if target and target in span and not call.error]
+    return (finding("sizes.input-changed", "error", places[0], name=name, is_known=True),) if places else ()
 
 
 def why_input_is_missing(stub: StubRun, matrix: HostMatrix, has_room: bool) -> Findings:
@@ -105,15 +122,27 @@ def why_result_is_missing(stub: StubRun, p: HostMatrix, has_room: bool) -> Findi
     return failed or (finding("transfers.never-fetched", "error", _launch_line(trace)),)
 
 
-def why_given_memory_is_unused(stub: StubRun, shape: Shape) -> Findings:
-    """Returns how code that was handed device pointers failed to pass them on to its kernel, or freed them."""
+def why_given_memory_is_unused(stub: StubRun, shape: Shape, spec: MatmulSpec) -> Findings:
+    """Returns how code that was handed device pointers failed to pass them on to its kernel, or spoilt them."""
     trace, sides = stub.trace, matrix_sides(shape)
     given = {each.address for each in trace.given_allocations}
     if frees := [call for call in trace.calls if call.kind == "free" and call.address in given]:
         return (finding("transfers.frees-callers", "error", frees[0].place),)
     arrived = stub.given | ({"P": stub.returned} if trace.finished else {})
     missing = [name for name, count in arrived.items() if count < sides[name][0] * sides[name][1]]
-    return tuple(finding("transfers.not-given", "error", _launch_line(trace), name=name) for name in missing)
+    if spoilt := [found for name in missing if name != "P" for found in overwriting(trace, name, shape, spec)]:
+        return tuple(spoilt)
+    return tuple(_why_not_given(stub, name, sides[name][0] * sides[name][1]) for name in missing)
+
+
+def _why_not_given(stub: StubRun, name: str, elements: int) -> Finding:
+    """Says whether the launch does not lead to a matrix, or the matrix is no longer there."""
+    if name != "P" and stub.on_device[name] < elements and stub.trace.launches:
+        return finding("sizes.input-changed", "error", name=name, is_known=False)
+    given = stub.trace.given_matrices[name]
+    words = (word for call in stub.trace.launches if call.launch for word in pointers_in(call.launch))
+    key = "result-spoilt" if name == "P" and given.address in words else "not-given"
+    return finding(f"transfers.{key}", "error", _launch_line(stub.trace) if key == "not-given" else None, name=name)
 
 
 def asks_for_result(trace: HostTrace, p: HostMatrix) -> bool:
@@ -128,11 +157,10 @@ def host_pointers(stub: StubRun | None) -> Findings:
     return (finding("transfers.host-pointer", "error", _launch_line(stub.trace), names=stub.host_arguments),)
 
 
-def _too_small(matrix: HostMatrix, allocations: list[Call], shape: Shape) -> Iterator[Finding]:
-    """Yields the allocations that are too small for the matrix that is copied to them or from them."""
+def _too_small(matrix: HostMatrix, trace: HostTrace, shape: Shape) -> Iterator[Finding]:
     ends = {end for call in matrix.copies if call.copy for end in (call.copy.to, call.copy.source)}
-    for call in allocations:
-        if call.address in ends and (given := call.size or 0) < matrix.bytes:
+    for call in trace.calls:
+        if call.kind == "allocate" and call.address in ends and (given := call.size or 0) < matrix.bytes:
             yield finding(
                 "transfers.too-small", "error", call.place, matrix=matrix, size=size_words(shape), given=given
             )

@@ -18,6 +18,7 @@ def open_device(
     for_timing: bool = False,
     trace: bool = False,
     patient: bool = False,
+    extra_bytes: int = 0,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Device]:
     """Loads the PTX on a fresh device of that kind. `ptx` may be "", for memory alone.
@@ -27,8 +28,8 @@ def open_device(
 
     The rest is for the CPU device. A kernel that uses up `steps` without storing anything new counts as never
     finishing, and so does a run that needs eight times as many in all, unless the device is `patient`. `trace` makes
-    every launch a traced one. `on_progress` is called now and then with the blocks that a launch has done, and the
-    blocks in its grid.
+    every launch a traced one, and `extra_bytes` adds to its memory. `on_progress` is called now and then with the
+    blocks that a launch has done, and the blocks in its grid.
     """
     # Each is imported only when needed: the GPU's worker process imports this package, and never interprets.
     if kind == "gpu":
@@ -39,4 +40,4 @@ def open_device(
     else:
         from grader.cuda.devices.cpu import CpuDevice
 
-        yield CpuDevice(ptx, steps, trace=trace, patient=patient, on_progress=on_progress)
+        yield CpuDevice(ptx, steps, trace=trace, patient=patient, extra_bytes=extra_bytes, on_progress=on_progress)

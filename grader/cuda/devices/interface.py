@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from grader.records import Dim3, Place
+from grader.records import Buffer, Dim3, Place
 
 DEFAULT_STEPS = 1_000_000  # of the CPU device; a step is about one simple instruction for a thousand threads
 MOST_STRAY_OFFSETS = 1024
@@ -227,6 +227,7 @@ class LaunchReport(Struct, frozen=True):
     touched: tuple[Touched, ...] = ()
     trace: LaunchTrace | None = None
     steps: int = 0  # of the CPU device's budget; the same on every machine
+    blocks_cooperate: bool = False  # through atomics or flags in global memory, so that no block's work stands alone
 
 
 class Device(Protocol):
@@ -241,7 +242,7 @@ class Device(Protocol):
     def free(self, address: int) -> None:
         """Frees an allocation."""
 
-    def write(self, address: int, data: bytes) -> None:
+    def write(self, address: int, data: Buffer) -> None:
         """Copies bytes to the device."""
 
     def read(self, address: int, size: int) -> bytes:

@@ -139,7 +139,9 @@ bool map(const Command& command)
 {
     void* wanted = (void*)command.address;
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE;
-    return mmap(wanted, command.size, PROT_READ | PROT_WRITE, flags, -1, 0) == wanted;
+    if (mmap(wanted, command.size, PROT_READ | PROT_WRITE, flags, -1, 0) != wanted) return false;
+    for (size_t i = 0; command.value && 8 * i < command.size; ++i) ((uint64_t*)wanted)[i] = command.value;
+    return true;
 }
 
 // A write has no reply, to save a round trip. One that fails is reported as a crash when the answer has come.

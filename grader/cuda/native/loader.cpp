@@ -1,7 +1,7 @@
-// Loads a student's host side, and runs its `main` or calls the function that the driver text defines.
+// Loads a student's host side, and runs its `main` or calls the driver's function as often as it is asked to.
 //
 //     loader REQUEST_FD COMMAND_FD LIBRARY main PROGRAM_NAME [ARGUMENT...]
-//     loader REQUEST_FD COMMAND_FD LIBRARY call BUFFER_COUNT [BUFFER_SIZE...] [INTEGER...]
+//     loader REQUEST_FD COMMAND_FD LIBRARY call
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,18 +26,21 @@ void* entry_point(const char* library, const char* name)
 }
 
 // Buffers come from the heap, since students free them. Zeros follow each, so a small overrun is the same on every run.
-int call_function(const char* library, int buffer_count, int count, char** numbers)
+int call_function(const char* library)
 {
-    constexpr size_t PADDING = 16384;
+    constexpr size_t PADDING = 16384, MOST = 16;
     auto function = (void (*)(void**, const long*))entry_point(library, "mmgrade_call");
-    void* buffers[buffer_count + 1];
-    long integers[count - buffer_count + 1];
-    for (int i = buffer_count; i < count; ++i) integers[i - buffer_count] = atol(numbers[i]);
-    for (int i = 0; i < buffer_count; ++i) {
-        buffers[i] = calloc(atol(numbers[i]) + PADDING, 1);
-        send("buffer", buffers[i]);  // the runtime fills it
-    }
-    function(buffers, integers);
+    void* buffers[MOST] = {};
+    long sizes[MOST], integers[MOST];
+    do {
+        const int count = send("call", sizes, integers);  // the runtime fills them
+        for (int i = 0; i < count; ++i) {
+            free(buffers[i]);
+            buffers[i] = calloc(sizes[i] + PADDING, 1);
+            send("buffer", buffers[i], i);  // and this
+        }
+        function(buffers, integers);
+    } while (send("returned", 0));
     return 0;
 }
 
@@ -45,7 +48,9 @@ int run_main(const char* library, int count, char** arguments)
 {
     auto function = (int (*)(int, char**, char**))entry_point(library, "main");
     mmgrade::scrub_stack();
-    return function(count, arguments, environ);
+    const int status = function(count, arguments, environ);
+    send("returned", status);
+    return status;
 }
 
 void report_exit(int status, void*) { send("exit", status); }
@@ -59,9 +64,5 @@ int main(int count, char** arguments)
     setvbuf(stdout, nullptr, _IOLBF, 0);  // as on a terminal, so that stdout and stderr keep their order
     on_exit(report_exit, nullptr);
     send("started");
-    int status = strcmp(arguments[4], "main") == 0
-                     ? run_main(library, count - 5, arguments + 5)
-                     : call_function(library, atoi(arguments[5]), count - 6, arguments + 6);
-    send("returned", status);
-    return status;
+    return strcmp(arguments[4], "main") == 0 ? run_main(library, count - 5, arguments + 5) : call_function(library);
 }

@@ -42,10 +42,10 @@ float* read_raw(const char* path, int& rows, int& columns)
     float* data = (float*)calloc(count + 4096, sizeof(float));  // zeros follow, so an overrun is the same each run
     if (!data) refuse(path, "is too large");
     size_t found = 0;
-    // Large inputs are floats as they lie in memory, after a zero byte. Those left out are zeros.
+    // The file of a large input has, after a zero byte, only the number of the buffer that the runtime holds it in.
     if (fgetc(file) == '\n' && ungetc(fgetc(file), file) == 0) {
         fgetc(file);
-        fread(data, sizeof(float), count, file);
+        send("buffer", data, fgetc(file));
         found = count;
     }
     while (found <= count && fscanf(file, "%f%*[,]", data + found) == 1) ++found;

@@ -3,7 +3,7 @@
 The program runs in a sandboxed process, and each CUDA call arrives here as a request on a pipe.
 
 - `run.py` is the way in, and `trace.py` has the records that go in and come out.
-- `dry_run.py` finds a program's launches without running them.
+- `dry_run.py` has the device for a run that moves no data.
 - `request_loop.py` serves the requests in turn, and passes CUDA calls to `context.py`.
 - `calls/` has a handler for each CUDA call.
 - `state/` has what the handlers work on: memory, streams, and work that is not yet finished.
@@ -11,6 +11,6 @@ The program runs in a sandboxed process, and each CUDA call arrives here as a re
 """
 
 from grader.cuda.runtime.hardware import launch_refusal
-from grader.cuda.runtime.run import run_host
+from grader.cuda.runtime.run import run_host, run_in_turn
 
-__all__ = ["launch_refusal", "run_host"]
+__all__ = ["launch_refusal", "run_host", "run_in_turn"]

@@ -10,7 +10,7 @@ from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.cuda.runtime.errors import CallFailed, CallStack, CudaError, broke_protocol
 from grader.cuda.runtime.host.channel import Channel, HostRequest
 from grader.cuda.runtime.limits import RunLimits, UsageMeter
-from grader.cuda.runtime.state.memory import MemoryBlock, MemoryMap
+from grader.cuda.runtime.state.memory import UNSET, MemoryBlock, MemoryMap
 from grader.cuda.runtime.state.pending import PendingWork
 from grader.cuda.runtime.state.recorder import CallRecorder
 from grader.cuda.runtime.state.streams import Streams, StreamWork, VectorClock
@@ -63,7 +63,7 @@ class CudaContext:
         self.launch_timer = launch_timer
         self.dry_run = dry_run
         self.meter = UsageMeter(limits)
-        self.memory = MemoryMap(device, host)
+        self.memory = MemoryMap(device, host, 0 if dry_run else UNSET)
         self.streams = Streams(limits.requests)
         self.pending = PendingWork(device, host, self.streams)
         self.recorder = CallRecorder()
@@ -101,6 +101,11 @@ class CudaContext:
             return inherited or failure.error
         finally:
             self.recorder.add(self._call, self.stack)
+
+    def start_next_call(self) -> None:
+        """Forgets the record of the function call that has ended. What it left on the device stays."""
+        self.recorder = CallRecorder()
+        self.memory.all_blocks = [block for block in self.memory.all_blocks if not block.freed]
 
     def record(self, **fields: object) -> None:
         """Sets fields of the `Call` record of the call being served."""

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.cuda.ptx import parse_module
+from grader.records import Buffer
 
 _MAX_KEPT_BYTES = 256 << 20
 _ENTRY_BYTES = 4096  # what a launch is charged at least
@@ -67,7 +68,7 @@ class LaunchCache:
         del self._sizes[address]
         self._device.free(address)
 
-    def write(self, address: int, data: bytes) -> None:
+    def write(self, address: int, data: Buffer) -> None:
         """Copies bytes to the device."""
         self._forget_digest(address)
         self._device.write(address, data)

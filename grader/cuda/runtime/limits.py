@@ -1,16 +1,16 @@
 """How much a run may do. Every limit is a count or CPU time, so that a busy machine does not change how a run ends."""
 
 import time
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from grader.cuda.runtime.errors import flooded, timed_out
-from grader.cuda.runtime.trace import CallFunction, RunMain
+from grader.cuda.runtime.trace import CallFunction, HostJob
 from grader.sandbox import Limits
 
 MIB = 1 << 20
 _DAY = 86_400
-_MAIN_SECONDS = 3.1  # Linux ends a program at the next whole second, and we must first ask it where it is
 
 
 class RunLimits(Struct, frozen=True):
@@ -23,14 +23,15 @@ class RunLimits(Struct, frozen=True):
     serving_seconds: float = 30  # of our own CPU time, the CPU device's included
 
     @classmethod
-    def of(cls, job: CallFunction | RunMain) -> "RunLimits":
-        """Returns the limits for a job. An interactive one has a person who can stop it, so they are wide."""
-        if isinstance(job, CallFunction):
-            return cls(_unattended(job.cpu_seconds), job.launches)
+    def of(cls, jobs: Sequence[HostJob]) -> "RunLimits":
+        """Returns the limits for the jobs of one process. An interactive one has a person who can stop it."""
+        if isinstance(job := jobs[0], CallFunction):
+            calls = [each for each in jobs if isinstance(each, CallFunction)]
+            return cls(_unattended(sum(each.cpu_seconds for each in calls)), sum(each.launches for each in calls))
         if job.interactive:
             process = Limits(_DAY, _DAY, memory_bytes=8192 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
             return cls(process, launches=50_000, requests=300_000, argument_bytes=32 * MIB, serving_seconds=_DAY)
-        return cls(_unattended(_MAIN_SECONDS), launches=5_000)
+        return cls(_unattended(job.cpu_seconds), launches=5_000)
 
 
 def _unattended(cpu_seconds: float) -> Limits:

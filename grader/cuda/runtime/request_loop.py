@@ -7,13 +7,15 @@ import signal
 from collections.abc import Callable
 from contextlib import suppress
 
+import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.runtime import calls  # noqa: F401 (registers the handlers)
 from grader.cuda.runtime.context import CudaContext
 from grader.cuda.runtime.errors import CallStack, RunEnded, broke_protocol, crashed, unsupported
 from grader.cuda.runtime.host.channel import HostRequest, signed
-from grader.cuda.runtime.trace import CallFunction, Ending, RunMain
+from grader.cuda.runtime.trace import CallFunction, Ending, HostJob, RunMain
+from grader.records import Buffer
 
 _MAX_RESULT_ELEMENTS = 1 << 24
 _MAX_IMPORTS = 16  # as in wb.cpp
@@ -23,15 +25,19 @@ _WB_ELEMENT_BYTES = 4
 class RequestLoop:
     """One run of a job. Afterwards, the public attributes hold what `HostRun` describes under the same names."""
 
-    def __init__(self, cuda: CudaContext, job: CallFunction | RunMain) -> None:
-        self.result: bytes | None = None
+    def __init__(self, cuda: CudaContext, job: HostJob, has_next: bool) -> None:
+        self.result: Buffer | None = None
         self.result_dims: tuple[int, int] | None = None
         self.result_address: int | None = None
         self.buffer_addresses: list[int] = []
+        self.changed_buffers: tuple[int, ...] = ()
+        self.awaits_next = False  # the function has returned, and the program waits to be told to call it again
+        self._has_next = has_next
         self._cuda = cuda
         self._job = job
         self._exit: RunEnded | None = None  # set once the code returns or calls exit(), while the process winds up
-        self._other_handlers: dict[str, Callable[[HostRequest], None]] = {
+        self._other_handlers: dict[str, Callable[[HostRequest], int | None]] = {
+            "call": self._start_call,
             "buffer": self._fill_buffer,
             "returned": self._on_exit,
             "exit": self._on_exit,
@@ -43,11 +49,12 @@ class RequestLoop:
         }
 
     def run(self) -> RunEnded:
-        """Serves requests until the program ends or is stopped, and returns how it ended."""
-        self._await_loader()
+        """Serves requests until the job ends or is stopped, and returns how it ended."""
         try:
-            while True:
+            self._cuda.host.answer(1)  # to the loader's first request, or to the last call's return
+            while not (self._exit and self.awaits_next):
                 self._serve(self._cuda.host.next_request())
+            return self._exit
         except RunEnded as ended:
             # Once a called function has returned, what the static destructors do no longer matters.
             if self._exit and (isinstance(self._job, CallFunction) or ended.ending.kind == "exited"):
@@ -57,14 +64,6 @@ class RequestLoop:
                 return RunEnded(replace(ended.ending, interrupted=True), stack)
             return ended
 
-    def _await_loader(self) -> None:
-        """Answers the loader's first request. None of the program has run yet, so a failure here is ours."""
-        try:
-            self._cuda.host.next_request()
-            self._cuda.host.answer()
-        except RunEnded as ended:
-            raise OSError(f"The program loader did not start (status {ended.ending.status}).") from None
-
     def _serve(self, request: HostRequest) -> None:
         cuda, answer = self._cuda, 0
         cuda.stack = request.stack
@@ -72,7 +71,7 @@ class RequestLoop:
             cuda.meter.count_request()
             cuda.pending.unprotect_pages()
             if request.name in self._other_handlers:
-                self._other_handlers[request.name](request)
+                answer = self._other_handlers[request.name](request) or 0
             else:
                 answer = cuda.serve(request)
         except RunEnded as ended:
@@ -82,23 +81,36 @@ class RequestLoop:
                 self._read_output_buffer(())
             raise
         cuda.pending.protect_pages()
-        cuda.host.answer(answer)
+        if not self.awaits_next:
+            cuda.host.answer(answer)
+
+    def _start_call(self, request: HostRequest) -> int:
+        if not isinstance(self._job, CallFunction) or self.buffer_addresses:
+            raise broke_protocol()
+        sizes, integers = [len(buffer) for buffer in self._job.buffers], self._job.integers
+        self._cuda.host.start_call()
+        self._cuda.host.store(request.words[0], f"{len(sizes)}q", *sizes)
+        self._cuda.host.store(request.words[1], f"{len(integers)}q", *integers)
+        return len(sizes)
 
     def _fill_buffer(self, request: HostRequest) -> None:
-        index, address = len(self.buffer_addresses), request.words[0]
-        if not isinstance(self._job, CallFunction) or index >= len(self._job.buffers):
+        address, index = request.words[:2]
+        if index >= len(self._job.buffers):
             raise broke_protocol()
-        self.buffer_addresses.append(address)
+        if isinstance(self._job, CallFunction):
+            if index != len(self.buffer_addresses):
+                raise broke_protocol()
+            self.buffer_addresses.append(address)
+            self.result_address = address if index == self._job.output else self.result_address
         if not self._cuda.dry_run:
             self._cuda.host.write(address, self._job.buffers[index])
-        if index == self._job.output:
-            self.result_address = address
 
     def _on_exit(self, request: HostRequest) -> None:
         if self._exit is None:
             self._read_output_buffer(request.stack)
             ending = Ending("returned" if request.name == "returned" else "exited", request.words[0] & 255)
             self._exit = RunEnded(ending, request.stack)
+            self.awaits_next = self._has_next and request.name == "returned"
         # Hardware may lose the output of a kernel that nothing waited for. We show it.
         self._cuda.host.print("".join(text for _, text in self._cuda.kernel_output))
         self._cuda.kernel_output.clear()
@@ -107,7 +119,8 @@ class RequestLoop:
         number, address, has_address = request.words[:3]
         if number >= signal.NSIG:
             raise broke_protocol()
-        if not (has_address and self._cuda.pending.handle_page_fault(address, request.stack)):
+        host, pending = self._cuda.host, self._cuda.pending
+        if not (has_address and (host.handle_page_fault(address) or pending.handle_page_fault(address, request.stack))):
             raise crashed(number, address if has_address else None)
 
     def _on_load_failure(self, request: HostRequest) -> None:
@@ -134,9 +147,15 @@ class RequestLoop:
             self.result = b""
 
     def _read_output_buffer(self, stack: CallStack) -> None:
-        if isinstance(self._job, CallFunction) and self._job.output is not None and self.result_address:
+        if isinstance(self._job, CallFunction) and self.result_address and not self._cuda.dry_run:
             with suppress(RunEnded):  # the program has freed the buffer, or is gone
-                self._read_result(self.result_address, len(self._job.buffers[self._job.output]), stack)
+                self._read_result(self.result_address, len(self._job.buffers[self._job.output or 0]), stack)
+                self.changed_buffers = tuple(filter(self._has_changed, self._job.kept))
+
+    def _has_changed(self, index: int) -> bool:
+        given = self._job.buffers[index]
+        found = self._cuda.host.read_some(self.buffer_addresses[index], len(given))
+        return not np.array_equal(np.frombuffer(found, np.uint8), np.frombuffer(given, np.uint8))
 
     def _read_result(self, address: int, size: int, stack: CallStack) -> None:
         if self._cuda.dry_run:

@@ -1,9 +1,10 @@
 """Runs a program's host code from start to end, and returns the trace."""
 
 import tempfile
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from msgspec.structs import replace
 
@@ -13,51 +14,85 @@ from grader.cuda.devices.interface import Device
 from grader.cuda.runtime.context import CudaContext
 from grader.cuda.runtime.errors import RunEnded
 from grader.cuda.runtime.host.channel import Channel
+from grader.cuda.runtime.host.lazy_channel import LazyChannel
 from grader.cuda.runtime.host.line_table import StackLines, source_lines
 from grader.cuda.runtime.host.process import start_loader
 from grader.cuda.runtime.limits import RunLimits
 from grader.cuda.runtime.request_loop import RequestLoop
 from grader.cuda.runtime.state.symbols import HostSymbols
 from grader.cuda.runtime.timing import LaunchTimer, nominal_time
-from grader.cuda.runtime.trace import Allocation, Call, CallFunction, EarlyAccess, HostRun, RunMain
+from grader.cuda.runtime.trace import Allocation, Call, CallFunction, EarlyAccess, HostJob, HostRun, RunMain
 from grader.sandbox import Policy
 
 _Record = TypeVar("_Record", Call, Allocation)
+# "lazy" moves large data only if the program looks at it. "none" checks and records every call, and runs no kernel.
+Transfers = Literal["real", "lazy", "none"]
 
 
 def run_host(
     host: HostSide,
     code: DeviceSide,
     device: Device,
-    job: CallFunction | RunMain,
+    job: HostJob,
     *,
     check_launches: bool = True,
     launch_timer: LaunchTimer = nominal_time,
-    dry_run: bool = False,
 ) -> HostRun:
     """Runs the job in the sandbox, with its kernels on `device`.
 
     Whatever the program does, the result is a HostRun: an exception is our own failure. Without `check_launches`,
     launches that hardware would refuse go to the device too. `launch_timer` gives event timers each launch's time.
-    A `dry_run` checks and records every call, but runs no kernel and moves no data.
+    """
+    (run,) = run_in_turn(host, code, device, [job], check_launches=check_launches, launch_timer=launch_timer)
+    return run
+
+
+def run_in_turn(
+    host: HostSide,
+    code: DeviceSide,
+    device: Device,
+    jobs: Sequence[HostJob],
+    transfers: Transfers = "real",
+    *,
+    check_launches: bool = True,
+    launch_timer: LaunchTimer = nominal_time,
+) -> Generator[HostRun, None, None]:
+    """Makes several calls in one process, and yields the run of each before the next starts.
+
+    It stops early if the process ends, as it does after `main`.
     """
     assert host.library is not None, "only a host side that built can run"
-    library, limits = host.library.absolute(), RunLimits.of(job)
+    library, limits = host.library.absolute(), RunLimits.of(jobs)
     readable: tuple[Path, ...] = (native.built().loader.parent, library)
     with ExitStack() as stack:
-        if isinstance(job, RunMain):
-            folder, readable, interactive = job.folder, readable + job.readable, job.interactive
-            arguments = ["main", job.program_name, *job.arguments]
+        if isinstance(first := jobs[0], RunMain):
+            folder, readable, interactive = first.folder, readable + first.readable, first.interactive
+            arguments = ["main", first.program_name, *first.arguments]
         else:
             folder, interactive = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mmgrade-"))), False
-            arguments = ["call", *map(str, (len(job.buffers), *map(len, job.buffers), *job.integers))]
+            arguments = ["call"]
         with start_loader(library, arguments, Policy(folder, readable, limits.process), interactive) as process:
-            channel = Channel(process, limits.argument_bytes)
-            cuda = CudaContext(HostSymbols(host, code), device, channel, limits, check_launches, launch_timer, dry_run)
-            loop = RequestLoop(cuda, job)
-            ended = loop.run()
+            channel = (LazyChannel if transfers == "lazy" else Channel)(process, limits.argument_bytes)
+            symbols, is_dry = HostSymbols(host, code), transfers == "none"
+            cuda = CudaContext(symbols, device, channel, limits, check_launches, launch_timer, is_dry)
+            _await_loader(channel)
+            for number, job in enumerate(jobs, 1):
+                loop = RequestLoop(cuda, job, has_next=number < len(jobs) and isinstance(job, CallFunction))
+                ended = loop.run()
+                if not loop.awaits_next:
+                    break
+                yield _trace(library, cuda, loop, ended, "")
+                cuda.start_next_call()
     process.output.add(process.stdout, "".join(text for _, text in cuda.kernel_output).encode(errors="replace"))
-    return _trace(library, cuda, loop, ended, process.output.text)
+    yield _trace(library, cuda, loop, ended, process.output.text)
+
+
+def _await_loader(channel: Channel) -> None:
+    """Waits for the loader's first request. None of the program has run yet, so a failure here is ours."""
+    try:
+        channel.next_request()
+    except RunEnded as ended:
+        raise OSError(f"The program loader did not start (status {ended.ending.status}).") from None
 
 
 def _trace(library: Path, cuda: CudaContext, loop: RequestLoop, ended: RunEnded, output: str) -> HostRun:
@@ -85,6 +120,7 @@ def _trace(library: Path, cuda: CudaContext, loop: RequestLoop, ended: RunEnded,
         result_dims=loop.result_dims,
         result_address=loop.result_address,
         buffer_addresses=tuple(loop.buffer_addresses),
+        changed_buffers=loop.changed_buffers,
     )
 
 

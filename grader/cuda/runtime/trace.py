@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.cuda.devices.interface import Fault, Launch, LaunchReport
-from grader.records import Dim3, Place
+from grader.records import Buffer, Dim3, Place
 
 MemoryKind = Literal["device", "managed", "pinned", "variable"]
 Direction = Literal["HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice", "Default"]
@@ -19,11 +19,12 @@ class CallFunction(Struct, frozen=True):
     The driver text defines that function. Each buffer is copied to the program's heap, with zeros after it.
     """
 
-    buffers: tuple[bytes, ...]
+    buffers: tuple[Buffer, ...]
     integers: tuple[int, ...] = ()
     output: int | None = None  # the index of the buffer to read back
     cpu_seconds: float = 2
     launches: int = 5000
+    kept: tuple[int, ...] = ()  # the indices of the buffers that the function should leave as they are
 
 
 class RunMain(Struct, frozen=True):
@@ -34,6 +35,11 @@ class RunMain(Struct, frozen=True):
     interactive: bool = False  # use our own standard streams, and allow a person's patience
     readable: tuple[Path, ...] = ()  # files outside `folder` that it may read
     program_name: str = "./matrixmul"  # its argv[0]
+    cpu_seconds: float = 3.1  # Linux ends a program at the next whole second, and we must first ask it where it is
+    buffers: tuple[Buffer, ...] = ()  # large inputs, which wbImport takes from us and not from their files
+
+
+HostJob = CallFunction | RunMain
 
 
 class Allocation(Struct, frozen=True):
@@ -124,8 +130,9 @@ class HostRun(Struct, frozen=True):
     allocations: tuple[Allocation, ...]
     early_accesses: tuple[EarlyAccess, ...] = ()
     # The output buffer when the function returned, exited or crashed; or the 4-byte elements that wbSolution received.
-    result: bytes | None = None
+    result: Buffer | None = None
     result_dims: tuple[int, int] | None = None  # as passed to wbSolution; set whenever it gave `result`
     result_address: int | None = None
     # Of the job's buffers; or what wbImport returned for each file after -i, with 0 for one that was passed over.
     buffer_addresses: tuple[int, ...] = ()
+    changed_buffers: tuple[int, ...] = ()  # those of `CallFunction.kept` that differ afterwards

@@ -1,7 +1,7 @@
 """What every way into a student's code has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from math import prod
 from typing import ClassVar
@@ -9,11 +9,13 @@ from typing import ClassVar
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
 from grader.cuda.devices import DEFAULT_STEPS, open_device
 from grader.cuda.devices.interface import Device, Launch
+from grader.cuda.runtime.run import Transfers
 from grader.experiments.builds import Builds, project_of
 from grader.experiments.evidence import Geometry, GpuRun, HostTrace, KernelRun, ProgramRun, SkipReason, StubRun
 from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.launch_kernel import launch_kernel
 from grader.experiments.options import PLAIN, RunOptions
+from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.reference import Expected, expected_product
 from grader.records import Matrix, Shape
 from grader.rubric.inputs import TestInput, probe
@@ -30,6 +32,7 @@ class SubmissionRunner(ABC):
     """
 
     has_host_code: ClassVar[bool] = True
+    is_called_again: ClassVar[bool] = False  # a caller may use it several times in one process
 
     def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
         self.sources, self.code, self.defines = sources, code, defines
@@ -58,6 +61,12 @@ class SubmissionRunner(ABC):
         """Runs any build of the submission once, with no diagnosis. Returns P, and the host code's trace if any ran."""
 
     @abstractmethod
+    def run_in_turn(
+        self, host: HostSide, kernels: DeviceSide, device: Device, calls: Sequence[LargeCall], transfers: Transfers
+    ) -> Iterator[CallOutcome]:
+        """Runs any build on each input, as calls in one process where the way in allows. Stops if that process ends."""
+
+    @abstractmethod
     def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> GpuRun:
         """Runs the submission on a GPU."""
 
@@ -75,6 +84,11 @@ class SubmissionRunner(ABC):
     @abstractmethod
     def bind(self, kernel: Kernel) -> Binding | None:
         """Returns what to pass for each of a kernel's parameters, or None if we cannot tell."""
+
+    @property
+    def takes_large_inputs(self) -> bool:
+        """Whether a large input can be handed over in moments."""
+        return True
 
     def probe(self, shape: Shape) -> TestInput:
         """Returns the public input on which the code is measured and explained at this shape."""

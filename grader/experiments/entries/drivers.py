@@ -26,6 +26,7 @@ def call_driver(call: FunctionCall, struct: MatrixStruct | None, spec: MatmulSpe
         struct=struct,
         types={name.lower(): CUDA_TYPES[each.type] for name, each in spec.formats.items()},
         p_has_values=spec.p_starts_with_values,
+        has_padding=bool(spec.p.padding),
         arguments=[_in_cpp(parameter, spec, defines) for parameter in call.parameters],
     )
 

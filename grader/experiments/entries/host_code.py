@@ -1,16 +1,18 @@
 """What the two ways in that have host code share: a host function, and a libwb `main`."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing
 from functools import cached_property
+from math import prod
 
 from msgspec.structs import replace
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel, Parameter
 from grader.cuda.devices.interface import Device, Launch
 from grader.cuda.runtime import run_host
-from grader.cuda.runtime.dry_run import planned_launches
+from grader.cuda.runtime.dry_run import EmptyDevice
+from grader.cuda.runtime.run import Transfers, run_in_turn
 from grader.cuda.runtime.trace import Call, CallFunction, HostRun, RunMain
 from grader.experiments.edits import lines_given_to_student
 from grader.experiments.entries.base import SubmissionRunner, without_template_arguments
@@ -33,16 +35,20 @@ from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.find_binding import ObservedLaunch, candidate_bindings
 from grader.experiments.launching.geometry import covering_grid, other_coverings
 from grader.experiments.options import PLAIN, RunOptions
+from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.compare import compare
 from grader.experiments.products.dataflow import Dataflow
 from grader.experiments.products.reference import Expected
 from grader.records import Matrix, Place, Shape
-from grader.rubric.inputs import TestInput, blank_input
+from grader.rubric.inputs import TestInput, large_input
 from grader.rubric.key_types import MAX_SIDE
 from grader.rubric.schema import Code
 
 _USUAL_BLOCK = (16, 16, 1)
 _AMPLE_SHARED_BYTES = 32 * 1024
+# These leave room for host code that checks its product, launches once a cell, or has a timing loop.
+_BASE_SECONDS, _SECONDS_PER_TERM, _MOST_SECONDS = 2, 3e-8, 40
+_BRIEF_SECONDS, _BRIEF_SECONDS_PER_BYTE = 0.1, 8e-9
 
 
 class HostCodeRunner(SubmissionRunner):
@@ -54,12 +60,18 @@ class HostCodeRunner(SubmissionRunner):
         self._computed_on: dict[Shape, ComputedOn] = {}
 
     @abstractmethod
-    def job(self, test_input: TestInput) -> AbstractContextManager[CallFunction | RunMain]:
+    def job(self, test_input: TestInput, options: RunOptions = PLAIN) -> AbstractContextManager[CallFunction | RunMain]:
         """Returns the runtime's job that hands this input to the student's code."""
 
     @abstractmethod
     def has_finished(self, run: HostRun) -> bool:
         """Returns whether the code got as far as handing over its output."""
+
+    def host_seconds(self, shape: Shape, options: RunOptions) -> float:
+        """Returns the CPU time that the host code may take for one product."""
+        if options.brief:
+            return _BRIEF_SECONDS + sum(self.spec.byte_counts(shape).values()) * _BRIEF_SECONDS_PER_BYTE
+        return min(_BASE_SECONDS + prod(shape) * _SECONDS_PER_TERM, _MOST_SECONDS)
 
     def run_program(self, test_input: TestInput, options: RunOptions = PLAIN) -> ProgramRun | SkipReason:
         """Runs the host code and its kernels on the CPU device."""
@@ -91,6 +103,29 @@ class HostCodeRunner(SubmissionRunner):
             run = run_host(host, kernels, device, job)
         return self._product_of(run, test_input), self._trace_of(run)
 
+    def run_in_turn(
+        self, host: HostSide, kernels: DeviceSide, device: Device, calls: Sequence[LargeCall], transfers: Transfers
+    ) -> Iterator[CallOutcome]:
+        """Runs the host code on each input. A `main` gets a process for each."""
+        for together in [calls] if self.is_called_again else [[call] for call in calls]:
+            with ExitStack() as stack:
+                jobs = [stack.enter_context(self.job(*call)) for call in together]
+                runs = stack.enter_context(closing(run_in_turn(host, kernels, device, jobs, transfers)))
+                for run, call in zip(runs, together, strict=False):
+                    yield self._outcome_of(run, call.test_input.shape)
+
+    def _outcome_of(self, run: HostRun, shape: Shape) -> CallOutcome:
+        trace = self._trace_of(run)
+        on_host = {address: name for name, address in trace.host_addresses.items()}
+        ends = [(call.copy.to, call.copy.source) for call in run.calls if call.copy]
+        return CallOutcome(
+            output=run.result if run.result_dims in (None, (shape[0], shape[2])) else None,
+            launches=[(call.launch, call.report) for call in run.calls if call.launch and call.report],
+            names={far: on_host[near] for pair in ends for near, far in (pair, pair[::-1]) if near in on_host},
+            changed=tuple("MN"[index] for index in run.changed_buffers),
+            trace=trace,
+        )
+
     def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> GpuRun:
         """Runs the host code with its kernels on a GPU."""
         result = self.run_host_code(gpu, test_input)
@@ -101,9 +136,12 @@ class HostCodeRunner(SubmissionRunner):
 
     def planned_launches(self, shape: Shape) -> tuple[Launch, ...]:
         """Returns the launches of a dry run of the host code."""
-        host = self.builds.host(shape)
-        with self.job(blank_input(shape, self.spec)) as job:
-            return planned_launches(host, self.builds.device(shape), job) if host.library else ()
+        host, call = self.builds.host(shape), LargeCall(large_input(shape, self.spec), RunOptions(brief=True))
+        if host.library is None or not self.takes_large_inputs:
+            return ()
+        (outcome,) = self.run_in_turn(host, self.builds.device(shape), EmptyDevice(), [call], "none")
+        calls = outcome.trace.launches if outcome.trace else []
+        return tuple(call.launch for call in calls if call.launch and not call.error)
 
     def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
         """Returns one block for all of P, or the student's block on grids that cover P, as the rubric says."""
@@ -150,7 +188,11 @@ class HostCodeRunner(SubmissionRunner):
         """What the student's host code passes to each kernel, by the kernel's name in the PTX."""
         if self.builds.host(self.shape).library is None:
             return {}
-        return self._run_on_stub_device(self.probe(self._telling_shape))[0].observed
+        return self._telling_run[0].observed
+
+    @cached_property
+    def _telling_run(self) -> tuple[StubDevice, HostResult]:
+        return self._run_on_stub_device(self.probe(self._telling_shape))
 
     @cached_property
     def _telling_shape(self) -> Shape:

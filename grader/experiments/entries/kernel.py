@@ -1,6 +1,7 @@
 """The way in for `entry: kernel`: there is no host code, and we launch the kernel as the rubric declares."""
 
 import struct
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -8,18 +9,21 @@ from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device, Launch
 from grader.cuda.runtime import launch_refusal, run_host
+from grader.cuda.runtime.run import Transfers
 from grader.cuda.runtime.trace import CallFunction
 from grader.experiments.entries.base import SubmissionRunner
 from grader.experiments.entries.drivers import grid_driver, instance_driver
 from grader.experiments.evidence import Geometry, GpuRun, SkipReason
 from grader.experiments.launching.binding import Binding, declared_binding
-from grader.experiments.launching.geometry import covering_grid
+from grader.experiments.launching.geometry import covering_grid, is_valid
+from grader.experiments.launching.launch_kernel import launch_on_large_input
 from grader.experiments.options import PLAIN, RunOptions
+from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.compare import compare
 from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected, download, upload
 from grader.records import Matrix, Shape
 from grader.rubric.formulas import value_of
-from grader.rubric.inputs import TestInput, blank_input
+from grader.rubric.inputs import TestInput, large_input
 from grader.rubric.signature import KernelLaunch
 
 _GRID_AND_BLOCK = struct.Struct("<6I")
@@ -53,14 +57,33 @@ class KernelRunner(SubmissionRunner):
     def run_built(
         self, host: HostSide, kernels: DeviceSide, device: Device, test_input: TestInput
     ) -> tuple[Matrix | None, None]:
-        usual, geometries = self.binding(test_input.shape, None), self.standard_geometries(test_input.shape, None)
-        same = [] if isinstance(usual, str) else [each for each in kernels.kernels if each.name == usual.kernel.name]
-        binding = self.bind(same[0]) if same else None
+        binding, geometries = (
+            self._binding_in(kernels, test_input.shape),
+            self.standard_geometries(test_input.shape, None),
+        )
         if binding is None or not geometries:
             return None, None
         addresses = upload(device, test_input)
         device.launch(binding.launch(geometries[0], test_input, addresses))
         return download(device, addresses, test_input), None
+
+    def run_in_turn(
+        self, host: HostSide, kernels: DeviceSide, device: Device, calls: Sequence[LargeCall], transfers: Transfers
+    ) -> Iterator[CallOutcome]:
+        """Launches the kernel on each input. A grid that a GPU refuses gives an outcome with no launch."""
+        for call in calls:
+            shape = call.test_input.shape
+            binding, geometries = self._binding_in(kernels, shape), self.standard_geometries(shape, None)
+            if binding and geometries and is_valid(geometries[0]):
+                yield launch_on_large_input(device, binding, geometries[0], call)
+            else:
+                yield CallOutcome(None, [], {})
+
+    def _binding_in(self, kernels: DeviceSide, shape: Shape) -> Binding | None:
+        """Returns the binding of the usual kernel in another build."""
+        usual = self.binding(shape, None)
+        same = [] if isinstance(usual, str) else [each for each in kernels.kernels if each.name == usual.kernel.name]
+        return self.bind(same[0]) if same else None
 
     def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> GpuRun:
         """Launches the kernel on a GPU as the rubric declares."""
@@ -77,7 +100,7 @@ class KernelRunner(SubmissionRunner):
         binding, geometries = self.binding(shape, None), self.standard_geometries(shape, None)
         if isinstance(binding, str) or not geometries:
             return ()
-        launch = binding.launch(geometries[0], blank_input(shape, self.spec), UNUSED_ADDRESSES)
+        launch = binding.launch(geometries[0], large_input(shape, self.spec), UNUSED_ADDRESSES)
         return () if launch_refusal(launch) else (launch,)
 
     def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:

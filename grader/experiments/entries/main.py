@@ -3,13 +3,15 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from grader.cuda.runtime.trace import HostRun, RunMain
 from grader.experiments.entries.host_code import HostCodeRunner
-from grader.records import Matrix
+from grader.experiments.options import PLAIN, RunOptions
 from grader.rubric.inputs import TestInput
-from grader.rubric.key_types import MAX_SIDE
 from grader.rubric.matrix_files import matrix_text
 
 
@@ -21,20 +23,30 @@ class MainRunner(HostCodeRunner):
         return ""
 
     @contextmanager
-    def job(self, test_input: TestInput) -> Iterator[RunMain]:
-        """Writes M and N as libwb's .raw files, and returns the run of `main` on them."""
+    def job(self, test_input: TestInput, options: RunOptions = PLAIN) -> Iterator[RunMain]:
+        """Writes M and N as libwb's .raw files, and returns the run of `main` on them.
+
+        Text would take seconds for a large input, so its files only tell our wbImport which buffer to ask for.
+        """
+        stored = test_input.stored if test_input.stored and self.takes_large_inputs else {}
         with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
-            for name, matrix in (("input0.raw", test_input.m), ("input1.raw", test_input.n)):
-                Path(scratch, name).write_bytes(_raw_file(matrix, test_input))
-            yield RunMain(("-i", "input0.raw,input1.raw", "-t", "matrix"), Path(scratch))
+            for number, (name, matrix) in enumerate(test_input.matrices.items()):
+                text = (
+                    b"%d %d\n\0%c" % (*matrix.shape, number)
+                    if name in stored
+                    else matrix_text(matrix, raw=True).encode()
+                )
+                Path(scratch, f"input{number}.raw").write_bytes(text)
+            job = RunMain(
+                ("-i", "input0.raw,input1.raw", "-t", "matrix"), Path(scratch), buffers=tuple(stored.values())
+            )
+            yield replace(job, cpu_seconds=self.host_seconds(test_input.shape, options)) if test_input.stored else job
+
+    @cached_property
+    def takes_large_inputs(self) -> bool:
+        """Whether the program reads its inputs with our wbImport."""
+        return {"M", "N"} <= self._telling_run[1].trace.host_addresses.keys()
 
     def has_finished(self, run: HostRun) -> bool:
         """Returns whether wbSolution was given a result."""
         return run.result is not None
-
-
-def _raw_file(matrix: Matrix, test_input: TestInput) -> bytes:
-    """Returns an input file. A large one is in a binary form that only our wbImport reads, since text takes seconds."""
-    if max(test_input.shape) <= MAX_SIDE:
-        return matrix_text(matrix, raw=True).encode("ascii")
-    return b"%d %d\n\0" % matrix.shape + (b"" if test_input.is_blank else matrix.astype("f4").tobytes())

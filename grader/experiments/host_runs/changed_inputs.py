@@ -17,7 +17,7 @@ from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.products.dataflow import dataflow_of
 from grader.experiments.products.input_values import InputValues, Mask, values_in
 from grader.experiments.products.reference import exact_product, rounding_bound
-from grader.records import Matrix
+from grader.records import Buffer, Matrix
 from grader.rubric.inputs import TestInput
 
 _NEARLY_ALL = 0.9  # a few cells keep their value by chance, and more do within the tolerance of a coarse type
@@ -55,7 +55,7 @@ class ChangedInputsDevice(WrappedDevice):
         m, n = (self._replacements[self._inputs.positions[name]] for name in ("M", "N"))
         self.changed_input = replace(test_input, m=m, n=n)
 
-    def write(self, address: int, data: bytes) -> None:
+    def write(self, address: int, data: Buffer) -> None:
         """Writes as usual, and notes the input values among what is new.
 
         Managed memory is written again before each launch, and what kernels left in it must not pass for an input.

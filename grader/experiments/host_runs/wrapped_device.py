@@ -1,6 +1,7 @@
 """A device that passes everything on to another, for experiments that change one thing about it."""
 
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
+from grader.records import Buffer
 
 
 class WrappedDevice:
@@ -21,7 +22,7 @@ class WrappedDevice:
         self.sizes.pop(address, None)
         self.device.free(address)
 
-    def write(self, address: int, data: bytes) -> None:
+    def write(self, address: int, data: Buffer) -> None:
         self.device.write(address, data)
 
     def read(self, address: int, size: int) -> bytes:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from grader.cuda.devices.interface import Launch
+from grader.cuda.runtime import launch_refusal
 from grader.experiments.evidence import Geometry
 from grader.records import Dim3, Shape
 
@@ -29,3 +31,8 @@ def other_coverings(shape: Shape, usual: Geometry, any_block: bool) -> list[Geom
         Geometry(covering_grid(width, height, block), block, usual.shared_bytes) for width, height, block in layouts
     ]
     return [other for other in others if other != usual]
+
+
+def is_valid(geometry: Geometry) -> bool:
+    """Returns whether a GPU accepts this grid and block."""
+    return not launch_refusal(Launch("", geometry.grid, geometry.block, geometry.shared_bytes))

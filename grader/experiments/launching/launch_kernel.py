@@ -9,6 +9,7 @@ from grader.cuda.devices.interface import Device, Hazard
 from grader.experiments.evidence import Geometry, KernelRun
 from grader.experiments.launching.binding import Binding
 from grader.experiments.options import RunOptions
+from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.compare import compare
 from grader.experiments.products.dataflow import dataflow_of, work_done
 from grader.experiments.products.reference import Expected, download, upload
@@ -50,6 +51,21 @@ def launch_kernel(
         fault=report.fault,
         input_products=flow.input_products,
     )
+
+
+def launch_on_large_input(device: Device, binding: Binding, geometry: Geometry, call: LargeCall) -> CallOutcome:
+    """Uploads the inputs, launches the kernel once, and frees the memory. It keeps no record of single elements."""
+    test_input, addresses = call.test_input, upload(device, call.test_input)
+    launch = binding.launch(geometry, test_input, addresses)
+    report, sizes = device.launch(launch), test_input.spec.byte_counts(test_input.shape)
+    inputs = ("M", "N") if call.options.leftovers else ()
+    changed = tuple(
+        name for name in inputs if device.read(addresses[name], sizes[name]) != bytes(test_input.encoded()[name])
+    )
+    output = device.read(addresses["P"], sizes["P"])
+    for address in addresses.values():
+        device.free(address)
+    return CallOutcome(output, [(launch, report)], {address: name for name, address in addresses.items()}, changed)
 
 
 def with_matrix_names(hazards: Sequence[Hazard], names: dict[int, str]) -> tuple[Hazard, ...]:

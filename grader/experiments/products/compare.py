@@ -19,9 +19,12 @@ MAX_DRAWN_CELLS = 256 * 256
 
 
 def compare(
-    output: Matrix | None, test_input: TestInput, expected: Expected, written: Mask | None = None
+    output: Matrix | None, test_input: TestInput, expected: Expected, written: Mask | None = None, diagnose: bool = True
 ) -> Comparison:
-    """Compares an output with the expected product. `written` marks the cells that a kernel stored, where known."""
+    """Compares an output with the expected product. `written` marks the cells that a kernel stored, where known.
+
+    Without `diagnose`, a wrong output is not searched for a known mistake.
+    """
     if output is None:
         return Comparison("absent")
     if output.shape != expected.product.shape:
@@ -33,7 +36,7 @@ def compare(
         if right.all():
             return Comparison("right", sample=sample)
         written = np.ones_like(right) if written is None else written | right
-        is_small = output.size <= MAX_DRAWN_CELLS
+        is_small = diagnose and output.size <= MAX_DRAWN_CELLS
         pattern: Pattern = "unwritten" if right[written].all() else "other"
         terms: tuple[int, ...] = ()
         if pattern == "other" and is_small:

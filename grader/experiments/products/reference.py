@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 from cachetools import LRUCache, cached
 from msgspec import Struct
-from msgspec.structs import replace
 
 from grader.cuda.compiler import Project
 from grader.cuda.devices import open_device
@@ -43,7 +42,7 @@ def large_expected(product: Matrix, test_input: TestInput, tolerance: float) -> 
     All of it would take NumPy seconds. So a few rows are held against float64, and their widest bound serves for all.
     """
     rows = np.linspace(0, len(product) - 1, _CHECKED_ROWS, dtype=int)
-    sample = replace(test_input, m=test_input.m[rows], p=None if test_input.p is None else test_input.p[rows])
+    sample = test_input.part(rows)
     bound = rounding_bound(sample)
     if not (np.abs(product[rows] - exact_product(sample)) <= bound).all():
         raise RuntimeError(f"the reference kernel disagrees with float64 at {test_input.shape} on the gpu")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from grader.repair.candidates import arithmetic, calls, declarations, formulas, guards, names, statements
+from grader.repair.candidates import arithmetic, calls, declarations, formulas, guards, limits, names, statements
 from grader.repair.edits import Candidate
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
@@ -34,6 +34,9 @@ _PROPOSERS: tuple[Callable[[Node, StudentProgram], Iterable[Candidate]], ...] = 
     declarations.own_declarations,
     declarations.first_values,
     declarations.other_memory_spaces,
+    limits.covering_grids,
+    limits.without_a_cap,
+    limits.larger_limits,
     statements.new_barriers,
     statements.without_a_statement,
     statements.moved_statements,

@@ -9,16 +9,27 @@ from grader.cuda.compiler.source import sides
 from grader.cuda.compiler.source.edits import raw_tokens
 from grader.cuda.compiler.source.units import TranslationUnit, UnitReader, is_definition
 
-AMPERE = 80
+AMPERE, DESCRIBED = 80, 86  # the second is that of the GPU that programs are told they have
 # For an older GPU these do not compile, or a library turns an asynchronous copy into a plain one, which hides a
-# missing wait.
+# missing wait, or a group of more than a warp has no scratch memory.
 _NEEDS_AMPERE = re.compile(
     r"\bcp\.async|\bmbarrier\.|\bredux\.|\.m16n8k(?:4|16|32)\b|\.m8n8k4\S*\.f64|\.bf16|\btf32\b|\b(?:min|max)\.f16"
     r"|\b__pipeline_\w|\b__mbarrier_\w|\bmemcpy_async ?[(<]|\bcuda ?:: ?(?:pipeline|barrier|make_pipeline)"
     r"|\b__reduce_\w+_sync|\bfragment ?<[^;]{0,200}(?:bfloat16|double)"
-    r"|\b__CUDA_ARCH__\)? *(?:>= *800|< *800|> *750)\b"
+    r"|\b(?:tiled_partition|thread_block_tile) ?< ?(?!(?:[1248]|16|32)\b)\S"
 )
-_HINTS = ("asm", "async", "pipeline", "barrier", "__reduce_", "fragment", "__CUDA_ARCH__")
+_TESTED_ARCHITECTURE = re.compile(r"\b__CUDA_ARCH__ ?\)? ?([<>=!]) ?(=?) ?(\d\d)0\b")
+_HINTS = (
+    "asm",
+    "async",
+    "pipeline",
+    "barrier",
+    "__reduce_",
+    "fragment",
+    "__CUDA_ARCH__",
+    "tiled_partition",
+    "block_tile",
+)
 _MAX_FURTHER_UNITS = 30
 
 
@@ -61,7 +72,12 @@ def architecture_for(units: Sequence[TranslationUnit], reader: UnitReader) -> in
 
     It reads the files before preprocessing, since `#if __CUDA_ARCH__ >= 800` may hide the code that needs more.
     """
+    needed = [ARCHITECTURE]
     for text in (reader.tree.files[file] for unit in units for file in unit.files):
-        if any(hint in text for hint in _HINTS) and _NEEDS_AMPERE.search(" ".join(m[0] for m in raw_tokens(text))):
-            return AMPERE
-    return ARCHITECTURE
+        code = " ".join(token[0] for token in raw_tokens(text)) if any(hint in text for hint in _HINTS) else ""
+        needed += [AMPERE] if _NEEDS_AMPERE.search(code) else []
+        for comparison, or_equal, number in _TESTED_ARCHITECTURE.findall(code):
+            # The oldest architecture for which the test comes out as it does for the newer ones.
+            oldest = int(number) + (comparison + or_equal in (">", "<="))
+            needed += [each for each in (ARCHITECTURE, AMPERE, DESCRIBED) if each >= oldest][:1]
+    return max(needed)

@@ -1,7 +1,6 @@
 """The CPU device as others see it: its memory, and launches that it cuts into batches of blocks."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
 from math import prod
 
 import numpy as np
@@ -13,10 +12,12 @@ from grader.cuda.devices.cpu.executing.scheduler import Scheduler
 from grader.cuda.devices.cpu.executing.state import MOST_LOCAL_BYTES, BlockBatch, LaunchState
 from grader.cuda.devices.cpu.machine.budget import LANES_PER_STEP, LaunchStopped, StepBudget
 from grader.cuda.devices.cpu.machine.heap import KernelHeap
-from grader.cuda.devices.cpu.machine.memory import AddressSpace, Region
+from grader.cuda.devices.cpu.machine.memory import CAPACITY, AddressSpace, Region
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
+from grader.cuda.devices.cpu.machine.values import Integers
 from grader.cuda.devices.interface import DEFAULT_STEPS, Fault, Launch, LaunchReport
 from grader.cuda.ptx.module import PtxError, parse_variable, reading_ptx
+from grader.records import Buffer
 
 _THREADS_AT_ONCE = 12_288
 _SHARED_BYTES_AT_ONCE = 4 << 20
@@ -35,11 +36,12 @@ class CpuDevice:
         *,
         trace: bool = False,
         patient: bool = False,
+        extra_bytes: int = 0,
         on_progress: Callable[[int, int], None] | None = None,
     ) -> None:
         self._program, self._traces_all = decoded_program(ptx), trace
         self._on_progress = on_progress
-        self._memory, self._budget = AddressSpace(), StepBudget(steps, patient)
+        self._memory, self._budget = AddressSpace(CAPACITY + extra_bytes), StepBudget(steps, patient)
         self._symbols, self._heap = ModuleSymbols(self._program.module, self._memory), KernelHeap(self._memory)
 
     def allocate(self, size: int) -> int | None:
@@ -51,7 +53,7 @@ class CpuDevice:
         """Frees an allocation. A later access to it is a hazard."""
         self._memory.free(address)
 
-    def write(self, address: int, data: bytes) -> None:
+    def write(self, address: int, data: Buffer) -> None:
         """Copies bytes to the device, and marks them as set."""
         region, offset = self._memory.find(address)
         region.write(offset, data)
@@ -108,7 +110,7 @@ class CpuDevice:
         arguments = [self._argument(data) for data in launch.arguments]
         try:
             for blocks in _batches(launch, blocks_at_once):
-                batch = BlockBatch(state, blocks.start, len(blocks))
+                batch = BlockBatch(state, blocks)
                 try:
                     Scheduler(self._program, batch).run(calls.start(batch, functions[0], arguments))
                 finally:
@@ -118,7 +120,7 @@ class CpuDevice:
                 if self._budget.patient:
                     self._budget.renew()
                 if self._on_progress:
-                    self._on_progress(blocks.stop, prod(launch.grid))
+                    self._on_progress(int(blocks[-1]) + 1, prod(launch.grid))
         finally:
             for region in arguments:
                 self._memory.remove(region)
@@ -129,16 +131,12 @@ class CpuDevice:
         return region
 
 
-def _batches(launch: Launch, most: int) -> Iterator[range]:
-    """Yields the blocks that are to run, in runs of at most `most` consecutive numbers."""
-    runs = [range(prod(launch.grid))]
-    if launch.blocks is not None:
-        chosen = sorted({block for block in launch.blocks if block in runs[0]})
-        consecutive = [list(run) for _, run in groupby(enumerate(chosen), key=lambda pair: pair[1] - pair[0])]
-        runs = [range(run[0][1], run[-1][1] + 1) for run in consecutive]
-    for run in runs:
-        for first in range(run.start, run.stop, most):
-            yield range(first, min(first + most, run.stop))
+def _batches(launch: Launch, most: int) -> Iterator[Integers]:
+    """Yields the numbers of the blocks that are to run, at most `most` at a time."""
+    every = range(prod(launch.grid))
+    chosen = every if launch.blocks is None else sorted({block for block in launch.blocks if block in every})
+    for first in range(0, len(chosen), most):
+        yield np.array(chosen[first : first + most], np.int64)
 
 
 def _bytes_in(space: str, functions: list[DecodedFunction]) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 from grader.cuda.devices.gpu.process import GpuError, GpuProcess, keep_warm, take_process
 from grader.cuda.devices.interface import Fault, Launch, LaunchReport
+from grader.records import Buffer
 
 WATCHDOG_SECONDS = 20.0
 TIMED_RUNS = 7
@@ -52,7 +53,7 @@ class GpuDevice:
         """Frees an allocation."""
         self._tell("free", address)
 
-    def write(self, address: int, data: bytes) -> None:
+    def write(self, address: int, data: Buffer) -> None:
         """Copies bytes to the GPU."""
         (self._tell if len(data) <= QUEUED_BYTES else self._ask)("write", address, bytes(data))
 

@@ -14,9 +14,10 @@ from msgspec import Struct
 from grader.cuda.runtime.context import CudaContext, handles
 from grader.cuda.runtime.errors import CallFailed, CudaError
 from grader.cuda.runtime.state.memory import MemoryBlock
-from grader.cuda.runtime.state.pending import CHUNK_BYTES, WORD, WordUse, differing_words, words_in
+from grader.cuda.runtime.state.pending import WORD, WordUse, differing_words, words_in
 from grader.cuda.runtime.state.streams import StreamWork
 from grader.cuda.runtime.trace import Copy, Direction
+from grader.records import Buffer
 
 _DIRECTIONS: tuple[Direction, ...] = get_args(Direction)  # in the order of cudaMemcpyKind
 
@@ -185,9 +186,9 @@ def _chunks(
     if target.pitch == origin.pitch == width:
         width, height = width * height, 1
     for row in range(height):
-        for done in range(0, width, CHUNK_BYTES):
+        for done in range(0, width, cuda.host.chunk_bytes):
             cuda.meter.check_time()
-            size = min(CHUNK_BYTES, width - done)
+            size = min(cuda.host.chunk_bytes, width - done)
             yield target.start + row * target.pitch + done, origin.start + row * origin.pitch + done, size
 
 
@@ -211,7 +212,7 @@ def _move(
 
 
 def _write(
-    cuda: CudaContext, work: StreamWork, block: MemoryBlock | None, start: int, data: bytes, source: int = 0
+    cuda: CudaContext, work: StreamWork, block: MemoryBlock | None, start: int, data: Buffer, source: int = 0
 ) -> None:
     """Writes to either side. `source` is where the device has the data: copying it keeps unset memory unset."""
     if block is None:

@@ -56,7 +56,7 @@ def launch_by_address(cuda: CudaContext, address: int, table: int) -> None:
     cuda.record(name=kernel.name)
     sizes = kernel.parameter_sizes or ()
     pointers = struct.unpack(f"{len(sizes)}Q", cuda.host.read(table, 8 * len(sizes)))
-    arguments = [cuda.host.read(pointer, size) for pointer, size in zip(pointers, sizes, strict=True)]
+    arguments = [bytes(cuda.host.read(pointer, size)) for pointer, size in zip(pointers, sizes, strict=True)]
     _launch(cuda, kernel, list(cuda.request.words[2:]), arguments)
 
 

@@ -13,6 +13,7 @@ from msgspec import Struct
 from grader.cuda.runtime.errors import CallStack, RunEnded, broke_protocol, crashed, flooded
 from grader.cuda.runtime.host.process import HostProcess
 from grader.cuda.runtime.limits import MIB
+from grader.records import Buffer
 
 MAGIC = 0x4D4D4752
 REQUEST = struct.Struct("<II48sQ10Q12I")  # magic, payload size, name, load address, words, call stack
@@ -54,6 +55,8 @@ class Channel:
     Commands that have no reply are queued, so that most calls cost a single round trip.
     """
 
+    chunk_bytes = 4 * MIB  # the most that a copy should move at once
+
     def __init__(self, process: HostProcess, payload_limit: int) -> None:
         self._process = process
         self._queued = bytearray()
@@ -80,19 +83,19 @@ class Channel:
         self._queue(_Command.ANSWER, value=value)
         self._flush()
 
-    def read(self, address: int, size: int) -> bytes:
+    def read(self, address: int, size: int) -> Buffer:
         """Reads the program's memory. A bad address crashes the program, as it would inside NVIDIA's runtime."""
         data = self.read_some(address, size)
         if len(data) < size:
             raise crashed(signal.SIGSEGV, address + len(data))
         return data
 
-    def read_some(self, address: int, size: int) -> bytes:
+    def read_some(self, address: int, size: int) -> Buffer:
         """Reads the program's memory up to the first bad address."""
         self._queue(_Command.READ, address, size)
         return self._reply(size).payload
 
-    def write(self, address: int, data: bytes) -> None:
+    def write(self, address: int, data: Buffer) -> None:
         """Writes the program's memory. After a bad address, the program reports a crash once it has its answer."""
         self._queue(_Command.WRITE, address, len(data), data=data)
 
@@ -100,9 +103,9 @@ class Channel:
         """Writes values in a format of the struct module."""
         self.write(address, struct.pack("@" + layout, *values))
 
-    def map(self, address: int, size: int) -> bool:
-        """Maps fresh pages at exactly this address in the program. Returns whether that worked."""
-        self._queue(_Command.MAP, address, size)
+    def map(self, address: int, size: int, pattern: int) -> bool:
+        """Maps pages at exactly this address in the program, filled with 8 bytes. Returns whether that worked."""
+        self._queue(_Command.MAP, address, size, pattern)
         return bool(self._reply(0).words[0])
 
     def unmap(self, address: int, size: int) -> None:
@@ -113,12 +116,19 @@ class Channel:
         """Sets the protection of pages in the program, as mprotect does."""
         self._queue(_Command.PROTECT, address, size, protection)
 
+    def handle_page_fault(self, address: int) -> bool:
+        """Returns whether the channel caused a fault at this address, and has now made the program able to go on."""
+        return False
+
+    def start_call(self) -> None:
+        """Notes that the buffers of the last call are no longer needed."""
+
     def print(self, text: str) -> None:
         """Prints through the program's own stdout, which keeps its output in order."""
         data = text.encode(errors="replace")
         self._queue(_Command.PRINT, size=len(data), data=data)
 
-    def _queue(self, command: _Command, address: int = 0, size: int = 0, value: int = 0, data: bytes = b"") -> None:
+    def _queue(self, command: _Command, address: int = 0, size: int = 0, value: int = 0, data: Buffer = b"") -> None:
         self._queued += _COMMAND.pack(command, min(address, _LAST_ADDRESS), size, value)
         self._queued += data
         if len(self._queued) > MIB:

@@ -19,6 +19,9 @@ from grader.cuda.runtime.trace import MemoryKind
 _MAX_SHARED_WITH_HOST = 256 * MIB
 _MAX_HELD = 1024 * MIB  # on a real GPU, which other workers share
 _TRIES = 4
+# Fills the host's view of fresh managed and pinned memory, so that we can tell what it has set. Read as any
+# floating-point type, these 8 bytes are all but zero.
+UNSET = 0x000701B9_00530271
 
 
 class MemoryBlock(Struct, eq=False):
@@ -41,12 +44,13 @@ class MemoryBlock(Struct, eq=False):
 class MemoryMap:
     """Allocates and frees blocks, and finds them by address."""
 
-    def __init__(self, device: Device, channel: Channel) -> None:
+    def __init__(self, device: Device, channel: Channel, fresh_pattern: int) -> None:
         self.all_blocks: list[MemoryBlock] = []  # freed ones included
         self.shared_with_host: list[MemoryBlock] = []
         self.used = 0
         self._device = device
         self._channel = channel
+        self._fresh_pattern = fresh_pattern
         self._starts: list[int] = []
         self._by_start: dict[int, MemoryBlock] = {}
 
@@ -82,7 +86,7 @@ class MemoryMap:
             if address - device_base > padding:
                 self._device.free(device_base)
                 padding = PAGESIZE
-            elif self._channel.map(address, size):
+            elif self._channel.map(address, size, self._fresh_pattern):
                 return self.add(MemoryBlock(kind, address, size, stack, device_base, host=address))
         raise CallFailed("out-of-memory", CudaError.MemoryAllocation)
 

@@ -16,12 +16,14 @@ from numpy.typing import NDArray
 from grader.cuda.devices.interface import Device
 from grader.cuda.runtime.errors import CallStack
 from grader.cuda.runtime.host.channel import Channel
-from grader.cuda.runtime.state.memory import MemoryBlock
+from grader.cuda.runtime.state.memory import UNSET, MemoryBlock
 from grader.cuda.runtime.state.streams import Streams, StreamWork
+from grader.records import Buffer
 
 Mask = NDArray[np.bool_]
 WORD = 4
-CHUNK_BYTES = 4 << 20  # the most bytes that are moved at once
+_CHUNK_BYTES = 4 << 20  # the most bytes that are moved at once
+_MOST_EDGES = 512
 _NO_ACCESS, _FULL_ACCESS = 0, PROT_READ | PROT_WRITE
 
 
@@ -82,10 +84,22 @@ class PendingWork:
             return
         uses = self._last_uses.get(block)
         for start, length, words in _chunks(block, offset, size):
-            data = self._channel.read(block.host + start, length)
-            if uses and uses.writer[words].any():
-                data = _blend(uses.writer[words] != 0, self._device.read(block.address + start, length), data)
-            self._device.write(block.address + start, data)
+            # The pattern of unset memory is sought in whole pairs of words, which our own pages always hold.
+            lead, trail = (start % 8, -(start + length) % 8) if block.owns_host_pages else (0, 0)
+            padded = self._channel.read(block.host + start - lead, lead + length + trail)
+            data, left_out = padded[lead : lead + length], np.zeros(words_in(length), bool)
+            if block.owns_host_pages:
+                left_out = (np.frombuffer(padded, np.uint64) == UNSET).repeat(2)[lead // WORD :][: len(left_out)]
+            self._write_except(block.address + start, data, left_out | (uses.writer[words] != 0) if uses else left_out)
+
+    def _write_except(self, address: int, data: Buffer, left_out: Mask) -> None:
+        """Writes to the device all but some words. If those are too scattered, they only keep their values."""
+        edges = WORD * np.flatnonzero(np.diff(left_out, prepend=True, append=True))
+        if len(edges) > _MOST_EDGES:
+            self._device.write(address, _blend(left_out, self._device.read(address, len(data)), data))
+            return
+        for start, end in edges.reshape(-1, 2).tolist():
+            self._device.write(address + start, data[start:end])
 
     def record_use(self, block: MemoryBlock, work: StreamWork, use: WordUse, by_kernel: bool = False) -> None:
         """Records what a piece of work read and wrote, and checks that earlier work on those words precedes it."""
@@ -197,12 +211,12 @@ def differing_words(before: bytes, after: bytes) -> Mask:
 def _chunks(block: MemoryBlock, offset: int, size: int) -> Iterator[tuple[int, int, slice]]:
     """Splits the whole words that hold these bytes into chunks. Yields each one's start, size and words."""
     end = min(words_in(offset + size) * WORD, block.size)
-    for start in range(offset - offset % WORD, end, CHUNK_BYTES):
-        length = min(CHUNK_BYTES, end - start)
+    for start in range(offset - offset % WORD, end, _CHUNK_BYTES):
+        length = min(_CHUNK_BYTES, end - start)
         yield start, length, slice(start // WORD, words_in(start + length))
 
 
-def _blend(words: Mask, chosen: bytes, otherwise: bytes) -> bytes:
+def _blend(words: Mask, chosen: bytes, otherwise: Buffer) -> bytes:
     """Returns `chosen` in the words where the mask is set, and `otherwise` in the rest."""
     choice = np.repeat(words, WORD)[: len(chosen)]
     return np.where(choice, np.frombuffer(chosen, np.uint8), np.frombuffer(otherwise, np.uint8)).tobytes()

@@ -300,10 +300,12 @@ def _note_store(
     _log(batch, site, region, pattern, start, stored)
     batch.state.hazards.note_effect(pattern.lanes.threads, batch.ordering.now)
     if region.space == "global":
-        footprint = batch.state.counters.footprints[region]
-        if footprint.is_unwritten(start) and (stored is None or stored.changed[0].any()):
+        footprint = batch.state.counters.footprints.get(region)  # a quick launch keeps none
+        if (not footprint or footprint.is_unwritten(start)) and (stored is None or stored.changed[0].any()):
             batch.budget.renew()
-        footprint.note_store(pattern, start, site.width)
+        if footprint:
+            footprint.note_store(pattern, start, site.width)
+        batch.state.blocks_cooperate |= site.kind != "write"
         batch.last_global_store[pattern.lanes.index] = batch.ordering.now
 
 

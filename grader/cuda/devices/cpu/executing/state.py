@@ -46,6 +46,7 @@ class LaunchState:
         self.logs: dict[Region, AccessLog] = {}
         self.output: list[str] = []
         self.output_length = 0
+        self.blocks_cooperate = False
         self.provenance: ProvenanceTracker | None = None
         self.recorder: ThreadRecorder | None = None
         self._racy_accesses: Counter[object] = Counter()
@@ -59,15 +60,15 @@ class LaunchState:
 
     def report(self, fault: Fault | None, steps: int) -> LaunchReport:
         """Returns all that the finished launch did."""
-        footprints = () if self.launch.quick else self.counters.footprints.values()
         return LaunchReport(
             fault=fault,
             output="".join(self.output),
             hazards=self.hazards.found(),
             counts=self.counters.counts(),
-            touched=tuple(footprint.touched() for footprint in footprints),
+            touched=tuple(footprint.touched() for footprint in self.counters.footprints.values()),
             trace=self._trace(),
             steps=steps,
+            blocks_cooperate=self.blocks_cooperate,
         )
 
     def _trace(self) -> LaunchTrace | None:
@@ -80,7 +81,7 @@ class LaunchState:
 
     def open_log(self, region: Region) -> AccessLog:
         """Returns the region's access log, starting it if need be."""
-        if region.space != "shared":
+        if region.space != "shared" and not self.launch.quick:
             self.counters.touch(region)
         return self.logs.setdefault(region, {})
 
@@ -106,11 +107,11 @@ class LaunchState:
 
 
 class BlockBatch:
-    """Consecutive blocks that run in lock step together, with their shared and local memory."""
+    """Blocks that run in lock step together, with their shared and local memory."""
 
-    def __init__(self, state: LaunchState, first_block: int, blocks: int) -> None:
+    def __init__(self, state: LaunchState, blocks: Integers) -> None:
         self.state, self.budget, self.ordering, self.logs = state, state.budget, state.ordering, state.logs
-        self.sets = LaneSets(first_block, blocks, prod(state.launch.block), state.budget)
+        self.sets = LaneSets(blocks, prod(state.launch.block), state.budget)
         self.all_lanes = self.sets.of(np.arange(self.sets.count))
         self.unset = UnsetTracker(self.all_lanes)
         self.work = np.zeros((len(WORK_ROWS), self.sets.count), np.int64)

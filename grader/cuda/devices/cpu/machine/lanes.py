@@ -29,10 +29,11 @@ class LaneSplit(NamedTuple):
 class LaneSets:
     """The sets that one batch of blocks has formed. Equal sets are one object."""
 
-    def __init__(self, first_block: int, blocks: int, block_size: int, budget: StepBudget) -> None:
-        self.first_block, self.blocks, self.block_size, self.budget = first_block, blocks, block_size, budget
+    def __init__(self, numbers: Integers, block_size: int, budget: StepBudget) -> None:
+        self.numbers = numbers  # of the batch's blocks in the launch, ascending
+        self.blocks, self.block_size, self.budget = len(numbers), block_size, budget
         self.warps_per_block = -(-block_size // WARP)
-        self.count = blocks * block_size
+        self.count = self.blocks * block_size
         self._known: dict[bytes, Lanes] = {}
 
     def of(self, index: Integers) -> "Lanes":
@@ -68,7 +69,7 @@ class Lanes:
     @cached_property
     def threads(self) -> Integers:
         """Each thread's number in the launch."""
-        return self.index + self.sets.first_block * self.sets.block_size
+        return self.sets.numbers[self.blocks] * self.sets.block_size + self.in_block
 
     @cached_property
     def blocks(self) -> Integers:

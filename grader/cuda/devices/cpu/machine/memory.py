@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.cuda.devices.cpu.machine.values import DType, Integers, Value
+from grader.records import Buffer
 
 RegionSpace = Literal["global", "const", "shared", "local", "param"]
 
@@ -51,7 +52,7 @@ class Region:
             view = self._views[dtype] = self.bytes.view(dtype)
         return view
 
-    def write(self, offset: int, data: bytes) -> None:
+    def write(self, offset: int, data: Buffer) -> None:
         """Copies bytes in, and marks them as set."""
         self.bytes[offset : offset + len(data)] = np.frombuffer(data, np.uint8)
         if len(data) == self.size and not self.threads_per_copy:
@@ -91,7 +92,8 @@ class Region:
 class AddressSpace:
     """The regions of one device, each in a zone of addresses of its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
         self.zones: dict[int, Region] = {}
         self._used = 0
         self._host_zones = iter(_HOST_ZONES)
@@ -100,7 +102,7 @@ class AddressSpace:
 
     def allocate(self, size: int, space: RegionSpace = "global", name: str = "") -> Region | None:
         """Returns a new region that the host may use, or None if there is no room."""
-        if not 0 <= size <= CAPACITY - self._used - _overhead(0):
+        if not 0 <= size <= self._capacity - self._used - _overhead(0):
             return None
         self._used += _overhead(size)
         # A freed zone is used again as late as possible, so that a use after free is still seen as one.

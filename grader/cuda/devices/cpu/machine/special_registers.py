@@ -45,7 +45,7 @@ def special(name: str, lanes: Lanes, launch: Launch) -> Value:
         value = _along(axis, launch.block, lanes.in_block if vector == "%tid" else None)
     elif vector in ("%ctaid", "%nctaid"):
         blocks = lanes.distinct_blocks if len(lanes.distinct_blocks) == 1 else lanes.blocks
-        value = _along(axis, launch.grid, blocks + lanes.sets.first_block if vector == "%ctaid" else None)
+        value = _along(axis, launch.grid, lanes.sets.numbers[blocks] if vector == "%ctaid" else None)
     elif name in _SPECIALS:
         value = _SPECIALS[name](lanes, launch)
     else:

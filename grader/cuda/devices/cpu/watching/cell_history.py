@@ -116,12 +116,8 @@ class CellHistory:
         return self.ordering.ordered(thread[earlier], time[earlier], thread[later], time[later])
 
     def _intended(self, a: Integers, b: Integers) -> Mask:
-        """Returns which pairs race on purpose: watching a flag or an atomicCAS loop, or volatile within a warp."""
+        """Returns which pairs race on purpose: watching a flag, or an atomicCAS loop."""
         lesser, greater = np.minimum(self.kind[a], self.kind[b]), np.maximum(self.kind[a], self.kind[b])
         watching = (greater == _SWAP) | ((greater == _ATOMIC) & (self.volatile[a] | self.volatile[b]))
         intended: Mask = (lesser == _READ) & watching
-        if self.volatile.any():
-            warp = self.ordering.warp_of(self.accesses.thread)
-            in_step = (warp[a] == warp[b]) & (self.accesses.time[a] != self.accesses.time[b])
-            intended |= self.volatile[a] & self.volatile[b] & in_step
         return intended

@@ -5,8 +5,8 @@ between their times, the two threads met in one of four ways:
 
 - at a barrier of their block;
 - at a `__syncwarp`, shuffle or vote whose mask names both, or at a chain of them;
-- at an mbarrier: the first one's warp arrived, the phase was completed, and the second one's warp waited for it;
-- the first one's block made a fence, and then the second one's block made an atomic or a volatile load.
+- at an mbarrier, or a chain of them: the first one's warp arrived, and the second one's waited for that phase to end;
+- at a flag: the first one's block made a fence and then set a flag, and the second one's block then looked at one.
 """
 
 from bisect import bisect_left
@@ -60,7 +60,8 @@ class HappensBefore:
 
     def forget(self) -> None:
         """Drops the record, once no access from before now is left to compare."""
-        self._barriers, self._warp_syncs, self._fences, self._polls = Timeline(), Timeline(), Timeline(), Timeline()
+        self._barriers, self._warp_syncs = Timeline(), Timeline()
+        self._fences, self._signals, self._polls = Timeline(), Timeline(), Timeline()
         self._mbarriers: dict[int, _BarrierHistory] = defaultdict(_BarrierHistory)
         self._partial_syncs: list[tuple[int, Integers, Value]] = []  # a time, some warps, and their lanes' masks
 
@@ -76,15 +77,19 @@ class HappensBefore:
 
     def note_barrier(self, lanes: Lanes) -> None:
         """Notes that these threads' blocks passed a `__syncthreads`."""
-        self._mark(self._barriers, lanes.distinct_blocks + lanes.sets.first_block)
+        self._mark(self._barriers, lanes.sets.numbers[lanes.distinct_blocks])
 
     def note_fence(self, lanes: Lanes) -> None:
         """Notes that these threads published their stores."""
-        self._mark(self._fences, lanes.distinct_blocks + lanes.sets.first_block)
+        self._mark(self._fences, lanes.sets.numbers[lanes.distinct_blocks])
+
+    def note_signal(self, lanes: Lanes) -> None:
+        """Notes that these threads set a flag, by an atomic or a volatile store."""
+        self._mark(self._signals, lanes.sets.numbers[lanes.distinct_blocks])
 
     def note_poll(self, lanes: Lanes) -> None:
-        """Notes that these threads made an atomic or a volatile load."""
-        self._mark(self._polls, lanes.distinct_blocks + lanes.sets.first_block)
+        """Notes that these threads looked at a flag, by an atomic or a volatile load."""
+        self._mark(self._polls, lanes.sets.numbers[lanes.distinct_blocks])
 
     def note_warp_sync(self, lanes: Lanes, masks: Value) -> None:
         """Notes that each of these threads met the lanes that its mask names."""
@@ -101,7 +106,7 @@ class HappensBefore:
     def note_arrival(self, address: int, lanes: Lanes, completed_blocks: Integers) -> None:
         """Notes that these threads arrived at an mbarrier, and the blocks of the batch in which that ended a phase."""
         self._mark(self._mbarriers[address].arrivals, _warps_in_launch(lanes))
-        self._mark(self._mbarriers[address].completions, completed_blocks + lanes.sets.first_block)
+        self._mark(self._mbarriers[address].completions, lanes.sets.numbers[completed_blocks])
 
     def note_passing(self, address: int, lanes: Lanes) -> None:
         """Notes that these threads found the phase of an mbarrier complete."""
@@ -131,16 +136,35 @@ class HappensBefore:
                 ordered |= (ours == unit(second)) & (timeline.next_after(ours, first_times) < second_times)
         if self._fences.marks:
             fenced = self._fences.next_after(self.block_of(first), first_times)
-            ordered |= self._polls.next_after(self.block_of(second), fenced) < second_times
-        for history in self._mbarriers.values():
+            signalled = self._signals.next_after(self.block_of(first), fenced)
+            ordered |= self._polls.next_after(self.block_of(second), signalled) < second_times
+        if self._mbarriers:
             pairs = np.flatnonzero(~ordered & (self.block_of(first) == self.block_of(second)))
-            arrived = history.arrivals.next_after(self.warp_of(first[pairs]), first_times[pairs])
-            completed = history.completions.next_after(self.block_of(first[pairs]), arrived)
-            ordered[pairs] = history.passings.next_after(self.warp_of(second[pairs]), completed) < second_times[pairs]
+            ordered[pairs] = self._joined_by_phases(
+                first[pairs], first_times[pairs], second[pairs], second_times[pairs]
+            )
         if self._partial_syncs:
             pairs = np.flatnonzero(~ordered & (self.warp_of(first) == self.warp_of(second)))
             ordered[pairs] = self._joined_by_masks(first[pairs], first_times[pairs], second[pairs], second_times[pairs])
         return ordered
+
+    def _joined_by_phases(self, first: Integers, since: Integers, second: Integers, until: Integers) -> Mask:
+        """For pairs in one block: finds when each warp first knows of an access, as mbarriers pass the news on."""
+        width = -(-self._block_size // WARP)
+        accesses, access_of = np.unique(self.warp_of(first) << _TIME_BITS | since, return_inverse=True)
+        blocks, own_warps = np.divmod(accesses >> _TIME_BITS, width)
+        warps = (blocks[:, None] * width + np.arange(width)).ravel()
+        known = np.where(np.arange(width) == own_warps[:, None], (accesses & _NEVER)[:, None], _NEVER)
+        told = np.full(known.shape, _NEVER)  # lanes of the first one's own warp know only once it has passed a barrier
+        while True:
+            before = told
+            for history in self._mbarriers.values():
+                arrived = history.arrivals.next_after(warps, np.minimum(known, told).ravel()).reshape(-1, width)
+                completed = history.completions.next_after(blocks, arrived.min(axis=1))
+                told = np.minimum(told, history.passings.next_after(warps, completed.repeat(width)).reshape(-1, width))
+            joined: Mask = told[access_of, self.warp_of(second) % width] < until
+            if joined.all() or (told == before).all():
+                return joined
 
     def _joined_by_masks(self, first: Integers, since: Integers, second: Integers, until: Integers) -> Mask:
         """For pairs in one warp: goes through the warp's syncs in order, growing the set of lanes that know."""
@@ -167,4 +191,6 @@ class HappensBefore:
 
 
 def _warps_in_launch(lanes: Lanes) -> Integers:
-    return lanes.distinct_warps + lanes.sets.first_block * lanes.sets.warps_per_block
+    blocks, within = np.divmod(lanes.distinct_warps, lanes.sets.warps_per_block)
+    warps: Integers = lanes.sets.numbers[blocks] * lanes.sets.warps_per_block + within
+    return warps

@@ -17,7 +17,7 @@ Direction = Literal["read", "write"]
 
 _MOST_HAZARDS, _MOST_PENDING = 100, 16
 _MOST_THREADS_TOLD_APART = 1 << 20
-_STRAYS_AT_ONCE = 1 << 16
+_STRAYS_AT_ONCE = _THREADS_IN_A_PAGE = 1 << 16
 
 
 class ArrayDescription(NamedTuple):
@@ -33,10 +33,16 @@ class _HazardTally:
     """All the times that one hazard happened."""
 
     first: Hazard
-    offenders: Mask  # for each thread of the launch
+    offenders: dict[int, Mask] = field(default_factory=dict)  # for each thread of the launch, a page at a time
     times: int = 0
     strays: list[Integers] = field(default_factory=list)
     stray_count: int = 0
+
+    def note_offenders(self, threads: Integers) -> None:
+        """Marks these threads as having done it."""
+        pages, within = np.divmod(threads, _THREADS_IN_A_PAGE)
+        for page in np.unique(pages).tolist():
+            self.offenders.setdefault(page, np.zeros(_THREADS_IN_A_PAGE, bool))[within[pages == page]] = True
 
     def nearest_strays(self) -> Integers:
         """Returns the distinct stray offsets that are nearest the array, and forgets the others."""
@@ -61,8 +67,7 @@ class HazardCollector:
 
     def __init__(self, launch: Launch, source_name: Callable[[str], str]) -> None:
         self._launch, self.source_name = launch, source_name
-        self._threads = min(prod(launch.grid) * prod(launch.block), _MOST_THREADS_TOLD_APART)
-        self._last_effect = np.zeros(self._threads, np.int32)
+        self._last_effect = np.zeros(min(prod(launch.grid) * prod(launch.block), _MOST_THREADS_TOLD_APART), np.int32)
         self._pending: list[_PendingRace] = []
         self._tallies: dict[tuple[object, ...], _HazardTally] = {}
         self.ends_launch = False  # a quick launch has met a hazard
@@ -100,10 +105,10 @@ class HazardCollector:
         if key not in self._tallies:
             if len(self._tallies) >= _MOST_HAZARDS and any(known[0] == hazard.kind for known in self._tallies):
                 return
-            self._tallies[key] = _HazardTally(hazard, np.zeros(self._threads, bool))
+            self._tallies[key] = _HazardTally(hazard)
             self.ends_launch |= self._launch.quick and hazard.kind != "early-exit"
         tally = self._tallies[key]
-        tally.offenders[threads % self._threads] = True
+        tally.note_offenders(threads)
         tally.times += len(threads) if times is None else times
         if strays is not None:
             tally.strays.append(strays)
@@ -134,7 +139,7 @@ class HazardCollector:
         return tuple(
             replace(
                 tally.first,
-                threads=int(np.count_nonzero(tally.offenders)),
+                threads=sum(int(np.count_nonzero(page)) for page in tally.offenders.values()),
                 times=tally.times,
                 stray_offsets=tuple(tally.nearest_strays().tolist()) if tally.strays else (),
             )

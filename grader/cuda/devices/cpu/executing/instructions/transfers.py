@@ -38,8 +38,9 @@ def site_of(
     """Returns the description of the access that a statement makes at this address operand."""
     parts, (register, offset) = statement.opcode.split("."), parse_address(address)
     count = next((int(part[1]) for part in parts if part in ("v2", "v4", "v8")), 1)
-    shared, volatile = ".shared" in statement.opcode, not _ORDERED.isdisjoint(parts)
-    return AccessSite(statement.place, kind, shared, DTYPES[parts[-1]], count, register, offset, volatile)
+    shared, dtype = ".shared" in statement.opcode, DTYPES[parts[-1]]
+    volatile = not _ORDERED.isdisjoint(parts) and not ("volatile" in parts and dtype.kind == "f")  # no float is a flag
+    return AccessSite(statement.place, kind, shared, dtype, count, register, offset, volatile)
 
 
 def load(statement: Statement, function: PtxFunction) -> Instruction:
@@ -94,6 +95,8 @@ def store(statement: Statement, function: PtxFunction) -> Instruction:
         # After a fence, a volatile store is a flag that another thread waits for.
         fenced = site.volatile and group.batch.ordering.has_fenced
         access.store(group, signal if fenced else site, values, taints)
+        if fenced:
+            group.batch.ordering.note_signal(group.lanes)
 
     return Instruction(run, lambda group: report_if_unset(group, site.register, statement), 6 + 6 * site.count)
 
@@ -115,6 +118,7 @@ def atomic(statement: Statement, _: PtxFunction) -> Instruction:
         if releases:
             _fence(group)
         group.registers[target] = access.update(group, site, change, [read(group.registers) for read in reads])
+        group.batch.ordering.note_signal(group.lanes)
         _poll(group)
 
     def spread(group: ThreadGroup) -> None:

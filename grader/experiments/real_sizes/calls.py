@@ -1,0 +1,183 @@
+"""Makes calls on large inputs, and gets to the bottom of one that goes wrong."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Literal
+
+from msgspec.structs import replace
+
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide
+from grader.cuda.devices import DEFAULT_STEPS, open_device
+from grader.cuda.devices.interface import Device
+from grader.cuda.runtime.dry_run import EmptyDevice
+from grader.cuda.runtime.run import Transfers
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.evidence import Comparison, Geometry, HostTrace, RealSizeRun
+from grader.experiments.launching.binding import Binding
+from grader.experiments.launching.launch_kernel import launch_on_large_input
+from grader.experiments.options import RunOptions
+from grader.experiments.outcome import CallOutcome, LargeCall
+from grader.experiments.real_sizes import shapes
+from grader.experiments.real_sizes.sampling import SamplingDevice
+from grader.experiments.real_sizes.verdicts import verdict_on
+from grader.records import Shape
+from grader.rubric.inputs import large_input
+from grader.rubric.sizes import ShapeRange
+
+# Which blocks to run. "affordable" is all of them at a shape where that is quick, and otherwise a sample.
+Blocks = Literal["all", "affordable", "sample"]
+# The work up to which all blocks are run: always; to confirm what a sample shows; and if nothing else can tell (6 s).
+QUICK_WORK, _CONFIRMING_WORK, MOST_WORK = 2**24, 2**28, 3 * 2**29
+_WORK_PER_BUDGET = 2**26
+_MOST_COMPARED_BYTES = 16 << 20
+
+
+class RealSizeCalls:
+    """Calls one build of a submission.
+
+    `our_launch` stands in for its host code, with a grid for each shape. `prepare` is given each fresh device.
+    """
+
+    def __init__(
+        self,
+        runner: SubmissionRunner,
+        kind: ShapeRange,
+        build: tuple[HostSide, DeviceSide] | None = None,
+        our_launch: tuple[Binding, Callable[[Shape], Geometry]] | None = None,
+        prepare: Callable[[Device], None] = lambda _: None,
+    ) -> None:
+        self._runner, self._kind, self._our_launch, self._prepare = runner, kind, our_launch, prepare
+        self._host, self._kernels = build or (runner.builds.host(runner.shape), runner.builds.device(runner.shape))
+        self.steps = 0  # of the CPU device, in all calls so far
+
+    def checked(self, wanted: Sequence[Shape], blocks: Blocks) -> Iterator[RealSizeRun]:
+        """Yields the last word on each shape. They are tried as later calls in one process, as long as that lasts."""
+        while wanted:
+            done = 0
+            for done, run in enumerate(self.in_turn(wanted, blocks, "lazy"), 1):
+                yield self._looked_into(run, wanted[: done - 1], blocks)
+                if blocks != "all" and run.trace and run.trace.ending.kind == "timed-out":
+                    # Host code that checks the product by multiplying has no time for a larger one either.
+                    yield from (RealSizeRun(shape, "too-large") for shape in wanted[done:])
+                    return
+            wanted = wanted[done:]
+
+    def in_turn(
+        self, wanted: Sequence[Shape], blocks: Blocks, transfers: Transfers = "real", quick: bool = True
+    ) -> Iterator[RealSizeRun]:
+        """Yields what each call shows, until the process ends."""
+        calls = [self._call(shape, number, blocks) for number, shape in enumerate(wanted)]
+        most_work = max(0 if call.options.sampled else shapes.work(call.test_input.shape) for call in calls)
+        steps = 2 * DEFAULT_STEPS * (1 + most_work // _WORK_PER_BUDGET)
+        room = 3 * max(map(self._bytes_at, wanted))
+        with open_device("cpu", self._kernels.ptx or "", steps, extra_bytes=room) as cpu:
+            self._prepare(cpu)
+            device = SamplingDevice(cpu)
+            outcomes = self._outcomes(device, calls, transfers)
+            for call in calls:
+                self._runner.builds.time_limit.check()
+                device.start(call.test_input.shape, call.options.sampled, quick)
+                if (outcome := next(outcomes, None)) is None:
+                    return
+                self.steps += sum(report.steps for _, report in outcome.launches)
+                yield replace(verdict_on(self._runner, call, outcome, device), is_as_submitted=not self._our_launch)
+
+    def last_of(self, wanted: Sequence[Shape], blocks: Blocks, quick: bool = True) -> RealSizeRun:
+        """Returns what the last call shows, or the one that ended the process."""
+        *_, last = self.in_turn(wanted, blocks, quick=quick)
+        return last
+
+    def survey(self, wanted: Sequence[Shape]) -> Iterator[tuple[Shape, HostTrace]]:
+        """Yields the host code's CUDA calls at each shape, with no kernel run, until it fails to finish one."""
+        calls = [LargeCall(large_input(shape, self._runner.spec), RunOptions(brief=True)) for shape in wanted]
+        for shape, outcome in zip(wanted, self._outcomes(EmptyDevice(), calls, "none"), strict=False):
+            if outcome.trace:
+                yield shape, outcome.trace
+            if not outcome.trace or outcome.trace.ending.kind != "returned":
+                return
+
+    def _bytes_at(self, shape: Shape) -> int:
+        return sum(self._runner.spec.byte_counts(shape).values())
+
+    def _call(self, shape: Shape, number: int, blocks: Blocks) -> LargeCall:
+        sampled = blocks == "sample" or (blocks == "affordable" and shapes.work(shape) > QUICK_WORK)
+        options = RunOptions(brief=sampled, sampled=sampled, leftovers=self._bytes_at(shape) <= _MOST_COMPARED_BYTES)
+        return LargeCall(large_input(shape, self._runner.spec, number), options)
+
+    def _outcomes(self, device: Device, calls: Sequence[LargeCall], transfers: Transfers) -> Iterator[CallOutcome]:
+        if self._our_launch is None:
+            return self._runner.run_in_turn(self._host, self._kernels, device, calls, transfers)
+        binding, geometry_at = self._our_launch
+        return (launch_on_large_input(device, binding, geometry_at(call.test_input.shape), call) for call in calls)
+
+    def _looked_into(self, seen: RealSizeRun, earlier: Sequence[Shape], blocks: Blocks) -> RealSizeRun:
+        """Makes a suspect call again with no short cuts: alone and, if it is then right, after the earlier ones."""
+        shape = seen.shape
+        if seen.verdict == "right" and not seen.sampled and _uses_streams(seen):
+            thorough = self.last_of([shape], "all", quick=False)  # a quick launch does not say what must wait for it
+            return thorough if thorough.verdict == "flawed" else seen
+        if seen.verdict == "right" or (seen.verdict == "too-large" and (seen.sampled or not earlier)):
+            return seen
+        if seen.verdict == "doubtful" and self._lacks_a_corner_by_design(seen):
+            return replace(seen, verdict="right")
+        alone = self.last_of([shape], blocks)
+        if alone.verdict == "doubtful":
+            return self._settled(alone)
+        if alone.verdict != "right" or seen.verdict != "flawed":
+            return alone
+        # A sample leaves work undone, which a later call may fairly count on.
+        earlier = [each for each in earlier if not self._call(each, 0, blocks).options.sampled]
+        for before in dict.fromkeys(map(tuple, (earlier[-1:], earlier[:1], earlier))):
+            again = self.last_of([*before, shape], blocks)
+            if again.verdict == "flawed" and again.shape == shape:
+                return replace(again, after=before)
+        return alone
+
+    def _lacks_a_corner_by_design(self, sample: RealSizeRun) -> bool:
+        """Returns whether all that is amiss is a corner of P, which samples also miss where the product is right."""
+        product = _quiet_product(sample)
+        is_partly_right = product and product.pattern == "unwritten" and product.unwritten != product.checked
+        return bool(is_partly_right) and not sample.falls_short and self._hides_its_corners
+
+    @cached_property
+    def _hides_its_corners(self) -> bool:
+        return self.last_of([shapes.medium(self._kind)], "sample").verdict != "right"
+
+    def _settled(self, sample: RealSizeRun) -> RealSizeRun:
+        """Settles what a sample left in doubt, by the cheapest run of all blocks that can tell."""
+        shape, flat, is_plain = sample.shape, shapes.flattened(sample.shape, self._kind), _is_plainly_wrong(sample)
+        if flat != shape and not is_plain:
+            whole = self.last_of([flat], "all")
+            if whole.verdict == "flawed":
+                return whole
+            if whole.verdict == "right" and _way_taken(whole) == _way_taken(sample) and _quiet_product(sample):
+                return replace(sample, verdict="too-large")
+        if shapes.work(shape) <= (_CONFIRMING_WORK if is_plain else MOST_WORK):
+            whole = self.last_of([shape], "all")
+            if whole.verdict != "too-large":
+                return whole
+        return replace(sample, verdict="flawed") if is_plain else sample
+
+
+def _quiet_product(run: RealSizeRun) -> Comparison | None:
+    """Returns the product of a call that ran to its end with no hazard."""
+    is_finished = run.trace is None or (run.trace.finished and not run.trace.early_accesses)
+    return run.kernel_run.product if run.kernel_run and run.kernel_run.safe and is_finished else None
+
+
+def _is_plainly_wrong(sample: RealSizeRun) -> bool:
+    """Returns whether blocks that need no others stored a wrong value, or a corner is missing for a known reason."""
+    product, (rows, _, cols) = _quiet_product(sample), sample.shape
+    if product is None or not sample.stands_alone:
+        return False
+    if product.wrong:
+        return 2 * (product.checked or 0) < rows * cols  # or else the host code filled P with something first
+    return sample.falls_short or (sample.trace is not None and sample.trace.has_failed_work)
+
+
+def _way_taken(run: RealSizeRun) -> object:
+    return run.trace and run.trace.path, run.kernel_run and run.kernel_run.geometry
+
+
+def _uses_streams(run: RealSizeRun) -> bool:
+    return run.trace is not None and any("Stream" in call.name or "Async" in call.name for call in run.trace.calls)

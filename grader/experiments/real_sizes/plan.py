@@ -1,0 +1,141 @@
+"""Decides which real sizes to try, and in what order. It stops at the first fault.
+
+1. A small shape, a medium one, each side long in turn, and the small one twice more: all blocks, in one process.
+2. The rubric's large sizes, the sides that the code names, and the largest shape of all: a sample of the blocks.
+3. If the host code may choose among kernels, a survey of many shapes finds the ways that it can take. Each way that no
+   run has taken in full is then run at its smallest shape.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.evidence import CodeEvidence, Geometry, RealSizeRun, RunsAtSize
+from grader.experiments.launching.geometry import is_valid
+from grader.experiments.real_sizes import shapes
+from grader.experiments.real_sizes.calls import MOST_WORK, RealSizeCalls
+from grader.records import Shape
+from grader.rubric.schema import shape_of
+from grader.rubric.sizes import ShapeRange, shape_range
+
+_MOST_NEW_WAYS = 8
+
+
+def try_real_sizes(runner: SubmissionRunner, small: Sequence[RunsAtSize]) -> tuple[RealSizeRun, ...]:
+    """Returns the runs at real sizes. `small` are those at the assignment's size and at the other sizes.
+
+    Code that is already wrong or unsafe there is not tried, except that a kernel is if only its host code is at fault.
+    """
+    kind = shape_range(runner.code)
+    calls = _calls_for(runner, kind, small) if kind else None
+    if kind is None or calls is None:
+        return ()
+    made: list[RealSizeRun] = []
+    for run in _runs(runner, kind, calls, small, made):
+        if run.verdict == "flawed":
+            return (*(replace(each, trace=None) for each in made), _with_better_launch(runner, kind, run))
+        made.append(run)
+    return tuple(replace(each, trace=None) for each in made)
+
+
+def vouched_large_sizes(runner: SubmissionRunner, evidence: CodeEvidence) -> Iterator[Shape]:
+    """Yields the rubric's large sizes at which the code has been seen to work. Only there is its time of interest."""
+    verdicts = {run.shape: run.verdict for run in evidence.real_sizes if run.is_as_submitted}
+    is_sound = bool(verdicts) and {"right", "too-large"}.issuperset(verdicts.values())
+    kind = shape_range(runner.code) or ShapeRange(runner.code.square, runner.code.multiple_of, runner.code.max_side)
+    for shape in map(shape_of, runner.code.large_sizes):
+        if shape not in verdicts:
+            build = runner.builds.host(shape), runner.builds.device(shape)
+            if runner.takes_large_inputs and not runner.builds.errors(shape):
+                verdicts[shape] = next(RealSizeCalls(runner, kind, build).checked([shape], "affordable")).verdict
+        if verdicts.get(shape) == "right" or (is_sound and shape in verdicts):
+            yield shape
+
+
+def _calls_for(runner: SubmissionRunner, kind: ShapeRange, small: Sequence[RunsAtSize]) -> RealSizeCalls | None:
+    main = small[0]
+    if all(runs.is_flawless_as_submitted for runs in small):
+        return RealSizeCalls(runner, kind) if main.as_submitted and main.as_submitted.is_parallel_attempt else None
+    kernels = runner.builds.device(runner.shape).kernels
+    # With a second kernel or dynamic shared memory, only the host code knows what a large shape needs.
+    if len(kernels) != 1 or kernels[0].uses_dynamic_shared or not main.standard:
+        return None
+    is_sound = main.standard.is_parallel_attempt and all(runs.standard and runs.standard.flawless for runs in small)
+    first, medium = main.standard, shapes.medium(kind)
+    ours = _our_launches(runner, kind, first.kernel, first.geometry) if is_sound else ()
+    return next((calls for _, calls in ours if calls.last_of([medium], "all").verdict == "right"), None)
+
+
+def _runs(
+    runner: SubmissionRunner,
+    kind: ShapeRange,
+    calls: RealSizeCalls,
+    small: Sequence[RunsAtSize],
+    made: list[RealSizeRun],
+) -> Iterator[RealSizeRun]:
+    """Yields each run. `made` is kept up to date with those that have been yielded."""
+    first = [kind.nearest(shapes.FIRST)] if runner.is_called_again else []
+    for run in calls.checked([*first, shapes.medium(kind), *shapes.thin_shapes(kind), *first, *first], "all"):
+        yield replace(run, verdict="doubtful") if run.verdict == "too-large" else run
+
+    named = shapes.named_sides(runner.sources, runner.code.starter, kind)
+    large = {*map(shape_of, runner.code.large_sizes), shapes.largest(kind)}
+    large = large.union(*(shapes.around(side, kind) for side in named)) - {run.shape for run in made}
+    if not runner.takes_large_inputs:
+        yield from (RealSizeRun(shape, "too-large") for shape in sorted(large))
+        return
+    runs = calls.checked([*first, *sorted(large, key=lambda shape: (shapes.work(shape), shape))], "affordable")
+    yield from (run for run in runs if run.shape in large or run.verdict == "flawed")
+
+    if named or len(runner.builds.device(runner.shape).kernels) > 1:
+        traces = [(runs.shape, runs.own.trace) for runs in small if runs.own]
+        traces += [(run.shape, run.trace) for run in made if run.trace and run.verdict == "right" and not run.sampled]
+        known = {(trace.path, shapes.is_round(shape)) for shape, trace in traces}
+        yield from _new_ways(calls, shapes.survey_shapes(named, kind), known)
+
+
+def _new_ways(
+    calls: RealSizeCalls, surveyed: list[Shape], known: set[tuple[frozenset[object], bool]]
+) -> Iterator[RealSizeRun]:
+    """Yields a run of each way through the host code that is not `known`, at a round shape and at a ragged one."""
+    wanted = []
+    for shape, trace in calls.survey(surveyed):
+        is_cut_short = not trace.finished and trace.launches and any(trace.path <= path for path, _ in known)
+        if (way := (trace.path, shapes.is_round(shape))) not in known and not is_cut_short:
+            wanted.append(shape)
+            known.add(way)
+    for shape in wanted[:_MOST_NEW_WAYS]:
+        (run,) = calls.checked([shape], "affordable")
+        if run.verdict == "too-large" and shapes.work(shape) <= MOST_WORK:
+            (run,) = calls.checked([shape], "all")
+        yield replace(run, verdict="doubtful") if run.verdict == "too-large" else run
+    yield from (RealSizeRun(shape, "doubtful") for shape in wanted[_MOST_NEW_WAYS:][:1])
+
+
+def _with_better_launch(runner: SubmissionRunner, kind: ShapeRange, run: RealSizeRun) -> RealSizeRun:
+    """Tells whose fault it is, by launching the same kernel on our memory: on the student's grid, and then on ours."""
+    seen = run.kernel_run
+    if not run.trace or not seen or run.after or run.changed or run.on_host:
+        return run
+    for geometry_at, calls in _our_launches(runner, kind, seen.kernel, seen.geometry, with_known=True):
+        if is_valid(geometry := geometry_at(run.shape)) and calls.last_of([run.shape], "affordable").verdict == "right":
+            return replace(run, better_launch=geometry)
+    return run
+
+
+def _our_launches(
+    runner: SubmissionRunner, kind: ShapeRange, kernel: str, known: Geometry, with_known: bool = False
+) -> Iterator[tuple[Callable[[Shape], Geometry], RealSizeCalls]]:
+    """Yields each way that we have of launching a kernel."""
+
+    def geometry_at(number: int, shape: Shape) -> Geometry:
+        geometries = [known] * with_known + runner.standard_geometries(shape, known)
+        return geometries[min(number, len(geometries) - 1)]
+
+    binding = runner.binding(runner.shape, kernel)
+    if not isinstance(binding, str) and binding.kernel.name == kernel:
+        for number in range(with_known + len(runner.standard_geometries(shapes.medium(kind), known))):
+            at = partial(geometry_at, number)
+            yield at, RealSizeCalls(runner, kind, our_launch=(binding, at))

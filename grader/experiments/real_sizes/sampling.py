@@ -1,0 +1,80 @@
+"""Runs a large launch in moments, by running only a few of its blocks: the corners, and a seeded few between them."""
+
+from math import prod
+from random import Random
+
+from msgspec.structs import replace
+
+from grader.cuda.devices.interface import Device, Launch, LaunchReport
+from grader.experiments.host_runs.wrapped_device import WrappedDevice
+from grader.records import Shape
+
+_RANDOM_BLOCKS, _MOST_LAYERS = 2, 16
+_MOST_TERMS_A_THREAD = 200_000  # past this, even one block takes seconds
+_MOST_SAMPLES = 16
+# A light launch only moves data, as one that transposes does. The next needs all of its work, so all of it is run.
+_LIGHT_MULTIPLIES, _MOST_LIGHT_THREADS, _MOST_LIGHT = 4, 1_500_000, 4
+_VAST_THREADS, _SPARE_THREADS = 2**21, 8  # in all, and for each cell of P
+
+
+class SamplingDevice(WrappedDevice):
+    """Makes quick launches, and keeps track of how much of each call has really been run."""
+
+    def __init__(self, device: Device) -> None:
+        super().__init__(device)
+        self.start((1, 1, 1), sampled=False)
+
+    def start(self, shape: Shape, sampled: bool, quick: bool = True) -> None:
+        """Begins a call. Unless it is `sampled`, all blocks run, except those of a grid that is vastly too large."""
+        self._shape, self._sampled, self._quick = shape, sampled, quick
+        self._samples = self._light = 0
+        self.is_whole = True  # every block of every launch has run
+        self.stands_alone = True  # no block that ran could have needed one that did not
+        self.multiplies = self.loaded_bytes = 0  # by all blocks, going by those that ran
+        self.most_multiplies = 0  # if every thread did as many as the busiest
+
+    def launch(self, launch: Launch) -> LaunchReport:
+        """Runs all of a launch, a sample of it, or none."""
+        launch, blocks = replace(launch, quick=self._quick), prod(launch.grid)
+        threads, (rows, _, cols) = blocks * prod(launch.block), self._shape
+        self.stands_alone &= self.is_whole
+        if not self._sampled and threads <= max(_VAST_THREADS, _SPARE_THREADS * rows * cols):
+            return self._run(launch, 1)
+        if self._samples >= _MOST_SAMPLES or prod(self._shape) > _MOST_TERMS_A_THREAD * threads:
+            self.is_whole = self.stands_alone = False
+            return LaunchReport()
+        self._samples += 1
+        chosen = _sample(launch, self._shape)
+        report = self._run(replace(launch, blocks=tuple(chosen)), blocks / len(chosen))
+        if len(chosen) == blocks:
+            return report
+        is_light = _busiest(report) <= _LIGHT_MULTIPLIES and threads <= _MOST_LIGHT_THREADS
+        if is_light and self._light < _MOST_LIGHT and not report.fault and not report.hazards:
+            self._light += 1
+            return self._run(replace(launch, blocks=tuple(set(range(blocks)) - chosen)), 0)
+        self.is_whole = False
+        self.stands_alone &= not report.blocks_cooperate
+        return report
+
+    def _run(self, launch: Launch, weight: float) -> LaunchReport:
+        report = self.device.launch(launch)
+        self.multiplies += round(weight * (report.counts.multiplies + report.counts.integer_multiplies))
+        self.loaded_bytes += round(weight * report.counts.global_load_bytes)
+        self.most_multiplies += _busiest(report) * prod(launch.grid + launch.block)
+        return report
+
+
+def _busiest(report: LaunchReport) -> int:
+    return report.counts.busiest_multiplies + report.counts.busiest_integer_multiplies
+
+
+def _sample(launch: Launch, shape: Shape) -> set[int]:
+    """Returns the blocks to run. Each comes with all its layers along z, over which a sum may be split."""
+    (width, height, depth), random = launch.grid, Random(prod(shape))
+    right, bottom = width - 1, height - 1
+    places = {(0, 0), (right, 0), (0, bottom), (right, bottom), (max(right - 1, 0), max(bottom - 1, 0))}
+    # In a grid that is too large, this one usually has the last cell.
+    places.add((min((shape[2] - 1) // launch.block[0], right), min((shape[0] - 1) // launch.block[1], bottom)))
+    places.update((random.randrange(width), random.randrange(height)) for _ in range(_RANDOM_BLOCKS))
+    layers = range(depth) if depth <= _MOST_LAYERS else (0, depth - 1)
+    return {x + width * (y + height * z) for x, y in places for z in layers}

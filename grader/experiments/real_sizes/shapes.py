@@ -1,0 +1,90 @@
+"""Chooses the shapes at which real sizes are tried."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+from math import isqrt, prod
+
+from grader.cuda.compiler.tokens import COMMENT
+from grader.records import Shape
+from grader.rubric.sizes import ShapeRange
+
+# No two sides are alike, or a multiple of any tile. The second is larger on every side, and has a grid of many blocks.
+FIRST, MEDIUM, MEDIUM_SQUARE = (19, 5, 23), (301, 9, 203), 161
+_SHORT_SIDES = (19, 35)  # with 2,500 rows, P then has more cells than 16 bits can count
+_LADDER = (128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
+_USUAL_TILE, _ROUND = 16, 32
+_SMALLEST_NAMED, _MOST_NAMED = 98, 6
+_NUMBER = r"(?<![\w.])(?:0[xX][\da-fA-F]{1,10}|[1-9]\d{0,11})(?=[uUlL]*(?![\w.]))"
+_CONSTANT = re.compile(rf"{_NUMBER}(?:[uUlL]*\s*(?:\*|<<)\s*{_NUMBER}){{0,3}}")
+
+
+def work(shape: Shape) -> int:
+    """Returns roughly what running all blocks costs: the terms of the product, with each side a whole tile at least."""
+    return prod(max(side, _USUAL_TILE) for side in shape)
+
+
+def is_round(shape: Shape) -> bool:
+    """Returns whether no usual tile has a ragged edge at this shape."""
+    return all(side % _ROUND == 0 for side in shape)
+
+
+def medium(kind: ShapeRange) -> Shape:
+    """Returns a shape with a grid of many blocks in both directions, which is still quick to run."""
+    return kind.nearest(MEDIUM_SQUARE if kind.square else MEDIUM)
+
+
+def thin_shapes(kind: ShapeRange) -> list[Shape]:
+    """Returns the shapes that have each side long in turn. Squares have none."""
+    longest, (short, other) = kind.longest, _SHORT_SIDES
+    thin = [(longest, short, other), (short, longest, other), (other, short, longest)]
+    return [] if kind.square else list(map(kind.nearest, thin))
+
+
+def largest(kind: ShapeRange) -> Shape:
+    """Returns a shape with every side at the end of the range, and ragged if it may be."""
+    return kind.nearest((kind.longest - 3, kind.longest, kind.longest - 1))
+
+
+def flattened(shape: Shape, kind: ShapeRange) -> Shape:
+    """Returns the shape with the same P, and so usually the same grid, that takes the least work."""
+    return shape if kind.square else (shape[0], kind.step, shape[2])
+
+
+def named_sides(sources: Mapping[str, str], starter: Mapping[str, str], kind: ShapeRange) -> list[int]:
+    """Returns the sides that the student's own constants could be limits on, as 512 and 1 << 20 are for 512 and 1,024.
+
+    The text only suggests where to look. Whatever is found there is found by running.
+    """
+    given = {line.strip() for text in starter.values() for line in text.split("\n")}
+    own = (line for text in sources.values() for line in re.sub(COMMENT, "", text).split("\n"))
+    numbers = [_value(found) for line in own if line.strip() not in given for found in _CONSTANT.findall(line)]
+    sides = (next((side for side in _roots(number) if side < kind.longest), 0) for number in numbers)
+    return list(dict.fromkeys(side for side in sides if side >= _SMALLEST_NAMED))[:_MOST_NAMED]
+
+
+def around(side: int, kind: ShapeRange) -> list[Shape]:
+    """Returns the square with this side, and a shape that is just past it on every side."""
+    return [kind.nearest(side), kind.nearest((side + 1, side + 3, side + 5))]
+
+
+def survey_shapes(named: list[int], kind: ShapeRange) -> list[Shape]:
+    """Returns many shapes, the least work first, among which host code is likely to choose each of its kernels."""
+    shapes = [shape for side in named for shape in around(side, kind)]
+    for side in (*_LADDER, kind.longest):  # two have unequal sides, where a grid that is turned on its side shows
+        shapes += [(side, side, side), (side, side, side + _LADDER[0]), (side + _LADDER[0] + 1, side + 3, side + 5)]
+    for side in (_LADDER[4] + 1, kind.longest):
+        shapes += [(a, b, c) for sides in ((side, side, 1), (side, _ROUND, _ROUND)) for a, b, c in permutations(sides)]
+    return sorted(dict.fromkeys(map(kind.nearest, shapes)), key=work)
+
+
+def _value(constant: str) -> int:
+    value = 1
+    for shift, number in re.findall(rf"(<<)?\s*({_NUMBER})", constant):
+        value = value << min(int(number, 0), 40) if shift else value * int(number, 0)
+    return value
+
+
+def _roots(number: int) -> Iterator[int]:
+    """Yields the side that a number stands for as a side, as a count of cells, and as a count of terms."""
+    yield from (number, isqrt(number), round(number ** (1 / 3)))
