@@ -1,7 +1,8 @@
 """Decides who is graded: everyone in the download, but no folder that `grade` itself wrote."""
 
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,44 +10,46 @@ from msgspec.structs import replace
 from grader.classroom.folder import STORE, GradedFolder
 from grader.classroom.stored import GradingNotes
 from grader.errors import UsageError
-from grader.intake import Download, Upload, late_warnings, read_roster
+from grader.intake import (
+    Download,
+    FolderLayout,
+    Roster,
+    Upload,
+    late_warnings,
+    open_download,
+    read_roster,
+    with_repository_owners,
+    with_worksheet_times,
+)
 from grader.rubric.late import LatePolicy
+from grader.rubric.schema import Rubric
 
 
-def download_path(submissions: Path, out: Path) -> Path:
-    """Returns what to open. Our output beside a lone download or enclosing folder must not make that a student."""
-    top, out = submissions.resolve(), out.resolve()
+@contextmanager
+def enrolled(
+    submissions: Path, folder: GradedFolder, rubric: Rubric, roster_file: Path | None, layout: FolderLayout | None
+) -> Iterator[tuple[list[Upload], GradingNotes]]:
+    """Yields the uploads to grade, and what the instructor should know about who is there."""
+    top, out = submissions.resolve(), folder.root.resolve()
     if top == out:
         raise UsageError(f"--out must not be {submissions} itself: the reports would be written into the uploads")
-    if not (top.is_dir() and out.is_relative_to(top)):
-        return submissions
-    others = [path for path in top.iterdir() if not path.name.startswith(".") and not _is_output(path, out)]
-    return others[0] if len(others) == 1 else submissions
-
-
-def without_outputs(download: Download, submissions: Path, out: Path) -> Download:
-    """Returns the download without our own output folders. Those of other runs are listed as unclaimed."""
-    top, out = submissions.resolve(), out.resolve()
-    own_prefix = f"{out.relative_to(top)}/" if out.is_relative_to(top) else None
-    unclaimed = [name for name in download.unclaimed if not (own_prefix and name.startswith(own_prefix))]
-    uploads = []
-    for upload in download.uploads:
-        on_disk = [Path(part.entry.archive or part.entry.path) for part in upload.parts]
-        if own_prefix and any(path.is_relative_to(out) for path in on_disk):
-            continue
-        if on_disk and all(_is_output(path, out) for path in on_disk):
-            unclaimed += [f"{path.name}/ (written by mmgrade)" for path in on_disk if not out.is_relative_to(path)]
-            continue
-        if any(out.is_relative_to(path) for path in on_disk):
-            raise UsageError(f"--out is inside the upload of {upload.student}. Choose a folder outside it.")
-        if top.is_relative_to(out / upload.student):
-            raise UsageError(
-                f"The report of {upload.student} would be written into {submissions}. Choose another --out."
-            )
-        uploads.append(upload)
-    if not uploads:
-        raise UsageError(f"{submissions} holds no uploads: expected a folder or an archive for each student")
-    return replace(download, uploads=tuple(uploads), unclaimed=tuple(unclaimed))
+    roster = read_roster(roster_file) if roster_file else None
+    is_on_roster = roster.lists if roster else lambda student: False
+    with open_download(submissions, rubric.code, layout, is_on_roster, lambda path: _is_output(path, out)) as download:
+        if not download.uploads:
+            raise UsageError(f"{submissions} holds no uploads: expected a folder or an archive for each student")
+        uploads, notes = _with_roster(download, roster, rubric.late, folder.students_in("marks"))
+        for upload in uploads:
+            if any(out.is_relative_to(part.entry.archive or part.entry.path) for part in upload.parts):
+                raise UsageError(f"--out is inside the upload of {upload.student}. Choose a folder outside it.")
+            if top.is_relative_to(out / upload.student):
+                raise UsageError(
+                    f"The report of {upload.student} would be written into {submissions}. Choose another --out."
+                )
+        steps = out.relative_to(top).parts if out.is_relative_to(top) else ()
+        own = {"/".join(steps[:count]) for count in range(1, len(steps) + 1)}
+        unclaimed = tuple(name for name in notes.unclaimed if name.rpartition("/")[0] not in own or "/ (" not in name)
+        yield uploads, replace(notes, unclaimed=unclaimed)
 
 
 def _is_output(path: Path, out: Path) -> bool:
@@ -64,15 +67,20 @@ def _is_output(path: Path, out: Path) -> bool:
     return holds_outputs and all(_is_output(child, out) for child in visible)
 
 
-def enrol(download: Download, roster_file: Path | None, late: LatePolicy | None) -> tuple[list[Upload], GradingNotes]:
-    """Returns the uploads, with the roster's names, and what the instructor should know about who is there."""
-    uploads, absent, warnings = list(download.uploads), tuple[str, ...](), []
-    if roster_file:
-        roster = read_roster(roster_file)
+def _with_roster(
+    download: Download, roster: Roster | None, late: LatePolicy | None, graded_before: Collection[str]
+) -> tuple[list[Upload], GradingNotes]:
+    """Returns the uploads with the roster's ids, names and times, and the notes on them."""
+    uploads, absent, warnings = list(download.uploads), tuple[str, ...](), list(download.warnings)
+    if roster:
+        uploads = with_repository_owners(uploads, roster, set(graded_before))
         absent = roster.absent(uploads)
         if strangers := roster.strangers(uploads):
             warnings.append(f"Not on the roster, and graded all the same: {', '.join(strangers)}.")
         uploads = [replace(upload, name=upload.name or roster.name_of(upload.student)) for upload in uploads]
+        if late:
+            uploads, about_times = with_worksheet_times(uploads, roster, late)
+            warnings += about_times
     warnings += late_warnings(uploads, late)
     return uploads, GradingNotes(download.unclaimed, absent, warnings=tuple(warnings))
 

@@ -21,7 +21,7 @@ from grader.classroom.stored import ClassRecord, EvidenceRecord, GradingNotes, S
 from grader.classroom.student import GradedUpload, GradingJob, grade_upload, grader_error, rescore_upload
 from grader.classroom.workers import LocalPool, Task, WorkerDied, core_count, run_tasks
 from grader.errors import UsageError
-from grader.intake import Upload, open_download, read_upload
+from grader.intake import FolderLayout, Upload, read_upload
 from grader.reports import StudentSummary
 from grader.rubric.save import rubric_files
 from grader.rubric.schema import Rubric
@@ -38,6 +38,7 @@ class GradingOptions(Struct, frozen=True):
     roster: Path | None = None
     scheduler: str | None = None
     allow_weak_sandbox: bool = False
+    layout: FolderLayout | None = None
 
 
 class ClassOutcome(Struct, frozen=True):
@@ -59,9 +60,9 @@ def grade_class(
     """
     folder = GradedFolder(out)
     with ExitStack() as stack:
-        download = stack.enter_context(open_download(enrolment.download_path(submissions, out), rubric.code))
-        download = enrolment.without_outputs(download, submissions, out)
-        uploads, notes = enrolment.enrol(download, options.roster, rubric.late)
+        uploads, notes = stack.enter_context(
+            enrolment.enrolled(submissions, folder, rubric, options.roster, options.layout)
+        )
         cluster = None
         if options.scheduler:
             cluster = stack.enter_context(closing(DaskCluster(options.scheduler, options.jobs)))

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated
@@ -20,6 +21,14 @@ if TYPE_CHECKING:
 _MOST_NAMED = 10  # the class page has them all
 
 
+class LayoutChoice(StrEnum):
+    """The values of `--layout`."""
+
+    whole_class = "class"
+    student = "student"
+    sections = "sections"
+
+
 def grade(
     submissions: Annotated[Path, typer.Argument(help="A folder of uploads, or a course system's download.")],
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write. Use it again to regrade.")],
@@ -27,7 +36,10 @@ def grade(
     device: DeviceOption = DeviceChoice.auto,
     jobs: JobsOption = None,
     roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A class list, for names and to see who did not submit.")
+        Path | None, typer.Option(metavar="FILE", help="A class list, for names, upload times and who did not submit.")
+    ] = None,
+    layout: Annotated[
+        LayoutChoice | None, typer.Option(help="What SUBMISSIONS is, if the grader cannot tell or tells it wrong.")
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on a Dask cluster.")] = None,
     allow_weak_sandbox: WeakSandboxOption = False,
@@ -37,7 +49,9 @@ def grade(
     from grader.classroom.run import GradingOptions, grade_class
     from grader.rubric.load import load_rubric
 
-    options = GradingOptions(device.value, jobs, roster, scheduler, allow_weak_sandbox)
+    options = GradingOptions(
+        device.value, jobs, roster, scheduler, allow_weak_sandbox, layout.value if layout else None
+    )
     try:
         with _progress_bar() as progress:
             outcome = grade_class(submissions, out, load_rubric(rubric), options, progress)

@@ -1,6 +1,5 @@
 """Matches grades with the rows of a gradebook. A grade that could be either of two students' goes to neither."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
@@ -9,7 +8,7 @@ from msgspec import Struct
 from grader.gradebook.formats import Gradebook
 from grader.gradebook.grades import ExportedGrade
 from grader.intake.names import folded
-from grader.intake.roster.students import RosterEntry, id_key, name_key
+from grader.intake.roster.students import RosterEntry, group_key, id_key, name_key
 
 _OWN_NUMBERS = ("canvas", "moodle")  # their ids mean nothing anywhere else
 
@@ -60,7 +59,7 @@ class _RowFinder:
         self.groups: dict[str, set[int]] = defaultdict(set)
         for row in book.people:
             for column in _possible_group_columns(book):
-                if key := _group_key(book.cell(row, column)):
+                if key := group_key(book.cell(row, column)):
                     self.groups[key].add(row)
 
     def _own_id_key(self, id: str) -> str:
@@ -75,7 +74,7 @@ class _RowFinder:
 
     def group_of(self, grade: ExportedGrade) -> set[int]:
         """Returns the rows of a Moodle group's members. Its upload has the group's number, not a participant's."""
-        return self.groups[_group_key(grade.student_name)] if grade.system == "moodle" else set()
+        return self.groups[group_key(grade.student_name)] if grade.system == "moodle" else set()
 
     def by_id(self, grade: ExportedGrade) -> set[int]:
         """Returns the rows that have one of the student's ids."""
@@ -107,8 +106,3 @@ def _possible_group_columns(book: Gradebook) -> Sequence[int]:
         return []
     grade = book.columns[0].index
     return range(max(grade - 2, 3), grade)  # a marker's name may stand between the two
-
-
-def _group_key(name: str) -> str:
-    """Returns a group's name without the characters that Moodle drops from the name of its folder."""
-    return " ".join(re.sub(r"""[&<>"`|':\\/]""", "", folded(name).replace("_", " ")).split())

@@ -61,6 +61,11 @@ def late_warnings(uploads: Iterable[Upload], policy: LatePolicy | None) -> tuple
     return tuple(sentence(key, students=students) for key, students in groups.items() if students)
 
 
+def has_extension(upload: Upload, policy: LatePolicy) -> bool:
+    """Returns whether the policy gives the student more time."""
+    return _entry_for(upload, policy.extensions) is not None
+
+
 def _ids(upload: Upload) -> set[str]:
     return {folded(name) for name in (upload.student, upload.name, *upload.aliases) if name}
 

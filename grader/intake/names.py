@@ -28,6 +28,7 @@ _TOOLING = re.compile(
     re.I | re.S,
 )
 SOURCE_SUFFIXES = frozenset({".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".c", ".cc", ".cpp", ".cxx", ".inl", ".inc"})
+_DOCUMENT_SUFFIXES = ".txt .md .tex .pdf .doc .docx .odt .rtf .pages .png .jpg .jpeg .html".split()  # noqa: SIM905
 # Names that `grade` writes beside the students' folders, and those that Windows keeps for itself.
 _RESERVED = re.compile(r"index\.html|grades\.csv|overrides\.yaml.*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 _LONGEST_ID = 120  # bytes
@@ -56,6 +57,11 @@ def is_source(path: str) -> bool:
 def is_notebook(path: str) -> bool:
     """Returns whether the name is that of a Jupyter notebook."""
     return suffix(path) == ".ipynb"
+
+
+def is_document(path: str) -> bool:
+    """Returns whether the name is that of a text, a word processor's file or a picture."""
+    return suffix(path) in _DOCUMENT_SUFFIXES
 
 
 def is_clutter(path: str) -> bool:

@@ -35,3 +35,4 @@ class Download(Struct, frozen=True):
     uploads: tuple[Upload, ...]
     unclaimed: tuple[str, ...] = ()  # files that are no student's; a folder ends in "/"
     system: str = ""  # "canvas", "moodle", "blackboard", "gradescope", or "" for a plain folder
+    warnings: tuple[str, ...] = ()  # for the instructor

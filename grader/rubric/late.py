@@ -58,7 +58,7 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         with _naming_key("timezone"):
             _zone_named(self.timezone)
         with _naming_key("due"):
-            force_setattr(self, "due", _parse_time(self.due).isoformat())
+            force_setattr(self, "due", parse_time(self.due).isoformat())
             if not self.timezone and datetime.fromisoformat(self.due).tzinfo is None:
                 raise ValueError("its time zone is not known. Add one, as in `timezone: America/Chicago`")
         with _naming_key("grace"):
@@ -69,7 +69,7 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         if not self.per_day and self.flat is None:
             raise ValueError("per_day: a late policy needs a penalty, as in `per_day: 10%`")
         force_setattr(self, "extensions", _by_student("extensions", self.extensions, _extension))
-        force_setattr(self, "submitted", _by_student("submitted", self.submitted, lambda v: _parse_time(v).isoformat()))
+        force_setattr(self, "submitted", _by_student("submitted", self.submitted, lambda v: parse_time(v).isoformat()))
 
     @property
     def zone(self) -> tzinfo | None:
@@ -125,7 +125,7 @@ def _by_student(key: str, given: dict[Any, Any], spelled: Callable[[object], str
 def _extension(value: object) -> str:
     if isinstance(value, int | float):
         raise ValueError(f"{value} needs a unit, as in {value} days")
-    return str(value) if _is_span(str(value)) else _parse_time(value).isoformat()
+    return str(value) if _is_span(str(value)) else parse_time(value).isoformat()
 
 
 def _is_span(text: str) -> bool:
@@ -153,7 +153,7 @@ def _zone_named(name: str) -> tzinfo | None:
     raise ValueError(f"{name!r} is not a time zone, as in America/Chicago or UTC+1")
 
 
-def _parse_time(value: object) -> datetime:
+def parse_time(value: object) -> datetime:
     """Parses a date and time. A day with no time lasts to its end, and a minute to its last second."""
     if isinstance(value, datetime):
         return value

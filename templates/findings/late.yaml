@@ -16,4 +16,10 @@ unknown-students: "The late policy names {{ students | join(', ') }}, but no upl
 unjudged: >-
   No late penalty was worked out for {{ students | length | counted('upload') }}
   ({{ students[:10] | join(', ') }}{% if students[10:] %}, ...{% endif %}): the download gives no time.
-  Give the times under `late.submitted` in the rubric, or set `late.flat` for those marked late.
+  Give the times under `late.submitted` in the rubric, or set `late.flat` for those marked late. For Moodle, give its
+  grading worksheet, downloaded in English, as --roster.
+extended-in-moodle: >-
+  Moodle gives {{ students | join(', ') }} another due date, so no late penalty was worked out for them. Add their
+  dates under `late.extensions` in the rubric.
+unreadable-times: >-
+  {{ students | length | counted('time') }} in Moodle's worksheet could not be read, starting with that of {{ students[0] }}.

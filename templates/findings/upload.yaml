@@ -158,6 +158,22 @@ group:
   title: a group's upload
   message: "This upload is shared by {{ members | join(', ') }}. Each gets its grade."
 
+# For the instructor, where the layout of a download does not say who the students are.
+unclear: "It is not clear who the students are. In {{ folder }}, {{ reason }} Run this again with one of:"
+unclear-repository: several entries hold work, as in a class, but there is also {{ entries }}, as in one student's repository.
+unclear-starter: there is {{ entries }}, as in one student's work, but several folders or archives hold work too.
+unclear-names: several entries hold code, but only {{ entries }} has the assignment's files.
+unclear-alone: only {{ entries }} holds code. The other folders may be that student's, or other students'.
+unclear-two: "{{ entries }} may be two students, or one student's two versions."
+unclear-sections: each of {{ entries }} may be a student, or a section of several students.
+unclear-inside: "{{ entries }} may be a whole class, but other files lie beside it."
+unclear-download: "{{ entries }} has a course system's file names, and the other entries do not."
+if-class: "--layout class, if each entry of {{ path }} is a student"
+if-student: "--layout student, if {{ path }} is one student's work"
+if-sections: "--layout sections, if the students are inside the entries of {{ path }}"
+one-student: >-
+  {{ path }} was graded as one student's work. If {{ entries }} are different students, add --layout class.
+
 doubt-no-source: The upload has no {{ files | join(' or ') }}, and nothing that could stand for it.
 doubt-rivals: >-
   {{ taken }} was graded as {{ name }}, but a different version is at {{ others[:5] | join(', ') }}.

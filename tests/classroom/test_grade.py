@@ -254,5 +254,5 @@ def test_a_rubric_that_fails_its_model_solution_grades_nobody(course, tmp_path):
     write_files(course.uploads / "right", solution())
     write_files(tmp_path / "model", {"matrixmul_kernel.cu": solution(kernel="")["matrixmul_kernel.cu"]})
     course.rubric.write_text(json.dumps({"format": 1, "extends": "mp1.1", "code": {"solution": "model"}}))
-    assert "model solution" in course.grade("--jobs", 2, status=2)
+    assert "model solution" in course.grade("--jobs", 2, "--layout", "class", status=2)
     assert not list(course.out.glob("*/result.json"))

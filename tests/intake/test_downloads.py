@@ -1,11 +1,13 @@
 """A class's download is divided into students, and nothing is lost."""
 
 import pickle
+import re
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from packing import tarred, under, zipped
 from support import solution, write_files
 
@@ -19,10 +21,10 @@ GOOD, OTHER = solution(), solution(kernel="shared")
 KERNEL = "matrixmul_kernel.cu"
 
 
-def opened(path):
-    with open_download(path, RUBRIC.code) as download:
+def opened(path, layout=None, rubric=RUBRIC):
+    with open_download(path, rubric.code, layout) as download:
         uploads = {upload.student: pickle.loads(pickle.dumps(upload)) for upload in download.uploads}
-        return download, uploads, {student: read_upload(upload, RUBRIC) for student, upload in uploads.items()}
+        return download, uploads, {student: read_upload(upload, rubric) for student, upload in uploads.items()}
 
 
 @pytest.fixture(params=["folder", "zip", "tgz", "enclosed", "enclosed zip", "zip in a folder", "zip in a zip"])
@@ -184,7 +186,9 @@ def test_two_uploads_with_one_id_lose_nothing(tmp_path):
         GOOD,
         GOOD | {"answers.txt": "16", "data/m.txt": "1", "earlier/notes.txt": "x", "scan_2025_10_3.png": "x"},
         GOOD | {"nsight/a.txt": "x", "photos/a.png": "x", "plots/a.png": "x"},
-        under("MP1-matrixmul/", GOOD),
+        under("src/", GOOD) | {"report/answers.txt": "16", "include/mine.txt": ""},
+        under("src/", GOOD | {"README": "Mine"}) | {"report/answers.txt": "16", ".git/HEAD": ""},
+        under("src/", GOOD) | {"README.md": "16"},
         under("MP1-matrixmul/", GOOD) | {"ada.pdf": "%PDF"},
         {"mp1.tgz": tarred(GOOD), "answers.txt": "16"},
     ],
@@ -197,19 +201,84 @@ def test_one_student_s_own_folder_or_archive(tmp_path, files):
         assert read["ada"].sources == GOOD
 
 
-@pytest.mark.parametrize("folders", [("old", "new"), ("one", "two"), ("v1", "v2", "final"), ("monday", "tuesday")])
-def test_a_class_of_one_with_rival_folders_is_one_student(tmp_path, folders):
-    files = {f"ada/{folder}/{KERNEL}": GOOD[KERNEL] + f"int {folder}_;" for folder in folders}
-    _, _, read = opened(write_files(tmp_path, files))
-    assert list(read) == ["ada"]
-    assert read["ada"].code_doubt
+@pytest.mark.parametrize(
+    "files",
+    [GOOD, under("MP1/src/", GOOD) | {"MP1/report/a.txt": "16"}, {"a.cu": "", "b.cu": "", "c.cu": ""}, {"a.txt": "16"}],
+)
+def test_one_subfolder_is_a_class_of_one(tmp_path, files):
+    write_files(tmp_path, under("ada/", files) | {"roster.csv": "id"})
+    assert list(opened(tmp_path)[1]) == ["ada"]
+
+
+def test_a_folder_that_was_read_as_one_student_s_is_said_to_be(tmp_path):
+    write_files(tmp_path, under("in/ada/", GOOD) | {"in/bob/answers.txt": "16"})
+    [warning] = opened(tmp_path / "in")[0].warnings
+    assert "ada/, bob/" in warning and "--layout class" in warning
+    assert list(opened(tmp_path / "in", "class")[1]) == ["ada", "bob"]
+
+
+def test_a_repository_with_the_rubric_s_folder_is_one_student_s(tmp_path):
+    write_files(tmp_path, {f"ada/HW0{number}/{KERNEL}": "" for number in range(3, 7)})
+    assert list(opened(tmp_path / "ada", rubric=replace(RUBRIC, code=replace(RUBRIC.code, folder="hw5")))[1]) == ["ada"]
+
+
+TWO = under("a/", GOOD) | under("b/", OTHER)
+UNCLEAR = {
+    "README.md, as in one student's repository": (TWO | {"README.md": ""}, "class"),
+    ".git/, as in one student's repository": (TWO | {".git/HEAD": ""}, "class"),
+    "matrixmul.cu, matrixmul_kernel.cu, as in one": (GOOD | under("a/mp1/", GOOD) | {"b.zip": zipped(GOOD)}, "class"),
+    "only a/ has the assignment's files": (under("a/", GOOD) | {"b/add.cu": ""}, "class"),
+    "only a/ holds code": (under("a/", GOOD | {"q.txt": "16"}) | {"b/q.txt": "16"}, "class"),
+    "one student's two versions": (under("x/y/", TWO), None),
+    "x/ may be a whole class": (under("x/", TWO) | {"notes.txt": ""}, "sections"),
+    "or a section": (under("x/", TWO) | {"y.zip": zipped(TWO)}, "sections"),
+    "course system's file names": ({"x/A_a_assignsubmission_file/a.cu": ""} | under("b/", GOOD), None),
+}
+
+
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("reason", UNCLEAR)
+def test_where_the_rule_cannot_tell_the_instructor_settles_it(tmp_path, reason, packed):
+    files, layout = UNCLEAR[reason]
+    path = tmp_path / ("in.zip" if packed else "in")
+    write_files(tmp_path, {"in.zip": zipped(under("top/", files))} if packed else under("in/", files))
+    with pytest.raises(UsageError, match=rf"(?s){re.escape(reason)}.*--layout class"):
+        opened(path)
+    assert list(opened(path, "student")[1]) == ["in"]
+    if layout:
+        assert list(opened(path, layout)[1]) == ["a", "b"]
+
+
+@settings(max_examples=20)
+@given(
+    st.lists(st.sampled_from(["src", "report", "lab1", "old", "submissions", "ada", "ece408"]), unique=True, min_size=2)
+)
+def test_names_do_not_decide_who_is_a_student(tmp_path_factory, students):
+    folder = write_files(tmp_path_factory.mktemp("class"), {f"{student}/{KERNEL}": "" for student in students})
+    with open_download(folder, RUBRIC.code) as download:
+        assert [upload.student for upload in download.uploads] == sorted(students)
 
 
 def test_sections_and_bare_files(tmp_path):
     files = {f"section {n // 2}/s{n}.{ending}": "x" for n in range(4) for ending in ("cu", "pdf")}
-    download, _, read = opened(write_files(tmp_path, files))
-    assert (list(read), download.unclaimed) == (["s0", "s1", "s2", "s3"], ())
+    download, _, read = opened(write_files(tmp_path, files | under("late/", GOOD)), "sections")
+    assert (list(read), download.unclaimed) == (["late", "s0", "s1", "s2", "s3"], ())
     assert read["s0"].files == ("s0.cu", "s0.pdf")
+
+
+def test_each_section_may_be_a_course_system_s_download(tmp_path):
+    files = {f"{n}.zip": zipped({f"s_{n}_900{n}_mp1.zip": zipped(GOOD)}) for n in (1, 2)} | {"notes.txt": ""}
+    download, uploads, _ = opened(write_files(tmp_path, files))
+    assert (download.system, list(uploads), download.unclaimed) == ("canvas", ["1", "2"], ("notes.txt",))
+
+
+def test_a_class_with_no_code_to_hand_in(tmp_path):
+    worksheet = load_rubric("tiling-worksheet")
+    write_files(
+        tmp_path, dict.fromkeys(("in/ada.pdf", "in/bob.docx", "in/cy/1.png", "in/cy/2.png", "dee/answers.txt"), "x")
+    )
+    assert list(opened(tmp_path / "in", rubric=worksheet)[1]) == ["ada", "bob", "cy"]
+    assert list(opened(tmp_path / "dee", rubric=worksheet)[1]) == ["dee"]
 
 
 @pytest.mark.parametrize(
@@ -226,36 +295,6 @@ def test_sections_and_bare_files(tmp_path):
 def test_a_repository_that_is_named_for_the_course_is_one_student_s(tmp_path, repository):
     write_files(tmp_path, under("ada-ece408/", repository) | {"cse260_bob.zip": zipped(under("repo/", repository))})
     assert list(opened(tmp_path)[1]) == ["ada-ece408", "cse260_bob"]
-
-
-MATMUL = "__global__ void matMul(float* a) {}"
-
-
-@pytest.mark.parametrize(
-    "repository",
-    [
-        {"Makefile": "", "mmpy.cu": MATMUL, "Timer.cu": "", "setGrid.cu": "", "genMatrix.cu": ""},
-        {"README.md": "", "naive/a.cu": MATMUL, "Profiling/a.cu": "", "Lectures/a.pdf": ""},
-        {".gitignore": "", "labs/src/lab1/a.cu": MATMUL, "shared/util.cu": ""},
-        {f"{lab}/template.cu": MATMUL for lab in ("VectorAdd", "BasicMatrixMultiplication", "Histogram")},
-        {f"CE468-CUDA-Lab{number}.tgz": tarred(OTHER) for number in range(1, 5)},
-    ],
-)
-def test_one_repository_without_the_rubric_s_files_is_one_student_s(tmp_path, repository):
-    write_files(tmp_path, under("ada/", repository))
-    assert list(opened(tmp_path / "ada")[1]) == ["ada"]
-
-
-@pytest.mark.parametrize(("top", "work"), [("mp1", MATMUL), ("submissions", "")])
-def test_a_class_that_is_kept_in_a_repository_is_a_class(tmp_path, top, work):
-    files = {".gitignore": "", "README.md": "", "Makefile": "", "ada/x.cu": work, "bob/y.cu": work, "cy/z.txt": "x"}
-    write_files(tmp_path, under(f"{top}/", files))
-    assert list(opened(tmp_path / top)[1]) == ["ada", "bob", "cy"]
-
-
-def test_the_starter_lying_in_a_class_s_folder_is_unclaimed(tmp_path):
-    download, _, read = opened(write_files(tmp_path, GOOD | under("ada/mp1/", GOOD) | {"bob.zip": zipped(GOOD)}))
-    assert (list(read), set(download.unclaimed)) == (["ada", "bob"], set(GOOD))
 
 
 def test_a_bare_source_among_archives_is_an_upload(tmp_path):

@@ -14,7 +14,6 @@ from enum import IntEnum
 from msgspec import Struct
 
 from grader.intake import names
-from grader.intake.download.layout import is_container
 from grader.intake.unpacking.entries import DownloadEntry
 from grader.intake.upload import Upload, UploadItem
 
@@ -73,11 +72,9 @@ def canvas_uploads(entries: Sequence[DownloadEntry]) -> dict[DownloadEntry, list
     packed = {
         ((name.name, name.user, name.file_id), names.stem(name.file))
         for entry, name in parsed.items()
-        if is_container(entry)
+        if entry.is_container
     }
-    others = [
-        entry for entry in entries if entry not in parsed and (is_container(entry) or names.is_source(entry.name))
-    ]
+    others = [entry for entry in entries if entry not in parsed and (entry.is_container or names.is_source(entry.name))]
     if len(dict(packed)) < len(packed) or len(parsed) < len(others):
         return {}
     return {

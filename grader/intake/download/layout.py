@@ -1,228 +1,207 @@
-"""Tells a class's folder from one student's, mostly by names and counts, when no course system named the files."""
+"""Tells a class from one student's work, where no course system named the files.
 
-import re
-from collections.abc import Sequence
+A folder is a class if two or more of its entries hold code. It is one student's if the assignment's files lie directly
+in it, or if only one entry holds code. Where there are signs of both, the instructor is asked.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
-from posixpath import basename
+from typing import Literal
 
-from grader.intake import names
+from msgspec import Struct
+
+from grader.intake import limits, names
+from grader.intake.download import course_systems
 from grader.intake.limits import UnreadableFileError
-from grader.intake.reading.paths import lab_number, step_key
-from grader.intake.reading.resemblance import is_on_subject
-from grader.intake.unpacking.archives import explaining_damage
+from grader.intake.reading.paths import step_key
 from grader.intake.unpacking.entries import DownloadEntry
+from grader.rubric.answer_sheet import SHEET_FILE
 from grader.rubric.schema import Code
 
-# Courses that do not number their labs name them for these subjects.
-_LAB_SUBJECTS = (
-    r"matrixmul(?:t|tiply|tiplication)?|vec(?:tor)?add(?:ition)?|convolution|histogram|(?:list|prefix)(?:scan|sum)"
-    r"|reduction|stencil|transpose|devicequery"
-)
-# A name made of these words alone names a piece of the course's work, not a person.
-_WORK_WORDS = re.compile(
-    r"(matrix|mat|mul|mult|multiply|multiplication|kernel|gold|template|main|cuda|tiled?|basic|host|device|common"
-    r"|mp|lab|hw|homework|assignment|project|worksheet|part|q|answers?|questions?|report|writeup|solutions?|submission"
-    r"|readme|notes?|src|source|code|include|inc|lib|libwb|build|bin|obj|debug|release|data|inputs?|outputs?|tests?"
-    r"|docs?|images?|img|figures?|scan|page|v|version|old|new|final|copy|backup|attempt|try|first|second|starter"
-    rf"|{_LAB_SUBJECTS}|parallel|labs|shared|machineproblems?|tools"
-    r"|resubmit|resubmission|fixed|my|of|roster|syllabus|handout|instructions|rubric|grades|todo|stray|untitled|notebook|colab|index)+"
-)
-_CLASS_WORD = re.compile(
-    r"submissions|uploads|students|handins|gradebook"
-    r"|(?<![a-z])(class|course|section|download|export|fall|spring|autumn|winter|(cs|cse|ece|ee|comp)\W?\d{3})(?![a-z])",
-    re.I,
-)
-_SECTION_WORD = re.compile(r"section|submissions|uploads|students|handins|gradebook|export", re.I)
-_MOST_PROJECT_PARTS = 30
-_SOURCE_BYTES_READ = 100_000
-WHOLE_UPLOAD_SUFFIXES = (".cu", ".ipynb")  # one such file can be all that a student hands in
-_DOCUMENT_SUFFIXES = {
-    ".txt",
-    ".md",
-    ".tex",
-    ".pdf",
-    ".doc",
-    ".docx",
-    ".odt",
-    ".rtf",
-    ".pages",
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".html",
-}
+# With "sections", each entry is judged as a download of its own. An enclosing folder has one such entry.
+FolderLayout = Literal["class", "student", "sections"]
+Entries = Sequence[DownloadEntry]
+
+_DEEPEST = 8  # enclosing folders
+_MOST_SECTIONS = 20  # among more entries than this, none is searched for a course system's download
+_MANY_DOCUMENTS = 5  # bare files of one kind: so many are uploads, and not the instructor's own
+_REPOSITORY_FILES = {".git", ".gitignore", "makefile", "cmakelists.txt", "readme.md"}
 
 
-def is_container(entry: DownloadEntry) -> bool:
-    """Returns whether the entry is a folder or an archive."""
-    return entry.kind == "folder" or (entry.kind == "file" and names.is_archive_name(entry.name))
+class LayoutDoubt(Struct, frozen=True):
+    """Why a folder may be a class or one student's work."""
+
+    folder: DownloadEntry
+    reason: str  # the end of a key in upload.yaml
+    entries: Entries  # those that the reason speaks of
 
 
-def is_loose_work(entry: DownloadEntry) -> bool:
-    """Returns whether the entry is a bare source file or document."""
-    return entry.kind == "file" and (_is_code(entry.name) or names.suffix(entry.name) in _DOCUMENT_SUFFIXES)
+class LayoutRule:
+    """Judges the folders and archives of one download."""
 
+    def __init__(
+        self,
+        code: Code | None,
+        listing: Callable[[DownloadEntry], Entries],
+        is_on_roster: Callable[[str], bool],
+        is_output: Callable[[DownloadEntry], bool],
+    ) -> None:
+        self._listing, self._is_on_roster, self._is_output = listing, is_on_roster, is_output
+        self._code = code
+        paths = ((code.folder,) if code.folder else code.files) if code else (SHEET_FILE,)
+        self._own_names = {step_key(names.clean_path(path).split("/")[0]) for path in paths}
+        self._code_suffixes = {".cu", ".ipynb", *map(names.suffix, code.files[:1] if code else ())}
 
-def owner(entry: DownloadEntry) -> str:
-    """Returns the student id that the entry's name gives."""
-    return entry.name if entry.kind == "folder" else names.stem(entry.name)
-
-
-def may_be_student_name(entry: DownloadEntry) -> bool:
-    """Returns whether the name may be a student's, unlike "src" or "lab2_final"."""
-    return not _WORK_WORDS.fullmatch(_letters(entry))
-
-
-def _letters(entry: DownloadEntry) -> str:
-    return "".join(filter(str.isalpha, owner(entry).lower()))[:60]
-
-
-def is_named_as_class(entry: DownloadEntry) -> bool:
-    """Returns whether the name suggests a class, like "submissions" or "ece408"."""
-    return bool(_CLASS_WORD.search(entry.name))
-
-
-def is_one_upload(entries: Sequence[DownloadEntry]) -> bool:
-    """Returns whether a folder with these entries is one student's work."""
-    containers = [entry for entry in entries if is_container(entry)]
-    people = [entry for entry in containers if may_be_student_name(entry)]
-    loose = [entry for entry in entries if is_loose_work(entry)]
-    if _has_solution(entries):
-        # Or it is the instructor's starter, among the students' folders or bare files.
-        others = [
-            entry for entry in loose if may_be_student_name(entry) and names.suffix(entry.name) in WHOLE_UPLOAD_SUFFIXES
+    def work_in(self, folder: DownloadEntry) -> list[DownloadEntry]:
+        """Returns the entries, less hidden files, clutter and what `grade` wrote."""
+        return [
+            entry
+            for entry in self._listing(folder)
+            if not (entry.name.startswith(".") or self._is_output(entry))
+            and (not names.is_clutter(entry.name) or course_systems.is_download([entry]))
         ]
-        return len(others) < 3 and len(list(islice(filter(_holds_code, people), 2))) < 2
-    if people:
-        return False
-    if containers:
-        return bool(loose) or (len(containers) == 1 and "matrixmul" in containers[0].name.lower())
-    return len({owner(entry) for entry in loose if may_be_student_name(entry)}) < 2 and not all(
-        map(may_be_student_name, loose)
-    )
 
+    def layout_of(self, folder: DownloadEntry, depth: int = 0) -> FolderLayout | LayoutDoubt:
+        """Returns what a folder or archive is. `depth` is 0 for the one that the instructor named."""
+        try:
+            work = self.work_in(folder) if folder.is_container and depth < _DEEPEST else []
+        except UnreadableFileError:
+            return "student"  # and refused as one
+        containers = [entry for entry in work if entry.is_container]
+        listed = (name for name in {entry.owner for entry in containers} if self._is_on_roster(name))
+        if course_systems.is_download(work) or _two(listed):
+            return "class"
+        # Bare files are the pieces of one upload, except at the top or in the folder that an archive was made of.
+        is_top = depth == 0 or (depth == 1 and folder.kind == "folder" and bool(folder.archive))
+        uploads = [*containers, *(self.bare_uploads(work) if is_top else ())]
+        holders = [entry for entry in uploads if self._code and _holds(entry, self._is_code)]
+        holders = holders or [entry for entry in uploads if _holds(entry, _is_file)]
+        if own := list(filter(self._is_the_assignment_s, work)):
+            # A repository's other labs hold code too, but not the folder that the rubric names.
+            test = self._is_the_assignment_s if own[0].is_container else self._is_code if self._code else _is_file
+            copies = (entry for entry in holders if entry.is_container and entry not in own and _holds(entry, test))
+            return LayoutDoubt(folder, "starter", own) if _two(copies) else "student"
+        if downloads := list(filter(self._is_download, containers if len(containers) <= _MOST_SECTIONS else ())):
+            return "sections" if downloads == containers else LayoutDoubt(folder, "download", downloads)
+        if len(holders) > 1:
+            return self._with_several(folder, holders, depth, is_top)
+        if holders:
+            return self._with_one(folder, holders[0], work, depth)
+        return "class" if depth == 0 and folder.kind == "folder" and not self._repository_files(folder) else "student"
 
-def is_solution(entries: Sequence[DownloadEntry], code: Code | None) -> bool:
-    """Returns whether a folder with these entries is one student's, going by the rubric's files or by several labs."""
-    labs = [entry for entry in entries if entry.kind == "folder" and _is_lab(entry)]
-    return (len(labs) > 1 or _has_rubric_files(entries, code)) and not holds_students(entries, code)
-
-
-def is_section(entry: DownloadEntry, entries: Sequence[DownloadEntry], code: Code | None) -> bool:
-    """Returns whether one of several folders may hold a class. Students also name their work for the course."""
-    if _is_repository(entries) or _has_rubric_files(entries, code):
-        return False
-    inner = [child for child in entries if is_container(child)]
-    return bool(_SECTION_WORD.search(entry.name)) or len(inner) == len(entries) == 1 or holds_students(entries, code)
-
-
-def _is_repository(entries: Sequence[DownloadEntry]) -> bool:
-    """Returns whether the entries are the top of a project: they have git's files, a build file or several labs."""
-    has_project_file = any(entry.name.startswith(".git") or _is_build_file(entry) for entry in entries)
-    return has_project_file or sum(entry.kind == "folder" and _is_lab(entry) for entry in entries) > 1
-
-
-def is_project(
-    top: DownloadEntry, entries: Sequence[DownloadEntry], parts: Sequence[DownloadEntry], code: Code
-) -> bool:
-    """Returns whether the `parts` that were taken for students' uploads are the pieces of one project.
-
-    A class hands in one lab. Its folder may have git's files or a README too, but then most of it is the assignment.
-    """
-    if _SECTION_WORD.search(top.name) or len(parts) > _MOST_PROJECT_PARTS:
-        return False
-    labs = {lab_number(part.name) for part in parts} - {None}
-    if len(labs) >= 3 and 2 * len(labs) >= len(parts):
+    def is_solution(self, folder: DownloadEntry) -> bool:
+        """Returns whether the assignment's files lie directly in a folder or archive, or it cannot be opened."""
+        with suppress(UnreadableFileError):
+            return any(map(self._is_the_assignment_s, self.work_in(folder)))
         return True
-    if not _is_repository(entries) and not any(entry.name.lower().startswith("readme") for entry in entries):
+
+    def bare_uploads(self, work: Entries) -> list[DownloadEntry]:
+        """Returns the files that are uploads although they are no archives."""
+        files = [entry for entry in work if entry.kind == "file" and not self._is_the_assignment_s(entry)]
+        code = list(filter(self._is_code, files))
+        documents = [entry for entry in files if _is_document(entry) and entry.name.lower() not in _REPOSITORY_FILES]
+        kinds = Counter(names.suffix(entry.name) for entry in documents)
+        are_most = len(documents) > len(code) + sum(entry.is_container for entry in work)
+        return code + [
+            entry
+            for entry in documents
+            if are_most or kinds[names.suffix(entry.name)] >= _MANY_DOCUMENTS or self._is_on_roster(entry.owner)
+        ]
+
+    def _with_several(
+        self, folder: DownloadEntry, holders: Entries, depth: int, is_top: bool
+    ) -> FolderLayout | LayoutDoubt:
+        if signs := self._repository_files(folder):
+            return LayoutDoubt(folder, "repository", signs)
+        if self._code and len(self._own_names) > 1:
+            named = list(islice((entry for entry in holders if _holds(entry, self._may_be_the_assignment_s)), 2))
+            if [entry.kind for entry in named] == ["folder"]:
+                return LayoutDoubt(folder, "names", named)
+        if not is_top:
+            return "class" if len(holders) > 2 else LayoutDoubt(folder, "two", holders)
+        inner = (self.layout_of(entry, depth + 2) for entry in holders)
+        if all(layout.reason == "two" if isinstance(layout, LayoutDoubt) else layout == "class" for layout in inner):
+            return LayoutDoubt(folder, "sections", holders)
+        return "class"
+
+    def _with_one(
+        self, folder: DownloadEntry, holder: DownloadEntry, work: Entries, depth: int
+    ) -> FolderLayout | LayoutDoubt:
+        beside = [
+            entry
+            for entry in work
+            if (_holds(entry, _is_file) if entry.is_container else _is_document(entry) or names.is_source(entry.name))
+            and entry != holder
+            and (entry.is_container or not student_named_in(entry, {names.folded(holder.owner): holder.owner}))
+        ]
+        is_repository = bool(self._repository_files(folder))
+        inner = self.layout_of(holder, depth + 1)
+        if inner != "student":
+            if beside or is_repository:
+                return LayoutDoubt(folder, "inside", [holder])
+            return inner if isinstance(inner, LayoutDoubt) else "sections"
+        if not (beside or is_repository):
+            return "class" if depth == 0 and folder.kind == "folder" else "student"
+        # A folder with code and documents may be a whole upload, and the other that of a student with no code.
+        if not is_repository and any(entry.is_container for entry in beside) and _holds(holder, _is_document):
+            return LayoutDoubt(folder, "alone", [holder])
+        return "student"
+
+    def _is_download(self, entry: DownloadEntry, depth: int = 0) -> bool:
+        """Returns whether a folder or zip holds a course system's download. A tar would have to be unpacked."""
+        with suppress(UnreadableFileError):
+            if entry.kind == "folder" or (names.suffix(entry.name) == ".zip" and not entry.archive):
+                work = self.work_in(entry)
+                is_enclosing = len(work) == 1 and depth < _DEEPEST
+                return course_systems.is_download(work) or (is_enclosing and self._is_download(work[0], depth + 1))
         return False
-    return 2 * sum(may_be_student_name(part) and _holds_assignment(part, code) for part in parts) < len(parts)
+
+    def _repository_files(self, folder: DownloadEntry) -> list[DownloadEntry]:
+        return [entry for entry in self._listing(folder) if entry.name.lower() in _REPOSITORY_FILES]
+
+    def _is_code(self, entry: DownloadEntry) -> bool:
+        return entry.kind == "file" and names.suffix(entry.name) in self._code_suffixes
+
+    def _is_the_assignment_s(self, entry: DownloadEntry) -> bool:
+        """Returns whether the entry is the rubric's folder, or the first step of one of its files' paths."""
+        return step_key(entry.name) in self._own_names
+
+    def _may_be_the_assignment_s(self, entry: DownloadEntry) -> bool:
+        """Returns whether the entry is a notebook, or has the words of one of the rubric's names among its own."""
+        words = set(step_key(entry.name))
+        return names.is_notebook(entry.name) or any(words.issuperset(name) for name in self._own_names)
 
 
-def _holds_assignment(entry: DownloadEntry, code: Code, depth: int = 6) -> bool:
-    """Returns whether the entry is or holds an archive, a file of the rubric, or CUDA that multiplies matrices."""
-    if entry.kind != "file":
-        return depth > 0 and any(_holds_assignment(child, code, depth - 1) for child in _children(entry))
-    if names.is_archive_name(entry.name) or entry.name in map(basename, code.files):
-        return True
-    if names.suffix(entry.name) in WHOLE_UPLOAD_SUFFIXES:
-        with suppress(UnreadableFileError), explaining_damage(), entry.open() as stream:
-            text = stream.read(_SOURCE_BYTES_READ).decode(errors="replace")
-            return "__global__" in text and is_on_subject(text, code)
-    return False
+def student_named_in(entry: DownloadEntry, students: Mapping[str, str]) -> str | None:
+    """Returns the student whose id is the entry's name or starts it, as in `ada_answers.pdf`. The keys are folded."""
+    name = names.folded(entry.owner)
+    starts = [name, *(name[:end] for end in range(len(name) - 1, 0, -1) if name[end] in "_-. ")]
+    return next((students[start] for start in starts if start in students), None)
 
 
-def is_student_folder(entry: DownloadEntry, code: Code | None) -> bool:
-    """Returns whether the entry is a folder with a solution, under a name that may be a student's."""
-    return may_be_student_name(entry) and is_solution(_children(entry), code)
+def _holds(top: DownloadEntry, test: Callable[[DownloadEntry], bool]) -> bool:
+    """Returns whether the entry, or any below it, passes the test. An archive is not opened, and so may."""
+    waiting = [top]
+    for entry in islice(waiting, limits.FILES):
+        if test(entry) or (entry.is_container and entry.kind == "file"):
+            return True
+        if entry.kind == "folder":
+            try:
+                waiting += [child for child in entry.children(limits.FILES) if not names.is_clutter(child.name)]
+            except OSError:
+                return True
+    return len(waiting) > limits.FILES
 
 
-def holds_students(entries: Sequence[DownloadEntry], code: Code | None) -> bool:
-    """Returns whether at least two entries look like students' uploads. Rubric files beside them are the starter."""
-    people = [entry for entry in entries if may_be_student_name(entry) and not entry.name.startswith(".")]
-    # Bare files count only where the rubric's own are not beside them, as a solution may have many sources.
-    counts_bare_files = not _has_rubric_files(entries, code) or not any(map(_is_build_file, entries))
-    bare = [entry for entry in people if entry.kind == "file" and names.suffix(entry.name) in WHOLE_UPLOAD_SUFFIXES]
-    uploads = (entry for entry in people if is_container(entry) and _holds_rubric_files(entry, code))
-    return (counts_bare_files and len(bare) >= 3) or len(list(islice(uploads, 2))) == 2
+def _is_file(entry: DownloadEntry) -> bool:
+    return entry.kind != "folder"
 
 
-def _has_rubric_files(entries: Sequence[DownloadEntry], code: Code | None) -> bool:
-    """Returns whether one of the entries is the rubric's folder, or the first step of one of its files' paths."""
-    paths = ((code.folder,) if code.folder else code.files) if code else ()
-    wanted = {step_key(names.clean_path(path).split("/")[0]) for path in paths}
-    return any(step_key(entry.name) in wanted for entry in entries)
+def _is_document(entry: DownloadEntry) -> bool:
+    return entry.kind == "file" and names.is_document(entry.name)
 
 
-def _holds_rubric_files(entry: DownloadEntry, code: Code | None, depth: int = 3) -> bool:
-    """Returns whether the rubric's files are in a folder or just below it. An archive is taken to hold them."""
-    if entry.kind != "folder":
-        return names.is_archive_name(entry.name)
-    if code is None or (len(code.files) == 1 and not code.folder and "/" not in code.files[0]):
-        return _holds_code(entry)  # a one-file lab may have any name
-    children = _children(entry)
-    below = (child for child in children if is_container(child) and depth > 0)
-    return _has_rubric_files(children, code) or any(_holds_rubric_files(child, code, depth - 1) for child in below)
-
-
-def _children(entry: DownloadEntry) -> list[DownloadEntry]:
-    with suppress(PermissionError):
-        return entry.children() if entry.kind == "folder" else []
-    return []
-
-
-def _is_lab(entry: DownloadEntry) -> bool:
-    is_named_as_lab = lab_number(entry.name) is not None or re.search(_LAB_SUBJECTS, _letters(entry))
-    return bool(is_named_as_lab) and not may_be_student_name(entry)
-
-
-def _is_build_file(entry: DownloadEntry) -> bool:
-    return entry.name.lower() in ("makefile", "cmakelists.txt")
-
-
-def is_class(entries: Sequence[DownloadEntry], expected: bool) -> bool:
-    """Returns whether an inner folder with these entries holds several students' work.
-
-    Unless its name makes a class `expected`, two folders are not enough: they may be one student's two versions.
-    """
-    if is_one_upload(entries):
-        return False
-    if expected:
-        return len({owner(e) for e in entries if may_be_student_name(e) and (is_container(e) or is_loose_work(e))}) >= 2
-    people = [entry for entry in entries if is_container(entry) and may_be_student_name(entry)]
-    return not _has_solution(entries) and (len(people) >= 3 or sum(entry.kind == "file" for entry in people) >= 2)
-
-
-def _is_code(name: str) -> bool:
-    return names.is_source(name) or names.is_notebook(name)
-
-
-def _has_solution(entries: Sequence[DownloadEntry]) -> bool:
-    return any(entry.kind == "file" and _is_code(entry.name) and not may_be_student_name(entry) for entry in entries)
-
-
-def _holds_code(entry: DownloadEntry, depth: int = 4) -> bool:
-    if entry.kind != "folder":
-        return names.suffix(entry.name) in WHOLE_UPLOAD_SUFFIXES or names.is_archive_name(entry.name)
-    return depth > 0 and any(_holds_code(child, depth - 1) for child in _children(entry))
+def _two(items: Iterable[object]) -> bool:
+    return len(list(islice(items, 2))) == 2

@@ -4,37 +4,42 @@ import shutil
 import tempfile
 import warnings
 import zipfile
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from posixpath import join
+from typing import get_args
 
 from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.intake import limits, names
-from grader.intake.download import course_systems, layout
+from grader.intake.download import course_systems
 from grader.intake.download.canvas import report_format
+from grader.intake.download.layout import FolderLayout, LayoutDoubt, LayoutRule, student_named_in
 from grader.intake.limits import UnreadableFileError
 from grader.intake.reading.read import whole_upload
 from grader.intake.unpacking import archives
 from grader.intake.unpacking.entries import DownloadEntry, entry_at, forget_zips, zip_top
 from grader.intake.upload import Download, Upload, UploadItem
 from grader.rubric.schema import Code
-from grader.wording import finding
-
-_DEEPEST = 8  # enclosing folders
-_MANY_LOOSE_FILES = 5  # bare files of one kind: so many are uploads, and not the instructor's own
-_MOST_SECTIONS = 20  # among more entries than this, none is taken for a class of its own
+from grader.wording import finding, sentence
 
 
 @contextmanager
-def open_download(path: Path, code: Code | None = None) -> Iterator[Download]:
+def open_download(
+    path: Path,
+    code: Code | None = None,
+    layout: FolderLayout | None = None,
+    is_on_roster: Callable[[str], bool] = lambda student: False,
+    is_output: Callable[[Path], bool] = lambda folder: False,
+) -> Iterator[Download]:
     """Opens a class's folder or archive, or one student's. Its uploads can be read until the block ends.
 
-    `code` is the rubric's. A folder that holds its files is then one student's, whatever the folder is called.
+    `code` is the rubric's, and `layout` the instructor's word on what `path` is. Raises UsageError if that is needed.
     """
     path = Path(path)
     if not path.exists():
@@ -42,7 +47,7 @@ def open_download(path: Path, code: Code | None = None) -> Iterator[Download]:
     with ExitStack() as cleanup:
         cleanup.callback(forget_zips)
         try:
-            download = _DownloadSplitter(cleanup, code).download(path)
+            download = _DownloadSplitter(cleanup, code, is_on_roster, is_output).download(path, layout)
         except UnreadableFileError as cause:
             raise UsageError(f"{path} {cause}") from cause
         yield download
@@ -51,85 +56,69 @@ def open_download(path: Path, code: Code | None = None) -> Iterator[Download]:
 class _DownloadSplitter:
     """Walks down a download, collecting the students' uploads and the files that are nobody's."""
 
-    def __init__(self, cleanup: ExitStack, code: Code | None) -> None:
-        self.cleanup, self.code = cleanup, code
+    def __init__(
+        self,
+        cleanup: ExitStack,
+        code: Code | None,
+        is_on_roster: Callable[[str], bool],
+        is_output: Callable[[Path], bool],
+    ) -> None:
+        self.cleanup = cleanup
+        self.listing = cache(self._listing)
+        self.is_output = cache(lambda entry: not entry.archive and is_output(Path(entry.path)))
+        self.rule = LayoutRule(code, self.listing, is_on_roster, self.is_output)
         self.uploads: list[Upload] = []
         self.unclaimed: list[str] = []
         self.system = ""
 
-    def download(self, path: Path) -> Download:
+    def download(self, path: Path, stated: FolderLayout | None) -> Download:
         """Returns the uploads under `path`."""
         top = entry_at(path)
-        entries = self._listing(top) if layout.is_container(top) else None
-        if entries is None or _is_one_upload(entries, self.code):
+        if stated == "student" or not top.is_container:
             return Download((whole_upload(path),))
-        self._add_class(entries, "", depth=0)
-        uploads = _one_upload_per_student(self.uploads)
-        if top.kind == "file" and len(uploads) <= 1 and not self.system and not layout.is_named_as_class(top):
-            return Download((whole_upload(path),))
-        parts = [upload.parts[0].entry for upload in uploads if not self.system]
-        if self.code and layout.is_project(top, entries, parts, self.code):
-            return Download((whole_upload(path),))
-        return Download(uploads, tuple(sorted(self.unclaimed)), self.system)
+        containers = [entry for entry in self.rule.work_in(top) if entry.is_container]
+        layout = stated or self.rule.layout_of(top)
+        if isinstance(layout, LayoutDoubt):
+            raise UsageError(_question(path, layout))
+        if layout == "student":
+            warning = sentence("upload.one-student", path=path, entries=_names(containers))
+            return Download((whole_upload(path),), warnings=(warning,) * (len(containers) > 1))
+        is_packed_in_a_folder = top.kind == "file" and [entry.kind for entry in containers] == ["folder"]
+        if stated and is_packed_in_a_folder and self.rule.layout_of(containers[0], 1) != "student":
+            self.unclaimed += [_display_name("", entry) for entry in self.listing(top) if entry != containers[0]]
+            top = containers[0]  # the instructor cannot name a folder inside an archive
+        self._add_class(top, "", layout, depth=0)
+        return Download(_one_upload_per_student(self.uploads), tuple(sorted(self.unclaimed)), self.system)
 
-    def _add_class(self, entries: list[DownloadEntry], where: str, depth: int) -> None:
-        """Adds the uploads among the entries of one class or section, which lies at `where`."""
-        work = _without_clutter(entries)
+    def _add_class(self, folder: DownloadEntry, where: str, layout: FolderLayout, depth: int) -> None:
+        """Adds the uploads in one class, or in its sections. It lies at `where` in the download."""
+        work = self.rule.work_in(folder)
         system, claims = course_systems.recognise(work)
         self.system = self.system or system
         self.uploads += [upload for uploads in claims.values() for upload in uploads]
         rest = [entry for entry in work if entry not in claims]
-        containers = [entry for entry in rest if layout.is_container(entry)]
-        students = []
-        # What stands beside a student's folder is a student's too, unless a course system named its contents.
-        are_students = len(containers) > 1 and any(layout.is_student_folder(entry, self.code) for entry in containers)
-        for entry in containers:
-            inner = None if system or depth == _DEEPEST else self._entries_if_class(entry, len(containers), depth)
-            if inner is None or (are_students and not self._is_section(inner)):
-                students.append(entry)
+        students, taken = [], set(claims)
+        for entry in (entry for entry in rest if entry.is_container):
+            inner = self.rule.layout_of(entry, depth + 1) if layout == "sections" and not system else None
+            if inner is None or (inner == "student" and self.rule.is_solution(entry)):
+                students.append(entry.owner)
+                self.uploads.append(Upload(entry.owner, (UploadItem("", entry),)))
             else:
-                self._add_class(inner, join(where, entry.name), depth + 1)
-        loose = [] if system else _loose_uploads(rest, students, len(containers))
-        self.uploads += [Upload(layout.owner(entry), (UploadItem("", entry),)) for entry in students]
-        self.uploads += [Upload(student, (UploadItem(entry.name, entry),)) for student, entry in loose]
-        taken = {*claims, *containers, *(entry for _, entry in loose)}
-        self.unclaimed += [_display_name(where, entry) for entry in entries if entry not in taken]
-
-    def _entries_if_class(
-        self, entry: DownloadEntry, siblings: int, depth: int, is_only_child: bool = False
-    ) -> list[DownloadEntry] | None:
-        """Returns the entry's children if it encloses a class or a section, and None if it is one student's."""
-        named = layout.is_named_as_class(entry)
-        if siblings > _MOST_SECTIONS or not (siblings == 1 or is_only_child or named) or depth == _DEEPEST:
-            return None
-        try:
-            entries = self._listing(entry)
-        except UnreadableFileError:
-            return None  # it is then a student's upload, and refused as one
-        work = _without_clutter(entries)
-        is_project = siblings > 1 and not layout.is_section(entry, entries, self.code)
-        if not course_systems.is_download(work) and (is_project or layout.is_solution(work, self.code)):
-            return None
-        is_top_of_zip = bool(entry.archive) and "/" not in entry.path and entry.kind == "folder"
-        if course_systems.is_download(work) or layout.is_class(
-            work, named or is_top_of_zip or not layout.may_be_student_name(entry)
-        ):
-            return entries
-        inner = [child for child in work if layout.is_container(child)]
-        if len(inner) == 1 and not layout.is_one_upload(work):
-            # Among several, a name such as ada-ece408 is a student's, and only a section may have one student.
-            may_be_class = named and (siblings == 1 or "section" in entry.name.lower())
-            is_class_of_one = (
-                may_be_class and not any(map(layout.is_loose_work, work)) and layout.may_be_student_name(inner[0])
-            )
-            if is_class_of_one or self._entries_if_class(inner[0], siblings, depth + 1, True) is not None:
-                return entries
-        return None
-
-    def _is_section(self, entries: list[DownloadEntry]) -> bool:
-        """Returns whether a folder that stands beside students' folders is surely a class of its own."""
-        work = _without_clutter(entries)
-        return course_systems.is_download(work) or layout.holds_students(work, self.code)
+                self._add_class(
+                    entry, join(where, entry.name), "sections" if inner == "sections" else "class", depth + 1
+                )
+            taken.add(entry)
+        if not system:
+            loose = [entry for entry in rest if entry.kind == "file" and entry not in taken]
+            bare = self.rule.bare_uploads(rest) if layout == "class" else []
+            for entry, student in _owners(loose, bare, students).items():
+                self.uploads.append(Upload(student, (UploadItem(entry.name, entry),)))
+                taken.add(entry)
+        self.unclaimed += [
+            _display_name(where, entry) + " (written by mmgrade)" * self.is_output(entry)
+            for entry in self.listing(folder)
+            if entry not in taken
+        ]
 
     def _listing(self, entry: DownloadEntry) -> list[DownloadEntry]:
         with archives.explaining_damage():
@@ -157,9 +146,15 @@ class _DownloadSplitter:
         return copy.name
 
 
-def _is_one_upload(entries: list[DownloadEntry], code: Code | None) -> bool:
-    work = _without_clutter(entries)
-    return not course_systems.is_download(work) and (layout.is_one_upload(work) or layout.is_solution(work, code))
+def _question(path: Path, doubt: LayoutDoubt) -> str:
+    """Returns why it is not clear who the students are, and how to settle it."""
+    reason = sentence(f"upload.unclear-{doubt.reason}", entries=_names(doubt.entries))
+    start = sentence("upload.unclear", folder=names.readable(doubt.folder.name), reason=reason)
+    return "\n  ".join([start, *(sentence(f"upload.if-{layout}", path=path) for layout in get_args(FolderLayout))])
+
+
+def _names(entries: Sequence[DownloadEntry]) -> str:
+    return ", ".join(_display_name("", entry) for entry in entries[:4]) + ", ..." * (len(entries) > 4)
 
 
 def _largest_unpacked_size(entry: DownloadEntry) -> int:
@@ -175,37 +170,19 @@ def _copy_member(member: archives.ArchiveMember, target: zipfile.ZipFile) -> Non
             shutil.copyfileobj(member.open(), written)
 
 
-def _without_clutter(entries: Sequence[DownloadEntry]) -> list[DownloadEntry]:
-    return [entry for entry in entries if not entry.name.startswith(".") and not _is_clutter(entry)]
-
-
-def _is_clutter(entry: DownloadEntry) -> bool:
-    return names.is_clutter(entry.name) and not course_systems.is_download([entry])
-
-
-def _loose_uploads(
-    entries: Sequence[DownloadEntry], students: Sequence[DownloadEntry], containers: int
-) -> list[tuple[str, DownloadEntry]]:
-    """Returns the bare files that are uploads, each with its student.
-
-    Those are files named after a student's folder beside them, and the files of a class that hands in bare files.
-    """
-    known = {names.folded(layout.owner(entry)): layout.owner(entry) for entry in students}
-    joined, others = [], []
-    for entry in filter(layout.is_loose_work, entries):
-        name = names.folded(layout.owner(entry))
-        starts = [name, *(name[:i] for i in range(len(name) - 1, 0, -1) if name[i] in "_-. ")]
-        if student := next((known[start] for start in starts if start in known), None):
-            joined.append((student, entry))
-        elif layout.may_be_student_name(entry):
-            others.append((layout.owner(entry), entry))
-    kinds = Counter(names.suffix(entry.name) for _, entry in others)
-    usual = {
-        kind
-        for kind, count in kinds.items()
-        if kind in layout.WHOLE_UPLOAD_SUFFIXES or count >= _MANY_LOOSE_FILES or len(others) > containers
-    }
-    return joined + [(student, entry) for student, entry in others if names.suffix(entry.name) in usual]
+def _owners(
+    files: Sequence[DownloadEntry], uploads: Sequence[DownloadEntry], students: Sequence[str]
+) -> dict[DownloadEntry, str]:
+    """Returns the student of each bare file that is named after a student, or that is one of the `uploads`."""
+    folders = {names.folded(student): student for student in students}
+    owners = {entry: student_named_in(entry, folders) or entry.owner for entry in uploads}
+    with_code = {names.folded(owner): owner for entry, owner in owners.items() if not names.is_document(entry.name)}
+    known = with_code | folders
+    for entry in files:
+        is_work = names.is_document(entry.name) or (names.is_source(entry.name) and entry not in owners)
+        if is_work and (student := student_named_in(entry, known)):
+            owners[entry] = student
+    return owners
 
 
 def _display_name(where: str, entry: DownloadEntry) -> str:

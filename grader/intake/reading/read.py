@@ -39,8 +39,7 @@ def read_path(path: Path, rubric: Rubric, prefer: str | None = None) -> Submissi
 def whole_upload(path: Path) -> Upload:
     """Returns the upload that consists of this one folder, archive or file, and is named after it."""
     entry = entry_at(path)
-    student = names.safe_id(entry.name if entry.kind == "folder" else names.stem(entry.name))
-    return Upload(student, (UploadItem("", entry),))
+    return Upload(names.safe_id(entry.owner), (UploadItem("", entry),))
 
 
 def read_upload(upload: Upload, rubric: Rubric, prefer: str | None = None) -> Submission:

@@ -1,7 +1,9 @@
 """Reads who is in the class from a list of ids, a table with a header, or a course system's gradebook."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,12 +15,19 @@ from grader.intake.upload import Upload
 
 # In the order in which they are preferred as the student's id: a course system's own comes first.
 _ID_HEADINGS = (
-    re.compile(r"identifier|id|user ?name"),
+    re.compile(r"(roster )?identifier|id|user ?name"),
     re.compile(r"(student|user|sis|sis user|sis login|login|net|canvas|campus|integration)? ?id( number)?|login"),
-    re.compile(r"sid|uin|uid|student (number|no\.?)|e ?mail( address)?"),
+    re.compile(r"sid|uin|uid|student (number|no\.?)|e ?mail( address)?|github username"),
 )
 _NAME_HEADING = re.compile(r"((student|full) ?)?name|student")
 _NAME_PARTS = (re.compile(r"(first|given) ?name|first"), re.compile(r"(last|family|sur) ?name|last"))
+_DETAIL_HEADINGS = {
+    "group": re.compile(r"group( name)?"),
+    "github_user": re.compile(r"github username"),
+    "submitted": re.compile(r"last modified \(submission\)"),
+    "due": re.compile(r"due date"),
+    "status": re.compile(r"status"),
+}
 _NOT_STUDENTS = {"name:points possible", "name:student test", "name:total"}  # rows that Canvas or a person adds
 _PARTICIPANT = re.compile(r"(\D+?) *(\d+)")  # Moodle's "Participant 123", in any language
 _TITLE_ROWS = 20  # the most that may stand above the header
@@ -29,6 +38,12 @@ class RosterEntry(Struct, frozen=True):
 
     ids: tuple[str, ...]
     name: str = ""
+    group: str = ""
+    github_user: str = ""
+    # From Moodle's worksheet, as it spells them.
+    submitted: str = ""
+    due: str = ""  # given only if some students have their own
+    has_extension: bool = False
 
     @property
     def shown(self) -> str:
@@ -48,28 +63,41 @@ class Roster:
                 for id in person.ids:
                     self._by_id.setdefault(id_key(id if whole else id.partition("@")[0]), person)
         self._by_name: dict[str, RosterEntry | None] = {"": None}
+        self._by_group: dict[str, list[RosterEntry]] = defaultdict(list)
         for person in self.people:
+            self._by_group[group_key(person.group)].append(person)
             key = name_key(person.name)
             self._by_name[key] = None if key in self._by_name else person  # namesakes tell nothing
 
     def absent(self, uploads: Iterable[Upload]) -> tuple[str, ...]:
         """Returns the students with no upload, each as "ID" or "ID (Name)"."""
-        present = {self._person_of(upload) for upload in uploads}
+        present = {person for upload in uploads for person in self.people_of(upload)}
         return tuple(person.shown for person in self.people if person not in present)
 
     def strangers(self, uploads: Iterable[Upload]) -> tuple[str, ...]:
         """Returns the ids of the uploads that match nobody on the roster."""
-        return tuple(upload.student for upload in uploads if self._person_of(upload) is None)
+        return tuple(upload.student for upload in uploads if not self.people_of(upload))
 
     def name_of(self, student: str) -> str:
         """Returns the name of the student with this id, or ""."""
         person = self._by_id.get(id_key(student))
         return person.name if person else ""
 
-    def _person_of(self, upload: Upload) -> RosterEntry | None:
+    def lists(self, student: str) -> bool:
+        """Returns whether this is the id or the name of a student."""
+        return bool(self.people_of(Upload(student, ())))
+
+    def people_of(self, upload: Upload) -> list[RosterEntry]:
+        """Returns the student whose upload this is, or the members of its Moodle group."""
+        is_moodle = upload.origin.startswith("moodle:")
+        if is_moodle and upload.name and (group := self._by_group.get(group_key(upload.name))):
+            return group
         ids = (upload.student, *upload.aliases, *(alias.partition("@")[0] for alias in upload.aliases))
+        by_id = [person for id in ids if (person := self._by_id.get(id_key(id)))]
+        if is_moodle:  # a group's number, or that in another assignment's worksheet, may be someone else's
+            by_id = [person for person in by_id if _may_be_called(person, upload.name)]
         by_name = (self._by_name.get(name_key(name)) for name in (upload.name, upload.student))
-        return next(filter(None, (*(self._by_id.get(id_key(id)) for id in ids), *by_name)), None)
+        return list(islice(filter(None, (*by_id, *by_name)), 1))
 
 
 def id_key(id: str) -> str:
@@ -82,6 +110,11 @@ def name_key(name: str) -> str:
     """Returns a name in a form to compare, which is the same for "Last, First" and "First Last"."""
     words = sorted(re.findall(r"\w+", folded(name).replace("_", " ")))
     return f"name:{' '.join(words)}" if words else ""
+
+
+def group_key(name: str) -> str:
+    """Returns a group's name without the characters that Moodle drops from the name of its folder."""
+    return " ".join(re.sub(r"""[&<>"`|':\\/]""", "", folded(name).replace("_", " ")).split())
 
 
 def read_roster(path: Path) -> Roster:
@@ -138,6 +171,7 @@ def people_by_row(table: CsvTable, start: int) -> dict[int, RosterEntry]:
     elif blackboard_header(rows) == start and not id_columns:
         id_columns, name_columns = [2, 3], [1, 0]  # translated, but in the same places
     is_canvas = {"id", "sis login id"} <= set(map(heading, header))
+    detail_columns = {field: _columns(header, pattern)[:1] for field, pattern in _DETAIL_HEADINGS.items()}
     people = {}
     for number, row in enumerate(rows[start + 1 :], start + 1):
         if any(row[len(header) :]):
@@ -151,8 +185,18 @@ def people_by_row(table: CsvTable, start: int) -> dict[int, RosterEntry]:
             ids.insert(0, participant[2])
         ids = list(dict.fromkeys(filter(None, ids))) or [name]
         if name_key(ids[0]) and row != header and _NOT_STUDENTS.isdisjoint(map(name_key, (name, row[0]))):
-            people[number] = RosterEntry(tuple(ids), name)
+            details = {field: "".join(cells[at] for at in columns) for field, columns in detail_columns.items()}
+            has_extension = "extension granted" in details.pop("status").lower()
+            people[number] = RosterEntry(tuple(ids), name, **details, has_extension=has_extension)
     return people
+
+
+def _may_be_called(person: RosterEntry, name: str) -> bool:
+    """Returns whether the name shares a word with the student's. Under blind marking, that is "Participant"."""
+    words, known = (
+        name_key(text).removeprefix("name:").split() for text in (name, " ".join((person.name, *person.ids)))
+    )
+    return not (person.name and words and set(words).isdisjoint(known))
 
 
 def _is_email(text: str) -> bool:

@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 from msgspec import Struct
 
 from grader.intake import limits
-from grader.intake.names import clean_path, unused_path
+from grader.intake.names import clean_path, is_archive_name, stem, unused_path
 from grader.intake.unpacking.archives import ArchiveMember, FileKind, UnpackBudget, zip_members
 
 
@@ -29,6 +29,16 @@ class DownloadEntry(Struct, frozen=True):
     def name(self) -> str:
         """The last step of the path."""
         return basename(self.path)
+
+    @property
+    def owner(self) -> str:
+        """The student id that the name gives."""
+        return self.name if self.kind == "folder" else stem(self.name)
+
+    @property
+    def is_container(self) -> bool:
+        """Whether this is a folder or an archive."""
+        return self.kind == "folder" or (self.kind == "file" and is_archive_name(self.name))
 
     def children(self, most: int = limits.DOWNLOAD_FILES) -> list["DownloadEntry"]:
         """Lists a folder, in order of name."""
