@@ -54,6 +54,10 @@ class Assessment(Struct, frozen=True):
 
         return replace(self, items=tuple(charged(i) if i.id == item_id and faults else i for i in self.items))
 
+    def without_least_loss(self) -> "Assessment":
+        """Returns the assessment with every item charged just pro rata."""
+        return replace(self, items=tuple(replace(item, by_size=False) for item in self.items))
+
 
 def passed_unless(item_id: str, causes: Findings) -> ItemScore:
     """Returns full marks for an item, or none if there are causes."""

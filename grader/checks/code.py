@@ -76,6 +76,8 @@ def _assess_each(
         charged = [fault for shape, fault in chargeable.items() if fault and shape not in best.failed_sizes]
         threads = threads.with_size_faults("sizes", charged, len(evidence.sweep) + bool(real))
     assessed["thread_ids"] = threads
+    if assessed["demo"].has_lost_points and not real:  # the fault has already cost a whole test input
+        assessed = {id: each.without_least_loss() for id, each in assessed.items()}
     if part.criteria.tiling:
         run = best.main if best else None
         tiling = assess_tiling(run, evidence, part.criteria.tiling, threads.causes(), shows_counts)

@@ -96,6 +96,7 @@ class KernelWork(Struct, frozen=True):
     input_loads: int = 0  # of elements of M and N, from global memory
     loaded_all: bool = False  # every element that the product needs
     did_arithmetic: bool = False  # on the inputs
+    steps: int = 0  # of the CPU device
     writers: int = 0  # how many threads were the last to store some cell of P
     loads_m: NumberGrid = ()  # these three are for pictures, and are kept only at the assignment's size
     loads_n: NumberGrid = ()
@@ -351,6 +352,12 @@ class CodeEvidence(Struct, frozen=True, kw_only=True):
     def unset_variables(self) -> tuple[Hazard, ...]:
         """The misuses of local variables that were seen with the optimiser off."""
         return self.unoptimised.local_hazards if self.unoptimised else ()
+
+    @property
+    def usual_steps(self) -> int:
+        """The most steps that a kernel took at a small size, of those in which it ended."""
+        runs = (run for each in (self.main, *self.sweep) for run in (each.own_kernel, each.standard) if run)
+        return max((run.work.steps for run in runs if not run.fault), default=0)
 
     @property
     def real_size_fault(self) -> RealSizeRun | None:

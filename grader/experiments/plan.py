@@ -69,8 +69,7 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind, with_spee
         other_header_size=any(sources[name] != code.starter.get(name) for name in resized_files),
         edits=tuple(edits_outside(at_size or sources, starter, code.editable)),
     )
-    if not evidence.unoptimised:
-        evidence = replace(evidence, real_sizes=try_real_sizes(runner, (main, *evidence.sweep)))
+    evidence = replace(evidence, real_sizes=try_real_sizes(runner, evidence))
     return _with_speed(runner, evidence, device_kind) if with_speed and code.large_sizes else evidence
 
 

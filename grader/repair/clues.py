@@ -28,6 +28,7 @@ class Clues(Struct, frozen=True):
     places: frozenset[Place]  # where hazards, faults and the host code's mistakes showed
     threads_per_cell: float  # of P, as launched at the assignment's size
     real_size: RealSizeRun | None = None  # set if only a real size or a later call fails
+    usual_steps: int = 0  # as in `CodeEvidence`
 
     @property
     def fails_at_usual_size(self) -> bool:
@@ -68,7 +69,9 @@ def _clues_at_real_size(run: RealSizeRun, shapes: tuple[Shape, ...], evidence: C
     by_item: dict[str, Suspect] = {"sizes": "unknown" if run.after else "kernel", "launch": "geometry"}
     symptoms = {"real-size", seen.product.pattern, *(each.kind for each in seen.hazards)} if seen else {"real-size"}
     places = frozenset(Place(found.file, found.line) for found in fault.causes if found.file and found.line)
-    return Clues(shapes, (run.shape,), by_item.get(fault.item, "host"), frozenset(symptoms), places, 1, run)
+    return Clues(
+        shapes, (run.shape,), by_item.get(fault.item, "host"), frozenset(symptoms), places, 1, run, evidence.usual_steps
+    )
 
 
 def _has_flaw(runs: RunsAtSize, evidence: CodeEvidence, code: Code) -> bool:

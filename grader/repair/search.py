@@ -41,22 +41,27 @@ class EditSearch:
         self._first_steps = 0
 
     def run(self) -> Repair | None:
-        """Returns the first cure. Failing that, an edit that puts the assignment's own size right, or None."""
+        """Returns the first cure. Failing that, an edit that puts the small sizes or the assignment's own right."""
         self._learn_launch()
         singles = ranked(propose(self._program), self._program, self._clues)
         if not self._trials.recording(self._shapes[0]).launches:
             singles = list(filter(changes_host_code, singles))
         if not self._clues.failing:
             singles = _in_calls_like_the_failing(singles, self._program, self._clues)
-        self._waiting, partial_cure = list(singles), None
+        self._waiting, partial_cure, cure_when_small = list(singles), None, None
         for candidate, version in self._versions():
             outcome = self._trials.run(version, self._shapes[0])
             if self._passes(outcome, self._shapes[0]):
                 real = self._clues.real_size
-                if self._passes_at(version, self._shapes[1:]) and (not real or self._trials.cures(version, real)):
+                if self._passes_at(version, self._shapes[1:]) and (
+                    not real or self._trials.cures(version, real, self._clues.usual_steps)
+                ):
                     repair = self._graded(candidate)
-                    if repair and repair.achieves != "usual-size":
+                    if repair and repair.achieves not in ("usual-size", "small-sizes"):
                         return repair
+                    if repair and repair.achieves == "small-sizes" and not cure_when_small:  # perhaps by luck
+                        cure_when_small = repair
+                        self._most_work = min(self._most_work, self._trials.work + MOST_WORK / 3)
                 if (
                     not partial_cure
                     and self._clues.fails_at_usual_size
@@ -67,7 +72,7 @@ class EditSearch:
             if self._is_a_first_step(candidate, version, outcome):
                 self._first_steps += 1
                 self._add_partners(candidate, singles)
-        return self._graded(partial_cure) if partial_cure else None
+        return cure_when_small or (self._graded(partial_cure) if partial_cure else None)
 
     def _learn_launch(self) -> None:
         """Reads from a launch which names are equal, and which side each holds. That spares most bad guesses."""

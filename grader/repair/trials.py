@@ -114,7 +114,7 @@ class Trials:
         wrong = min((self._count_wrong(output, shape) for output in outputs), default=shape[0] * shape[2])
         return Outcome(False, wrong, _hazards(reports))
 
-    def cures(self, version: Version, fault: RealSizeRun) -> bool:
+    def cures(self, version: Version, fault: RealSizeRun, usual_steps: int) -> bool:
         """Says whether a version is right where the original has a fault at a real size, and by the same kernel.
 
         An edit that only steers round a faulty kernel is on the wrong line.
@@ -122,10 +122,10 @@ class Trials:
         kind, host = shape_range(self.runner.code), version.host or self.runner.builds.host(fault.shape)
         assert kind, "only code for any shape is run at real sizes"
         calls = RealSizeCalls(
-            self.runner, kind, (host, version.kernels), prepare=partial(_set_switches, version=version)
+            self.runner, kind, usual_steps, (host, version.kernels), prepare=partial(_set_switches, version=version)
         )
         run = calls.last_of([*fault.after, fault.shape], "affordable")
-        self.work += _LARGE_RUN + _PER_STEP * calls.steps + _HOST_THAT_HANGS * (run.verdict == "too-large") / 4
+        self.work += _LARGE_RUN + _PER_STEP * (run.kernel_run.work.steps if run.kernel_run else 0)
         is_same_kernel = not fault.kernel_run or bool(
             run.kernel_run and run.kernel_run.kernel == fault.kernel_run.kernel
         )

@@ -13,7 +13,8 @@ from grader.rubric.matrices import spec_of
 from grader.rubric.matrix_files import matrix_text
 from grader.rubric.questions import without_keys
 from grader.rubric.save import RUBRIC_FILE, input_path, rubric_files
-from grader.rubric.schema import Code, Rubric
+from grader.rubric.schema import Code, Rubric, shape_of
+from grader.rubric.sizes import shape_range
 
 __all__ = ["RUBRIC_FILE", "handout_files", "has_hidden_inputs", "with_code_changed", "without_hidden_inputs"]
 
@@ -54,8 +55,9 @@ def handout_files(rubric: Rubric) -> dict[str, str]:
     for part_id, part in public.graded_parts.items():
         files |= _input_files(part_id, part.code)
     template = jinja2.Template((TEMPLATES / "task.md.j2").read_text(encoding="utf-8"), trim_blocks=True)
+    template.globals.update(spec_of=spec_of, shape_of=shape_of, shape_range=shape_range)
     has_main = any(re.search(r"\bmain\s*\(", text) for text in files.values())
-    task = template.render(rubric=public, rubric_file=RUBRIC_FILE, has_main=has_main, spec_of=spec_of)
+    task = template.render(rubric=public, rubric_file=RUBRIC_FILE, has_main=has_main)
     files.setdefault("TASK.md", task + "\n")
     if rubric.questions:
         files[SHEET_FILE] = answer_sheet(rubric.questions)

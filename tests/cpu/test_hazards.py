@@ -14,7 +14,9 @@ SAFE = {
     "neighbouring bytes": "__shared__ char c[64]; c[t] = t; out[t] = c[(t + n) % 64];",
     "atomics": "atomicAdd(&in[t % 3], 1.0f);",
     "a warp barrier": f"{SHARED} s[t] = in[t]; __syncwarp(); out[t] = s[t ^ 1];",
-    "volatile within a warp": "__shared__ volatile float s[64]; s[t] = in[t]; out[t] = s[t ^ 1];",
+    "a flag after a fence": f"""{SHARED} __shared__ volatile int ready; if (t == 0) ready = 0; __syncthreads();
+        if (t == 0) {{ s[0] = in[0]; __threadfence_block(); ready = 1; }}
+        if (t == 32) {{ while (!ready); out[0] = s[0]; }}""",
     "a tree reduction": f"""{SHARED} s[t] = in[t];
         for (int half = 32; half; half /= 2) {{ __syncthreads(); if (t < half) s[t] += s[t + half]; }}
         if (t == 0) out[0] = s[0];""",
@@ -60,6 +62,8 @@ UNSAFE = {
         "s",
         2,
     ),
+    "__shared__ volatile float s[64]; s[t] = in[t];\nout[t] = s[t ^ 1];": ("race", 3, "shared", "s", 2),
+    "__shared__ volatile int s[64]; s[t] = in[t]; __threadfence();\nout[t] = s[t ^ 1];": ("race", 3, "shared", "s", 2),
     "out[t / 2] = in[t];": ("race", 2, "global", "", 2),
     "in[0] += 1;": ("race", 2, "global", "", 2),
     "if (t == 0) in[0] = 0;\natomicAdd(in, 1.0f);": ("race", 3, "global", "", 2),

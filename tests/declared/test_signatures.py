@@ -234,7 +234,7 @@ def test_a_product_that_the_host_computes_from_device_pointers_earns_no_demo(mem
 
 @pytest.mark.parametrize(
     "staging",
-    ["stage<<<d, w>>>(y, copy);", "cudaMemcpy(copy, y, 4 * d * w, cudaMemcpyDefault);"],
+    ["stage<<<d * w, 1>>>(y, copy);", "cudaMemcpy(copy, y, 4 * d * w, cudaMemcpyDefault);"],
     ids=["kernel", "copy"],
 )
 def test_an_input_that_is_staged_in_managed_memory_is_still_computed_on_the_device(staging, rubric_of, grade):

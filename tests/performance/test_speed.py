@@ -229,7 +229,7 @@ def test_only_checked_work_on_the_device_is_timed(monkeypatch, changes, again, o
     monkeypatch.setattr(timing, "open_gpu", lambda ptx, **_: nullcontext(CpuAsGpu(ptx)))
     with open_runner(upload(**changes), replace(grader.load_rubric("launcher").code, large_sizes=(48,)), {}) as runner:
         runs = [runner.run_program(runner.probe((16, 16, 16))).kernel_run]
-        (timed,) = timing.time_large_sizes(runner, runs, list(estimate_large_sizes(runner)), "gpu")
+        (timed,) = timing.time_large_sizes(runner, runs, list(estimate_large_sizes(runner, [(48, 48, 48)])), "gpu")
     assert (timed.outcome, timed.student) == (outcome, milliseconds)
 
 
@@ -252,7 +252,7 @@ def test_nobody_shares_the_gpu_while_one_worker_has_it_alone():
 
 @pytest.mark.gpu
 @pytest.mark.parametrize(
-    ("changes", "status"), [({}, "passed"), ({"TURNS": 3}, "passed"), ({"TERMS": "min(inner, 2047)"}, "review")]
+    ("changes", "status"), [({}, "passed"), ({"TURNS": 3}, "passed"), ({"TERMS": "min(inner, 2047)"}, "failed")]
 )
 def test_a_gpu_times_only_a_product_that_is_right_at_the_large_size(tmp_path, changes, status):
     keys = "criteria: {speed: {points: 10, share_of_reference: 0.4}}"

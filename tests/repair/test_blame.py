@@ -1,6 +1,5 @@
 """What is charged, and what is said, where the search is not involved."""
 
-import pytest
 from support import ROOT, solution
 
 from grader import load_rubric
@@ -18,12 +17,12 @@ def items(result, criterion):
     return {item.id: item for item in result.criteria[criterion].items}
 
 
-def test_without_cuda_calls_a_launch_that_is_wrong_at_one_shape_costs_its_share_of_the_sizes():
+def test_without_cuda_calls_a_launch_that_is_wrong_at_one_shape_costs_two_points():
     right = (ROOT / "reference/launcher/solution/matmul.cu").read_text()
     slipped = right.replace("(cols + block.x - 1) / block.x", "cols / 16 + (inner % 16 != 0)")
     result = graded("launcher", {"matmul.cu": slipped})
     sizes = items(result, "thread_ids")["sizes"]
-    assert (result.criteria["demo"].score, sizes.score) == (25, pytest.approx(sizes.max_score * 7 / 8))
+    assert (result.criteria["demo"].score, sizes.score) == (25, sizes.max_score - 2)
     assert {found.code for found in result.findings if found.line and found.costs} == {"bad-launch"}
 
 

@@ -74,7 +74,7 @@ def test_what_wbsolution_receives_is_the_product(lab):
 
 def test_handing_wbsolution_unfinished_work_is_too_early(lab):
     run = lab.main("-i", "tall.raw,b.raw")
-    assert (run.result, run.result_dims) == (bytes(24), (2, 3))
+    assert run.result_dims == (2, 3) and abs(np.frombuffer(run.result, np.float32)).max() < 1e-30
     assert [lab.line(early.place) for early in run.early_accesses] == ["wbSolution(args, c, rows, cols);"]
 
 

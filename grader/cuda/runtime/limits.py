@@ -10,7 +10,7 @@ from grader.cuda.runtime.trace import CallFunction, HostJob
 from grader.sandbox import Limits
 
 MIB = 1 << 20
-_DAY = 86_400
+_DAY, _SERVING_SECONDS = 86_400, 30
 
 
 class RunLimits(Struct, frozen=True):
@@ -20,14 +20,18 @@ class RunLimits(Struct, frozen=True):
     launches: int
     requests: int = 30_000
     argument_bytes: int = 2 * MIB  # of all launches' arguments, which the trace keeps
-    serving_seconds: float = 30  # of our own CPU time, the CPU device's included
+    serving_seconds: float = _SERVING_SECONDS  # of our own CPU time, the CPU device's included
 
     @classmethod
     def of(cls, jobs: Sequence[HostJob]) -> "RunLimits":
         """Returns the limits for the jobs of one process. An interactive one has a person who can stop it."""
         if isinstance(job := jobs[0], CallFunction):
             calls = [each for each in jobs if isinstance(each, CallFunction)]
-            return cls(_unattended(sum(each.cpu_seconds for each in calls)), sum(each.launches for each in calls))
+            process, launches = (
+                _unattended(sum(each.cpu_seconds for each in calls)),
+                sum(each.launches for each in calls),
+            )
+            return cls(process, launches, serving_seconds=_SERVING_SECONDS * len(calls))
         if job.interactive:
             process = Limits(_DAY, _DAY, memory_bytes=8192 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
             return cls(process, launches=50_000, requests=300_000, argument_bytes=32 * MIB, serving_seconds=_DAY)

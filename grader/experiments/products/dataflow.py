@@ -21,6 +21,7 @@ class Dataflow(Struct, frozen=True):
     """What a run's kernels loaded and stored."""
 
     counts: Counts
+    steps: int
     loads: dict[str, Ints]  # how often each cell of "M" and "N" was loaded from global memory
     loaded: dict[str, Mask]  # whether it was loaded from anywhere, constant memory included
     names: dict[int, str]  # "M" or "N", by the address of an allocation that holds just that input
@@ -75,6 +76,7 @@ class _DataflowTally:
         traces = [report.trace for report in reports if report.trace]
         return Dataflow(
             counts=_summed([report.counts for report in reports]),
+            steps=sum(report.steps for report in reports),
             loads={name: _shared_out(loads, positions) for name, positions in factors.items()},
             loaded={name: self._loaded[positions] for name, positions in factors.items()},
             names=self._names,
@@ -144,6 +146,7 @@ def work_done(flow: Dataflow, test_input: TestInput, writer_of: Ints, options: R
         input_loads=sum(int(loads.sum()) for loads in flow.loads.values()),
         loaded_all=all(flow.loaded[name][mask].all() for name, mask in needed.items()),
         did_arithmetic=loaded_any and (counts.flops > 0 or counts.integer_multiplies > 0 or flow.stored_new_values),
+        steps=flow.steps,
         writers=len(np.unique(writer_of[writer_of >= 0])),
         loads_m=picture(flow.loads["M"]),
         loads_n=picture(flow.loads["N"]),

@@ -29,26 +29,34 @@ Blocks = Literal["all", "affordable", "sample"]
 # The work up to which all blocks are run: always; to confirm what a sample shows; and if nothing else can tell (6 s).
 QUICK_WORK, _CONFIRMING_WORK, MOST_WORK = 2**24, 2**28, 3 * 2**29
 _WORK_PER_BUDGET = 2**26
+_TIMES_THE_USUAL_STEPS = 160  # a side is up to 64 times as long as in a small run
 _MOST_COMPARED_BYTES = 16 << 20
 
 
 class RealSizeCalls:
     """Calls one build of a submission.
 
-    `our_launch` stands in for its host code, with a grid for each shape. `prepare` is given each fresh device.
+    `usual_steps` are the most that a small run took, and scale its budget. `our_launch` stands in for its host code,
+    with a grid for each shape. `prepare` is given each fresh device.
     """
 
     def __init__(
         self,
         runner: SubmissionRunner,
         kind: ShapeRange,
+        usual_steps: int,
         build: tuple[HostSide, DeviceSide] | None = None,
         our_launch: tuple[Binding, Callable[[Shape], Geometry]] | None = None,
         prepare: Callable[[Device], None] = lambda _: None,
     ) -> None:
         self._runner, self._kind, self._our_launch, self._prepare = runner, kind, our_launch, prepare
         self._host, self._kernels = build or (runner.builds.host(runner.shape), runner.builds.device(runner.shape))
-        self.steps = 0  # of the CPU device, in all calls so far
+        self._budget = max(DEFAULT_STEPS, _TIMES_THE_USUAL_STEPS * usual_steps)
+
+    @property
+    def runs_host_code(self) -> bool:
+        """Whether the student's own host code makes the launches."""
+        return self._runner.has_host_code and not self._our_launch
 
     def checked(self, wanted: Sequence[Shape], blocks: Blocks) -> Iterator[RealSizeRun]:
         """Yields the last word on each shape. They are tried as later calls in one process, as long as that lasts."""
@@ -68,7 +76,7 @@ class RealSizeCalls:
         """Yields what each call shows, until the process ends."""
         calls = [self._call(shape, number, blocks) for number, shape in enumerate(wanted)]
         most_work = max(0 if call.options.sampled else shapes.work(call.test_input.shape) for call in calls)
-        steps = 2 * DEFAULT_STEPS * (1 + most_work // _WORK_PER_BUDGET)
+        steps = self._budget * (1 + most_work // _WORK_PER_BUDGET)
         room = 3 * max(map(self._bytes_at, wanted))
         with open_device("cpu", self._kernels.ptx or "", steps, extra_bytes=room) as cpu:
             self._prepare(cpu)
@@ -79,7 +87,6 @@ class RealSizeCalls:
                 device.start(call.test_input.shape, call.options.sampled, quick)
                 if (outcome := next(outcomes, None)) is None:
                     return
-                self.steps += sum(report.steps for _, report in outcome.launches)
                 yield replace(verdict_on(self._runner, call, outcome, device), is_as_submitted=not self._our_launch)
 
     def last_of(self, wanted: Sequence[Shape], blocks: Blocks, quick: bool = True) -> RealSizeRun:

@@ -12,7 +12,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from grader.experiments.entries import SubmissionRunner
-from grader.experiments.evidence import CodeEvidence, Geometry, RealSizeRun, RunsAtSize
+from grader.experiments.evidence import CodeEvidence, Geometry, KernelRun, RealSizeRun, RunsAtSize
 from grader.experiments.launching.geometry import is_valid
 from grader.experiments.real_sizes import shapes
 from grader.experiments.real_sizes.calls import MOST_WORK, RealSizeCalls
@@ -21,23 +21,25 @@ from grader.rubric.schema import shape_of
 from grader.rubric.sizes import ShapeRange, shape_range
 
 _MOST_NEW_WAYS = 8
+_MOST_STEPS_TO_REPEAT = 200_000  # of the run with the long inner side; the largest shape costs as much again
+CallsWith = Callable[..., RealSizeCalls]  # given the optional arguments of `RealSizeCalls`
 
 
-def try_real_sizes(runner: SubmissionRunner, small: Sequence[RunsAtSize]) -> tuple[RealSizeRun, ...]:
-    """Returns the runs at real sizes. `small` are those at the assignment's size and at the other sizes.
+def try_real_sizes(runner: SubmissionRunner, evidence: CodeEvidence) -> tuple[RealSizeRun, ...]:
+    """Returns the runs at real sizes, given the evidence from the small ones.
 
     Code that is already wrong or unsafe there is not tried, except that a kernel is if only its host code is at fault.
     """
     kind = shape_range(runner.code)
-    calls = _calls_for(runner, kind, small) if kind else None
-    if kind is None or calls is None:
+    if kind is None or evidence.unoptimised:
         return ()
-    made: list[RealSizeRun] = []
-    for run in _runs(runner, kind, calls, small, made):
+    calls_with, small = partial(RealSizeCalls, runner, kind, evidence.usual_steps), (evidence.main, *evidence.sweep)
+    calls, made = _calls_for(runner, kind, small, calls_with), list[RealSizeRun]()
+    for run in _runs(runner, kind, calls, small, made) if calls else ():
+        made.append(_with_better_launch(runner, kind, run, calls_with) if run.verdict == "flawed" else run)
         if run.verdict == "flawed":
-            return (*(replace(each, trace=None) for each in made), _with_better_launch(runner, kind, run))
-        made.append(run)
-    return tuple(replace(each, trace=None) for each in made)
+            break
+    return tuple(run if run.verdict == "flawed" else replace(run, trace=None) for run in made)
 
 
 def vouched_large_sizes(runner: SubmissionRunner, evidence: CodeEvidence) -> Iterator[Shape]:
@@ -49,22 +51,26 @@ def vouched_large_sizes(runner: SubmissionRunner, evidence: CodeEvidence) -> Ite
         if shape not in verdicts:
             build = runner.builds.host(shape), runner.builds.device(shape)
             if runner.takes_large_inputs and not runner.builds.errors(shape):
-                verdicts[shape] = next(RealSizeCalls(runner, kind, build).checked([shape], "affordable")).verdict
+                verdicts[shape] = next(
+                    RealSizeCalls(runner, kind, evidence.usual_steps, build).checked([shape], "affordable")
+                ).verdict
         if verdicts.get(shape) == "right" or (is_sound and shape in verdicts):
             yield shape
 
 
-def _calls_for(runner: SubmissionRunner, kind: ShapeRange, small: Sequence[RunsAtSize]) -> RealSizeCalls | None:
+def _calls_for(
+    runner: SubmissionRunner, kind: ShapeRange, small: Sequence[RunsAtSize], calls_with: CallsWith
+) -> RealSizeCalls | None:
     main = small[0]
     if all(runs.is_flawless_as_submitted for runs in small):
-        return RealSizeCalls(runner, kind) if main.as_submitted and main.as_submitted.is_parallel_attempt else None
+        return calls_with() if main.as_submitted and main.as_submitted.is_parallel_attempt else None
     kernels = runner.builds.device(runner.shape).kernels
     # With a second kernel or dynamic shared memory, only the host code knows what a large shape needs.
     if len(kernels) != 1 or kernels[0].uses_dynamic_shared or not main.standard:
         return None
     is_sound = main.standard.is_parallel_attempt and all(runs.standard and runs.standard.flawless for runs in small)
     first, medium = main.standard, shapes.medium(kind)
-    ours = _our_launches(runner, kind, first.kernel, first.geometry) if is_sound else ()
+    ours = _our_launches(runner, kind, first, calls_with) if is_sound else ()
     return next((calls for _, calls in ours if calls.last_of([medium], "all").verdict == "right"), None)
 
 
@@ -81,15 +87,16 @@ def _runs(
         yield replace(run, verdict="doubtful") if run.verdict == "too-large" else run
 
     named = shapes.named_sides(runner.sources, runner.code.starter, kind)
-    large = {*map(shape_of, runner.code.large_sizes), shapes.largest(kind)}
+    is_heavy = any(run.kernel_run and run.kernel_run.work.steps > _MOST_STEPS_TO_REPEAT for run in made)
+    large = {*map(shape_of, runner.code.large_sizes), shapes.largest(kind, with_long_inner=not is_heavy)}
     large = large.union(*(shapes.around(side, kind) for side in named)) - {run.shape for run in made}
-    if not runner.takes_large_inputs:
+    if calls.runs_host_code and not runner.takes_large_inputs:
         yield from (RealSizeRun(shape, "too-large") for shape in sorted(large))
         return
     runs = calls.checked([*first, *sorted(large, key=lambda shape: (shapes.work(shape), shape))], "affordable")
     yield from (run for run in runs if run.shape in large or run.verdict == "flawed")
 
-    if named or len(runner.builds.device(runner.shape).kernels) > 1:
+    if calls.runs_host_code and (named or len(runner.builds.device(runner.shape).kernels) > 1):
         traces = [(runs.shape, runs.own.trace) for runs in small if runs.own]
         traces += [(run.shape, run.trace) for run in made if run.trace and run.verdict == "right" and not run.sampled]
         known = {(trace.path, shapes.is_round(shape)) for shape, trace in traces}
@@ -114,21 +121,24 @@ def _new_ways(
     yield from (RealSizeRun(shape, "doubtful") for shape in wanted[_MOST_NEW_WAYS:][:1])
 
 
-def _with_better_launch(runner: SubmissionRunner, kind: ShapeRange, run: RealSizeRun) -> RealSizeRun:
+def _with_better_launch(
+    runner: SubmissionRunner, kind: ShapeRange, run: RealSizeRun, calls_with: CallsWith
+) -> RealSizeRun:
     """Tells whose fault it is, by launching the same kernel on our memory: on the student's grid, and then on ours."""
     seen = run.kernel_run
     if not run.trace or not seen or run.after or run.changed or run.on_host:
         return run
-    for geometry_at, calls in _our_launches(runner, kind, seen.kernel, seen.geometry, with_known=True):
+    for geometry_at, calls in _our_launches(runner, kind, seen, calls_with, with_known=True):
         if is_valid(geometry := geometry_at(run.shape)) and calls.last_of([run.shape], "affordable").verdict == "right":
             return replace(run, better_launch=geometry)
     return run
 
 
 def _our_launches(
-    runner: SubmissionRunner, kind: ShapeRange, kernel: str, known: Geometry, with_known: bool = False
+    runner: SubmissionRunner, kind: ShapeRange, run: KernelRun, calls_with: CallsWith, with_known: bool = False
 ) -> Iterator[tuple[Callable[[Shape], Geometry], RealSizeCalls]]:
-    """Yields each way that we have of launching a kernel."""
+    """Yields each way that we have of launching a run's kernel. `with_known` puts that run's own grid first."""
+    kernel, known = run.kernel, run.geometry
 
     def geometry_at(number: int, shape: Shape) -> Geometry:
         geometries = [known] * with_known + runner.standard_geometries(shape, known)
@@ -138,4 +148,4 @@ def _our_launches(
     if not isinstance(binding, str) and binding.kernel.name == kernel:
         for number in range(with_known + len(runner.standard_geometries(shapes.medium(kind), known))):
             at = partial(geometry_at, number)
-            yield at, RealSizeCalls(runner, kind, our_launch=(binding, at))
+            yield at, calls_with(our_launch=(binding, at))

@@ -37,13 +37,13 @@ def medium(kind: ShapeRange) -> Shape:
 def thin_shapes(kind: ShapeRange) -> list[Shape]:
     """Returns the shapes that have each side long in turn. Squares have none."""
     longest, (short, other) = kind.longest, _SHORT_SIDES
-    thin = [(longest, short, other), (short, longest, other), (other, short, longest)]
+    thin = [(longest, short, other), (_ROUND, longest, _ROUND), (other, short, longest)]
     return [] if kind.square else list(map(kind.nearest, thin))
 
 
-def largest(kind: ShapeRange) -> Shape:
-    """Returns a shape with every side at the end of the range, and ragged if it may be."""
-    return kind.nearest((kind.longest - 3, kind.longest, kind.longest - 1))
+def largest(kind: ShapeRange, with_long_inner: bool) -> Shape:
+    """Returns a shape with its sides at the end of the range, and ragged if it may be."""
+    return kind.nearest((kind.longest - 3, kind.longest if with_long_inner else _SHORT_SIDES[1], kind.longest - 1))
 
 
 def flattened(shape: Shape, kind: ShapeRange) -> Shape:

@@ -106,7 +106,12 @@ def _kernel_run(
         kernel=names.get(launch.entry, launch.entry),
         geometry=Geometry(launch.grid, launch.block, launch.shared_bytes),
         product=product,
-        work=KernelWork(Counts(global_load_bytes=device.loaded_bytes), device.multiplies, did_arithmetic=True),
+        work=KernelWork(
+            Counts(global_load_bytes=device.loaded_bytes),
+            device.multiplies,
+            did_arithmetic=True,
+            steps=sum(report.steps for report in reports),
+        ),
         hazards=with_matrix_names(hazards, outcome.names),
         fault=next((report.fault for report in reports if report.fault), None),
     )

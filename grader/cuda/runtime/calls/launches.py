@@ -132,8 +132,7 @@ def _run_and_track_memory(cuda: CudaContext, launch: Launch, work: StreamWork) -
     for symbol in cuda.symbols.managed_variables():
         cuda.variable(symbol)
     shared = cuda.memory.shared_with_host  # all of it, since a kernel can follow a pointer to any
-    for block in shared:
-        cuda.pending.upload(block, 0, block.size)
+    partly_unset = [block for block in shared if cuda.pending.upload(block, 0, block.size)]
     before = {block: cuda.device.read(block.address, block.size) for block in shared}
     report = _launch_on_device(cuda, launch)
     described: dict[MemoryBlock, int] = {}  # how many of its first words the report describes
@@ -146,6 +145,8 @@ def _run_and_track_memory(cuda: CudaContext, launch: Launch, work: StreamWork) -
     for block, contents in before.items():
         if block in described or not report.touched:
             _record_changes(cuda, work, block, contents, described.get(block, 0))
+            if block in partly_unset:
+                cuda.pending.count_as_set(block, WORD * described.get(block, 0))
     return report
 
 

@@ -78,11 +78,14 @@ class PendingWork:
         """Drops what is known about a block that is being freed."""
         self._last_uses.pop(block, None)
 
-    def upload(self, block: MemoryBlock, offset: int, size: int) -> None:
-        """Copies what the host has written to the device, except where the device's own value is newer."""
+    def upload(self, block: MemoryBlock, offset: int, size: int) -> bool:
+        """Copies what the host has written to the device, except where the device's own value is newer.
+
+        Returns whether the host has left any of it unset.
+        """
         if block.host is None:
-            return
-        uses = self._last_uses.get(block)
+            return False
+        uses, has_unset = self._last_uses.get(block), False
         for start, length, words in _chunks(block, offset, size):
             # The pattern of unset memory is sought in whole pairs of words, which our own pages always hold.
             lead, trail = (start % 8, -(start + length) % 8) if block.owns_host_pages else (0, 0)
@@ -91,6 +94,14 @@ class PendingWork:
             if block.owns_host_pages:
                 left_out = (np.frombuffer(padded, np.uint64) == UNSET).repeat(2)[lead // WORD :][: len(left_out)]
             self._write_except(block.address + start, data, left_out | (uses.writer[words] != 0) if uses else left_out)
+            has_unset |= bool(left_out.any())
+        return has_unset
+
+    def count_as_set(self, block: MemoryBlock, offset: int) -> None:
+        """Turns the host's unset words from this offset on into zeros, since a kernel may have stored just that."""
+        for start, length, _ in _chunks(block, offset + -offset % 8, block.size):
+            pairs = np.frombuffer(self._channel.read(block.address + start, length + -length % 8), np.uint64)
+            self._channel.write(block.address + start, np.where(pairs == UNSET, 0, pairs).tobytes())
 
     def _write_except(self, address: int, data: Buffer, left_out: Mask) -> None:
         """Writes to the device all but some words. If those are too scattered, they only keep their values."""

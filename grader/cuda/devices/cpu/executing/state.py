@@ -11,6 +11,7 @@ from grader.cuda.devices.cpu.machine.heap import KernelHeap
 from grader.cuda.devices.cpu.machine.lanes import LaneSets
 from grader.cuda.devices.cpu.machine.mbarrier import MemoryBarrier
 from grader.cuda.devices.cpu.machine.memory import ZONE_BITS, AddressSpace, Region, RegionSpace
+from grader.cuda.devices.cpu.machine.special_registers import RESERVED_SHARED
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
 from grader.cuda.devices.cpu.machine.values import Integers, Mask
 from grader.cuda.devices.cpu.watching.access_log import AccessLog
@@ -152,6 +153,8 @@ class BlockBatch:
             address = SHARED_WINDOW + (2 * zone + 1 << _SHARED_ZONE_BITS - 1)
             size = variable.size or self.state.launch.shared_bytes
             region = Region("shared", address, size, variable.name, self.sets.blocks, self.sets.block_size)
+            if variable is RESERVED_SHARED:  # cooperative groups set the bits that they use, and ignore the others
+                region.marks = None
             self.shared[key] = self._shared_zones[zone] = region
             self.budget.spend(5 + len(region.bytes) // 2000)
         return self.shared[key]

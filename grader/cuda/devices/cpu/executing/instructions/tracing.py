@@ -225,7 +225,7 @@ def _load(statement: Statement) -> Action:
             offsets, source = starts[:, None] + within, LoadSource(site.place, region)
             if region.space in ("global", "const"):
                 loaded[chosen] = tracker.origins_of(source, offsets)
-            elif region.origins is not None:
+            elif region.origins is not None and region.size:
                 loaded[chosen] = region.origins.take(_cells(group, region, chosen, offsets), mode="clip")
             if starts.min() < 0 or starts.max() + site.width > region.limit:
                 stray = (offsets < 0) | (offsets >= region.limit)
