@@ -172,7 +172,7 @@ if-class: "--layout class, if each entry of {{ path }} is a student"
 if-student: "--layout student, if {{ path }} is one student's work"
 if-sections: "--layout sections, if the students are inside the entries of {{ path }}"
 one-student: >-
-  {{ path }} was graded as one student's work. If {{ entries }} are different students, add --layout class.
+  {{ path }} was graded as one student's work. If each of its entries is a student, add --layout class.
 
 doubt-no-source: The upload has no {{ files | join(' or ') }}, and nothing that could stand for it.
 doubt-rivals: >-

@@ -139,6 +139,8 @@ BY_OPTION = "ifdef bx\n\tX = -DBLOCK_X=$(bx)\nelse\n\tX = -DBLOCK_X=16\nendif\nF
         ("ifneq ($(shell hostname),)\nFLAGS = -g\nendif\nFLAGS += -DTILE=2\n" + BUILD, "", "TILE=2"),
         ("kernel.o: kernel.cu\n\tnvcc -c $<\nkernel01.o: kernel01.cu\n\tnvcc -c $< -DTILE=32\n", "", ""),
         ("%.o: %.cu\n\tnvcc -c $< -DTILE=8\napp: kernel.o\n\tnvcc $^\ndebug: FLAGS += -DTILE=1\n", "", "TILE=8"),
+        ("all: kernel.cu ; nvcc -DTILE=8 $<\n", "", "TILE=8"),
+        ("all:\n\t$(CC) -DTILE=8 kernel.cu\n", "", "TILE=8"),
         (BY_OPTION, "", "BLOCK_X=16"),
         (BY_OPTION, "Options\r\n# bx=4\r\nbx = 32; \r\n", "BLOCK_X=32"),
         ("", "MY_OPT= -O3 -DTILE=8 -DBLOCK_X=4\n// -DTILE=2", "TILE=8 BLOCK_X=4"),

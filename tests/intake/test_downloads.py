@@ -213,7 +213,7 @@ def test_one_subfolder_is_a_class_of_one(tmp_path, files):
 def test_a_folder_that_was_read_as_one_student_s_is_said_to_be(tmp_path):
     write_files(tmp_path, under("in/ada/", GOOD) | {"in/bob/answers.txt": "16"})
     [warning] = opened(tmp_path / "in")[0].warnings
-    assert "ada/, bob/" in warning and "--layout class" in warning
+    assert "one student" in warning and "--layout class" in warning
     assert list(opened(tmp_path / "in", "class")[1]) == ["ada", "bob"]
 
 

@@ -77,13 +77,14 @@ class _DownloadSplitter:
         if stated == "student" or not top.is_container:
             return Download((whole_upload(path),))
         containers = [entry for entry in self.rule.work_in(top) if entry.is_container]
+        is_packed_in_a_folder = top.kind == "file" and [entry.kind for entry in containers] == ["folder"]
         layout = stated or self.rule.layout_of(top)
         if isinstance(layout, LayoutDoubt):
             raise UsageError(_question(path, layout))
         if layout == "student":
-            warning = sentence("upload.one-student", path=path, entries=_names(containers))
-            return Download((whole_upload(path),), warnings=(warning,) * (len(containers) > 1))
-        is_packed_in_a_folder = top.kind == "file" and [entry.kind for entry in containers] == ["folder"]
+            may_be_class = containers and not (is_packed_in_a_folder or self.rule.is_solution(top))
+            notes = (sentence("upload.one-student", path=path),) if may_be_class else ()
+            return Download((whole_upload(path),), warnings=notes)
         if stated and is_packed_in_a_folder and self.rule.layout_of(containers[0], 1) != "student":
             self.unclaimed += [_display_name("", entry) for entry in self.listing(top) if entry != containers[0]]
             top = containers[0]  # the instructor cannot name a folder inside an archive

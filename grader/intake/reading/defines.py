@@ -125,7 +125,7 @@ def _definitions(
 
 
 def _compile_commands(makefile: Makefile, expected: ExpectedFiles) -> list[str]:
-    """Returns the nvcc commands that name a file of the assignment, or else any .cu file, or else the variables.
+    """Returns the nvcc commands that name a file of the assignment, or else any .cu file, or else all that has options.
 
     The variables are all that there is where the course keeps its rules in another file.
     """
@@ -136,7 +136,8 @@ def _compile_commands(makefile: Makefile, expected: ExpectedFiles) -> list[str]:
         if found := [command for command in nvcc if re.search(source, command, re.I)]:
             return found
     flags = (f"$({name})" for name, value in makefile.variables.items() if "FLAGS" in name or "-D" in value)
-    return [" ".join([*nvcc, *map(makefile.expand, flags)])]
+    literal = (command for command in makefile.commands if "-D" in command)
+    return [" ".join([*nvcc, *map(makefile.expand, (*literal, *flags))])]
 
 
 def _variables(text: str) -> Iterator[tuple[str, str]]:

@@ -71,7 +71,8 @@ class Makefile:
         elif not is_command and (assignment := _ASSIGNMENT.fullmatch(line)):
             self._assign(assignment)
         elif not is_command and ":" in line and " -" not in line.partition(":")[0]:
-            self._rule = line
+            self._rule, _, command = line.partition(";")
+            self._read_line(command.strip(), is_command=True)
         else:  # an editor may have turned the command's tab into spaces
             command = f"{self._rule[:1000]} {line}" if re.search(r"\$[<^]", line) else line
             self.commands.append(f"$(? {command})" if None in self._conditions else command)
