@@ -46,9 +46,9 @@ def enrolled(
                 raise UsageError(
                     f"The report of {upload.student} would be written into {submissions}. Choose another --out."
                 )
-        steps = out.relative_to(top).parts if out.is_relative_to(top) else ()
-        own = {"/".join(steps[:count]) for count in range(1, len(steps) + 1)}
-        unclaimed = tuple(name for name in notes.unclaimed if name.rpartition("/")[0] not in own or "/ (" not in name)
+        # Other runs' output folders are listed, and this one's is not.
+        own = tuple(f"{step.relative_to(top)}/ " for step in (out, *out.parents) if step.is_relative_to(top))
+        unclaimed = tuple(name for name in notes.unclaimed if not name.startswith(own))
         yield uploads, replace(notes, unclaimed=unclaimed)
 
 

@@ -61,9 +61,9 @@ def late_warnings(uploads: Iterable[Upload], policy: LatePolicy | None) -> tuple
     return tuple(sentence(key, students=students) for key, students in groups.items() if students)
 
 
-def has_extension(upload: Upload, policy: LatePolicy) -> bool:
-    """Returns whether the policy gives the student more time."""
-    return _entry_for(upload, policy.extensions) is not None
+def is_settled_by_policy(upload: Upload, policy: LatePolicy) -> bool:
+    """Returns whether the policy gives the student a due date or a time of upload of their own."""
+    return _entry_for(upload, policy.extensions | policy.submitted) is not None
 
 
 def _ids(upload: Upload) -> set[str]:

@@ -70,6 +70,8 @@ def test_a_kernel_that_we_did_not_take_goes_to_review(read, name, text):
 def test_a_cell_that_was_saved_as_a_source_file_keeps_its_line_numbers(read):
     pasted = f"!pip install nvcc4jupyter\r\n%load_ext nvcc4jupyter\r\n#@title Lab\r\n%%cuda\r\n{LAB}"
     assert read({"template.cu": pasted}, rubric=LIBWB).sources == {"template.cu": "\n" * 4 + LAB}
+    for disabled in (f"/*\n%%cuda\n*/\n{LAB}", f"#if 0\n%%cuda\n#endif\n{LAB}"):
+        assert read({"template.cu": disabled}, rubric=LIBWB).sources == {"template.cu": disabled}
 
 
 def test_a_file_that_a_notebook_writes_twice_has_rival_versions(read):

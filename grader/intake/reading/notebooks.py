@@ -19,7 +19,9 @@ from grader.text import decoded
 _MAGIC = re.compile(r"(?P<above>(?:\s*+#[^\n]*+)*+)\s*+%%(?P<magic>\w+)(?P<arguments>[^\n]*)\n?(?P<body>.*)", re.S)
 _COMMENT = re.compile(r"(?:^|(?<=\s))#++(?:@\w++)? ?(.*)")
 _ARGUMENT = re.compile(r""" "([^"]*)" | '([^']*)' | ([^\s=]+) """, re.X)
-_PASTED_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+[!%/#](?!%).*+\n){0,20}+\s*+%%(?:cuda|cu|writefile)\b.*")
+_PASTED_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s*+(?:!|%\w|//|#(?!\s*+if)).*+\n){0,20}+\s*+%%(?:cuda|cu|writefile)\b.*"
+)
 _WRITES_A_FILE = ("writefile", "file")
 _MAKES_A_FILE = (*_WRITES_A_FILE, "cuda", "cu", "cuda_group_save")
 PYTHON_CELLS = "cells.py"  # the other code cells, which are kept only to tell what the student used in place of CUDA

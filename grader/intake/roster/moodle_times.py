@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.intake.lateness import has_extension
+from grader.intake.lateness import is_settled_by_policy
 from grader.intake.roster.students import Roster
 from grader.intake.upload import Upload
 from grader.rubric.late import LatePolicy, parse_time
@@ -23,7 +23,7 @@ def with_worksheet_times(uploads: Sequence[Upload], roster: Roster, late: LatePo
         people = roster.people_of(upload) if upload.origin.startswith("moodle:") else []
         time = next((person.submitted for person in people if person.submitted not in ("", "-")), None)
         has_more_time = any(person.has_extension or person.due != usual_due for person in people)
-        if has_more_time and not has_extension(upload, late):
+        if has_more_time and not is_settled_by_policy(upload, late):
             extended.append(f"{upload.student} ({upload.name})")
         elif time:
             try:
