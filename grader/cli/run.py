@@ -66,7 +66,7 @@ def run(
     from grader.grading import choose_device
     from grader.reports import print_findings
     from grader.rubric.load import load_rubric
-    from grader.standalone import BuildFlags, RunOptions, run_program, sources_at
+    from grader.standalone import BuildFlags, ProgramOptions, run_program, sources_at
     from grader.wording import sentence
 
     flags = BuildFlags(dict(map(_macro, defines or ())), tuple(include_folders or ()))
@@ -75,7 +75,7 @@ def run(
         _say(note)
     for argument in filter(_LOOKS_LIKE_OURS.fullmatch, arguments or ()):
         _say(sentence("run.after-path", argument=argument))
-    options = RunOptions(
+    options = ProgramOptions(
         Path.cwd(), tuple(arguments or ()), choose_device(device), interactive=True, on_progress=_ProgressPrinter()
     )
     result = run_program(sources, options)

@@ -4,14 +4,14 @@
 builds and runs it, and `rehearsal.py` decides whether it may go to a real GPU.
 """
 
-from grader.standalone.running import KernelProgress, ProgramResult, RunOptions, run_program
+from grader.standalone.running import KernelProgress, ProgramOptions, ProgramResult, run_program
 from grader.standalone.sources import BuildFlags, SourceSet, sources_at, sources_of_upload
 
 __all__ = [
     "BuildFlags",
     "KernelProgress",
+    "ProgramOptions",
     "ProgramResult",
-    "RunOptions",
     "SourceSet",
     "run_program",
     "sources_at",

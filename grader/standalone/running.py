@@ -42,7 +42,7 @@ class KernelProgress(Struct, frozen=True):
     blocks: int
 
 
-class RunOptions(Struct, frozen=True):
+class ProgramOptions(Struct, frozen=True):
     """How to run a program.
 
     By default, the run is safe to offer to a stranger: it has no input, its output is captured, its time is limited,
@@ -71,7 +71,7 @@ class ProgramResult(Struct, frozen=True):
         return any(finding.severity == "error" and finding.code != "leak" for finding in self.findings)
 
 
-def run_program(sources: SourceSet, options: RunOptions) -> ProgramResult:
+def run_program(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
     """Builds the sources and runs their `main`, in the sandbox."""
     with Project(
         sources.files,
@@ -96,7 +96,7 @@ def run_program(sources: SourceSet, options: RunOptions) -> ProgramResult:
     return ProgramResult(run.ending.status, run.output, findings_of(host, code, run), tuple(notes))
 
 
-def _job(sources: SourceSet, options: RunOptions) -> RunMain:
+def _job(sources: SourceSet, options: ProgramOptions) -> RunMain:
     job = RunMain(options.arguments, options.folder, program_name=f"./{PurePosixPath(sources.units[0]).stem}")
     return replace(job, interactive=True, readable=_named_files(job)) if options.interactive else job
 
@@ -109,7 +109,7 @@ def _named_files(job: RunMain) -> tuple[Path, ...]:
 
 
 def _run_on_best_device(
-    host: HostSide, code: DeviceSide, job: RunMain, options: RunOptions, timer: LaunchTimer
+    host: HostSide, code: DeviceSide, job: RunMain, options: ProgramOptions, timer: LaunchTimer
 ) -> tuple[HostRun, DeviceKind]:
     """Runs on the GPU if that was asked for and a rehearsal finds the program safe. Also returns where it ran."""
     if options.device == "gpu":
@@ -120,7 +120,7 @@ def _run_on_best_device(
     return _run_on_cpu(host, code, job, options, timer), "cpu"
 
 
-def _run_on_cpu(host: HostSide, code: DeviceSide, job: RunMain, options: RunOptions, timer: LaunchTimer) -> HostRun:
+def _run_on_cpu(host: HostSide, code: DeviceSide, job: RunMain, options: ProgramOptions, timer: LaunchTimer) -> HostRun:
     names = {kernel.entry: kernel.name for kernel in code.kernels}
     started: list[str] = []
 

@@ -19,7 +19,7 @@ from grader.performance.estimator import Estimator
 from grader.reports import student_page
 from grader.review.agenda import open_items
 from grader.review.store import ReviewStore
-from grader.standalone import RunOptions, SourceSet, run_program
+from grader.standalone import ProgramOptions, SourceSet, run_program
 
 SMALL = """\
 format: 1
@@ -186,7 +186,7 @@ def test_events_in_run_count_the_estimate_and_name_a_kernel_that_has_none(tmp_pa
             follows<<<1, 1>>>((int*)p), cudaFree(p);
         }"""
     )
-    result = run_program(SourceSet({"main.cu": program}, ("main.cu",)), RunOptions(tmp_path))
+    result = run_program(SourceSet({"main.cu": program}, ("main.cu",)), ProgramOptions(tmp_path))
     short, long = map(float, result.output.split())
     assert 3 * short < long
     assert "an estimate" in result.notes[0] and "does not cover follows" in result.notes[0]

@@ -10,7 +10,7 @@ import pytest
 from grader import sandbox
 from grader.cuda.compiler import Project
 from grader.cuda.devices import open_device
-from grader.standalone import RunOptions, SourceSet, run_program, running
+from grader.standalone import ProgramOptions, SourceSet, run_program, running
 
 SOURCES = SourceSet({"loops.cu": Path(__file__).with_name("loops.cu").read_text()}, ("loops.cu",))
 
@@ -27,7 +27,7 @@ def built():
 def run(built, monkeypatch, tmp_path):
     """Runs loops.cu, which is built only once."""
     monkeypatch.setattr(running, "Project", lambda *_, **__: nullcontext(built))
-    return lambda *arguments, **options: run_program(SOURCES, RunOptions(tmp_path, arguments, **options))
+    return lambda *arguments, **options: run_program(SOURCES, ProgramOptions(tmp_path, arguments, **options))
 
 
 @pytest.mark.parametrize(

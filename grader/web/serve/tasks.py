@@ -23,7 +23,7 @@ from grader.result import Finding, Result
 from grader.result_file import result_json
 from grader.rubric.schema import Rubric
 from grader.self_check import check_submission
-from grader.standalone import RunOptions, run_program, sources_of_upload
+from grader.standalone import ProgramOptions, run_program, sources_of_upload
 from grader.text import decoded
 from grader.web.serve import limits
 from grader.web.serve.handout import Handout
@@ -67,7 +67,7 @@ def run_for_page(handout: Handout, device: DeviceKind, request: WorkerRequest) -
         folder = Path(scratch)
         _write_inputs(folder, handout, form.files)
         given = set(folder.iterdir())
-        outcome = run_program(sources, RunOptions(folder, arguments, device))
+        outcome = run_program(sources, ProgramOptions(folder, arguments, device))
         written = {path.name: _start_of(path) for path in sorted(set(folder.iterdir()) - given)[:MOST_WRITTEN_FILES]}
     html = render(
         "serve-run.html",
