@@ -51,6 +51,11 @@ class TestInput(Struct, frozen=True):
         """The matrices that the program is given: "M", "N", and "P" if it starts with values."""
         return {"M": self.m, "N": self.n} | ({} if self.p is None else {"P": self.p})
 
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        """A key that equal inputs share."""
+        return self.spec, self.shape, hash(tuple(matrix.tobytes() for matrix in self.matrices.values()))
+
     def encoded(self) -> dict[str, Buffer]:
         """Returns the bytes of each of `matrices`, in the rubric's format."""
         return self.stored or {name: self.spec.formats[name].encode(matrix) for name, matrix in self.matrices.items()}

@@ -42,8 +42,8 @@ host:
   code: size-dependent
   title: your host code does not follow the size
   message: >
-    {{ at }}: {{ product or "The kernel is unsafe." }} Your kernel is right on the same grid and block when we pass it M,
-    N and P, so the fault is in what the host code allocates, copies or passes.
+    {{ at }}: {{ product or "The kernel is unsafe." }} Your kernel is right when we launch it on M, N and P ourselves,
+    so the fault is in what the host code allocates, copies or passes.
   hint: Which numbers in your host code should come from the matrices? Which of its lines run only at such sizes?
 later-call:
   code: size-dependent

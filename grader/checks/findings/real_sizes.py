@@ -31,7 +31,7 @@ def fault_at_real_size(run: RealSizeRun, evidence: CodeEvidence) -> SizeFault:
         return _what_was_changed(run, evidence, at)
     if seen is None:
         return SizeFault("sizes", kernel.why_no_launch_fits("no-grid", run.shape, evidence))
-    if run.better_launch == seen.geometry:
+    if run.better_launch == seen.geometry or (run.better_launch and trace and len(trace.launches) > 1):
         return SizeFault("inputs", (finding("sizes.host", "error", None, "", **facts), *hazards))
     if run.better_launch:
         geometries = {"geometry": seen.geometry, "better": run.better_launch}
@@ -46,7 +46,7 @@ def _host_faults(run: RealSizeRun, trace: HostTrace, evidence: CodeEvidence) -> 
         return (finding("host.computed-on-host", "error"),)
     if run.changed and run.kernel_run and run.kernel_run.flawless:
         return ()
-    if trace.has_failed_work or run.better_launch:
+    if trace.has_failed_work or (run.better_launch and run.kernel_run and not run.kernel_run.safe):
         too_small = transfers.allocations_too_small(trace, run.shape, evidence.spec)
         if failed := too_small or host.failed_calls([call for call in trace.calls if call.kind != "free"]):
             return failed

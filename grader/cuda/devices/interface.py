@@ -32,7 +32,8 @@ class Launch(Struct, frozen=True):
     blocks: tuple[int, ...] | None = None  # run only these; they still see the whole grid's size
     trace: bool = False  # follow loaded values into multiplications, and fill in `LaunchReport.trace`
     trace_thread: int | None = None  # also list this thread's multiplications and stores; implies `trace`
-    quick: bool = False  # leave out traffic and `touched`, and stop soon after any hazard but an early exit
+    # Leave out traffic and `touched`, let products round twice, and stop soon after any hazard but an early exit.
+    quick: bool = False
 
 
 class Thread(Struct, frozen=True):

@@ -15,7 +15,7 @@ from grader.experiments.evidence import ComputedOn
 from grader.experiments.host_runs.host_result import RunHostCode
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.products.dataflow import dataflow_of
-from grader.experiments.products.input_values import InputValues, Mask, values_in
+from grader.experiments.products.input_values import Mask, input_values, values_in
 from grader.experiments.products.reference import exact_product, rounding_bound
 from grader.records import Buffer, Matrix
 from grader.rubric.inputs import TestInput
@@ -46,7 +46,7 @@ class ChangedInputsDevice(WrappedDevice):
 
     def __init__(self, device: Device, test_input: TestInput) -> None:
         super().__init__(device)
-        self._inputs = InputValues(test_input)
+        self._inputs = input_values(test_input)
         self._replacements = self._inputs.distinct.copy()
         for name in ("M", "N"):
             positions = np.unique(self._inputs.positions[name][test_input.matrices[name] != 0])  # zeros may be padding

@@ -14,7 +14,7 @@ from grader.experiments.evidence import StubRun
 from grader.experiments.host_runs.host_result import HostResult, pointers_in, pointers_in_argument
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.launching.find_binding import ObservedLaunch
-from grader.experiments.products.input_values import InputValues, Mask, values_in
+from grader.experiments.products.input_values import Mask, input_values, values_in
 from grader.records import Matrix
 from grader.rubric.inputs import TestInput
 from grader.rubric.matrices import converted
@@ -32,7 +32,7 @@ class StubDevice(WrappedDevice):
     def __init__(self, memory: Device, test_input: TestInput) -> None:
         super().__init__(memory)
         self.observed: dict[str, ObservedLaunch] = {}  # the first launch of each kernel, by its name in the PTX
-        self._test_input, self._inputs = test_input, InputValues(test_input)
+        self._test_input, self._inputs = test_input, input_values(test_input)
         # For each distinct input value: whether it was on the device at a launch, and whether the launch led to it.
         self._on_device: Mask = np.zeros(len(self._inputs.distinct), bool)
         self._given: Mask = np.zeros(len(self._inputs.distinct), bool)

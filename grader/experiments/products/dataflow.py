@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.cuda.devices.interface import Branch, Counts, Launch, LaunchReport, Touched, Traffic
 from grader.experiments.evidence import KernelWork, NumberGrid
 from grader.experiments.options import RunOptions
-from grader.experiments.products.input_values import InputValues, Ints, Mask, values_in
+from grader.experiments.products.input_values import Ints, Mask, input_values, values_in
 from grader.records import Matrix
 from grader.rubric.inputs import TestInput
 from grader.rubric.matrices import converted
@@ -51,7 +51,7 @@ class _DataflowTally:
     """Adds up launches one by one. Loads are counted for each distinct input value."""
 
     def __init__(self, test_input: TestInput) -> None:
-        self._inputs, self._p_dtype = InputValues(test_input), test_input.spec.p.dtype
+        self._inputs, self._p_dtype = input_values(test_input), test_input.spec.p.dtype
         self._loaded: Mask = np.zeros(len(self._inputs.distinct), bool)
         self._names: dict[int, str] = {}
         self._stored_values: Matrix = np.empty(0)
@@ -90,11 +90,10 @@ class _DataflowTally:
     def _add_loads(self, allocation: Touched, loads: Ints) -> None:
         if not allocation.unit_loads.any():
             return
-        dtype = self._inputs.likeliest_type(allocation.before)
-        values = values_in(allocation.before, dtype)
+        dtype, values, positions = self._inputs.recognised(allocation.before)
         times = allocation.loads_by_element(dtype.itemsize)[: len(values)]
-        values, times = values[: len(times)][times > 0], times[times > 0]
-        positions = self._inputs.find(values)
+        loaded = np.flatnonzero(times)
+        values, positions, times = values[loaded], positions[loaded], times[loaded]
         is_input = positions >= 0
         self._loaded[positions[is_input]] = True
         if allocation.space == "global":
@@ -121,10 +120,12 @@ class _DataflowTally:
 def _shared_out(loads: Ints, positions: Ints) -> Ints:
     """Returns each cell's loads, given each value's. Cells with the same value share its loads evenly."""
     cells = positions.ravel()
+    if (counts := np.bincount(cells)).max() == 1:
+        return loads[positions]
     order = np.argsort(cells, kind="stable")
     rank = np.empty_like(cells)
     rank[order] = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
-    each, spare = np.divmod(loads[cells], np.bincount(cells)[cells])
+    each, spare = np.divmod(loads[cells], counts[cells])
     return np.asarray(each + (rank < spare), np.int64).reshape(positions.shape)
 
 

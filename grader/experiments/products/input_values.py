@@ -7,6 +7,7 @@ inputs on their way to the device, so there they are known by their values. No t
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached, cachedmethod
 from numpy.typing import NDArray
 
 from grader.records import Matrix
@@ -15,6 +16,7 @@ from grader.rubric.matrices import converted, dtype_of
 
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+_RECENT_ELEMENTS, _RECENT_INPUTS = 1 << 15, 24
 
 
 def values_in(data: NDArray[Any], dtype: np.dtype[Any]) -> Matrix:
@@ -36,6 +38,7 @@ class InputValues:
             dtypes += [dtype_of("float"), dtype_of("double")]
             dtypes += [dtype_of(name) for name in ("half", "bfloat16") if name == spec.precision]
         self.dtypes = list(dict.fromkeys(dtypes))
+        self._recent: LRUCache[bytes, Any] = LRUCache(_RECENT_ELEMENTS, getsizeof=lambda reading: len(reading[1]) + 1)
 
     def find(self, values: Matrix) -> Ints:
         """Returns the position of each value in `distinct`, or -1 if it is no input's."""
@@ -43,19 +46,26 @@ class InputValues:
         return np.where(self.distinct[positions] == values, positions, -1)
 
     def likeliest_type(self, data: NDArray[Any]) -> np.dtype[Any]:
-        """Returns the type in which these bytes hold the most input values.
+        """Returns the type in which these bytes hold the most input values."""
+        return self.recognised(data)[0]
+
+    @cachedmethod(lambda self: self._recent, key=lambda _, data: data.tobytes())
+    def recognised(self, data: NDArray[Any]) -> tuple[np.dtype[Any], Matrix, Ints]:
+        """Returns the likeliest type of these bytes, their values in it, and what `find` says of those.
 
         Read as a wrong type, thousands of bytes give a few values that equal an input's by chance.
         """
-
-        def matched_bytes(dtype: np.dtype[Any]) -> int:
-            values = values_in(data, dtype)
-            return int(((self.find(values) >= 0) & (values != 0)).sum()) * dtype.itemsize
-
-        return max(self.dtypes, key=matched_bytes)
+        readings = [(dtype, values := values_in(data, dtype), self.find(values)) for dtype in self.dtypes]
+        return max(readings, key=lambda each: int(((each[2] >= 0) & (each[1] != 0)).sum()) * each[0].itemsize)
 
     def matrices_among(self, positions: Ints) -> list[str]:
         """Returns the names of the matrices that any of these positions in `distinct` belong to."""
         is_among = np.zeros(len(self.distinct), bool)
         is_among[positions] = True
         return [name for name, own in self.positions.items() if is_among[own].any()]
+
+
+@cached(LRUCache(_RECENT_INPUTS), key=lambda test_input: test_input.fingerprint)
+def input_values(test_input: TestInput) -> InputValues:
+    """Returns the values of a test input. Every run and every upload of a class asks about the same few."""
+    return InputValues(test_input)

@@ -128,12 +128,10 @@ def download(device: Device, addresses: Addresses, test_input: TestInput) -> Mat
     return p_format.decode(device.read(addresses["P"], p_format.byte_count(rows, cols)), rows, cols)
 
 
-def _cache_key(test_input: TestInput, device_kind: DeviceKind) -> tuple[object, ...]:
-    contents = tuple(matrix.tobytes() for matrix in test_input.matrices.values())
-    return device_kind, test_input.spec, test_input.shape, hash(contents)
-
-
-@cached(LRUCache(_CACHED_BYTES, getsizeof=lambda expected: 2 * expected.product.nbytes), key=_cache_key)
+@cached(
+    LRUCache(_CACHED_BYTES, getsizeof=lambda expected: 2 * expected.product.nbytes),
+    key=lambda test_input, device_kind: (test_input.fingerprint, device_kind),
+)
 def _reference_product(test_input: TestInput, device_kind: DeviceKind) -> Expected:
     with open_device(device_kind, reference_ptx(test_input.spec)) as device:
         addresses = upload(device, test_input)

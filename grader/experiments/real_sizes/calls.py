@@ -26,8 +26,8 @@ from grader.rubric.sizes import ShapeRange
 
 # Which blocks to run. "affordable" is all of them at a shape where that is quick, and otherwise a sample.
 Blocks = Literal["all", "affordable", "sample"]
-# The work up to which all blocks are run: always; to confirm what a sample shows; and if nothing else can tell (6 s).
-QUICK_WORK, _CONFIRMING_WORK, MOST_WORK = 2**24, 2**28, 3 * 2**29
+# The work up to which all blocks are run to confirm what a sample shows, and if nothing else can tell (6 s).
+_CONFIRMING_WORK, MOST_WORK = 2**28, 3 * 2**29
 _WORK_PER_BUDGET = 2**26
 _TIMES_THE_USUAL_STEPS = 160  # a side is up to 64 times as long as in a small run
 _MOST_COMPARED_BYTES = 16 << 20
@@ -107,7 +107,7 @@ class RealSizeCalls:
         return sum(self._runner.spec.byte_counts(shape).values())
 
     def _call(self, shape: Shape, number: int, blocks: Blocks) -> LargeCall:
-        sampled = blocks == "sample" or (blocks == "affordable" and shapes.work(shape) > QUICK_WORK)
+        sampled = blocks == "sample" or (blocks == "affordable" and shapes.work(shape) > shapes.QUICK_WORK)
         options = RunOptions(brief=sampled, sampled=sampled, leftovers=self._bytes_at(shape) <= _MOST_COMPARED_BYTES)
         return LargeCall(large_input(shape, self._runner.spec, number), options)
 
@@ -132,8 +132,9 @@ class RealSizeCalls:
             return self._settled(alone)
         if alone.verdict != "right" or seen.verdict != "flawed":
             return alone
-        # A sample leaves work undone, which a later call may fairly count on.
-        earlier = [each for each in earlier if not self._call(each, 0, blocks).options.sampled]
+        # A sample leaves work undone, which a later kernel may fairly count on. The host code's own calls may not.
+        if seen.kernel_run and not (seen.trace and seen.trace.has_failed_work):
+            earlier = [each for each in earlier if not self._call(each, 0, blocks).options.sampled]
         for before in dict.fromkeys(map(tuple, (earlier[-1:], earlier[:1], earlier))):
             again = self.last_of([*before, shape], blocks)
             if again.verdict == "flawed" and again.shape == shape:

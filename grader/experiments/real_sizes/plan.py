@@ -2,8 +2,8 @@
 
 1. A small shape, a medium one, each side long in turn, and the small one twice more: all blocks, in one process.
 2. The rubric's large sizes, the sides that the code names, and the largest shape of all: a sample of the blocks.
-3. If the host code may choose among kernels, a survey of many shapes finds the ways that it can take. Each way that no
-   run has taken in full is then run at its smallest shape.
+3. If the code may do different things at different sizes: each side at several lengths, all blocks. A survey of many
+   shapes then finds the ways that the host code can take, and each that no run has taken in full is run.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -87,8 +87,9 @@ def _runs(
         yield replace(run, verdict="doubtful") if run.verdict == "too-large" else run
 
     named = shapes.named_sides(runner.sources, runner.code.starter, kind)
-    is_heavy = any(run.kernel_run and run.kernel_run.work.steps > _MOST_STEPS_TO_REPEAT for run in made)
-    large = {*map(shape_of, runner.code.large_sizes), shapes.largest(kind, with_long_inner=not is_heavy)}
+    may_vary = bool(named) or len(runner.builds.device(runner.shape).kernels) > 1
+    is_light = all(run.kernel_run and run.kernel_run.work.steps <= _MOST_STEPS_TO_REPEAT for run in made)
+    large = {*map(shape_of, runner.code.large_sizes), shapes.largest(kind, with_long_inner=may_vary and is_light)}
     large = large.union(*(shapes.around(side, kind) for side in named)) - {run.shape for run in made}
     if calls.runs_host_code and not runner.takes_large_inputs:
         yield from (RealSizeRun(shape, "too-large") for shape in sorted(large))
@@ -96,27 +97,31 @@ def _runs(
     runs = calls.checked([*first, *sorted(large, key=lambda shape: (shapes.work(shape), shape))], "affordable")
     yield from (run for run in runs if run.shape in large or run.verdict == "flawed")
 
-    if calls.runs_host_code and (named or len(runner.builds.device(runner.shape).kernels) > 1):
+    if may_vary or not all(run.kernel_run and run.kernel_run.product.pattern == "right" for run in made):
+        yield from calls.checked(shapes.assorted_shapes(named, kind), "all")
+    if calls.runs_host_code:
         traces = [(runs.shape, runs.own.trace) for runs in small if runs.own]
         traces += [(run.shape, run.trace) for run in made if run.trace and run.verdict == "right" and not run.sampled]
         known = {(trace.path, shapes.is_round(shape)) for shape, trace in traces}
-        yield from _new_ways(calls, shapes.survey_shapes(named, kind), known)
+        surveyed = shapes.survey_shapes(named, kind) if may_vary else [shapes.largest(kind, with_long_inner=True)]
+        yield from _new_ways(calls, surveyed, known, runner.is_called_again)
 
 
 def _new_ways(
-    calls: RealSizeCalls, surveyed: list[Shape], known: set[tuple[frozenset[object], bool]]
+    calls: RealSizeCalls, surveyed: list[Shape], known: set[tuple[frozenset[object], bool]], twice: bool
 ) -> Iterator[RealSizeRun]:
     """Yields a run of each way through the host code that is not `known`, at a round shape and at a ragged one."""
-    wanted = []
+    ways: dict[object, list[Shape]] = {}
     for shape, trace in calls.survey(surveyed):
         is_cut_short = not trace.finished and trace.launches and any(trace.path <= path for path, _ in known)
         if (way := (trace.path, shapes.is_round(shape))) not in known and not is_cut_short:
-            wanted.append(shape)
-            known.add(way)
+            ways.setdefault(way, []).append(shape)
+    wanted = [next(filter(shapes.is_lopsided, leading), leading[0]) for leading in ways.values()]
     for shape in wanted[:_MOST_NEW_WAYS]:
-        (run,) = calls.checked([shape], "affordable")
-        if run.verdict == "too-large" and shapes.work(shape) <= MOST_WORK:
-            (run,) = calls.checked([shape], "all")
+        *_, run = calls.checked([shape] * (2 if twice and shapes.work(shape) <= shapes.QUICK_WORK else 1), "affordable")
+        if run.verdict == "too-large":
+            shape = next(leading[0] for leading in ways.values() if shape in leading)
+            (run,) = calls.checked([shape], "all") if shapes.work(shape) <= MOST_WORK else [run]
         yield replace(run, verdict="doubtful") if run.verdict == "too-large" else run
     yield from (RealSizeRun(shape, "doubtful") for shape in wanted[_MOST_NEW_WAYS:][:1])
 

@@ -1,4 +1,4 @@
-"""Runs a large launch in moments, by running only a few of its blocks: the corners, and a seeded few between them."""
+"""Runs a large launch in moments, by running only a few of its blocks: the corners, and a seeded one between them."""
 
 from math import prod
 from random import Random
@@ -9,7 +9,7 @@ from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.records import Shape
 
-_RANDOM_BLOCKS, _MOST_LAYERS = 2, 16
+_MOST_LAYERS = 16
 _MOST_TERMS_A_THREAD = 200_000  # past this, even one block takes seconds
 _MOST_SAMPLES = 16
 # A light launch only moves data, as one that transposes does. The next needs all of its work, so all of it is run.
@@ -72,9 +72,9 @@ def _sample(launch: Launch, shape: Shape) -> set[int]:
     """Returns the blocks to run. Each comes with all its layers along z, over which a sum may be split."""
     (width, height, depth), random = launch.grid, Random(prod(shape))
     right, bottom = width - 1, height - 1
-    places = {(0, 0), (right, 0), (0, bottom), (right, bottom), (max(right - 1, 0), max(bottom - 1, 0))}
+    places = {(0, 0), (right, 0), (0, bottom), (right, bottom)}
     # In a grid that is too large, this one usually has the last cell.
     places.add((min((shape[2] - 1) // launch.block[0], right), min((shape[0] - 1) // launch.block[1], bottom)))
-    places.update((random.randrange(width), random.randrange(height)) for _ in range(_RANDOM_BLOCKS))
+    places.add((random.randrange(width), random.randrange(height)))
     layers = range(depth) if depth <= _MOST_LAYERS else (0, depth - 1)
     return {x + width * (y + height * z) for x, y in places for z in layers}

@@ -9,10 +9,11 @@ from grader.cuda.compiler.tokens import COMMENT
 from grader.records import Shape
 from grader.rubric.sizes import ShapeRange
 
-# No two sides are alike, or a multiple of any tile. The second is larger on every side, and has a grid of many blocks.
-FIRST, MEDIUM, MEDIUM_SQUARE = (19, 5, 23), (301, 9, 203), 161
-_SHORT_SIDES = (19, 35)  # with 2,500 rows, P then has more cells than 16 bits can count
+# The second is larger on every side, and has a grid of many blocks and more cells than 16 bits can count.
+FIRST, _MEDIUM, _MEDIUM_SQUARE = (19, 3, 23), (301, 5, 223), 161
+QUICK_WORK = 2**24  # up to this, all blocks are always run
 _LADDER = (128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
+_ASSORTED, _SHORT_SIDES = (150, 331, 602, 1283), (13, 7)  # the lengths are odd, or even and no multiple of 4
 _USUAL_TILE, _ROUND = 16, 32
 _SMALLEST_NAMED, _MOST_NAMED = 98, 6
 _NUMBER = r"(?<![\w.])(?:0[xX][\da-fA-F]{1,10}|[1-9]\d{0,11})(?=[uUlL]*(?![\w.]))"
@@ -29,16 +30,29 @@ def is_round(shape: Shape) -> bool:
     return all(side % _ROUND == 0 for side in shape)
 
 
+def is_lopsided(shape: Shape) -> bool:
+    """Returns whether one side taken for another would show, even with the largest tiles."""
+    return len(set(shape)) == 3 and abs(shape[0] - shape[2]) >= _LADDER[0]
+
+
 def medium(kind: ShapeRange) -> Shape:
     """Returns a shape with a grid of many blocks in both directions, which is still quick to run."""
-    return kind.nearest(MEDIUM_SQUARE if kind.square else MEDIUM)
+    return kind.nearest(_MEDIUM_SQUARE if kind.square else _MEDIUM)
 
 
 def thin_shapes(kind: ShapeRange) -> list[Shape]:
     """Returns the shapes that have each side long in turn. Squares have none."""
     longest, (short, other) = kind.longest, _SHORT_SIDES
-    thin = [(longest, short, other), (_ROUND, longest, _ROUND), (other, short, longest)]
+    thin = [(longest, other, short), (_USUAL_TILE, longest, _USUAL_TILE), (short, other, longest)]
     return [] if kind.square else list(map(kind.nearest, thin))
+
+
+def assorted_shapes(named: list[int], kind: ShapeRange) -> list[Shape]:
+    """Returns quick shapes with one side at each of several lengths. One of those is past every named side."""
+    lengths = sorted({*_ASSORTED, max(_ASSORTED[0], *(side // 4 * 4 + 6 for side in named), 0)})
+    a, b = _SHORT_SIDES
+    assorted = (kind.nearest(shape) for side in lengths for shape in ((side, a, b), (a, side, b), (b, a, side)))
+    return [shape for shape in dict.fromkeys(assorted) if work(shape) <= QUICK_WORK]
 
 
 def largest(kind: ShapeRange, with_long_inner: bool) -> Shape:
@@ -71,10 +85,12 @@ def around(side: int, kind: ShapeRange) -> list[Shape]:
 def survey_shapes(named: list[int], kind: ShapeRange) -> list[Shape]:
     """Returns many shapes, the least work first, among which host code is likely to choose each of its kernels."""
     shapes = [shape for side in named for shape in around(side, kind)]
-    for side in (*_LADDER, kind.longest):  # two have unequal sides, where a grid that is turned on its side shows
-        shapes += [(side, side, side), (side, side, side + _LADDER[0]), (side + _LADDER[0] + 1, side + 3, side + 5)]
-    for side in (_LADDER[4] + 1, kind.longest):
-        shapes += [(a, b, c) for sides in ((side, side, 1), (side, _ROUND, _ROUND)) for a, b, c in permutations(sides)]
+    for side in (*_LADDER, kind.longest):
+        shapes += [(side, side, side), (side, 3 * side, 2 * side), (side + _LADDER[0] + 1, side + 3, side + 5)]
+    for long, other in ((_LADDER[4] + 1, _LADDER[5] + 3), (kind.longest, kind.longest - _LADDER[0] - 1)):
+        shapes += [
+            (a, b, c) for sides in ((long, other, 1), (long, _ROUND, 2 * _ROUND)) for a, b, c in permutations(sides)
+        ]
     return sorted(dict.fromkeys(map(kind.nearest, shapes)), key=work)
 
 

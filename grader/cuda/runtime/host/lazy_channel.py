@@ -29,6 +29,8 @@ class LazyChannel(Channel):
 
     def write(self, address: int, data: Buffer) -> None:
         """Writes small data, and the ends of large data."""
+        if len(self._held.get(address, b"")) == len(data):  # what it replaces is never needed
+            self._held.pop(address, None)
         self._deliver_overlapping(address, len(data))
         if len(data) < _LARGE or any(0 <= address - start < size for start, size in self._mapped.items()):
             super().write(address, data)

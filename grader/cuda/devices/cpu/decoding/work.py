@@ -11,6 +11,8 @@ from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.cuda.devices.cpu.decoding.control_flow import registers_of
 from grader.cuda.devices.cpu.decoding.fragments import tensor_product
 from grader.cuda.devices.cpu.machine.lanes import WARP
@@ -65,6 +67,16 @@ class WorkAnalysis:
             if term in _NEGATIVE_ZEROS:
                 return Arithmetic(known.multiplies, known.multiplies)
         return Arithmetic(known.flops, known.multiplies)
+
+    def unfused(self, statement: Statement) -> Statement:
+        """Returns a multiply-add of two loaded values as one that rounds twice, which is five times as quick to run.
+
+        That is only for launches whose product is held to a tolerance. Indices stay exact.
+        """
+        is_fused = statement.opcode in ("fma.rn.f32", "fma.rn.f64") and not self._function.debug
+        if is_fused and self._loaded_registers.issuperset(statement.operands[1:3]):
+            return replace(statement, opcode=statement.opcode.replace("fma.rn", "unfused"))
+        return statement
 
     @cached_property
     def _times_set(self) -> Counter[str]:

@@ -44,7 +44,7 @@ class DecodedProgram:
     def __init__(self, ptx: str) -> None:
         self.module = parse_module(ptx)
         self._functions: dict[str, DecodedFunction] = {}
-        self._blocks: dict[tuple[BasicBlock, Place | None, bool], DecodedBlock] = {}
+        self._blocks: dict[tuple[BasicBlock, Place | None, bool, bool], DecodedBlock] = {}
 
     def function(self, name: str) -> DecodedFunction:
         """Returns the named function, reading it on first use."""
@@ -69,7 +69,7 @@ class DecodedProgram:
 
         A header's function has no lines of the student's, so it is decoded anew for each line that calls it.
         """
-        key = (group.block, group.called_from, group.batch.traced)
+        key = (group.block, group.called_from, group.batch.traced, group.batch.quick)
         decoded = self._blocks.get(key)
         if decoded is None:
             with reading_ptx():
@@ -83,7 +83,9 @@ def decoded_program(ptx: str) -> DecodedProgram:
     return DecodedProgram(ptx)
 
 
-def _decode_block(code: DecodedFunction, block: BasicBlock, called_from: Place | None, traced: bool) -> DecodedBlock:
+def _decode_block(
+    code: DecodedFunction, block: BasicBlock, called_from: Place | None, traced: bool, quick: bool
+) -> DecodedBlock:
     def placed(statement: Statement) -> Statement:
         return statement if statement.place else replace(statement, place=called_from)
 
@@ -91,7 +93,8 @@ def _decode_block(code: DecodedFunction, block: BasicBlock, called_from: Place |
     steps: list[tuple[Action, Action]] = []
     weight, counted = 2, []
     for statement in statements:
-        instruction, arithmetic = decode(statement, code.function), code.work.arithmetic_of(statement)
+        instruction = decode(code.work.unfused(statement) if quick else statement, code.function)
+        arithmetic = code.work.arithmetic_of(statement)
         if traced:
             steps += [(action, do_nothing) for action in tracing_actions(statement, arithmetic)]
         steps.append((instruction.run, instruction.spread))

@@ -15,7 +15,7 @@ from grader.records import Buffer
 
 RegionSpace = Literal["global", "const", "shared", "local", "param"]
 
-CAPACITY = 64 << 20  # marks and the search for races take several times as much
+CAPACITY = 96 << 20  # three matrices of 2,500 a side; marks and the search for races take several times as much
 # A zone is 32 GiB. Its region starts 8 GiB in, which leaves room for any int or unsigned index of a float.
 ZONE_BITS = 35
 _LEAD = 1 << 33

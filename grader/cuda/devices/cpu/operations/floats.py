@@ -105,6 +105,7 @@ ROWS = (
     OpcodeRow("fma.rn.f32", "T = T T T", fused_singles, flops=2, multiplies=1),
     OpcodeRow("add.rn?.f32", "T = T T", lambda _, a, b: canonical(a + b), flops=1),
     OpcodeRow("sub.rn?.f32", "T = T T", lambda _, a, b: canonical(a - b), flops=1),
+    OpcodeRow("unfused.f32|f64", "T = T T T", lambda _, a, b, c: a * b + c, flops=2, multiplies=1),  # our own
     OpcodeRow("mul.rn?.f32", "T = T T", lambda _, a, b: canonical(a * b), flops=1, multiplies=1),
     OpcodeRow("div.rn.f32", "T = T T", lambda _, a, b: canonical(a / b), flops=1),
     OpcodeRow(f"add.{ROUNDED}", "T = T T", narrow_add, flops=1),
