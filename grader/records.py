@@ -18,3 +18,8 @@ class Place(msgspec.Struct, frozen=True, order=True):
 
     file: str
     line: int
+
+
+def same_bytes(first: Buffer, second: Buffer) -> bool:
+    """Returns whether two buffers are equal. Python would compare views a byte at a time."""
+    return np.array_equal(np.frombuffer(first, np.uint8), np.frombuffer(second, np.uint8))

@@ -9,6 +9,7 @@ class RunOptions(Struct, frozen=True):
     debug: bool = False  # turn the optimiser off
     pictures: bool = False  # keep who loaded and stored each element
     trace: bool = False  # count the multiplications of two loaded values, which is slow
+    quick: bool = False  # in a launch of ours, see only whether it is right and safe
     zero_p: bool = False  # in a launch of ours, clear P, where cudaMalloc would leave it unset
     brief: bool = False  # give the host code time to pass over its matrices, but not to multiply them
     sampled: bool = False  # run only some blocks of a large launch

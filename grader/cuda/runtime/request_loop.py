@@ -7,7 +7,6 @@ import signal
 from collections.abc import Callable
 from contextlib import suppress
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.runtime import calls  # noqa: F401 (registers the handlers)
@@ -15,7 +14,7 @@ from grader.cuda.runtime.context import CudaContext
 from grader.cuda.runtime.errors import CallStack, RunEnded, broke_protocol, crashed, unsupported
 from grader.cuda.runtime.host.channel import HostRequest, signed
 from grader.cuda.runtime.trace import CallFunction, Ending, HostJob, RunMain
-from grader.records import Buffer
+from grader.records import Buffer, same_bytes
 
 _MAX_RESULT_ELEMENTS = 1 << 24
 _MAX_IMPORTS = 16  # as in wb.cpp
@@ -154,8 +153,7 @@ class RequestLoop:
 
     def _has_changed(self, index: int) -> bool:
         given = self._job.buffers[index]
-        found = self._cuda.host.read_some(self.buffer_addresses[index], len(given))
-        return not np.array_equal(np.frombuffer(found, np.uint8), np.frombuffer(given, np.uint8))
+        return not same_bytes(self._cuda.host.read_some(self.buffer_addresses[index], len(given)), given)
 
     def _read_result(self, address: int, size: int, stack: CallStack) -> None:
         if self._cuda.dry_run:

@@ -13,7 +13,7 @@ from grader.cuda.runtime.run import Transfers
 from grader.cuda.runtime.trace import CallFunction
 from grader.experiments.entries.base import SubmissionRunner
 from grader.experiments.entries.drivers import grid_driver, instance_driver
-from grader.experiments.evidence import Geometry, GpuRun, SkipReason
+from grader.experiments.evidence import Geometry, GpuRun, KernelRun, SkipReason
 from grader.experiments.launching.binding import Binding, declared_binding
 from grader.experiments.launching.geometry import covering_grid, is_valid
 from grader.experiments.launching.launch_kernel import launch_on_large_input
@@ -49,6 +49,17 @@ class KernelRunner(SubmissionRunner):
     def run_program(self, test_input: TestInput, options: RunOptions = PLAIN) -> SkipReason:
         """Makes no run, since there is no host code."""
         return "no-host-code"
+
+    def launch(
+        self, test_input: TestInput, binding: Binding, geometry: Geometry, options: RunOptions = PLAIN
+    ) -> KernelRun:
+        """Launches the kernel. With no other launch to compare, a plain run needs its details only if it fails."""
+        if (
+            options == PLAIN
+            and (quick := super().launch(test_input, binding, geometry, RunOptions(quick=True))).flawless
+        ):
+            return quick
+        return super().launch(test_input, binding, geometry, options)
 
     def run_with_stub(self, test_input: TestInput) -> None:
         """Makes no run, since there is no host code."""

@@ -6,13 +6,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.devices.interface import Device, Hazard
-from grader.experiments.evidence import Geometry, KernelRun
+from grader.experiments.evidence import Geometry, KernelRun, KernelWork
 from grader.experiments.launching.binding import Binding
 from grader.experiments.options import RunOptions
 from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.compare import compare
 from grader.experiments.products.dataflow import dataflow_of, work_done
 from grader.experiments.products.reference import Expected, download, upload
+from grader.records import same_bytes
 from grader.rubric.inputs import TestInput
 
 
@@ -32,7 +33,7 @@ def launch_kernel(
     p_format, addresses = test_input.spec.p, upload(device, test_input)
     if options.zero_p and test_input.p is None:
         device.write(addresses["P"], bytes(p_format.byte_count(rows, cols)))
-    launch = binding.launch(geometry, test_input, addresses)
+    launch = replace(binding.launch(geometry, test_input, addresses), quick=options.quick)
     report = device.launch(launch)
     writer_of = np.full((rows, cols), -1, np.int64)
     for allocation in report.touched:
@@ -40,16 +41,16 @@ def launch_kernel(
             writer_of[:] = allocation.writers_by_element(p_format.dtype.itemsize)[p_format.indices(rows, cols)]
     output = download(device, addresses, test_input)
     has_changed = output != (0 if test_input.p is None else test_input.p)
-    flow = dataflow_of([(launch, report)], test_input)
+    flow = None if options.quick else dataflow_of([(launch, report)], test_input)
     return KernelRun(
         shape=test_input.shape,
         kernel=binding.kernel.name,
         geometry=geometry,
         product=compare(output, test_input, expected, written=(writer_of >= 0) | has_changed),
-        work=work_done(flow, test_input, writer_of, options),
+        work=work_done(flow, test_input, writer_of, options) if flow else KernelWork(steps=report.steps),
         hazards=with_matrix_names(report.hazards, {address: name for name, address in addresses.items()}),
         fault=report.fault,
-        input_products=flow.input_products,
+        input_products=flow.input_products if flow else None,
     )
 
 
@@ -58,9 +59,9 @@ def launch_on_large_input(device: Device, binding: Binding, geometry: Geometry, 
     test_input, addresses = call.test_input, upload(device, call.test_input)
     launch = binding.launch(geometry, test_input, addresses)
     report, sizes = device.launch(launch), test_input.spec.byte_counts(test_input.shape)
-    inputs = ("M", "N") if call.options.leftovers else ()
+    given = {name: test_input.encoded()[name] for name in ("M", "N") if call.options.leftovers}
     changed = tuple(
-        name for name in inputs if device.read(addresses[name], sizes[name]) != bytes(test_input.encoded()[name])
+        name for name, data in given.items() if not same_bytes(device.read(addresses[name], len(data)), data)
     )
     output = device.read(addresses["P"], sizes["P"])
     for address in addresses.values():

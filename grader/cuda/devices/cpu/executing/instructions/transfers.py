@@ -56,12 +56,22 @@ def load(statement: Statement, function: PtxFunction) -> Instruction:
             if taint is not None:
                 group.taint[name] = taint
 
+    def run_plain(group: ThreadGroup) -> None:
+        """Does what `run` does for one value that fills its register, as most loads are, in less time."""
+        ((group.registers[first], taint),) = access.load(group, site)
+        if taint is not None:
+            group.taint[first] = taint
+
     def spread(group: ThreadGroup) -> None:
         report_if_unset(group, site.register, statement)
         for name, _ in targets:
             group.taint.pop(name, None)
 
-    return Instruction(run, spread, 2 + 2 * site.count)
+    first, is_plain = (
+        targets[0][0],
+        site.count == len(targets) == 1 and targets[0][1] <= site.size and not site.volatile,
+    )
+    return Instruction(run_plain if is_plain else run, spread, 2 + 2 * site.count)
 
 
 def store(statement: Statement, function: PtxFunction) -> Instruction:
