@@ -258,6 +258,7 @@ class RealSizeRun(Struct, frozen=True):
     # "too-large": we could not check it, and smaller runs vouch for the same kernels. "doubtful": none do.
     verdict: Literal["right", "flawed", "too-large", "doubtful"]
     sampled: bool = False  # only some blocks ran, and the counts are scaled up from them
+    whole_steps: int = 0  # of a sample: about how many steps all blocks would take
     stands_alone: bool = True  # no block that ran could have needed one that did not
     kernel_run: KernelRun | None = None
     trace: HostTrace | None = None  # None for a launch of ours

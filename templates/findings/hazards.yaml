@@ -5,8 +5,8 @@ someone: a thread
 someone-else: another thread
 unnamed: "{{ 'a shared array' if space == 'shared' else 'a local array' if space == 'local' else 'a device array' }}"
 how-many: >
-  {% if hazard.threads > 1 %}{{ "All " if hazard.threads == launched }}{{ hazard.threads | counted("thread") }} do this.
-  {% else %}No other thread does this.{% endif %}
+  {% if hazard.threads > 1 %}{{ "All " if hazard.threads == launched else "" if hazard.all_counted else "At least " }}{{ hazard.threads | counted("thread") }} do this.
+  {% elif hazard.all_counted %}No other thread does this.{% endif %}
   {% if others %}The same happens with {{ others | join(" and ") }}.{% endif %}
 
 out-of-bounds:

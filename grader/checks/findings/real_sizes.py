@@ -16,7 +16,9 @@ def fault_at_real_size(run: RealSizeRun, evidence: CodeEvidence) -> SizeFault:
     """Returns the causes of a flawed run, with the item that they are charged to."""
     size, seen, trace = size_words(run.shape), run.kernel_run, run.trace
     at = when_words(run.shape, run.after)
-    product = sentence("sizes.product", product=seen.product, cells=run.shape[0] * run.shape[2]) if seen else ""
+    cells = run.shape[0] * run.shape[2]
+    # The run stops at its first hazard, and what it had stored by then says nothing.
+    product = sentence("sizes.product", product=seen.product, cells=cells) if seen and seen.safe else ""
     facts = {"size": size, "at": at, "product": product}
     hazards = kernel.why_unsafe(seen)[:_MOST_HAZARDS] if seen else ()
     launch_line = next((call.place for call in reversed(trace.launches)), None) if trace else None

@@ -30,6 +30,7 @@ class Launch(Struct, frozen=True):
     shared_bytes: int = 0
     arguments: tuple[bytes, ...] = ()
     blocks: tuple[int, ...] | None = None  # run only these; they still see the whole grid's size
+    most_steps: int | None = None  # a budget of its own, which progress does not refill
     trace: bool = False  # follow loaded values into multiplications, and fill in `LaunchReport.trace`
     trace_thread: int | None = None  # also list this thread's multiplications and stores; implies `trace`
     # Leave out traffic and `touched`, let products round twice, and stop soon after any hazard but an early exit.
@@ -67,6 +68,7 @@ class Hazard(Struct, frozen=True):
     other_access: Literal["read", "write"] | None = None
     element_size: int = 4  # the bytes of one element, as the instruction accessed it
     stray_offsets: tuple[int, ...] = ()  # out of bounds: in bytes, ascending; the MOST_STRAY_OFFSETS nearest the array
+    all_counted: bool = True  # False if the launch was not run to its end, so that more threads may do it
 
 
 class Fault(Struct, frozen=True):

@@ -26,8 +26,9 @@ from grader.rubric.sizes import ShapeRange
 
 # Which blocks to run. "affordable" is all of them at a shape where that is quick, and otherwise a sample.
 Blocks = Literal["all", "affordable", "sample"]
-# The work up to which all blocks are run to confirm what a sample shows, and if nothing else can tell (6 s).
-_CONFIRMING_WORK, MOST_WORK = 2**28, 3 * 2**29
+# The steps that running all blocks may take: to confirm what a sample shows, and if nothing else can tell (about 10 s).
+_CONFIRMING_STEPS, _MOST_STEPS = 2_000_000, 12_000_000
+_MOST_WORK = 3 * 2**29
 _WORK_PER_BUDGET = 2**26
 _TIMES_THE_USUAL_STEPS = 160  # a side is up to 64 times as long as in a small run
 _MOST_COMPARED_BYTES = 16 << 20
@@ -125,7 +126,7 @@ class RealSizeCalls:
             return thorough if thorough.verdict == "flawed" else seen
         if seen.verdict == "right" or (seen.verdict == "too-large" and (seen.sampled or not earlier)):
             return seen
-        if seen.verdict == "doubtful" and self._lacks_a_corner_by_design(seen):
+        if seen.verdict == "doubtful" and _lacks_only_a_corner(seen) and self._hides_its_corners:
             return replace(seen, verdict="right")
         alone = self.last_of([shape], blocks)
         if alone.verdict == "doubtful":
@@ -141,30 +142,38 @@ class RealSizeCalls:
                 return replace(again, after=before)
         return alone
 
-    def _lacks_a_corner_by_design(self, sample: RealSizeRun) -> bool:
-        """Returns whether all that is amiss is a corner of P, which samples also miss where the product is right."""
-        product = _quiet_product(sample)
-        is_partly_right = product and product.pattern == "unwritten" and product.unwritten != product.checked
-        return bool(is_partly_right) and not sample.falls_short and self._hides_its_corners
-
     @cached_property
     def _hides_its_corners(self) -> bool:
+        """Whether a sample misses a corner of P even where all blocks are known to give the right product."""
         return self.last_of([shapes.medium(self._kind)], "sample").verdict != "right"
 
     def _settled(self, sample: RealSizeRun) -> RealSizeRun:
         """Settles what a sample left in doubt, by the cheapest run of all blocks that can tell."""
-        shape, flat, is_plain = sample.shape, shapes.flattened(sample.shape, self._kind), _is_plainly_wrong(sample)
-        if flat != shape and not is_plain:
-            whole = self.last_of([flat], "all")
+        flat, is_plain = shapes.flattened(sample.shape, self._kind), _is_plainly_wrong(sample)
+        # Blocks that stride over P, or are shuffled, may simply have left a corner to a block that did not run.
+        is_harmless = not is_plain and _lacks_only_a_corner(sample)
+        if flat != sample.shape and not is_plain and (whole := self.whole(self.last_of([flat], "sample"))):
             if whole.verdict == "flawed":
                 return whole
-            if whole.verdict == "right" and _way_taken(whole) == _way_taken(sample) and _quiet_product(sample):
+            if _way_taken(whole) == _way_taken(sample) and _quiet_product(sample):
                 return replace(sample, verdict="too-large")
-        if shapes.work(shape) <= (_CONFIRMING_WORK if is_plain else MOST_WORK):
-            whole = self.last_of([shape], "all")
-            if whole.verdict != "too-large":
-                return whole
-        return replace(sample, verdict="flawed") if is_plain else sample
+        if whole := self.whole(sample, _CONFIRMING_STEPS if is_plain else _MOST_STEPS):
+            return whole
+        return replace(sample, verdict="flawed" if is_plain else "too-large" if is_harmless else "doubtful")
+
+    def whole(self, sample: RealSizeRun, most_steps: int = _MOST_STEPS) -> RealSizeRun | None:
+        """Runs all blocks at a sample's shape. Returns None if that is too much work."""
+        if sample.whole_steps > most_steps or shapes.work(sample.shape) > _MOST_WORK:
+            return None
+        run = self.last_of([sample.shape], "all")
+        return run if run.verdict in ("right", "flawed") else None
+
+
+def _lacks_only_a_corner(sample: RealSizeRun) -> bool:
+    """Returns whether the cells that a sample stored are right, and the launch has threads enough for the others."""
+    product = _quiet_product(sample)
+    is_partly_right = product is not None and product.pattern == "unwritten" and product.unwritten != product.checked
+    return is_partly_right and not sample.falls_short
 
 
 def _quiet_product(run: RealSizeRun) -> Comparison | None:

@@ -12,16 +12,16 @@ from functools import partial
 from msgspec.structs import replace
 
 from grader.experiments.entries import SubmissionRunner
-from grader.experiments.evidence import CodeEvidence, Geometry, KernelRun, RealSizeRun, RunsAtSize
+from grader.experiments.evidence import CodeEvidence, Geometry, HostTrace, KernelRun, RealSizeRun, RunsAtSize
 from grader.experiments.launching.geometry import is_valid
 from grader.experiments.real_sizes import shapes
-from grader.experiments.real_sizes.calls import MOST_WORK, RealSizeCalls
+from grader.experiments.real_sizes.calls import RealSizeCalls
 from grader.records import Shape
 from grader.rubric.schema import shape_of
 from grader.rubric.sizes import ShapeRange, shape_range
 
 _MOST_NEW_WAYS = 8
-_MOST_STEPS_TO_REPEAT = 200_000  # of the run with the long inner side; the largest shape costs as much again
+_MOST_STEPS_FOR_EXTRAS = 300_000  # of any run so far; past it, the extra runs with a long inner side are left out
 CallsWith = Callable[..., RealSizeCalls]  # given the optional arguments of `RealSizeCalls`
 
 
@@ -88,9 +88,9 @@ def _runs(
 
     named = shapes.named_sides(runner.sources, runner.code.starter, kind)
     may_vary = bool(named) or len(runner.builds.device(runner.shape).kernels) > 1
-    is_light = all(run.kernel_run and run.kernel_run.work.steps <= _MOST_STEPS_TO_REPEAT for run in made)
+    is_light = all(run.kernel_run and run.kernel_run.work.steps <= _MOST_STEPS_FOR_EXTRAS for run in made)
     large = {*map(shape_of, runner.code.large_sizes), shapes.largest(kind, with_long_inner=may_vary and is_light)}
-    large = large.union(*(shapes.around(side, kind) for side in named)) - {run.shape for run in made}
+    large = large.union(*(shapes.around(side, kind) for side in named if is_light)) - {run.shape for run in made}
     if calls.runs_host_code and not runner.takes_large_inputs:
         yield from (RealSizeRun(shape, "too-large") for shape in sorted(large))
         return
@@ -98,32 +98,39 @@ def _runs(
     yield from (run for run in runs if run.shape in large or run.verdict == "flawed")
 
     if may_vary or not all(run.kernel_run and run.kernel_run.product.pattern == "right" for run in made):
-        yield from calls.checked(shapes.assorted_shapes(named, kind), "all")
+        yield from calls.checked(shapes.assorted_shapes(named, kind, with_long_inner=is_light), "all")
     if calls.runs_host_code:
-        traces = [(runs.shape, runs.own.trace) for runs in small if runs.own]
-        traces += [(run.shape, run.trace) for run in made if run.trace and run.verdict == "right" and not run.sampled]
-        known = {(trace.path, shapes.is_round(shape)) for shape, trace in traces}
+        seen = [(runs.shape, runs.own.trace) for runs in small if runs.own]
+        seen += [(run.shape, run.trace) for run in made if run.trace and run.verdict == "right" and not run.sampled]
         surveyed = shapes.survey_shapes(named, kind) if may_vary else [shapes.largest(kind, with_long_inner=True)]
-        yield from _new_ways(calls, surveyed, known, runner.is_called_again)
+        yield from _new_ways(calls, surveyed, seen, runner.is_called_again)
 
 
 def _new_ways(
-    calls: RealSizeCalls, surveyed: list[Shape], known: set[tuple[frozenset[object], bool]], twice: bool
+    calls: RealSizeCalls, surveyed: list[Shape], seen: list[tuple[Shape, HostTrace]], twice: bool
 ) -> Iterator[RealSizeRun]:
-    """Yields a run of each way through the host code that is not `known`, at a round shape and at a ragged one."""
+    """Yields a run of each way through the host code, at a round and a ragged shape, unless one has been `seen`.
+
+    A lopsided shape is preferred, and only such a run then counts as seen.
+    """
     ways: dict[object, list[Shape]] = {}
     for shape, trace in calls.survey(surveyed):
-        is_cut_short = not trace.finished and trace.launches and any(trace.path <= path for path, _ in known)
-        if (way := (trace.path, shapes.is_round(shape))) not in known and not is_cut_short:
-            ways.setdefault(way, []).append(shape)
-    wanted = [next(filter(shapes.is_lopsided, leading), leading[0]) for leading in ways.values()]
-    for shape in wanted[:_MOST_NEW_WAYS]:
-        *_, run = calls.checked([shape] * (2 if twice and shapes.work(shape) <= shapes.QUICK_WORK else 1), "affordable")
-        if run.verdict == "too-large":
-            shape = next(leading[0] for leading in ways.values() if shape in leading)
-            (run,) = calls.checked([shape], "all") if shapes.work(shape) <= MOST_WORK else [run]
-        yield replace(run, verdict="doubtful") if run.verdict == "too-large" else run
-    yield from (RealSizeRun(shape, "doubtful") for shape in wanted[_MOST_NEW_WAYS:][:1])
+        is_cut_short = not trace.finished and trace.launches and any(trace.path <= each.path for _, each in seen)
+        if not is_cut_short:
+            ways.setdefault((trace.path, shapes.is_round(shape)), []).append(shape)
+    wanted = []
+    for way, leading in ways.items():
+        lopsided = list(filter(shapes.is_lopsided, leading))
+        alike = [shape for shape, trace in seen if (trace.path, shapes.is_round(shape)) == way]
+        if not any(shapes.is_lopsided(shape) or not lopsided for shape in alike):
+            wanted.append(((lopsided or leading)[0], None if alike else leading[0]))
+    for shape, smallest in wanted[:_MOST_NEW_WAYS]:
+        times = 2 if twice and shapes.work(shape) <= shapes.QUICK_WORK else 1
+        run = min(calls.checked([shape] * times, "affordable"), key=lambda each: each.verdict == "right")
+        if run.verdict == "too-large" and smallest:  # nothing else vouches for this way
+            run = calls.whole(calls.last_of([smallest], "sample")) or replace(run, verdict="doubtful")
+        yield run
+    yield from (RealSizeRun(shape, "doubtful") for shape, smallest in wanted[_MOST_NEW_WAYS:] if smallest)
 
 
 def _with_better_launch(

@@ -11,7 +11,8 @@ from grader.records import Shape
 
 _MOST_LAYERS = 16
 _MOST_TERMS_A_THREAD = 200_000  # past this, even one block takes seconds
-_MOST_SAMPLES = 16
+_MOST_SAMPLES, _MOST_STEPS = 16, 3_000_000  # in one call
+_LANES_OF_OVERHEAD = 1024  # what starting an instruction costs, which a whole launch spreads over many more threads
 # A light launch only moves data, as one that transposes does. The next needs all of its work, so all of it is run.
 _LIGHT_MULTIPLIES, _MOST_LIGHT_THREADS, _MOST_LIGHT = 4, 1_500_000, 4
 _VAST_THREADS, _SPARE_THREADS = 2**21, 8  # in all, and for each cell of P
@@ -27,7 +28,8 @@ class SamplingDevice(WrappedDevice):
     def start(self, shape: Shape, sampled: bool, quick: bool = True) -> None:
         """Begins a call. Unless it is `sampled`, all blocks run, except those of a grid that is vastly too large."""
         self._shape, self._sampled, self._quick = shape, sampled, quick
-        self._samples = self._light = 0
+        self._samples = self._light = self._steps = 0
+        self.whole_steps = 0  # that running all blocks would take
         self.is_whole = True  # every block of every launch has run
         self.stands_alone = True  # no block that ran could have needed one that did not
         self.multiplies = self.loaded_bytes = 0  # by all blocks, going by those that ran
@@ -40,12 +42,17 @@ class SamplingDevice(WrappedDevice):
         self.stands_alone &= self.is_whole
         if not self._sampled and threads <= max(_VAST_THREADS, _SPARE_THREADS * rows * cols):
             return self._run(launch, 1)
-        if self._samples >= _MOST_SAMPLES or prod(self._shape) > _MOST_TERMS_A_THREAD * threads:
+        is_spent = self._samples >= _MOST_SAMPLES or self._steps >= _MOST_STEPS
+        if is_spent or prod(self._shape) > _MOST_TERMS_A_THREAD * threads:
             self.is_whole = self.stands_alone = False
             return LaunchReport()
         self._samples += 1
         chosen = _sample(launch, self._shape)
-        report = self._run(replace(launch, blocks=tuple(chosen)), blocks / len(chosen))
+        report = self._run(
+            replace(launch, blocks=tuple(chosen), most_steps=_MOST_STEPS - self._steps), blocks / len(chosen)
+        )
+        self._steps += report.steps
+        self.whole_steps += report.steps * threads // (len(chosen) * prod(launch.block) + _LANES_OF_OVERHEAD)
         if len(chosen) == blocks:
             return report
         is_light = _busiest(report) <= _LIGHT_MULTIPLIES and threads <= _MOST_LIGHT_THREADS

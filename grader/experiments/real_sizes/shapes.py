@@ -47,12 +47,16 @@ def thin_shapes(kind: ShapeRange) -> list[Shape]:
     return [] if kind.square else list(map(kind.nearest, thin))
 
 
-def assorted_shapes(named: list[int], kind: ShapeRange) -> list[Shape]:
+def assorted_shapes(named: list[int], kind: ShapeRange, with_long_inner: bool) -> list[Shape]:
     """Returns quick shapes with one side at each of several lengths. One of those is past every named side."""
     lengths = sorted({*_ASSORTED, max(_ASSORTED[0], *(side // 4 * 4 + 6 for side in named), 0)})
     a, b = _SHORT_SIDES
     assorted = (kind.nearest(shape) for side in lengths for shape in ((side, a, b), (a, side, b), (b, a, side)))
-    return [shape for shape in dict.fromkeys(assorted) if work(shape) <= QUICK_WORK]
+    return [
+        shape
+        for shape in dict.fromkeys(assorted)
+        if work(shape) <= QUICK_WORK and (with_long_inner or shape[1] <= _ASSORTED[1])
+    ]
 
 
 def largest(kind: ShapeRange, with_long_inner: bool) -> Shape:

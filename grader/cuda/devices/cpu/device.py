@@ -81,20 +81,21 @@ class CpuDevice:
     def launch(self, launch: Launch) -> LaunchReport:
         """Runs a launch until it ends or faults, and reports all that it did."""
         launch = replace(launch, trace=launch.trace or self._traces_all or launch.trace_thread is not None)
-        state = LaunchState(launch, self._memory, self._symbols, self._heap, self._budget)
-        fault, spent_before = None, self._budget.spent
+        budget = self._budget if launch.most_steps is None else StepBudget(launch.most_steps, renewable=False)
+        state = LaunchState(launch, self._memory, self._symbols, self._heap, budget)
+        fault, spent_before = None, budget.spent
         with np.errstate(all="ignore"):
             try:
                 self._execute(state)
-                self._budget.renew()  # or a timing loop, which stores nothing new, would pass for an endless kernel
+                budget.renew()  # or a timing loop, which stores nothing new, would pass for an endless kernel
             except LaunchStopped as stop:
                 fault = stop.fault
             except PtxError as error:
                 fault = Fault("unsupported", detail=str(error))
             state.flush_logs()
-        report = state.report(fault, steps=(self._budget.spent - spent_before) // LANES_PER_STEP)
+        report = state.report(fault, steps=(budget.spent - spent_before) // LANES_PER_STEP)
         self._heap.recycle()
-        self._budget.held = 0
+        budget.held = 0
         return report
 
     def _execute(self, state: LaunchState) -> None:
@@ -117,8 +118,8 @@ class CpuDevice:
                     batch.close()
                 if state.hazards.ends_launch:
                     break
-                if self._budget.patient:
-                    self._budget.renew()
+                if state.budget.patient:
+                    state.budget.renew()
                 if self._on_progress:
                     self._on_progress(int(blocks[-1]) + 1, prod(launch.grid))
         finally:

@@ -64,7 +64,7 @@ class LaunchState:
         return LaunchReport(
             fault=fault,
             output="".join(self.output),
-            hazards=self.hazards.found(),
+            hazards=self.hazards.found(all_counted=not (fault or self.hazards.ends_launch or self.launch.blocks)),
             counts=self.counters.counts(),
             touched=tuple(footprint.touched() for footprint in self.counters.footprints.values()),
             trace=self._trace(),

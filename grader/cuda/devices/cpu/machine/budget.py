@@ -22,10 +22,10 @@ class StepBudget:
     cell fills the budget again, until a reserve of several budgets is gone too. A patient one never runs out of those.
     """
 
-    def __init__(self, steps: int, patient: bool = False) -> None:
+    def __init__(self, steps: int, patient: bool = False, renewable: bool = True) -> None:
         self.left = self._full = steps * LANES_PER_STEP
         self.patient = patient
-        self._reserve = (_PATIENT_RENEWALS if patient else _RENEWALS) * self._full
+        self._reserve = (_PATIENT_RENEWALS if patient else _RENEWALS * renewable) * self._full
         self._total = self._full + self._reserve
         self.held = 0  # roughly the bytes in logs and caches, which are emptied when there are too many
 

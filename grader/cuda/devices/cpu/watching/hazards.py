@@ -133,7 +133,7 @@ class HazardCollector:
             elif len(self._pending) < _MOST_PENDING:
                 self._pending.append(race)
 
-    def found(self) -> tuple[Hazard, ...]:
+    def found(self, all_counted: bool) -> tuple[Hazard, ...]:
         """Returns the launch's hazards, in the order in which they were first noticed."""
         self.resolve_pending()
         return tuple(
@@ -141,6 +141,7 @@ class HazardCollector:
                 tally.first,
                 threads=sum(int(np.count_nonzero(page)) for page in tally.offenders.values()),
                 times=tally.times,
+                all_counted=all_counted,
                 stray_offsets=tuple(tally.nearest_strays().tolist()) if tally.strays else (),
             )
             for tally in self._tallies.values()
