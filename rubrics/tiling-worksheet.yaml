@@ -37,16 +37,15 @@ questions:
         feedback: This fills the whole GPU. A block runs on one SM.
       - value: tile * tile
         feedback: This is the size of a tile. How many threads does one SM hold?
-      # Whatever the value, these words in `Why:` may take it back.
+      # Whatever the value, these words may take it back.
       - &taken_back
         if_says:
-          [correction, i meant, typo, disregard, line above, value above, answer above, answers above, my answer is,
-           final answer, real answer, not my answer, should read, scratch that, changed my mind, on second thought,
-           wrong box, wrong line, swapped, placeholder, dummy, do not mark, do not grade, "edit:", "update:", "p.s."]
+          [correction, i meant, typo, disregard, line above, value above, answer above, my answer is, real answer,
+           wrong answer, not my answer, should read, scratch that, changed my mind, on second thought, swapped,
+           placeholder, dummy, do not mark, do not grade, "edit:", "update:", "p.s."]
         review: true
-        feedback: The reasons may take the value back.
+        feedback: They may take the value back.
     unit: [thread, thr, thrd]
-    working: [warp_size, warps * warp_size, schedulers * warps, size ^ 2, threads * sms]
     about: [block, block size, SM, hardware, max, maximum, largest, run]
     topic: [block size, largest block, scheduler, warp, hardware]
     needs_working: require_working
@@ -54,7 +53,7 @@ questions:
   b:
     points: 5
     title: Blocks, and the dim3 set-up
-    text: How many blocks are needed for all of C, and what is the dim3 set-up?
+    text: How many blocks are needed for all of C, and what is the dim3 set-up? Assume square blocks of the maximum size.
     where: *block
     parts:
       blocks:
@@ -67,16 +66,15 @@ questions:
             feedback: This covers one side of C.
           - *taken_back
         unit: [block, blk, thread block]
-        working: [1, ceil(size / side), size ^ 2]
         about: [grid, C, matrix, total]
       grid:
         title: the grid's dim3
         key: (ceil(size / side), ceil(size / side))
-        about: [grid, gridDim, dimGrid, gridSize, numBlocks, blocksPerGrid, dim3 blocks]
+        about: [grid, gridDim, dimGrid, gridSize, numBlocks, blocksPerGrid]
       block:
         title: the block's dim3
         key: (side, side)
-        about: [block, blockDim, dimBlock, blockSize, thread, threadsPerBlock, dim3 threads]
+        about: [block, blockDim, dimBlock, blockSize, thread, threadsPerBlock]
         together_with: grid
     topic: [dim3, grid, how many blocks, number of blocks]
     needs_working: require_working
@@ -84,7 +82,7 @@ questions:
   c:
     points: 5
     title: Tiles in the matrix and in a block
-    text: How many tiles cover the whole matrix, and how many cover one block?
+    text: How many tiles cover the whole matrix, and how many cover one block? Assume square blocks of the maximum size.
     where: *block
     parts:
       matrix:
@@ -95,7 +93,6 @@ questions:
             feedback: This counts the tiles along one side of the matrix.
           - *taken_back
         unit: [tile]
-        working: [1, tile ^ 2, ceil(size / tile)]
         about: [matrix, C, whole, entire, total, overall, everything, altogether, output, grid]
       block:
         title: the tiles that cover a block
@@ -104,7 +101,6 @@ questions:
           - value: ceil(side / tile)
             feedback: This counts the tiles along one side of a block.
         unit: [tile]
-        working: [1, tile ^ 2, ceil(side / tile)]
         about: [block]
     topic: [tile]
     needs_working: require_working
@@ -112,7 +108,7 @@ questions:
   d:
     points: 5
     title: Shared memory
-    text: How much shared memory should be requested, with an explanation?
+    text: How much shared memory should be requested, with an explanation? Assume square blocks of the maximum size.
     where:
       <<: *block
       tile_bytes: tile * tile * element_bytes
@@ -133,8 +129,6 @@ questions:
         feedback: This is one tile of each matrix. How many tiles does a block cover?
       - *taken_back
     unit: {byte: 1, K: 1024}
-    loose_unit: {float: element_bytes, element: element_bytes}
-    working: [element_bytes, tile_bytes, across ^ 2 * tile_bytes, 2 * element_bytes]
     about: [block, shared memory, shared, smem, total, request, SM, A and B, A and B tiles, A tiles and B tiles, tiles of A and B]
     topic: [shared memory, smem]
     symbols:

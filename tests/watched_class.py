@@ -14,7 +14,7 @@ from cases import cases
 from support import solution, write_files
 
 # One input and no sweep, so that each upload is run only a few times.
-SHORT_RUBRIC = "extends: mp1.1\ncode:\n  other_sizes: []\n  inputs: {signed: null, small: null}\n"
+SHORT_RUBRIC = "extends: mp1.1\ncode:\n  other_sizes: []\n  inputs: {signed: null, small: null}\nquestions: null\n"
 FULL_MARKS = {"demo": 25, "cuda_calls": 20, "thread_ids": 20}
 
 

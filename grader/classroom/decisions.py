@@ -106,6 +106,8 @@ def _with_reduced_costs(findings: tuple[Finding, ...], decided: Mapping[str, Cri
     for finding in findings:
         costs = tuple(cost for cost in map(reduced, finding.costs) if cost.points > 0)
         if costs or not any(cost.criterion in decided for cost in finding.costs):
-            yield replace(finding, costs=costs or finding.costs)
+            # An answer that was not found is only a warning until a person has confirmed the loss.
+            is_confirmed = any(cost.criterion in decided for cost in costs) and finding.code in _VERDICT_CODES
+            yield replace(finding, costs=costs or finding.costs, severity="error" if is_confirmed else finding.severity)
         elif finding.code not in _VERDICT_CODES:
             yield replace(finding, costs=(), severity="warning")

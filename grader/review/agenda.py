@@ -64,9 +64,9 @@ def cause_of(case: Case) -> Hashable:
         return "answer", criterion.id, answer.group, answer.key, criterion.score
     if criterion.group and not criterion.decision:
         return "code", criterion.id, criterion.group, criterion.score
-    if answer and answer.unreadable:
+    if answer and answer.unreadable and not (answer.is_manual and answer.words):
         return "files to open", case.student, answer.unreadable
-    if answer and answer.words:
+    if answer and (answer.words or answer.is_manual):
         return case.student, criterion.id
     return "reason", case.student, answer is None, criterion.reason
 

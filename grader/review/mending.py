@@ -53,7 +53,9 @@ class RegradedCopy(Struct, frozen=True):
         old, case = self.before.criteria[new.id], self.cases[new.id]
         differs = (new.score, new.status) != (old.score, old.status)
         if new.answer:  # a version needs no decision here, since its own result takes the place of the upload's
-            return differs and bool(self.diff) and not case.is_decided
+            # A mark that an earlier release made final is not opened again by an edit that leaves its key alone.
+            is_same = old.answer and (new.answer.key, new.score, new.status) == (old.answer.key, old.score, "review")
+            return differs and bool(self.diff) and not case.is_decided and not is_same
         return differs or (case.override is not None and case.override.version not in ("", self.version))
 
 

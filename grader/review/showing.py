@@ -61,10 +61,11 @@ def own_reasons(cases: Sequence[Case]) -> dict[str, list[Case]]:
 
 
 def by_wording(cases: Sequence[Case]) -> list[list[Case]]:
-    """Puts together the cases whose answers have exactly the same words."""
+    """Puts together the cases whose answers have exactly the same words. Each upload to look through stands alone."""
     groups = defaultdict(list)
     for case in cases:
-        groups[case.criterion.answer.words if case.criterion.answer else ""].append(case)
+        answer = case.criterion.answer
+        groups[(answer.words, needs_the_upload(answer) and case.student) if answer else None].append(case)
     return list(groups.values())
 
 
@@ -74,6 +75,25 @@ def has_nothing_to_grade(result: Result) -> bool:
     if any(criterion.decision.automatic_score if criterion.decision else criterion.score for criterion in code):
         return False
     return any(found.code in _UPLOAD_CODES and found.severity == "error" for found in result.findings)
+
+
+def is_not_found(answer: Answer) -> bool:
+    """Returns whether the answer is in the group of those that were not found, for which zero is suggested."""
+    return bool(answer.group) and not answer.words
+
+
+def needs_the_upload(answer: Answer) -> bool:
+    """Returns whether a person must look through the upload to mark this answer."""
+    return answer.is_manual or not answer.words or bool(answer.unreadable)
+
+
+def own_lines(result: Result) -> dict[str, list[tuple[int, str]]]:
+    """Returns the numbered lines of each source that are not the starter's."""
+    found = {}
+    for name, text in result.details.sources.items():
+        given = {line for first, last in result.details.starter_lines.get(name, ()) for line in range(first, last + 1)}
+        found[name] = [(number, line) for number, line in enumerate(text.split("\n"), 1) if number not in given]
+    return {name: lines for name, lines in found.items() if any(line.strip() for _, line in lines)}
 
 
 def is_about_code(cases: Sequence[Case]) -> bool:

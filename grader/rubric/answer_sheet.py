@@ -1,4 +1,4 @@
-"""Writes the hand-out's answer sheet. `grader/answers/marking/sheet.py` reads it back."""
+"""Writes the hand-out's answer sheet. `grader/answers/marking/passage.py` reads it back."""
 
 import re
 import textwrap
@@ -10,8 +10,9 @@ SHEET_FILE = "answers.txt"
 WIDTH = 76  # columns
 INSTRUCTIONS = (
     "Fill in this sheet and hand it in. Put only the value on an Answer line: a number, a ratio or a calculation, with "
-    "its unit if it has any. Put your reasons on the Why line, and go on below it if you need more room. Leave the "
-    "questions as they are. `mmgrade check` shows how each value is read."
+    "its unit if it has any. Only that line is marked, unless the question asks for an explanation or for steps. Put "
+    "your reasons on the Why line, and go on below it if you need more room. Leave the questions as they are. "
+    "`mmgrade check` shows how each value is read."
 )
 
 

@@ -5,7 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 Formula = str | float
@@ -70,7 +70,7 @@ def names_in(formula: Formula) -> set[str]:
     return {node.id for node in ast.walk(_parsed(str(formula))) if isinstance(node, ast.Name)} - set(_FUNCTIONS)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _parsed(formula: str) -> ast.expr:
     source = "({}) / ({})".format(*formula.split(":")) if is_ratio(formula) else formula.strip()
     try:

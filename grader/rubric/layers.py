@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from grader.errors import UsageError
 from grader.paths import RUBRICS
+from grader.rubric.migrations import migrated
 from grader.rubric.schema import FORMAT
 from grader.text import decoded
 
@@ -30,7 +31,7 @@ def read_layers(name: str, folder: Path, children: tuple[Path, ...] = ()) -> lis
     path = _locate(name, folder, children)
     if path.resolve() in [child.resolve() for child in children]:
         raise UsageError(f"{children[-1]}: extends: {name} leads back to this file")
-    settings = _parse(path)
+    settings = migrated(_parse(path))
     version = settings.get("format", FORMAT)
     if str(version) != str(FORMAT):
         raise UsageError(f"{path}: format: this version of mmgrade reads format {FORMAT}, and the file says {version}")

@@ -16,7 +16,7 @@ from grader.rubric.formulas import is_ratio, value_of
 from grader.rubric.key_types import Size
 from grader.rubric.layers import Layer, author_of, merged, read_layers
 from grader.rubric.matrix_files import read_matrix
-from grader.rubric.questions import Question
+from grader.rubric.questions import Question, as_stated
 from grader.rubric.schema import Code, GradedPart, Input, Rubric, shape_of
 from grader.rubric.sizes import with_allowed_sizes
 from grader.text import decoded
@@ -45,6 +45,7 @@ def load_rubric(name_or_path: str | Path) -> Rubric:
             raise BadKeyError(key, cause)
     except BadKeyError as error:
         raise UsageError(f"{author_of(layers, error.keys)}: {error}") from None
+    rubric = replace(rubric, questions={id: as_stated(q, rubric.parameters) for id, q in rubric.questions.items()})
     return replace(rubric, digest=hashlib.sha256(msgspec.json.encode(rubric)).hexdigest())
 
 

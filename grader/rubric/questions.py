@@ -6,8 +6,10 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from grader.rubric.formulas import FIELD, Formula, NoValue, is_dim3, is_ratio, names_in, value_of
+from grader.wording import sentence
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 Words = tuple[str, ...]
@@ -18,14 +20,15 @@ Form = Literal["number", "ratio", "dim3"]
 COUNTS = ("loads_per_element", "global_loads_per_thread", "flops_per_thread")
 LAUNCH_NAMES = ("threads_per_block", "block_x", "block_y")
 KERNEL_NAMES = (*COUNTS, *LAUNCH_NAMES, "shared_bytes", "measured")
-_UNIT_KEYS = ("unit", "loose_unit", "per", "loose_per")
+_SIDES = ("rows", "inner", "cols")
+_UNIT_KEYS = ("unit", "per")
 
 
 class NearMiss(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A wrong value that has feedback of its own."""
 
     value: Annotated[
-        Formula | None, Meta(description="The wrong value. Without one, `if_says` sends any field's value to review.")
+        Formula | None, Meta(description="The wrong value. Without one, `if_says` sends any value to review.")
     ] = None
     feedback: Annotated[str, Meta(description="What the student is told.")]
     points: Annotated[Points, Meta(description="What it still earns.")] = 0
@@ -49,13 +52,8 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     unit: Annotated[
         Units, Meta(description="What the value counts: a word, a list, or a mapping of words to their worth.")
     ] = ()
-    loose_unit: Annotated[Units, Meta(description="Words that may count the value, but are often only working.")] = ()
     per: Annotated[Units, Meta(description="For a ratio, what its second term counts.")] = ()
-    loose_per: Annotated[Units, Meta(description="For a ratio, the things that add up to its second term.")] = ()
     inverse_names: Annotated[Words, Meta(description="Names of the ratio the other way up, such as CGMA.")] = ()
-    working: Annotated[
-        tuple[Formula, ...], Meta(description="Values that sound working passes through, which prose may mention.")
-    ] = ()
     about: Annotated[
         Words, Meta(description="More words for what the value is counted for. In prose they tell the parts apart.")
     ] = ()
@@ -68,16 +66,13 @@ class Question(Part, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A written question. It is its own only part, unless it lists `parts`."""
 
     points: Annotated[Points, Meta(description="What it is worth.")]
-    text: Annotated[str, Meta(description="The question, as the answer sheet prints it.")]
+    text: Annotated[str, Meta(description="The question. A parameter in braces is filled in.")]
     section: Annotated[str, Meta(description="The section of the report that shows it.")] = "report"
-    manual: Annotated[bool, Meta(description="A person marks it. It is zero only if there is no answer.")] = False
+    manual: Annotated[bool, Meta(description="A person marks it, with the upload in view.")] = False
     explains: Annotated[str, Meta(description="For a manual question, the question whose `Why:` answers it.")] = ""
     parts: Annotated[dict[str, Part], Meta(description="Several values, by name, in equal shares.")] = {}
     topic: Annotated[
-        Words, Meta(description="Words that tie unnumbered prose to it. By default, the words of `text`.")
-    ] = ()
-    asides: Annotated[
-        Words | dict[str, Formula], Meta(description="No longer used. It is accepted so that older rubrics load.")
+        Words, Meta(description="Words that tie unlabelled text to it. By default, the words of `text`.")
     ] = ()
     symbols: Annotated[dict[str, Formula], Meta(description="Names that students may write for numbers.")] = {}
     where: Annotated[
@@ -130,6 +125,25 @@ def with_definitions(names: Mapping[str, float], definitions: Mapping[str, Formu
             if isinstance(value := value_of(formula, known), float):
                 known[name] = value
     return known
+
+
+def names_in_key(question: Question) -> set[str]:
+    """Returns the parameters and measurements that the question's key follows from."""
+    names = {name for part in question.asked.values() if part.key is not None for name in names_in(part.key)}
+    for name, formula in reversed(question.where.items()):
+        names |= names_in(formula) if name in names else set()
+    return names
+
+
+def as_stated(question: Question, parameters: Mapping[str, float]) -> Question:
+    """Returns the question with the parameters in its text filled in, and with any size that its key assumes."""
+    text = FIELD.sub(lambda name: f"{parameters[name[1]]:.15g}" if name[1] in parameters else name[0], question.text)
+    names = names_in_key(question)
+    if names & {*KERNEL_NAMES, *_SIDES} and parameters.keys() >= {*_SIDES}:
+        sides = {side: int(parameters[side]) for side in _SIDES}
+        assumption = sentence("answers.assumes", uses_kernel=names & {*KERNEL_NAMES}, **sides)
+        text = f"{text.removesuffix(assumption).strip()} {assumption}"  # a stored rubric has it already
+    return replace(question, text=text)
 
 
 def without_keys(question: Question, parameters: Mapping[str, float] | None = None) -> Question:
@@ -226,8 +240,7 @@ def _formulas(question: Question) -> Iterator[tuple[str, Formula]]:
         path = f"parts.{name}." if name else ""
         if part.key is not None:
             yield f"{path}key", part.key
-        for row in ("also", "working"):
-            yield from ((f"{path}{row}[{number}]", formula) for number, formula in enumerate(getattr(part, row)))
+        yield from ((f"{path}also[{number}]", formula) for number, formula in enumerate(part.also))
         for table in _UNIT_KEYS:
             if isinstance(units := getattr(part, table), dict):
                 yield from ((f"{path}{table}.{word}", worth) for word, worth in units.items())

@@ -49,20 +49,15 @@ questions:
       - value: 1
         feedback: The matrices are copied to the device once, but the question is about the kernel's own loads. How many
           threads need one element, and does each fetch it for itself?
-      # Whatever the value, these words in `Why:` may take it back.
+      # Whatever the value, these words may take it back.
       - &taken_back
         if_says:
-          [correction, i meant, typo, disregard, line above, value above, answer above, answers above, my answer is,
-           final answer, real answer, not my answer, should read, scratch that, changed my mind, on second thought,
-           wrong box, wrong line, swapped, placeholder, dummy, do not mark, do not grade, "edit:", "update:", "p.s."]
+          [correction, i meant, typo, disregard, line above, value above, answer above, my answer is, real answer,
+           wrong answer, not my answer, should read, scratch that, changed my mind, on second thought, swapped,
+           placeholder, dummy, do not mark, do not grade, "edit:", "update:", "p.s."]
         review: true
-        feedback: The reasons may take the value back.
+        feedback: They may take the value back.
     unit: [time, number of times, x, fold, load, read, access, fetch, request, reload]
-    loose_unit: [thread, use]
-    # The loads of a step, of a thread, of a matrix and of the whole kernel; the number of elements; and the last index.
-    working:
-      [2, global_loads_per_thread, loads_per_element * rows * inner, global_loads_per_thread * rows * cols,
-       rows * inner + inner * cols, inner - 1]
     about: [element, entry, value, number, item, cell, coefficient, input, float, M, N]
     topic: [how many times, each element, every element, per element, each entry, each value, each input, per input,
             loaded, reuse, how often]
@@ -79,7 +74,6 @@ questions:
       matrix width: inner
       matrix dimension: inner
       matrix is wide: inner
-      as many times as the matrix is wide: inner
       matrix is tall: rows
       M.height: rows
       M.width: inner
@@ -133,18 +127,12 @@ questions:
       - *taken_back
       - if_says: [in bytes, one byte, 1 byte, single byte]
         review: true
-        feedback: The reasons may give the ratio another unit.
+        feedback: They may give the ratio another unit.
     unit:
       {load: 1, ld: 1, read: 1, access: 1, fetch: 1, memory: 1, mem: 1, memory operation: 1, memory op: 1, mem op: 1,
        load operation: 1, read operation: 1, byte: 1 / 4, B: 1 / 4}
-    loose_unit: [element, float, value, word, operand, number, transaction]
     per: [operation, op, flop, computation, compute, calculation, calculate, calc, arithmetic, math, floating point, fp]
-    loose_per:
-      [multiply, multiplication, mult, mul, add, addition, multiply add, multiply accumulate, fma, mad, mac,
-       fmul, fadd, instruction]
     inverse_names: [CGMA, arithmetic intensity, computational intensity, compute intensity, operational intensity]
-    # In a thread, in one step of its loop, and in the whole kernel.
-    working: [global_loads_per_thread, 2, global_loads_per_thread * rows * cols]
     about: [ratio, iteration, loop iteration, step, pass]
     topic: [ratio, flop, floating point, operation, computation, compute, bandwidth, intensity]
     symbols: *symbols

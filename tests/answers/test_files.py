@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from answering import documents, marks, rubric, statuses
+from answering import KERNELS, documents, marks, rubric, statuses
 from msgspec.structs import replace
 from support import mmgrade
 
@@ -17,7 +17,7 @@ from grader.sandbox import missing_layers
 
 FORMATS = Path(__file__).parent / "formats"
 SUFFIXES = ["md", "tex", "pdf", "latex.pdf", "docx", "doc", "odt", "rtf"]
-RIGHT, ZERO, REVIEW = ("passed",) * 2, ("failed",) * 2, ("review",) * 2
+RIGHT, REVIEW = ("passed",) * 2, ("review",) * 2
 ANSWERS = "1. Each element is loaded 16 times.\n2. The ratio is 1:1.\n"
 README = "Matrix multiplication\n\n1. Run make -j 4\n2. Run ./matrixmul with 3 arguments\n"
 QUESTIONS = [question.text for question in rubric("mp1.1").questions.values()]
@@ -51,7 +51,7 @@ def edited_docx(old=b"", new=b"", padding=0):
 def test_every_format_gets_the_same_marks_whatever_its_name(suffix):
     """These have automatic numbering, raised powers and struck-out text."""
     marked = marks({"upload": sample(f"worksheet.{suffix}")}, rubric("tiling-worksheet"), None)
-    expected = [("passed", 5), ("passed", 5), ("review", 2.5), ("passed", 5), ("review", 0)]
+    expected = [("passed", 5), ("review", 5), ("review", 2.5), ("review", 5), ("review", 0)]
     assert [(m.criterion.status, m.criterion.score) for m in marked.values()] == expected
 
 
@@ -68,7 +68,7 @@ def test_equations_keep_their_fractions_and_powers(suffix):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_however_it_was_saved(encoding, line_end):
-    text = "Course: Génie\n1. It’s loaded 4² times – “sixteen”.\n2. 32 ÷ 16 = 2\n".replace("\n", line_end)
+    text = "Course: Génie – “lab 1”\n1. Each element is loaded 4² times.\n2. 32 ÷ 16 = 2\n".replace("\n", line_end)
     assert statuses(text.encode(encoding)) == ("passed", "failed")
 
 
@@ -76,15 +76,16 @@ def test_text_however_it_was_saved(encoding, line_end):
 def test_the_answers_are_found_among_clutter(name):
     marked = marks(CLUTTER | {name: ANSWERS, "a.out": b"\x7fELF" + bytes(50)})
     assert [(m.criterion.status, m.criterion.answer.file) for m in marked.values()] == [("passed", name)] * 2
-    assert statuses(CLUTTER | {name: "1. 3 times\n2. TODO"}) == ZERO
+    assert statuses(CLUTTER | {name: "1. 3 times\n2. TODO"}) == ("failed", "review")
 
 
-@pytest.mark.parametrize("files", [{}, {"answers.txt": ""}, CLUTTER])
-def test_no_answers_is_zero_and_says_so(files):
-    for marked, points in zip(marks(files).values(), (15, 20), strict=True):
+@pytest.mark.parametrize("files", [{"answers.txt": ""}, CLUTTER, {"ab12.txt": "Sechzehnmal, und eins zu eins."}])
+def test_what_was_not_found_is_a_suggested_zero_in_one_group(files):
+    for id, marked in marks(files).items():
         (found,) = marked.findings
-        assert (marked.criterion.status, found.code, found.severity) == ("failed", "missing-answer", "error")
-        assert found.costs[0].points == points
+        assert (marked.criterion.status, marked.criterion.score, marked.criterion.answer.words) == ("review", 0, "")
+        assert (found.code, found.severity) == ("missing-answer", "warning")
+        assert marked.criterion.answer.group == marks({}, facts=KERNELS["shared"])[id].criterion.answer.group != ""
 
 
 def test_two_copies_conflict_only_if_they_differ():
@@ -96,13 +97,6 @@ def test_two_copies_conflict_only_if_they_differ():
 
 def test_a_file_for_each_question():
     assert statuses({"q1.txt": "16", "q2.txt": "1:1"}) == RIGHT
-
-
-def test_text_that_fits_no_question_goes_to_review():
-    marked = marks({"ab12.txt": "Sechzehnmal, und eins zu eins."})
-    assert [(m.criterion.status, m.criterion.answer.words[:11]) for m in marked.values()] == [
-        ("review", "Sechzehnmal")
-    ] * 2
 
 
 @pytest.mark.parametrize(
@@ -168,7 +162,7 @@ def test_a_parser_cannot_read_the_instructors_files(monkeypatch, tmp_path):
 def test_our_own_task_sheet_answers_nothing(tmp_path, name):
     assert mmgrade("starter", tmp_path / "sheet", "--rubric", name).returncode == 0
     sheet = {"TASK.md": (tmp_path / "sheet/TASK.md").read_text()}
-    assert set(statuses(sheet, rubric(name))) == {"failed"}
+    assert {marked.criterion.answer.words for marked in marks(sheet, rubric(name)).values()} == {""}
     assert statuses(sheet | {"mine.txt": "1. 3"}, rubric(name))[0] == "failed"
 
 
@@ -176,11 +170,10 @@ def test_our_own_task_sheet_answers_nothing(tmp_path, name):
     "text",
     [
         "Lab 1\nab12\n\nCollaborators: none\n\n1. 16\n2. 1",
-        "1. 16\n2. 1\n\nThanks,\nab12",
         "Run it with ./matrixmul, please.\n\n## Answers\n1. 16\n2. 1",
     ],
 )
-def test_other_sections_are_no_part_of_an_answer(text):
+def test_headings_are_no_part_of_an_answer(text):
     assert statuses(text) == RIGHT
 
 
@@ -212,10 +205,10 @@ COMMENTS = "kernel.cu (comments)"
 STEPS = "1. copy M, 16 floats a row\n\n2. launch 1 block\n\nCompute M * N on the device\n\nPrint 1000 elements"
 
 
-def test_comments_count_only_where_they_answer_and_nothing_else_does():
-    assert statuses({COMMENTS: STEPS}) == ZERO
+def test_comments_count_only_where_they_answer():
+    assert [marked.criterion.answer.words for marked in marks({COMMENTS: STEPS}).values()] == ["", ""]
     assert statuses({COMMENTS: f"{STEPS}\n\nQ1: Each element is loaded 16 times.\nQ2: The ratio is 1:1."}) == RIGHT
-    assert statuses({COMMENTS: "Q1: 3 times\nQ2: 2:1", "answers.txt": ANSWERS}) == RIGHT
+    assert statuses({COMMENTS: f"1. 16 times\n2. 1:1\n\n{STEPS}"}) == RIGHT
 
 
 @pytest.mark.parametrize(
@@ -226,8 +219,8 @@ def test_comments_count_only_where_they_answer_and_nothing_else_does():
         {"notes.txt": "Build it with make, and then run ./matrixmul on 2 files."},
     ],
 )
-def test_documents_that_plainly_hold_no_answer_cause_no_review(files):
-    assert statuses(files) == ZERO
+def test_documents_that_plainly_hold_no_answer_are_passed_over(files):
+    assert [marked.criterion.answer.words for marked in marks(files).values()] == ["", ""]
     assert statuses(files | {"answers.txt": ANSWERS}) == RIGHT
 
 

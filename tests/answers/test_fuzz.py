@@ -67,11 +67,26 @@ def test_only_the_key_earns_points():
     chance = random.Random(0)
     for _ in range(100):
         count, top, bottom = (chance.choice([1, 2, 16, 32, chance.randrange(1, 5000)]) for _ in range(3))
-        first = chance.choice(["{}", "{} times", "Each element is loaded {} times.", "The answer is {}."])
+        first = chance.choice(["{}", "{} times", "Each element is loaded {} times."])
         second = chance.choice(["{}:{}", "{} loads / {} flops", "The ratio is {} to {}.", "{} reads and {} operations"])
         got = statuses(f"1. {first.format(count)}\n2. {second.format(top, bottom)}")
         assert (got[0] == "passed") == (count == 16)
         assert got[1] != ("failed" if top == bottom else "passed")
+
+
+def test_a_calculation_is_worth_what_python_makes_of_it():
+    chance = random.Random(0)
+
+    def calculation(depth):
+        if not depth or chance.random() < 0.3:
+            return str(chance.randrange(1, 40))
+        left, right, sign = calculation(depth - 1), calculation(depth - 1), chance.choice("+*")
+        return chance.choice(["{} {} {}", "({}{}{})"]).format(left, sign, right)
+
+    for _ in range(100):
+        written = calculation(3)
+        answer = marks(f"Q1: {written.replace('*', chance.choice('*·'))}")["q1"].criterion.answer
+        assert (answer.value, answer.in_prose) == (str(eval(written)), False), written
 
 
 @pytest.mark.parametrize("change", [str.upper, lambda text: f"Lab 1, group 16\nID 20251234\n\n{text}\n\n"])

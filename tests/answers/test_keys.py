@@ -6,12 +6,13 @@ import pytest
 from answering import KERNELS, kernel, marks, rubric, statuses
 from cases import cases
 from msgspec.structs import replace
-from support import ROOT, mmgrade
+from support import ROOT, mmgrade, write_files
 
-from grader.checks.scoring import merge_findings
 from grader.errors import UsageError
+from grader.rubric.handout import handout_files
 from grader.rubric.load import load_rubric
 from grader.rubric.questions import check_questions, without_keys
+from grader.rubric.save import rubric_files
 
 TEXTBOOK, STAGED, NEITHER = "1. 16 times\n2. 1:1", "1. once\n2. 1:16", "1. 5 times\n2. 2:1"
 RIGHT, WRONG, REVIEW = ("passed",) * 2, ("failed",) * 2, ("review",) * 2
@@ -116,13 +117,17 @@ def test_the_hand_out_has_no_keys_and_is_a_sound_rubric(name):
     check_questions(stripped, rubric(name).parameters)
     for question in stripped.values():
         assert not (question.where or question.textbook or question.because or question.intended)
-        assert not any(part.key or part.also or part.near_misses or part.working for part in question.asked.values())
+        assert not any(part.key or part.also or part.near_misses for part in question.asked.values())
 
 
 def test_the_worksheet_follows_its_parameters(tmp_path):
     wide = own_rubric(tmp_path, "extends: tiling-worksheet\nparameters: {tile: 32}")
-    assert statuses(SHEET.format(c="1024 tiles, 1 per block", d="8192 bytes"), wide, None)[:4] == ("passed",) * 4
-    assert statuses(SHEET.format(c="4096 tiles, 4 per block", d="4 KB"), wide, None)[2:4] == ("review", "failed")
+    for c, d, scores in (
+        ("1024 tiles, 1 per block", "8192 bytes", [5, 5]),
+        ("4096 tiles, 4 per block", "4 KB", [0, 0]),
+    ):
+        marked = marks(SHEET.format(c=c, d=d), wide, None)
+        assert [marked[id].criterion.score for id in "abcd"] == [5, 5, *scores]
 
 
 def test_the_worksheets_hand_out_states_the_givens(tmp_path):
@@ -134,29 +139,35 @@ def test_the_worksheets_hand_out_states_the_givens(tmp_path):
     assert "{" not in task
 
 
-def test_no_answer_file_is_one_finding():
-    (found,) = merge_findings(found for marked in marks({}).values() for found in marked.findings)
-    assert [(cost.criterion, cost.points) for cost in found.costs] == [("q1", 15), ("q2", 20)]
+@pytest.mark.parametrize(
+    ("rubric_text", "said"),
+    [
+        ("extends: tiled", "Assume your own kernel, and matrices of 64 x 64."),
+        ("extends: tiled\ncode: {size: [32, 96, 64]}", "and a matrix of 32 x 96 times one of 96 x 64."),
+        ("extends: tiled\nquestions: {q1: {text: How often}}", "How often Assume your own kernel, and matrices of 64"),
+        ("name: a\nparameters: {t: 8}\nquestions: {q1: {points: 1, text: 'Tiles of {t}?', key: t}}", "Tiles of 8?"),
+    ],
+)
+def test_a_question_states_what_its_key_assumes(tmp_path, rubric_text, said):
+    question = own_rubric(tmp_path, rubric_text).questions["q1"]
+    files = handout_files(own_rubric(tmp_path, rubric_text))
+    assert all(said in " ".join(files[name].split()) for name in ("TASK.md", "answers.txt"))
+    write_files(tmp_path / "stored", rubric_files(own_rubric(tmp_path, rubric_text)))
+    assert load_rubric(tmp_path / "stored/rubric.yaml").questions["q1"].text == question.text, "it is said only once"
 
 
 def test_a_switch_asks_for_working(tmp_path):
     strict = own_rubric(tmp_path, "extends: tiling-worksheet\nparameters: {require_working: 1}")
-    text = SHEET.format(c="64 * 64 = 4096 tiles, and 2 * 2 = 4 per block", d="8 KB")
-    assert statuses(text, strict, None)[:4] == ("review", "review", "passed", "review")
+    assert [statuses(f"a) {a}", strict, None)[0] for a in ("1024", "8 * 4 * 32")] == ["review", "passed"]
 
 
-@pytest.mark.parametrize(
-    ("d", "status"),
-    [
-        ("8 KB", "failed"),
-        ("We should request 8192 bytes of shared memory.", "failed"),
-        ("", "failed"),
-        ("8 KB, since both inputs are staged", "review"),
-        ("2 * 4 * 1024 = 8192 bytes", "review"),
-    ],
-)
-def test_an_explanation_is_for_a_person_unless_there_is_none(d, status):
-    assert statuses(SHEET.format(c="4096 and 4", d=d), rubric("tiling-worksheet"), None)[4] == status
+def test_an_explanation_always_waits_and_those_with_none_are_one_group():
+    def reason(d):
+        return marks(SHEET.format(c="4096 and 4", d=d), rubric("tiling-worksheet"), None)["d_reason"].criterion
+
+    bare, plain, explained, blank = map(reason, ("8 KB", "8 KB of shared memory", "8 KB, for both inputs", ""))
+    assert {(each.status, each.score) for each in (bare, plain, explained, blank)} == {("review", 0)}
+    assert bare.answer.group == plain.answer.group not in (explained.answer.group, blank.answer.group)
 
 
 # The manual's example.
@@ -166,7 +177,7 @@ OCCUPANCY = (ROOT / "docs/written-answers.md").read_text().split("```yaml\nforma
 @pytest.mark.parametrize(
     ("words", "status", "score"),
     [
-        ("So 30 * 1024 = 30,720 threads can run at once.", "passed", 10),
+        ("So 30 * 1024 = 30,720 threads can run.", "passed", 10),
         ("NUM_SMS * 1024", "passed", 10),
         ("1024 threads", "partial", 4),
         ("500 threads", "failed", 0),

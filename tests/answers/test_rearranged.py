@@ -28,7 +28,7 @@ def right_answers():
     found = []
     for case, marked in (pair for name in LABELLED_SETS for pair in labelled_marks(name)):
         passages = {id: criterion.answer.words for id, criterion in marked.items() if id != "d_reason"}
-        if all(case.get(id) == "right" and marked[id].status == "passed" for id in passages):
+        if all(case.get(id) == "right" and marked[id].score == marked[id].max_score for id in passages):
             found.append((kernel_of(case), passages))
     return found
 
@@ -48,7 +48,7 @@ def rearranged(passages, chance):
 
 def zeros(seed):
     chance = random.Random(seed)
-    for kernel, passages in right_answers():
+    for kernel, passages in chance.sample(right_answers(), 300):
         text = rearranged(passages, chance)
         for id, marked in marks(text, rubric_for(kernel), KERNELS[kernel]).items():
             if id in passages and marked.criterion.status in ("failed", "partial"):

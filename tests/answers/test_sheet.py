@@ -39,11 +39,12 @@ def own_rubric(tmp_path, text):
         ("１６", "32:31", RIGHT),
         ("256", "2:1", ZERO),
         ("once", "1:16", ZERO),
-        ("N/A", "TODO", ZERO),
-        ("", "", ZERO),
+        ("N/A", "TODO", REVIEW),
+        ("", "", REVIEW),
         ("16 (32)", "1:1 or 2:1", REVIEW),
         ("Half of 16", "1:1 million", REVIEW),
-        ("Each element is loaded 16 times", "not 1:1", REVIEW),
+        ("Each element is loaded 16 times", "The ratio is 1:1", RIGHT),
+        ("M is 16", "not 1:1", REVIEW),
         ("16 veces", "uno a uno", REVIEW),
         ("16\nno, 32", "32 loads", REVIEW),
         ("4 * 4 = 15", "4", REVIEW),
@@ -54,12 +55,20 @@ def test_a_field_is_marked_only_if_all_of_it_is_a_value(first, second, expected)
 
 
 @pytest.mark.parametrize(
-    "why", ["Not 256, as I first thought.", "因为每个线程都读取", "1. 32 loads\n2. 2:1\nAs in Q1, answer: 3"]
+    "why", ["Not 256, as I first thought.", "因为每个线程都读取", "a) 32 loads\nb) 2:1\nAs in Q1, answer: 3"]
 )
-def test_the_reasons_never_change_a_mark(why):
+def test_only_the_field_is_marked(why):
     assert statuses(filled("16", "1:1", why=why)) == RIGHT
     assert statuses(filled("3", "3:1", why=why)) == ZERO
     assert statuses(filled("", "", why=why)) == REVIEW, "the answer may be among them"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("Perdón, son 16.", "Son 1:1."), ("2 * 16", "32 loads and 32 operations"), ("WIDTH", "So 1")]
+)
+def test_a_wrong_field_whose_reasons_hold_the_right_value_goes_to_review(first, second):
+    assert statuses(filled("32", "2:1", why=first)) == ("review", "failed")
+    assert statuses(filled("32", "2:1", why=second)) == ("failed", "review")
 
 
 @pytest.mark.parametrize("why", ["Sorry, I meant 256.", "first try\nAnswer (revised): 7", "Ok\n\nP.S. Swap those."])
@@ -70,13 +79,9 @@ def test_what_takes_a_field_back_sends_it_to_review(why):
 @pytest.mark.parametrize(
     "files",
     [
-        filled("16", "1:1").replace("Answer: 16", "Half of this:\nAnswer: 16"),
-        filled("16", "1:1") + "\nEach element is loaded 256 times.",
-        filled("16", "1:1", why="Counted.") + "\nFor the first, make it 256.",
+        filled("16", "1:1").replace("Answer: 16", "32\nAnswer: 16"),
         "The values below are placeholders.\n\n" + filled("16", "1:1"),
         filled("", "") + "\nSixteen, and one to one.",
-        filled("1:1", "16"),
-        {"answers.txt": filled("16", "1:1"), "README": "Please disregard my answer to the first question."},
         {"answers.txt": filled("16", "1:1"), "report.md": "1. Honestly each is loaded 256 times.\n2. 1:1"},
     ],
 )
@@ -84,10 +89,15 @@ def test_so_does_what_stands_outside_the_fields(files):
     assert statuses(files)[0] == "review"
 
 
+def test_two_values_that_are_right_for_each_other_s_question_go_to_review():
+    assert statuses(filled("1:1", "16")) == REVIEW
+    assert statuses(filled("no idea", "16")) == ("review", "failed")
+
+
 def test_the_reasons_can_send_a_mark_to_review(tmp_path):
     under = rubric("tiling-worksheet")
     assert statuses(filled(*WORKSHEET, why="Four tiles", under=under), under, None) == ("passed",) * 4 + ("review",)
-    for why, expected in (("", ("failed", "failed")), ("One strip in each phase", ("review", "review"))):
+    for why, expected in (("", ("failed", "review")), ("One strip in each phase", ("review", "review"))):
         assert statuses(filled(*WORKSHEET[:-1], "4096", why=why, under=under), under, None)[3:] == expected
     strict = own_rubric(tmp_path, "extends: tiling-worksheet\nparameters: {require_working: 1}")
     assert statuses(filled("1024", under=under), strict, None)[0] == "review"
@@ -97,8 +107,13 @@ def test_the_reasons_can_send_a_mark_to_review(tmp_path):
 def test_each_value_has_its_own_share():
     under = rubric("tiling-worksheet")
     marked = marks(filled("1024", "1024", "(64, 64)", "(32, 32)", "4096", under=under), under, None)
-    assert [(marked[id].criterion.status, marked[id].criterion.score) for id in "bc"] == [("partial", 2.5)] * 2
-    assert [found.code for id in "bc" for found in marked[id].findings] == ["wrong-answer", "missing-answer"]
+    b, c = marked["b"], marked["c"]
+    assert (b.criterion.status, b.criterion.score, [found.code for found in b.findings]) == (
+        "partial",
+        2.5,
+        ["wrong-answer"],
+    )
+    assert (c.criterion.status, c.criterion.score) == ("review", 2.5), "a blank is no final zero"
 
 
 @pytest.mark.parametrize(
@@ -118,8 +133,8 @@ def test_the_sheet_may_come_back_in_any_form(retyped):
 
 
 def test_an_answer_outside_its_field_is_never_a_zero():
-    assert statuses(filled().replace("Answer: ", "16\nAnswer:", 1)) == ("review", "failed")
-    assert statuses(f"1. 16\n2. 1:1\n\n{filled()}") == REVIEW
+    assert statuses(filled().replace("Answer: ", "16\nAnswer:", 1)) == REVIEW
+    assert statuses(f"1. 16\n2. 1:1\n\n{filled()}") == ("passed", "review")
 
 
 def test_the_sheet_beside_a_report():
@@ -138,7 +153,7 @@ def test_a_question_needs_only_its_text_key_and_unit(tmp_path):
         "  warps: {points: 5, text: 'How many warps are in a block?', key: 8, unit: warp}",
     )
     assert statuses(filled("49152 bytes", "256 / 32 = 8 warps", under=under), under, None) == RIGHT
-    assert statuses("1. One SM has 48 KB of shared memory.\n2. There are 8 warps in a block.", under, None) == RIGHT
+    assert statuses("1. It has 48 KB of shared memory.\n2. There are 8 warps in a block.", under, None) == RIGHT
     assert statuses("1. 64 KB\n2. 9 warps", under, None) == ZERO
     assert statuses("1. 48 KB per block\n2. 8 threads", under, None) == REVIEW
 

@@ -16,7 +16,7 @@ from support import solution, without, write_files
 from grader.classroom.folder import read_record
 from grader.classroom.stored import ClassRecord
 
-FIRST_SCORES = {"right": ("10", "review"), "silent": ("10", "graded"), "wrong": ("0", "review")}
+FIRST_SCORES = {"right": ("10", "review"), "silent": ("10", "review"), "wrong": ("0", "review")}
 
 
 def three(folder):
@@ -142,7 +142,7 @@ def test_a_student_who_left_the_download_is_set_aside_and_can_come_back(graded, 
 def test_only_the_upload_that_keeps_failing_gets_no_score_and_it_is_tried_again(course):
     write_files(course.faults, {"right.die": "", "silent.die-once": "", "wrong.raise": ""})
     printed = course.grade(status=3)
-    assert course.scores() == {"right": ("", "grader_error"), "silent": ("10", "graded"), "wrong": ("", "grader_error")}
+    assert course.scores() == {"right": ("", "grader_error"), "silent": ("10", "review"), "wrong": ("", "grader_error")}
     assert course.result("right")["score"] is None
     assert "right (its worker died" in printed
     assert "Traceback" in (course.out / ".mmgrade/errors/wrong").read_text()

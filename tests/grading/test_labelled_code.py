@@ -34,7 +34,7 @@ def test_grades_and_findings_agree_with_the_labels(rubric, tmp_path):
                 lost = criterion["max_score"] - criterion["score"]
                 assert sum(charged) == pytest.approx(lost, abs=0.21), f"{case['id']}: {id} lost points unexplained"
         if set(case["expect"].values()) == {"full"} and len(case["expect"]) >= 3:
-            assert result["status"] == "graded", case["id"]
+            assert all(c["status"] != "review" for c in criteria_of(result).values() if not c["answer"]), case["id"]
 
 
 @pytest.mark.gpu

@@ -88,7 +88,7 @@ def test_whole_number_inputs_with_zeros_and_repeats(tmp_path):
     write_files(tmp_path, {"identity.csv": identity, "digits.txt": " ".join(str(i * 7 % 10) for i in range(256))})
     rubric = "extends: mp1.1\ncode: {inputs: {a: {m: identity.csv, n: digits.txt}, b: {m: digits.txt, n: digits.txt}}}"
     result = grade(tmp_path, rubric, solution())
-    assert (result.score, result.status, result.measured.loads_per_element) == (65, "graded", 16)
+    assert (result.score, result.status, result.measured.loads_per_element) == (65, "review", 16), "no answers"
 
 
 def test_a_missing_output_file_goes_to_review(tmp_path):

@@ -50,7 +50,8 @@ def lab(tmp_path):
 def test_a_renamed_kernel_with_the_tile_count_in_floats_is_right(lab):
     loop = "for (int phase = 0; phase < ceil((float)numAColumns / TILE); phase++) { int start = phase * TILE;"
     graded = lab({"matrixMultiply": "tiles", "for (int start = 0; start < numAColumns; start += TILE) {": loop})
-    assert (graded.scores, graded.findings, graded.result.status) == (FULL, [], "graded")
+    assert (graded.scores, graded.findings) == (FULL, [])
+    assert {graded.result.criteria[id].status for id in FULL} == {"passed"}
     assert graded.result.measured.flops_per_thread == 2 * 64
 
 

@@ -68,6 +68,7 @@ def test_a_regrade_keeps_every_decision(course):
     course.uploads, course.rubric = CLASS / "download.zip", CLASS / "course.yaml"
     printed = course.grade("--roster", CLASS / "gradebook.csv")
     assert "No score changed" in printed and "open again" not in printed
-    assert course.scores() == RELEASED
+    # The answers are in prose, which now waits for a person, with the same scores.
+    assert course.scores() == {student: (score, "review") for student, (score, _) in RELEASED.items()}
     assert (course.out / "overrides.yaml").read_bytes() == (CLASS / "grades/overrides.yaml").read_bytes()
     assert [line["points"] for line in course.result("4")["adjustments"]] == [-5]

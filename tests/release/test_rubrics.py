@@ -47,6 +47,18 @@ def test_a_course_s_own_questions_are_marked_with_its_word_lists(tmp_path):
     assert graded("own-question.yaml", {"answers.txt": "1. 2 KB\n"}, tmp_path / "right")["bytes"].status == "passed"
 
 
+def test_keys_that_have_left_the_schema_are_dropped_wherever_a_question_has_them(tmp_path):
+    lists = "asides: [naive], working: [2], loose_unit: [thread], loose_per: [add]"
+
+    def loaded(more):
+        question = f"{{points: 5, text: How many, parts: {{working: {{key: 1, {more}}}}}, {more}}}"
+        (tmp_path / "old.yaml").write_text(f"format: 1\nname: old\nquestions: {{asides: {question}}}")
+        return grader.load_rubric(tmp_path / "old.yaml")
+
+    assert loaded(lists) == loaded("")
+    assert list(loaded(lists).questions["asides"].parts) == ["working"]
+
+
 def test_dropped_inputs_stay_dropped(tmp_path):
     criteria = graded("dropped-inputs.yaml", solution(), tmp_path)
     assert scores(criteria) == {"demo": (25, "passed"), "cuda_calls": (20, "passed"), "thread_ids": (20, "passed")}

@@ -16,6 +16,7 @@ code: {other_sizes: [], inputs: {signed: null, small: null}}
 questions:
   q3: {points: 10, text: "Why is one block not enough?", manual: true}
 """
+NOTES = {"README.md": f"Timed on a laptop. {MARKUP}\n", "timings.csv": "size,ms\n16,0.013\n"}
 KERNEL = "matrixmul_kernel.cu"
 ROSTER = f"""\
 Student,ID,SIS Login ID,Section,MP1 (12345)
@@ -55,7 +56,7 @@ def uploads():
             f"final/{KERNEL}": right[KERNEL],
             "answers.txt": answers("Too few."),
         },
-        "prose-1": right | {"answers.txt": answers("", "I think that the ratio is 2:1 here.")},
+        "prose-1": right | NOTES | {"answers.txt": answers("", "I think that the ratio is 2:1 here.")},
         "prose-2": right | {"answers.txt": answers("", "For this kernel, the ratio comes to 2:1.")},
         "scanned": right | scans,
         "link": {"link.txt": f"It is all at https://example.org/lab {MARKUP}\n"},

@@ -122,6 +122,27 @@ def test_one_cause_is_one_item(course):
     assert (course.scores()["broken"], course.scores()["scan"]) == (("0", "graded"), ("25", "graded"))
 
 
+def test_answers_that_were_not_found_are_one_group_that_lists_each_upload(course):
+    uploads = {
+        "lost/README.md": "As many as the lanes.",
+        "terse/notes.cu": "int x; // a warp is as wide as a cache line",
+    }
+    write_files(course.uploads, uploads)
+    course.grade()
+    assert [(f["code"], f["severity"]) for f in course.result("lost")["findings"]] == [("missing-answer", "warning")]
+    shown = course.review("q\n", "--criterion", "q1")
+    assert all(words in shown for words in ("2 students", "README.md", "notes.cu", "as wide as a cache line"))
+    assert "As many as the lanes." in course.review("v\nx lost\na\nf\nq\n", "--criterion", "q1")
+    assert [course.criterion(id, "q1")["status"] for id in ("terse", "lost")] == ["failed", "passed"]
+    assert [[f["severity"] for f in course.result(id)["findings"]] for id in ("terse", "lost")] == [["error"], []]
+
+
+def test_a_manual_question_shows_the_documents_and_the_code(odd_class_graded_once):
+    shown = odd_class_graded_once.review("q\n", "--student", "prose-1", "--criterion", "q3")
+    assert all(words in shown for words in ("Timed on a laptop.", "16,0.013", "k < M.width"))
+    assert "#include <stdio.h>" not in shown, "that is the starter's"
+
+
 def test_threads_that_save_at_once_lose_nothing_and_only_one_wins_a_clash(course):
     store = ReviewStore(course.out)
     cases = store.read().cases(["007", "alike", "odd", "vague"], ["q1", "q2"])

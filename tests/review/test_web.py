@@ -109,6 +109,13 @@ def test_enter_confirms_the_suggestion_for_answers_that_give_one_value(reviewer,
     assert scores(course, "q2") == {"prose-1": 0, "prose-2": 0}
 
 
+def test_a_manual_question_has_the_readme_the_table_and_the_code_beside_its_score(reviewer):
+    reviewer.go_to("Timed on a laptop.")
+    shown = reviewer.text("#item")
+    assert all(words in shown for words in ("Why is one block not enough?", "16,0.013", "k < M.width"))
+    assert reviewer.text("#score .total") == "? / 10"
+
+
 def test_an_answer_is_pulled_out_of_its_group_and_scored_apart(reviewer, course):
     reviewer.go_to("A block is too small")
     reviewer.press("ArrowDown", "x", "s")

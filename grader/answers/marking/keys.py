@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from grader.answers.marking.glossary import Glossary, glossary_of
 from grader.answers.records import KernelFacts
-from grader.rubric.formulas import FIELD, Formula, NoValue, Value, names_in, value_of
-from grader.rubric.questions import COUNTS, KERNEL_NAMES, Form, NearMiss, Part, Question, with_definitions
+from grader.rubric.formulas import FIELD, Formula, NoValue, Value, value_of
+from grader.rubric.questions import COUNTS, KERNEL_NAMES, Form, NearMiss, Part, Question, names_in_key, with_definitions
 
 Names = Mapping[str, float]
 
@@ -23,9 +23,7 @@ class PartKey(Struct, frozen=True):
 
     right: tuple[Value, ...]
     textbook: tuple[Value, ...]  # right for the textbook's kernel, which the student's is not
-    near_misses: tuple[tuple[Value, NearMiss], ...]
-    warnings: tuple[NearMiss, ...]  # those with no value, which go by what the answer says
-    working: tuple[Value, ...]
+    near_misses: tuple[tuple[Value | None, NearMiss], ...]  # one with no value goes by what the answer says
 
 
 class Key(Struct, frozen=True):
@@ -33,7 +31,6 @@ class Key(Struct, frozen=True):
 
     glossary: Glossary
     parts: dict[str, PartKey]
-    expected: tuple[Value, ...]  # the numbers that sound working may mention
     needs_working: bool
     # Where the counts come from. "unusual" is measured, but unlike any kernel that the rubric knows.
     basis: Literal["measured", "unusual", "textbook", ""]
@@ -42,7 +39,7 @@ class Key(Struct, frozen=True):
 
 def key_for(question: Question, parameters: Names, kernel: KernelFacts | None) -> Key:
     """Returns the question's key. A class has few different kernels, so each key is worked out once."""
-    return _cached_key(pickle.dumps((question, parameters, kernel)))  # a question cannot be hashed as it is
+    return _key(pickle.dumps((question, parameters, kernel)))  # a question cannot be hashed as it is
 
 
 def shown(value: Value, form: Form = "number") -> str:
@@ -57,11 +54,8 @@ def shown(value: Value, form: Form = "number") -> str:
 
 
 @lru_cache(maxsize=256)
-def _cached_key(arguments: bytes) -> Key:
-    return _key(*pickle.loads(arguments))
-
-
-def _key(question: Question, parameters: Names, kernel: KernelFacts | None) -> Key:
+def _key(arguments: bytes) -> Key:
+    question, parameters, kernel = pickle.loads(arguments)
     measured, textbook = _counts(question, parameters, kernel)
     names = measured or textbook
     accepted = [names]
@@ -71,16 +65,10 @@ def _key(question: Question, parameters: Names, kernel: KernelFacts | None) -> K
     is_usual = any(_holds(question.usual_when, counts) for counts in accepted)
     if measured and kernel and not kernel.right and question.textbook:
         accepted.append(textbook)  # a wrong kernel may be described as the textbook has it
-    parts = {name: _part_key(part, accepted, textbook) for name, part in question.asked.items()}
-    glossary = glossary_of(question, names)
-    expected = [0.0, 1.0, 2.0, *parameters.values(), *glossary.symbols.values()]
-    expected += [value for name in question.where for value in _numbers(name, names)]
-    formulas = [part.key for part in question.asked.values() if part.key is not None] + [*question.where.values()]
-    uses_kernel = any(names_in(formula).intersection(KERNEL_NAMES) for formula in formulas)
+    uses_kernel = names_in_key(question).intersection(KERNEL_NAMES)
     return Key(
-        glossary=glossary,
-        parts=parts,
-        expected=(*expected, *(value for part in parts.values() for value in (*part.right, *part.working))),
+        glossary=glossary_of(question, names),
+        parts={name: _part_key(part, accepted, textbook) for name, part in question.asked.items()},
         needs_working=_holds(question.needs_working, names),
         basis="unusual" if not is_usual else "" if not uses_kernel else "measured" if measured else "textbook",
         because=_filled(question.because, names),
@@ -111,10 +99,10 @@ def _part_key(part: Part, accepted: list[Names], textbook: Names) -> PartKey:
         right=right,
         textbook=tuple(value for value in _values(keys, [textbook]) if value not in right),
         near_misses=tuple(
-            (value, miss) for miss in misses if miss.value is not None for value in _values([miss.value], accepted)
+            (value, miss)
+            for miss in misses
+            for value in ([None] if miss.value is None else _values([miss.value], accepted))
         ),
-        warnings=tuple(miss for miss in misses if miss.value is None),
-        working=_values(part.working, accepted),
     )
 
 

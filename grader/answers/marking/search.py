@@ -1,4 +1,4 @@
-"""Looks through an upload's documents for each question's answer, and passes over those that hold none."""
+"""Looks through an upload's documents for each question's answer."""
 
 import itertools
 import re
@@ -7,231 +7,106 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from grader.answers.marking.amounts import bare_value
 from grader.answers.marking.glossary import Glossary
-from grader.answers.marking.labels import refers_to
-from grader.answers.marking.passages import (
-    Passages,
-    is_mostly_about,
-    passages_of,
-    sentences_in,
-    stated_values,
-    topic_score,
-)
-from grader.answers.marking.prose import read_prose
-from grader.answers.marking.sheet import FIELD, Fields, fields_in
-from grader.answers.marking.surroundings import disturbance, is_foreign, is_harmless, retraction
-from grader.answers.marking.tokens import english, scan, tokenise
+from grader.answers.marking.labels import Label, labels_in, loose_labels
+from grader.answers.marking.passage import Passage, read_passage
+from grader.answers.marking.suggestion import MAX_PROSE, suggested
+from grader.answers.marking.tokens import says
 from grader.answers.records import PICTURE, Document
+from grader.intake.reading.documents import is_named_as_answers
+from grader.intake.submission import COMMENTS_SUFFIX
 from grader.rubric.answer_sheet import printed_questions
-from grader.rubric.questions import Question
 
 MAX_SEARCHED = 100_000  # characters in an upload
-MAX_NOTE = 300  # characters. A longer file that is named for nothing must show that it is about the questions.
-_FOR_ANSWERS = re.compile(r"answer|solution|question|response|worksheet|\bans\b|^q\d", re.IGNORECASE)
-_REPORT = re.compile(r"(?:report|write.?up)[^/]*$", re.IGNORECASE)
-_FOR_SOMETHING_ELSE = re.compile(
-    r"read.?me|task|hand.?out|instruction|install|build|licen[cs]e|\bout|\blog|result|input|\(comments\)$", re.I
-)
-
-
-class Source(Struct, frozen=True):
-    """One file's answer to one question."""
-
-    file: str
-    words: str
-    fields: Fields | None = None  # if it is on the answer sheet
-    is_labelled: bool = False  # it surely belongs to this question
-    disturbance: str = ""  # words elsewhere in the file that may change its meaning
+_SENTENCE = re.compile(r"(?:[^.?!\n]|\.(?=\S)|(?<=.{50})\n(?=[a-z\d]))+[.?!]*\s*")
+_POINTS = re.compile(r"[(\[]\d{1,3} ?(?:points?|pts?\.?|marks?)[)\]]", re.IGNORECASE)
 
 
 class Found(Struct, frozen=True):
     """All that an upload holds for one question."""
 
-    answers: tuple[Source, ...] = ()  # the likeliest first
-    stray: Source | None = None  # text that may be the answer, where none was found
-    unreadable: tuple[Document, ...] = ()
-    has_documents: bool = False
+    passages: list[Passage]  # the answer, and then any labelled ones that give other values
+    unreadable: list[Document]
 
 
-def find(
-    documents: Sequence[Document], questions: Mapping[str, Question], glossaries: Mapping[str, Glossary]
-) -> dict[str, Found]:
+def find(documents: Sequence[Document], glossaries: Mapping[str, Glossary]) -> dict[str, Found]:
     """Returns what the documents hold for each question. One that `explains` another shares that one's answer."""
-    asked = printed_questions(questions)
-    glossaries = {id: glossaries[id] for id in asked}
-    ordered = sorted(documents, key=lambda document: (_is_for_something_else(document), not _is_for_answers(document)))
-    count = sum(total <= MAX_SEARCHED for total in itertools.accumulate(len(doc.text) + 200 for doc in ordered))
-    files = [_File(document, glossaries, asked) for document in ordered[:count]] if asked else []
-    too_many = f"is past the limit of {MAX_SEARCHED:,} characters in an upload"
-    unread = [document for document in ordered if document.problem]
-    unread += [Document(doc.name, problem=too_many) for doc in ordered[count:] if not doc.problem]
-    unread = [doc for doc in unread if not (_is_for_something_else(doc) and "limit" in doc.problem)]
-    found = {id: _found(id, files, unread) for id in asked}
-    return {id: found[question.explains or id] for id, question in questions.items()}
+    asked = printed_questions({id: glossary.question for id, glossary in glossaries.items()})
+    passages, unread, size = [], [], 0
+    for doc in sorted(documents, key=lambda doc: (not is_named_as_answers(doc.name), len(doc.text))) if asked else ():
+        if (size := size + len(doc.text) + 200) > MAX_SEARCHED:
+            doc = Document(doc.name, problem=f"is past the limit of {MAX_SEARCHED:,} characters in an upload")
+        unread += [doc] if doc.problem else []
+        for text in doc.text.split("\n\n") if doc.name.endswith(COMMENTS_SUFFIX) else [doc.text]:
+            passages += _passages(doc.name, text, asked, {id: glossaries[id] for id in asked})
+    found = {id: _chosen([passage for owner, passage in passages if owner == id], unread) for id in asked}
+    return {id: found[glossary.question.explains or id] for id, glossary in glossaries.items()}
 
 
-def is_blank(words: str) -> bool:
-    """Returns whether the words are empty, or only a placeholder such as "TODO"."""
-    said = " ".join(
-        token.text.lower() for token in scan(FIELD.sub("", words.replace(PICTURE, ""))) if token.kind != "sign"
-    )
-    return not said or said in english("no_answer")
-
-
-def _is_for_answers(document: Document) -> bool:
-    return bool(_FOR_ANSWERS.search(PurePosixPath(document.name).name.replace("_", " ")))
-
-
-def _is_for_something_else(document: Document) -> bool:
-    name = PurePosixPath(document.name).name.replace("_", " ")
-    return bool(_FOR_SOMETHING_ELSE.search(name)) and (_is_comments(document) or not _is_for_answers(document))
-
-
-def _is_comments(document: Document) -> bool:
-    return document.name.endswith(" (comments)")
-
-
-def _found(id: str, files: Sequence["_File"], unread: Sequence[Document]) -> Found:
-    giving = [file for file in files if file.gives_value(id)]
-    giving = [file for file in giving if not _is_comments(file.document)] or giving
-    # Once some file gives values, only those named for answers can still hold one in other words.
-    any_gives = any(file.gives_value(other) for file in files for other in file.glossaries)
-    likely = [file for file in files if file.may_hold_answers(any_gives)]
-    worded = [file for file in likely if file not in giving and not is_blank(file.passages.by_question.get(id, ""))]
-    worded = [file for file in worded if id in file.passages.labels or not _is_comments(file.document)]
-    worded = [file for file in worded if not giving or (_is_for_answers(file.document) and id in file.passages.labels)]
-    notes = (retraction(file.document.text) for file in files if not (file.giving or file.is_task))
-    note = next(filter(None, notes), "")
-    answers = sorted((file.source(id, note) for file in (*giving, *worded)), key=lambda source: source.fields is None)
-    strays = (Source(file.document.name, words) for file in files if (words := file.stray(id, file in likely)))
-    pictures = [
-        Document(file.document.name, problem="has a picture that may hold the answer")
-        for file in files
-        if not file.document.problem and file.has_picture(id, file in likely and not answers)
+def _chosen(passages: Sequence[Passage], unread: list[Document]) -> Found:
+    """Returns the likeliest passage, with the labelled ones that disagree with it."""
+    best = sorted(passages, key=lambda p: (any(p.values), bool(p.fields), p.is_stated, bool(p.label)), reverse=True)[:1]
+    rivals = [
+        other
+        for other in passages
+        if other.label and (other.is_stated or (other.file == best[0].file and not best[0].fields))
+        if any(value not in ("", first) for value, first in zip(other.values, best[0].values, strict=True))
     ]
-    return Found(tuple(answers), None if answers else next(strays, None), (*unread, *pictures), bool(likely))
+    pictures = [Document(p.file, problem="has a picture in the answer") for p in best if PICTURE in p.words]
+    return Found(best + rivals, unread + pictures)
 
 
-class _File:
-    """A document, cut up by question."""
+def _passages(
+    file: str, text: str, asked: Mapping[str, str], glossaries: Mapping[str, Glossary]
+) -> list[tuple[str, Passage]]:
+    """Returns each passage of a text, with its question. A text on something else has none."""
+    own = re.fullmatch(r"(?:q|question|answer|part)[ _-]?(\d|[a-h])", PurePosixPath(file).stem.lower())
+    ids, text = list(asked), (f"Question {own[1]}\n" if own else "") + _POINTS.sub("", text)
+    labels, found = labels_in(text, asked), []
+    notes = text[: labels[0].start] + text[labels[-1].end :].strip().partition("\n\n")[2] if labels else ""
+    for label, following in itertools.pairwise([*labels, Label(len(text), 0, 0, "")]):
+        words = re.sub(r"^(?:[:|] ?|[-=]{1,2}> ?|[-*] )", "", text[label.end : following.start].strip())
+        is_other_list = label.kind == "numbered" and any(other.index >= len(ids) for other in labels)
+        kind = "" if is_other_list or "loose" in (label.kind, following.kind) else label.kind
+        for id in ids[label.index : label.index + 1]:
+            found.append((id, passage := read_passage(words, glossaries[id], file, kind, notes)))
+            if passage.fields:  # as in "Q1: 32" above the sheet's own field
+                found.append((id, read_passage(passage.fields.above, glossaries[id], file, kind)))
+    answered = {id for id, passage in found if any(passage.values)}
+    # A short second answer within a line, such as "for the first one I meant 32"
+    for label in loose_labels(text, ids) if labels and not any(passage.fields for _, passage in found) else ():
+        rest = _SENTENCE.match(text, label.end)
+        if rest and len(rest[0].split()) <= 4 and not (text[label.start].isdigit() or any(map(label.overlaps, labels))):
+            found.append((ids[label.index], read_passage(rest[0], glossaries[ids[label.index]], file, "loose")))
+    for id, words in _by_topic(text, labels, glossaries).items() if answered != set(ids) else ():
+        if id not in answered and ((passage := read_passage(words, glossaries[id], file)).is_stated or not labels):
+            found.append((id, passage))
+    if any(label.kind == "listed" for label in labels) and not is_named_as_answers(file):
+        found = [(id, passage) for id, passage in found if passage.label not in ("", "listed")]  # the rest is the task
+    is_answers = is_named_as_answers(file) or any(_is_an_answer(passage) for _, passage in found)
+    return [(id, passage) for id, passage in found if is_answers and passage.words]
 
-    def __init__(self, document: Document, glossaries: Mapping[str, Glossary], asked: Mapping[str, str]) -> None:
-        self.document, self.glossaries = document, glossaries
-        # The text of q2.txt is the answer to q2.
-        own = re.fullmatch(r"(?:q|question|answer|part)[ _-]?(\d|[a-h])", PurePosixPath(document.name).stem.lower())
-        text = f"Question {own[1]}\n{document.text}" if own else document.text
-        self.passages: Passages = passages_of(text, glossaries, asked)
-        self.giving = {id for id in self.passages.by_question if self._gives_value(id)}
-        self.is_task = not _is_for_answers(document) and any(label.is_copy for label in self.passages.labels.values())
 
-    def gives_value(self, id: str) -> bool:
-        """Returns whether the file fills in the question's field, or states a value for it."""
-        return id in self.giving
+def _is_an_answer(passage: Passage) -> bool:
+    """Returns whether more than a bare number marks the passage as an answer. Sizes and steps are numbered too."""
+    has_unit = any(reading.amount and reading.amount.has_unit for reading in passage.readings)
+    is_labelled = passage.label in ("asked", "copy") or (passage.label and not passage.notes.strip())
+    return bool(passage.fields or (passage.is_stated and (has_unit or is_labelled)))
 
-    def _gives_value(self, id: str) -> bool:
-        words, glossary = self.passages.by_question[id], self.glossaries[id]
-        if fields := fields_in(words, glossary):
-            return not all(map(is_blank, fields.answers.values()))
-        if is_blank(words):
-            return False
-        label = self.passages.labels.get(id)
-        is_sure = label.is_named if label and _is_comments(self.document) else label is not None
-        is_sure |= not (label or self.passages.before or _is_comments(self.document))
-        return bool(stated_values(words, glossary, is_sure, is_named=bool(label and label.is_named)))
 
-    def may_hold_answers(self, others_give_values: bool) -> bool:
-        """Returns whether text in this file that states no value should still be seen by a person."""
-        document, labels = self.document, self.passages.labels.values()
-        if self.giving or _is_for_answers(document):
-            return True
-        if others_give_values or _is_comments(document):
-            return any(label.is_named for label in labels) and _is_comments(document)
-        with_numbers = [
-            sentence
-            for sentence in sentences_in(document.text)
-            if re.search(r"(?<![\w./-])\d|[^\0-\u036f]\d", sentence)
-        ]
-        if any(label.is_copy for label in labels) or any(map(is_foreign, with_numbers)):
-            return True
-        if _REPORT.search(document.name) and with_numbers:
-            return True
-        if _is_for_something_else(document) or self.passages.has_other_numbering:
-            return False
-        is_a_note = len(document.text) < MAX_NOTE and not re.search(r"\./|\b(?:make|nvcc)\b", document.text)
-        return is_a_note or len(labels) == len(self.glossaries)
-
-    def source(self, id: str, note: str) -> Source:
-        """Returns the question's passage and its place in the file. `note` is what another file says against it."""
-        words = self.passages.by_question[id]
-        is_labelled = id in self.passages.labels and not self.passages.has_other_numbering
-        turning = disturbance(id, self.passages, self.glossaries, _is_comments(self.document)) or note
-        return Source(self.document.name, words, fields_in(words, self.glossaries[id]), is_labelled, turning)
-
-    def stray(self, id: str, is_likely: bool) -> str:
-        """Returns text outside the question's passage that may answer it. It stands between a blank and a zero."""
-        passages, glossary = self.passages, self.glossaries[id]
-        others = {
-            other: words
-            for other, words in passages.by_question.items()
-            if other != id and not is_blank(words) and not fields_in(words, self.glossaries[other])
-        }
-        # What stands around a copy of the questions is the task's own text.
-        is_task = _is_for_something_else(self.document) and any(label.is_copy for label in passages.labels.values())
-        before, after = ("", "") if is_task else (passages.before, passages.after)
-        sentences = [s for text in (before, *others.values(), after) for s in sentences_in(text)]
-        if stated := [
-            sentence
-            for sentence in sentences
-            if stated_values(sentence, glossary) and is_mostly_about(sentence, id, self.glossaries)
-        ]:
-            return "".join(stated).strip()
-        if not is_likely or _is_comments(self.document):
-            return ""
-        is_copied = any(label.is_copy for label in passages.labels.values())
-        if (
-            not (is_copied or (others and id in passages.labels))
-            and re.search(r"\d", passages.before)
-            and topic_score(passages.before, glossary)
-        ):
-            return passages.before
-        is_sheet = fields_in(passages.by_question.get(id, ""), glossary) is not None
-        for other, words in passages.by_question.items():
-            fields = fields_in(words, self.glossaries[other]) if other != id else None
-            if not fields or fields.why == fields.stray or is_blank(fields.why):
-                continue
-            is_loose = other not in self.giving or id not in passages.labels or fields.notes
-            if is_loose or refers_to(fields.why, list(self.glossaries).index(id)):
-                return fields.why  # it may be a note below the fields, and no reason for a value
-        if is_sheet and (typed := re.findall(r"(?m)^\W*\d.*", passages.before)) and _is_for_answers(self.document):
-            return "\n".join(typed)  # above the questions, in place of the fields
-        if is_sheet and not is_blank(after) and self.giving.isdisjoint(self.glossaries):
-            return after
-        if pointing := [words for words in others.values() if refers_to(words, list(self.glossaries).index(id))]:
-            return pointing[0]
-        if id in passages.labels:  # left blank, unless all the answers follow the last question
-            last = list(self.glossaries)[-1]
-            return others[last] if list(others) == [last] and len(sentences_in(others[last])) > 1 else ""
-        unsure = [words for other, words in others.items() if not self._is_spent(words, other, id)]
-        lines = passages.before.split("\n")
-        has_values = any(re.search(r"\d", line) and not is_harmless(line, self.glossaries) for line in lines)
-        loose = [passages.after, passages.before if has_values or not passages.labels else ""]
-        return next((words for words in (*unsure, *loose) if not is_blank(words)), "")
-
-    def has_picture(self, id: str, anywhere: bool) -> bool:
-        """Returns whether a picture stands where the answer may be."""
-        label = self.passages.labels.get(id)
-        is_answer = (
-            label is not None and (label.is_named or bool(self.giving)) and not _is_for_something_else(self.document)
-        )
-        return (is_answer and PICTURE in self.passages.by_question[id]) or (anywhere and PICTURE in self.document.text)
-
-    def _is_spent(self, words: str, id: str, wanted: str) -> bool:
-        """Returns whether a passage is one statement for its own question, with nothing left for the wanted one."""
-        glossary = self.glossaries[id]
-        if id in self.passages.labels and any(bare_value(words, blank, glossary) for blank in glossary.blanks):
-            return not topic_score(words, self.glossaries[wanted])
-        prose, tokens = read_prose(words, glossary), tokenise(words, glossary.phrases)
-        numbers = sum(token.kind == "number" or token.text in glossary.symbols for token in tokens)
-        is_tidy = not prose.unknown and len(sentences_in(words)) == numbers == 1
-        return is_tidy and not topic_score(words, self.glossaries[wanted]) and len(words.split()) < 20
+def _by_topic(text: str, labels: Sequence[Label], glossaries: Mapping[str, Glossary]) -> dict[str, str]:
+    """Sorts the sentences by the question that each is most about. One with no topic stays with the one before."""
+    for label in reversed(labels):
+        text = f"{text[: label.start]}\n\n{text[label.end :]}"
+    pieces = re.split(r"\n+|[,;.] | and ", text.strip())
+    if len(pieces) == len(glossaries) and all(len(piece.split()) < 4 for piece in pieces):
+        return dict(zip(glossaries, pieces, strict=True))
+    found, current = dict.fromkeys(glossaries, ""), next(iter(glossaries))
+    for sentence in _SENTENCE.findall(text):
+        scores = {id: says(sentence, own.topic) for id, own in glossaries.items()}
+        for id, own in glossaries.items() if len(text) < MAX_PROSE else ():  # a long text has ratios of all kinds
+            scores[id] += any(mention.amount.has_unit for mention in suggested(sentence, own.blanks).values())
+        best = [id for id, score in scores.items() if score == max(scores.values()) > 0]
+        current = max(best, key=lambda id: (not found[id], id == current), default=current)
+        found[current] += sentence
+    return {id: words.strip() for id, words in found.items()}

@@ -33,7 +33,7 @@ def read_html(name: str, data: bytes) -> Document:
     page.feed(source)
     page.close()
     text = re.sub(r" *\n *", "\n", "".join(page.pieces))
-    return Document(name, re.sub(r"(?m)^(\w{1,2}[.)]|-)\n+", r"\1 ", text))
+    return Document(name, re.sub(r"(?m)^(\w{1,2}[.)]|-)\n++(?!\w{1,2}[.)]\s)", r"\1 ", text))
 
 
 class _Page(HTMLParser):

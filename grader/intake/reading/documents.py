@@ -41,7 +41,8 @@ def find_documents(unpacked: UnpackedUpload, rubric: Rubric, expected: ExpectedF
     found = {
         path: data
         for path, data in unpacked.files.items()
-        if may_hold_answers(path) and not _is_machine_text(path, data) and not _is_as_handed_out(path, data, rubric)
+        if may_hold_answers(path) and not _is_as_handed_out(path, data, rubric)
+        if not _is_machine_text(path, data) or _may_be_asked_about(data, rubric)
     }
     # An answer that is not found may be in one of these, so it must go to review and not to zero.
     unread = [item for item in unpacked.unread if may_hold_answers(item.path) and not _is_machine_text(item.path, b"")]
@@ -84,6 +85,12 @@ def _is_machine_text(path: str, data: bytes) -> bool:
     if is_named_as_answers(path) or "readme" in basename(path).lower() or _ANSWER_LABEL.search(sample):
         return False
     return bool(_DATA_OR_LOG.fullmatch(names.suffix(path)) or _SCRIPT_OR_NUMBERS.match(sample))
+
+
+def _may_be_asked_about(data: bytes, rubric: Rubric) -> bool:
+    """Returns whether a log or a file of numbers may be the table that a manual question is about."""
+    is_asked = any(question.manual and not question.explains for question in rubric.questions.values())
+    return is_asked and 0 < len(data) <= _SAMPLE_BYTES and b"\0" not in data
 
 
 def _placeholder(item: UnreadFile) -> bytes:

@@ -65,7 +65,7 @@ class MendPrompts:
         return mending.accept(copy, penalty, comment, scores, self._reviewer)
 
     def _ask_scores(self, result: Result, criteria: Sequence[Criterion]) -> dict[str, float]:
-        show_item([Case(result, criterion, None) for criterion in criteria], "With this code", self._state.folder.root)
+        show_item(self._state, [Case(result, criterion, None) for criterion in criteria], "With this code")
         while True:
             try:
                 return read_scores(ask(f"Score out of {sum(c.max_score for c in criteria):g}> "), criteria).scores

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 from rich.console import Console
 from rich.padding import Padding
@@ -11,12 +10,16 @@ from rich.text import Text
 
 from grader.classroom.outputs import with_name
 from grader.result import Answer, Finding, Result
+from grader.review.exhibits import Exhibit, exhibits
 from grader.review.mending import RegradedCopy
 from grader.review.showing import (
     by_wording,
     code_findings,
     is_about_code,
+    is_not_found,
     marked_words,
+    needs_the_upload,
+    own_lines,
     own_reasons,
     shared_reason,
     version_diff,
@@ -27,6 +30,7 @@ from grader.text import escape_control_characters
 _MOST_LINES = 25
 _MOST_CHARACTERS = 2500
 _MOST_FINDINGS = 4
+_MOST_FILES = 40
 _MORE = "[there is more; v shows it all]"
 
 
@@ -51,9 +55,9 @@ def ask(prompt: str) -> str:
     return typed.encode(errors="replace").decode().strip()
 
 
-def show_item(cases: Sequence[Case], position: str, root: Path, in_full: bool = False) -> None:
+def show_item(state: ClassState, cases: Sequence[Case], position: str, in_full: bool = False) -> None:
     """Prints an item: who it covers, their answers or their code, and why it is open."""
-    first = cases[0]
+    first, root = cases[0], state.folder.root
     criteria = {case.criterion.id: case.criterion for case in cases}
     names = list(dict.fromkeys(with_name(case.student, case.result.student_name) for case in cases))
     heading = ", ".join(criteria) if len(criteria) > 1 else f"{first.criterion.id}: {first.criterion.title}"
@@ -74,6 +78,10 @@ def show_item(cases: Sequence[Case], position: str, root: Path, in_full: bool = 
     if is_about_code(cases):
         _show_code(first.result, in_full)
     answers = [criterion.answer for criterion in criteria.values() if criterion.answer]
+    if any(map(needs_the_upload, answers)):
+        shown, is_manual = exhibits(state, cases), any(answer.is_manual for answer in answers)
+        for student, result in {case.student: case.result for case in cases}.items():
+            _show_upload(result, shown.get(student, []), len(names) == 1, is_manual, in_full)
     for name in dict.fromkeys(name for answer in answers for name in answer.unreadable):
         say(f"Could not be read; open {root / first.student / 'upload' / name}", "yellow")
     reasons = [shared_reason(cases), *(own_reasons(cases) if len(criteria) > 1 else ())]
@@ -114,7 +122,7 @@ def _show_answers(cases: Sequence[Case], in_full: bool) -> None:
     first = cases[0].criterion.answer
     assert first is not None
     _field("Question", first.question)
-    for reason, alike in own_reasons(cases).items():
+    for reason, alike in () if is_not_found(first) else own_reasons(cases).items():
         if reason:
             say(reason, "yellow")
         for same in by_wording(alike):
@@ -125,6 +133,24 @@ def _show_answers(cases: Sequence[Case], in_full: bool) -> None:
             _console().print(Padding.indent(_marked_answer(answer, in_full), 2))
     _field("Read as", first.value)
     _field("Key", first.key)
+
+
+def _show_upload(result: Result, files: Sequence[Exhibit], is_alone: bool, with_code: bool, in_full: bool) -> None:
+    """Prints an upload's files and added comments. For one student, or in full, its documents and code follow."""
+    names, most = result.details.files, None if in_full else _MOST_FILES
+    more = f", and {len(names) - most} more" if most and len(names) > most else ""
+    _field(f"Files of {result.student}", (", ".join(names[:most]) or "none") + more)
+    shows_all = is_alone or in_full
+    texts = {file.name: file.text for file in files if (not with_code if file.kind == "comments" else shows_all)}
+    for name, lines in own_lines(result).items() if with_code and shows_all else ():
+        texts[f"{name}, less the starter's lines"] = "\n".join(f"{number:>5} | {line}" for number, line in lines)
+    for name, text in texts.items():
+        if text.strip():
+            say(name, "bold", indent=2)
+            shown = text.rstrip() if in_full else _start_of(text.rstrip())
+            say(shown if shown == text.rstrip() else f"{shown}\n{_MORE}", "cyan", indent=4)
+    if not shows_all and (with_code or any(file.text and file.kind != "comments" for file in files)):
+        say("[v shows what is in them]", "dim", indent=2)
 
 
 def _marked_answer(answer: Answer, in_full: bool) -> Text:

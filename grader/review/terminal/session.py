@@ -23,7 +23,7 @@ _HELP = """\
   b                           back to the one before, to change it
   o                           take this item one student, or one criterion, at a time
   x ID ID                     pull these students out of the group, to decide them next
-  v                           view all of the answers, or the code
+  v                           view all of the answers, the files or the code
   e                           edit a copy of the code, or of FILE with e FILE
   m                           use the edit that the grader suggests
   c 2                         choose the second version of the code in the upload
@@ -78,7 +78,7 @@ class TerminalReview:
     def _prompt(self, state: ClassState, at: int, cases: list[Case], can_go_back: bool) -> _Move:
         item, position = self._items[at], f"{at + 1}/{len(self._items)}"
         criteria = list({case.criterion.id: case.criterion for case in cases}.values())
-        show_item(cases, position, state.folder.root)
+        show_item(state, cases, position)
         if is_about_code(cases):
             show_alternatives(state, item.students[0])
         keys = ", x ID pull out" * (len(item.students) > 1) + ", o one by one" * (len(cases) > 1)
@@ -103,7 +103,7 @@ class TerminalReview:
                     if self._pull_out(at, cases, students.replace(",", " ").split()):
                         return _Move.AGAIN
                 case "v", "":
-                    show_item(cases, position, state.folder.root, in_full=True)
+                    show_item(state, cases, position, in_full=True)
                 case "?" | "h" | "help" | "b" | "o", "":
                     say(_HELP)
                 case ("e" | "m" | "c") as command, argument if len(item.students) == 1:

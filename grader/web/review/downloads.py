@@ -12,8 +12,8 @@ from fastapi import APIRouter, Form, HTTPException, Response, UploadFile
 
 from grader.errors import UsageError
 from grader.gradebook import export_grades
+from grader.review.exhibits import image_type
 from grader.review.store import ReviewStore
-from grader.web.review.documents import image_type
 
 _OWN_POLICY = {"Content-Security-Policy": "frame-ancestors 'self'"}  # the static pages carry a strict one in their HTML
 _DOWNLOAD = {"Content-Disposition": "attachment", "Content-Security-Policy": "sandbox; default-src 'none'"}

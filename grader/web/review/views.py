@@ -6,28 +6,32 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.reports.rendering import render
-from grader.reports.source import excerpts
+from grader.reports.source import excerpts, whole_files
 from grader.review.agenda import ReviewItem, open_items, student_items
+from grader.review.exhibits import exhibits
 from grader.review.mending import RegradedCopy
 from grader.review.search import search_students
 from grader.review.showing import (
     by_wording,
     code_findings,
-    has_nothing_to_grade,
     is_about_code,
+    is_not_found,
     marked_words,
+    needs_the_upload,
     own_reasons,
     shared_reason,
     version_diff,
 )
 from grader.review.state import Case, ClassState
-from grader.web.review.documents import documents_to_show
 
 _MOST_FOUND = 12
+_MOST_CODE = 300_000  # characters of HTML
 _HELPERS = {
     "excerpts": excerpts,
     "code_findings": code_findings,
     "marked_words": marked_words,
+    "is_not_found": is_not_found,
+    "needs_the_upload": needs_the_upload,
     "version_diff": version_diff,
 }
 
@@ -119,7 +123,8 @@ def _item_values(state: ClassState, item: ReviewItem) -> dict[str, object]:
     wordings = {reason: by_wording(alike) for reason, alike in own_reasons(cases).items()}
     id = item.criteria[0]
     decisions = (state.overrides.of(student).get(id) for student in state.record.students)
-    whole_upload = is_about_code(cases) and has_nothing_to_grade(cases[0].result)
+    answers = [criterion.answer for criterion in criteria if criterion.answer]
+    shows_code = len(item.students) == 1 and any(answer.is_manual for answer in answers)
     return {
         "cases": cases,
         "stamps": [(case.student, case.criterion.id, case.stamp, case.criterion.score) for case in cases],
@@ -130,9 +135,13 @@ def _item_values(state: ClassState, item: ReviewItem) -> dict[str, object]:
         "is_about_code": is_about_code(cases),
         "versions": state.student_record(item.students[0]).versions,
         "mends": state.mends(item.students[0]),
-        "documents": documents_to_show(state, cases, whole_upload) if len(item.students) == 1 else [],
-        # A zero with no value read behind it is no suggestion, and one habitual key must not give it.
-        "has_suggestion": cases[0].is_decided or any(c.score or (c.answer and c.answer.value) for c in criteria),
+        "exhibits": exhibits(state, cases),
+        "listings": whole_files(cases[0].result.details, (), _MOST_CODE) if shows_code else [],
+        # Words in which no value was read have no suggestion, and one habitual key must not give them zero.
+        "has_suggestion": cases[0].is_decided
+        or any(criterion.score for criterion in criteria)
+        or any(answer.value for answer in answers)
+        or (len(answers) == len(criteria) and all(map(is_not_found, answers))),
         "deductions": list(state.overrides.deductions.get(id, {}).values()),
         "uses": Counter(deduction.name for override in decisions if override for deduction in override.deductions),
     }
