@@ -18,7 +18,7 @@
     cudaMemcpy2D(P.elements, line, c, pitch, line, HM, cudaMemcpyDeviceToHost);
     cudaFree(a); cudaFree(b); cudaFree(c);
   expect: &right {demo: full, cuda_calls: full, thread_ids: full}
-  status: graded
+  final: [demo, cuda_calls, thread_ids]
 
 - id: one-allocation-for-all
   host: |
@@ -198,7 +198,7 @@
   kernel: P.elements[threadIdx.y * WP + threadIdx.x] = M.elements[threadIdx.y * WM + threadIdx.x];
   expect: {demo: zero, cuda_calls: full, thread_ids: zero}
   finding: wrong-result
-  status: graded
+  final: [demo, cuda_calls, thread_ids]
 
 - id: half-precision
   kernel_prelude: "#include <cuda_fp16.h>\n"
@@ -300,7 +300,7 @@
   kernel: "// empty"
   expect: {demo: zero, cuda_calls: full, thread_ids: zero}
   finding: unwritten-output
-  status: graded
+  final: [demo, cuda_calls, thread_ids]
 
 - id: kernel-fault-makes-the-host-exit
   kernel: |
@@ -476,7 +476,7 @@
   expect: *bad_host
   finding: no-launch
   scores: *one_item
-  status: graded
+  final: [demo, cuda_calls, thread_ids]
 
 - id: flat-kernel-never-launched
   kernel: *flat
