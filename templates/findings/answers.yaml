@@ -68,6 +68,7 @@ doubt-not_plain: >-
   which is {{ "the key" if verdict.is_right else "not the key" }}. {{ verdict.feedback }}
 doubt-unlabelled: The answer gives {{ verdict.reading.value }}, but no label ties it to this question for certain.
 doubt-symbol: The answer is {{ verdict.reading.value }} if its symbols have their usual meaning, but the file may define them.
+doubt-remark: The answer gives {{ verdict.reading.value }}, but a remark above or below the answers may qualify it.
 doubt-why: The field gives {{ verdict.reading.value }}, which is not the key, but its "Why:" holds the right value.
 doubt-swapped: This answer and another may have been swapped, since each is right for the other's question.
 doubt-no_working: The steps that the question asks for are not shown.

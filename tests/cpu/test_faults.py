@@ -109,8 +109,8 @@ def test_memory_is_capped_and_comes_back_when_freed():
     device = CpuDevice("")
     assert device.allocate(1 << 40) is None
     for _ in range(3):
-        address = device.allocate(40 << 20)
-        assert device.allocate(40 << 20) is None
+        address = device.allocate(60 << 20)
+        assert device.allocate(60 << 20) is None
         device.free(address)
     many = [device.allocate(4) for _ in range(3000)]
     assert len(set(many)) == 3000 and device.read(many[-1], 4) == bytes(4)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from posixpath import basename
 
 from msgspec import Struct
 
@@ -11,6 +12,9 @@ from grader.answers.marking.passage import Passage, Reading, read_passage
 from grader.answers.marking.search import Found
 from grader.answers.marking.tokens import says
 from grader.intake.reading.documents import is_named_as_answers
+
+# A sentence, as opposed to a title or a name. In a file of answers it is about them, and may disown them.
+_REMARK = re.compile(r"(?:\b[^\W\d]{1,20}[^\w.!?\n]{1,3}){5}\w{1,20}[.!?](?!\S)")
 
 
 class Verdict(Struct, frozen=True):
@@ -42,6 +46,7 @@ def verdict_on(reading: Reading, passage: Passage, key: Key) -> Verdict:
         "unusual": is_wrong and key.basis == "unusual",
         "not_plain": reading.kind == "prose" or (is_wrong and reading.kind == "sentence"),
         "if_says": warnings,
+        "remark": not fields and "answer" in basename(passage.file).lower() and _REMARK.search(passage.notes),
         "symbol": any(says(reading.quote, [name]) and says(passage.notes, [name]) for name in reading.blank.symbols),
         "unlabelled": not fields and (passage.label in ("", "loose") or (is_wrong and is_among_other_things)),
         "unit": is_wrong and not misses and any(x.is_among(*part.right) for x in _in_other_units(reading, amount)),
