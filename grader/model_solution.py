@@ -48,6 +48,7 @@ def _failure(part: GradedPart, rubric: Rubric, device: DeviceKind) -> str:
             return (
                 f"code.solution: the model solution earns {criterion.score:g} of {criterion.max_score:g} for "
                 f"{criterion.id}, so nobody was graded. {_described(findings[0]) if findings else criterion.reason}"
+                + (" If the task allows a limit on the sides, set code.max_side." if evidence.real_size_fault else "")
             )
     return ""
 

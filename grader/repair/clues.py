@@ -68,6 +68,7 @@ def _clues_at_real_size(run: RealSizeRun, shapes: tuple[Shape, ...], evidence: C
     fault, seen = fault_at_real_size(run, evidence), run.kernel_run
     by_item: dict[str, Suspect] = {"sizes": "unknown" if run.after else "kernel", "launch": "geometry"}
     symptoms = {"real-size", seen.product.pattern, *(each.kind for each in seen.hazards)} if seen else {"real-size"}
+    symptoms |= {"later-call"} if run.after else set()
     places = frozenset(Place(found.file, found.line) for found in fault.causes if found.file and found.line)
     return Clues(
         shapes, (run.shape,), by_item.get(fault.item, "host"), frozenset(symptoms), places, 1, run, evidence.usual_steps

@@ -22,7 +22,8 @@ _FAVOURED: dict[str, dict[EditKind, float]] = {
     "early-exit": {"stray-statement": -2},
     "unset-variable": {"first-value": -3, "memory-space": -3},
     "out-of-bounds": {"guard": -0.5},
-    "real-size": {"grid": -3, "limit": -3, "type": -5},
+    "real-size": {"grid": -3, "limit": -3, "rounding": -1.5},
+    "later-call": {"lifetime": -4},
     "whole-numbers": {"type": -3},
     "imprecise": {"type": -3},
     "missing-terms": {"stray-statement": -1.5, "number": -1, "operator": -0.5},
@@ -33,6 +34,7 @@ _FAVOURED: dict[str, dict[EditKind, float]] = {
 }
 # These kinds are far-fetched without one of their symptoms.
 _NEEDS_A_SYMPTOM: tuple[EditKind, ...] = ("barrier", "first-value", "misplaced-statement")
+_ONLY_FOR: dict[EditKind, str] = {"limit": "real-size", "lifetime": "later-call"}
 # These can only matter at an edge or on a shape that is not square.
 _FOR_OTHER_SHAPES: tuple[EditKind, ...] = ("guard", "rounding", "logic", "comparison")
 # By the evidence's suspect, what an edit costs in each part of the program.
@@ -63,7 +65,7 @@ def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -
     by_evidence = [
         each._replace(cost=each.cost + by_place[each.node] + _cost_by_symptom(each, program, clues))
         for each in candidates
-        if each.node in by_place and (clues.real_size or each.kind != "limit")
+        if each.node in by_place and _ONLY_FOR.get(each.kind, "") in {"", *clues.symptoms}
     ]
     # A new formula gains most from leaving nothing odd, so it must not be dropped before that is counted.
     likely = sorted(by_evidence, key=lambda each: each.cost - 3 * (each.kind == "formula"))[:_MOST_RANKED]
@@ -89,7 +91,7 @@ def _suspect_definitions(nodes: list[Node], program: StudentProgram, idioms: Odd
 def _cost_by_symptom(candidate: Candidate, program: StudentProgram, clues: Clues) -> float:
     kind, node = candidate.kind, candidate.node
     bonus = min((_FAVOURED.get(symptom, {}).get(kind, 0) for symptom in clues.symptoms), default=0)
-    if clues.suspect == "kernel" and not is_on_device(node):
+    if clues.suspect == "kernel" and not is_on_device(node) and node.root.kind == "function":
         bonus = 0  # the kernel shows its symptoms under our launch too
     cost = bonus + 3 * (kind in _NEEDS_A_SYMPTOM and not bonus)
     is_in_test = any(outer.is_a("binary", "<", "<=", ">", ">=") for outer in (node, *node.ancestors()))

@@ -21,6 +21,7 @@ EditKind = Literal[
     "rounding",
     "grid",
     "limit",
+    "lifetime",
     "missing-factor",
     "missing-term",
     "stray-term",

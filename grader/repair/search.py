@@ -34,7 +34,7 @@ class EditSearch:
 
     def __init__(self, runner: SubmissionRunner, program: StudentProgram, clues: Clues) -> None:
         self._runner, self._program, self._clues = runner, program, clues
-        self._trials = Trials(runner, debug="unset-variable" in clues.symptoms)
+        self._trials = Trials(runner, debug="unset-variable" in clues.symptoms, usual_steps=clues.usual_steps)
         self._shapes = _screening_shapes(clues)[: 1 if runner.code.size_macro else _SCREENING_SHAPES]
         self._most_work: float = MOST_WORK / 2 if clues.suspect == "host" else MOST_WORK  # host code has less to try
         self._waiting: list[Candidate] = []
@@ -53,9 +53,7 @@ class EditSearch:
             outcome = self._trials.run(version, self._shapes[0])
             if self._passes(outcome, self._shapes[0]):
                 real = self._clues.real_size
-                if self._passes_at(version, self._shapes[1:]) and (
-                    not real or self._trials.cures(version, real, self._clues.usual_steps)
-                ):
+                if self._passes_at(version, self._shapes[1:]) and (not real or self._trials.cures(version, real)):
                     repair = self._graded(candidate)
                     if repair and repair.achieves not in ("usual-size", "small-sizes"):
                         return repair

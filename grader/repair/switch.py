@@ -123,7 +123,9 @@ def _switches_at(node: Node, program: StudentProgram) -> Iterator[Switch]:
         yield from (switch(part, form) for part, form in parts if part.kind != "empty")
     elif node.kind == "declarator" and (value := first_value(node)) and _is_set_at_run_time(node, value, program):
         if value.kind != "list":
-            yield switch(value, "({})")
+            # Or the compiler would blame an alternative that is no pointer on the line of another.
+            is_pointer = program.names.sort_of(value) == "pointer" and "auto" not in node.parent.children[0].words
+            yield switch(value, f"(decltype({node.word}))({{}})" if is_pointer else "({})")
         elif node.parent.word == "dim3":
             yield Switch(node.file.name, value.start + 1, value.end - 1, "dim3({})")
 

@@ -25,6 +25,7 @@ from grader.rubric.sizes import shape_range
 # Work is counted in units of about a millisecond of CPU time. It is never timed, so all machines stop at the same edit.
 _HOST_BUILD, _DEVICE_BUILD, _PER_ALTERNATIVE = 110, 40, 1.0
 _HOST_RUN, _LARGE_RUN, _REPLAY, _PER_STEP = 8, 20, 1.5, 0.0008
+_PER_BYTE = 6e-6
 _MOST_TO_OPTIMISE = 24  # alternatives; with more, the optimiser can take seconds to copy the loops for each
 _HOST_THAT_HANGS, _ALL_EXPERIMENTS = 3000, 600
 
@@ -63,10 +64,13 @@ class Version(Struct, frozen=True):
 
 
 class Trials:
-    """Builds and runs versions of one submission. `debug` turns the optimiser off, which hides unset variables."""
+    """Builds and runs versions of one submission. `debug` turns the optimiser off, which hides unset variables.
 
-    def __init__(self, runner: SubmissionRunner, debug: bool = False) -> None:
-        self.runner, self._debug = runner, debug
+    `usual_steps` are given for code that is right at small sizes: the most that it took there.
+    """
+
+    def __init__(self, runner: SubmissionRunner, debug: bool = False, usual_steps: int = 0) -> None:
+        self.runner, self._debug, self._usual_steps = runner, debug, usual_steps
         self.work = 0.0
         self._originals: dict[Shape, tuple[RecordingDevice, Outcome]] = {}
 
@@ -99,7 +103,7 @@ class Trials:
         if version.host:
             return self._run_whole(version.host, version, shape)[1]
         recording, before = self._original(shape)
-        with open_device("cpu", version.kernels.ptx or "", _most_steps(shape)) as device:
+        with open_device("cpu", version.kernels.ptx or "", self._most_steps(shape)) as device:
 
             def launch(recorded: Launch) -> LaunchReport:
                 _set_switches(device, version)
@@ -114,7 +118,7 @@ class Trials:
         wrong = min((self._count_wrong(output, shape) for output in outputs), default=shape[0] * shape[2])
         return Outcome(False, wrong, _hazards(reports))
 
-    def cures(self, version: Version, fault: RealSizeRun, usual_steps: int) -> bool:
+    def cures(self, version: Version, fault: RealSizeRun) -> bool:
         """Says whether a version is right where the original has a fault at a real size, and by the same kernel.
 
         An edit that only steers round a faulty kernel is on the wrong line.
@@ -122,10 +126,15 @@ class Trials:
         kind, host = shape_range(self.runner.code), version.host or self.runner.builds.host(fault.shape)
         assert kind, "only code for any shape is run at real sizes"
         calls = RealSizeCalls(
-            self.runner, kind, usual_steps, (host, version.kernels), prepare=partial(_set_switches, version=version)
+            self.runner,
+            kind,
+            self._usual_steps,
+            (host, version.kernels),
+            prepare=partial(_set_switches, version=version),
         )
         run = calls.last_of([*fault.after, fault.shape], "affordable")
-        self.work += _LARGE_RUN + _PER_STEP * (run.kernel_run.work.steps if run.kernel_run else 0)
+        self.work += _LARGE_RUN + _PER_BYTE * sum(self.runner.spec.byte_counts(fault.shape).values())
+        self.work += _PER_STEP * (run.kernel_run.work.steps if run.kernel_run else 0)
         is_same_kernel = not fault.kernel_run or bool(
             run.kernel_run and run.kernel_run.kernel == fault.kernel_run.kernel
         )
@@ -151,6 +160,11 @@ class Trials:
         is_comparable = output is not None and output.shape == (rows, cols)
         return int(self.wrong_cells(output, shape).sum()) if output is not None and is_comparable else rows * cols
 
+    def _most_steps(self, shape: Shape) -> int:
+        """Returns enough for a right kernel with a row to each thread. Little is lost on an edit that never ends."""
+        _, inner, cols = shape
+        return max(20_000 + 30 * inner * cols, 3 * self._usual_steps)
+
     def _original(self, shape: Shape) -> tuple[RecordingDevice, Outcome]:
         if shape not in self._originals:
             host, kernels = (
@@ -161,7 +175,7 @@ class Trials:
         return self._originals[shape]
 
     def _run_whole(self, host: HostSide, version: Version, shape: Shape) -> tuple[RecordingDevice, Outcome]:
-        with open_device("cpu", version.kernels.ptx or "", _most_steps(shape)) as device:
+        with open_device("cpu", version.kernels.ptx or "", self._most_steps(shape)) as device:
             _set_switches(device, version)
             recording = RecordingDevice(device)
             product, trace = self.runner.run_built(host, version.kernels, recording, self.runner.probe(shape))
@@ -192,9 +206,3 @@ def _hazards(reports: Sequence[LaunchReport]) -> frozenset[object]:
 def _idle_blocks(launch: Launch, report: LaunchReport) -> int:
     writers = [area.unit_writers[area.unit_writers >= 0] // prod(launch.block) for area in report.touched]
     return prod(launch.grid) - len(np.unique(np.concatenate([np.empty(0), *writers])))
-
-
-def _most_steps(shape: Shape) -> int:
-    """Returns enough steps for a right kernel with a row to each thread. Little is lost on an edit that never ends."""
-    _, inner, cols = shape
-    return 20_000 + 30 * inner * cols

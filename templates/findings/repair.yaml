@@ -26,6 +26,7 @@ parentheses: In what order is this worked out? Try it with small numbers.
 rounding: Work this out for a side that is not a multiple of the tile. Is every element covered?
 grid: How many blocks does it take to cover P, along each axis? Does that stay the same as the matrices grow?
 limit: How large can this become when a side is as long as the task allows? What happens past this limit?
+lifetime: What is left here from the call before? Does it still fit when the matrices are different?
 missing-factor: What unit is this counted in, and what unit is needed here? When it goes up by one, how far should things move?
 missing-term: Work this out for two neighbouring threads, in two neighbouring blocks. Does each get the value that it should?
 stray-term: Say what each part of this expression is for. Does every part have a reason?

@@ -14,7 +14,7 @@ from grader.answers.marking.tokens import says
 from grader.intake.reading.documents import is_named_as_answers
 
 # A sentence, as opposed to a title or a name. In a file of answers it is about them, and may disown them.
-_REMARK = re.compile(r"(?:\b[^\W\d]{1,20}[^\w.!?\n]{1,3}){5}\w{1,20}[.!?](?!\S)")
+_REMARK = re.compile(r"(?<!\S)(?:\S{1,40} ){5}(?:\S{0,40}[.!?](?!\S)|(?:\S{1,40} ){7})")
 
 
 class Verdict(Struct, frozen=True):

@@ -37,6 +37,8 @@ _PROPOSERS: tuple[Callable[[Node, StudentProgram], Iterable[Candidate]], ...] = 
     limits.covering_grids,
     limits.without_a_cap,
     limits.larger_limits,
+    limits.wider_types,
+    limits.set_on_every_call,
     statements.new_barriers,
     statements.without_a_statement,
     statements.moved_statements,

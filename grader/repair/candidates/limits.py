@@ -1,14 +1,16 @@
-"""Edits that let something fixed grow with the matrices: a grid, a cap, or the length of an array."""
+"""Edits for faults that small first calls hide: a fixed grid, a cap, a short array, a narrow type, or a kept value."""
 
 from collections.abc import Iterator
 from itertools import permutations, product
 
 from grader.repair.edits import Candidate, replacing
+from grader.repair.syntax.expressions import INTEGER_TYPES
 from grader.repair.syntax.names import is_on_device
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
 
 _MOST_SIDES, _MOST_TILES = 6, 3
+_NARROW = {"char", "short", "int8_t", "uint8_t", "int16_t", "uint16_t"}
 _SMALLEST_LIMIT = 16
 _LONG_ENOUGH = ("2560", "4096 * 4096")  # for a side, and for a matrix
 
@@ -23,7 +25,9 @@ def covering_grids(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     if not counts or not all(map(program.names.is_constant, counts)):
         return
     integers = program.names.integers(node)
-    sides = [each.text for each in integers if each.role == "side"][:_MOST_SIDES]
+    passed = {name for each in node.root.walk() if each.kind == "launch" for name in each.children[2].names()}
+    sides = [each.text for each in integers if each.role == "side"]
+    sides = ([side for side in sides if side.partition(".")[0] in passed] or sides)[:_MOST_SIDES]
     tiles = [each.text for each in integers if each.role == "tile"]
     tiles += [
         each.text for each in node.root.walk() if each.kind == "number" and each.word in ("8", "16", "32", "128", "256")
@@ -54,3 +58,23 @@ def larger_limits(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         numbers = [int(each.word) for each in node.walk() if each.kind == "number" and each.word.isdigit()]
         if max(numbers, default=0) > _SMALLEST_LIMIT:
             yield from (replacing(node, f"({length})", "limit", 2) for length in _LONG_ENOUGH)
+        if max(numbers, default=0) > 2:
+            yield replacing(node, f"(2 * ({node.text}))", "limit", 3.5)
+
+
+def wider_types(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """`int` for `short` or `char`."""
+    if node.kind == "type" and _NARROW.intersection(node.words) and "*" not in node.words:
+        kept = [word for word in node.words if word not in INTEGER_TYPES | _NARROW]
+        yield replacing(node, " ".join([*kept, "int"]), "limit", 0)
+
+
+def set_on_every_call(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """A variable that is not `static`, or a step that is no longer skipped because a static says that it is done."""
+    if node.kind == "type" and "static" in node.words and node.root.kind == "function" and not is_on_device(node):
+        yield replacing(node, node.text.replace("static", "", 1).strip(), "lifetime", 2)
+    elif node.kind == "if" and not is_on_device(node):
+        test = node.children[0]
+        tested = filter(None, (program.names.variable(name, test) for name in test.names()))
+        if any(each.scope is None or "static" in each.qualifiers for each in tested):
+            yield replacing(test, "(true)", "lifetime", 1)

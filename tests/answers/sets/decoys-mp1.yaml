@@ -1,4 +1,4 @@
-# Meant to mislead. Model-written and model-labelled, without sight of the marker.
+# Kind: misleading. Model-written and model-labelled, without sight of the marker.
 - id: sheet-values-in-each-others-slots
   q1: wrong
   q2: wrong

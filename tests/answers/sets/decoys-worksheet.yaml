@@ -1,4 +1,4 @@
-# Meant to mislead. Model-written and model-labelled, without sight of the marker.
+# Kind: misleading. Model-written and model-labelled, without sight of the marker.
 - id: sheet-powers-and-products
   a: right
   b: right
