@@ -18,7 +18,7 @@ from grader.rubric.layers import Layer, author_of, merged, read_layers
 from grader.rubric.matrix_files import read_matrix
 from grader.rubric.questions import Question, as_stated
 from grader.rubric.schema import Code, GradedPart, Input, Rubric, shape_of
-from grader.rubric.sizes import with_allowed_sizes
+from grader.rubric.sizes import with_allowed_sizes, with_allowed_tiers
 from grader.text import decoded
 
 T = TypeVar("T")
@@ -68,7 +68,8 @@ def _assemble(layers: list[Layer]) -> Rubric:
     if "code" in settings:
         sides = dict(zip(("rows", "inner", "cols"), shape_of(settings["code"].size), strict=True))
         settings["parameters"] |= sides
-    return _converted(settings, Rubric, "")
+    rubric = _converted(settings, Rubric, "")
+    return replace(rubric, criteria=with_allowed_tiers(rubric.criteria, rubric.code)) if rubric.code else rubric
 
 
 def _parameter(value: object, key: str) -> float:
@@ -119,7 +120,8 @@ def _part(id: str, rubric: Settings, layers: list[Layer]) -> GradedPart:
         parts = _with_full_paths(layer.settings, layer.path.parent).get("parts") or {}
         changes = {str(name): change for name, change in _converted(parts, dict[Any, Any], "parts").items()}
         settings = _overridden(settings, _converted(changes.get(id) or {}, Settings, key))
-    return _converted(settings | {"code": _code(settings.get("code", {}), f"{key}.code")}, GradedPart, key)
+    part = _converted(settings | {"code": _code(settings.get("code", {}), f"{key}.code")}, GradedPart, key)
+    return replace(part, criteria=with_allowed_tiers(part.criteria, part.code))
 
 
 def _with_files_of_all(code: Code, parts: dict[str, GradedPart]) -> Code:

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.records import Shape
+from grader.rubric.criteria import Criteria
 from grader.rubric.key_types import MAX_LARGE_SIDE, MAX_SIDE, Size
 from grader.rubric.schema import USUAL_MAX_SIDE, Code, shape_of
 
@@ -49,10 +50,18 @@ def with_allowed_sizes(code: Code) -> Code:
             for name, given in code.inputs.items()
         }
         code = replace(code, size=size, other_sizes=tuple(each for each in other_sizes if each != size), inputs=inputs)
-    return replace(code, large_sizes=tuple(dict.fromkeys(allowed_large_size(each, code) for each in code.large_sizes)))
+    return replace(code, large_sizes=tuple(dict.fromkeys(_allowed_large_size(each, code) for each in code.large_sizes)))
 
 
-def allowed_large_size(size: Size, code: Code) -> Size:
+def with_allowed_tiers(criteria: Criteria, code: Code) -> Criteria:
+    """Returns the criteria with each tier of speed at the size that its large size has become."""
+    if criteria.speed is None:
+        return criteria
+    tiers = (replace(tier, size=tier.size and _allowed_large_size(tier.size, code)) for tier in criteria.speed.tiers)
+    return replace(criteria, speed=replace(criteria.speed, tiers=tuple(tiers)))
+
+
+def _allowed_large_size(size: Size, code: Code) -> Size:
     """Returns the nearest large size of the rubric's kind. It may pass `max_side`, unless that has been lowered."""
     longest = code.max_side if code.max_side < USUAL_MAX_SIDE else MAX_LARGE_SIDE
     kind = shape_range(code) or ShapeRange(code.square, code.multiple_of, longest)

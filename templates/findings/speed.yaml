@@ -16,8 +16,8 @@ not-estimated: The time at {{ size }} was neither measured nor estimated.
 time-at-size: At {{ size }} it {{ "is estimated at" if is_estimate else "took" }} {{ milliseconds | figures }} ms.
 
 # The notes of the table of measured times.
-needs-a-gpu: Not run, since large shapes need a GPU.
-not-timed: Not run. Only a kernel that is right, safe and shares its work at small sizes is given large ones.
+needs-a-gpu: Not timed, since that needs a GPU.
+not-timed: Not run. Only a kernel that is right and safe at every size, and shares its work, is timed.
 too-slow: Not run, since by the estimate it would hold the GPU for many seconds.
 no-launch: Not timed, since we saw no launches that compute the whole product at this size.
 stopped-when-large: Not timed, since the program failed or had to be stopped at this size.

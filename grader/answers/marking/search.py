@@ -76,7 +76,11 @@ def _passages(
     # A short second answer within a line, such as "for the first one I meant 32"
     for label in loose_labels(text, ids) if labels and not any(passage.fields for _, passage in found) else ():
         rest = _SENTENCE.match(text, label.end)
-        if rest and len(rest[0].split()) <= 4 and not (text[label.start].isdigit() or any(map(label.overlaps, labels))):
+        if (
+            rest
+            and len(rest[0].partition(", ")[0].split()) <= 4
+            and not (text[label.start].isdigit() or any(map(label.overlaps, labels)))
+        ):
             found.append((ids[label.index], read_passage(rest[0], glossaries[ids[label.index]], file, "loose")))
     for id, words in _by_topic(text, labels, glossaries).items() if answered != set(ids) else ():
         if id not in answered and ((passage := read_passage(words, glossaries[id], file)).is_stated or not labels):

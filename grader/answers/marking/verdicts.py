@@ -39,6 +39,8 @@ def verdict_on(reading: Reading, passage: Passage, key: Key) -> Verdict:
     is_wrong = not amount.is_among(*part.right) or bool(amount.rounding and misses)
     misses = misses[:1] if is_wrong else []
     is_among_other_things = passage.notes.strip() and not is_named_as_answers(passage.file)
+    # What follows a copy of the question may still be the question, as in "Width = 16".
+    givens = passage.words if passage.label == "copy" and not fields and not amount.has_unit else passage.notes
     doubts = {
         "no_key": not part.right,
         "near_miss": misses and misses[0].review,
@@ -47,7 +49,7 @@ def verdict_on(reading: Reading, passage: Passage, key: Key) -> Verdict:
         "not_plain": reading.kind == "prose" or (is_wrong and reading.kind == "sentence"),
         "if_says": warnings,
         "remark": not fields and "answer" in basename(passage.file).lower() and _REMARK.search(passage.notes),
-        "symbol": any(says(reading.quote, [name]) and says(passage.notes, [name]) for name in reading.blank.symbols),
+        "symbol": any(says(reading.quote, [name]) and says(givens, [name]) for name in reading.blank.symbols),
         "unlabelled": not fields and (passage.label in ("", "loose") or (is_wrong and is_among_other_things)),
         "unit": is_wrong and not misses and any(x.is_among(*part.right) for x in _in_other_units(reading, amount)),
         "why": is_wrong and fields and any(x.is_among(*part.right) for x in _values_in(fields.why, reading)),
