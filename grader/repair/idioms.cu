@@ -71,5 +71,6 @@ void host(float* from, float* to, int n)
     dim3 block(T, T), block2(T, T, 1), whole(n, n), one(1, 1);
     dim3 grid((n + T - 1) / T, (n + T - 1) / T), grid2((n - 1) / T + 1, (n - 1) / T + 1, 1);
     dim3 grid3(ceil(n / (float)T), ceil(n / (float)T)), grid4(ceil((float)n / T), ceil((float)n / T), 1);
+    dim3 flat((n * n + T - 1) / T), flat2((n * n + 256 - 1) / 256);
     cudaFree(to);
 }

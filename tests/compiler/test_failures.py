@@ -201,4 +201,4 @@ def test_a_format_that_does_not_fit_is_a_warning_on_either_side():
 
 def test_stray_text_is_named_where_no_host_side_is_built():
     with Project({"k.cu": "__global__ void k() {}\noops"}, ["k.cu"]) as project:
-        assert first(project.device()) == ("warning", 2)
+        assert first(project.device()) == ("error", 2)

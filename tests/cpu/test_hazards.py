@@ -148,3 +148,9 @@ def test_the_last_block_may_sum_what_the_others_fenced(run_body):
     assert (result.report.hazards, result.arrays[0][63]) == ((), 64 + 36)
     unfenced = run_body(body.replace("__threadfence();", ""), grid=8, prelude="__device__ unsigned done;")
     assert {hazard.kind for hazard in unfenced.report.hazards} == {"race"}
+
+
+def test_every_thread_of_a_vast_grid_is_counted(run):
+    source = 'extern "C" __global__ void k(float* out) { out[1] = 1; }'
+    (hazard,) = run(source, range(1), grid=1100, block=1024).report.hazards
+    assert (hazard.threads, hazard.all_counted) == (1100 * 1024, True)

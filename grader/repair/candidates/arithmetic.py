@@ -122,7 +122,7 @@ def rounded_up(node: Node, program: StudentProgram) -> Iterator[Candidate]:
             cost = 1.5 if division.children[0].text == side and node is division else 3
             yield replacing(node, f"({side} + {divisor.text} - 1) / {divisor.text}", "rounding", cost, division)
     if node is division and program.names.is_integral(node) and not program.names.is_constant(node):
-        yield replacing(node, f"({node.children[0].text} + {divisor.text} - 1) / {divisor.text}", "rounding", 2.5)
+        yield replacing(node, f"({node.children[0].text} + {divisor.text} - 1) / {divisor.text}", "rounding", 1.5)
 
 
 def with_a_factor(node: Node, program: StudentProgram) -> Iterator[Candidate]:

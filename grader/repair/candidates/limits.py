@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations, product
 
-from grader.repair.edits import Candidate, replacing
+from grader.repair.edits import Candidate, Change, replacing
 from grader.repair.syntax.expressions import INTEGER_TYPES
 from grader.repair.syntax.names import is_on_device
 from grader.repair.syntax.program import StudentProgram
@@ -22,10 +22,14 @@ def covering_grids(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         return
     is_dim3 = parent.is_a("call", "dim3") or (parent.parent is not None and parent.parent.is_a("declaration", "dim3"))
     counts = node.children[:2] if node.kind == "list" and is_dim3 else [node] if _is_grid_of_launch(node) else []
-    if not counts or not all(map(program.names.is_constant, counts)):
+    launches = [each for each in node.root.walk() if each.kind == "launch"] if counts else []
+    is_block = any(
+        parent.word in launch.children[1].children[1].names() for launch in launches if launch.children[1].children[1:]
+    )
+    if not counts or is_block or not all(map(program.names.is_constant, counts)):
         return
     integers = program.names.integers(node)
-    passed = {name for each in node.root.walk() if each.kind == "launch" for name in each.children[2].names()}
+    passed = {name for launch in launches for name in launch.children[2].names()}
     sides = [each.text for each in integers if each.role == "side"]
     sides = ([side for side in sides if side.partition(".")[0] in passed] or sides)[:_MOST_SIDES]
     tiles = [each.text for each in integers if each.role == "tile"]
@@ -35,7 +39,8 @@ def covering_grids(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     for (across, down), tile in product(permutations(sides, 2), list(dict.fromkeys(tiles))[:_MOST_TILES]):
         lengths = [across, down] if len(counts) == 2 else [f"{across} * {down}"]
         text = ", ".join(f"({length} + {tile} - 1) / {tile}" for length in lengths)
-        yield replacing(node, f"({text})", "grid", 3)
+        change = Change(node.file.name, counts[0].start, counts[-1].end, text)
+        yield Candidate("grid", 3, node, (change,), (node.start, node.end))
 
 
 def _is_grid_of_launch(node: Node) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from grader.cuda.compiler.artefacts import Diagnostic
-from grader.cuda.compiler.diagnostics import error_at, unsupported_at, warning_at
+from grader.cuda.compiler.diagnostics import error_at, unsupported_at
 from grader.cuda.compiler.diagnostics.unsupported import unknown_name
 from grader.cuda.compiler.source import includes, sides
 from grader.cuda.compiler.source.declarations import TopLevelDeclaration, declared_names
@@ -53,10 +53,10 @@ def missing_braces(declarations: Iterable[TopLevelDeclaration]) -> list[Diagnost
 
 
 def stray_text(declarations: Iterable[TopLevelDeclaration]) -> list[Diagnostic]:
-    """Returns a warning for text outside any function that never reaches a semicolon. g++ would have found it."""
+    """Returns an error for text outside any function that never reaches a semicolon. g++ would have found it."""
     stray = [each for each in declarations if each.kind == "other" and each.is_closed and each.words[-1] != ";"]
-    message = "this text is no whole declaration. Only the kernels were built here, but nvcc would refuse the file"
-    return [warning_at(each.tokens[0].place, message) for each in stray]
+    message = "this text is no whole declaration, so nvcc refuses the file"
+    return [error_at(each.tokens[0].place, message) for each in stray]
 
 
 def missing_headers(unit: TranslationUnit) -> list[Diagnostic]:
