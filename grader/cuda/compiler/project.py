@@ -20,7 +20,7 @@ from grader.cuda.compiler.device.resources import kernel_resources
 from grader.cuda.compiler.device.units import architecture_for, device_units
 from grader.cuda.compiler.diagnostics import DRIVER, limit_reached
 from grader.cuda.compiler.host.build import build_host
-from grader.cuda.compiler.host.dependence import driver_reaches_placeholder
+from grader.cuda.compiler.host.dependence import driver_reaches_placeholder, tokens_that_run
 from grader.cuda.compiler.nvrtc.client import NvrtcSession, server
 from grader.cuda.compiler.source.defines import define_lines, invalid_defines
 from grader.cuda.compiler.source.includes import is_named_as_ours
@@ -28,7 +28,7 @@ from grader.cuda.compiler.source.library_copies import is_library_copy
 from grader.cuda.compiler.source.preprocess import PLACEHOLDER
 from grader.cuda.compiler.source.tree import SourceTree
 from grader.cuda.compiler.source.units import UnitReader
-from grader.cuda.compiler.tokens import line_directive
+from grader.cuda.compiler.tokens import CppToken, line_directive
 from grader.cuda.compiler.toolchain import precompiled
 from grader.errors import UsageError
 from grader.sandbox.toolchain import confining_library, launcher
@@ -132,6 +132,11 @@ class Project:
                 return build_device(units, host, self._nvrtc, architecture, debug)
         except TooComplexError:
             return DeviceSide(None, (limit_reached("reading"),))
+
+    def tokens_that_run(self, host: HostSide) -> list[CppToken]:
+        """Returns the preprocessed code of a version that has been built, less the functions that nothing calls."""
+        with step_budget():
+            return tokens_that_run(device_units(self._reader, self._present_units(), host), self._driver or "main")
 
     def resources(self, built: DeviceSide, architecture: int) -> dict[str, KernelResources]:
         """Returns the registers and spills of each kernel of a build, by its name in the PTX, on that kind of GPU."""

@@ -86,7 +86,8 @@ def _runs(
     for run in calls.checked([*first, shapes.medium(kind), *shapes.thin_shapes(kind), *first, *first], "all"):
         yield replace(run, verdict="doubtful") if run.verdict == "too-large" else run
 
-    named = shapes.named_sides(runner.sources, runner.code.starter, kind)
+    tokens = runner.project.tokens_that_run(runner.builds.host(runner.shape))
+    named = shapes.named_sides(tokens, runner.sources, runner.code.starter, kind)
     may_vary = bool(named) or len(runner.builds.device(runner.shape).kernels) > 1
     is_light = all(run.kernel_run and run.kernel_run.work.steps <= _MOST_STEPS_FOR_EXTRAS for run in made)
     large = {*map(shape_of, runner.code.large_sizes), shapes.largest(kind, with_long_inner=may_vary and is_light)}

@@ -1,11 +1,11 @@
 """Chooses the shapes at which real sizes are tried."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from math import isqrt, prod
 
-from grader.cuda.compiler.tokens import COMMENT
+from grader.cuda.compiler.tokens import CppToken
 from grader.records import Shape
 from grader.rubric.sizes import ShapeRange
 
@@ -69,14 +69,18 @@ def flattened(shape: Shape, kind: ShapeRange) -> Shape:
     return shape if kind.square else (shape[0], kind.step, shape[2])
 
 
-def named_sides(sources: Mapping[str, str], starter: Mapping[str, str], kind: ShapeRange) -> list[int]:
+def named_sides(
+    tokens: Sequence[CppToken], sources: Mapping[str, str], starter: Mapping[str, str], kind: ShapeRange
+) -> list[int]:
     """Returns the sides that the student's own constants could be limits on, as 512 and 1 << 20 are for 512 and 1,024.
 
     The text only suggests where to look. Whatever is found there is found by running.
     """
     given = {line.strip() for text in starter.values() for line in text.split("\n")}
-    own = (line for text in sources.values() for line in re.sub(COMMENT, "", text).split("\n"))
-    numbers = [_value(found) for line in own if line.strip() not in given for found in _CONSTANT.findall(line)]
+    lines = ((file, *pair) for file, text in sources.items() for pair in enumerate(text.split("\n"), 1))
+    own = {(file, number) for file, number, line in lines if line.strip() not in given}
+    words = (each.text for each in tokens if (each.file, each.line) in own and not each.text.endswith('"'))
+    numbers = map(_value, _CONSTANT.findall(" ".join(words)))
     sides = (next((side for side in _roots(number) if side < kind.longest), 0) for number in numbers)
     return list(dict.fromkeys(side for side in sides if side >= _SMALLEST_NAMED))[:_MOST_NAMED]
 

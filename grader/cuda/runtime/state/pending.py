@@ -121,10 +121,10 @@ class PendingWork:
         uses = self._last_uses[block]
         window = slice(use.first, use.first + len(use.read))
         writer, reader = uses.writer[window], uses.reader[window]
-        if by_kernel:  # two kernels that update the same words may be using atomics
+        if self._streams.has_several and by_kernel:  # two kernels that update the same words may be using atomics
             self._check_order(block, work, use.first, writer * (use.read & ~use.written))
             self._check_order(block, work, use.first, reader * (use.changed & (reader != writer)))
-        else:
+        elif self._streams.has_several:
             self._check_order(block, work, use.first, writer * (use.read | use.changed))
             self._check_order(block, work, use.first, reader * use.changed)
         reader[use.read] = work.number
@@ -137,15 +137,15 @@ class PendingWork:
         """Copies to the host the results of the work that it has now waited for."""
         finished = self._streams.finished
         for block, uses in list(self._last_uses.items()):
-            ready = finished[uses.writer] & (uses.writer != 0)
             for start, length, words in _chunks(block, 0, block.size):
-                if block.host is not None and ready[words].any():
-                    ours = self._device.read(block.address + start, length)
-                    theirs = self._channel.read(block.host + start, length)
-                    self._channel.write(block.host + start, _blend(ready[words], ours, theirs))
-            uses.writer[ready] = 0
+                if (writer := uses.writer[words]).any() and (ready := finished[writer] & (writer != 0)).any():
+                    if block.host is not None:
+                        ours = self._device.read(block.address + start, length)
+                        theirs = ours if ready.all() else self._channel.read(block.host + start, length)
+                        self._channel.write(block.host + start, _blend(ready, ours, theirs))
+                    writer[ready] = 0
             uses.pages = None
-            if not uses.writer.any() and finished[uses.reader].all():
+            if not uses.writer.any() and (finished.all() or finished[uses.reader].all()):
                 del self._last_uses[block]
 
     def unprotect_pages(self) -> None:
@@ -192,8 +192,6 @@ class PendingWork:
 
     def _check_order(self, block: MemoryBlock, work: StreamWork, first: int, numbers: NDArray[np.int32]) -> None:
         """Records an early use if any of the work with these numbers may still be running when `work` starts."""
-        if not self._streams.has_several:
-            return
         for number in set(numbers[~self._streams.finished[numbers]].tolist()):
             if not self._streams.precedes(number, work):
                 address = block.address + WORD * (first + int(np.argmax(numbers == number)))
@@ -215,8 +213,12 @@ class PendingWork:
 
 def differing_words(before: bytes, after: bytes) -> Mask:
     """Returns, for each word, whether it differs."""
-    unequal = np.frombuffer(before, np.uint8) != np.frombuffer(after, np.uint8)
-    return np.pad(unequal, (0, -len(unequal) % WORD)).view(np.uint32).astype(np.bool_)
+    unequal: Mask = _words(before) != _words(after)
+    return unequal
+
+
+def _words(data: Buffer) -> NDArray[np.uint32]:
+    return np.frombuffer(bytes(data) + bytes(-len(data) % WORD) if len(data) % WORD else data, np.uint32)
 
 
 def _chunks(block: MemoryBlock, offset: int, size: int) -> Iterator[tuple[int, int, slice]]:
@@ -229,5 +231,4 @@ def _chunks(block: MemoryBlock, offset: int, size: int) -> Iterator[tuple[int, i
 
 def _blend(words: Mask, chosen: bytes, otherwise: Buffer) -> bytes:
     """Returns `chosen` in the words where the mask is set, and `otherwise` in the rest."""
-    choice = np.repeat(words, WORD)[: len(chosen)]
-    return np.where(choice, np.frombuffer(chosen, np.uint8), np.frombuffer(otherwise, np.uint8)).tobytes()
+    return np.where(words, _words(chosen), _words(otherwise)).tobytes()[: len(chosen)]
