@@ -26,7 +26,9 @@ product: >
 kernel:
   code: size-dependent
   title: right at small sizes, but not at {{ size }}
-  message: "{{ at }}: {{ product }} The task allows this size, so the code relies on something that holds only for smaller ones."
+  message: >
+    {{ at }}, where {{ kernel }} does most of the work: {{ product }} The task allows this size, so the code relies on
+    something that holds only for smaller ones.
   hint: >
     What grows with the matrices, and what stays fixed? Look at each constant, each array of a fixed size, each type
     that holds an index, and any code that runs only for large inputs.
@@ -67,7 +69,7 @@ padding-changed:
     caller's, and may hold another matrix.
   hint: The leading dimension says how far apart two {{ "rows" if by_rows else "columns" }} start. How long is each?
 doubtful: >
-  At {{ size }} the code does more work than the CPU device can follow, and no smaller run shows that it is right there.
+  At {{ size }} we could run only part of the work, and neither that nor a smaller run shows that the code is right there.
   A person should read it, or run it on a GPU.
 wrong-on-gpu: >
   The GPU gave a wrong product at {{ size }}, where the CPU device ran only a sample of the blocks and found no fault.

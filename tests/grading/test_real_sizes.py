@@ -160,3 +160,32 @@ def test_host_code_that_uses_the_values_of_large_inputs_sees_them(tmp_path):
     assert (
         all(row.checked for row in result.details.sweep) and max(row.shape for row in result.details.sweep)[0] == 2500
     )
+
+
+CHECKS_ALL = """for (int i = 0; i < numCRows * numCColumns; i++) {
+        float sum = 0;
+        for (int k = 0; k < numAColumns; k++)
+            sum += hostA[i / numCColumns * numAColumns + k] * hostB[k * numCColumns + i % numCColumns];
+        if (fabs(sum - hostC[i]) > 1e-2 * (1 + fabs(sum))) REACTION;
+    }
+    wbSolution("""
+
+
+@pytest.mark.parametrize("reaction", ["return 1", "hostC[i] += 0"], ids=["gives-up", "goes-on"])
+def test_host_code_that_checks_its_product_hides_no_fault_and_loses_nothing(tmp_path, reaction):
+    model = (ROOT / "reference/libwb/solution/template.cu").read_text()
+    right = changed(model, {"wbSolution(": CHECKS_ALL.replace("REACTION", reaction)})
+    keys = {"base": "libwb", "code": FEW_SHAPES + ", square: true, max_side: 1300"}
+    assert losses(graded(tmp_path, {"template.cu": right}, **keys)) == {}
+    capped = changed(right, {"(numCRows + TILE - 1) / TILE": "min((numCRows + TILE - 1) / TILE, 70)"})
+    assert list(losses(graded(tmp_path, {"template.cu": capped}, **keys))) == ["cuda_calls"]
+
+
+def test_a_sum_that_blocks_share_hides_no_narrow_index(tmp_path):
+    split = {
+        "int k = 0; k < inner; k++": "int k = blockIdx.z; k < inner; k += 2",
+        "M[row * inner + k]": "M[(unsigned short)(row * inner) + k]",
+        STORE: "atomicAdd(&P[row * cols + col], sum);",
+        "/ block.y);": "/ block.y, 2);\n    cudaMemset(P, 0, sizeof(float) * rows * cols);",
+    }
+    assert list(losses(graded(tmp_path, {"matmul.cu": changed(MODEL, split)}))) == ["thread_ids"]

@@ -1,7 +1,5 @@
 """Findings from a run at a real size, and whose fault it shows."""
 
-from msgspec.structs import replace
-
 from grader.checks.assessment import Findings, SizeFault
 from grader.checks.findings import host, kernel, transfers
 from grader.checks.findings.phrases import at_size, size_words, when_words
@@ -38,7 +36,7 @@ def fault_at_real_size(run: RealSizeRun, evidence: CodeEvidence) -> SizeFault:
     if run.better_launch:
         geometries = {"geometry": seen.geometry, "better": run.better_launch}
         return SizeFault("launch", (finding("sizes.launch", "error", launch_line, "", **facts, **geometries),))
-    wrong = replace(finding("sizes.kernel", "error", None, "", **facts), seen_at=evidence.kernels.get(seen.kernel))
+    wrong = finding("sizes.kernel", "error", None, "", kernel=seen.kernel, **facts)
     return SizeFault("sizes", hazards or (wrong,))
 
 
@@ -59,10 +57,10 @@ def _host_faults(run: RealSizeRun, trace: HostTrace, evidence: CodeEvidence) -> 
 
 
 def _what_was_changed(run: RealSizeRun, evidence: CodeEvidence, at: str) -> SizeFault:
-    name, kernel_line = run.changed[0], evidence.kernels.get(run.kernel_run.kernel) if run.kernel_run else None
+    name = run.changed[0]
     if name == "padding":
         found = finding("sizes.padding-changed", "error", at=at, by_rows=evidence.spec.p.layout == "row-major")
-        return SizeFault("sizes", (replace(found, seen_at=kernel_line),))
+        return SizeFault("sizes", (found,))
     by_host = transfers.overwriting(run.trace, name, run.shape, evidence.spec) if run.trace else ()
     unplaced = finding("sizes.input-changed", "error", name=name, is_known=False)
     return SizeFault("inputs", by_host) if by_host else SizeFault("sizes", (unplaced,))

@@ -11,6 +11,7 @@ from grader.cuda.devices import DEFAULT_STEPS, open_device
 from grader.cuda.devices.interface import Device
 from grader.cuda.runtime.dry_run import EmptyDevice
 from grader.cuda.runtime.run import Transfers
+from grader.cuda.runtime.trace import Ending
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import Comparison, Geometry, HostTrace, RealSizeRun
 from grader.experiments.launching.binding import Binding
@@ -53,6 +54,7 @@ class RealSizeCalls:
         self._runner, self._kind, self._our_launch, self._prepare = runner, kind, our_launch, prepare
         self._host, self._kernels = build or (runner.builds.host(runner.shape), runner.builds.device(runner.shape))
         self._budget = max(DEFAULT_STEPS, _TIMES_THE_USUAL_STEPS * usual_steps)
+        self._copies_back_p = False  # a run has shown that what the host code copies back is P as it hands it over
 
     @property
     def runs_host_code(self) -> bool:
@@ -66,7 +68,7 @@ class RealSizeCalls:
             for done, run in enumerate(self.in_turn(wanted, blocks, "lazy"), 1):
                 yield self._looked_into(run, wanted[: done - 1], blocks)
                 if blocks != "all" and run.trace and run.trace.ending.kind == "timed-out":
-                    # Host code that checks the product by multiplying has no time for a larger one either.
+                    # Host code that multiplies before it launches has no time for a larger product either.
                     yield from (RealSizeRun(shape, "too-large") for shape in wanted[done:])
                     return
             wanted = wanted[done:]
@@ -85,9 +87,14 @@ class RealSizeCalls:
             outcomes = self._outcomes(device, calls, transfers)
             for call in calls:
                 self._runner.builds.time_limit.check()
-                device.start(call.test_input.shape, call.options.sampled, quick)
+                shape = call.test_input.shape
+                device.start(shape, call.options.sampled, quick, self._runner.spec.byte_counts(shape)["P"])
                 if (outcome := next(outcomes, None)) is None:
                     return
+                if outcome.trace and outcome.trace.finished:
+                    self._copies_back_p |= device.is_whole and device.copied_back == outcome.output is not None
+                elif call.options.sampled and self._is_busy_checking(outcome, device):
+                    outcome = _as_if_finished(outcome, device.copied_back)
                 yield replace(verdict_on(self._runner, call, outcome, device), is_as_submitted=not self._our_launch)
 
     def last_of(self, wanted: Sequence[Shape], blocks: Blocks, quick: bool = True) -> RealSizeRun:
@@ -103,6 +110,14 @@ class RealSizeCalls:
                 yield shape, outcome.trace
             if not outcome.trace or outcome.trace.ending.kind != "returned":
                 return
+
+    def _is_busy_checking(self, outcome: CallOutcome, device: SamplingDevice) -> bool:
+        """Returns whether host code that had P back may only have been stuck in checking or printing it."""
+        ending = outcome.trace.ending.kind if outcome.trace else ""
+        is_checking = ending in ("timed-out", "flooded") or (ending in ("exited", "returned") and not device.is_whole)
+        if is_checking and device.copied_back and not self._copies_back_p:
+            self.last_of([self._kind.nearest(shapes.FIRST)], "all")
+        return is_checking and bool(device.copied_back) and self._copies_back_p
 
     def _bytes_at(self, shape: Shape) -> int:
         return sum(self._runner.spec.byte_counts(shape).values())
@@ -121,9 +136,16 @@ class RealSizeCalls:
     def _looked_into(self, seen: RealSizeRun, earlier: Sequence[Shape], blocks: Blocks) -> RealSizeRun:
         """Makes a suspect call again with no short cuts: alone and, if it is then right, after the earlier ones."""
         shape = seen.shape
-        if seen.verdict == "right" and not seen.sampled and _uses_streams(seen):
+        if (
+            seen.verdict == "right"
+            and shapes.work(shape) <= shapes.QUICK_WORK
+            and not seen.sampled
+            and _uses_streams(seen)
+        ):
             thorough = self.last_of([shape], "all", quick=False)  # a quick launch does not say what must wait for it
             return thorough if thorough.verdict == "flawed" else seen
+        if seen.verdict == "too-large" and _has_wrong_sums(seen) and not self._hides_its_corners:
+            return self.whole(seen, _CONFIRMING_STEPS) or replace(seen, verdict="doubtful")
         if seen.verdict == "right" or (seen.verdict == "too-large" and (seen.sampled or not earlier)):
             return seen
         if seen.verdict == "doubtful" and _lacks_only_a_corner(seen) and self._hides_its_corners:
@@ -167,6 +189,17 @@ class RealSizeCalls:
             return None
         run = self.last_of([sample.shape], "all")
         return run if run.verdict in ("right", "flawed") else None
+
+
+def _as_if_finished(outcome: CallOutcome, output: bytes | None) -> CallOutcome:
+    trace = outcome.trace and replace(outcome.trace, finished=True, ending=Ending("returned"))
+    return replace(outcome, output=output, trace=trace)
+
+
+def _has_wrong_sums(sample: RealSizeRun) -> bool:
+    """Returns whether a sample of the only launch stored a wrong value."""
+    product = _quiet_product(sample)
+    return bool(product and product.wrong) and (sample.trace is None or len(sample.trace.launches) == 1)
 
 
 def _lacks_only_a_corner(sample: RealSizeRun) -> bool:

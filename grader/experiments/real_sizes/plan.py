@@ -2,6 +2,7 @@
 
 1. A small shape, a medium one, each side long in turn, and the small one twice more: all blocks, in one process.
 2. The rubric's large sizes, the sides that the code names, and the largest shape of all: a sample of the blocks.
+   Where a sample cannot tell: all blocks, with each matrix in turn as large as can be.
 3. If the code may do different things at different sizes: each side at several lengths, all blocks. A survey of many
    shapes then finds the ways that the host code can take, and each that no run has taken in full is run.
 """
@@ -94,9 +95,16 @@ def _runs(
     large = large.union(*(shapes.around(side, kind) for side in named if is_light)) - {run.shape for run in made}
     if calls.runs_host_code and not runner.takes_large_inputs:
         yield from (RealSizeRun(shape, "too-large") for shape in sorted(large))
+    else:
+        runs = calls.checked([*first, *sorted(large, key=lambda shape: (shapes.work(shape), shape))], "affordable")
+        yield from (run for run in runs if run.shape in large or run.verdict == "flawed")
+    if unchecked := [run for run in made if run.verdict in ("too-large", "doubtful") and run.shape in large]:
+        right = {run.shape for run in made if run.verdict == "right"}
+        yield from calls.checked([shape for shape in shapes.slabs(kind) if shape not in right and is_light], "all")
+        if kind.square and not any(run.kernel_run for run in unchecked):  # we have not even seen a large launch
+            yield RealSizeRun(unchecked[0].shape, "doubtful")
+    if calls.runs_host_code and not runner.takes_large_inputs:
         return
-    runs = calls.checked([*first, *sorted(large, key=lambda shape: (shapes.work(shape), shape))], "affordable")
-    yield from (run for run in runs if run.shape in large or run.verdict == "flawed")
 
     if may_vary or not all(run.kernel_run and run.kernel_run.product.pattern == "right" for run in made):
         yield from calls.checked(shapes.assorted_shapes(named, kind, with_long_inner=is_light), "all")

@@ -15,7 +15,7 @@ _MOST_SAMPLES, _MOST_STEPS = 16, 3_000_000  # in one call
 _LANES_OF_OVERHEAD = 1024  # what starting an instruction costs, which a whole launch spreads over many more threads
 # A light launch only moves data, as one that transposes does. The next needs all of its work, so all of it is run.
 _LIGHT_MULTIPLIES, _MOST_LIGHT_THREADS, _MOST_LIGHT = 4, 1_500_000, 4
-_VAST_THREADS, _SPARE_THREADS = 2**21, 8  # in all, and for each cell of P
+_VAST_THREADS, _SPARE_THREADS = 2**21, 8  # in all, and for each cell of the largest matrix
 
 
 class SamplingDevice(WrappedDevice):
@@ -25,22 +25,37 @@ class SamplingDevice(WrappedDevice):
         super().__init__(device)
         self.start((1, 1, 1), sampled=False)
 
-    def start(self, shape: Shape, sampled: bool, quick: bool = True) -> None:
+    def start(self, shape: Shape, sampled: bool, quick: bool = True, p_bytes: int = 0) -> None:
         """Begins a call. Unless it is `sampled`, all blocks run, except those of a grid that is vastly too large."""
         self._shape, self._sampled, self._quick = shape, sampled, quick
         self._samples = self._light = self._steps = 0
+        self._p_bytes, self._pieces, self._read_from, self._read_up_to = p_bytes, list[bytes](), 0, 0
+        self.copied_back: bytes | None = None  # what was read since the last launch, if it has the size of P
         self.whole_steps = 0  # that running all blocks would take
         self.is_whole = True  # every block of every launch has run
         self.stands_alone = True  # no block that ran could have needed one that did not
         self.multiplies = self.loaded_bytes = 0  # by all blocks, going by those that ran
         self.most_multiplies = 0  # if every thread did as many as the busiest
 
+    def read(self, address: int, size: int) -> bytes:
+        """Reads the device's memory, and keeps what may be P."""
+        data = self.device.read(address, size)
+        if self.copied_back is None:  # a long copy comes in pieces
+            if address != self._read_up_to:
+                self._pieces, self._read_from = [], address
+            self._pieces.append(data)
+            self._read_up_to = address + size
+            if self._read_up_to - self._read_from == self._p_bytes:
+                self.copied_back = b"".join(self._pieces)
+        return data
+
     def launch(self, launch: Launch) -> LaunchReport:
         """Runs all of a launch, a sample of it, or none."""
+        self.copied_back, self._read_up_to = None, 0
         launch, blocks = replace(launch, quick=self._quick), prod(launch.grid)
-        threads, (rows, _, cols) = blocks * prod(launch.block), self._shape
+        threads, largest_matrix = blocks * prod(launch.block), prod(sorted(self._shape)[1:])
         self.stands_alone &= self.is_whole
-        if not self._sampled and threads <= max(_VAST_THREADS, _SPARE_THREADS * rows * cols):
+        if not self._sampled and threads <= max(_VAST_THREADS, _SPARE_THREADS * largest_matrix):
             return self._run(launch, 1)
         is_spent = self._samples >= _MOST_SAMPLES or self._steps >= _MOST_STEPS
         if is_spent or prod(self._shape) > _MOST_TERMS_A_THREAD * threads:

@@ -11,6 +11,7 @@ from grader.rubric.sizes import ShapeRange
 
 # The second is larger on every side, and has a grid of many blocks and more cells than 16 bits can count.
 FIRST, _MEDIUM, _MEDIUM_SQUARE = (19, 3, 23), (301, 5, 223), 161
+_LARGEST_SQUARE = 523  # that is run whole where no sample can tell
 QUICK_WORK = 2**24  # up to this, all blocks are always run
 _LADDER = (128, 192, 256, 384, 512, 768, 1024, 1536, 2048)
 _ASSORTED, _SHORT_SIDES = (150, 331, 602, 1283), (13, 7)  # the lengths are odd, or even and no multiple of 4
@@ -62,6 +63,13 @@ def assorted_shapes(named: list[int], kind: ShapeRange, with_long_inner: bool) -
 def largest(kind: ShapeRange, with_long_inner: bool) -> Shape:
     """Returns a shape with its sides at the end of the range, and ragged if it may be."""
     return kind.nearest((kind.longest - 3, kind.longest if with_long_inner else _SHORT_SIDES[1], kind.longest - 1))
+
+
+def slabs(kind: ShapeRange) -> list[Shape]:
+    """Returns shapes in which M, N and P in turn are as large as can be, and all blocks can still be run."""
+    long, other, short = kind.longest, kind.longest - 3, _SHORT_SIDES[1]
+    oblong = [(other, long, short), (short, long, other), (other, short, kind.longest - 1)]
+    return [kind.nearest(_LARGEST_SQUARE)] if kind.square else list(map(kind.nearest, oblong))
 
 
 def flattened(shape: Shape, kind: ShapeRange) -> Shape:

@@ -18,6 +18,7 @@ from grader.rubric.inputs import TestInput
 
 _OUR_LIMITS = ("timed-out", "flooded", "unsupported")
 _MOST_HAZARDS = 40
+_MOST_DIAGNOSED = 2**20  # terms; naming the mistake in a larger product takes seconds
 
 
 def verdict_on(runner: SubmissionRunner, call: LargeCall, outcome: CallOutcome, device: SamplingDevice) -> RealSizeRun:
@@ -71,7 +72,8 @@ def _compared(output: Buffer | None, test_input: TestInput, tolerance: float, is
     part, window = test_input.part(some_rows, some_cols), np.ix_(some_rows, some_cols)
     expected = Expected(exact_product(part), tolerance * rounding_bound(part))
     found = np.where(wanted[window], p[window].astype(np.float64), expected.product)
-    comparison = compare(found, part, expected, written=stored[window] | ~wanted[window], diagnose=is_whole)
+    diagnose = is_whole and prod(test_input.shape) <= _MOST_DIAGNOSED
+    comparison = compare(found, part, expected, written=stored[window] | ~wanted[window], diagnose=diagnose)
     if (cell := comparison.example) is None:
         return comparison
     example = replace(cell, row=int(some_rows[cell.row]), col=int(some_cols[cell.col]))
