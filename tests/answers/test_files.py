@@ -163,7 +163,7 @@ def test_our_own_task_sheet_answers_nothing(tmp_path, name):
     assert mmgrade("starter", tmp_path / "sheet", "--rubric", name).returncode == 0
     sheet = {"TASK.md": (tmp_path / "sheet/TASK.md").read_text()}
     assert {marked.criterion.answer.words for marked in marks(sheet, rubric(name)).values()} == {""}
-    assert statuses(sheet | {"mine.txt": "1. 3"}, rubric(name))[0] == "failed"
+    assert statuses(sheet | {"my-answers.txt": "1. 3"}, rubric(name))[0] == "failed"
 
 
 @pytest.mark.parametrize(
@@ -226,3 +226,23 @@ def test_documents_that_plainly_hold_no_answer_are_passed_over(files):
 
 def test_a_readme_in_another_language_may_hold_the_answers():
     assert statuses({"README": "Cada elemento se carga 16 veces."}) == REVIEW
+
+
+@pytest.mark.parametrize("stray", ["1) 0.35\n2) 0.31\n", "Part 1: 16 x 16\n"])
+def test_stray_numbered_values_give_no_final_mark_and_hide_no_answer(stray):
+    assert statuses({"run.txt": stray}) == REVIEW
+    prose = "Each element is loaded 16 times. The ratio of loads to operations is 1:1."
+    marked = marks({"run.txt": stray, "answers.txt": prose})
+    assert [each.criterion.score for each in marked.values()] == [15, 20]
+
+
+def test_a_page_s_styles_raise_a_power_and_strike_text_out():
+    style = "<style>.up{vertical-align:super}.out{text-decoration:line-through}</style>"
+    page = f'<html>{style}<p>Q1: <span class="out">9</span>2<span class="up">4</span></p><p>Q2: 1:1</p></html>'
+    assert statuses({"answers.html": page}) == RIGHT
+
+
+def test_a_remark_opens_only_the_questions_that_it_may_be_about_and_is_shown():
+    assert statuses({"answers.txt": "Q1: 16\nQ2: 1:1\n\nCorrection for Q2: I meant 2:1"}) == ("passed", "review")
+    first = marks({"answers.txt": "Q1: 16\nQ2: 1:1\n\nPlease double my count of the loads."})["q1"].criterion
+    assert first.status == "review" and "Please double" in first.answer.words

@@ -172,9 +172,7 @@ def test_a_suggestion_has_its_score_value_quote_and_one_plain_reason():
     marked = marks("1. Honestly, 16 times.\n2. I counted with care. The ratio is 33:32. Phew.")
     first, second = (one.criterion for one in marked.values())
     assert (first.score, first.answer.value) == (15, "16")
-    assert first.reason.startswith(
-        "The answer is more than a plain value, and seems to give 16, which is the key. Your"
-    )
+    assert first.reason.startswith("The answer is more than a plain value, and seems to give 16, which is the key.")
     assert (second.score, second.answer.value, second.answer.quote) == (0, "33:32", "The ratio is 33:32")
     assert "counts the store" in second.reason
 

@@ -164,6 +164,9 @@ def test_student_defines(read, makefile, options, defines):
         ("FLAGS = -DTILE=8\nall: FLAGS = -g\n" + BUILD, "", "needs make to run"),
         ("define FLAGS\n-DTILE=8\nendef\n" + BUILD, "", "needs make to run"),
         ("FLAGS = $(shell cat flags)\n" + BUILD, "", "sets an option to a value"),
+        ("FLAGS = `cat flags`\n" + BUILD, "", "sets an option to a value"),
+        ("FLAGS = --options-file flags\n" + BUILD, "", "sets an option to a value"),
+        ("$(eval FLAGS = -DTILE=16)\n" + BUILD, "", "needs make to run"),
         ("FLAGS = $(if $(BIG),-DTILE=(32))\n" + BUILD, "", "sets TILE to a value"),
         (BUILD, "bx=32", "no Makefile that we found uses it"),
         ("FLAGS = -DTILE=$(shell echo 8)\n" + BUILD, "", "needs make to run"),
@@ -174,7 +177,7 @@ def test_student_defines(read, makefile, options, defines):
         ("FLAGS = $(FLAGS) -DTILE=8\n" + BUILD, "", "never finish"),
         ("".join(f"V{n} = {f'$(V{n + 1})' * 9}\n" for n in range(20)) + "FLAGS = $(V0)\n" + BUILD, "", "never finish"),
     ],
-    ids=range(17),
+    ids=range(20),
 )
 def test_a_define_that_is_not_certain_goes_to_review(read, makefile, options, reason):
     assert reason in read({"kernel.cu": MINE, "Makefile": makefile, "OPTIONS.txt": options}, rubric=DEFINES).code_doubt

@@ -230,6 +230,9 @@ UNCLEAR = {
     "only a/ has the assignment's files": (under("a/", GOOD) | {"b/add.cu": ""}, "class"),
     "only a/ holds code": (under("a/", GOOD | {"q.txt": "16"}) | {"b/q.txt": "16"}, "class"),
     "one student's two versions": (under("x/y/", TWO), None),
+    "device/, host/ may be two": ({"host/matrixmul.cu": "a", "device/matrixmul_kernel.cu": "b"}, None),
+    "a/, b/ may be two": (TWO | {"answers.txt": "16"}, "class"),
+    "only c/ holds code": (under("c/", GOOD) | {"a/answers.txt": "16", "b/answers.txt": "8"}, None),
     "x/ may be a whole class": (under("x/", TWO) | {"notes.txt": ""}, "sections"),
     "or a section": (under("x/", TWO) | {"y.zip": zipped(TWO)}, "sections"),
     "course system's file names": ({"x/A_a_assignsubmission_file/a.cu": ""} | under("b/", GOOD), None),
@@ -326,3 +329,8 @@ def test_ids_are_safe_as_folder_names(name):
     assert "/" not in id and not id.startswith(".")
     assert id.lower() not in ("index.html", "grades.csv", "con")
     assert safe_id(name + ":") != safe_id(name + "?")
+
+
+def test_an_archive_of_pictures_beside_the_code_makes_no_second_student(tmp_path):
+    write_files(tmp_path, under("in/src/", GOOD) | {"in/report/figures.zip": zipped({"a.png": "x"})})
+    assert list(opened(tmp_path / "in")[1]) == ["in"]

@@ -16,6 +16,8 @@ from grader.rubric.schema import Rubric
 from grader.totals import rounded, status_of
 from grader.wording import finding, sentence
 
+_ABOUT_THE_NOTES = ("doubt-if_says", "doubt-remark", "doubt-symbol")
+
 
 def mark_answers(documents: Sequence[Document], rubric: Rubric, kernel: KernelFacts | None) -> tuple[Marked, ...]:
     """Marks each question. A mark that is not certain goes to review, with a suggested score."""
@@ -78,11 +80,15 @@ def _marked(id: str, keys: Mapping[str, Key], everything: Mapping[str, Found]) -
     doubt = next((name for name, holds in doubts.items() if holds), "")
     basis = sentence(f"answers.basis-{key.basis}", because=key.because) if key.because and key.basis else ""
     facts = {"verdict": verdict, "verdicts": verdicts, "passages": found.passages, "unreadable": found.unreadable}
-    reason = f"{sentence('answers.' + (doubt or 'marked'), **facts)} {basis}".strip()
+    reason = sentence(f"answers.{doubt or 'marked'}", **facts)
+    reason = reason if doubt and score == question.points else f"{reason} {basis}".strip()
+    notes = passage.notes.strip()[-MAX_PROSE:] if doubt in _ABOUT_THE_NOTES else ""
+    if notes and notes not in answer.words:
+        answer = replace(answer, words=f"{answer.words}\n\n[elsewhere in {passage.file}]\n{notes}")
     blanks = key.glossary.blanks
     right = _joined({b.title: " or ".join(shown(value, b.form) for value in key.parts[b.name].right) for b in blanks})
     if doubt != "open":  # else it is in no group, since a person must open a file of this student's
-        answer = replace(answer, group=_group(id, right, answer.value, score, doubt == "rivals"), unreadable=())
+        answer = replace(answer, group=_group(id, right, answer.value, score, doubt == "rivals", notes), unreadable=())
     status = "review" if doubt else status_of(score, question.points)
     items = tuple(item for item, _ in shares if verdicts[1:])
     faults = []

@@ -24,7 +24,7 @@ _NUMBERED = (
 # These may be labels, and are tried only for a question that has no other.
 _LOOSE = (
     rf"(?<!\w)(?:for |in )?{_NAMED}",
-    r"\b(?:for |in )?(?:the )?(first|second|third|fourth)(?: (?:question|one)\b[:,]?|:|(?= is| I))",
+    r"\b(?:for |in )?(?:the )?(first|second|third|fourth)(?: (?:question|answer|one)\b[:,]?|:|(?= is| I))",
     r"^[^\W\d]+ ?(\d)[:.)](?!\d)",
     r"^(\d)(?:[.:](?=\d)| ?(?:->|[>=,/](?= ))|(?= \w)|$)",
     r"(?<=\s)\(?(\d|[a-h])(?:[):]|(?<=\d)\.)(?= )",

@@ -45,7 +45,12 @@ def find(documents: Sequence[Document], glossaries: Mapping[str, Glossary]) -> d
 
 def _chosen(passages: Sequence[Passage], unread: list[Document]) -> Found:
     """Returns the likeliest passage, with the labelled ones that disagree with it."""
-    best = sorted(passages, key=lambda p: (any(p.values), bool(p.fields), p.is_stated, bool(p.label)), reverse=True)[:1]
+
+    def likelihood(p: Passage) -> tuple[bool, ...]:
+        is_meant = p.label in ("asked", "copy") or is_named_as_answers(p.file)
+        return any(p.values), bool(p.fields), p.is_stated, is_meant, bool(p.label)
+
+    best = sorted(passages, key=likelihood, reverse=True)[:1]
     rivals = [
         other
         for other in passages
@@ -63,13 +68,14 @@ def _passages(
     own = re.fullmatch(r"(?:q|question|answer|part)[ _-]?(\d|[a-h])", PurePosixPath(file).stem.lower())
     ids, text = list(asked), (f"Question {own[1]}\n" if own else "") + _POINTS.sub("", text)
     labels, found = labels_in(text, asked), []
-    notes = text[: labels[0].start] + text[labels[-1].end :].strip().partition("\n\n")[2] if labels else ""
     for label, following in itertools.pairwise([*labels, Label(len(text), 0, 0, "")]):
         words = re.sub(r"^(?:[:|] ?|[-=]{1,2}> ?|[-*] )", "", text[label.end : following.start].strip())
         is_other_list = label.kind == "numbered" and any(other.index >= len(ids) for other in labels)
         kind = "" if is_other_list or "loose" in (label.kind, following.kind) else label.kind
         for id in ids[label.index : label.index + 1]:
-            found.append((id, passage := read_passage(words, glossaries[id], file, kind, notes)))
+            found.append(
+                (id, passage := read_passage(words, glossaries[id], file, kind, _notes(text, labels, ids, id)))
+            )
             if passage.fields:  # as in "Q1: 32" above the sheet's own field
                 found.append((id, read_passage(passage.fields.above, glossaries[id], file, kind)))
     answered = {id for id, passage in found if any(passage.values)}
@@ -91,11 +97,18 @@ def _passages(
     return [(id, passage) for id, passage in found if is_answers and passage.words]
 
 
+def _notes(text: str, labels: Sequence[Label], ids: Sequence[str], id: str) -> str:
+    """Returns the text above the first answer, and that apart below the last unless it is about the last alone."""
+    last, _, below = text[labels[-1].end :].strip().partition("\n\n")
+    named = {label.index for label in loose_labels(below, ids) if not below[label.start].isdigit()}
+    goes_on = named == {labels[-1].index} or (not named and re.search(r"(?im)^why:", last))
+    return text[: labels[0].start] + ("" if goes_on and ids.index(id) != labels[-1].index else below)
+
+
 def _is_an_answer(passage: Passage) -> bool:
     """Returns whether more than a bare number marks the passage as an answer. Sizes and steps are numbered too."""
     has_unit = any(reading.amount and reading.amount.has_unit for reading in passage.readings)
-    is_labelled = passage.label in ("asked", "copy") or (passage.label and not passage.notes.strip())
-    return bool(passage.fields or (passage.is_stated and (has_unit or is_labelled)))
+    return bool(passage.fields or (passage.is_stated and (has_unit or passage.label in ("asked", "copy"))))
 
 
 def _by_topic(text: str, labels: Sequence[Label], glossaries: Mapping[str, Glossary]) -> dict[str, str]:

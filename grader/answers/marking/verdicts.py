@@ -38,7 +38,7 @@ def verdict_on(reading: Reading, passage: Passage, key: Key) -> Verdict:
     warnings = [m for value, m in part.near_misses if value is None and says(f"{said}\n{passage.notes}", m.if_says)]
     is_wrong = not amount.is_among(*part.right) or bool(amount.rounding and misses)
     misses = misses[:1] if is_wrong else []
-    is_among_other_things = passage.notes.strip() and not is_named_as_answers(passage.file)
+    may_be_stray = is_wrong and not is_named_as_answers(passage.file) and (passage.notes.strip() or not amount.unit)
     # What follows a copy of the question may still be the question, as in "Width = 16".
     givens = passage.words if passage.label == "copy" and not fields and not amount.has_unit else passage.notes
     doubts = {
@@ -50,7 +50,7 @@ def verdict_on(reading: Reading, passage: Passage, key: Key) -> Verdict:
         "if_says": warnings,
         "remark": not fields and "answer" in basename(passage.file).lower() and _REMARK.search(passage.notes),
         "symbol": any(says(reading.quote, [name]) and says(givens, [name]) for name in reading.blank.symbols),
-        "unlabelled": not fields and (passage.label in ("", "loose") or (is_wrong and is_among_other_things)),
+        "unlabelled": not fields and (passage.label in ("", "loose") or may_be_stray),
         "unit": is_wrong and not misses and any(x.is_among(*part.right) for x in _in_other_units(reading, amount)),
         "why": is_wrong and fields and any(x.is_among(*part.right) for x in _values_in(fields.why, reading)),
     }

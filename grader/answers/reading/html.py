@@ -11,6 +11,7 @@ HIDING = (
     r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d])|\shidden(?=[\s>=])"
     r"|(?<![\w-])color\s*[:=]\s*[\"']?(?:white|transparent|#fff(?:fff)?\b|rgb\(255, ?255, ?255\))"
 )
+_UNSEEN, _RAISED = re.compile(rf"{HIDING}|line-through", re.I), re.compile(r"vertical-align\s*:\s*super", re.I)
 _NEVER_SHOWN = {"head", "title", "script", "style", "template", "noscript", "del", "s", "strike"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 _BLOCKS = {"p", "div", "li", "tr", "br", "hr", "pre", "dt", "dd", "section", *(f"h{level}" for level in range(1, 7))}
@@ -28,8 +29,10 @@ def read_html(name: str, data: bytes) -> Document:
     """Returns the page's text, with its lists numbered and its hidden text left out."""
     source = decoded(data) or ""
     sheets = " ".join(re.findall(r"<style\b[^>]*>(.*?)</style>", source, re.IGNORECASE | re.DOTALL))
-    hiding = [selectors for selectors, style in _RULE.findall(sheets) if re.search(HIDING, style, re.IGNORECASE)]
-    page = _Page({selector.strip() for selectors in hiding for selector in selectors.split(",")})
+    rules = [
+        (selector.strip(), style) for selectors, style in _RULE.findall(sheets) for selector in selectors.split(",")
+    ]
+    page = _Page(*({name for name, style in rules if pattern.search(style)} for pattern in (_UNSEEN, _RAISED)))
     page.feed(source)
     page.close()
     text = re.sub(r" *\n *", "\n", "".join(page.pieces))
@@ -39,9 +42,9 @@ def read_html(name: str, data: bytes) -> Document:
 class _Page(HTMLParser):
     """Collects the visible text. Of a style sheet it follows only the selectors that name one tag, class or id."""
 
-    def __init__(self, hidden_selectors: set[str]) -> None:
+    def __init__(self, hidden_selectors: set[str], raised_selectors: set[str]) -> None:
         super().__init__()
-        self.hidden_selectors = hidden_selectors
+        self.hidden_selectors, self.raised_selectors = hidden_selectors, raised_selectors
         self.pieces: list[str] = []
         self.open: list[tuple[str, bool]] = []  # each tag, and whether it is hidden
         self.lists: list[tuple[str, int]] = []  # each list's type, and its next number
@@ -53,7 +56,8 @@ class _Page(HTMLParser):
         if self.open and (self.open[-1][0], tag) in (("p", "p"), ("li", "li"), ("head", "body")):
             self.open.pop()  # its end tag may be left out
         is_hidden = tag in _NEVER_SHOWN or bool(selectors & self.hidden_selectors) or self._is_hidden()
-        is_hidden |= bool(re.search(HIDING, self.get_starttag_text() or "", re.IGNORECASE))
+        is_hidden |= bool(_UNSEEN.search(self.get_starttag_text() or ""))
+        is_raised = tag == "sup" or selectors & self.raised_selectors or _RAISED.search(given.get("style", ""))
         if tag not in _VOID:
             self.open.append((tag, is_hidden))
         if tag in ("ol", "ul"):
@@ -61,7 +65,7 @@ class _Page(HTMLParser):
             self.lists.append((given.get("type", "1") if tag == "ol" else "-", int(start) if start.isdecimal() else 1))
         if not is_hidden:
             self.pieces += ["\n" * (tag in _BLOCKS), self._marker() if tag == "li" else ""]
-            self.pieces.append({"img": PICTURE, "sup": "^", "td": " | "}.get(tag, ""))
+            self.pieces.append("^" if is_raised else {"img": PICTURE, "td": " | "}.get(tag, ""))
 
     def handle_endtag(self, tag: str) -> None:
         if any(name == tag for name, _ in self.open):

@@ -15,6 +15,7 @@ from msgspec import Struct
 from grader.intake import limits, names
 from grader.intake.download import course_systems
 from grader.intake.limits import UnreadableFileError
+from grader.intake.reading.documents import is_named_as_answers
 from grader.intake.reading.paths import step_key
 from grader.intake.unpacking.entries import DownloadEntry
 from grader.rubric.answer_sheet import SHEET_FILE
@@ -77,6 +78,8 @@ class LayoutRule:
         is_top = depth == 0 or (depth == 1 and folder.kind == "folder" and bool(folder.archive))
         uploads = [*containers, *(self.bare_uploads(work) if is_top else ())]
         holders = [entry for entry in uploads if self._code and _holds(entry, self._is_code)]
+        if len(holders) == 2 and self._code:  # with so few, an archive of pictures must not make a class
+            holders = [entry for entry in holders if self._files_in(entry, self._is_code)] or holders
         holders = holders or [entry for entry in uploads if _holds(entry, _is_file)]
         if own := list(filter(self._is_the_assignment_s, work)):
             # A repository's other labs hold code too, but not the folder that the rubric names.
@@ -119,8 +122,10 @@ class LayoutRule:
             named = list(islice((entry for entry in holders if _holds(entry, self._may_be_the_assignment_s)), 2))
             if [entry.kind for entry in named] == ["folder"]:
                 return LayoutDoubt(folder, "names", named)
+        if len(holders) == 2 and (not is_top or self._are_pieces(folder, *holders)):
+            return LayoutDoubt(folder, "two", holders)
         if not is_top:
-            return "class" if len(holders) > 2 else LayoutDoubt(folder, "two", holders)
+            return "class"
         inner = (self.layout_of(entry, depth + 2) for entry in holders)
         if all(layout.reason == "two" if isinstance(layout, LayoutDoubt) else layout == "class" for layout in inner):
             return LayoutDoubt(folder, "sections", holders)
@@ -145,9 +150,32 @@ class LayoutRule:
         if not (beside or is_repository):
             return "class" if depth == 0 and folder.kind == "folder" else "student"
         # A folder with code and documents may be a whole upload, and the other that of a student with no code.
-        if not is_repository and any(entry.is_container for entry in beside) and _holds(holder, _is_document):
+        others = [entry for entry in beside if entry.is_container]
+        may_be_students = _holds(holder, _is_document) or _two(each for each in others if _holds(each, _is_answers))
+        if not is_repository and others and may_be_students:
             return LayoutDoubt(folder, "alone", [holder])
         return "student"
+
+    def _are_pieces(self, folder: DownloadEntry, one: DownloadEntry, other: DownloadEntry) -> bool:
+        """Returns whether two folders share out the assignment's files, or have one answer sheet beside them."""
+        first, second = (self._files_in(each, self._is_the_assignment_s) for each in (one, other))
+        has_sheet = any(entry.name.lower() == SHEET_FILE for entry in self.work_in(folder))
+        return bool(self._code) and (
+            has_sheet or bool(first and second and None not in first | second and first.isdisjoint(second))
+        )
+
+    def _files_in(self, top: DownloadEntry, test: Callable[[DownloadEntry], bool]) -> set[object]:
+        """Returns the names that pass the test, also in zips. What cannot be looked into may hold any, and is None."""
+        waiting, found = [top], set[object]()
+        for entry in islice(waiting, limits.FILES):
+            found |= {step_key(entry.name)} if test(entry) else set()
+            is_zip = names.suffix(entry.name) == ".zip" and not entry.archive and entry != top
+            try:
+                waiting += self.work_in(entry) if entry.kind == "folder" or is_zip else []
+                found |= {None} if entry.is_container and entry.kind == "file" and not is_zip else set()
+            except UnreadableFileError:
+                found.add(None)
+        return found
 
     def _is_download(self, entry: DownloadEntry, depth: int = 0) -> bool:
         """Returns whether a folder or zip holds a course system's download. A tar would have to be unpacked."""
@@ -201,6 +229,10 @@ def _is_file(entry: DownloadEntry) -> bool:
 
 def _is_document(entry: DownloadEntry) -> bool:
     return entry.kind == "file" and names.is_document(entry.name)
+
+
+def _is_answers(entry: DownloadEntry) -> bool:
+    return _is_document(entry) and is_named_as_answers(entry.name)
 
 
 def _two(items: Iterable[object]) -> bool:

@@ -5,8 +5,9 @@ A macro is certain only if every command that may compile the assignment's files
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
+from itertools import islice
 from posixpath import basename, dirname, join, normpath
 
 from msgspec import Struct
@@ -21,6 +22,7 @@ from grader.rubric.schema import StudentDefines
 from grader.text import decoded
 
 NOT_DEFINED = "not defined"
+_MOST_VARIABLES = 200  # of the files that a Makefile includes
 _MOST_COPIES = 10  # of one listed file
 _MAKEFILE = re.compile(r"(gnu)?makefile.*|.*\.(mk|mak)", re.I)
 _DEFINE = re.compile(
@@ -62,6 +64,13 @@ def read_defines(
         definitions, unused = _definitions(makefiles, options, expected, allowed)
     except MakefileTooComplexError:
         return DefinesFound(unreadable=tuple(texts))
+    for path, text in makefiles.items():
+        unread = _not_followed(text, files, texts)
+        variables = {name for name, _ in _variables(unread)}
+        is_used = any(
+            re.search(rf"\$[({{]{re.escape(name)}[)}}]", text) for name in islice(sorted(variables), _MOST_VARIABLES)
+        )
+        definitions += [(path, name, UNKNOWN) for name, _ in _defines_in(f"{unread} {text if is_used else ''}")]
     found: dict[str, dict[str, str]] = {}
     for path, name, value in definitions:
         if UNKNOWN in name or any(fnmatchcase(name, pattern) for pattern in allowed.names):
@@ -78,6 +87,15 @@ def read_defines(
     return DefinesFound(values, conflicts, unresolved, tuple(unreadable), unused)
 
 
+def _not_followed(makefile: str, files: Mapping[str, bytes], listed: Collection[str]) -> str:
+    """Returns what make would read and we do not: each $(eval ...), and the uploaded files that it includes."""
+    lines = re.findall(r"(?m)^[ \t]*+[-s]?include[ \t]([^#\n]*)", makefile)
+    names = {basename(word) for line in lines for word in line.split()}
+    included = (data for path, data in files.items() if basename(path) in names and path not in listed)
+    texts = (decoded(data[: limits.MAKEFILE_BYTES]) or "" for data in included)
+    return re.sub(r"#.*", "", "\n".join([*texts, *re.findall(r"(?m)^[^#\n]*?\$[({]eval\b.*", makefile)]))
+
+
 def _locate(name: str, files: Mapping[str, bytes], solution: SolutionFiles, expected: ExpectedFiles) -> list[str]:
     """Returns the nearest copies of a listed file: beside the solution, above it, below it, or else naming it."""
     spellings = (name, f"GNU{name}") if _MAKEFILE.fullmatch(name) else (name,)
@@ -88,7 +106,9 @@ def _locate(name: str, files: Mapping[str, bytes], solution: SolutionFiles, expe
         if found := [path for path in copies if normpath(folder_of(path)).casefold() in places]:
             return found
     below = [path for path in copies if is_under(path, solution.root) and not is_in_any(path, solution.other_labs)]
-    from_sibling = re.compile(rb"\.\./" + re.escape(basename(solution.root).encode()) + rb"(?![\w.-])")
+    from_sibling = re.compile(
+        rb"\.\./%b(?![\w.-])|(?<![\w.-])%b/\w+\.cu" % ((re.escape(basename(solution.root).encode()),) * 2)
+    )
     return below or [path for path in copies if from_sibling.search(files[path], endpos=limits.MAKEFILE_BYTES)]
 
 

@@ -15,6 +15,7 @@ _ASSIGNMENT = re.compile(
 )
 _PLAIN_TEST = re.compile(r"if(?P<negated>n?)(?:def\s++(?P<name>\w++)|eq\s*+\((?P<left>[^,]*+),(?P<right>[^,]*)\))")
 _INNERMOST = re.compile(r"\$(?:\(([^()]*+)\)|\{([^{}]*+)\}|(\w))")
+_FROM_ELSEWHERE = re.compile(r"`[^`\n]{0,500}`|--options-file|(?<= )-optf\b")
 _LONG_VARIABLE = re.compile(r"^define[ \t]++([\w.+-]++).*+\n((?:(?!endef|define).*+\n)*+)endef", re.M)
 
 
@@ -35,6 +36,7 @@ class Makefile:
         self._rule = ""  # the line of the rule that is being read
         self._conditions: list[bool | None] = []  # None where we cannot tell
         text = _LONG_VARIABLE.sub(lambda match: f"override {match[1]} = {' '.join(match[2].split())}", text)
+        text = _FROM_ELSEWHERE.sub("$(shell unknown)", text)
         for line in re.sub(r"\\\n\s*", " ", text).split("\n"):
             self._read_line(line.partition("#")[0].strip(), is_command=line.startswith("\t") and bool(self._rule))
 
