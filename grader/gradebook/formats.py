@@ -126,7 +126,7 @@ def _moodle(table: CsvTable) -> Layout:
     if (start := moodle_header(rows)) is None:
         return None
     header, titles = rows[start], list(map(heading, rows[start]))
-    students = [rows[number] + [""] * len(header) for number in people_by_row(table, start)]
+    students = [rows[index] + [""] * len(header) for index in people_by_row(table, start)]
     values = [{row[index] for row in students} for index in range(len(header))]
     if "grade" in titles:
         limits = [values[titles.index(title)] for title in ("maximum grade", "scale") if title in titles]

@@ -80,7 +80,7 @@ def test_speed_counts_only_on_a_gpu(tmp_path, device_kind):
     rubric = "extends: tiled\ncriteria: {speed: {points: 5, share_of_reference: 0.1}}"
     result = grade(tmp_path, rubric, grader.load_rubric("tiled").code.solution, device_kind)
     assert result.criteria["speed"].status == {"cpu": "review", "gpu": "passed"}[device_kind]
-    assert ["Not run" in row.note for row in result.details.timings] == [device_kind == "cpu"] * 2
+    assert ["Not timed" in row.note for row in result.details.timings] == [device_kind == "cpu"] * 2
 
 
 def test_whole_number_inputs_with_zeros_and_repeats(tmp_path):

@@ -144,7 +144,7 @@ class RealSizeCalls:
         ):
             thorough = self.last_of([shape], "all", quick=False)  # a quick launch does not say what must wait for it
             return thorough if thorough.verdict == "flawed" else seen
-        if seen.verdict == "too-large" and _has_wrong_sums(seen) and not self._hides_its_corners:
+        if seen.verdict == "too-large" and _has_wrong_sums(seen) and not self._splits_its_sums:
             return self.whole(seen, _CONFIRMING_STEPS) or replace(seen, verdict="doubtful")
         if seen.verdict == "right" or (seen.verdict == "too-large" and (seen.sampled or not earlier)):
             return seen
@@ -168,6 +168,11 @@ class RealSizeCalls:
     def _hides_its_corners(self) -> bool:
         """Whether a sample misses a corner of P even where all blocks are known to give the right product."""
         return self.last_of([shapes.medium(self._kind)], "sample").verdict != "right"
+
+    @cached_property
+    def _splits_its_sums(self) -> bool:
+        """Whether a sample is not right even at a deep shape, where all blocks are run to tell whether the code is."""
+        return self.last_of(shapes.slabs(self._kind)[:1], "sample").verdict != "right"
 
     def _settled(self, sample: RealSizeRun) -> RealSizeRun:
         """Settles what a sample left in doubt, by the cheapest run of all blocks that can tell."""
