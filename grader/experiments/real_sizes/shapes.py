@@ -19,6 +19,7 @@ _USUAL_TILE, _ROUND = 16, 32
 _SMALLEST_NAMED, _MOST_NAMED = 98, 6
 _NUMBER = r"(?<![\w.])(?:0[xX][\da-fA-F]{1,10}|[1-9]\d{0,11})(?=[uUlL]*(?![\w.]))"
 _CONSTANT = re.compile(rf"{_NUMBER}(?:[uUlL]*\s*(?:\*|<<)\s*{_NUMBER}){{0,3}}")
+_TILE_AREA = re.compile(r"(?:[1-8] \* )?(?:8|16|32)(?: \* (?:8|16|32))(?: \* [1-8])?")
 
 
 def work(shape: Shape) -> int:
@@ -88,7 +89,7 @@ def named_sides(
     lines = ((file, *pair) for file, text in sources.items() for pair in enumerate(text.split("\n"), 1))
     own = {(file, number) for file, number, line in lines if line.strip() not in given}
     words = (each.text for each in tokens if (each.file, each.line) in own and not each.text.endswith('"'))
-    numbers = map(_value, _CONSTANT.findall(" ".join(words)))
+    numbers = (_value(found) for found in _CONSTANT.findall(" ".join(words)) if not _TILE_AREA.fullmatch(found))
     sides = (next((side for side in _roots(number) if side < kind.longest), 0) for number in numbers)
     return list(dict.fromkeys(side for side in sides if side >= _SMALLEST_NAMED))[:_MOST_NAMED]
 
