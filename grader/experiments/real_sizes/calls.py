@@ -92,7 +92,7 @@ class RealSizeCalls:
                 if (outcome := next(outcomes, None)) is None:
                     return
                 if outcome.trace and outcome.trace.finished:
-                    self._copies_back_p |= device.is_whole and device.copied_back == outcome.output is not None
+                    self._copies_back_p |= device.is_whole and device.copied_back == (outcome.output or b"")
                 elif call.options.sampled and self._is_busy_checking(outcome, device):
                     outcome = _as_if_finished(outcome, device.copied_back)
                 yield replace(verdict_on(self._runner, call, outcome, device), is_as_submitted=not self._our_launch)
@@ -136,12 +136,8 @@ class RealSizeCalls:
     def _looked_into(self, seen: RealSizeRun, earlier: Sequence[Shape], blocks: Blocks) -> RealSizeRun:
         """Makes a suspect call again with no short cuts: alone and, if it is then right, after the earlier ones."""
         shape = seen.shape
-        if (
-            seen.verdict == "right"
-            and shapes.work(shape) <= shapes.QUICK_WORK
-            and not seen.sampled
-            and _uses_streams(seen)
-        ):
+        is_quick = not seen.sampled and shapes.work(shape) <= shapes.QUICK_WORK
+        if seen.verdict == "right" and is_quick and _uses_streams(seen):
             thorough = self.last_of([shape], "all", quick=False)  # a quick launch does not say what must wait for it
             return thorough if thorough.verdict == "flawed" else seen
         if seen.verdict == "too-large" and _has_wrong_sums(seen) and not self._splits_its_sums:
