@@ -3,6 +3,8 @@ import yaml
 from support import write_files
 
 import grader
+from grader import grading
+from grader.intake import read_path
 
 # Two small inputs and one other size keep each grading short.
 FEW_SIZES = {
@@ -31,6 +33,8 @@ def rubric_of(tmp_path):
 @pytest.fixture
 def grade(tmp_path_factory):
     def grade(rubric, files, device="cpu"):
-        return grader.grade_submission(write_files(tmp_path_factory.mktemp("upload"), files), rubric, device=device)
+        """Grades with no search for the line, which changes no score and would take most of these tests' time."""
+        submission = read_path(write_files(tmp_path_factory.mktemp("upload"), files), rubric)
+        return grading.grade(submission, rubric, device, "edited-copy").result
 
     return grade
