@@ -1,9 +1,8 @@
 """`mmgrade run`: builds and runs a person's own program, as nvcc and a GPU would."""
 
 import re
-import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
@@ -11,14 +10,10 @@ from typer.core import TyperCommand
 from grader.cli.options import DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for
 from grader.text import escape_control_characters
 
-if TYPE_CHECKING:
-    from grader.standalone import KernelProgress
-
 FOUND_HAZARD = 1
 _ANYWHERE = ("--rubric", "--device")  # with --help, the only options that are ours after PATH too
 _TAKE_A_VALUE = (*_ANYWHERE, "-D", "-I")
 _LOOKS_LIKE_OURS = re.compile(r"-D[A-Z_][A-Z\d_]+(=.*)?|-D[A-Za-z_]\w*=.*|-I.*[./].*|-[DI]|--fail-on-hazard")
-_FIRST_PROGRESS_SECONDS, _PROGRESS_EVERY_SECONDS = 3, 10
 
 
 class RunCommand(TyperCommand):
@@ -60,13 +55,17 @@ def run(
 ) -> None:
     """Runs a CUDA program, with or without a GPU, and then lists any hazards. It may write in the current folder."""
     from grader.cuda.compiler import warm_up
+    from grader.cuda.devices.gpu import expect_gpu
 
     warm_up()  # while the rest is imported
+    if device != DeviceChoice.cpu:
+        expect_gpu()
 
     from grader.grading import choose_device
     from grader.reports import print_findings
     from grader.rubric.load import load_rubric
     from grader.standalone import BuildFlags, ProgramOptions, run_program, sources_at
+    from grader.standalone.progress import ProgressTeller
     from grader.wording import sentence
 
     flags = BuildFlags(dict(map(_macro, defines or ())), tuple(include_folders or ()))
@@ -76,7 +75,7 @@ def run(
     for argument in filter(_LOOKS_LIKE_OURS.fullmatch, arguments or ()):
         _say(sentence("run.after-path", argument=argument))
     options = ProgramOptions(
-        Path.cwd(), tuple(arguments or ()), choose_device(device), interactive=True, on_progress=_ProgressPrinter()
+        Path.cwd(), tuple(arguments or ()), choose_device(device), interactive=True, on_progress=ProgressTeller(_say)
     )
     result = run_program(sources, options)
     for note in result.notes:
@@ -89,23 +88,6 @@ def _macro(definition: str) -> tuple[str, str]:
     """Returns the name and the value of a -D. As for nvcc, a name alone is defined as 1."""
     name, equals, value = definition.partition("=")
     return name, value if equals else "1"
-
-
-class _ProgressPrinter:
-    """Says now and then how far a long run has got. A short run prints nothing."""
-
-    def __init__(self) -> None:
-        self._started: float | None = None
-        self._next_seconds: float = _FIRST_PROGRESS_SECONDS
-
-    def __call__(self, progress: "KernelProgress") -> None:
-        from grader.wording import sentence
-
-        self._started = self._started or time.monotonic()
-        seconds = time.monotonic() - self._started
-        if seconds >= self._next_seconds:
-            self._next_seconds = seconds + _PROGRESS_EVERY_SECONDS
-            _say(sentence("run.progress", progress=progress, seconds=seconds))
 
 
 def _say(message: str) -> None:

@@ -4,7 +4,8 @@
 builds and runs it, and `rehearsal.py` decides whether it may go to a real GPU.
 """
 
-from grader.standalone.running import KernelProgress, ProgramOptions, ProgramResult, run_program
+from grader.standalone.devices import KernelProgress
+from grader.standalone.running import ProgramOptions, ProgramResult, run_program
 from grader.standalone.sources import BuildFlags, SourceSet, sources_at, sources_of_upload
 
 __all__ = [

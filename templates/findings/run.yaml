@@ -30,6 +30,3 @@ times-on-gpu: >
   Any times that this program printed are not true measurements. CUDA events count each kernel's time on the GPU, but a
   fixed {{ milliseconds }} ms for each copy, and host timers include mmgrade's own work.
 after-path: "{{ argument }} comes after the path, so it goes to your program. To give it to mmgrade, put it before the path."
-progress: >
-  {{ seconds | round | int }} s so far. {{ progress.kernel }} has run {{ "{:,}".format(progress.blocks_done) }} of
-  {{ progress.blocks | counted("block") }} on the CPU device (launch {{ "{:,}".format(progress.launch) }}).

@@ -10,7 +10,7 @@ import pytest
 from grader import sandbox
 from grader.cuda.compiler import Project
 from grader.cuda.devices import open_device
-from grader.standalone import ProgramOptions, SourceSet, run_program, running
+from grader.standalone import ProgramOptions, SourceSet, devices, run_program, running
 
 SOURCES = SourceSet({"loops.cu": Path(__file__).with_name("loops.cu").read_text()}, ("loops.cu",))
 
@@ -61,9 +61,9 @@ def test_only_a_safe_program_goes_to_the_gpu_and_it_writes_once(run, monkeypatch
 
     def open_on_cpu(kind, *arguments, **options):
         opened.append(kind)
-        return open_device("cpu", *arguments, **options)
+        return open_device("cpu", *arguments, **options | {"on_progress": None})
 
-    monkeypatch.setattr(running, "open_device", open_on_cpu)
+    monkeypatch.setattr(devices, "open_device", open_on_cpu)
     (tmp_path / "log.txt").write_text("written ")
     result = run("logs", "log.txt", *more, device="gpu", interactive=True)
     assert opened == ["cpu", "cpu" if stays_on_cpu else "gpu"]
@@ -80,7 +80,7 @@ def test_only_an_interactive_run_may_read_a_file_that_it_names_elsewhere(run):
     ("name", "code"), [("spins", "never-finishes"), ("floods", "never-finishes"), ("too-large", "unsupported")]
 )
 def test_an_unattended_run_is_bounded_and_says_nothing_of_grading(run, monkeypatch, name, code):
-    monkeypatch.setattr(running, "DEFAULT_STEPS", 1000)
+    monkeypatch.setattr(devices, "DEFAULT_STEPS", 1000)
     (found,) = run(name).findings
     assert found.code == code
     assert not re.search(r"\bgrad|solution|points|costs", f"{found.title} {found.message} {found.hint}")

@@ -233,6 +233,13 @@ class LaunchReport(Struct, frozen=True):
     blocks_cooperate: bool = False  # through atomics or flags in global memory, so that no block's work stands alone
 
 
+class LaunchInterrupted(KeyboardInterrupt):
+    """Ctrl-C was pressed during a launch on the CPU device. `report` has what had been seen by then."""
+
+    def __init__(self, report: LaunchReport) -> None:
+        self.report = report
+
+
 class Device(Protocol):
     """One loaded program and its memory, for one run. Callers pass only ranges that are allocated."""
 

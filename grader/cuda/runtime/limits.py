@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.cuda.runtime.errors import flooded, timed_out
+from grader.cuda.runtime.hardware import MEMORY_BYTES
 from grader.cuda.runtime.trace import CallFunction, HostJob
 from grader.sandbox import Limits
 
@@ -21,6 +22,8 @@ class RunLimits(Struct, frozen=True):
     requests: int = 30_000
     argument_bytes: int = 2 * MIB  # of all launches' arguments, which the trace keeps
     serving_seconds: float = _SERVING_SECONDS  # of our own CPU time, the CPU device's included
+    device_bytes: int = 1024 * MIB  # of a real GPU, which other workers share; the CPU device has a limit of its own
+    mapped_bytes: int = 256 * MIB  # of managed and pinned memory, which the program's process holds too
 
     @classmethod
     def of(cls, jobs: Sequence[HostJob]) -> "RunLimits":
@@ -33,8 +36,16 @@ class RunLimits(Struct, frozen=True):
             )
             return cls(process, launches, serving_seconds=_SERVING_SECONDS * len(calls))
         if job.interactive:
-            process = Limits(_DAY, _DAY, memory_bytes=8192 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
-            return cls(process, launches=50_000, requests=300_000, argument_bytes=32 * MIB, serving_seconds=_DAY)
+            process = Limits(_DAY, _DAY, memory_bytes=16_384 * MIB, file_bytes=1024 * MIB, output_bytes=1024 * MIB)
+            return cls(
+                process,
+                launches=50_000,
+                requests=300_000,
+                argument_bytes=32 * MIB,
+                serving_seconds=_DAY,
+                device_bytes=MEMORY_BYTES,
+                mapped_bytes=MEMORY_BYTES,
+            )
         return cls(_unattended(job.cpu_seconds), launches=5_000)
 
 

@@ -15,7 +15,7 @@ from grader.cuda.devices.cpu.machine.heap import KernelHeap
 from grader.cuda.devices.cpu.machine.memory import CAPACITY, AddressSpace, Region
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
 from grader.cuda.devices.cpu.machine.values import Integers
-from grader.cuda.devices.interface import DEFAULT_STEPS, Fault, Launch, LaunchReport
+from grader.cuda.devices.interface import DEFAULT_STEPS, Fault, Launch, LaunchInterrupted, LaunchReport
 from grader.cuda.ptx.module import PtxError, parse_variable, reading_ptx
 from grader.records import Buffer
 
@@ -92,6 +92,8 @@ class CpuDevice:
                 fault = stop.fault
             except PtxError as error:
                 fault = Fault("unsupported", detail=str(error))
+            except KeyboardInterrupt:
+                raise LaunchInterrupted(LaunchReport(hazards=state.hazards.found(all_counted=False))) from None
             state.flush_logs()
         report = state.report(fault, steps=(budget.spent - spent_before) // LANES_PER_STEP)
         self._heap.recycle()

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import msgspec
 
+from grader.cuda.devices.gpu.process import warm_up_gpu
+
 OLDEST_CUDA = (13, 0)
 OLDEST_CAPABILITY = (7, 5)
 NO_DEVICE = 100  # CUDA_ERROR_NO_DEVICE
@@ -34,11 +36,23 @@ def gpu_problem() -> str:
     return _detect()[1]
 
 
-@cache
-def _detect() -> tuple[str | None, str]:
+def expect_gpu() -> None:
+    """Starts the process that will own the GPU, if there is a driver, so that it gets ready while the GPU is sought."""
+    if _has_driver():
+        warm_up_gpu()
+
+
+def _has_driver() -> bool:
     try:
         ctypes.CDLL("libcuda.so.1")
     except OSError:
+        return False
+    return True
+
+
+@cache
+def _detect() -> tuple[str | None, str]:
+    if not _has_driver():
         return None, "no NVIDIA driver is installed"
     # Starting the driver opens the GPU and reserves gigabytes of addresses. Our forked children must inherit neither.
     command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("query.py"))]
