@@ -54,6 +54,18 @@ class Assessment(Struct, frozen=True):
 
         return replace(self, items=tuple(charged(i) if i.id == item_id and faults else i for i in self.items))
 
+    def with_cause(self, cause: Finding, alone: bool) -> "Assessment":
+        """Returns the assessment with one more cause for each loss. With `alone`, it replaces the others."""
+        items = (
+            replace(item, causes=(cause,) if alone else (*item.causes, cause)) if item.share < 1 else item
+            for item in self.items
+        )
+        return replace(self, items=tuple(items))
+
+    def without_causes(self) -> "Assessment":
+        """Returns the assessment with no finding against the student."""
+        return replace(self, items=tuple(replace(item, causes=()) for item in self.items), remarks=())
+
     def without_least_loss(self) -> "Assessment":
         """Returns the assessment with every item charged just pro rata."""
         return replace(self, items=tuple(replace(item, by_size=False) for item in self.items))

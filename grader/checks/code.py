@@ -13,14 +13,16 @@ from grader.checks.criteria.thread_ids import LaunchResults, assess_thread_ids, 
 from grader.checks.criteria.tiling import assess_tiling
 from grader.checks.findings.compiler import build_warnings
 from grader.checks.findings.phrases import size_words
+from grader.checks.findings.program import what_was_graded
 from grader.checks.findings.real_sizes import fault_at_real_size
 from grader.checks.findings.unsupported import unsupported_features
-from grader.experiments.evidence import CodeEvidence
+from grader.experiments.evidence import UNREAD, CodeEvidence, OwnLaunch
 from grader.result import Finding
 from grader.rubric.schema import GradedPart
 from grader.wording import finding, sentence
 
 Assessments = dict[str, Assessment]  # by criterion
+_OPEN_EVEN_IF_RIGHT = ("kernels-differ", "other-type", "swapped")
 
 
 class CodeAssessment(Struct, frozen=True):
@@ -46,6 +48,9 @@ def assess_code(evidence: CodeEvidence, part: GradedPart, shows_counts: bool) ->
         other_size = finding("build.other-size", "warning", macro=part.code.size_macro, size=evidence.main.shape[0])
         assessed = _with_review_of_losses(assessed, other_size.message)
         remarks += (other_size,)
+    if evidence.own_launch and not unsupported:
+        assessed, more = _with_own_launch(assessed, evidence.own_launch, evidence)
+        remarks += more
     if evidence.main.own and evidence.main.own.computed_on == "unclear":
         # A kernel that leaves a last step to the host is wrong by itself, and may be just what its author meant.
         assessed = _with_review_of_losses(assessed, assessed["demo"].review_reason)
@@ -69,6 +74,7 @@ def _assess_each(
         assessed["cuda_calls"] = assess_cuda_calls(evidence, {s: f for s, f in faults.items() if s not in of_kernel})
         missing_inputs = assess_host_code(evidence.main, evidence).causes(["memory", "inputs"])
         inputs_reached_kernel = evidence.main.own_kernel is not None and not missing_inputs
+        inputs_reached_kernel |= evidence.own_launch is not None  # its own doubt says whether the test was fair
     threads = assess_thread_ids(evidence, best, inputs_reached_kernel, part.code.size_macro)
     if best:
         # With no `cuda_calls`, nothing else would charge the host code.
@@ -115,9 +121,30 @@ def _left_to_a_person(assessment: Assessment, unsupported: Finding) -> Assessmen
     """Returns an assessment with no finding against the student, since what went wrong may follow from our lack."""
     if not assessment.has_lost_points:
         return replace(assessment, remarks=(), review_reason="")
-    items = tuple(replace(item, causes=()) for item in assessment.items)
+    items = assessment.without_causes().items
     from_gpu = tuple(remark for remark in assessment.remarks if remark.code == "devices-disagree")
     return Assessment(items, from_gpu, review_reason=sentence("criteria.unsupported", what=unsupported.title))
+
+
+def _with_own_launch(assessed: Assessments, launch: OwnLaunch, evidence: CodeEvidence) -> tuple[Assessments, Findings]:
+    """Adds what follows from how a program's own launch was read. Also returns remarks on that."""
+    remarks = what_was_graded(launch)
+    if launch.has_one_size and evidence.main.is_flawless_as_submitted:
+        one_size = finding("program.one-size", "error", evidence.kernels.get(launch.kernel), launch=launch)
+        squares = [
+            runs for runs in (*(demo.runs for demo in evidence.demos), *evidence.sweep) if len(set(runs.shape)) == 1
+        ]
+        is_all = all(runs.is_flawless_as_submitted for runs in squares)
+        assessed = {id: each.with_cause(one_size, alone=is_all) for id, each in assessed.items()}
+    lost = {id for id, each in assessed.items() if each.has_lost_points}
+    if launch.doubt is None or not (lost or launch.doubt in _OPEN_EVEN_IF_RIGHT):
+        return assessed, remarks
+    reason = sentence(f"program.{launch.doubt}", launch=launch)
+    if launch.doubt in UNREAD:
+        assessed = {id: each.without_causes() for id, each in assessed.items()}
+    open_ids = assessed.keys() if launch.doubt in (*UNREAD, *_OPEN_EVEN_IF_RIGHT) else lost
+    assessed |= {id: replace(assessed[id], review_reason=reason) for id in open_ids}
+    return assessed, (finding("program.open", "warning", launch.place, reason=reason), *remarks)
 
 
 def _with_review_of_losses(assessed: Assessments, reason: str) -> Assessments:

@@ -1,6 +1,6 @@
 """Compiles one submission at each size that is asked for, once."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from grader.cuda.compiler import Project, with_macro
 from grader.cuda.compiler.artefacts import DeviceSide, Diagnostic, HostSide
@@ -66,6 +66,15 @@ class Builds:
         host = self._hosts.get(self._compiled_in_side(shape), HostSide(None))
         return tuple(each for each in host.diagnostics + self.device(shape).diagnostics if each.kind != "warning")
 
+    @property
+    def vary_with_size(self) -> bool:
+        """Whether a size is compiled in, so that a build serves only one shape."""
+        return bool(self._code.size_macro)
+
+    def sources_at(self, sources: Mapping[str, str], shape: Shape) -> Mapping[str, str]:
+        """Returns any version of the sources as it is compiled for this shape."""
+        return with_size(sources, self._code, shape[0]) or sources
+
     def _compiled_in_side(self, shape: Shape) -> int:
         return shape[0] if self._code.size_macro else 0
 
@@ -74,3 +83,37 @@ class Builds:
             macro = self._code.size_macro
             self._projects[side] = self._whole.with_macro(macro, side) if macro else self._whole
         return self._projects[side]
+
+
+class ProgramBuilds(Builds):
+    """The builds of a program with its own `main`. Its kernel may have sizes compiled in, under names of its own."""
+
+    def __init__(self, project: Project, code: Code) -> None:
+        super().__init__(project, code, needs_host_code=True)
+        self.constants_at: Callable[[Shape], dict[str, int]] = lambda _: {}
+        self._by_constants: dict[object, DeviceSide] = {}
+
+    @property
+    def vary_with_size(self) -> bool:
+        return bool(self.constants_at(shape_of(self._code.size)))
+
+    def device(self, shape: Shape, options: RunOptions = PLAIN) -> DeviceSide:
+        return self.with_constants(self.constants_at(shape), options.debug)
+
+    def sources_at(self, sources: Mapping[str, str], shape: Shape) -> Mapping[str, str]:
+        return _with_constants(sources, self.constants_at(shape))
+
+    def with_constants(self, constants: Mapping[str, int], debug: bool = False) -> DeviceSide:
+        """Compiles the kernels with other values for some macros or constants."""
+        if (key := (*constants.items(), debug)) not in self._by_constants:
+            self.time_limit.check()
+            sources = _with_constants(self._whole.sources, constants)
+            project = self._whole.with_sources(sources) if constants else self._whole
+            self._by_constants[key] = project.device(self.host(shape_of(self._code.size)), debug)
+        return self._by_constants[key]
+
+
+def _with_constants(sources: Mapping[str, str], constants: Mapping[str, int]) -> Mapping[str, str]:
+    for name, value in constants.items():
+        sources = with_macro(sources, name, value) or sources
+    return sources

@@ -54,6 +54,21 @@ SkipReason = Literal[
 ]
 # There is a kernel that compiles, and yet we could not launch it. A person must read it.
 CANNOT_LAUNCH: tuple[SkipReason, ...] = ("kernel-not-found", "unknown-parameters", "no-grid")
+# Why our launches may not show what a program with its own `main` does. templates/findings/program.yaml explains each.
+Doubt = Literal[
+    "not-reached",
+    "no-such-kernel",
+    "unread",
+    "kernels-differ",
+    "other-type",
+    "swapped",
+    "other-layout",
+    "guessed",
+    "unexplained",
+    "several-launches",
+    "unfetched",
+]
+UNREAD: tuple[Doubt, ...] = ("not-reached", "no-such-kernel", "unread")  # the runs then say nothing against the code
 
 
 class WrongCell(Struct, frozen=True):
@@ -319,6 +334,27 @@ class MainRun(Struct, frozen=True):
     file: Literal["right", "missing", "wrong"]
 
 
+class OwnLaunch(Struct, frozen=True):
+    """What a program's own `main` was seen to do. The fields that list names have some of "M", "N" and "P"."""
+
+    kernel: str = ""  # that is graded; empty if no launch could be read
+    shape: Shape | None = None
+    place: Place | None = None
+    arguments: tuple[str, ...] = ()  # that `main` was given
+    on_host: tuple[str, ...] = ()  # the launch points to host memory for these
+    too_small: tuple[str, ...] = ()
+    unsent: tuple[str, ...] = ()
+    unfetched: bool = False
+    has_one_size: bool = False  # though the task is for any shape
+    rivals: tuple[str, ...] = ()  # other kernels that multiply, and are not right at the same sizes
+    doubt: Doubt | None = None
+
+    @property
+    def moves_its_data(self) -> bool:
+        """Whether the inputs get to the device, and the result comes back."""
+        return not (self.on_host or self.too_small or self.unsent or self.unfetched)
+
+
 class StarterEdit(Struct, frozen=True):
     """A difference from the starter, outside the functions that students fill in."""
 
@@ -343,6 +379,7 @@ class CodeEvidence(Struct, frozen=True, kw_only=True):
     real_sizes: tuple[RealSizeRun, ...] = ()  # up to the first that is flawed
     unoptimised: KernelRun | None = None  # kept if it misuses a local variable
     main_run: MainRun | None = None
+    own_launch: OwnLaunch | None = None  # of a program with its own `main` that builds
     size_was_varied: bool = True  # False if the size macro was not found
     other_header_size: bool = False  # the student's header is set to another size than the assignment's
     timings: tuple[GpuTiming, ...] = ()

@@ -65,6 +65,7 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind, with_spee
         sweep=sweep(runner, main),
         unoptimised=_unoptimised(runner, main),
         main_run=_main_run(runner, test_inputs, demos) if code.checks_output_file else None,
+        own_launch=runner.own_launch,
         size_was_varied=at_size is not None,
         other_header_size=any(sources[name] != code.starter.get(name) for name in resized_files),
         edits=tuple(edits_outside(at_size or sources, starter, code.editable)),

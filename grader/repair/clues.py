@@ -45,6 +45,8 @@ def read_clues(evidence: CodeEvidence, code: Code) -> Clues | None:
     """Returns the symptoms in the evidence, or None if the code is right and safe and no call of it fails."""
     main = evidence.main
     public = [main, *(demo.closer_look or demo.runs for demo in evidence.demos if not demo.hidden), *evidence.sweep]
+    if evidence.own_launch and evidence.own_launch.has_one_size:  # no small edit can give it the other two
+        public = [runs for runs in public if len(set(runs.shape)) == 1] or [main]
     failing = [runs for runs in public if _has_flaw(runs, evidence, code)]
     shapes = tuple(dict.fromkeys(runs.shape for runs in public))
     if not failing and (real := evidence.real_size_fault):

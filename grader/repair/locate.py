@@ -4,7 +4,7 @@ import logging
 
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries import SubmissionRunner
-from grader.experiments.evidence import CodeEvidence, ProgramRun
+from grader.experiments.evidence import UNREAD, CodeEvidence, ProgramRun
 from grader.repair.clues import read_clues
 from grader.repair.records import Repair
 from grader.repair.search import EditSearch
@@ -41,10 +41,12 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
     clues = read_clues(evidence, code)
     if clues is None or "unsupported" in clues.symptoms or evidence.main.standard_skipped == "no-kernel":
         return None
+    if evidence.own_launch and evidence.own_launch.doubt in UNREAD:
+        return None
     if own and (own.computed_on == "host" or _host_code_cannot_finish(own)):
         return None
     if may_search and (evidence.main.as_submitted or (own and own.trace.calls)):
-        never_called = () if code.entry == "main" else ("main",)
+        never_called = () if code.entry in ("main", "program") else ("main",)
         program = StudentProgram(sources, code.units, code.starter, never_called, code.size_macro)
         is_small = len(program.roots) <= MOST_DEFINITIONS and len(program.own_nodes) <= MOST_NODES
         if is_small and (repair := EditSearch(runner, program, clues).run()):

@@ -35,7 +35,7 @@ class EditSearch:
     def __init__(self, runner: SubmissionRunner, program: StudentProgram, clues: Clues) -> None:
         self._runner, self._program, self._clues = runner, program, clues
         self._trials = Trials(runner, debug="unset-variable" in clues.symptoms, usual_steps=clues.usual_steps)
-        self._shapes = _screening_shapes(clues)[: 1 if runner.code.size_macro else _SCREENING_SHAPES]
+        self._shapes = _screening_shapes(clues)[: 1 if runner.builds.vary_with_size else _SCREENING_SHAPES]
         self._most_work: float = MOST_WORK / 2 if clues.suspect == "host" else MOST_WORK  # host code has less to try
         self._waiting: list[Candidate] = []
         self._first_steps = 0

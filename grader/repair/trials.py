@@ -1,6 +1,7 @@
 """Builds edited programs and runs them on public inputs on the CPU device, counting the work that this takes."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
 from math import prod
 
@@ -11,8 +12,7 @@ from msgspec.structs import replace
 from grader.cuda.compiler.artefacts import DeviceSide, Diagnostic, HostSide
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
-from grader.experiments.builds import with_size
-from grader.experiments.entries import SubmissionRunner, open_runner
+from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import CodeEvidence, RealSizeRun
 from grader.experiments.options import RunOptions
 from grader.experiments.plan import gather_evidence
@@ -77,7 +77,7 @@ class Trials:
     def build(self, sources: Mapping[str, str], shape: Shape, *, with_host: bool, alternatives: int = 0) -> Version:
         """Builds edited sources. The shape matters only where the size is compiled in."""
         runner = self.runner
-        project = runner.project.with_sources(with_size(sources, runner.code, shape[0]) or sources)
+        project = runner.project.with_sources(runner.builds.sources_at(sources, shape))
         needs_host = runner.driver() is not None
         self.work += _DEVICE_BUILD + _PER_ALTERNATIVE * alternatives + _HOST_BUILD * (with_host and needs_host)
         host = project.host() if with_host and needs_host else runner.builds.host(shape)
@@ -87,8 +87,8 @@ class Trials:
     def examine(self, sources: Mapping[str, str], times_the_usual: float = 1) -> CodeEvidence:
         """Makes every run of edited sources that an upload gets on the CPU device. A vast grid makes that dearer."""
         self.work += _ALL_EXPERIMENTS * times_the_usual
-        with open_runner(sources, self.runner.code, self.runner.defines) as runner:
-            return gather_evidence(runner, "cpu", with_speed=False)
+        with ExitStack() as cleanup:
+            return gather_evidence(self.runner.for_sources(sources, cleanup), "cpu", with_speed=False)
 
     def recording(self, shape: Shape) -> RecordingDevice:
         """Returns what the program as it was handed in does to the device."""

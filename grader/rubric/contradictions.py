@@ -111,6 +111,9 @@ def _in_entry(code: Code) -> Faults:
         yield "code.call", "goes only with `entry: function`. Set that, or remove `call` with null"
     if code.entry == "main" and set(spec_of(code).formats.values()) != {MatrixFormat()}:
         yield "code.entry", "libwb reads and writes row-major floats, so `main` takes no `type`, `layout` or `padding`"
+    for key in ("kernel_number", "arguments") if code.entry != "program" else ("size_macro", "struct", "padding"):
+        if getattr(code, key):
+            yield f"code.{key}", f"does not go with `entry: {code.entry}`"
     for side in (*code.launch.block, *(code.launch.covers or ())) if code.launch else ():
         if isinstance(side, str) and side not in code.defines:
             yield "code.launch", f"{side} is not a number, or a name in code.defines"

@@ -53,8 +53,11 @@ class Code(Keys, frozen=True, kw_only=True):
     """How the code is built and run. A change to any of these keys runs the uploads again."""
 
     entry: Annotated[
-        Literal["function", "main", "kernel"],
-        Meta(description="The way in: we call a host `function`, run a libwb `main`, or launch a `kernel`."),
+        Literal["function", "main", "kernel", "program"],
+        Meta(
+            description="The way in: we call a host `function`, run a libwb `main`, launch a `kernel`, or follow the "
+            "launch in any `program`."
+        ),
     ]
     call: Annotated[FunctionCall | None, Meta(description="With `entry: function`, how to call it.")] = None
     driver: Annotated[
@@ -87,6 +90,16 @@ class Code(Keys, frozen=True, kw_only=True):
     kernel: Annotated[
         str, Meta(description="The kernel's usual name. For a bare template, add its arguments, as in `tiled<32>`.")
     ]
+    kernel_number: Annotated[
+        Annotated[int, Meta(ge=1, le=8)] | None,
+        Meta(
+            description="With `entry: program`, grades the first, second or a later kernel that `main` multiplies with."
+        ),
+    ] = None
+    arguments: Annotated[
+        tuple[str | int, ...] | None,
+        Meta(description="With `entry: program`, what `main` is given. By default nothing, and then a few sizes."),
+    ] = None
     any_kernel_name: Annotated[
         bool,
         Meta(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.checks.assessment import Assessment, Findings, ItemScore, SizeFault, passed_unless
-from grader.checks.findings import host, kernel, transfers
+from grader.checks.findings import host, kernel, program, transfers
 from grader.checks.findings.compiler import build_errors
 from grader.checks.findings.phrases import at_size, size_words
 from grader.checks.findings.transfers import HostMatrix
@@ -123,6 +123,8 @@ def _trace_to_judge(runs: RunsAtSize) -> HostTrace | None:
 def _why_data_is_missing(runs: RunsAtSize, trace: HostTrace, evidence: CodeEvidence) -> CausesByItem:
     """Returns the causes for the items `memory`, `inputs` and `result`."""
     own, stub = runs.own, runs.stub
+    if evidence.own_launch:
+        return program.why_data_is_missing(evidence.own_launch, trace)
     # These outputs prove that the data went both ways, even in a form that the stub does not know.
     is_proved = own is not None and (own.computed_on in ("device", "unclear") or own.returned.pattern == "imprecise")
     if stub is None or is_proved:

@@ -1,7 +1,7 @@
 """Runs a program's host code from start to end, and returns the trace."""
 
 import tempfile
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -12,13 +12,14 @@ from grader.cuda import native
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.devices.interface import Device
 from grader.cuda.runtime.context import CudaContext
-from grader.cuda.runtime.errors import RunEnded
+from grader.cuda.runtime.errors import CallStack, RunEnded
 from grader.cuda.runtime.host.channel import Channel
 from grader.cuda.runtime.host.lazy_channel import LazyChannel
 from grader.cuda.runtime.host.line_table import StackLines, source_lines
 from grader.cuda.runtime.host.process import start_loader
 from grader.cuda.runtime.limits import RunLimits
 from grader.cuda.runtime.request_loop import RequestLoop
+from grader.cuda.runtime.state.recorder import CallRecorder
 from grader.cuda.runtime.state.symbols import HostSymbols
 from grader.cuda.runtime.timing import LaunchTimer, nominal_time
 from grader.cuda.runtime.trace import Allocation, Call, CallFunction, EarlyAccess, HostJob, HostRun, RunMain
@@ -27,6 +28,22 @@ from grader.sandbox import Policy
 _Record = TypeVar("_Record", Call, Allocation)
 # "lazy" moves large data only if the program looks at it. "none" checks and records every call, and runs no kernel.
 Transfers = Literal["real", "lazy", "none"]
+Watch = Callable[[Call], None]
+
+
+class _WatchedRecorder(CallRecorder):
+    """Shows each call to a watcher as it records it."""
+
+    def __init__(self, library: Path, watch: Watch) -> None:
+        super().__init__()
+        self._library, self._watch = library, watch
+        self._lines: dict[CallStack, StackLines] = {}
+
+    def add(self, call: Call, stack: CallStack) -> None:
+        super().add(call, stack)
+        if stack not in self._lines:
+            self._lines |= source_lines(self._library, [stack])
+        self._watch(_with_lines(call, self._lines[stack]))
 
 
 def run_host(
@@ -37,13 +54,17 @@ def run_host(
     *,
     check_launches: bool = True,
     launch_timer: LaunchTimer = nominal_time,
+    watch: Watch | None = None,
 ) -> HostRun:
     """Runs the job in the sandbox, with its kernels on `device`.
 
     Whatever the program does, the result is a HostRun: an exception is our own failure. Without `check_launches`,
     launches that hardware would refuse go to the device too. `launch_timer` gives event timers each launch's time.
+    `watch` gets each CUDA call, with its lines, as soon as it has been served.
     """
-    (run,) = run_in_turn(host, code, device, [job], check_launches=check_launches, launch_timer=launch_timer)
+    (run,) = run_in_turn(
+        host, code, device, [job], check_launches=check_launches, launch_timer=launch_timer, watch=watch
+    )
     return run
 
 
@@ -56,6 +77,7 @@ def run_in_turn(
     *,
     check_launches: bool = True,
     launch_timer: LaunchTimer = nominal_time,
+    watch: Watch | None = None,
 ) -> Generator[HostRun, None, None]:
     """Makes several calls in one process, and yields the run of each before the next starts.
 
@@ -71,10 +93,13 @@ def run_in_turn(
         else:
             folder, interactive = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mmgrade-"))), False
             arguments = ["call"]
-        with start_loader(library, arguments, Policy(folder, readable, limits.process), interactive) as process:
+        policy, typed = Policy(folder, readable, limits.process), first.typed if isinstance(first, RunMain) else b""
+        with start_loader(library, arguments, policy, interactive, typed) as process:
             channel = (LazyChannel if transfers == "lazy" else Channel)(process, limits.argument_bytes)
             symbols, is_dry = HostSymbols(host, code), transfers == "none"
             cuda = CudaContext(symbols, device, channel, limits, check_launches, launch_timer, is_dry)
+            if watch:
+                cuda.recorder = _WatchedRecorder(library, watch)
             _await_loader(channel)
             for number, job in enumerate(jobs, 1):
                 loop = RequestLoop(cuda, job, has_next=number < len(jobs) and isinstance(job, CallFunction))

@@ -1,4 +1,4 @@
-"""One class for each way into a student's code: a host function, a libwb `main`, or a bare kernel."""
+"""One class for each way into a student's code: a host function, a libwb `main`, a bare kernel, or a program."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -8,11 +8,17 @@ from grader.experiments.entries.base import SubmissionRunner
 from grader.experiments.entries.function import FunctionRunner
 from grader.experiments.entries.kernel import KernelRunner
 from grader.experiments.entries.main import MainRunner
+from grader.experiments.entries.program import ProgramRunner
 from grader.rubric.schema import Code
 
 __all__ = ["SubmissionRunner", "open_runner"]
 
-_RUNNERS: dict[str, type[SubmissionRunner]] = {"function": FunctionRunner, "main": MainRunner, "kernel": KernelRunner}
+_RUNNERS: dict[str, type[SubmissionRunner]] = {
+    "function": FunctionRunner,
+    "main": MainRunner,
+    "kernel": KernelRunner,
+    "program": ProgramRunner,
+}
 
 
 @contextmanager

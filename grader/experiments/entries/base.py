@@ -4,14 +4,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from math import prod
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
 from grader.cuda.devices import DEFAULT_STEPS, open_device
 from grader.cuda.devices.interface import Device, Launch
 from grader.cuda.runtime.run import Transfers
 from grader.experiments.builds import Builds, project_of
-from grader.experiments.evidence import Geometry, GpuRun, HostTrace, KernelRun, ProgramRun, SkipReason, StubRun
+from grader.experiments.evidence import (
+    Geometry,
+    GpuRun,
+    HostTrace,
+    KernelRun,
+    OwnLaunch,
+    ProgramRun,
+    SkipReason,
+    StubRun,
+)
 from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.launch_kernel import launch_kernel
 from grader.experiments.options import PLAIN, RunOptions
@@ -21,6 +30,7 @@ from grader.records import Matrix, Shape
 from grader.rubric.inputs import TestInput, probe
 from grader.rubric.matrices import spec_of
 from grader.rubric.schema import Code, shape_of
+from grader.rubric.sizes import ShapeRange, shape_range
 
 _TERMS_PER_STEP_BUDGET = 2**22
 
@@ -33,6 +43,7 @@ class SubmissionRunner(ABC):
 
     has_host_code: ClassVar[bool] = True
     is_called_again: ClassVar[bool] = False  # a caller may use it several times in one process
+    own_launch: OwnLaunch | None = None  # of a program with its own `main`
 
     def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
         self.sources, self.code, self.defines = sources, code, defines
@@ -89,6 +100,15 @@ class SubmissionRunner(ABC):
     def takes_large_inputs(self) -> bool:
         """Whether a large input can be handed over in moments."""
         return True
+
+    @property
+    def real_shapes(self) -> ShapeRange | None:
+        """The shapes that the code is held to at real sizes, if any."""
+        return None if self.builds.vary_with_size else shape_range(self.code)
+
+    def for_sources(self, sources: Mapping[str, str], cleanup: ExitStack) -> Self:
+        """Returns a runner like this one for an edited version of the code."""
+        return type(self)(sources, self.code, self.defines, cleanup)
 
     def probe(self, shape: Shape) -> TestInput:
         """Returns the public input on which the code is measured and explained at this shape."""

@@ -1,35 +1,28 @@
 """The way in for `entry: kernel`: there is no host code, and we launch the kernel as the rubric declares."""
 
 import struct
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
+from grader.cuda.compiler.artefacts import DeviceSide, Kernel
 from grader.cuda.devices import open_device
-from grader.cuda.devices.interface import Device, Launch
-from grader.cuda.runtime import launch_refusal, run_host
-from grader.cuda.runtime.run import Transfers
+from grader.cuda.runtime import run_host
 from grader.cuda.runtime.trace import CallFunction
-from grader.experiments.entries.base import SubmissionRunner
 from grader.experiments.entries.drivers import grid_driver, instance_driver
-from grader.experiments.evidence import Geometry, GpuRun, KernelRun, SkipReason
+from grader.experiments.entries.launching import LaunchingRunner
+from grader.experiments.evidence import Geometry, KernelRun, SkipReason
 from grader.experiments.launching.binding import Binding, declared_binding
-from grader.experiments.launching.geometry import covering_grid, is_valid
-from grader.experiments.launching.launch_kernel import launch_on_large_input
+from grader.experiments.launching.geometry import covering_grid
 from grader.experiments.options import PLAIN, RunOptions
-from grader.experiments.outcome import CallOutcome, LargeCall
-from grader.experiments.products.compare import compare
-from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected, download, upload
-from grader.records import Matrix, Shape
+from grader.records import Shape
 from grader.rubric.formulas import value_of
-from grader.rubric.inputs import TestInput, large_input
+from grader.rubric.inputs import TestInput
 from grader.rubric.signature import KernelLaunch
 
 _GRID_AND_BLOCK = struct.Struct("<6I")
 
 
-class KernelRunner(SubmissionRunner):
+class KernelRunner(LaunchingRunner):
     """Launches a bare kernel. The standard launch is the only run there is."""
 
     has_host_code = False
@@ -61,58 +54,12 @@ class KernelRunner(SubmissionRunner):
             return quick
         return super().launch(test_input, binding, geometry, options)
 
-    def run_with_stub(self, test_input: TestInput) -> None:
-        """Makes no run, since there is no host code."""
-        return
-
-    def run_built(
-        self, host: HostSide, kernels: DeviceSide, device: Device, test_input: TestInput
-    ) -> tuple[Matrix | None, None]:
-        binding, geometries = (
-            self._binding_in(kernels, test_input.shape),
-            self.standard_geometries(test_input.shape, None),
-        )
-        if binding is None or not geometries:
-            return None, None
-        addresses = upload(device, test_input)
-        device.launch(binding.launch(geometries[0], test_input, addresses))
-        return download(device, addresses, test_input), None
-
-    def run_in_turn(
-        self, host: HostSide, kernels: DeviceSide, device: Device, calls: Sequence[LargeCall], transfers: Transfers
-    ) -> Iterator[CallOutcome]:
-        """Launches the kernel on each input. A grid that a GPU refuses gives an outcome with no launch."""
-        for call in calls:
-            shape = call.test_input.shape
-            binding, geometries = self._binding_in(kernels, shape), self.standard_geometries(shape, None)
-            if binding and geometries and is_valid(geometries[0]):
-                yield launch_on_large_input(device, binding, geometries[0], call)
-            else:
-                yield CallOutcome(None, [], {})
-
-    def _binding_in(self, kernels: DeviceSide, shape: Shape) -> Binding | None:
-        """Returns the binding of the usual kernel in another build."""
-        usual = self.binding(shape, None)
-        same = [] if isinstance(usual, str) else [each for each in kernels.kernels if each.name == usual.kernel.name]
-        return self.bind(same[0]) if same else None
-
-    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> GpuRun:
-        """Launches the kernel on a GPU as the rubric declares."""
-        binding, geometries = self.binding(test_input.shape, None), self.standard_geometries(test_input.shape, None)
-        if isinstance(binding, str) or not geometries:
-            return GpuRun(compare(None, test_input, expected), "no-grid")
-        addresses = upload(gpu, test_input)
-        fault = gpu.launch(binding.launch(geometries[0], test_input, addresses)).fault
-        product = compare(download(gpu, addresses, test_input), test_input, expected)
-        return GpuRun(product, fault.kind if fault else "")
-
-    def planned_launches(self, shape: Shape) -> tuple[Launch, ...]:
+    def as_submitted(self, kernels: DeviceSide, shape: Shape) -> tuple[Binding, Geometry] | None:
         """Returns the one launch that the rubric declares."""
-        binding, geometries = self.binding(shape, None), self.standard_geometries(shape, None)
-        if isinstance(binding, str) or not geometries:
-            return ()
-        launch = binding.launch(geometries[0], large_input(shape, self.spec), UNUSED_ADDRESSES)
-        return () if launch_refusal(launch) else (launch,)
+        usual, geometries = self.binding(shape, None), self.standard_geometries(shape, None)
+        same = [] if isinstance(usual, str) else [each for each in kernels.kernels if each.name == usual.kernel.name]
+        binding = self.bind(same[0]) if same else None
+        return (binding, geometries[0]) if binding and geometries else None
 
     def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
         """Returns the one launch that the rubric declares, or none if the student's own settings do not give one."""

@@ -7,9 +7,9 @@ import numpy as np
 from msgspec import Struct
 
 from grader.cuda.compiler.artefacts import Kernel, Parameter
-from grader.cuda.devices.interface import Launch
+from grader.cuda.devices.interface import Device, Launch
 from grader.experiments.evidence import Geometry
-from grader.experiments.products.reference import Addresses
+from grader.experiments.products.reference import Addresses, upload
 from grader.rubric.inputs import TestInput
 from grader.rubric.matrices import MatmulSpec, dtype_of, matrix_sides
 from grader.rubric.signature import FACTORS, MATRICES, ROLES, DeclaredParameter, StructField, character_code
@@ -32,6 +32,10 @@ class Binding(Struct, frozen=True):
         pairs = zip(self.kernel.parameters, self.arguments, strict=True)
         packed = tuple(self._packed(parameter, argument, test_input, addresses) for parameter, argument in pairs)
         return Launch(self.kernel.entry, geometry.grid, geometry.block, geometry.shared_bytes, packed)
+
+    def upload(self, device: Device, test_input: TestInput) -> Addresses:
+        """Puts a test input on the device, as the kernel expects to find it."""
+        return upload(device, test_input)
 
     def _packed(self, parameter: Parameter, argument: Argument, test_input: TestInput, addresses: Addresses) -> bytes:
         if isinstance(argument, bytes):

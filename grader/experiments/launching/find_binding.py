@@ -30,7 +30,7 @@ _MATRIX_NAMES = {"a": "m", "b": "n", "c": "p", "m": "m", "n": "n", "p": "p", "ou
 _MATRIX_NAME = re.compile(r"(?:d|dev|device|g|gpu|mat|matrix)?_?([abcmnp]|out|output|result)_?(?:d|dev|device|gpu)?")
 _HEIGHT_WORDS = {"h", "height", "row", "rows"}
 _WIDTH_WORDS = {"w", "width", "col", "cols", "columns"}
-_USUAL_SIZES = {
+USUAL_SIZES = {
     2: ("rows", "cols"),
     3: ("rows", "inner", "cols"),
     4: ("rows", "inner", "inner", "cols"),
@@ -58,7 +58,7 @@ def candidate_bindings(
         return []
     orders = _matrix_orders(
         by_launch=[observed.matrices[index] if observed else None for index in matrices],
-        by_name=[_matrix_named(kernel.parameters[index].name) for index in matrices],
+        by_name=[matrix_named(kernel.parameters[index].name) for index in matrices],
     )
     parameters = [kernel.parameters[index] for index in others]
     passed = [_as_passed(kernel.parameters[index], index, observed, spec) for index in others] if observed else None
@@ -88,11 +88,11 @@ def _scalar_choices(
 ) -> list[tuple[Argument, ...]]:
     """Returns the ways to fill the parameters that are not matrices: sizes, factors and constants."""
     factors = [_factor_named(parameter, spec) for parameter in parameters]
-    named = [factor or _size_named(parameter, spec) for parameter, factor in zip(parameters, factors, strict=True)]
+    named = [factor or size_named(parameter, spec) for parameter, factor in zip(parameters, factors, strict=True)]
     if passed is not None and list(passed) == named:
         return [tuple(passed)]
     sizes = [index for index, each in enumerate(parameters) if each.kind == "integer" and not factors[index]]
-    usual = dict(zip(sizes, _USUAL_SIZES.get(len(sizes), ("inner",) * len(sizes)), strict=True))
+    usual = dict(zip(sizes, USUAL_SIZES.get(len(sizes), ("inner",) * len(sizes)), strict=True))
     by_custom = [factor or usual.get(index) for index, factor in enumerate(factors)]
     by_launch = passed or by_custom
     readings = [_filled(first, by_launch) for first in (passed or named, factors, named)]
@@ -122,7 +122,7 @@ def _as_passed(parameter: Parameter, index: int, observed: ObservedLaunch, spec:
     return next((role for role, value in sizes.items() if is_size and packed_number(parameter, value) == data), data)
 
 
-def _matrix_named(name: str) -> str | None:
+def matrix_named(name: str) -> str | None:
     """Returns the matrix that a name such as `Md`, `d_B` or `out` stands for."""
     match = _MATRIX_NAME.fullmatch(name.lower())
     return _MATRIX_NAMES[match[1]] if match else None
@@ -135,7 +135,7 @@ def _factor_named(parameter: Parameter, spec: MatmulSpec) -> bytes | None:
     return packed_number(parameter, factors[name]) if name in factors and is_number(parameter) else None
 
 
-def _size_named(parameter: Parameter, spec: MatmulSpec) -> str | None:
+def size_named(parameter: Parameter, spec: MatmulSpec) -> str | None:
     """Returns the size that a name such as `rows`, `lda`, `numARows` or `wB` stands for."""
     name = parameter.name.lower()
     if parameter.kind != "integer":

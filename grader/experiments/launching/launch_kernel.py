@@ -12,7 +12,7 @@ from grader.experiments.options import RunOptions
 from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.compare import compare
 from grader.experiments.products.dataflow import dataflow_of, work_done
-from grader.experiments.products.reference import Expected, download, upload
+from grader.experiments.products.reference import Expected, download
 from grader.records import same_bytes
 from grader.rubric.inputs import TestInput
 
@@ -30,7 +30,7 @@ def launch_kernel(
     P is left unset, as cudaMalloc leaves it, unless the options clear it or the product has a beta.
     """
     rows, _, cols = test_input.shape
-    p_format, addresses = test_input.spec.p, upload(device, test_input)
+    p_format, addresses = test_input.spec.p, binding.upload(device, test_input)
     if options.zero_p and test_input.p is None:
         device.write(addresses["P"], bytes(p_format.byte_count(rows, cols)))
     launch = replace(binding.launch(geometry, test_input, addresses), quick=options.quick)
@@ -56,7 +56,7 @@ def launch_kernel(
 
 def launch_on_large_input(device: Device, binding: Binding, geometry: Geometry, call: LargeCall) -> CallOutcome:
     """Uploads the inputs, launches the kernel once, and frees the memory. It keeps no record of single elements."""
-    test_input, addresses = call.test_input, upload(device, call.test_input)
+    test_input, addresses = call.test_input, binding.upload(device, call.test_input)
     launch = binding.launch(geometry, test_input, addresses)
     report, sizes = device.launch(launch), test_input.spec.byte_counts(test_input.shape)
     given = {name: test_input.encoded()[name] for name in ("M", "N") if call.options.leftovers}

@@ -31,7 +31,7 @@ def try_real_sizes(runner: SubmissionRunner, evidence: CodeEvidence) -> tuple[Re
 
     Code that is already wrong or unsafe there is not tried, except that a kernel is if only its host code is at fault.
     """
-    kind = shape_range(runner.code)
+    kind = runner.real_shapes
     if kind is None or evidence.unoptimised:
         return ()
     calls_with, small = partial(RealSizeCalls, runner, kind, evidence.usual_steps), (evidence.main, *evidence.sweep)

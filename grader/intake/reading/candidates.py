@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from grader.intake import names
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.includes import included_names
-from grader.intake.reading.paths import lab_numbers
+from grader.intake.reading.paths import folder_of, lab_numbers
 from grader.intake.reading.resemblance import (
     has_main,
     has_work,
@@ -53,6 +53,9 @@ Candidates = dict[str, list[CandidateFile]]
 def find_candidates(texts: Mapping[str, str], expected: ExpectedFiles) -> Candidates:
     """Returns the files that may stand for each of the assignment's: by their names, or else by their content."""
     candidates = _candidates_by_name(texts, expected)
+    if expected.any_name:
+        candidates.pop(expected.required[0], None)
+        return candidates | ({expected.required[0]: found} if (found := _programs(texts, expected)) else {})
     for name, found in _candidates_by_content(texts, expected, candidates).items():
         candidates[name] = found + candidates.get(name, [])
     return candidates
@@ -61,6 +64,17 @@ def find_candidates(texts: Mapping[str, str], expected: ExpectedFiles) -> Candid
 def narrowed(found: list[CandidateFile], texts: Mapping[str, str], expected: ExpectedFiles) -> list[CandidateFile]:
     """Returns one required file's candidates without other labs' programs, and with the skeletons marked."""
     return _with_skeletons_marked(_without_other_labs(found, texts, expected), texts)
+
+
+def _programs(texts: Mapping[str, str], expected: ExpectedFiles) -> list[CandidateFile]:
+    """Returns the files with a `main` or, if there are none, with a kernel. CUDA files go before any others."""
+    units = [path for path in texts if names.suffix(path.lower().removesuffix(".txt")) in _UNIT_SUFFIXES]
+    mains = [path for path in units if has_main(texts[path])] or [path for path in units if "__global__" in texts[path]]
+    starter = expected.code.starter.get(expected.required[0], "")
+    return [
+        CandidateFile(path, folder_of(path), NameMatch.ONLY_SOURCE, same_text(texts[path], starter))
+        for path in [path for path in mains if "__global__" in texts[path] or ".cu" in path.lower()] or mains
+    ]
 
 
 def _candidates_by_name(texts: Mapping[str, str], expected: ExpectedFiles) -> Candidates:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from posixpath import basename, dirname
+from posixpath import basename, dirname, splitext
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -59,6 +59,9 @@ class CodeReader:
         starter = {name: text for name, text in code.starter.items() if names.is_source(name)}
         texts = {path: text for path, text in self._texts.items() if not is_in_any(path, solution.other_labs)}
         chosen = {file.path: name for name, file in solution.chosen.items()}
+        if expected.any_name and (program := solution.chosen.get(expected.required[0])):
+            chosen[program.path] = _own_name(program.path, texts.get(program.path, ""))
+            starter.pop(expected.required[0], None)
         texts |= {path: self._texts[path] for path in chosen}
         follower = IncludeFollower(
             self._everything, texts, chosen, solution.versions, solution.root, starter, code.include_paths
@@ -125,7 +128,7 @@ class CodeReader:
         folders = {folder_of(file.path) for file in required if file.root == solution.root}
         neighbours: dict[str, str] = {}
         for path, text in sorted(texts.items(), key=lambda item: item[0].count("/")):
-            is_taken = path in follower.names or path in solution.versions or self._expected.namesakes(path)
+            is_taken = path in follower.names or path in solution.versions or self._is_no_neighbour(path, text)
             below = [folder_of(path).removeprefix(folder) for folder in folders if is_under(path, folder)]
             is_near = any(not any(map(names.is_archive_name, rest.split("/"))) for rest in below)
             if is_near and not is_taken and names.is_source(path) and len(text) <= room:
@@ -133,12 +136,22 @@ class CodeReader:
                 room -= len(text)
         return neighbours
 
+    def _is_no_neighbour(self, path: str, text: str) -> bool:
+        """Returns whether a file that was not chosen could be taken for the one that was."""
+        return has_main(text) if self._expected.any_name else bool(self._expected.namesakes(path))
+
     def _may_hold(self, item: UnreadFile, wanted: list[str]) -> bool:
         """Returns whether a required file that we lack may be in this one, which could not be read."""
         if name := self._expected.name_of(item.path):
             return name in wanted
         nothing_found = len(wanted) == len(self._expected.required)
         return bool(wanted) and (item.is_archive or (nothing_found and names.suffix(item.path) in ("", ".cu")))
+
+
+def _own_name(path: str, text: str) -> str:
+    """Returns the name to compile a program's file under. One that holds a kernel is CUDA, whatever its suffix."""
+    name = basename(path).removesuffix(".txt")
+    return name if name.endswith(".cu") or "__global__" not in text else f"{splitext(name)[0]}.cu"
 
 
 def _decode_sources(files: Mapping[str, bytes], expected: ExpectedFiles) -> tuple[dict[str, str], list[UnreadFile]]:

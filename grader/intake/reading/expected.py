@@ -34,6 +34,7 @@ class ExpectedFiles:
         self.required = tuple(filter(names.is_source, code.files))
         self.folder = names.clean_path(code.folder) if code.folder.strip("./\\") else ""
         everything = dict.fromkeys(filter(names.is_source, (*code.files, *code.units, *code.starter)))
+        self.any_name = code.entry == "program" and len(self.required) == 1  # a program keeps its files' own names
         self._names = tuple(sorted(everything, key=len, reverse=True))
 
     @cached_property

@@ -91,7 +91,7 @@ def solution_problems(
             yield UploadProblem(guess, sentence("upload.doubt-guess", **facts))
         elif any(map(names.is_notebook, file.path.split("/"))):
             yield UploadProblem(finding("upload.from-notebook", "note", name=name, taken=file.path))
-        elif file.match != NameMatch.EXACT:
+        elif file.match != NameMatch.EXACT and not expected.any_name:
             yield UploadProblem(finding("upload.misnamed", "note", name=name, taken=file.path, guess=False))
 
 

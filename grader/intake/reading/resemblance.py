@@ -40,7 +40,7 @@ def has_work(text: str, texts: Mapping[str, str]) -> bool:
 
 def is_on_subject(text: str, code: Code) -> bool:
     """Returns whether the text names the assignment's kernel, or speaks of matrix multiplication."""
-    return code.kernel in text or bool(_NAMES_MATMUL.search(text))
+    return bool(code.kernel and code.kernel in text) or bool(_NAMES_MATMUL.search(text))
 
 
 def may_be_matmul(text: str, expected: ExpectedFiles) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -14,6 +15,9 @@ _TOKEN = re.compile(
     rf"(?P<directive>^[^\S\n]*+#(?:{COMMENT}|{_STRING}|\\\r?\n|[^\n])*+)|(?P<comment>{COMMENT}|\\\r?\n)|{WORD}", re.M
 )
 _IN_DIRECTIVE = re.compile(rf"(?P<comment>{COMMENT}|\\\r?\n)|{WORD}")
+_NAMED = re.compile(r"define[ \t]++(\w++)[ \t(]++[1-9]|\b(\w++)\s*+=[\s(]*+[1-9]")
+_INTEGER = re.compile(r"\(?\s*([1-9]\d{0,8})[uUlL]*\s*(?:(<<|\*)\s*(\d{1,9})[uUlL]*\s*)?\)?")
+_MOST_NAMES = 40  # in one file
 
 
 class Declaration(Struct, frozen=True):
@@ -70,6 +74,18 @@ def with_macro(sources: Mapping[str, str], name: str, value: int | str) -> dict[
         if any(spans.values()):
             return {file: _replaced(text, spans.get(file, []), str(value)) for file, text in sources.items()}
     return None
+
+
+def integer_constants(sources: Mapping[str, str]) -> dict[str, int]:
+    """Returns those that `with_macro` can change whose value is a number, or a product or a shift of two."""
+    constants = {}
+    for text in sources.values():
+        for name in list(dict.fromkeys(filter(None, chain(*_NAMED.findall(text)))))[:_MOST_NAMES]:
+            for start, end in islice(chain(_macro_values(text, name), _constant_values(text, name)), 1):
+                if value := _INTEGER.fullmatch(text[start:end]):
+                    first, other = int(value[1]), int(value[3] or 1)
+                    constants[name] = first << min(other, 32) if value[2] == "<<" else first * other
+    return constants
 
 
 def _macro_values(text: str, name: str) -> Iterator[tuple[int, int]]:

@@ -148,7 +148,9 @@ class HostProcess:
 
 
 @contextmanager
-def start_loader(library: Path, arguments: Sequence[str], policy: Policy, interactive: bool) -> Iterator[HostProcess]:
+def start_loader(
+    library: Path, arguments: Sequence[str], policy: Policy, interactive: bool, typed: bytes = b""
+) -> Iterator[HostProcess]:
     """Starts the loader on the program's library. `arguments` are as grader/cuda/native/loader.cpp describes."""
     with ExitStack() as ours:
         with ExitStack() as theirs, _fixed_addresses():
@@ -164,7 +166,7 @@ def start_loader(library: Path, arguments: Sequence[str], policy: Policy, intera
                     [native.built().loader, str(their_requests), str(their_commands), library, *arguments],
                     policy,
                     pass_fds=(their_requests, their_commands),
-                    stdin=None if interactive else subprocess.DEVNULL,
+                    stdin=None if interactive else _holding(typed, theirs),
                     stdout=outputs[0][1],
                     stderr=outputs[-1][1],
                 )
@@ -176,6 +178,18 @@ def start_loader(library: Path, arguments: Sequence[str], policy: Policy, intera
         yield process
         running.close()
         process.drain()
+
+
+def _holding(data: bytes, stack: ExitStack) -> int:
+    """Returns a file descriptor from which the program reads these bytes, and then the end of its input."""
+    if not data:
+        return subprocess.DEVNULL
+    reading, writing = os.pipe()
+    stack.callback(os.close, reading)
+    os.set_blocking(writing, False)
+    os.write(writing, data)  # as much as the pipe holds
+    os.close(writing)
+    return reading
 
 
 def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:

@@ -1,0 +1,174 @@
+"""The way in for `entry: program`: the student's `main` shows how its kernel is launched, and we vary the sizes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from math import prod
+
+from msgspec.structs import replace
+
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
+from grader.cuda.compiler.source.edits import integer_constants
+from grader.cuda.devices.interface import Device
+from grader.cuda.runtime.run import Transfers
+from grader.cuda.runtime.trace import RunMain
+from grader.experiments.builds import ProgramBuilds
+from grader.experiments.entries.launching import LaunchingRunner
+from grader.experiments.evidence import Comparison, Geometry, HostTrace, OwnLaunch, ProgramRun, SkipReason
+from grader.experiments.launching.binding import Binding
+from grader.experiments.launching.geometry import is_valid
+from grader.experiments.options import PLAIN, RunOptions
+from grader.experiments.outcome import CallOutcome, LargeCall
+from grader.experiments.products.reference import UNUSED_ADDRESSES
+from grader.experiments.programs import main_run
+from grader.experiments.programs.choice import ReadKernel, choose_kernel
+from grader.experiments.programs.facts import own_launch_of, trace_of
+from grader.experiments.programs.grids import USUAL_RULE
+from grader.experiments.programs.main_run import Invocation, SeenMain
+from grader.experiments.programs.readings import ReadBinding, bound
+from grader.records import Matrix, Shape
+from grader.rubric.inputs import TestInput
+from grader.rubric.schema import Code
+
+_MOST_SKIPPED_LOOPS = 3
+# How often the search for the line to change may run an edited `main`. One with a large product may take a second.
+_RERUN_TERMS, _FEWEST_RERUNS = 2**32, 24
+
+
+class ProgramRunner(LaunchingRunner):
+    """Runs `main` once, and from then on launches its kernel as that run suggests.
+
+    The own run is a launch that follows the student's, mistakes included. The standard run is the one that suits the
+    kernel best. Both are on our memory.
+    """
+
+    builds: ProgramBuilds
+
+    def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
+        super().__init__(sources, replace(code, units=main_run.units_with_main(sources, code.units)), defines, cleanup)
+        self.builds = ProgramBuilds(self.project, self.code)
+        self._constants, self._rubrics_spec = integer_constants(sources), self.spec
+        self._skipped_loops = 0
+        host, kernels = self.builds.host(self.shape), self.builds.device(self.shape)
+        self.seen = self.see_main(host, kernels) if host.library and kernels.ptx is not None else None
+        self.read: ReadKernel | None = None
+        if self.seen:
+            self.read, rivals = choose_kernel(self.seen, self.builds, self.code)
+            self.own_launch = own_launch_of(self.seen, self.read, rivals, self.code, bool(kernels.kernels))
+        if self.read:
+            self.spec, self.builds.constants_at = self.read.sighting.spec, self.read.readings.best.constants_at
+            types = {"m": self.spec.m.type, "n": self.spec.n.type, "p": self.spec.p.type}
+            self.code = replace(self.code, type=types, precision=self.spec.lower_precision)
+            self._reruns = max(_FEWEST_RERUNS, _RERUN_TERMS // prod(self.read.sighting.shape))
+
+    def driver(self) -> str:
+        """Returns no driver, since `main` is called as it is."""
+        return ""
+
+    def job(self, invocation: Invocation) -> AbstractContextManager[RunMain]:
+        """Returns the runtime's job that starts `main` in this way."""
+        return main_run.job_in_scratch_folder(invocation)
+
+    def see_main(self, host: HostSide, kernels: DeviceSide) -> SeenMain:
+        """Starts `main` in each way in turn, until it gets to a launch that we can trust."""
+        tried, sources = [], self.sources
+        for invocation in main_run.invocations(self.code):
+            seen = self.watch(host, kernels, invocation)
+            while self._skipped_loops < _MOST_SKIPPED_LOOPS and (shorter := seen.without_slow_loop(sources)):
+                self._skipped_loops, sources = self._skipped_loops + 1, shorter
+                if (host := self.project.with_sources(sources).host()).library is None:
+                    return seen
+                seen = self.watch(host, kernels, invocation)
+            tried.append(seen)
+            if seen.fits_its_guesses or (not seen.launches and seen.run.ending.kind in ("timed-out", "no-main")):
+                break
+        return max(tried, key=lambda each: (each.fits_its_guesses, bool(each.launches), len(each.run.calls)))
+
+    def watch(
+        self, host: HostSide, kernels: DeviceSide, invocation: Invocation, real: Device | None = None
+    ) -> SeenMain:
+        """Runs a build of `main` once."""
+        self.builds.time_limit.check()
+        job = self.job(invocation)
+        return main_run.watch_main(host, kernels, job, invocation, self._constants, self._rubrics_spec, real)
+
+    def run_program(self, test_input: TestInput, options: RunOptions = PLAIN) -> ProgramRun | SkipReason:
+        """Launches the kernel as the student's `main` would at this size."""
+        if not self.seen or not self.own_launch or self.builds.device(test_input.shape, options).ptx is None:
+            return "does-not-compile"
+        own = self._as_submitted(self.builds.device(test_input.shape, options))
+        trace = self._trace(self.seen, own, test_input)
+        if own is None or any(call.error for call in trace.launches):
+            return ProgramRun(trace, "", Comparison("absent"), None, None)
+        run = self.launch(test_input, own, own.reading.geometry_at(test_input.shape), options)
+        returned = run.product if self.own_launch.moves_its_data else Comparison("absent")
+        return ProgramRun(trace, "", returned, "device" if returned.pattern == "right" else None, run)
+
+    def run_built(
+        self, host: HostSide, kernels: DeviceSide, device: Device, test_input: TestInput
+    ) -> tuple[Matrix | None, HostTrace | None]:
+        """Launches the kernel of any build. Edited host code is run again, if a fault of the host's is being sought."""
+        seen, read, facts = self.seen, self.read, self.own_launch
+        if not seen or not read or not facts:
+            return None, None
+        own = read.readings.own
+        if host is not self.builds.host(self.shape) and self._may_cure_host_code(read, facts):
+            self._reruns -= 1
+            seen = self.watch(host, kernels, seen.invocation, device)
+            if (again := read.seen_again(seen, any_shape=self.builds.vary_with_size)) is None:
+                return None, None
+            own, facts = again.readings.own, own_launch_of(seen, again, (), self.code, True)
+        binding = bound(own, kernels)
+        trace = self._trace(seen, binding, test_input)
+        if binding is None or any(call.error for call in trace.launches):
+            return None, replace(trace, finished=False)
+        product = self.launch_once(device, binding, own.geometry_at(test_input.shape), test_input)[0]
+        return product if facts.moves_its_data else None, trace
+
+    def _may_cure_host_code(self, read: ReadKernel, facts: OwnLaunch) -> bool:
+        assert self.seen
+        has_failed = any(call.error for call in self.seen.run.calls)
+        is_suspect = has_failed or not facts.moves_its_data or read.readings.own != read.readings.best
+        return is_suspect and self._reruns > 0 and not self._skipped_loops
+
+    def run_in_turn(
+        self, host: HostSide, kernels: DeviceSide, device: Device, calls: Sequence[LargeCall], transfers: Transfers
+    ) -> Iterator[CallOutcome]:
+        """Launches the kernel on each input, as the student's `main` would."""
+        assert self.seen, "only a program that has been built is run at real sizes"
+        for call in calls:
+            trace = self._trace(self.seen, self._as_submitted(kernels), call.test_input)
+            is_dry = transfers == "none"
+            outcomes = () if is_dry else super().run_in_turn(host, kernels, device, [call], transfers)
+            yield replace(next(iter(outcomes), CallOutcome(None, [], {})), trace=trace)
+
+    def as_submitted(self, kernels: DeviceSide, shape: Shape) -> tuple[Binding, Geometry] | None:
+        """Returns the launch that follows the student's own."""
+        own = self._as_submitted(kernels)
+        return (own, own.reading.geometry_at(shape)) if own else None
+
+    def standard_geometries(self, shape: Shape, known: Geometry | None) -> list[Geometry]:
+        """Returns the launch that suits the kernel or, where a GPU would refuse that, the usual one."""
+        if self.read is None:
+            return []
+        best = self.read.readings.best
+        return list(filter(is_valid, (best.geometry_at(shape), USUAL_RULE.at(shape, best.shared_bytes))))[:1]
+
+    def binding(self, shape: Shape, launched: str | None, options: RunOptions = PLAIN) -> Binding | SkipReason:
+        """Returns the binding that suits the kernel that `main` was seen to multiply with."""
+        build = self.builds.device(shape, options)
+        if build.ptx is None or not build.kernels:
+            return "no-kernel" if build.ptx is not None else "does-not-compile"
+        return (self.read and bound(self.read.readings.best, build)) or "unknown-parameters"
+
+    def bind(self, kernel: Kernel) -> None:
+        """Binds no other kernel."""
+
+    def _as_submitted(self, kernels: DeviceSide) -> ReadBinding | None:
+        return bound(self.read.readings.own, kernels) if self.read and self.read.seen else None
+
+    def _trace(self, seen: SeenMain, own: ReadBinding | None, test_input: TestInput) -> HostTrace:
+        """Returns the calls of `main`, with its launch as it would be at this size."""
+        if own is None:
+            return trace_of(seen, None, None)
+        launch = own.launch(own.reading.geometry_at(test_input.shape), test_input, UNUSED_ADDRESSES)
+        return trace_of(seen, own.reading.sighting, launch)

@@ -1,0 +1,157 @@
+"""Reads each kernel that a program gave three matrices, and chooses the one to grade."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import partial
+from math import prod
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.cuda.compiler.artefacts import Kernel
+from grader.cuda.devices import open_device
+from grader.cuda.devices.interface import Launch
+from grader.cuda.runtime import hardware, launch_refusal
+from grader.experiments.builds import ProgramBuilds
+from grader.experiments.evidence import KernelRun
+from grader.experiments.launching.geometry import is_valid
+from grader.experiments.launching.launch_kernel import launch_kernel
+from grader.experiments.options import RunOptions
+from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected, exact_product, rounding_bound
+from grader.experiments.programs.grids import USUAL_RULE
+from grader.experiments.programs.main_run import SeenLaunch, SeenMain
+from grader.experiments.programs.readings import Reading, Readings, as_launched, bound, find_readings
+from grader.experiments.programs.sighting import Sighting, sightings_of
+from grader.experiments.programs.terms import LaunchSample, sample_launch
+from grader.records import Shape
+from grader.rubric.inputs import probe
+from grader.rubric.matrices import spec_of
+from grader.rubric.schema import Code, shape_of
+
+_MOST_KERNELS = 8
+_IMAGINED_SIDE = 96
+
+
+class ReadKernel(Struct, frozen=True):
+    """A kernel that may multiply, and what we have learnt of it."""
+
+    seen: SeenLaunch | None  # None if `main` never launched it, so that all of this is a guess
+    sample: LaunchSample
+    readings: Readings
+    swaps_inputs: bool = False  # it is right only with M and N the other way round from their names or order
+
+    @property
+    def sighting(self) -> Sighting:
+        """The launch, as it is best read."""
+        return self.readings.best.sighting
+
+    def seen_again(self, main: SeenMain, any_shape: bool) -> "ReadKernel | None":
+        """Returns it with the launch that an edited `main` makes. An edit that changes the sizes cures nothing."""
+        before = self.sighting
+        places = [(slot.parameter, slot.offset) for slot in before.matrices.values()]
+        for seen, sighting in ((one, each) for one in main.launches for each in one.sightings):
+            is_same = sighting.kernel.name == before.kernel.name and (any_shape or sighting.shape == before.shape)
+            if is_same and [(slot.parameter, slot.offset) for slot in sighting.matrices.values()] == places:
+                own = as_launched(self.readings.best, sighting, seen.sets(sighting, "P"))
+                keeps_shared = sighting.launch.shared_bytes == before.launch.shared_bytes
+                shared_bytes = self.readings.own.shared_bytes if keeps_shared else sighting.launch.shared_bytes
+                return replace(
+                    self, seen=seen, readings=replace(self.readings, own=replace(own, shared_bytes=shared_bytes))
+                )
+        return None
+
+
+def choose_kernel(main: SeenMain, builds: ProgramBuilds, code: Code) -> tuple[ReadKernel | None, tuple[str, ...]]:
+    """Returns the kernel to grade, and the names of any others that multiply and would earn another score."""
+    attempt = partial(_attempt, builds, code)
+    by_kernel: dict[str, list[SeenLaunch]] = {}
+    for seen in main.launches:
+        by_kernel.setdefault(seen.sightings[0].kernel.name, []).append(seen)
+    names = [name for name in by_kernel if _is_called(name, code.kernel)]
+    names = names or (list(by_kernel) if code.any_kernel_name or not code.kernel else [])
+    read = [_read(max(by_kernel[name], key=_how_telling), builds, code) for name in names[:_MOST_KERNELS]]
+    read = [each for each in read if each.readings.is_confirmed or each.sample.terms != "other"] or read[-1:]
+    if code.kernel_number:
+        return next(iter(read[code.kernel_number - 1 :]), None), ()
+    if len(read) < 2:
+        return next(iter(read or _never_launched(builds, code)), None), ()
+
+    def outcome(kernel: ReadKernel) -> tuple[list[bool], int]:
+        runs = [attempt(kernel.readings.own, shape_of(size), True) for size in code.other_sizes]
+        usual = attempt(kernel.readings.own, shape_of(code.size), False)
+        loads = usual.work.counts.global_loads if usual else 0
+        return [bool(run and run.flawless) for run in (usual, *runs)], loads
+
+    outcomes = [(kernel, *outcome(kernel)) for kernel in reversed(read)]
+    chosen, passes, _ = max(outcomes, key=lambda each: (sum(each[1]), -each[2]))
+    return chosen, tuple(kernel.sighting.kernel.name for kernel, others, _ in outcomes if others != passes)
+
+
+def _is_called(name: str, wanted: str) -> bool:
+    plain = name.partition("<")[0]
+    return any(fnmatchcase(each.lower(), wanted.lower()) for each in (name, plain, plain.rpartition("::")[2]))
+
+
+def _how_telling(seen: SeenLaunch) -> tuple[bool, int, bool, int]:
+    sighting = seen.sightings[0]
+    return sighting.is_certain, len(set(sighting.shape)), prod(sighting.launch.grid) > 1, -prod(sighting.shape)
+
+
+def _read(seen: SeenLaunch, builds: ProgramBuilds, code: Code) -> ReadKernel:
+    """Finds which matrix the kernel stores to, and then how it can be launched at other sizes."""
+    ptx, first = builds.with_constants({}).ptx or "", seen.sightings[0]
+
+    def sampled(sighting: Sighting) -> LaunchSample:
+        builds.time_limit.check()
+        is_refused = launch_refusal(sighting.launch)
+        return LaunchSample() if is_refused else sample_launch(sighting, ptx, seen.sets(sighting, "P"))
+
+    sample = sampled(first)
+    stored = [first.matrices[name] for name in sample.stored] if "P" not in sample.stored else [first.matrices["P"]]
+    orders = [each for each in seen.sightings if each.matrices["P"] in (stored or [first.matrices["P"]])] or [first]
+    sample = sample if orders[0] is first else sampled(orders[0])
+    starts = [_start(sighting, builds, seen.sets(sighting, "P")) for sighting in orders[:2]]
+    readings = find_readings(starts, partial(_attempt, builds, code), code.square)
+    if "shared" in sample.unsafe_in:  # with more dynamic shared memory, a launch that gives too little would pass
+        readings = replace(readings, own=replace(readings.own, shared_bytes=first.launch.shared_bytes))
+    return ReadKernel(seen, sample, readings, readings.best.sighting is not orders[0])
+
+
+def _start(sighting: Sighting, builds: ProgramBuilds, clears_p: bool) -> Reading:
+    """Returns a reading that has yet to get its roles and rule. It has the constants that change the device's code."""
+    usual, kernel = builds.with_constants({}).ptx, sighting.kernel
+    used = [slot for slot in sighting.constants if builds.with_constants({slot.name: 2 * slot.value}).ptx != usual]
+    ample = max(sighting.launch.shared_bytes, hardware.SHARED_BYTES - kernel.static_shared_bytes)
+    return Reading(sighting, (*sighting.integers, *used), (), USUAL_RULE, clears_p, ample * kernel.uses_dynamic_shared)
+
+
+def _attempt(builds: ProgramBuilds, code: Code, reading: Reading, shape: Shape, quick: bool) -> KernelRun | None:
+    builds.time_limit.check()
+    build, geometry = builds.with_constants(reading.constants_at(shape)), reading.geometry_at(shape)
+    if not (binding := bound(reading, build)) or not is_valid(replace(geometry, shared_bytes=0)):
+        return None
+    test_input = probe(shape, reading.sighting.spec)
+    expected = Expected(exact_product(test_input), code.tolerance * rounding_bound(test_input))
+    with open_device("cpu", build.ptx or "") as device:
+        return launch_kernel(device, binding, geometry, test_input, expected, RunOptions(quick=quick))
+
+
+def _never_launched(builds: ProgramBuilds, code: Code) -> Iterator[ReadKernel]:
+    """Yields the kernels that are right under a launch of ours, so that a reviewer has a score to start from."""
+    for kernel in builds.with_constants({}).kernels[:_MOST_KERNELS]:
+        if _is_called(kernel.name, code.kernel or "*") and (sightings := _imagined(kernel, code)):
+            readings = find_readings([_start(sightings[0], builds, True)], partial(_attempt, builds, code), code.square)
+            if readings.is_confirmed:
+                yield ReadKernel(None, LaunchSample(), readings)
+
+
+def _imagined(kernel: Kernel, code: Code) -> list[Sighting]:
+    addresses, geometry = iter(UNUSED_ADDRESSES.values()), USUAL_RULE.at(shape_of(_IMAGINED_SIDE))
+    values = [next(addresses, 0) if each.kind == "pointer" else _IMAGINED_SIDE for each in kernel.parameters]
+    arguments = tuple(
+        value.to_bytes(each.size, "little") for value, each in zip(values, kernel.parameters, strict=True)
+    )
+    memory = dict.fromkeys(UNUSED_ADDRESSES.values(), 8 * _IMAGINED_SIDE**2)
+    return sightings_of(
+        kernel, Launch(kernel.entry, geometry.grid, geometry.block, 0, arguments), memory, {}, spec_of(code)
+    )

@@ -1,0 +1,107 @@
+"""Turns what was learnt of a program's own launch into evidence, and says what that leaves open."""
+
+from msgspec.structs import replace
+
+from grader.cuda.devices.interface import Launch
+from grader.cuda.runtime import launch_refusal
+from grader.cuda.runtime.errors import CudaError
+from grader.cuda.runtime.trace import Call, Ending
+from grader.experiments.evidence import Doubt, HostTrace, OwnLaunch
+from grader.experiments.programs.choice import ReadKernel
+from grader.experiments.programs.main_run import SeenMain
+from grader.experiments.programs.sighting import Sighting
+from grader.rubric.matrices import spec_of
+from grader.rubric.schema import Code
+from grader.rubric.signature import SIDES
+
+_MOST_CALLS = 200
+_TRANSPOSED = ("transposed-result", "transposed-m", "transposed-n", "transposed-both")
+_PLAINLY_WRONG = ("elementwise", "whole-numbers", "missing-terms", "repeated-terms")
+
+
+def own_launch_of(
+    main: SeenMain, read: ReadKernel | None, rivals: tuple[str, ...], code: Code, has_kernels: bool
+) -> OwnLaunch:
+    """Returns the facts on a run of `main`, and on the kernel that was chosen from it."""
+    if read is None or read.seen is None:
+        has_launched = any(call.kind == "launch" for call in main.run.calls)
+        doubt: Doubt = "no-such-kernel" if main.launches else "unread" if has_launched else "not-reached"
+        return OwnLaunch(doubt=doubt if has_kernels else None)
+    seen, sighting = read.seen, read.readings.own.sighting
+    needed, room = sighting.spec.byte_counts(sighting.shape), sighting.room
+    is_unfetched = _needs_a_copy(main, sighting) and seen.fetched.get(sighting.matrices["P"].value, 0) < needed["P"]
+    facts = OwnLaunch(
+        kernel=sighting.kernel.name,
+        shape=sighting.shape,
+        place=seen.call.place,
+        arguments=main.invocation.arguments,
+        on_host=tuple(name for name in room if not room[name]),
+        too_small=tuple(name for name in room if 0 < room[name] < needed[name]),
+        unsent=tuple(name for name in "MN" if room[name] and not seen.sets(sighting, name)),
+        unfetched=is_unfetched and not _was_stopped(main),
+        has_one_size=not code.square and sum(role in SIDES for role in read.readings.best.roles) == 1,
+        rivals=rivals,
+    )
+    return replace(facts, doubt=_doubt(main, read, facts, code))
+
+
+def trace_of(main: SeenMain, sighting: Sighting | None, launch: Launch | None) -> HostTrace:
+    """Returns the calls of `main`, with `launch` in place of the sighted one and no other launch.
+
+    Once it has its result, how a `main` ends is not judged: it has NumPy's product, and may be too slow to check it.
+    """
+    run, calls = main.run, dict[object, Call]()
+    seen = next((each for each in main.launches if sighting and each.call.launch == sighting.launch), None)
+    for call in run.calls:
+        if call.kind != "launch" or seen is None:
+            calls.setdefault((call.name, call.place, call.error, call.address), replace(call, report=None))
+        elif call.launch == seen.call.launch and launch:
+            calls["launch"] = _made_as(seen.call, launch)
+    kept = tuple(call for number, call in enumerate(calls.values()) if number < _MOST_CALLS or call.kind == "launch")
+    has_result = seen is not None and sighting is not None and seen.fetched.get(sighting.matrices["P"].value, 0) > 0
+    if run.ending.kind == "returned" or not (
+        seen and (has_result or _was_stopped(main) or run.ending.kind == "exited")
+    ):
+        ending = replace(run.ending, status=0) if run.ending.kind == "returned" else run.ending
+        is_over = run.ending.kind in ("returned", "exited")
+        return HostTrace(ending, kept, run.allocations[:_MOST_CALLS], run.early_accesses, finished=is_over)
+    allocations = tuple(replace(each, freed=True) for each in run.allocations[:_MOST_CALLS])
+    return HostTrace(Ending("returned"), kept, allocations, run.early_accesses)
+
+
+def _made_as(call: Call, launch: Launch) -> Call:
+    if refusal := launch_refusal(launch):
+        return replace(
+            call, launch=launch, refusal=refusal, cause=refusal.cause, error=CudaError.InvalidValue.full_name
+        )
+    return replace(call, launch=launch)
+
+
+def _was_stopped(main: SeenMain) -> bool:
+    return main.run.ending.kind in ("timed-out", "flooded", "unsupported")
+
+
+def _needs_a_copy(main: SeenMain, sighting: Sighting) -> bool:
+    pointer = sighting.matrices["P"].value
+    return any(each.kind == "device" and 0 <= pointer - each.address < each.size for each in main.run.allocations)
+
+
+def _doubt(main: SeenMain, read: ReadKernel, facts: OwnLaunch, code: Code) -> Doubt | None:
+    """Returns the gravest reason why the runs may not show what the program does."""
+    sighting, readings, sample = read.sighting, read.readings, read.sample
+    pattern = readings.square.product.pattern if readings.square else None
+    is_wrong = sample.terms in ("mismatched", "short") or bool(sample.unsafe_in) or pattern in _PLAINLY_WRONG
+    on_same_p = [each for each in main.launches if each.sightings[0].matrices["P"] == sighting.matrices["P"]]
+    has_failed = any(call.error for call in main.run.calls)
+    doubts: dict[Doubt, object] = {
+        "kernels-differ": facts.rivals,
+        "other-type": code.type != "float" and sighting.spec.formats != spec_of(code).formats,
+        "swapped": read.swaps_inputs,
+        "other-layout": pattern in _TRANSPOSED,
+        "unread": not readings.is_confirmed and not (is_wrong and sighting.is_certain),
+        "guessed": not main.fits_its_guesses and main.invocation.guesses,
+        "unexplained": not sighting.is_certain or not readings.is_settled,
+        "several-launches": sum(each.sightings[0].kernel == sighting.kernel for each in on_same_p) > 1,
+        "unfetched": (facts.unfetched or main.run.ending.kind == "crashed") and not has_failed,
+    }
+    return next((doubt for doubt, holds in doubts.items() if holds), None)

@@ -1,0 +1,58 @@
+# A program with its own `main`, whose launch we read.
+
+seen:
+  code: own-launch
+  title: "{{ launch.kernel }} is the kernel that we graded"
+  message: >
+    Your main launches it here at {{ size }}{% if launch.arguments %}, when it is given
+    {{ launch.arguments | join(" ") }}{% endif %}. We launched it in the same way at other sizes, on inputs of our own.
+    This report calls the two inputs M and N, and their product P.
+one-size:
+  code: size-dependent
+  title: the kernel gets only one size
+  message: >
+    M is rows x inner and N is inner x cols, and the task lets those three lengths differ. With one number for all of
+    them, {{ launch.kernel }} can multiply only squares.
+  hint: Which length does each test, each loop and each index need?
+too-small:
+  code: bad-allocation
+  title: the device memory for {{ names | join(" and ") }} is too small
+  message: This launch multiplies at {{ size }}, and less was allocated than that needs.
+  hint: How many elements does each matrix have, and how many bytes has an element?
+unsent:
+  code: missing-copy
+  title: "{{ names | join(' and ') }} {{ 'is' if names | length == 1 else 'are' }} not on the device at the launch"
+  message: This launch multiplies at {{ size }}, and nothing has filled all of that memory by then.
+  hint: For each input, which call copies it to the device, and how many bytes does that copy?
+unfetched:
+  code: missing-copy
+  title: P does not come back from the device
+  message: After this launch at {{ size }}, no copy brings all of its result to the host.
+  hint: Which call copies P back, from which pointer, and how many bytes?
+open:
+  code: unread-launch
+  title: a person will read this program
+  message: "{{ reason }}"
+
+# What a person must decide, by `OwnLaunch.doubt`.
+not-reached: >
+  We did not see main launch a kernel. It may need files, or other arguments or input than a few sizes.
+no-such-kernel: We did not see main launch the kernel that this part asks for. It may have another name.
+unread: >
+  We could not tell from the launch how to make {{ launch.kernel or "any kernel" }} multiply matrices of another size.
+  That need not be a mistake.
+kernels-differ: >
+  Several kernels multiply, and they are not right at the same sizes. We graded {{ launch.kernel }}, which does better
+  than {{ launch.rivals | join(", ") }}.
+other-type: "{{ launch.kernel }} works on another type of element than the task asks for."
+swapped: >
+  {{ launch.kernel }} multiplies its inputs the other way round. That is right if it stores matrices in the other
+  order (by columns for by rows), and a mistake otherwise.
+other-layout: >
+  {{ launch.kernel }} reads or writes a matrix as its transpose. That is right only if the rest of the program
+  allows for it.
+guessed: We had to make up sizes for main, and it may have taken them for something else.
+unexplained: >
+  We are not sure what each number that {{ launch.kernel }} gets stands for, so our launches may not have been fair to it.
+several-launches: Several launches of {{ launch.kernel }} may share the work, and we have followed only one.
+unfetched: We did not see main copy all of P back and end. It may need only a part of P.
