@@ -20,7 +20,7 @@ from grader.experiments.options import RunOptions
 from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected, exact_product, rounding_bound
 from grader.experiments.programs.grids import USUAL_RULE
 from grader.experiments.programs.main_run import SeenLaunch, SeenMain
-from grader.experiments.programs.readings import Reading, Readings, as_launched, bound, find_readings
+from grader.experiments.programs.readings import LaunchReading, Readings, as_launched, bound, find_readings
 from grader.experiments.programs.sighting import Sighting, sightings_of
 from grader.experiments.programs.terms import LaunchSample, sample_launch
 from grader.records import Shape
@@ -117,15 +117,17 @@ def _read(seen: SeenLaunch, builds: ProgramBuilds, code: Code) -> ReadKernel:
     return ReadKernel(seen, sample, readings, readings.best.sighting is not orders[0])
 
 
-def _start(sighting: Sighting, builds: ProgramBuilds, clears_p: bool) -> Reading:
+def _start(sighting: Sighting, builds: ProgramBuilds, clears_p: bool) -> LaunchReading:
     """Returns a reading that has yet to get its roles and rule. It has the constants that change the device's code."""
     usual, kernel = builds.with_constants({}).ptx, sighting.kernel
     used = [slot for slot in sighting.constants if builds.with_constants({slot.name: 2 * slot.value}).ptx != usual]
     ample = max(sighting.launch.shared_bytes, hardware.SHARED_BYTES - kernel.static_shared_bytes)
-    return Reading(sighting, (*sighting.integers, *used), (), USUAL_RULE, clears_p, ample * kernel.uses_dynamic_shared)
+    return LaunchReading(
+        sighting, (*sighting.integers, *used), (), USUAL_RULE, clears_p, ample * kernel.uses_dynamic_shared
+    )
 
 
-def _attempt(builds: ProgramBuilds, code: Code, reading: Reading, shape: Shape, quick: bool) -> KernelRun | None:
+def _attempt(builds: ProgramBuilds, code: Code, reading: LaunchReading, shape: Shape, quick: bool) -> KernelRun | None:
     builds.time_limit.check()
     build, geometry = builds.with_constants(reading.constants_at(shape)), reading.geometry_at(shape)
     if not (binding := bound(reading, build)) or not is_valid(replace(geometry, shared_bytes=0)):

@@ -32,7 +32,7 @@ _MORE_CUSTOMS: dict[int, tuple[tuple[str, ...], ...]] = {
 }
 
 
-class Reading(Struct, frozen=True):
+class LaunchReading(Struct, frozen=True):
     """A way to launch a sighted kernel at any shape."""
 
     sighting: Sighting
@@ -61,7 +61,7 @@ class Reading(Struct, frozen=True):
 class ReadBinding(Binding, frozen=True, kw_only=True):
     """Passes what the student's launch did, with our matrices and sizes put in."""
 
-    reading: Reading
+    reading: LaunchReading
 
     def launch(self, geometry: Geometry, test_input: TestInput, addresses: Addresses) -> Launch:
         """Returns the launch on a test input. Scale factors are set so that P is the plain product."""
@@ -90,8 +90,8 @@ class ReadBinding(Binding, frozen=True, kw_only=True):
 class Readings(Struct, frozen=True):
     """The outcome of the search."""
 
-    best: Reading  # under which the kernel does best
-    own: Reading  # which gives the student's own launch at its own size, mistakes included
+    best: LaunchReading  # under which the kernel does best
+    own: LaunchReading  # which gives the student's own launch at its own size, mistakes included
     square: KernelRun | None  # under `best`, at another size than the program's own
     is_settled: bool  # `best` is right at unequal sides, or every reading of them was tried
 
@@ -102,10 +102,10 @@ class Readings(Struct, frozen=True):
 
 
 # Launches the kernel as a reading says, and may stop at the first hazard if it is told to be quick.
-TryReading = Callable[[Reading, Shape, bool], KernelRun | None]
+TryReading = Callable[[LaunchReading, Shape, bool], KernelRun | None]
 
 
-def find_readings(starts: Sequence[Reading], attempt: TryReading, is_square: bool) -> Readings:
+def find_readings(starts: Sequence[LaunchReading], attempt: TryReading, is_square: bool) -> Readings:
     """Returns the best reading. `starts` has one for each order of the inputs, whose roles and rule are yet to set."""
     tries = []
     for reading in islice(_at_a_square(starts), _MOST_TRIES):
@@ -123,7 +123,7 @@ def find_readings(starts: Sequence[Reading], attempt: TryReading, is_square: boo
     return Readings(best, as_launched(best, sighting, best.clears_p), square, is_settled)
 
 
-def as_launched(best: Reading, sighting: Sighting, clears_p: bool) -> Reading:
+def as_launched(best: LaunchReading, sighting: Sighting, clears_p: bool) -> LaunchReading:
     """Returns the reading nearest to the best one that gives a sighted launch, mistakes included."""
     passed = {(slot.parameter, slot.offset): slot for slot in sighting.integers}
     slots = tuple(passed.get((slot.parameter, slot.offset), slot) for slot in best.slots)
@@ -135,10 +135,10 @@ def as_launched(best: Reading, sighting: Sighting, clears_p: bool) -> Reading:
         return next((other for other in sizes if sizes[other] == slot.value), None)
 
     rule = rule_as_launched(best.rule, sighting.launch, sighting.shape)
-    return Reading(sighting, slots, tuple(map(role_of, slots, best.roles)), rule, clears_p, best.shared_bytes)
+    return LaunchReading(sighting, slots, tuple(map(role_of, slots, best.roles)), rule, clears_p, best.shared_bytes)
 
 
-def bound(reading: Reading, build: DeviceSide) -> ReadBinding | None:
+def bound(reading: LaunchReading, build: DeviceSide) -> ReadBinding | None:
     """Returns the binding of a reading's kernel in any build of the program, or None if that lacks the kernel."""
     wanted = reading.sighting.kernel
     same = [kernel for kernel in build.kernels if kernel.name == wanted.name and kernel.parameters == wanted.parameters]
@@ -149,7 +149,7 @@ def _is_right(run: KernelRun | None) -> bool:
     return run is not None and run.product.pattern == "right"
 
 
-def _at_a_square(starts: Sequence[Reading]) -> Iterator[Reading]:
+def _at_a_square(starts: Sequence[LaunchReading]) -> Iterator[LaunchReading]:
     """Yields what differs at a square. An integer that equals a side of the block too may be a tile's side."""
     for rule in candidate_rules(starts[0].sighting.launch, starts[0].sighting.shape):
         for start in starts:
@@ -162,7 +162,7 @@ def _at_a_square(starts: Sequence[Reading]) -> Iterator[Reading]:
                 yield replace(start, roles=tuple(chosen), rule=rule)
 
 
-def _at_unequal_sides(square: Reading) -> Iterator[Reading]:
+def _at_unequal_sides(square: LaunchReading) -> Iterator[LaunchReading]:
     """Yields each reading that is the same at a square, likeliest first: those that fit the launch, names or custom."""
     sides = [slot for slot, role in zip(square.slots, square.roles, strict=True) if role in SIDES]
     sizes = sizes_at(square.sighting.shape)
@@ -203,7 +203,7 @@ def _named(slot: Slot, sighting: Sighting) -> str | None:
     return size_named(parameter, sighting.spec) if parameter else None
 
 
-def _best_at_unequal_sides(readings: Sequence[Reading], attempt: TryReading) -> tuple[Reading, bool]:
+def _best_at_unequal_sides(readings: Sequence[LaunchReading], attempt: TryReading) -> tuple[LaunchReading, bool]:
     """Returns the first reading that is right or, failing that, the one that fills P most cleanly."""
     step = readings[0].rule.step
     shape = (2 * step, step, 3 * step)
@@ -211,7 +211,7 @@ def _best_at_unequal_sides(readings: Sequence[Reading], attempt: TryReading) -> 
         if (run := attempt(reading, shape, True)) and run.flawless:
             return reading, True
 
-    def merit(reading: Reading, run: KernelRun | None) -> tuple[int, ...]:
+    def merit(reading: LaunchReading, run: KernelRun | None) -> tuple[int, ...]:
         if run is None:
             return ()
         stray_stores = any(hazard.access == "write" and hazard.space == "global" for hazard in run.hazards)
