@@ -60,6 +60,14 @@ class Answer(Struct, frozen=True):
     value: str = ""  # as we read it, such as "16" or "1:1"; empty if none was read
     in_prose: bool = False  # the value was read out of sentences, and not from a field or a bare value
     is_manual: bool = False  # a person marks it, with the upload's documents and code in view
+    near_misses: tuple[str, ...] = ()  # the feedback of each of the rubric's near misses that the value is
+
+
+class PointsOff(Struct, frozen=True):
+    """A deduction that a reviewer ticked."""
+
+    points: float
+    comment: str
 
 
 class Decision(Struct, frozen=True):
@@ -72,6 +80,8 @@ class Decision(Struct, frozen=True):
     at: str = ""
     stale: bool = False  # the upload has changed since, so it is not applied
     fix: str = ""  # a diff, where the reviewer mended a typo
+    deductions: tuple[PointsOff, ...] = ()  # `comment` lists them too
+    penalty: float = 0  # for the edit that this score rests on; it is one line of `adjustments`, however many share it
 
 
 class Criterion(Struct, frozen=True):

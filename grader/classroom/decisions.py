@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from grader.classroom.overrides import Override
+from grader.classroom.overrides import Override, Overrides, mend_names
 from grader.classroom.stored import OverrideFirstSeen, StudentRecord
 from grader.intake import late_adjustment
-from grader.result import Adjustment, Cost, Criterion, Decision, Finding, Result
+from grader.result import Adjustment, Cost, Criterion, Decision, Finding, PointsOff, Result
 from grader.rubric.late import LatePolicy
 from grader.totals import rounded, section_of, status_of, totalled
 from grader.wording import sentence
@@ -16,14 +16,17 @@ _VERDICT_CODES = ("wrong-answer", "missing-answer")  # these findings say nothin
 
 
 def final_result(
-    record: StudentRecord, overrides: Mapping[str, Override], max_scores: Mapping[str, float], late: LatePolicy | None
+    record: StudentRecord, overrides: Overrides, max_scores: Mapping[str, float], late: LatePolicy | None
 ) -> Result:
     """Returns the result as the student gets it. After a grader error, that takes a decision on every criterion."""
-    if record.result.status == "grader_error" and overrides.keys() != max_scores.keys():
+    student = record.result.student
+    if record.result.status == "grader_error" and overrides.of(student).keys() != max_scores.keys():
         return record.result
-    result = decided_result(record, overrides, max_scores)
+    result = decided_result(record, overrides.of(student), max_scores)
     penalty = late_adjustment(record.upload, late, result.score or 0, result.max_score)
-    return totalled(replace(result, adjustments=(*result.adjustments, penalty))) if penalty else result
+    lines = [penalty] if penalty else []
+    lines += [Adjustment("named", name, a.points, a.comment) for name, a in overrides.adjustments_of(student).items()]
+    return totalled(replace(result, adjustments=(*result.adjustments, *lines))) if lines else result
 
 
 def decided_result(record: StudentRecord, overrides: Mapping[str, Override], max_scores: Mapping[str, float]) -> Result:
@@ -34,11 +37,11 @@ def decided_result(record: StudentRecord, overrides: Mapping[str, Override], max
         undecided = (Criterion(id, 0, points, "review") for id, points in max_scores.items())
         result = totalled(replace(result, sections=(section_of("decided", sentence("classroom.by-hand"), undecided),)))
     criteria = result.criteria
-    changed = {id: _overridden(criteria[id], overrides[id], id not in current) for id in criteria if id in overrides}
+    changed = {id: _overridden(criteria[id], overrides, id not in current) for id in criteria if id in overrides}
     if not changed:
         return result
     penalties = [
-        Adjustment("fix", sentence("classroom.fix-penalty"), -override.penalty, override.comment)
+        Adjustment("fix", sentence("classroom.fix-penalty", diff=override.diff), -override.penalty, override.comment)
         for override in current.values()
         if override.penalty
     ]
@@ -77,9 +80,15 @@ def first_seen(
     }
 
 
-def _overridden(criterion: Criterion, override: Override, stale: bool) -> Criterion:
+def _overridden(criterion: Criterion, overrides: Mapping[str, Override], stale: bool) -> Criterion:
+    override, mends = overrides[criterion.id], mend_names(overrides)
+    together = [id for id in mends if mends[id] == mends.get(criterion.id)] or [criterion.id]
     score, comment = override.points(criterion.max_score), override.comment_for_student(criterion.max_score)
-    decision = Decision(score, criterion.score, comment, override.by, override.at, stale, override.fix)
+    deductions = tuple(PointsOff(each.points_off(criterion.max_score), each.comment) for each in override.deductions)
+    penalty = sum(overrides[id].penalty for id in together)
+    decision = Decision(
+        score, criterion.score, comment, override.by, override.at, stale, override.fix, deductions, penalty
+    )
     if stale:
         reason = f"{sentence('classroom.stale', score=score)} {criterion.reason}".strip()
         return replace(criterion, status="review", reason=reason, decision=decision)

@@ -41,6 +41,7 @@ class GradedFolder:
         self.overrides = root / "overrides.yaml"
         self.store = root / STORE
         self.class_file = self.store / "class"
+        self.history = self.store / "history.jsonl"
 
     def stored(self, subfolder: Subfolder, student: str) -> Path:
         """Returns the path of one of a student's stored files."""
@@ -64,16 +65,41 @@ class GradedFolder:
         except OSError as error:
             with suppress(OSError):
                 temporary.unlink()
-            cause = "the disk is full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else error.strerror
-            raise UsageError(
-                f"Could not write {path}: {cause}. All that was finished is kept. "
-                "Put that right and run the same command again."
-            ) from error
+            raise _not_written(path, error) from error
+
+    def append_lines(self, path: Path, lines: bytes) -> None:
+        """Adds lines to a file, and returns once they are on the disk."""
+        try:
+            with path.open("a+b") as file:
+                is_cut = file.tell() and os.pread(file.fileno(), 1, file.tell() - 1) != b"\n"
+                file.write(b"\n" + lines if is_cut else lines)
+            _flush_to_disk(path)
+        except OSError as error:
+            raise _not_written(path, error) from error
 
     def write_all(self, files: Mapping[str, bytes]) -> None:
         """Writes files in order, each by its path inside the folder."""
         for name, data in files.items():
             self.write(self.root / name, data)
+
+    @property
+    def unfinished_regrades(self) -> list[Path]:
+        """A file for each regrade that is under way or was stopped, since the last that ran to its end."""
+        return list(self.store.glob("regrade-*"))
+
+    @contextmanager
+    def regrade_noted(self) -> Iterator[None]:
+        """Notes that the grades are to be replaced. A refusal takes the note back, and a kill or Ctrl-C leaves it."""
+        note = self.store / f"regrade-{secrets.token_hex(8)}"
+        if self.class_file.exists():
+            note.touch()
+        try:
+            yield
+        except (UsageError, OSError):
+            note.unlink(missing_ok=True)
+            raise
+        for note in self.unfinished_regrades:
+            note.unlink(missing_ok=True)
 
     @contextmanager
     def grading_lock(self) -> Iterator[None]:
@@ -131,6 +157,14 @@ def read_if_intact(path: Path, kind: type[Record]) -> Record | None:
         return read_record(path, kind)
     except UnreadableRecord:
         return None
+
+
+def _not_written(path: Path, error: OSError) -> UsageError:
+    cause = "the disk is full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else error.strerror
+    return UsageError(
+        f"Could not write {path}: {cause}. All that was finished is kept. "
+        "Put that right and run the same command again."
+    )
 
 
 def _try_lock(lock: IO[bytes]) -> bool:

@@ -6,20 +6,22 @@ from msgspec.structs import asdict, replace
 
 from grader.classroom.decisions import first_seen
 from grader.classroom.folder import STORE, GradedFolder, encode_record
-from grader.classroom.overrides import Override
+from grader.classroom.overrides import Overrides
 from grader.classroom.stored import TOTAL, ClassRecord, Scores, StudentRecord
 from grader.reports import ClassNotes, StudentSummary, class_page, grades_csv, student_page
 from grader.result import Result
 from grader.result_file import result_json
 
 
-def student_files(record: StudentRecord, overrides: Mapping[str, Override], final: Result) -> dict[str, bytes]:
+def student_files(record: StudentRecord, overrides: Overrides, final: Result) -> dict[str, bytes]:
     """Returns one student's files by path. The record comes last, since it says that the others are up to date."""
-    seen = first_seen(overrides, record.first_seen, record.result.upload_digest)
+    own, adjustments = overrides.of(final.student), overrides.adjustments_of(final.student)
+    seen = first_seen(own, record.first_seen, record.result.upload_digest)
+    record = replace(record, first_seen=seen, applied=own, applied_adjustments=adjustments)
     return {
         f"{final.student}/report.html": student_page(final).encode(),
         f"{final.student}/result.json": result_json(final),
-        f"{STORE}/marks/{final.student}": encode_record(replace(record, first_seen=seen, applied=dict(overrides))),
+        f"{STORE}/marks/{final.student}": encode_record(record),
     }
 
 

@@ -1,9 +1,10 @@
 """The instructor's decisions, as `overrides.yaml` holds them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from grader.totals import rounded
 from grader.wording import sentence
@@ -46,6 +47,12 @@ class Override(Struct, frozen=True, omit_defaults=True):
     penalty: float = 0  # taken off the total, for a fix
     fix: str = ""  # a diff, which the student sees
     note: str = ""  # for staff only
+    mend: str = ""  # the same in all the decisions that came from one edit or choice of version
+
+    @property
+    def diff(self) -> str:
+        """The reviewer's edit. One that would give the solution away is kept in the note."""
+        return self.fix or (self.note if self.note.startswith("--- ") else "")
 
     def points(self, max_score: float) -> float:
         """Returns the score, now that the criterion is worth `max_score`."""
@@ -66,25 +73,64 @@ class Override(Struct, frozen=True, omit_defaults=True):
         return replace(self, deductions=tuple(Deduction(deduction.name) for deduction in self.deductions))
 
 
+class NamedAdjustment(Struct, frozen=True, omit_defaults=True):
+    """A bonus or a penalty on one student's total."""
+
+    points: float  # negative for a penalty
+    comment: str = ""
+    by: str = ""
+    at: str = ""
+    note: str = ""  # for staff only
+
+
+Entry = Override | Deduction | NamedAdjustment
+ENTRY_KINDS: dict[str, type[Entry]] = {"students": Override, "adjustments": NamedAdjustment, "deductions": Deduction}
+
+
+class EntryKey(NamedTuple):
+    """Where an entry stands in the file."""
+
+    section: Literal["students", "adjustments", "deductions"]
+    owner: str  # a student, or for a deduction its criterion
+    name: str  # a criterion, or the name of an adjustment or a deduction
+
+
 class Overrides(Struct, frozen=True):
     """The whole file."""
 
     students: dict[str, dict[str, Override]] = {}  # by student, then by criterion
+    adjustments: dict[str, dict[str, NamedAdjustment]] = {}  # by student, then by name
     deductions: dict[str, dict[str, Deduction]] = {}  # by criterion, then by name
 
     def of(self, student: str) -> dict[str, Override]:
         """Returns one student's decisions, by criterion."""
         return self.students.get(student, {})
 
-    def with_override(self, student: str, criterion: str, override: Override | None) -> "Overrides":
-        """Returns the file with one decision added or replaced, or removed if `override` is None."""
-        entries = {id: entry for id, entry in {**self.of(student), criterion: override}.items() if entry}
-        return replace(self, students={**self.students, student: entries})
+    def adjustments_of(self, student: str) -> dict[str, NamedAdjustment]:
+        """Returns one student's bonuses and penalties, by name."""
+        return self.adjustments.get(student, {})
 
-    def with_deduction(self, criterion: str, deduction: Deduction) -> "Overrides":
-        """Returns the file with one deduction added or replaced."""
-        named = {**self.deductions.get(criterion, {}), deduction.name: deduction}
-        return replace(self, deductions={**self.deductions, criterion: named})
+    def only(self, student: str) -> "Overrides":
+        """Returns the entries that are about one student."""
+        return Overrides({student: self.of(student)}, {student: self.adjustments_of(student)})
+
+    def entries(self) -> dict[EntryKey, Entry]:
+        """Returns every entry, as it is written."""
+        sections: dict[Any, dict[str, dict[str, Entry]]] = asdict(self)
+        return {
+            EntryKey(section, owner, name): entry.as_written() if isinstance(entry, Override) else entry
+            for section, owners in sections.items()
+            for owner, named in owners.items()
+            for name, entry in named.items()
+        }
+
+
+def mend_names(overrides: Mapping[str, Override]) -> dict[str, str]:
+    """Returns, by criterion, the name of the edit or choice of version that each of a student's decisions came from."""
+    # Decisions that name no mend belong to the one that was saved with them, by the same person and with their comment.
+    names = {id: one.mend or (one.at and f"{one.at} {one.by} {one.comment}") for id, one in overrides.items()}
+    mends = {names[id] for id, one in overrides.items() if one.mend or one.diff or one.version}
+    return {id: name for id, name in names.items() if name and name in mends}
 
 
 def score_after(deductions: Sequence[Deduction], max_score: float) -> float:

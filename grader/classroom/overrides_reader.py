@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from grader.classroom.overrides import EMPTY_FILE, FORMAT, Deduction, Override, Overrides
+from grader.classroom.overrides import EMPTY_FILE, ENTRY_KINDS, FORMAT, Deduction, NamedAdjustment, Override, Overrides
 from grader.classroom.typed import match_name, parse_number, unknown_name_message
 from grader.errors import UsageError
 from grader.text import decoded
@@ -18,7 +18,7 @@ from grader.totals import rounded
 MAX_BYTES = 20_000_000
 LOADER = yaml.CBaseLoader  # the writer uses it too, so that whatever can be read can be saved
 _DEDUCTION_FIELDS = ("points", "out_of", "comment")
-_TEXT_FIELDS = ("comment", "by", "at", "upload", "version", "fix", "note")
+_TEXT_FIELDS = ("comment", "by", "at", "upload", "version", "fix", "note", "mend")
 
 
 class _BadEntry(Exception):
@@ -61,7 +61,7 @@ def _parse(text: str, students: Collection[str], max_scores: Mapping[str, float]
     for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
         if str(key.value).lower() == "format" and _number(value, "format") != FORMAT:
             raise _BadEntry(value, f"format {value.value} is not {FORMAT}, the one that this version of mmgrade reads")
-    top = dict(_entries(root, ("format", "students", "deductions"), "key"))
+    top = dict(_entries(root, ("format", *ENTRY_KINDS), "key"))
     deductions = {
         id: {name: _deduction(name, entry, text) for name, entry in _entries(named, None, "deduction")}
         for id, named in _entries(top.get("deductions"), max_scores, "criterion")
@@ -73,7 +73,11 @@ def _parse(text: str, students: Collection[str], max_scores: Mapping[str, float]
         }
         for student, criteria in _entries(top.get("students"), students, "student")
     }
-    return Overrides({student: entries for student, entries in decisions.items() if entries}, deductions)
+    adjustments = {
+        student: {name: _adjustment(name, entry, text) for name, entry in _entries(named, None, "name")}
+        for student, named in _entries(top.get("adjustments"), students, "student")
+    }
+    return Overrides({student: entries for student, entries in decisions.items() if entries}, adjustments, deductions)
 
 
 def _entries(node: yaml.Node | None, known: Collection[str] | None, kind: str) -> Iterator[tuple[str, yaml.Node]]:
@@ -106,11 +110,26 @@ def _deduction(name: str, node: yaml.Node, text: str) -> Deduction:
     return Deduction(name, rounded(_amount(fields, "points", name)), _amount(fields, "out_of", name), comment)
 
 
-def _override(node: yaml.Node, where: str, max_score: float, known: Mapping[str, Deduction], text: str) -> Override:
+def _adjustment(name: str, node: yaml.Node, text: str) -> NamedAdjustment:
+    fields = _fields(node, "points", NamedAdjustment.__struct_fields__, text)
+    if "points" not in fields or not name.strip():
+        raise _BadEntry(node, 'an adjustment needs a name and points, as in: Bonus: {points: +5, comment: "Why."}')
+    points = fields.pop("points")
+    # With no sign, "Copying: 20" would be a reward.
+    if (number := _number(points, f"the points of {name}")) and points.value.strip()[0] not in "+-":
+        raise _BadEntry(points, f"write the points of {name} as +{number:g} for a bonus, or -{number:g} for a penalty")
+    return NamedAdjustment(rounded(number), **{field: _text(value, field) for field, value in fields.items()})
+
+
+def _fields(node: yaml.Node, main: str, known: Collection[str], text: str) -> dict[str, yaml.Node]:
+    """Returns an entry's fields. A bare value is short for its `main` field."""
     if isinstance(node, yaml.ScalarNode):
-        fields: dict[str, yaml.Node] = {"score": node}
-    else:
-        fields = dict(_entries(_rejoin_commas(node, text), Override.__struct_fields__, "field"))
+        return {main: node}
+    return dict(_entries(_rejoin_commas(node, text), known, "field"))
+
+
+def _override(node: yaml.Node, where: str, max_score: float, known: Mapping[str, Deduction], text: str) -> Override:
+    fields = _fields(node, "score", Override.__struct_fields__, text)
     if ("score" in fields) == ("deductions" in fields):
         cause = "has both a score and deductions; keep one" if "score" in fields else "has no score"
         raise _BadEntry(node, f"{where} {cause}")
@@ -119,7 +138,7 @@ def _override(node: yaml.Node, where: str, max_score: float, known: Mapping[str,
         score=_score(fields["score"], where, out_of, max_score) if "score" in fields else None,
         out_of=out_of,
         deductions=_named_deductions(fields["deductions"], known) if "deductions" in fields else (),
-        penalty=rounded(_amount(fields, "penalty", where)),
+        penalty=rounded(_amount(fields, "penalty", where)) or 0,  # the default itself, which is left out when written
         **{name: _text(fields[name], name) for name in _TEXT_FIELDS if name in fields},
     )
 

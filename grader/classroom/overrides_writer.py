@@ -12,16 +12,18 @@ from typing import Any
 import msgspec
 import yaml
 
-from grader.classroom.overrides import FORMAT, Deduction, Override, Overrides
+from grader.classroom.overrides import FORMAT, Deduction, Entry, EntryKey, NamedAdjustment
 from grader.classroom.overrides_reader import LOADER
 from grader.classroom.typed import match_name
 
-Tree = Mapping[str, Any]  # nested as the file is, down to an Override or a Deduction
+Tree = Mapping[str, Any]  # nested as the file is, down to its entries
 Splice = tuple[int, int, str]  # the start and end of some text, and what takes its place
 _NO_LINE_LIMIT = 10**9
 
 
-def edited_text(text: str, old: Overrides, new: Overrides, students: Collection[str]) -> str:
+def edited_text(
+    text: str, old: Mapping[EntryKey, Entry], new: Mapping[EntryKey, Entry], students: Collection[str]
+) -> str:
     """Returns `text`, which reads as `old`, changed to read as `new`. `students` holds every id that it may name."""
     editor = _Editor(text if text.endswith("\n") or not text else f"{text}\n", students)
     root = yaml.compose(editor.text, LOADER)
@@ -57,7 +59,7 @@ class _Editor:
 
     def splices(self, node: yaml.MappingNode, old: Tree, new: Tree, path: tuple[str, ...]) -> Iterator[Splice]:
         """Yields, in order, the edits that turn one block mapping from `old` into `new`."""
-        known = self.students if path == ("students",) else {*old, *new}
+        known = self.students if path in (("students",), ("adjustments",)) else {*old, *new}
         starts = [self.text.rfind("\n", 0, key.start_mark.index) + 1 for key, _ in node.value]
         first_key = self.text[starts[0] : node.value[0][0].end_mark.index]
         indent = first_key.removesuffix(first_key.lstrip(" "))
@@ -89,13 +91,11 @@ def _index(mark: Any) -> int:
     return int(mark.index)
 
 
-def _tree(overrides: Overrides) -> Tree:
-    students = {
-        student: {criterion: override.as_written() for criterion, override in entries.items()}
-        for student, entries in overrides.students.items()
-        if entries
-    }
-    return {"students": students} | ({"deductions": overrides.deductions} if overrides.deductions else {})
+def _tree(entries: Mapping[EntryKey, Entry]) -> Tree:
+    tree: dict[str, Any] = {"students": {}}
+    for (section, owner, name), entry in entries.items():
+        tree.setdefault(section, {}).setdefault(owner, {})[name] = entry
+    return tree
 
 
 def _lines(tree: Tree, path: tuple[str, ...]) -> Iterator[str]:
@@ -109,15 +109,18 @@ def _lines(tree: Tree, path: tuple[str, ...]) -> Iterator[str]:
             yield f"{key}: {_entry(value)}"
 
 
-def _entry(record: Override | Deduction) -> str:
+def _entry(record: Entry) -> str:
     """Returns the record as a mapping on one line, without the fields that have their default."""
     fields = msgspec.to_builtins(record)
     if isinstance(record, Deduction):
         del fields["name"]
         fields = {"points": 0} | fields
-    elif record.score is None:
+    elif not isinstance(record, NamedAdjustment) and record.score is None:
         fields["deductions"] = [deduction.name for deduction in record.deductions]
-    return "{" + ", ".join(f"{name}: {_value(value)}" for name, value in fields.items()) + "}"
+    written = {name: _value(value) for name, value in fields.items()}
+    if isinstance(record, NamedAdjustment):
+        written["points"] = f"{record.points:+.10g}"
+    return "{" + ", ".join(f"{name}: {value}" for name, value in written.items()) + "}"
 
 
 def _value(value: str | float | list[str]) -> str:

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from grader.classroom import enrolment
 from grader.classroom.cluster import DaskCluster
+from grader.classroom.decision_file import DecisionFile, LostChoice
 from grader.classroom.folder import GradedFolder, encode_record, read_if_intact
 from grader.classroom.identical import identical_groups
 from grader.classroom.machine import MachineInfo, check_model_solution, refuse_weak_sandbox, this_machine
 from grader.classroom.outputs import score_changes, write_class_files
-from grader.classroom.overrides import EMPTY_FILE, Overrides
-from grader.classroom.overrides_reader import parse_overrides, read_text
+from grader.classroom.overrides import Overrides
 from grader.classroom.stored import ClassRecord, EvidenceRecord, GradingNotes, StudentRecord
 from grader.classroom.student import GradedUpload, GradingJob, grade_upload, grader_error, rescore_upload
 from grader.classroom.workers import LocalPool, Task, WorkerDied, core_count, run_tasks
@@ -39,6 +39,7 @@ class GradingOptions(Struct, frozen=True):
     scheduler: str | None = None
     allow_weak_sandbox: bool = False
     layout: FolderLayout | None = None
+    lost: LostChoice | None = None
 
 
 class ClassOutcome(Struct, frozen=True):
@@ -59,7 +60,7 @@ def grade_class(
     Raises UsageError for a wrong call, rubric or machine.
     """
     folder = GradedFolder(out)
-    with ExitStack() as stack:
+    with folder.regrade_noted(), ExitStack() as stack:
         uploads, notes = stack.enter_context(
             enrolment.enrolled(submissions, folder, rubric, options.roster, options.layout)
         )
@@ -72,7 +73,7 @@ def grade_class(
         notes = replace(notes, missing_layers=machine.missing_layers, warnings=notes.warnings + machine.warnings)
         stack.enter_context(folder.grading_lock())
         record = _new_class_record(folder, rubric, machine, uploads, notes)
-        overrides = _read_overrides(folder, record)
+        overrides = DecisionFile(folder, record).sync(options.lost)
         pool = stack.enter_context(closing(LocalPool(options.jobs or core_count())))
         return _ClassRun(folder, record, rubric, machine, overrides, pool, cluster).grade(uploads, progress)
 
@@ -92,14 +93,6 @@ def _new_class_record(
         scores=last.scores if last else {},
         model_checked=last.model_checked if last else "",
     )
-
-
-def _read_overrides(folder: GradedFolder, record: ClassRecord) -> Overrides:
-    """Returns the decisions so far, and starts their file if there is none."""
-    if not folder.overrides.exists():
-        folder.write(folder.overrides, EMPTY_FILE.encode())
-    students = {*record.students, *folder.students_in("marks")}
-    return parse_overrides(read_text(folder.overrides), folder.overrides, students, record.max_scores)
 
 
 class _ClassRun:
@@ -212,7 +205,7 @@ class _ClassRun:
             rubric=self.rubric,
             device=self.machine.device,
             experiments_digest=self.machine.experiments_digest,
-            overrides=self.overrides.of(upload.student),
+            overrides=self.overrides.only(upload.student),
             first_seen=last.first_seen if last else {},
             last_upload_digest=last.result.upload_digest if last else "",
             stored_evidence=read_if_intact(self.folder.stored("evidence", upload.student), EvidenceRecord),

@@ -5,7 +5,7 @@ Later versions must read them. Give a new field a default. For any other change,
 
 from msgspec import Raw, Struct
 
-from grader.classroom.overrides import Override
+from grader.classroom.overrides import NamedAdjustment, Override
 from grader.intake import Upload
 from grader.records import DeviceKind
 from grader.result import Result
@@ -68,6 +68,7 @@ class StudentRecord(Struct, frozen=True):
     applied: dict[str, Override] = {}  # the decisions that the student's report and result.json show
     versions: dict[str, Result] = {}  # the result for each rival copy of the code, by its path in the upload
     mends: tuple[SuggestedMend, ...] = ()
+    applied_adjustments: dict[str, NamedAdjustment] = {}
 
 
 class EvidenceRecord(Struct, frozen=True):

@@ -15,7 +15,7 @@ from grader.classroom.decisions import final_result, first_seen
 from grader.classroom.folder import STORE, encode_record
 from grader.classroom.identical import work_digest
 from grader.classroom.outputs import student_files
-from grader.classroom.overrides import Override
+from grader.classroom.overrides import Overrides
 from grader.classroom.stored import EvidenceRecord, OverrideFirstSeen, StudentRecord, SuggestedMend
 from grader.intake import Submission, Upload, read_upload, with_version
 from grader.records import DeviceKind
@@ -36,7 +36,7 @@ class GradingJob(Struct, frozen=True):
     rubric: Rubric
     device: DeviceKind
     experiments_digest: str
-    overrides: dict[str, Override]
+    overrides: Overrides  # only this student's
     first_seen: dict[str, OverrideFirstSeen] = {}
     last_upload_digest: str = ""  # of the upload whose report the instructor has seen
     stored_evidence: EvidenceRecord | None = None
@@ -148,7 +148,9 @@ def _suggested_mends(evidence: grading.Evidence, rubric: Rubric, version: str) -
 
 
 def _with_decisions(job: GradingJob, record: StudentRecord) -> GradedUpload:
-    seen = first_seen(job.overrides, job.first_seen, job.last_upload_digest or record.result.upload_digest)
+    seen = first_seen(
+        job.overrides.of(job.upload.student), job.first_seen, job.last_upload_digest or record.result.upload_digest
+    )
     record = replace(record, upload=replace(record.upload, parts=()), first_seen=seen)
     final = final_result(record, job.overrides, job.rubric.max_scores, job.rubric.late)
     return GradedUpload(summarise(final), student_files(record, job.overrides, final))

@@ -12,7 +12,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, JobsOption, RubricOption, WeakSandboxOption
+from grader.cli.options import (
+    DEFAULT_RUBRIC,
+    DeviceChoice,
+    DeviceOption,
+    JobsOption,
+    LostOption,
+    RubricOption,
+    WeakSandboxOption,
+)
 from grader.text import escape_control_characters
 
 if TYPE_CHECKING:
@@ -43,6 +51,7 @@ def grade(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on a Dask cluster.")] = None,
     allow_weak_sandbox: WeakSandboxOption = False,
+    lost: LostOption = None,
 ) -> None:
     """Grades a class."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take cores from the workers
@@ -50,7 +59,13 @@ def grade(
     from grader.rubric.load import load_rubric
 
     options = GradingOptions(
-        device.value, jobs, roster, scheduler, allow_weak_sandbox, layout.value if layout else None
+        device.value,
+        jobs,
+        roster,
+        scheduler,
+        allow_weak_sandbox,
+        layout.value if layout else None,
+        lost.value if lost else None,
     )
     try:
         with _progress_bar() as progress:

@@ -15,6 +15,13 @@ class DeviceChoice(StrEnum):
     gpu = "gpu"
 
 
+class LostOptionChoice(StrEnum):
+    """The values of --lost."""
+
+    restore = "restore"
+    drop = "drop"
+
+
 DEFAULT_RUBRIC = "mp1.1"
 RubricOption = Annotated[str, typer.Option("--rubric", metavar="NAME|FILE", help="A built-in rubric, or your own.")]
 HandoutRubricOption = Annotated[
@@ -28,6 +35,10 @@ HandoutRubricOption = Annotated[
 ]
 DeviceOption = Annotated[DeviceChoice, typer.Option("--device", help="auto uses a GPU if there is one.")]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, help="Workers. One a core by default.")]
+LostOption = Annotated[
+    LostOptionChoice | None,
+    typer.Option("--lost", help="If decisions have left overrides.yaml: put them back, or not."),
+]
 WeakSandboxOption = Annotated[
     bool, typer.Option("--allow-weak-sandbox", help="Run student code even if this machine lacks Landlock or seccomp.")
 ]

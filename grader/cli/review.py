@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.options import WeakSandboxOption
+from grader.cli.options import LostOption, WeakSandboxOption
 from grader.errors import UsageError
 
 if TYPE_CHECKING:
@@ -21,9 +21,10 @@ def review(
     web: Annotated[bool, typer.Option("--web", help="Review in a browser, at a link that holds a secret.")] = False,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="With --web. Any free one by default.")] = 0,
     allow_weak_sandbox: WeakSandboxOption = False,
+    lost: LostOption = None,
 ) -> None:
     """Walks through what needs a person, and refreshes the outputs."""
-    from grader.review.agenda import open_items, student_items
+    from grader.review.agenda import Agenda, student_items
     from grader.review.search import find_criterion, find_student
     from grader.review.store import ReviewStore
     from grader.review.terminal.screen import say
@@ -32,7 +33,7 @@ def review(
     if port and not web:
         raise UsageError("--port needs --web")
     store = ReviewStore(folder, on_wait=lambda: say("Waiting for another mmgrade to finish writing...", "dim"))
-    if changes := store.refresh():
+    if changes := store.refresh(lost.value if lost else None):
         say("\n  ".join(("Scores that changed:", *changes)))
     state = store.read()
     criterion = criterion and find_criterion(state, criterion)
@@ -45,7 +46,7 @@ def review(
         serve_review(ReviewStore(folder), port, by or _login(), start, allow_weak_sandbox, _announce)
         _finish(store, "")
         return
-    items = student_items(state, student, criterion or None) if student else open_items(state, criterion or None)
+    items = student_items(state, student, criterion or None) if student else Agenda(state).items(criterion or None)
     session = TerminalReview(store, items, by or _login(), allow_weak_sandbox, reopened=bool(student))
     with suppress(EOFError, KeyboardInterrupt):
         session.run()
@@ -58,7 +59,7 @@ def _announce(link: str) -> None:
 
 def _finish(store: "ReviewStore", done: str) -> None:
     """Refreshes the outputs, and says what is left."""
-    from grader.review.agenda import open_items
+    from grader.review.agenda import Agenda
     from grader.review.terminal.screen import say
 
     store.refresh()  # Ctrl-C may have come between saving a decision and drawing it
@@ -66,7 +67,7 @@ def _finish(store: "ReviewStore", done: str) -> None:
     say()
     if failed := [student for student in state.record.students if state.result(student).score is None]:
         say(f"The grader failed on {', '.join(failed)}. Grade again, or decide every criterion with --student.")
-    still_open = sum(len(item.students) * len(item.criteria) for item in open_items(state))
+    still_open = sum(len(item.students) * len(item.criteria) for item in Agenda(state).items())
     say(f"{done}Still open in the class: {still_open}.")
     say(f"Open {store.folder.index}")
 

@@ -1,4 +1,7 @@
-"""Hands grades back to a course system. `export.py` fills in a gradebook, and `gradescope/` is the autograder."""
+"""Hands grades back to a course system.
+
+`export.py` fills in a gradebook, `sources.py` serves a similarity checker, and `gradescope/` is the autograder.
+"""
 
 from grader.gradebook.export import ExportSummary, export_grades
 

@@ -6,14 +6,12 @@ import tarfile
 import time
 import zipfile
 from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
 from typing import IO
 
 from msgspec import Struct
 
 from grader.gradebook.formats import Gradebook
-from grader.gradebook.grades import ExportedGrade
+from grader.gradebook.grades import CurrentGrades, ExportedGrade
 from grader.gradebook.matching import RowMatches
 from grader.intake.download.canvas import ReportFormat, parse_origin, report_format
 from grader.wording import sentence
@@ -35,18 +33,16 @@ class _ReportFiles(Struct, frozen=True):
     note: str = ""  # a key of templates/findings/export.yaml
 
 
-def write_feedback_zip(
-    stream: IO[bytes], folder: Path, grades: Sequence[ExportedGrade], book: Gradebook, matches: RowMatches
-) -> FeedbackZip:
+def write_feedback_zip(stream: IO[bytes], current: CurrentGrades, book: Gradebook, matches: RowMatches) -> FeedbackZip:
     """Writes the reports of the final grades to the stream."""
     row_of = {grade: row for row, grade in matches.grades.items()}
     notes = defaultdict(list)
     count = 0
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for grade in grades:
+        for grade in current.grades:
             if not grade.is_final:
                 continue
-            page = (folder / grade.student / REPORT).read_bytes()
+            page = current.report(grade.student)
             if grade.system == "canvas":
                 report = _for_canvas(grade, page)
             elif "moodle" in (grade.system, book.system):

@@ -45,9 +45,14 @@ def fill(book: Gradebook, column: GradebookColumn, matching: RowMatches, scale: 
                 if number(old) is not None:
                     notes["replaced"].append(f"{grade.shown}: {old} became {changes[row, column.index]}")
             notes["filled"].append(grade.student)
+            notes["above-maximum"] += [f"{grade.shown}: {grade.score:g}"] * (
+                book.system == "moodle" and grade.score > grade.max_score
+            )
     count = len(notes.pop("filled", []))
     notes |= {"by-name": matching.by_name, "no-row": matching.unmatched}
-    return FilledGradebook(book.table.with_cells(changes), count, {key: found for key, found in notes.items() if found})
+    # Canvas takes every cell that differs from its own for a change, so an old copy would revert other assignments.
+    data = book.table.with_cells(changes, {*book.student_columns, column.index} if book.system == "canvas" else None)
+    return FilledGradebook(data, count, {key: found for key, found in notes.items() if found})
 
 
 def _scale_factor(book: Gradebook, column: GradebookColumn, grade: ExportedGrade, scale: bool | None) -> float:

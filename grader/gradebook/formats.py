@@ -12,6 +12,10 @@ from grader.intake.roster.students import RosterEntry, blackboard_header, header
 from grader.intake.roster.table import CsvTable, heading, read_table
 
 _CANVAS_COLUMN = re.compile(r"(?P<name>.*?) *\((?P<id>\d+)\)", re.S)
+_CANVAS_STUDENT_HEADINGS = {
+    *("student", "lastname", "firstname", "id", "sis user id", "sis login id"),
+    *("integration id", "root account", "section"),
+}
 _BLACKBOARD_COLUMN = re.compile(r"(?P<name>.*?) *(?:\[[^\[\]:]*:(?P<worth>[^\[\]]*)\])? *\|(?P<id>\d+)", re.S)
 _GROUP_HEADING = re.compile(r"groupe?|grupp?[aeo]?|groep|csoport|ryhmä|skupina|групп?а|グループ|小组|群組|그룹")
 _NUMBER = re.compile(r"-?\d+([.,]\d\d?|[.,]\d{4,})?([eE][+-]?\d\d?)?")
@@ -41,6 +45,14 @@ class Gradebook(Struct, frozen=True):
         """Returns a cell's text, or "" if the row ends before it."""
         cells = self.table.rows[row]
         return cells[column].value if column < len(cells) else ""
+
+    @property
+    def student_columns(self) -> list[int]:
+        """The columns of a Canvas gradebook that say who the student is. They come first, and end with Section."""
+        titles = list(map(heading, self.header))
+        end = titles.index("section") if "section" in titles else titles.index("id")
+        end = min([end, *(column.index - 1 for column in self.columns)])
+        return [index for index, title in enumerate(titles) if index <= end or title in _CANVAS_STUDENT_HEADINGS]
 
     @property
     def group_column(self) -> int | None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean, median
+from urllib.parse import quote
 
 from msgspec import Struct
 
@@ -54,14 +55,24 @@ class CriterionStatistics(Struct, frozen=True):
     in_review: tuple[tuple[StudentSummary, CriterionSummary], ...]
 
 
+class FindingForm(Struct, frozen=True):
+    """The findings of a group that have one title."""
+
+    title: str
+    students: list[StudentSummary]
+    is_named: bool  # by the instructor, and so always listed
+
+
 class FindingGroup(Struct, frozen=True):
-    """All the class's findings that have one code."""
+    """All the class's findings that have one code. Notes are a group of their own."""
 
     code: str
+    tag: str  # of the table's rows that have it
     severity: str  # the worst that any of them has
     students: int
+    charged: int  # how many of those students it has cost points, for good or for now
     total_cost: float
-    students_by_title: tuple[tuple[str, list[StudentSummary]], ...]  # the commonest title first
+    forms: tuple[FindingForm, ...]  # the commonest first
 
 
 def class_page(rows: Iterable[StudentSummary], notes: ClassNotes) -> str:
@@ -79,7 +90,8 @@ def class_page(rows: Iterable[StudentSummary], notes: ClassNotes) -> str:
         finding_groups=_finding_groups(everyone),
         rankings=ranked([row.speeds for row in everyone]),
         marks_of=lambda row: {mark.id: mark for mark in row.marks},
-        codes_of=lambda row: list(dict.fromkeys(finding.code for finding in row.findings)),
+        codes_of=lambda row: list(dict.fromkeys(each.code for each in row.findings if each.severity != "note")),
+        tags_of=lambda row: list(dict.fromkeys(map(_tag, row.findings))),
     )
 
 
@@ -121,23 +133,29 @@ def _criterion_statistics(rows: Sequence[StudentSummary]) -> list[CriterionStati
 
 def _finding_groups(rows: Sequence[StudentSummary]) -> list[FindingGroup]:
     """Groups the findings by code. Errors and warnings come before notes, and within each the commonest first."""
-    by_code = defaultdict(list)
+    by_tag = defaultdict(list)
     for row in rows:
         for finding in row.findings:
-            by_code[finding.code].append((row, finding))
-    groups = [_finding_group(code, pairs) for code, pairs in by_code.items()]
+            by_tag[_tag(finding)].append((row, finding))
+    groups = [_finding_group(tag, pairs) for tag, pairs in by_tag.items()]
     return sorted(groups, key=lambda group: (group.severity == "note", -group.students, -group.total_cost, group.code))
 
 
-def _finding_group(code: str, pairs: Sequence[tuple[StudentSummary, FindingSummary]]) -> FindingGroup:
-    by_title: dict[str, dict[str, StudentSummary]] = defaultdict(dict)
+def _tag(finding: FindingSummary) -> str:
+    return f"{'noted' if finding.severity == 'note' else 'found'}:{quote(finding.code, errors='replace')}"
+
+
+def _finding_group(tag: str, pairs: Sequence[tuple[StudentSummary, FindingSummary]]) -> FindingGroup:
+    by_title: dict[tuple[str, bool], dict[str, StudentSummary]] = defaultdict(dict)
     for row, finding in pairs:
-        by_title[finding.title][row.student] = row
-    titles = [(title, list(students.values())) for title, students in by_title.items()]
+        by_title[finding.title, finding.is_named][row.student] = row
+    forms = [FindingForm(title, list(rows.values()), is_named) for (title, is_named), rows in by_title.items()]
     return FindingGroup(
-        code=code,
+        code=pairs[0][1].code,
+        tag=tag,
         severity=min((finding.severity for _, finding in pairs), key=SEVERITIES.index),
         students=len({row.student for row, _ in pairs}),
+        charged=len({row.student for row, finding in pairs if finding.cost or finding.severity == "error"}),
         total_cost=sum(finding.cost for _, finding in pairs),
-        students_by_title=tuple(sorted(titles, key=lambda pair: -len(pair[1]))),
+        forms=tuple(sorted(forms, key=lambda form: -len(form.students))),
     )

@@ -1,12 +1,16 @@
 """Formats numbers and short texts, and orders findings, in the same way for the pages and the terminal."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
-from grader.result import SEVERITIES, Finding, Result
+from grader.result import SEVERITIES, Criterion, Finding, Result
 
 _ABOUT_THE_UPLOAD = ("bad-upload", "missing-file")
 _MOST_RANGES = 4
+# "They" takes the same verbs as "you". What stands in quotation marks is the student's own.
+_THIRD_PERSON = {"you": "they", "your": "their", "yours": "theirs", "yourself": "themselves"}
+_SECOND_PERSON = re.compile(r'"[^"]*"|“[^”]*”|\b([Yy]ou(?:rs?|rself)?)\b(?![_./-]\w)')
 
 
 def points(value: float) -> str:
@@ -58,6 +62,16 @@ def capitalised(title: str) -> str:
     return title[0].upper() + title[1:] if first_word.isalpha() and first_word.islower() else title
 
 
+def for_staff(text: str) -> str:
+    """Returns a sentence that was written to a student as one about them."""
+
+    def turned(match: re.Match[str]) -> str:
+        word = _THIRD_PERSON[match[1].lower()] if match[1] else match[0]
+        return word.capitalize() if match[0][0] == "Y" else word
+
+    return _SECOND_PERSON.sub(turned, text)
+
+
 def cost_of(finding: Finding) -> float:
     """Returns the points that a finding cost, over all criteria."""
     return sum(cost.points for cost in finding.costs)
@@ -66,6 +80,12 @@ def cost_of(finding: Finding) -> float:
 def title_of(finding: Finding) -> str:
     """Returns a finding's title, or its code as words if it has none."""
     return finding.title or finding.code.replace("-", " ")
+
+
+def is_wrong_value(criterion: Criterion) -> bool:
+    """Returns whether a written answer gave a value that is not the key, and has not been given full marks since."""
+    automatic = criterion.decision.automatic_score if criterion.decision else criterion.score
+    return bool(criterion.answer and criterion.answer.value) and max(automatic, criterion.score) < criterion.max_score
 
 
 def criterion_titles(result: Result) -> dict[str, str]:

@@ -63,6 +63,7 @@ def _environment() -> "Environment":
         "clipped": phrases.clipped,
         "joined": phrases.joined,
         "capitalised": phrases.capitalised,
+        "for_staff": phrases.for_staff,
         "shell": shlex.quote,
         "heading": lambda finding: phrases.capitalised(phrases.title_of(finding)),
         "percent": lambda part, whole: f"{100 * part / whole if whole else 0:.4g}%",

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from grader.reports.phrases import criterion_titles, title_of, worst_first
+from grader.reports.phrases import criterion_titles, is_wrong_value, title_of, worst_first
 from grader.result import Criterion, Finding, Result
 from grader.wording import sentence
 
@@ -15,6 +16,7 @@ class Loss(Struct, frozen=True):
     points: float  # negative where points are given back
     title: str
     finding: Finding | None = None
+    anchor: str = ""  # where the page says more, if no finding does
 
 
 class Shortfall(Struct, frozen=True):
@@ -23,11 +25,12 @@ class Shortfall(Struct, frozen=True):
     lost: tuple[Loss, ...]  # the largest first
     open: tuple[Loss, ...]  # missing from criteria that are in review, so a person may still give them
     to_confirm: float  # given for now in those criteria
+    bonus: float = 0  # stands in `lost` as negative points
 
     @property
     def lost_points(self) -> float:
         """Returns the points that are lost for good."""
-        return _total(self.lost)
+        return round(_total(self.lost) + self.bonus, 2)
 
     @property
     def open_points(self) -> float:
@@ -43,18 +46,20 @@ def shortfall_of(result: Result) -> Shortfall:
     in_review = [criterion for criterion in marked if criterion.status == "review"]
     open_losses = list(_losses_in(in_review, result))
     losses = list(_losses_in([criterion for criterion in marked if criterion.status != "review"], result))
-    losses += [Loss(-line.points, line.title) for line in result.adjustments]
+    losses += [Loss(-line.points, line.title, anchor="adjustments") for line in result.adjustments]
     # The total is rounded to a tenth and never falls below zero, so it can differ from the sum of its parts.
     difference = round(result.max_score - result.score - _total(losses + open_losses), 2)
     is_floored = result.score == 0 and difference < 0 and any(line.points < 0 for line in result.adjustments)
     losses.append(Loss(difference, sentence("report.never-below-zero" if is_floored else "report.rounding")))
     to_confirm = round(sum(criterion.score for criterion in in_review), 2)
-    return Shortfall(_largest_first(losses), _largest_first(open_losses), to_confirm)
+    bonus = sum(line.points for line in result.adjustments if line.points > 0)
+    return Shortfall(_largest_first(losses), _largest_first(open_losses), to_confirm, bonus)
 
 
 def headline(shortfall: Shortfall, result: Result) -> str:
     """Returns one sentence that says how many points are lost, and how many await a person."""
-    return sentence("report.headline", lost=shortfall.lost_points, open=shortfall.open_points, result=result)
+    lost, open = shortfall.lost_points, shortfall.open_points
+    return sentence("report.headline", lost=lost, open=open, bonus=shortfall.bonus, result=result)
 
 
 def _losses_in(criteria: Sequence[Criterion], result: Result) -> Iterator[Loss]:
@@ -65,16 +70,21 @@ def _losses_in(criteria: Sequence[Criterion], result: Result) -> Iterator[Loss]:
         for cost in costs:
             unexplained[cost.criterion] -= round(cost.points, 2)
         yield Loss(sum(round(cost.points, 2) for cost in costs), title_of(finding), finding)
-    titles = criterion_titles(result)
+    titles, numbers = criterion_titles(result), {id: number for number, id in enumerate(result.criteria, 1)}
     for criterion in criteria:
-        title = titles[criterion.id]
-        if criterion.decision and not criterion.decision.stale:
-            title = sentence("report.decision", criterion=title)
-        yield Loss(unexplained[criterion.id], title)
+        decision = criterion.decision if criterion.decision and not criterion.decision.stale else None
+        cause = sentence(
+            "report.cause",
+            title=titles[criterion.id],
+            criterion=criterion,
+            decision=decision,
+            is_wrong=is_wrong_value(criterion),
+        )
+        yield Loss(unexplained[criterion.id], cause, anchor=f"criterion-{numbers[criterion.id]}")
 
 
 def _largest_first(losses: Sequence[Loss]) -> tuple[Loss, ...]:
-    rounded = (Loss(round(loss.points, 2), loss.title, loss.finding) for loss in losses)
+    rounded = (replace(loss, points=round(loss.points, 2)) for loss in losses)
     return tuple(sorted((loss for loss in rounded if loss.points), key=lambda loss: -loss.points))
 
 

@@ -1,10 +1,13 @@
 """The part of a result that the class page and grades.csv need, so that whole results need not be kept in memory."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
-from grader.reports.phrases import clipped, cost_of, criterion_titles, title_of, worst_first
+from grader.reports.phrases import clipped, cost_of, criterion_titles, for_staff, is_wrong_value, title_of, worst_first
 from grader.reports.speed import SpeedSummary, speed_summaries
-from grader.result import CriterionStatus, Result, Severity
+from grader.result import SEVERITIES, Criterion, CriterionStatus, Result, Severity
+from grader.wording import sentence
 
 TITLE_CHARACTERS = 120
 REASON_CHARACTERS = 300
@@ -23,12 +26,13 @@ class CriterionSummary(Struct, frozen=True):
 
 
 class FindingSummary(Struct, frozen=True):
-    """One finding, without its message or its place."""
+    """One finding without its message or its place, one wrong answer, or one deduction."""
 
     code: str
     title: str
     severity: Severity
     cost: float
+    is_named: bool = False  # the instructor wrote it, as a near miss or a deduction
 
 
 class StudentSummary(Struct, frozen=True):
@@ -55,15 +59,19 @@ def summarise(result: Result) -> StudentSummary:
             score=criterion.score,
             max_score=criterion.max_score,
             status=criterion.status,
-            question=clipped(criterion.reason, REASON_CHARACTERS) if criterion.status == "review" else "",
+            question=clipped(for_staff(criterion.reason), REASON_CHARACTERS) if criterion.status == "review" else "",
             decided=criterion.decision is not None and not criterion.decision.stale,
         )
         for criterion in result.criteria.values()
     )
-    findings = tuple(
-        FindingSummary(finding.code, clipped(title_of(finding), TITLE_CHARACTERS), finding.severity, cost_of(finding))
-        for finding in worst_first(result.findings)
-    )
+    # Only a mark that the grader made final has a finding, so wrong answers are counted from the marks.
+    wrong = {id for id, criterion in result.criteria.items() if is_wrong_value(criterion)}
+    findings = [
+        FindingSummary(each.code, clipped(for_staff(title_of(each)), TITLE_CHARACTERS), each.severity, cost_of(each))
+        for each in worst_first(result.findings)
+        if not (each.code == "wrong-answer" and any(cost.criterion in wrong for cost in each.costs))
+    ]
+    findings += [each for id, criterion in result.criteria.items() for each in _mistakes(criterion, titles[id])]
     return StudentSummary(
         student=result.student,
         name=result.student_name,
@@ -71,10 +79,25 @@ def summarise(result: Result) -> StudentSummary:
         score=result.score,
         max_score=result.max_score,
         marks=marks,
-        findings=findings,
+        findings=tuple(sorted(findings, key=lambda each: SEVERITIES.index(each.severity))),
         adjustments=_adjustments(result),
         speeds=tuple(speed_summaries(result)),
     )
+
+
+def _mistakes(criterion: Criterion, title: str) -> Iterator[FindingSummary]:
+    """Yields a written answer's wrong value, whether or not it went through review, and each deduction."""
+    answer, decision, is_open = criterion.answer, criterion.decision, criterion.status == "review"
+    if answer and is_wrong_value(criterion):
+        lost = (criterion.max_score - criterion.score) / max(len(answer.near_misses), 1)
+        for said in map(for_staff, answer.near_misses) if answer.near_misses else [answer.value]:
+            name = clipped(f"{title}: {said}", REASON_CHARACTERS)
+            yield FindingSummary(
+                "wrong-answer", name, "warning" if is_open else "error", lost, bool(answer.near_misses)
+            )
+    for each in decision.deductions if decision and not is_open else ():
+        name = sentence("report.deduction-on-class-page", title=title, points=each.points, comment=each.comment)
+        yield FindingSummary("deduction", clipped(name, REASON_CHARACTERS), "error", each.points, True)
 
 
 def _adjustments(result: Result) -> dict[str, float]:

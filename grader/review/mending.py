@@ -17,9 +17,9 @@ from grader.intake import Submission, with_version
 from grader.records import DeviceKind, Place
 from grader.repair.edits import unified_diff
 from grader.result import Criterion, Result
-from grader.review.deciding import change_to, new_override
-from grader.review.state import Case, ClassState
-from grader.review.store import OverrideChange
+from grader.review.deciding import change_to, new_override, take_back
+from grader.review.state import Case, ClassState, stamp_of
+from grader.review.store import EntryChange
 from grader.rubric.load import load_rubric
 from grader.rubric.save import RUBRIC_FILE
 from grader.rubric.schema import Rubric
@@ -36,6 +36,12 @@ class RegradedCopy(Struct, frozen=True):
     diff: str = ""  # from the student's own code
     version: str = ""  # the rival copy that it is, or that it was edited from
     is_private: bool = False  # the diff is the grader's cure for a wrong result, which students are not given
+
+    @property
+    def earlier_penalty(self) -> float:
+        """The penalty for an earlier edit that accepting this one would replace."""
+        decisions = (self.cases[criterion.id].criterion.decision for criterion in self.changed_criteria())
+        return max((decision.penalty for decision in decisions if decision and not decision.stale), default=0)
 
     def changed_criteria(self) -> list[Criterion]:
         """Returns the criteria that accepting it decides. Others, such as another part's, are left as they are."""
@@ -114,15 +120,16 @@ def choose_version(state: ClassState, student: str, path: str) -> RegradedCopy:
 
 
 def accept(
-    copy: RegradedCopy, penalty: float, comment: str, scores: Mapping[str, float], reviewer: str
-) -> list[OverrideChange]:
+    state: ClassState, copy: RegradedCopy, penalty: float, comment: str, scores: Mapping[str, float], reviewer: str
+) -> list[EntryChange]:
     """Returns the changes that give the student what the copy earns. `scores` settles what it still leaves open."""
     remarks = [
         sentence("classroom.version", path=copy.version) if copy.version else "",
         sentence("classroom.private-mend") if copy.is_private else "",
         comment,
     ]
-    changes: list[OverrideChange] = []
+    changes: list[EntryChange] = []
+    mend = stamp_of((copy.diff, copy.version))[:8]
     for criterion in copy.changed_criteria():
         case = copy.cases[criterion.id]
         override = replace(
@@ -131,13 +138,16 @@ def accept(
             out_of=criterion.max_score,
             comment=" ".join(filter(None, remarks)),
             version="" if criterion.answer else copy.version,
+            mend=mend,
         )
         if not changes:  # the diff and the penalty are recorded once
             override = replace(override, penalty=penalty, **{"note" if copy.is_private else "fix": copy.diff})
         changes.append(change_to(case, override))
     if not changes:
         raise UsageError("This code earns the same as before, so there is nothing to record.")
-    return changes
+    # An earlier mend that this one overlaps goes whole, or its points would stay without its penalty.
+    earlier = take_back(state, [copy.cases[change.key.name] for change in changes])
+    return [*changes, *(each for each in earlier if all(each.key != change.key for change in changes))]
 
 
 def load_stored_rubric(files: Mapping[str, str]) -> Rubric:

@@ -37,7 +37,8 @@ class TypedScores(Struct, frozen=True):
     """A score for each criterion of an item, and the comment that they share."""
 
     scores: dict[str, float]
-    comment: str = ""
+    comment: str | None = None  # None if there is none, and empty after a bare colon, which erases an earlier one
+    accepts: bool = False  # these are the scores that were shown
 
 
 def read_scores(typed: str, criteria: Sequence[Criterion]) -> TypedScores:
@@ -46,7 +47,7 @@ def read_scores(typed: str, criteria: Sequence[Criterion]) -> TypedScores:
     if letter := re.match(r"[af](?=$|[\s:,;])\s*", typed, re.IGNORECASE):
         accepts = letter[0][0].lower() == "a"
         scores = {criterion.id: criterion.score if accepts else criterion.max_score for criterion in criteria}
-        return TypedScores(scores, _comment_after_letter(typed[letter.end() :], accepts))
+        return TypedScores(scores, _comment_after_letter(typed[letter.end() :], accepts), accepts)
     matches, rest = _leading_scores(typed, len(criteria))
     if len(matches) == len(criteria):
         scores = {c.id: _points(match, c.max_score) for c, match in zip(criteria, matches, strict=True)}
@@ -60,7 +61,16 @@ def read_scores(typed: str, criteria: Sequence[Criterion]) -> TypedScores:
 def read_points_off(typed: str, max_score: float) -> tuple[float, str]:
     """Reads the points and the comment of a penalty or a deduction. A minus sign in front changes nothing."""
     (match,), rest = _leading_scores(typed.strip().lstrip("-−"), 1)
-    return _points(match, max_score), _comment_after_number(rest)
+    return _points(match, max_score), _comment_after_number(rest) or ""
+
+
+def read_adjustment(typed: str, max_score: float) -> tuple[float, str, str]:
+    """Reads the signed points, the name and the reason of a bonus or a penalty."""
+    match = re.fullmatch(rf"([-+−]?) ?({NUMBER})\s+([^:]*[^:\s])\s*(?::(.*))?", typed.strip(), re.DOTALL)
+    points = read_points_off(match[2], max_score)[0] if match else 0
+    if not match or (points and not (match[1] and (match[4] or "").strip())):
+        raise UnclearScore("Type + or - and the points, a name, a colon and the reason, as in: +5 Bonus: Found a bug.")
+    return points if match[1] == "+" else -points, match[3], (match[4] or "").strip()
 
 
 def _leading_scores(typed: str, most: int) -> tuple[list[re.Match[str]], str]:
@@ -85,16 +95,16 @@ def _points(match: re.Match[str], max_score: float) -> float:
     return points
 
 
-def _comment_after_number(rest: str) -> str:
+def _comment_after_number(rest: str) -> str | None:
     if rest.startswith(":") and not rest[1:2].isdigit():
         return rest[1:].strip()
     comment = _SEPARATOR.sub("", rest)
     if _MORE_OF_THE_SCORE.match(comment):
         raise UnclearScore(f'"{comment}" may be part of the score. Write one number, such as 7.5. {_USE_A_COLON}')
-    return comment
+    return comment or None
 
 
-def _comment_after_letter(rest: str, accepts: bool) -> str:
+def _comment_after_letter(rest: str, accepts: bool) -> str | None:
     if rest.startswith(":"):
         return rest[1:].strip()
     comment = _SEPARATOR.sub("", rest)
@@ -102,7 +112,7 @@ def _comment_after_letter(rest: str, accepts: bool) -> str:
     if starts_a_sentence or comment[:1].isdigit() or _ENDS_IN_A_NUMBER.search(comment):
         meaning = "a accepts the score shown" if accepts else "f gives full marks"
         raise UnclearScore(f"Here {meaning}. For another score, type the number first. {_USE_A_COLON}")
-    return comment
+    return comment or None
 
 
 def _shared_out(total: float, criteria: Sequence[Criterion]) -> dict[str, float]:

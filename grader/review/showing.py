@@ -5,8 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from grader.repair.edits import unified_diff
+from grader.reports.phrases import for_staff
 from grader.result import Answer, Finding, Result
 from grader.review.state import Case
+from grader.review.store import SaveOutcome
+from grader.wording import sentence
 
 _QUOTE_SEPARATOR = " ... "  # between the parts of `Answer.quote`
 _UPLOAD_CODES = ("bad-upload", "missing-file")
@@ -42,13 +45,11 @@ def shared_reason(cases: Sequence[Case]) -> str:
 
     A reason gives the doubt first, which must be everyone's. Later sentences explain the key, and most will do.
     """
-    reasons = [_sentences(case.criterion.reason) for case in cases]
-    counts = Counter(sentence for reason in reasons for sentence in dict.fromkeys(reason))
+    reasons = [_sentences(for_staff(case.criterion.reason)) for case in cases]
+    counts = Counter(part for reason in reasons for part in dict.fromkeys(reason))
     doubts = {reason[0] for reason in reasons if reason}
     return " ".join(
-        sentence
-        for sentence, count in counts.items()
-        if count == len(cases) or (sentence not in doubts and count > len(cases) / 2)
+        part for part, count in counts.items() if count == len(cases) or (part not in doubts and count > len(cases) / 2)
     )
 
 
@@ -56,7 +57,9 @@ def own_reasons(cases: Sequence[Case]) -> dict[str, list[Case]]:
     """Sorts cases by the rest of their reason. The rarest comes first."""
     shared, groups = _sentences(shared_reason(cases)), defaultdict(list)
     for case in cases:
-        groups[" ".join(part for part in _sentences(case.criterion.reason) if part not in shared)].append(case)
+        groups[" ".join(part for part in _sentences(for_staff(case.criterion.reason)) if part not in shared)].append(
+            case
+        )
     return dict(sorted(groups.items(), key=lambda group: len(group[1])))
 
 
@@ -99,6 +102,27 @@ def own_lines(result: Result) -> dict[str, list[tuple[int, str]]]:
 def is_about_code(cases: Sequence[Case]) -> bool:
     """Returns whether the cases are one student's, and include a criterion of their code."""
     return len({case.student for case in cases}) == 1 and any(case.criterion.answer is None for case in cases)
+
+
+def what_was_saved(outcome: SaveOutcome) -> str:
+    """Returns a sentence that says who now has what, or an empty string if nothing was saved."""
+    state, keys = outcome.state, [change.key for change in outcome.undo]
+    if not keys:
+        return ""
+    (section, owner, name), entry = keys[0], state.overrides.entries().get(keys[0])
+    if section == "deductions":
+        max_score = state.record.max_scores[owner]
+        return sentence("classroom.saved-deduction", criterion=owner, entry=entry, max_score=max_score)
+    if section == "adjustments":
+        return sentence("classroom.saved-adjustment", result=state.result(owner), name=name, entry=entry)
+    criteria = [state.case(owner, key.name).criterion for key in keys if key.owner == owner]
+    return sentence(
+        "classroom.saved",
+        count=len({key.owner for key in keys}),
+        student=state.result(owner).student_name or owner,
+        criteria=criteria,
+        penalty=max(criterion.decision.penalty if criterion.decision else 0 for criterion in criteria),
+    )
 
 
 def _sentences(text: str) -> list[str]:

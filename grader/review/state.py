@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.classroom.decisions import chosen_version, decided_result, final_result
 from grader.classroom.folder import GradedFolder, UnreadableRecord, read_record
-from grader.classroom.overrides import Override, Overrides
+from grader.classroom.overrides import EntryKey, Override, Overrides, mend_names
 from grader.classroom.stored import ClassRecord, StudentRecord, SuggestedMend
 from grader.errors import UsageError
 from grader.intake import Submission
@@ -28,6 +28,11 @@ class Case(Struct, frozen=True):
         return self.result.student
 
     @property
+    def mark(self) -> tuple[str, str]:
+        """Returns the student's id and the criterion's."""
+        return self.student, self.criterion.id
+
+    @property
     def is_open(self) -> bool:
         """Returns whether it still awaits a person."""
         return self.criterion.status == "review"
@@ -43,7 +48,7 @@ class Case(Struct, frozen=True):
         criterion, override = self.criterion, self.override and self.override.as_written()
         automatic_score = criterion.decision.automatic_score if criterion.decision else criterion.score
         facts = (override, self.result.upload_digest, float(automatic_score), float(criterion.max_score))
-        return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:16]
+        return stamp_of(facts)
 
 
 class ClassState:
@@ -65,13 +70,26 @@ class ClassState:
     def result(self, student: str) -> Result:
         """Returns the result as the student would get it now."""
         if student not in self._results:
-            record, overrides = self.student_record(student), self.overrides.of(student)
-            self._results[student] = final_result(record, overrides, self.record.max_scores, self.record.late)
+            record = self.student_record(student)
+            self._results[student] = final_result(record, self.overrides, self.record.max_scores, self.record.late)
         return self._results[student]
 
     def is_out_of_date(self, student: str) -> bool:
         """Returns whether the student's report does not show the decisions as they are now."""
-        return self.student_record(student).applied != self.overrides.of(student)
+        record, now = self.student_record(student), (self.overrides.of(student), self.overrides.adjustments_of(student))
+        return (record.applied, record.applied_adjustments) != now
+
+    def stamp(self, key: EntryKey) -> str:
+        """Returns a digest that changes whenever the entry does."""
+        if key.section == "students":
+            return self.case(key.owner, key.name).stamp
+        return stamp_of(getattr(self.overrides, key.section).get(key.owner, {}).get(key.name))
+
+    def mended_with(self, case: Case) -> list[Case]:
+        """Returns all the cases that one edit or choice of version decided, if this is one of them."""
+        mends = mend_names(self.overrides.of(case.student))
+        together = [id for id in mends if mends[id] == mends.get(case.criterion.id)]
+        return self.cases([case.student], together)
 
     def cases_of(self, student: str) -> dict[str, Case]:
         """Returns each of a student's criteria, by id. After a grader error, they are all open."""
@@ -104,3 +122,8 @@ class ClassState:
         if submission.digest != self.result(student).upload_digest:
             raise UnreadableRecord(f"The stored copy of {student}'s upload is out of date. Run `mmgrade grade` again.")
         return submission
+
+
+def stamp_of(facts: object) -> str:
+    """Returns a short digest."""
+    return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:16]

@@ -79,6 +79,9 @@ doubt-textbook: "{{ verdict.reading.value }} is right for the textbook's kernel,
 doubt-unusual: "{{ verdict.reading.value }} is not what was measured, but it may be a fair count of what the source shows."
 doubt-unit: "{{ verdict.reading.value }} may be the right value in another unit or order, or roughly rounded."
 
+# The key, for a reviewer who must find the answer
+key: "{{ right }}{{ ' (for the textbook kernel)' if right and basis == 'textbook' }}"
+
 # What a question says of its key
 assumes: >-
   Assume {{ "your own kernel, and " if uses_kernel }}

@@ -7,7 +7,7 @@ grader-error:
 stale: >
   The upload has changed since the instructor gave {{ score|number }} here, so that decision is not applied and is
   needed again.
-fix-penalty: Penalty for a fix made by the reviewer
+fix-penalty: Penalty {{ "for a fix made by the reviewer" if diff else "given by the instructor" }}
 by-hand: Decided by the instructor
 deduction: "−{{ points|number }}: {{ comment }}"
 version: The copy of the code in {{ path }} was graded.
@@ -16,4 +16,39 @@ saved: >
   {{ student if count == 1 else count|counted("student") }}:
   {% for criterion in criteria %}{{ criterion.id }}
   {% if criterion.status == "review" %}is open again{% else %}{{ criterion.score|number }}/{{ criterion.max_score|number }}{% endif %}
-  {{- "." if loop.last else "," }} {% endfor %}
+  {{- "," if not loop.last }}{{ " " if not loop.last }}{% endfor %}{% if penalty %}, less a penalty of {{ penalty|number }}{% endif %}.
+saved-adjustment: >
+  {{ result.student_name or result.student }}: {{ name }} {{ "%+g"|format(entry.points) if entry else "is removed" }}
+  {%- if result.score is not none %}, so {{ result.score|number }}/{{ result.max_score|number }} in all{% endif %}.
+saved-deduction: >
+  {% if entry %}A deduction of {{ criterion }} is now {{ entry.points_off(max_score)|number }} for "{{ entry.comment }}"
+  {%- else %}The deduction is gone from {{ criterion }}.{% endif %}
+clash: >
+  {% if decision %}{{ decision.by or "Someone" }} has just given {{ who }} {{ decision.score|number }} for {{ id }}. {{ decision.comment }}
+  {% else %}{{ id }} of {{ who }} has been regraded or reopened since it was shown.{% endif %}
+clash-on-entry: >
+  Someone has just {{ "changed" if entry else "removed" }} {{ "a deduction" if section == "deductions" else name }}
+  of {{ owner }}{% if entry %} to {{ entry.points|number }}: {{ entry.comment }}{% else %}.{% endif %}
+deduction-changed: Nothing was saved, since that deduction has changed since it was shown. Look at the score now.
+deduction-in-use: >
+  Nothing was saved, since {{ students[:10]|join(", ") }}{{ " and others" if students[10:] }} would have a deduction
+  that no longer exists.
+
+# Decisions that have left overrides.yaml
+lost: >
+  {{ count|counted("decision") }} {{ "has" if count == 1 else "have" }} left {{ path }} other than through review.
+  Nothing was changed.
+lost-entry: >
+  {{ owner }}, {{ "the deduction " if section == "deductions" }}{{ name }}:
+  {% if entry is none %}its removal
+  {% elif section != "students" %}{{ ("%+g" if section == "adjustments" else "%g")|format(entry.points) }}
+  {% elif entry.score is none %}full marks less {{ entry.deductions|map(attribute="name")|join(" and ") or "nothing" }}
+  {% else %}{{ entry.score|number }}{% endif %}
+  {% if entry and entry.comment %}"{{ entry.comment|truncate(80) }}"{% endif %}
+  {% if entry and entry.at is defined and entry.at %}({{ [entry.by, entry.at]|select|join(", ") }}){% endif %}
+lost-choices: >
+  Add `--lost restore` to put them back, or `--lost drop` to confirm that they should go. One about a criterion that the
+  rubric no longer has can only be dropped.
+damaged: >
+  If the file was cut or damaged, add `--lost restore`. That writes it anew from the history of decisions, and keeps
+  this copy in .mmgrade/.

@@ -8,7 +8,20 @@ headline: >
   {% elif lost > 0 %}{{ is_lost }}.
   {% elif result.self_check %}Your code loses no points.
   {% else %}No points are lost.{% endif %}
-decision: The instructor's decision on “{{ criterion }}”
+  {% if bonus %}{{ bonus | number }} {{ "is" if bonus == 1 else "are" }} added.{% endif %}
+# Points that no finding explains
+cause: >
+  {% set answer = criterion.answer %}
+  {% if decision and decision.deductions %}{{ title }}: {{ decision.deductions | map(attribute="comment") | join(" ") }}
+  {% elif decision and answer and decision.comment %}{{ title }}: {{ decision.comment }}
+  {% elif decision and is_wrong and ";" not in answer.value %}{{ title }}: {{ answer.value }} is not the answer
+  {% elif decision %}The instructor's decision on “{{ title }}”
+  {% elif not answer or criterion.status != "review" %}{{ title }}
+  {% elif answer.unreadable %}{{ title }}: a person must open {{ answer.unreadable[0] }}
+  {% elif is_wrong %}{{ title }}: read as {{ answer.value }}, which may be wrong
+  {% elif answer.is_manual or not answer.key %}{{ title }}: a person marks this question
+  {% else %}{{ title }}: no value could be read{% endif %}
+deduction-on-class-page: "{{ title }}, −{{ points | number }}: {{ comment }}"
 rounding: Rounding to a tenth of a point
 never-below-zero: Given back, since no score is below zero
 

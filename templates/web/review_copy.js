@@ -1,6 +1,8 @@
 // The dialog that grades other code: an edited copy, a suggested edit, or another version in the upload.
 import { Editor } from "./editor.js";
-import { call, find, findAll, openDialog, save, setStatus, shownCases } from "./review_page.js";
+import { call, find, findAll, openDialog, setStatus } from "./review_dom.js";
+import { noteShown } from "./review_input.js";
+import { save, shownMarks } from "./review_page.js";
 
 const fileChoice = find("#editor select");
 let regradedCopy = null; // the server's name for the copy whose scores are shown
@@ -19,7 +21,7 @@ function editFile(name, line, { focus }) {
 
 async function showCopy(request) {
   setStatus(request.sources || request.mend !== undefined ? "Grading the copy…" : "");
-  const answer = await call("api/copy", { student: shownCases()[0][0], ...request });
+  const answer = await call("api/copy", { student: shownMarks()[0][0], ...request });
   setStatus("");
   regradedCopy = answer.copy;
   find("#copy .content").innerHTML = answer.html ?? "";
@@ -32,6 +34,7 @@ async function showCopy(request) {
   const field = find("#copy .content input");
   field?.focus();
   field?.select();
+  noteShown();
 }
 
 export const copyActions = {

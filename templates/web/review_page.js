@@ -1,151 +1,110 @@
-// The state of the review page: where it is, showing an item, and saving. The server draws every part.
-import { element } from "./editor.js";
+// The state of the review page: where it is, showing an item, saving, and undoing. The server draws every part.
+import { call, closeDialogs, element, find, findAll, openDialog, setStatus } from "./review_dom.js";
+import { edits, isEdited, noteDraft, preview, revert, setEdits } from "./review_draft.js";
+import { interrupt, isIdle, noteShown } from "./review_input.js";
 
-const ITEMS_TO_FALL_BACK_ON = 50;
-export const find = (selector, root = document) => root.querySelector(selector);
-export const findAll = (selector, root = document) => [...root.querySelectorAll(selector)];
-const view = find("#view");
 export const reviewer = find("#reviewer");
 
-// Kept for the tab, so that it survives a reload. `position` is as views.Position.
+// Kept for the tab, so that it survives a reload. `position` is as views.Position. Each step of `undoStack` has the
+// position to go back to, and the server's name for any changes that take it back.
 export const tab = JSON.parse(sessionStorage.getItem(location.pathname)) ?? {
-  position: { wanted: [], student: document.body.dataset.student, criterion: document.body.dataset.criterion, pulled_out: [] },
-  placeInClass: [],
+  position: { at: null, student: document.body.dataset.student, criterion: document.body.dataset.criterion, pulled_out: [] },
+  placeInClass: null,
   undoStack: [],
 };
 let overrule = null; // saves the reviewer's decision in spite of a clash
 let revision = null;
 
-export async function call(path, body = {}) {
-  const isForm = body instanceof FormData;
-  const request = isForm ? { body } : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await fetch(path, { method: "POST", ...request }).catch(() => {
-    throw new Error("The server does not answer, so this may not be saved. Run mmgrade review again and open its new link.");
-  });
-  const answer = response.headers.get("Content-Type")?.includes("json") ? await response.json() : await response.text();
-  if (!response.ok) throw new Error(answer.error ?? (typeof answer === "string" ? answer : "The server refused that."));
-  return answer;
-}
+/** Returns the [student, criterion] of each case of the item. */
+export const shownMarks = (root = document) => JSON.parse(find("#score", root)?.dataset.draft ?? '{"cases": []}').cases.map((shown) => shown.slice(0, 2));
 
-export function setStatus(text, tone = "") {
-  Object.assign(find("#status"), { textContent: text, className: tone });
-}
-
-// The current item
-
-export const shownCases = () => JSON.parse(find("#item")?.dataset.cases ?? "[]");
-export const tickedDeductions = () => findAll(".deduction input:checked");
-
-/** Returns the items of the list, starting `offset` places after the current one, as [student, criterion]. */
-export function itemsFrom(offset) {
-  const buttons = findAll("nav li button");
-  const start = Math.max(0, buttons.findIndex((button) => button.hasAttribute("aria-current")) + offset);
-  return buttons.slice(start, start + ITEMS_TO_FALL_BACK_ON).map((button) => JSON.parse(button.dataset.case));
-}
-
-export async function show(change = {}) {
-  const position = { ...tab.position, ...change };
-  view.innerHTML = await call("api/view", position);
-  tab.position = { ...position, wanted: itemsFrom(0) };
+/** Shows another position. What is `kept` is typed and ticked again, if the item is still the same one. */
+export async function show(change = {}, kept = null) {
+  const [position, before] = [{ ...tab.position, ...change }, shownMarks().map(String)];
+  find("#view").innerHTML = await call("api/view", position);
+  tab.position = { ...position, at: shownMarks()[0] ?? position.at, step: 0 };
   sessionStorage.setItem(location.pathname, JSON.stringify(tab));
-  find("#undo").disabled = !tab.undoStack.length;
   find("nav [aria-current]")?.scrollIntoView({ block: "center" });
   find(".answers li")?.classList.add("selected");
-  findAll("iframe[data-pdf]").forEach(loadPdf);
-  showScore();
+  findAll("[data-pdf]").forEach(showPdf);
+  if (kept && before.includes(String(shownMarks()[0]))) {
+    setEdits(kept);
+    await preview();
+  }
+  noteDraft();
+  noteShown();
 }
 
-async function loadPdf(frame) {
-  const bytes = await (await fetch(frame.dataset.pdf)).arrayBuffer();
-  const address = URL.createObjectURL(new Blob([bytes], { type: "application/pdf" }));
-  frame.src = `${address}#navpanes=0&view=FitH`;
-}
-
-/** Shows the score that Enter would give. */
-export function showScore() {
-  const panel = find("#score");
-  if (!panel) return;
-  const ticked = tickedDeductions();
-  const left = ticked.reduce((score, box) => score - box.dataset.points, Number(panel.dataset.maxScore));
-  const score = ticked.length ? Math.max(0, left) : parseFloat(panel.dataset.shown);
-  find(".total strong", panel).textContent = Number.isNaN(score) ? "?" : Number(score.toFixed(1));
-  find("#confirm").disabled = Number.isNaN(score);
-}
-
-export function selectAnswer(index) {
-  const answers = findAll(".answers li");
-  const chosen = answers[Math.max(0, Math.min(index, answers.length - 1))];
-  for (const answer of answers) answer.classList.toggle("selected", answer === chosen);
-  chosen?.scrollIntoView({ block: "nearest" });
-}
-
-export const selectedAnswer = () => findAll(".answers li").indexOf(find(".answers .selected"));
-
-/** Returns `pulled_out` with each of these groups of cases set apart from the rest. */
-export function pulledOut(groups) {
-  const next = Math.max(0, ...tab.position.pulled_out.map(([, , number]) => number)) + 1;
-  return [...tab.position.pulled_out, ...groups.flatMap((cases, at) => cases.map(([id, criterion]) => [id, criterion, next + at]))];
-}
-
-// Saving
-
-/** Saves, and only then says so and moves on. After a clash, it asks what to do. */
-export async function save(path, body, { undoes = null } = {}) {
-  setStatus("Saving…");
-  const here = { student: tab.position.student, wanted: itemsFrom(0) };
-  const answer = await call(path, { by: reviewer.value.trim(), ...body });
-  find("dialog[open]")?.close();
-  if (undoes) tab.undoStack.pop();
-  else if (answer.saved) tab.undoStack.push({ changes: answer.undo, place: body.place ?? here });
+async function showPdf(place) {
   try {
-    await show(undoes ? undoes.place : here.student || body.place ? {} : { wanted: itemsFrom(1) });
+    const { pictures, total } = await call(place.dataset.pdf);
+    const pages = pictures.map((jpeg, at) => element("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: `Page ${at + 1} of ${total}` }));
+    place.replaceChildren(...pages, total > pages.length ? `Download the file for the rest of its ${total} pages.` : "");
+  } catch (error) {
+    place.textContent = error.message;
+  }
+}
+
+/** Sets groups of the item's marks apart from the rest, or with `apart` false puts them back. */
+export async function regroup(groups, at, { apart = true } = {}) {
+  const [before, moved] = [tab.position, groups.flat().map(String)];
+  const next = Math.max(0, ...before.pulled_out.map(([, , number]) => number)) + 1;
+  const others = before.pulled_out.filter((pulled) => !moved.includes(String(pulled.slice(0, 2))));
+  const added = apart ? groups.flatMap((marks, number) => marks.map((mark) => [...mark, next + number])) : [];
+  tab.undoStack.push({ position: before });
+  await show({ pulled_out: [...others, ...added], at }, apart && new Set(groups.flat().map(([, id]) => id)).size === 1 ? edits() : null);
+}
+
+/** Saves, and only then says so and shows what is next. With `keep`, the item and what it returns of the draft stay. */
+export async function save(path, body, { position = tab.position, keep = null, undoes = false } = {}) {
+  setStatus("Saving…");
+  const answer = await call(path, { ...body, by: reviewer.value.trim() });
+  closeDialogs();
+  if (answer.undo && !undoes) tab.undoStack.push({ changes: answer.undo, position, keeps: Boolean(keep) });
+  try {
+    await show(position, keep?.(answer));
   } finally {
-    setStatus(answer.saved && `${undoes ? "Undone" : "Saved"}. ${answer.saved}`, "passed");
+    const unsaved = answer.clashes.length ? "" : "Nothing had changed.";
+    setStatus(answer.saved ? `${undoes ? "Undone" : "Saved"}. ${answer.saved}` : unsaved, "passed");
   }
   if (answer.clashes.length) {
-    overrule = { changes: answer.overrule, place: undoes?.place ?? here };
+    overrule = () => save("api/apply", { changes: answer.overrule }, { position, keep: keep && edits });
     find("#clash .content").replaceChildren(...answer.clashes.map((textContent) => element("li", { textContent })));
     openDialog("clash");
+    interrupt();
   }
 }
 
-export const overruleClash = () => save("api/apply", overrule);
-export const decide = (decision) => save("api/decide", { cases: shownCases(), ...decision });
+export const overruleClash = () => overrule();
 
-export function openDialog(id) {
-  const dialog = find(`#${id}`);
-  find(".refusal", dialog).textContent = "";
-  if (!dialog.open) dialog.showModal();
-}
-
-export const isBusy = () => view.getAttribute("aria-busy") === "true";
-
-/** Runs one step at a time. A key pressed meanwhile is dropped, so that nothing is decided before it is seen. */
-export async function run(step) {
-  if (isBusy()) return;
-  view.setAttribute("aria-busy", "true");
-  for (const refusal of findAll(".refusal")) refusal.textContent = "";
-  try {
-    await step();
-  } catch (error) {
-    const refusal = find("dialog[open] .refusal");
-    if (refusal) refusal.textContent = error.message;
-    setStatus(refusal ? "" : error.message, "failed");
-  } finally {
-    view.setAttribute("aria-busy", "false");
+/** Takes back the last thing that was done: what is typed or ticked, or else the last step. */
+export async function undo() {
+  if (isEdited()) {
+    await revert();
+    return setStatus("Undone. What you had typed or ticked here is gone.", "passed");
   }
+  const step = tab.undoStack.pop();
+  if (!step) return setStatus("There is nothing to undo.");
+  if (!step.changes) {
+    await show(step.position, edits());
+    return setStatus("Undone. The group is as it was.", "passed");
+  }
+  await save("api/apply", { changes: step.changes }, { position: step.position, keep: step.keeps ? edits : null, undoes: true }).catch((error) => {
+    if (!error.refusal || error.refusal.lost) tab.undoStack.push(step); // it can be tried again
+    throw error;
+  });
 }
 
 /** Shows what other reviewers have done, but never changes the item under the reviewer's hands. */
 export async function poll() {
-  if (document.hidden || isBusy()) return;
+  if (document.hidden || !isIdle()) return;
   const nav = find("nav");
   const latest = (await call("api/revision")).revision;
   if (latest === revision) return;
   const fresh = element("template", { innerHTML: await call("api/view", tab.position) }).content;
-  if (isBusy() || nav !== find("nav")) return; // the reviewer has moved on, so this view is out of date
+  if (!isIdle() || nav !== find("nav")) return; // the reviewer has moved on, so this view is out of date
   revision = latest;
-  if (find("#item", fresh)?.dataset.cases === find("#item")?.dataset.cases) {
+  if (find("#score", fresh)?.dataset.draft === find("#score")?.dataset.draft) {
     const scrolled = nav.scrollTop;
     nav.replaceWith(find("nav", fresh));
     find("nav").scrollTop = scrolled;

@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.classroom.overrides import EMPTY_FILE, Deduction, Override
+from grader.classroom.overrides import EMPTY_FILE, Deduction, EntryKey, NamedAdjustment, Override
 from grader.classroom.overrides_reader import parse_overrides, read_text
 from grader.classroom.overrides_writer import edited_text
 from grader.errors import UsageError
@@ -106,10 +106,12 @@ def parse(text):
 
 
 def saved(text, *decisions):
-    overrides = parse(text)
-    for decision in decisions:
-        overrides = overrides.with_override(*decision)
-    return edited_text(text, parse(text), overrides, STUDENTS)
+    return with_entries(text, {EntryKey("students", id, name): entry for id, name, entry in decisions})
+
+
+def with_entries(text, changes):
+    old = parse(text).entries()
+    return edited_text(text, old, {key: entry for key, entry in (old | changes).items() if entry}, STUDENTS)
 
 
 @pytest.mark.parametrize("text", LAYOUTS)
@@ -145,5 +147,14 @@ def test_a_deduction_is_changed_for_everyone_who_has_it():
     assert parse(text).of("7")["q2"].comment_for_student(20) == "−2.5: Say how, and why"
     text = saved(text, ("first", "q2", Override(deductions=(Deduction("vague"),))))
     assert parse(text).of("7") == parse(text).of("first")
-    text = edited_text(text, parse(text), parse(text).with_deduction("q2", Deduction("vague", 4, 10)), STUDENTS)
+    text = with_entries(text, {EntryKey("deductions", "q2", "vague"): Deduction("vague", 4, 10)})
     assert [entries["q2"].points(20) for entries in parse(text).students.values()] == [12, 12]
+
+
+def test_an_adjustment_is_typed_with_its_sign_and_saved_beside_what_is_there():
+    text = "Adjustments:\n  FIRST:  # appealed\n    Bonus: +2,5\n    Copying: {points: -20, comment: From 7, in part}\n"
+    text = with_entries(text, {EntryKey("adjustments", "first", "Help"): NamedAdjustment(1, "Found a bug.")})
+    typed = {"Bonus": NamedAdjustment(2.5), "Copying": NamedAdjustment(-20, "From 7, in part")}
+    assert parse(text).adjustments == {"first": typed | {"Help": NamedAdjustment(1, "Found a bug.")}}
+    with pytest.raises(UsageError, match=r"line 3: write the points of Copying as \+20 for a bonus, or -20"):
+        parse("adjustments:\n  first:\n    Copying: 20\n")

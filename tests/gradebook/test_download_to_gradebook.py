@@ -53,7 +53,7 @@ def test_from_a_canvas_download_to_its_gradebook(tmp_path):
     assert [results[student]["status"] for student in "1234"] == ["graded", "graded", "review", "review"]
     assert [(line["id"], line["points"]) for line in results["2"]["adjustments"]] == [("late", -10)]
 
-    options = ("--gradebook", "book.csv", "--out", "filled.csv", "--reports", "reports.zip")
+    options = ("--gradebook", "book.csv", "--out", "filled.csv", "--reports", "reports.zip", "--late-policy", "ours")
     assert mmgrade("export", "grades", *options, cwd=tmp_path).returncode == 0
     assert (tmp_path / "filled.csv").read_text() == GRADEBOOK.format(100, 90)
     with zipfile.ZipFile(tmp_path / "reports.zip") as bundle:

@@ -1,6 +1,7 @@
-"""`mmgrade export` fills in one column, and every other byte stays as it was."""
+"""`mmgrade export` fills in one column, and every other cell that it keeps stays as it was."""
 
-import os
+import csv
+import io
 import shutil
 import zipfile
 
@@ -56,6 +57,13 @@ B",9.50,{},95.00
 """
 
 
+def for_canvas(book):
+    """The gradebook without the other assignment and the total."""
+    rows = csv.reader(io.StringIO(book))
+    csv.writer(kept := io.StringIO(), lineterminator="\n").writerows([*row[:5], row[6]] for row in rows)
+    return kept.getvalue()
+
+
 def canvas_class(grades):
     for student, score, status in [
         ("101", 100, "graded"),
@@ -107,7 +115,7 @@ def test_canvas_through_the_real_command(tmp_path, grades):
     write_files(tmp_path, {"in.csv": CANVAS.format("", "")})
     ran = mmgrade("export", "grades", "--gradebook", "in.csv", "--out", "out.csv", "--reports", "r.zip", cwd=tmp_path)
     assert ran.returncode == 0
-    assert (tmp_path / "out.csv").read_text() == CANVAS.format("100", "87.5")
+    assert (tmp_path / "out.csv").read_text() == for_canvas(CANVAS.format("100", "87.5"))
     assert "2 grades under MP1 (12345)" in ran.stdout
     warnings = ran.stderr.split("Warning: ")
     for cause, student in [
@@ -126,22 +134,24 @@ def test_canvas_through_the_real_command(tmp_path, grades):
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("cp1252", "\r"), ("utf-16", "\n")])
 def test_encoding_line_ends_and_decimal_commas_stay(grades, export, encoding, line_end):
     canvas_class(grades)
-    book = CANVAS.replace(",", ";").replace(".", ",").replace("\n", line_end)
-    assert export(book.format("", '""'), encoding=encoding)[0] == book.format("100", '"87,5"')
+    book, kept = (
+        text.replace(",", ";").replace(".", ",").replace("\n", line_end) for text in (CANVAS, for_canvas(CANVAS))
+    )
+    assert export(book.format("", '""'), encoding=encoding)[0] == kept.format("100", '"87,5"')
 
 
 def test_a_translated_canvas_gradebook_whose_ids_a_spreadsheet_changed(grades, export):
     canvas_class(grades)
     book = CANVAS.replace("Points Possible", "Mögliche Punkte").replace("100.00", "20.00").replace(",101,", ",101.0,")
     filled, warnings = export(book.format("", ""), "--column", "MP1", "--scale")
-    assert filled == book.format("20", "17.5")
+    assert filled == for_canvas(book).format("20", "17.5")
     assert "Punkte" not in warnings
 
 
 def test_an_earlier_grade_is_replaced_and_listed(grades, export):
     canvas_class(grades)
     filled, warnings = export(CANVAS.format("100.00", "80.00"), "--column", "mp1")
-    assert filled == CANVAS.format("100.00", "87.5")
+    assert filled == for_canvas(CANVAS).format("100.00", "87.5")
     assert "102: 80.00 became 87.5" in warnings
 
 
@@ -149,7 +159,7 @@ def test_folders_are_matched_by_any_id_or_by_name(grades, export):
     write_result(grades, "FULL", 100)
     write_result(grades, "Some Marks", 87.5)
     filled, warnings = export(CANVAS.format("", ""))
-    assert filled == CANVAS.format("100", "87.5")
+    assert filled == for_canvas(CANVAS).format("100", "87.5")
     assert "name alone, so check these:\n  Some Marks" in warnings
 
 
@@ -160,7 +170,7 @@ def test_a_doubtful_match_fills_nothing(grades, export):
     write_result(grades, "open", 50)
     book = CANVAS.format("", "").replace(",error,", ",open,")
     filled, warnings = export(book)
-    assert filled == book
+    assert filled == for_canvas(book)
     assert "another result also fits line 4" in warnings and "open: could be on lines 7 and 8" in warnings
 
 
@@ -169,8 +179,8 @@ def test_another_maximum_is_never_misread(grades, export):
     book = CANVAS.replace("100.00", "20.00")
     with pytest.raises(UsageError, match="out of 20, and the grades are out of 100"):
         export(book.format("", ""), "--column", "12345")
-    assert export(book.format("", ""), "--column", "MP1", "--scale")[0] == book.format("20", "17.5")
-    assert export(book.format("", ""), "--column", "MP1", "--no-scale")[0] == book.format("100", "87.5")
+    assert export(book.format("", ""), "--column", "MP1", "--scale")[0] == for_canvas(book).format("20", "17.5")
+    assert export(book.format("", ""), "--column", "MP1", "--no-scale")[0] == for_canvas(book).format("100", "87.5")
 
 
 @pytest.mark.parametrize(
@@ -279,11 +289,18 @@ def test_a_plain_table_with_short_rows(grades, export):
     assert "does not say what mp1 is out of" in warnings
 
 
-def test_an_override_that_was_not_applied_is_said(grades, export):
+def test_canvas_gets_no_column_that_could_revert_another_and_keeps_those_that_name_a_student(grades, export):
+    write_result(grades, "1", 90, origin="canvas:ada_1_91_lab.cu")
+    names = "LastName,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Root Account,Section"
+    book = f"{names},Notes,MP0 (1),MP1 (2),Override Score\nPoints Possible,,,,,,,,,9,100,\nL,A,1,s,u,i,r,S,Ill,8,,70\n"
+    assert export(book)[0] == f"{names},MP1 (2)\nPoints Possible,,,,,,,,100\nL,A,1,s,u,i,r,S,90\n"
+
+
+def test_results_that_cannot_be_held_against_their_decisions_are_refused(grades, export):
     canvas_class(grades)
-    write_files(grades, {"grades.csv": "", "overrides.yaml": ""})
-    os.utime(grades / "grades.csv", (1, 1))
-    assert "overrides.yaml has changed" in export(CANVAS.format("", ""))[1]
+    write_files(grades, {"overrides.yaml": "students: {101: {q1: 0}}"})
+    with pytest.raises(UsageError, match="may lack decisions"):
+        export(CANVAS.format("", ""))
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from grader.experiments.entries import open_runner
 from grader.experiments.estimates import estimate_large_sizes
 from grader.performance.estimator import Estimator
 from grader.reports import student_page
-from grader.review.agenda import open_items
+from grader.review.agenda import Agenda
 from grader.review.store import ReviewStore
 from grader.standalone import ProgramOptions, SourceSet, run_program
 
@@ -113,7 +113,7 @@ def test_the_report_has_the_costliest_line_and_the_roofline(graded):
 
 
 def test_estimates_far_from_an_edge_are_confirmed_together(graded):
-    items = open_items(ReviewStore(graded[0]).read())
+    items = Agenda(ReviewStore(graded[0]).read()).items()
     assert {item.students for item in items} == {("fast", "timing-loop"), ("down-columns",)}
     assert [graded[1][student].criteria["speed"].group for student in ("fast", "down-columns")] == ["estimated", ""]
 

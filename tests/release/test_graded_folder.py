@@ -28,9 +28,8 @@ def course(tmp_path):
 
 def exported(course):
     filled, reports = course.out.parent / "filled.csv", course.out.parent / "reports.zip"
-    course.command(
-        ["export", course.out, "--gradebook", CLASS / "gradebook.csv", "--out", filled, "--reports", reports]
-    )
+    options = ["--gradebook", CLASS / "gradebook.csv", "--out", filled, "--reports", reports, "--late-policy", "ours"]
+    course.command(["export", course.out, *options])
     with filled.open(newline="") as file, zipfile.ZipFile(reports) as bundle:
         return [row[-1] for row in csv.reader(file)][2:], len(bundle.namelist())
 

@@ -10,6 +10,8 @@ from release.test_graded_folder import holds
 from small_class import SmallClass
 
 import grader
+from grader.review.deciding import take_back
+from grader.review.store import ReviewStore
 
 SECOND = Path(__file__).parent / "second"
 CLASS = SECOND / "class"
@@ -37,8 +39,20 @@ def test_it_is_reviewed_and_exported_without_the_download(course):
     course.review("f\n", "--student", "3", "--criterion", "q3")
     assert course.scores()["3"] == ("95", "graded")
     filled = course.out.parent / "filled.csv"
-    course.command(["export", course.out, "--gradebook", CLASS / "gradebook.csv", "--out", filled])
+    course.command(
+        ["export", course.out, "--gradebook", CLASS / "gradebook.csv", "--out", filled, "--late-policy", "ours"]
+    )
     assert [line.rpartition(",")[2] for line in filled.read_text().splitlines()[2:]] == ["100", "", "95", "93", "", ""]
+
+
+def test_its_mend_is_removed_whole(course):
+    state = ReviewStore(course.out).read()
+    student, mended = next(
+        (id, own) for id, own in state.overrides.students.items() if any(o.fix for o in own.values())
+    )
+    together = [id for id, override in mended.items() if not state.case(student, id).criterion.answer]
+    assert len(together) > 1
+    assert [change.key.name for change in take_back(state, [state.case(student, together[-1])])] == together
 
 
 def test_a_regrade_keeps_every_decision(course):

@@ -1,5 +1,6 @@
 """Both pages in Chromium. `visit` also fails a test whose page makes a request, opens a dialog or logs an error."""
 
+import pypdfium2
 import pytest
 from reports import examples
 
@@ -212,3 +213,18 @@ def test_classes_of_none_and_of_thousands(visit):
     page = visit(class_page(rows, ClassNotes("Large")))
     page.fill("#search", "s2999")
     assert listed(page) == ["s2999"]
+
+
+def test_the_printed_table_has_its_headings_on_every_page(visit):
+    rows = [summarise(examples.result(f"student-{number}")) for number in range(90)]
+    page = visit(class_page(rows, ClassNotes("A class")), media="print")
+    sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf())]
+    of_the_table = [text for text in sheets if "In review" in text]
+    assert len(of_the_table) > 1 and all("Student Score Status" in text for text in of_the_table)
+
+
+def test_a_note_is_not_counted_with_the_errors_that_share_its_code(visit):
+    found = {severity: (examples.replace(examples.LEAK, severity=severity),) for severity in ("error", "note")}
+    results = [examples.result(f"s{n}", findings=found[kind]) for n, kind in enumerate(("error", "note", "note"))]
+    groups = visit(class_page(map(summarise, results), ClassNotes("A class"))).locator("[data-code=leak] summary")
+    assert [(text.split()[0], text.split()[-2]) for text in groups.all_inner_texts()] == [("Error", "1"), ("Note", "2")]

@@ -28,7 +28,7 @@ def test_findings_read_like_a_compilers_worst_first(capsys):
         "17.5 points are lost, and 20 await a person.",
         "    -10  read past the end of N (kernel.cu:7)",
         "   -4.5  Late",
-        "     -3  The instructor's decision on “Question 1”",
+        "     -3  Question 1: A slip in the last step.",
         "    20?  Question 2",
         "Score: 42.5 / 80 (provisional: a person will review it)",
     ]

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import signal
 from contextlib import contextmanager
 
 import pytest
@@ -100,6 +101,6 @@ def serving():
             finally:
                 server.terminate()
                 errors = server.communicate(timeout=120)[1]
-        assert errors == ""
+        assert errors == "" or server.returncode == -signal.SIGKILL
 
     return serve

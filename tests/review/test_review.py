@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -145,15 +146,16 @@ def test_a_manual_question_shows_the_documents_and_the_code(odd_class_graded_onc
 
 def test_threads_that_save_at_once_lose_nothing_and_only_one_wins_a_clash(course):
     store = ReviewStore(course.out)
-    cases = store.read().cases(["007", "alike", "odd", "vague"], ["q1", "q2"])
+    state = store.read()
+    cases = state.cases(["007", "alike", "odd", "vague"], ["q1", "q2"])
 
     def save(attempt):
         score, case = attempt
-        return store.save(give_scores([case], TypedScores({case.criterion.id: score}), f"gave {score}"))
+        return store.save(give_scores(state, [case], TypedScores({case.criterion.id: score}), f"gave {score}"))
 
     with ThreadPoolExecutor(8) as threads:
         outcomes = list(threads.map(save, [(score, case) for case in cases for score in (1, 2)]))
-    saved = {(c.student, c.criterion.id): c.criterion.score for outcome in outcomes for c in outcome.saved}
+    saved = {c.key[1:]: each.state.case(*c.key[1:]).criterion.score for each in outcomes for c in each.undo}
     assert sum(len(outcome.clashes) for outcome in outcomes) == len(saved) == 8
     assert {(id, q): d["score"] for id, entry in course.decisions().items() for q, d in entry.items()} == saved
 
@@ -199,7 +201,7 @@ def test_a_group_on_a_criterion_of_the_code_shows_each_student_s_own_figures(cou
         record = read_record(path, StudentRecord)
         speed = Criterion("q1", 5, 10, "review", "Speed", f"This is an estimate. {time}", group="estimated")
         path.write_bytes(encode_record(replace(record, result=totalled(record.result, {"q1": speed}))))
-    page = review_view(ReviewStore(course.out).read(), Position(wanted=[("odd", "q1")]), "")
+    page = review_view(ReviewStore(course.out).read(), Position(at=("odd", "q1")), "")
     shown = course.review("a\n", "--criterion", "q1")
     assert all(words in text for text in (page, shown) for words in ("2 students", "Takes 3 ms.", "Takes 4 ms."))
     assert {id: entry["q1"]["score"] for id, entry in course.decisions().items()} == {"007": 5, "odd": 5}
@@ -258,3 +260,40 @@ def test_mending_one_part_leaves_the_other_as_it_was(tmp_path):
     shown = course.review("e a.cu\n1\ne b.cu\n2\n", VISUAL="sed -i s/oops/blockIdx/")
     assert "Still open in the class: 0" in shown
     assert course.scores()["typos"] == ("127", "graded")
+
+
+def test_the_sources_are_laid_out_for_a_similarity_checker(odd_class_graded_once, tmp_path):
+    course, out = odd_class_graded_once, tmp_path / "sources"
+    for _ in range(2):
+        assert "No code of their own was found for link." in course.command(["export", course.out, "--sources", out])
+    assert len(list(out.glob("submissions/*.cpp"))) == 7
+    assert "k < M.width" in (out / "submissions/alike-1.cpp").read_text()
+    assert "k < M.width" not in (starter := (out / "starter/starter.cpp").read_text()) and "__global__" in starter
+    assert "holds other files" in course.command(["export", course.out, "--sources", tmp_path], status=2)
+
+
+def test_the_class_page_counts_each_near_miss_and_deduction_before_and_after_review(tmp_path):
+    wrong = {f"prose-{number}": answers(f"I think that it is 16{' really' * number}") for number in range(3)}
+    course = SmallClass(tmp_path, plain=answers(16), other=answers("I guess 64"), right=answers(), **wrong)
+    near_miss = "about: [warp], near_misses: [{value: 16, feedback: Your answer is half a warp.}]"
+    course.rubric.write_text(course.rubric.read_text().replace("about: [warp]", near_miss))
+    course.grade()
+
+    def counted():
+        return dict(re.findall(r'<dt>([^<]*) <span class="muted">\((\d+)\)', (course.out / "index.html").read_text()))
+
+    def top_of(student):
+        report = (course.out / student / "report.html").read_text()
+        links = re.findall(r'<a href="#([^"]+)">(Warp size[^<]*)', report.partition('id="summary"')[2])
+        assert f'id="{links[0][0]}"' in report
+        return links[0][1]
+
+    assert counted() == {"Warp size: Their answer is half a warp.": "4", "Warp size: 64": "1"}
+    assert top_of("other") == "Warp size: read as 64, which may be wrong"
+    decisions = "students: {prose-0: {q1: 10}, prose-1: {q1: 0}, other: {q1: {deductions: a}, q2: {deductions: a}}}\n"
+    decisions += "deductions: {q1: {a: {points: 6, comment: Doubled.}}, q2: {a: {points: 2, comment: Vague.}}}"
+    (course.out / "overrides.yaml").write_text(decisions)
+    course.review("")
+    named = {"Warp size, −6: Doubled.": "1", "Tiling, −2: Vague.": "1"}
+    assert counted() == {"Warp size: Their answer is half a warp.": "3", "Warp size: 64": "1"} | named
+    assert (top_of("other"), top_of("prose-1")) == ("Warp size: Doubled.", "Warp size: 16 is not the answer")

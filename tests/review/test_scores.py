@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.result import Criterion
-from grader.review.scores import UnclearScore, read_points_off, read_scores
+from grader.review.scores import UnclearScore, read_adjustment, read_points_off, read_scores
 
 QUESTION = [Criterion("q", 4, 15, "review")]
 CODE = [Criterion("demo", 0, 25, "review"), Criterion("threads", 14, 20, "review")]
@@ -27,7 +27,7 @@ CODE = [Criterion("demo", 0, 25, "review"), Criterion("threads", 14, 20, "review
 )
 def test_a_score_is_read_with_its_comment(typed, score, comment):
     read = read_scores(typed, QUESTION)
-    assert (read.scores, read.comment) == ({"q": score}, comment)
+    assert (read.scores, read.comment or "") == ({"q": score}, comment)
 
 
 @pytest.mark.parametrize(
@@ -64,3 +64,16 @@ def test_a_total_is_shared_out_exactly(tenths, data):
 
 def test_a_penalty_may_have_a_minus_sign():
     assert read_points_off("-2,5 A typo.", 100) == (2.5, "A typo.")
+
+
+def test_an_adjustment_needs_a_sign_a_name_and_a_reason():
+    assert read_adjustment("− 2,5 Late form: Sent on day 3: see mail", 100) == (
+        -2.5,
+        "Late form",
+        "Sent on day 3: see mail",
+    )
+    assert read_adjustment("+5 Bonus:Found a bug.", 100) == (5, "Bonus", "Found a bug.")
+    assert read_adjustment("0 Bonus", 100) == (0, "Bonus", "")
+    for typed in ("20 Copying: Same code.", "-20 Copying", "-20: Same code.", "-200 Copying: Same code.", ""):
+        with pytest.raises(UnclearScore):
+            read_adjustment(typed, 100)

@@ -6,8 +6,11 @@ import zipfile
 import httpx
 import psutil
 import pytest
+from reviewer import Reviewer
 from small_class import wait_until
+from support import write_files
 
+from grader.classroom.folder import GradedFolder
 from grader.classroom.overrides import EMPTY_FILE
 
 
@@ -19,50 +22,10 @@ def served(copy_of_odd_class, serving):
 
 @pytest.fixture
 def course(served):
-    (served.out / "overrides.yaml").write_text(EMPTY_FILE)
+    with GradedFolder(served.out).write_lock():
+        (served.out / "overrides.yaml").write_text(EMPTY_FILE)
+        (served.out / ".mmgrade/history.jsonl").write_text("")
     return served
-
-
-class Reviewer:
-    """A browser tab. Any script error, blocked load, alert or request to another address is recorded as trouble."""
-
-    def __init__(self, page):
-        self.page, self.trouble, self.link = page, [], ""
-        page.on("pageerror", lambda error: self.trouble.append(error))
-        page.on("dialog", lambda dialog: (self.trouble.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda line: "Content Security" in line.text and self.trouble.append(line.text))
-        page.on("request", self.note_request)
-
-    def note_request(self, request):
-        if request.url.startswith("http") and not request.url.startswith(self.link):
-            self.trouble.append(request.url)
-
-    def open(self, link):
-        if self.link:
-            self.page.evaluate("sessionStorage.clear()")
-        self.link = link
-        self.page.goto(link)
-        self.page.wait_for_selector("#view[aria-busy=false] nav")
-        return self
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.page.wait_for_selector("#view[aria-busy=false]")
-
-    def enter(self, text):
-        self.page.keyboard.insert_text(text)
-        self.press("Enter")
-
-    def go_to(self, words):
-        for _ in range(12):
-            if words in self.text("#item"):
-                return
-            self.press("j")
-        pytest.fail(f"no item shows {words}")
-
-    def text(self, selector):
-        return self.page.locator(selector).first.inner_text()
 
 
 @pytest.fixture(scope="module")
@@ -124,7 +87,7 @@ def test_an_answer_is_pulled_out_of_its_group_and_scored_apart(reviewer, course)
     reviewer.press("Escape", "s")
     reviewer.enter("7 1/2")
     assert scores(course, "q3") == {"alike-1": 7.5}
-    assert "Alike, Second" in reviewer.page.locator("nav li").last.inner_text()
+    assert "Alike, Second" in reviewer.text("#item"), "what was pulled out comes next"
 
 
 def test_changing_a_deduction_changes_everyone_who_has_it(reviewer, course):
@@ -154,6 +117,16 @@ def test_code_that_does_not_compile_is_mended_regraded_and_decided_once(reviewer
     reviewer.enter("4 A misspelt field.")
     assert (scores(course, "demo"), scores(course, "thread_ids")) == ({"markup": 25}, {"markup": 20})
     wait_until(lambda: course.scores()["markup"] == ("96", "review"))
+    assert "less a penalty of 4" in reviewer.text("#status")
+    reviewer.hurry(*"/markup", "Enter", "j", "j")
+    reviewer.wait()
+    assert "−4" in reviewer.text("nav .adjustment") and "−4 on the total" in reviewer.text("#score")
+    reviewer.press("s")
+    reviewer.enter("18")
+    reviewer.press("r")
+    assert not course.decisions(), "a mend goes whole, with its penalty"
+    reviewer.press("u")
+    assert scores(course, "thread_ids") == {"markup": 18} and course.decisions()["markup"]["demo"]["penalty"] == 4
 
 
 def test_the_version_that_is_chosen_is_the_one_in_the_report(reviewer, course):
@@ -168,8 +141,15 @@ def test_scans_show_beside_the_score_and_a_link_is_decided_once(reviewer, course
     reviewer.go_to("https://example.org/lab")
     reviewer.press("0")
     reviewer.go_to("page 2.png")
-    reviewer.page.wait_for_function("() => document.querySelector('.document img').naturalWidth === 64")
-    reviewer.page.wait_for_selector("iframe[src^='blob:']")
+    reviewer.page.wait_for_function("() => document.querySelector('.document > img').naturalWidth === 64")
+    reviewer.page.wait_for_function("() => document.querySelector('[data-pdf] img')?.naturalWidth > 1000")
+    assert reviewer.page.locator(".asked strong").all_inner_texts() == ["16", "1:1 or 32:31"], (
+        "the keys for this kernel"
+    )
+    reviewer.page.locator("[data-pdf] img").first.click(position={"x": 9, "y": 9})
+    scrolled = reviewer.page.evaluate("document.querySelector('main').scrollTop")
+    reviewer.press("PageDown")
+    assert reviewer.page.evaluate("document.querySelector('main').scrollTop") > scrolled
     reviewer.press("s")
     reviewer.enter("15 10 5 Hard to read.")
     wait_until(lambda: (course.scores()["link"], course.scores()["scanned"]) == (("0", "graded"), ("95", "graded")))
@@ -218,14 +198,59 @@ def test_the_gradebook_and_the_reports_are_exported_from_the_page(reviewer, cour
     reviewer.go_to("A block is too small")
     reviewer.press("f", "g")
     reviewer.page.set_input_files("[name=gradebook]", course.roster)
-    reviewer.press("Tab", "Enter")
+    reviewer.click("#export .primary")
+    reviewer.press("Escape", "u", "s")
+    reviewer.enter("7")
+    reviewer.press("g")
     files = []
     for keys in (["Enter"], ["Tab", "Enter"]):
         with reviewer.page.expect_download() as download:
             reviewer.press(*keys)
         files.append(download.value.path())
-    assert [line.split(",")[-1] for line in files[0].read_text().splitlines()[2:]] == ["110", "110", "", "", "", ""]
+    assert [line.split(",")[-1] for line in files[0].read_text().splitlines()[2:]] == ["107", "107", "", "", "", ""]
     assert len(zipfile.ZipFile(files[1]).namelist()) == 2
+
+
+def test_the_page_s_export_takes_groups(reviewer, course, tmp_path):
+    reviewer.go_to("A block is too small")
+    reviewer.press("f", "g")
+    files = {"book.csv": course.roster.read_text() + "Partner,7,partner,A,\n"}
+    write_files(tmp_path, files | {"groups.csv": "canvas_user_id,group_name\n1,Red\n7,Red\n"})
+    reviewer.page.set_input_files("[name=gradebook]", tmp_path / "book.csv")
+    reviewer.page.set_input_files("[name=groups]", tmp_path / "groups.csv")
+    reviewer.click("#export .primary")
+    with reviewer.page.expect_download() as download:
+        reviewer.press("Enter")
+    assert download.value.path().read_text().endswith("Partner,7,partner,A,110\n")
+
+
+def test_a_deduction_that_another_tab_changed_is_never_saved_unseen(reviewer, course, client):
+    reviewer.go_to("A block is too small")
+    reviewer.press("d")
+    reviewer.enter("2 Vague.")
+    replaces = {"name": "d1", "points": 2, "out_of": 10, "comment": "Vague."}
+    client.post(f"{course.link}api/deduction", json={"criterion": "q3", "typed": "7 Vague.", "replaces": replaces})
+    reviewer.press("Enter")
+    assert not course.decisions() and reviewer.text("#score .total") == "3 / 10"
+    reviewer.press("Enter")
+    wait_until(lambda: course.criterion("alike-1", "q3")["score"] == 3)
+
+
+def test_decisions_that_leave_the_file_while_the_page_is_open_are_offered_back(reviewer, course):
+    reviewer.go_to("A block is too small")
+    reviewer.press("f")
+    (course.out / "overrides.yaml").write_text("")
+    reviewer.press("f")
+    assert "alike-2, q3: 10" in reviewer.text("#lost")
+    reviewer.click("[data-choice=restore]")
+    assert scores(course, "q3") == {"alike-1": 10, "alike-2": 10}
+
+
+def test_no_staff_page_speaks_to_the_student(reviewer, course):
+    reviewer.go_to("the ratio comes to")
+    assert "Their kernel" in reviewer.text("#item")
+    for text in (reviewer.text("#item .notice"), course.review("\n" * 12), (course.out / "index.html").read_text()):
+        assert "your kernel" not in text.lower() and "your answer" not in text.lower()
 
 
 def test_what_the_page_calls_saved_survives_kill_9(tab, copy_of_odd_class, serving):

@@ -24,7 +24,7 @@ def mark_answers(documents: Sequence[Document], rubric: Rubric, kernel: KernelFa
     keys = {id: key_for(question, rubric.parameters, kernel) for id, question in rubric.questions.items()}
     found = find(documents, {id: key.glossary for id, key in keys.items()})
     return tuple(
-        _marked(id, keys, found) if found[id].passages and not question.manual else _unmarked(id, question, found[id])
+        _marked(id, keys, found) if found[id].passages and not question.manual else _unmarked(id, keys[id], found[id])
         for id, question in rubric.questions.items()
     )
 
@@ -44,9 +44,11 @@ def answer_of(question: Question, found: Found) -> Answer:
     )
 
 
-def _unmarked(id: str, question: Question, found: Found) -> Marked:
+def _unmarked(id: str, key: Key, found: Found) -> Marked:
     """Returns a suggested zero, for a question that a person marks or whose answer was not found."""
-    answer, findings = answer_of(question, found), []
+    question, findings = key.glossary.question, []
+    right = "" if question.manual else sentence("answers.key", right=_right(key), basis=key.basis)
+    answer = replace(answer_of(question, found), key=right)
     if question.manual and not question.explains:
         reason, answer = "manual", replace(answer, is_manual=True)
         answer = replace(answer, group=_group(id, answer.words.lower().split())) if answer.words else answer
@@ -85,8 +87,7 @@ def _marked(id: str, keys: Mapping[str, Key], everything: Mapping[str, Found]) -
     notes = passage.notes.strip()[-MAX_PROSE:] if doubt in _ABOUT_THE_NOTES else ""
     if notes and notes not in answer.words:
         answer = replace(answer, words=f"{answer.words}\n\n[elsewhere in {passage.file}]\n{notes}")
-    blanks = key.glossary.blanks
-    right = _joined({b.title: " or ".join(shown(value, b.form) for value in key.parts[b.name].right) for b in blanks})
+    right = _right(key)
     if doubt != "open":  # else it is in no group, since a person must open a file of this student's
         answer = replace(answer, group=_group(id, right, answer.value, score, doubt == "rivals", notes), unreadable=())
     status = "review" if doubt else status_of(score, question.points)
@@ -96,8 +97,15 @@ def _marked(id: str, keys: Mapping[str, Key], everything: Mapping[str, Found]) -
         if (lost := rounded(item.max_score - item.score)) and not doubt:
             fault = finding("answers.wrong-answer", "error", id=id, question=question, basis=basis, verdict=worst)
             faults.append(replace(fault, costs=(Cost(id, lost),)))
-    criterion = Criterion(id, score, question.points, status, question.title, reason, items, replace(answer, key=right))
+    misses = tuple(dict.fromkeys(each.feedback for each in verdicts if each.feedback and not each.is_right))
+    answer = replace(answer, key=right, near_misses=misses)
+    criterion = Criterion(id, score, question.points, status, question.title, reason, items, answer)
     return Marked(criterion, tuple(faults))
+
+
+def _right(key: Key) -> str:
+    blanks = key.glossary.blanks
+    return _joined({b.title: " or ".join(shown(value, b.form) for value in key.parts[b.name].right) for b in blanks})
 
 
 def _shares(question: Question, verdicts: Sequence[Verdict]) -> list[tuple[Item, Verdict]]:

@@ -7,11 +7,11 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
-from grader.answers.records import Document, Unreadable
+from grader.answers.records import Unreadable
 
 if TYPE_CHECKING:
     from grader.sandbox import Policy
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 CPU_SECONDS = 10
 MEMORY_BYTES = 2**30
 STUCK_SECONDS = 300  # only a parser that sleeps gets here, however busy the machine
-MAX_REPLY = 400_000  # bytes
+MAX_REPLY = 40_000_000  # bytes
+Parsed = TypeVar("Parsed")
 _STARTED, _FAILED = b"+", b"!"  # the child's first byte; the second may also follow the first
 
 
@@ -27,8 +28,8 @@ class ParserFailure(RuntimeError):
     """A parser of ours could not start. The student's file is not to blame."""
 
 
-def run_confined(parse: Callable[[], Document]) -> Document:
-    """Returns what `parse` returns. Raises Unreadable if the file takes too much time or memory."""
+def run_confined(parse: Callable[[], Parsed], kind: type[Parsed]) -> Parsed:
+    """Returns what `parse` returns. Raises Unreadable if it fails on the file, or takes too much time or memory."""
     from grader.sandbox import Limits, Policy
 
     # Python loads codecs, fonts and modules as a parser goes. A module system may put packages anywhere on the path.
@@ -53,12 +54,15 @@ def run_confined(parse: Callable[[], Document]) -> Document:
         cause = reply.partition(_FAILED)[2].decode(errors="replace") or "it ended without a word"
         raise ParserFailure(f"The reader of documents could not start: {cause}")
     try:
-        return msgspec.json.decode(reply.removeprefix(_STARTED), type=Document)
+        parsed, problem = msgspec.json.decode(reply.removeprefix(_STARTED), type=tuple[msgspec.Raw, str])
+        if problem:
+            raise Unreadable(problem)
+        return msgspec.json.decode(parsed, type=kind)
     except msgspec.DecodeError:
         raise Unreadable(f"could not be read within {CPU_SECONDS} s and {MEMORY_BYTES >> 20:,} MB") from None
 
 
-def _parse_in_child(parse: Callable[[], Document], policy: "Policy", sink: int) -> None:
+def _parse_in_child(parse: Callable[[], object], policy: "Policy", sink: int) -> None:
     from grader.sandbox import confine
 
     with os.fdopen(sink, "wb", buffering=0) as pipe:
@@ -70,20 +74,20 @@ def _parse_in_child(parse: Callable[[], Document], policy: "Policy", sink: int) 
             pipe.write(_FAILED + str(error).encode(errors="replace"))
 
 
-def _attempted(parse: Callable[[], Document]) -> Document:
+def _attempted(parse: Callable[[], object]) -> tuple[object, str]:
     try:
-        return parse()
+        return parse(), ""
     except ImportError:
         raise
     except Unreadable as cause:
-        return Document("", problem=str(cause))
+        return None, str(cause)
     except Exception:  # each parser has errors of its own, and a damaged file may raise any
-        return Document("", problem="is damaged, locked or in a format that cannot be read")
+        return None, "is damaged, locked or in a format that cannot be read"
 
 
 def _reply(source: int) -> bytes:
-    reply, poll = b"", select.poll()
+    reply, poll = bytearray(), select.poll()
     poll.register(source, select.POLLIN)
     while len(reply) < MAX_REPLY and poll.poll(STUCK_SECONDS * 1000) and (chunk := os.read(source, 2**16)):
         reply += chunk
-    return reply
+    return bytes(reply)

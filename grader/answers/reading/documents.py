@@ -71,7 +71,7 @@ def _text_or_reader(name: str, data: bytes) -> str | Reader | None:
 
 
 def _parsed(reader: Reader, name: str, data: bytes) -> Document:
-    return msgspec.structs.replace(run_confined(lambda: _tidied(reader("", data))), name=name)
+    return msgspec.structs.replace(run_confined(lambda: _tidied(reader("", data)), Document), name=name)
 
 
 def _read_latex(name: str, data: bytes) -> Document:

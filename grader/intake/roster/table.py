@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -45,17 +45,18 @@ class CsvTable(Struct, frozen=True, dict=True):
         """Returns the line of the file on which a row starts."""
         return len(re.findall(r"\r\n?|\n", self.text[: self.rows[row][0].start])) + 1
 
-    def with_cells(self, changes: Mapping[tuple[int, int], str]) -> bytes:
-        """Returns the file with new values at some (row, column) places. A row may have one change."""
-        pieces, position = [], 0
-        for (row, column), value in sorted(changes.items()):
-            cells = self.rows[row]
-            # Some spreadsheets drop a row's empty cells at its end.
-            cell = cells[column] if column < len(cells) else CsvCell("", cells[-1].end, cells[-1].end)
-            quoted = self.text.startswith('"', cell.start, cell.end) or self.delimiter in value
-            padding = self.delimiter * max(column - len(cells) + 1, 0)
-            pieces += [self.text[position : cell.start], padding, f'"{value}"' if quoted else value]
-            position = cell.end
+    def with_cells(self, changes: Mapping[tuple[int, int], str], columns: Collection[int] | None = None) -> bytes:
+        """Returns the file with new values at some (row, column) places, and with only `columns` if those are given."""
+        pieces, position, last_changed = [], 0, dict(sorted(changes))
+        for row, cells in enumerate(self.rows):
+            texts = [self.text[cell.start : cell.end] for cell in cells]
+            texts += [""] * (last_changed.get(row, 0) + 1 - len(texts))  # some spreadsheets drop empty cells at the end
+            for column, old in enumerate(texts):
+                if (value := changes.get((row, column))) is not None:
+                    texts[column] = f'"{value}"' if old.startswith('"') or self.delimiter in value else value
+            kept = (text for column, text in enumerate(texts) if columns is None or column in columns)
+            pieces += [self.text[position : cells[0].start], self.delimiter.join(kept)]
+            position = cells[-1].end
         return "".join([*pieces, self.text[position:]]).encode(self.encoding)
 
 

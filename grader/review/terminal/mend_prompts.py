@@ -11,7 +11,7 @@ from grader.review import mending
 from grader.review.mending import RegradedCopy
 from grader.review.scores import UnclearScore, read_points_off, read_scores
 from grader.review.state import Case, ClassState
-from grader.review.store import OverrideChange
+from grader.review.store import EntryChange
 from grader.review.terminal.editor import edit_text
 from grader.review.terminal.screen import ask, say, show_item, show_regraded
 
@@ -25,24 +25,24 @@ class MendPrompts:
         self._state, self._student = state, student
         self._reviewer, self._allow_weak_sandbox = reviewer, allow_weak_sandbox
 
-    def edit(self, file: str) -> list[OverrideChange]:
+    def edit(self, file: str) -> list[EntryChange]:
         """Opens a copy of `file`, or of the one with the first fault, in the reviewer's editor."""
         sources = mending.current_submission(self._state, self._student).sources
         return self._confirm(self._edited(sources, self._state.result(self._student), file))
 
-    def use_mend(self, number: str) -> list[OverrideChange]:
+    def use_mend(self, number: str) -> list[EntryChange]:
         """Grades one of the grader's suggested edits."""
         mend = _numbered(self._state.mends(self._student), number, "suggested edit")
         return self._confirm(self._graded(mend.sources))
 
-    def use_version(self, number: str) -> list[OverrideChange]:
+    def use_version(self, number: str) -> list[EntryChange]:
         """Takes one of the rival versions in the upload."""
         path = _numbered(list(self._state.student_record(self._student).versions), number, "version")
         copy = mending.choose_version(self._state, self._student, path)
         show_regraded(copy)
         return self._accepted(copy, 0, "")
 
-    def _confirm(self, copy: RegradedCopy) -> list[OverrideChange]:
+    def _confirm(self, copy: RegradedCopy) -> list[EntryChange]:
         show_regraded(copy)
         while True:
             typed = ask("PENALTY [COMMENT] records this; e edits again; x drops it> ")
@@ -59,10 +59,10 @@ class MendPrompts:
             except UsageError as error:
                 say(str(error), "red")
 
-    def _accepted(self, copy: RegradedCopy, penalty: float, comment: str) -> list[OverrideChange]:
+    def _accepted(self, copy: RegradedCopy, penalty: float, comment: str) -> list[EntryChange]:
         still_open = copy.open_criteria()
         scores = self._ask_scores(copy.result, still_open) if still_open else {}
-        return mending.accept(copy, penalty, comment, scores, self._reviewer)
+        return mending.accept(self._state, copy, penalty, comment, scores, self._reviewer)
 
     def _ask_scores(self, result: Result, criteria: Sequence[Criterion]) -> dict[str, float]:
         show_item(self._state, [Case(result, criterion, None) for criterion in criteria], "With this code")

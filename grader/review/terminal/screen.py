@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from grader.classroom.outputs import with_name
+from grader.reports.phrases import for_staff
 from grader.result import Answer, Finding, Result
 from grader.review.exhibits import Exhibit, exhibits
 from grader.review.mending import RegradedCopy
@@ -74,7 +75,10 @@ def show_item(state: ClassState, cases: Sequence[Case], position: str, in_full: 
                 _field(", ".join(case.student for case in alike), reason)
             continue
         for item in criterion.items if in_full or len(criteria) == 1 else ():
-            say(f"{item.score:g}/{item.max_score:g} {item.title}" + (f": {item.note}" if item.note else ""), indent=2)
+            say(
+                f"{item.score:g}/{item.max_score:g} {item.title}" + (f": {for_staff(item.note)}" if item.note else ""),
+                indent=2,
+            )
     if is_about_code(cases):
         _show_code(first.result, in_full)
     answers = [criterion.answer for criterion in criteria.values() if criterion.answer]
@@ -89,6 +93,9 @@ def show_item(state: ClassState, cases: Sequence[Case], position: str, in_full: 
     if decision := first.criterion.decision:
         by = f" by {decision.by}" if decision.by else ""
         _field("For an earlier upload" if decision.stale else "Decided", f"{decision.score:g}{by}  {decision.comment}")
+        _field("Penalty for the edit", f"{decision.penalty:g}" if decision.penalty else "")
+    for line in first.result.adjustments if len(names) == 1 else ():
+        _field(line.title, f"{line.points:+g}  {for_staff(line.reason)}" if line.id != "fix" else "")
     say(f"Report: {root / first.student / 'report.html'}", "dim")
 
 
@@ -173,12 +180,12 @@ def _show_code(result: Result, in_full: bool) -> None:
 def _show_finding(finding: Finding, result: Result, in_full: bool) -> None:
     place = ":".join(str(part) for part in (finding.file, finding.line) if part)
     colour = "red" if finding.severity == "error" else "yellow"
-    say(f"{place + ': ' if place else ''}{finding.title or finding.code}", colour)
+    say(f"{place + ': ' if place else ''}{for_staff(finding.title) or finding.code}", colour)
     lines = result.details.sources.get(finding.file or "", "").split("\n")
     if finding.line and finding.line <= len(lines):
         for number in range(max(1, finding.line - 1), finding.line + 1):
             say(f"{number:>5} | {lines[number - 1][:200]}", "cyan")
-    say(finding.message, indent=2)
+    say(for_staff(finding.message), indent=2)
     if finding.detail and (in_full or not finding.line):
         shown = finding.detail if in_full else _start_of(finding.detail)
         say(shown if shown == finding.detail else f"{shown}\n{_MORE}", "dim", indent=2)

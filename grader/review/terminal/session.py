@@ -6,11 +6,11 @@ from enum import Enum, auto
 from grader.classroom.typed import match_name
 from grader.errors import UsageError
 from grader.review.agenda import ReviewItem, cause_of, item_of
-from grader.review.deciding import give_scores
+from grader.review.deciding import adjust, give_scores
 from grader.review.scores import UnclearScore, read_scores
-from grader.review.showing import is_about_code
+from grader.review.showing import is_about_code, what_was_saved
 from grader.review.state import Case, ClassState
-from grader.review.store import OverrideChange, ReviewStore
+from grader.review.store import EntryChange, ReviewStore
 from grader.review.terminal.mend_prompts import MendPrompts
 from grader.review.terminal.screen import ask, say, show_alternatives, show_item
 
@@ -27,6 +27,7 @@ _HELP = """\
   e                           edit a copy of the code, or of FILE with e FILE
   m                           use the edit that the grader suggests
   c 2                         choose the second version of the code in the upload
+  adjust -20 Copying: Why.    a named penalty, or with + a bonus, on this student's total; 0 removes it
   q                           quit; every decision is already saved"""
 
 
@@ -108,15 +109,20 @@ class TerminalReview:
                     say(_HELP)
                 case ("e" | "m" | "c") as command, argument if len(item.students) == 1:
                     changes = self._other_code(state, item.students[0], command, argument)
+                case "adjust", line if len(item.students) == 1:
+                    try:
+                        self._save([adjust(self._store.read(), item.students[0], line, self._reviewer)])
+                    except UsageError as error:
+                        say(f"Not saved. {error}", "red")
                 case _:
                     try:
-                        changes = give_scores(cases, read_scores(typed, criteria), self._reviewer)
+                        changes = give_scores(state, cases, read_scores(typed, criteria), self._reviewer)
                     except UnclearScore as error:
                         say(f"Not saved. {error}", "red")
             if changes:
                 self._save(changes)
                 # A mend of one graded part leaves the criteria of another open.
-                covered = {change.criterion for change in changes}
+                covered = {change.key.name for change in changes}
                 is_done = item in self._reopened or covered.issuperset(item.criteria)
                 return _Move.NEXT if is_done else _Move.AGAIN
 
@@ -137,7 +143,7 @@ class TerminalReview:
         self._split(at, [rest, *([case] for case in cases if case.student in students)])
         return True
 
-    def _other_code(self, state: ClassState, student: str, command: str, argument: str) -> list[OverrideChange]:
+    def _other_code(self, state: ClassState, student: str, command: str, argument: str) -> list[EntryChange]:
         prompts = MendPrompts(state, student, self._reviewer, self._allow_weak_sandbox)
         try:
             return {"e": prompts.edit, "m": prompts.use_mend, "c": prompts.use_version}[command](argument)
@@ -145,15 +151,26 @@ class TerminalReview:
             say(str(error), "red")
             return []
 
-    def _save(self, changes: list[OverrideChange]) -> None:
+    def _save(self, changes: list[EntryChange]) -> None:
         while changes:
             outcome = self._store.save(changes)
-            for case in outcome.saved:
-                self.decided.add((case.student, case.criterion.id))
-                mark, total = case.criterion, f"{case.result.score:g}/{case.result.max_score:g}"
-                say(f"Saved: {case.student} has {mark.score:g} for {mark.id}, and {total} in all.", "green")
+            for section, student, id in (change.key for change in outcome.undo):
+                is_mark = section == "students"
+                self.decided |= {(student, id)} if is_mark else set()
+                say(
+                    f"Saved: {_standing(outcome.state.case(student, id)) if is_mark else what_was_saved(outcome)}",
+                    "green",
+                )
             self._store.refresh()
             for clash in outcome.clashes:
-                say(str(clash), "yellow")
+                say(clash, "yellow")
             replaces = outcome.clashes and ask("Replace that with yours? [y/N] ").lower() in ("y", "yes")
             changes = outcome.retry if replaces else []
+
+
+def _standing(case: Case) -> str:
+    mark, result = case.criterion, case.result
+    penalty = f", after a penalty of {mark.decision.penalty:g}" if mark.decision and mark.decision.penalty else ""
+    return (
+        f"{case.student} has {mark.score:g} for {mark.id}, and {result.score:g}/{result.max_score:g} in all{penalty}."
+    )

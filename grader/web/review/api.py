@@ -10,39 +10,45 @@ from fastapi.responses import HTMLResponse
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.classroom.decision_file import LostChoice
 from grader.classroom.overrides import Deduction
 from grader.errors import UsageError
-from grader.result import Criterion
 from grader.review import deciding, mending
+from grader.review.drafts import Draft, changes_for, preview_of
 from grader.review.mending import RegradedCopy
 from grader.review.scores import read_points_off, read_scores
-from grader.review.state import Case, ClassState
-from grader.review.store import OverrideChange, ReviewStore
+from grader.review.showing import what_was_saved
+from grader.review.state import stamp_of
+from grader.review.store import EntryChange, ReviewStore
 from grader.web.review import views
-from grader.web.review.background import GradingWorker, OutputRefresher
-from grader.wording import sentence
+from grader.web.review.background import OutputRefresher, SideProcess
 
 Json = dict[str, Any]
 JsonBody = Annotated[Json, Body()]
 Kept = TypeVar("Kept")
 
 
-class DecideRequest(Struct, frozen=True):
-    """A decision on the item that the page shows: a typed score, some deductions, or taking the decision back."""
-
-    cases: Annotated[list[tuple[str, str, str, float]], msgspec.Meta(min_length=1)]  # student, criterion, stamp, score
-    by: str = ""
-    typed: str = ""
-    deductions: list[str] = []
-    take_back: bool = False
-
-
 class DeductionRequest(Struct, frozen=True):
-    """A new deduction, or a change to one, typed as its points and then its comment."""
+    """A new deduction, or a change to one, typed as its points and then its comment. With no text, it is removed."""
 
     criterion: str
     typed: str
     replaces: Deduction | None = None
+
+
+class AdjustRequest(Struct, frozen=True):
+    """A named bonus or penalty, as it was typed."""
+
+    student: str
+    typed: str
+    seen: dict[str, str]  # the stamp of each of the student's adjustments that the page showed
+    by: str = ""
+
+
+class LostRequest(Struct, frozen=True):
+    """What to do about decisions that have left overrides.yaml."""
+
+    choice: LostChoice
 
 
 class CopyRequest(Struct, frozen=True):
@@ -68,13 +74,15 @@ class ReviewApi:
 
     def __init__(self, store: ReviewStore, allow_weak_sandbox: bool) -> None:
         self._store, self._allow_weak_sandbox = store, allow_weak_sandbox
-        self._refresher, self._worker = OutputRefresher(store), GradingWorker()
-        self._pending: dict[str, list[OverrideChange]] = {}  # what an undo, or overruling a clash, would save
+        self._refresher, self._worker = OutputRefresher(store), SideProcess()
+        # What an undo, or overruling a clash, would save.
+        self._pending: dict[str, tuple[Sequence[EntryChange], Sequence[tuple[str, Deduction]]]] = {}
         self._copies: dict[str, RegradedCopy] = {}
         self.router = APIRouter(prefix="/api")
         for page in (self.view, self.search, self.history):
             self.router.post(f"/{page.__name__}", response_class=HTMLResponse)(page)
-        for action in (self.revision, self.decide, self.apply, self.deduction, self.copy, self.accept):
+        saving = (self.decide, self.take_back, self.apply, self.deduction, self.adjust, self.accept, self.settle_lost)
+        for action in (self.revision, self.preview, self.copy, *saving):
             self.router.post(f"/{action.__name__}")(action)
 
     def close(self) -> None:
@@ -99,34 +107,41 @@ class ReviewApi:
         files = (self._store.folder.overrides, self._store.folder.class_file)
         return {"revision": " ".join(str(path.stat().st_mtime_ns) for path in files if path.exists())}
 
+    def preview(self, body: JsonBody) -> Json:
+        """Returns the score and the comment that saving a draft would give."""
+        return dict(msgspec.structs.asdict(preview_of(self._store.read(), _parsed(body, Draft))))
+
     def decide(self, body: JsonBody) -> Json:
-        """Saves a decision on every case of an item."""
-        request, state = _parsed(body, DecideRequest), self._store.read()
-        cases = [state.case(student, criterion) for student, criterion, _, _ in request.cases]
-        if request.take_back:
-            changes = deciding.take_back(cases)
-        elif request.deductions:
-            changes = deciding.give_deductions(cases, _deductions(state, cases, request.deductions), request.by)
-        else:
-            changes = deciding.give_scores(cases, read_scores(request.typed, _as_shown(cases, request)), request.by)
-        stamps = {(student, criterion): stamp for student, criterion, stamp, _ in request.cases}
-        return self._save([replace(change, stamp=stamps[change.student, change.criterion]) for change in changes])
+        """Saves a draft for every case of its item."""
+        draft = _parsed(body, Draft)
+        return self._save(changes_for(self._store.read(), draft), draft.ticked)
+
+    def take_back(self, body: JsonBody) -> Json:
+        """Removes the decision on an item."""
+        draft, state = _parsed(body, Draft), self._store.read()
+        cases = [state.case(shown.student, shown.criterion) for shown in draft.cases]
+        return self._save(draft.stamped(deciding.take_back(state, cases)))
 
     def apply(self, body: JsonBody) -> Json:
         """Saves the changes that an earlier answer offered as `undo` or `overrule`."""
-        return self._save(_recall(self._pending, str(body.get("changes"))))
+        return self._save(*_recall(self._pending, str(body.get("changes"))))
 
     def deduction(self, body: JsonBody) -> Json:
-        """Adds a deduction, or changes one for everyone who has it."""
-        request, max_scores = _parsed(body, DeductionRequest), self._store.read().record.max_scores
-        if request.criterion not in max_scores:
-            raise UsageError(f'The rubric has no criterion "{request.criterion}".')
-        points, comment = read_points_off(request.typed, max_scores[request.criterion])
-        if not comment:
-            raise UsageError("After the points, say what they are for, as in: 5 The stores are counted too.")
-        name = self._store.save_deduction(request.criterion, points, comment, request.replaces)
-        self._refresher.request()
-        return {"name": name}
+        """Adds a deduction, or changes or removes one for everyone who has it."""
+        request = _parsed(body, DeductionRequest)
+        change = deciding.change_deduction(self._store.read(), request.criterion, request.typed, request.replaces)
+        return self._save([change]) | {"name": change.key.name}
+
+    def adjust(self, body: JsonBody) -> Json:
+        """Sets or removes a named bonus or penalty."""
+        request = _parsed(body, AdjustRequest)
+        change = deciding.adjust(self._store.read(), request.student, request.typed, request.by)
+        return self._save([replace(change, stamp=request.seen.get(change.key.name, stamp_of(None)))])
+
+    def settle_lost(self, body: JsonBody) -> Json:
+        """Puts back the decisions that have left overrides.yaml, or lets them go."""
+        self._store.refresh(_parsed(body, LostRequest).choice)
+        return {}
 
     def copy(self, body: JsonBody) -> Json:
         """Returns the files to edit, and what the copy earns if one was asked for."""
@@ -156,17 +171,17 @@ class ReviewApi:
         scores: dict[str, float] = {}
         for criterion in copy.open_criteria():
             scores |= read_scores(request.scores.get(criterion.id, ""), [criterion]).scores
-        return self._save(mending.accept(copy, penalty, comment, scores, request.by))
+        return self._save(mending.accept(self._store.read(), copy, penalty, comment, scores, request.by))
 
-    def _save(self, changes: Sequence[OverrideChange]) -> Json:
+    def _save(self, changes: Sequence[EntryChange], ticked: Sequence[tuple[str, Deduction]] = ()) -> Json:
         """Saves changes, and only then says so. The reports follow in the background."""
-        outcome = self._store.save(changes)
+        outcome = self._store.save(changes, ticked)
         self._refresher.request()
         return {
-            "saved": _describe(outcome.saved),
-            "undo": outcome.undo and _keep(self._pending, outcome.undo),
-            "clashes": [str(clash) for clash in outcome.clashes],
-            "overrule": outcome.retry and _keep(self._pending, outcome.retry),
+            "saved": what_was_saved(outcome),
+            "undo": _keep(self._pending, (outcome.undo, ())) if outcome.undo else None,
+            "clashes": outcome.clashes,
+            "overrule": _keep(self._pending, (outcome.retry, ticked)) if outcome.retry else None,
         }
 
 
@@ -188,31 +203,3 @@ def _recall(kept: dict[str, Kept], token: str) -> Kept:
     if token not in kept:
         raise UsageError("The server no longer remembers that step. Find the student to change their marks.")
     return kept[token]
-
-
-def _as_shown(cases: Sequence[Case], request: DecideRequest) -> list[Criterion]:
-    """Returns the item's criteria with the scores that the page showed, which are what confirming it means."""
-    criteria = {}
-    for case, (_, id, _, score) in zip(cases, request.cases, strict=True):
-        if not 0 <= score <= case.criterion.max_score:
-            raise UsageError(f"{id} is now out of {case.criterion.max_score:g}. Reload the page.")
-        criteria[id] = replace(case.criterion, score=score)
-    return list(criteria.values())
-
-
-def _deductions(state: ClassState, cases: Sequence[Case], names: Sequence[str]) -> list[Deduction]:
-    id = cases[0].criterion.id
-    known = state.overrides.deductions.get(id, {})
-    if not known.keys() >= set(names) or any(case.criterion.id != id for case in cases):
-        raise UsageError(f"{id} no longer has that deduction. Reload the page.")
-    return [known[name] for name in dict.fromkeys(names)]
-
-
-def _describe(saved: Sequence[Case]) -> str:
-    """Returns a sentence that says who now has what, or an empty string if nothing was saved."""
-    if not saved:
-        return ""
-    students = list(dict.fromkeys(case.result.student_name or case.student for case in saved))
-    count = len({case.student for case in saved})
-    criteria = list({case.criterion.id: case.criterion for case in saved}.values())
-    return sentence("classroom.saved", count=count, student=students[0], criteria=criteria)

@@ -8,42 +8,44 @@ from fastapi import FastAPI, Request
 from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.concurrency import run_in_threadpool
 
+from grader.classroom.decision_file import LostDecisions
 from grader.errors import UsageError
 from grader.reports.rendering import render
-from grader.review.store import ReviewStore
+from grader.review.store import ChangedDeduction, ReviewStore
 from grader.web.review.api import ReviewApi
+from grader.web.review.background import SideProcess
 from grader.web.review.downloads import download_routes
 from grader.web.review.secret import RequireSecret
 from grader.web.review.views import Position
-from grader.web.server import LOOPBACK, SECURITY_HEADERS, create_app, listen, run_app, url_of
-
-# A student's PDF is shown from a blob: address, so that no script in it can learn the secret from its own address.
-_PAGE_POLICY = SECURITY_HEADERS["Content-Security-Policy"].replace("frame-src 'self'", "frame-src blob:")
+from grader.web.server import LOOPBACK, create_app, listen, run_app, url_of
 
 
 def review_app(store: ReviewStore, secret: str, reviewer: str, start: Position, allow_weak_sandbox: bool) -> FastAPI:
     """Returns the app, which answers only under /SECRET/. A new tab opens at `start`, with the name `reviewer`."""
-    app, api = create_app(), ReviewApi(store, allow_weak_sandbox)
+    app, api, drawing = create_app(), ReviewApi(store, allow_weak_sandbox), SideProcess()
+    title = store.read().record.title
     app.add_middleware(RequireSecret, secret=secret)
     app.include_router(api.router)
-    app.include_router(download_routes(store))
+    app.include_router(download_routes(store, drawing))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
         await run_in_threadpool(api.close)
+        await run_in_threadpool(drawing.close)
 
     app.router.lifespan_context = lifespan
 
     @app.get("/")
     def page() -> HTMLResponse:
-        html = render("review.html", title=store.read().record.title, reviewer=reviewer, start=start)
-        return HTMLResponse(html, headers={"Content-Security-Policy": _PAGE_POLICY})
+        return HTMLResponse(render("review.html", title=title, reviewer=reviewer, start=start))
 
     @app.exception_handler(UsageError)
     @app.exception_handler(OSError)
     def refuse(request: Request, error: Exception) -> JSONResponse:
-        return JSONResponse({"error": str(error)}, 400)
+        if isinstance(error, LostDecisions):
+            return JSONResponse({"error": error.summary, "lost": error.lines}, 400)
+        return JSONResponse({"error": str(error), "redraw": isinstance(error, ChangedDeduction)}, 400)
 
     return app
 

@@ -3,9 +3,8 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from grader.classroom.workers import LocalPool, Task, WorkerDied, run_tasks
+from grader.classroom.workers import LocalPool, Task, Value, WorkerDied, run_tasks
 from grader.errors import UsageError
-from grader.result import Result
 from grader.review.store import ReviewStore
 
 _PAUSE_SECONDS = 1.0  # so that a quick run of decisions is drawn once
@@ -52,18 +51,18 @@ class OutputRefresher:
         self._store.refresh()
 
 
-class GradingWorker:
-    """Grades edited copies in another process, one at a time, since grading is not written for threads."""
+class SideProcess:
+    """Runs tasks in another process, one at a time, since grading and the sandbox are not written for threads."""
 
     def __init__(self) -> None:
         self._pool = LocalPool(1)
         self._thread = ThreadPoolExecutor(1)  # a worker ends with the thread that started it, so that one must last
 
-    def run(self, task: Task[Result]) -> Result:
+    def run(self, task: Task[Value]) -> Value:
         """Returns the task's result."""
         ((_, outcome),) = self._thread.submit(lambda: list(run_tasks(self._pool, [task], lambda task: task))).result()
         if isinstance(outcome, WorkerDied):
-            raise UsageError(f"The grader itself failed on the edited copy: {outcome}.")
+            raise UsageError(f"The grader itself failed: {outcome}.")
         return outcome
 
     def close(self) -> None:

@@ -1,13 +1,13 @@
 """Draws the parts of the review page. They are HTML, which review.js puts in place."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from grader.reports.rendering import render
 from grader.reports.source import excerpts, whole_files
-from grader.review.agenda import ReviewItem, open_items, student_items
+from grader.review.agenda import Agenda, Mark, ReviewItem, student_items
+from grader.review.drafts import draft_of, preview_of
 from grader.review.exhibits import exhibits
 from grader.review.mending import RegradedCopy
 from grader.review.search import search_students
@@ -22,12 +22,13 @@ from grader.review.showing import (
     shared_reason,
     version_diff,
 )
-from grader.review.state import Case, ClassState
+from grader.review.state import Case, ClassState, stamp_of
 
 _MOST_FOUND = 12
 _MOST_CODE = 300_000  # characters of HTML
 _HELPERS = {
     "excerpts": excerpts,
+    "plain": to_builtins,
     "code_findings": code_findings,
     "marked_words": marked_words,
     "is_not_found": is_not_found,
@@ -39,7 +40,8 @@ _HELPERS = {
 class Position(Struct, frozen=True):
     """Where one browser tab is in the review. The tab keeps this, so the server needs no sessions."""
 
-    wanted: list[tuple[str, str]] = []  # the first of these (student, criterion) pairs that is listed is shown
+    at: Mark | None = None  # the item with this mark is shown, or once that is decided the next one
+    step: int = 0  # or the one that many places from it
     student: str = ""  # list all of this student's criteria, and not what is open in the class
     criterion: str = ""  # list only this one
     pulled_out: list[tuple[str, str, int]] = []  # student, criterion, and a number shared by those pulled out together
@@ -55,12 +57,10 @@ class QueueEntry(Struct, frozen=True):
 def review_view(state: ClassState, position: Position, problem: str) -> str:
     """Returns the progress, the list of items, and the one item that the position asks for."""
     pulled_out = {(student, criterion): number for student, criterion, number in position.pulled_out}
-    still_open = open_items(state, None, pulled_out)
-    if position.student:
-        items = student_items(state, position.student)
-    else:
-        items = open_items(state, position.criterion, pulled_out) if position.criterion else still_open
-    item = _wanted_item(items, position.wanted)
+    agenda = Agenda(state, pulled_out)
+    still_open = agenda.items()
+    items = student_items(state, position.student) if position.student else agenda.items(position.criterion or None)
+    item = agenda.item_from(items, position.at, position.step)
     sections: dict[str, list[QueueEntry]] = defaultdict(list)
     for listed in items:
         section = listed.criteria[0] if listed.is_question and not position.student else ""
@@ -87,9 +87,9 @@ def copy_view(copy: RegradedCopy) -> str:
 
 
 def search_view(state: ClassState, typed: str) -> str:
-    """Returns the students who fit what was typed, with whole words first."""
-    found = dict.fromkeys([*search_students(state, typed, whole_words=True), *search_students(state, typed)])
-    results = [state.result(student) for student in list(found)[:_MOST_FOUND]]
+    """Returns the students who fit what was typed, the best first."""
+    found = search_students(state, typed)
+    results = [state.result(student) for student in found[:_MOST_FOUND]]
     return render("review_search.html", results=results, count=len(found))
 
 
@@ -99,16 +99,16 @@ def history_view(state: ClassState) -> str:
     rows = defaultdict(list)
     for case in cases:
         if decision := case.criterion.decision:
-            rows[decision.at, decision.by, case.criterion.id, decision.score, decision.comment, decision.stale].append(
-                case
-            )
+            facts = (decision.score, decision.penalty, decision.comment, decision.stale)
+            rows[decision.at, decision.by, case.criterion.id, facts].append(case)
     reviewers = Counter(case.override.by for case in cases if case.override and case.is_decided)
-    return render("review_history.html", rows=[rows[key] for key in sorted(rows, reverse=True)], reviewers=reviewers)
-
-
-def _wanted_item(items: Sequence[ReviewItem], wanted: Sequence[tuple[str, str]]) -> ReviewItem | None:
-    fitting = (item for id, criterion in wanted for item in items if id in item.students and criterion in item.criteria)
-    return next(fitting, items[0] if items else None)
+    adjusted = [
+        (state.result(student), name, adjustment)
+        for student in state.record.students
+        for name, adjustment in state.overrides.adjustments_of(student).items()
+    ]
+    ordered = [rows[key] for key in sorted(rows, reverse=True)]
+    return render("review_history.html", rows=ordered, reviewers=reviewers, adjusted=adjusted)
 
 
 def _decided_cases(state: ClassState) -> list[Case]:
@@ -124,10 +124,15 @@ def _item_values(state: ClassState, item: ReviewItem) -> dict[str, object]:
     id = item.criteria[0]
     decisions = (state.overrides.of(student).get(id) for student in state.record.students)
     answers = [criterion.answer for criterion in criteria if criterion.answer]
+    draft, adjustments = draft_of(cases), state.overrides.adjustments_of(item.students[0])
     shows_code = len(item.students) == 1 and any(answer.is_manual for answer in answers)
     return {
         "cases": cases,
-        "stamps": [(case.student, case.criterion.id, case.stamp, case.criterion.score) for case in cases],
+        "draft": draft,
+        "preview": preview_of(state, draft),
+        "mended_with": state.mended_with(cases[0]),
+        "adjustments": adjustments,
+        "adjustment_stamps": {name: stamp_of(each) for name, each in adjustments.items()},
         "criteria": criteria,
         "shared_reason": shared_reason(cases),
         "wordings_by_reason": wordings,
@@ -137,11 +142,6 @@ def _item_values(state: ClassState, item: ReviewItem) -> dict[str, object]:
         "mends": state.mends(item.students[0]),
         "exhibits": exhibits(state, cases),
         "listings": whole_files(cases[0].result.details, (), _MOST_CODE) if shows_code else [],
-        # Words in which no value was read have no suggestion, and one habitual key must not give them zero.
-        "has_suggestion": cases[0].is_decided
-        or any(criterion.score for criterion in criteria)
-        or any(answer.value for answer in answers)
-        or (len(answers) == len(criteria) and all(map(is_not_found, answers))),
         "deductions": list(state.overrides.deductions.get(id, {}).values()),
         "uses": Counter(deduction.name for override in decisions if override for deduction in override.deductions),
     }

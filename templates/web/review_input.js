@@ -1,0 +1,183 @@
+// The keyboard and the mouse. A key presses the control that names it in data-key. Three rules keep a quick reviewer
+// from deciding what they did not mean:
+// 1. One step runs at a time. Input that comes meanwhile waits, and is then taken in order.
+// 2. A control marked data-decides ignores a press that came before its item could be seen.
+// 3. Once any input is ignored, so is the rest of that burst of typing, since it was meant for some other place.
+import { element, find, findAll } from "./review_dom.js";
+
+const SEEING_MILLISECONDS = 400;
+const TYPING_PAUSE_MILLISECONDS = 1000;
+const TEXT_FIELD = "input:not([type=checkbox], [type=file]), textarea";
+const EDITING_KEYS = ["Enter", "Escape", "Backspace", "Delete", "Tab", "Home", "End"];
+
+const waiting = []; // each has a `time`, and a `key`, some `text`, a `control` to click, or none if it is to be ignored
+let isBusy = false;
+let seenAt = 0; // when what is shown can have been seen
+let mutedUntil = 0;
+let tickedAt = 0;
+let readyTimer = null;
+let page = { moves: {}, onError() {} };
+
+/** Starts listening. `moves` has what the keys do that no control names. */
+export function listen(moves, onError) {
+  page = { moves, onError };
+  document.addEventListener("keydown", onKey);
+  document.addEventListener("click", onClick, true);
+  document.addEventListener("paste", (event) => {
+    if (isBusy) offer({ text: event.clipboardData.getData("text"), time: event.timeStamp }, event);
+  });
+}
+
+/** Runs one step, and then the input that came meanwhile. */
+export async function run(step) {
+  if (isBusy) return;
+  isBusy = true;
+  showReadiness();
+  try {
+    await step();
+  } catch (error) {
+    await page.onError(error);
+    interrupt();
+  }
+  isBusy = false;
+  while (waiting.length && !isBusy) take(waiting.shift());
+  showReadiness();
+}
+
+export const isIdle = () => !isBusy;
+
+/** Notes that the page shows something new. */
+export function noteShown() {
+  seenAt = performance.now() + SEEING_MILLISECONDS;
+}
+
+/** Notes that things did not go as the reviewer expected, so that what they type ahead is not taken. */
+export function interrupt() {
+  noteShown();
+  mutedUntil = Math.max(mutedUntil, seenAt);
+  showReadiness();
+}
+
+function showReadiness() {
+  const left = Math.max(seenAt, mutedUntil) - performance.now();
+  find("#view").setAttribute("aria-busy", isBusy || left > 0);
+  clearTimeout(readyTimer);
+  if (left > 0) readyTimer = setTimeout(showReadiness, left);
+}
+
+function onKey(event) {
+  const { key, target, timeStamp: time, repeat } = event;
+  if (key === "Enter" && (event.ctrlKey || event.metaKey)) target.closest("#editor")?.requestSubmit();
+  const isShortcut = (event.metaKey || event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
+  const isOurs = isLetter(key) || EDITING_KEYS.includes(key) || /^(Arrow|Page)/.test(key);
+  if (isOurs && !isShortcut && !event.isComposing) offer({ key, time, repeat }, event);
+}
+
+function onClick(event) {
+  const control = event.target.closest("button, input, label, a");
+  if (!event.isTrusted || !control) return;
+  const time = event.timeStamp;
+  if (event.detail && !control.matches("input")) control.blur(); // or the next Enter would press it again
+  if (isBusy && !control.matches("a")) {
+    // Any other control is part of the item that is about to go.
+    const lasts = control.matches("nav button, header button");
+    waiting.push(control.matches("#typed, #reviewer") ? { key: control.dataset.key, time } : lasts ? { control, time } : { time });
+  } else if (control.matches("[data-decides]") && time < seenAt) {
+    ignore({ time });
+  } else {
+    if (event.detail) unmute(); // the mouse says where the reviewer is now
+    return;
+  }
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+function offer(input, event) {
+  if (isBusy) waiting.push(input);
+  if (isBusy || take(input, { live: true })) event.preventDefault();
+}
+
+/** Acts on an input. Returns false to leave a `live` one to the browser. */
+function take(input, { live = false } = {}) {
+  const { key, text, control, time } = input;
+  if (control || key === "Escape") unmute();
+  if (time < mutedUntil) return ignore(input);
+  find("#ignored").textContent = "";
+  if (control) return click(control);
+  if (key === "Escape" && escape()) return true;
+  const focused = document.activeElement;
+  if (focused.matches(TEXT_FIELD)) return typeInto(focused, input, live);
+  if (text !== undefined || !key) return ignore(input);
+  const isTheBrowsers = key === "Tab" || focused.matches("select") || (key === " " && focused.matches("button, summary, input"));
+  if (isTheBrowsers || (key === "Enter" && focused.matches("button, a, summary, [type=file]"))) return !live && ignore(input);
+  const dialog = find("dialog[open]");
+  const named = findAll("[data-key]").find((one) => one.dataset.key === key && one.closest("dialog") === dialog);
+  const earliest = Math.max(seenAt, isLetter(key) ? tickedAt + SEEING_MILLISECONDS : 0); // "10" is not 1 and then 0
+  if (named?.matches("[data-decides]") && (time < earliest || input.repeat)) return ignore(input, SEEING_MILLISECONDS);
+  if (named?.type === "checkbox") tickedAt = time;
+  if (named) return input.repeat || press(named);
+  if (!dialog && Object.hasOwn(page.moves, key)) return page.moves[key]() !== false || ignore(input);
+  return isLetter(key) && ignore(input);
+}
+
+function typeInto(field, input, live) {
+  const { key, time } = input;
+  if (key === "Enter" && field.matches("input")) {
+    // What was typed is the reviewer's own word, even if it was typed ahead. What stood there must have been seen.
+    const isUnseen = field.value === field.defaultValue && time < seenAt;
+    if (input.repeat || isUnseen) return ignore(input);
+    if (field.form) field.form.requestSubmit();
+    else field.blur();
+    return true;
+  }
+  if (live) return false;
+  const text = input.text ?? (key === "Backspace" ? "" : isLetter(key ?? "") ? key : null);
+  if (text === null) return ignore(input);
+  const { selectionStart: start, selectionEnd: end } = field;
+  field.setRangeText(text, key === "Backspace" && start === end ? Math.max(start - 1, 0) : start, end, "end");
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  return true;
+}
+
+/** Leaves the field or the dialog, and returns whether there was one to leave. */
+function escape() {
+  const [focused, dialog] = [document.activeElement, find("dialog[open]")];
+  if (focused.matches("#editor textarea")) find("#editor select").focus(); // Tab indents there, so this is the way out
+  else if (dialog) dialog.close();
+  else if (focused.matches(TEXT_FIELD)) focused.blur();
+  else return false;
+  return true;
+}
+
+function press(control) {
+  if (!control.matches(TEXT_FIELD)) return click(control);
+  control.focus();
+  control.select();
+  return true;
+}
+
+function click(control) {
+  if (control.isConnected) {
+    control.click();
+  } else {
+    const copy = element("button", { hidden: true }); // the list was drawn again since the click
+    Object.assign(copy.dataset, control.dataset);
+    document.body.appendChild(copy).click();
+    copy.remove();
+  }
+  return true;
+}
+
+function ignore({ key, time }, pause = isLetter(key ?? "") ? TYPING_PAUSE_MILLISECONDS : SEEING_MILLISECONDS) {
+  mutedUntil = Math.max(mutedUntil, time + pause);
+  find("#ignored").textContent = "Ignored: that came too soon, or is no key here. To type a score, press s.";
+  showReadiness();
+  return true;
+}
+
+function unmute() {
+  mutedUntil = 0;
+  showReadiness();
+}
+
+const isLetter = (key) => [...key].length === 1;
