@@ -97,7 +97,8 @@ def test_the_other_systems(tmp_path, system):
     write_files(tmp_path, {"in.tgz": tarred(download), "written.yaml": WRITTEN, "book.csv": book.format("")})
     graded = mmgrade("grade", "in.tgz", "--out", "grades", "--rubric", "written.yaml", "--jobs", 1, cwd=tmp_path)
     assert graded.returncode == 0, graded.stderr
-    exported = mmgrade("export", "grades", "--gradebook", "book.csv", "--out", "book.csv", cwd=tmp_path)
+    options = ("--gradebook", "book.csv", "--out", "book.csv", "--late-policy", "ours")
+    exported = mmgrade("export", "grades", *options, cwd=tmp_path)
     assert (tmp_path / "book.csv").read_text() == book.format(score), exported.stderr
 
 

@@ -47,12 +47,10 @@ def test_it_is_reviewed_and_exported_without_the_download(course):
 
 def test_its_mend_is_removed_whole(course):
     state = ReviewStore(course.out).read()
-    student, mended = next(
-        (id, own) for id, own in state.overrides.students.items() if any(o.fix for o in own.values())
+    removed = take_back(state, [state.case("4", "tiling")])
+    assert [change.key.name for change in removed] == ["demo", "thread_ids", "tiling", "q1", "q2"], (
+        "q3 was decided apart"
     )
-    together = [id for id, override in mended.items() if not state.case(student, id).criterion.answer]
-    assert len(together) > 1
-    assert [change.key.name for change in take_back(state, [state.case(student, together[-1])])] == together
 
 
 def test_a_regrade_keeps_every_decision(course):

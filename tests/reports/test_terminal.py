@@ -29,7 +29,7 @@ def test_findings_read_like_a_compilers_worst_first(capsys):
         "    -10  read past the end of N (kernel.cu:7)",
         "   -4.5  Late",
         "     -3  Question 1: A slip in the last step.",
-        "    20?  Question 2",
+        "    20?  Question 2: a person must open my scan #1.pdf",
         "Score: 42.5 / 80 (provisional: a person will review it)",
     ]
     assert examples.KEY not in text
