@@ -1,6 +1,6 @@
 """Measures each speed target as a ratio to a peer in the same run: python -m benchmarks.speed [NAME...]
 
-The peers need nvcc, and some a GPU or Numba. A benchmark whose peer is missing says so and is skipped.
+The peers need nvcc, and some a GPU, Numba or PoCL. A benchmark whose peer is missing says so and is skipped.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.speed import peers
+from benchmarks.speed import large, peers
 from benchmarks.speed.runs import FAULTY, MIXED, RIGHT, Run, count_faulty, grade, mmgrade, write_class
 from benchmarks.speed.stages import stages
 from grader.cuda.devices.cpu import CpuDevice
@@ -96,6 +96,18 @@ def simulator(scratch: Path) -> None:
     row("The tiled kernel at 96 x 96; Numba's CUDA simulator", median, peers.numba_simulator(problem), "500x")
 
 
+def run_without_a_gpu(scratch: Path) -> None:
+    """Times all of `run` for a large tiled product, against the launch alone in PoCL."""
+    times = large.in_turns(lambda: large.ours(scratch, "cpu"), large.pocl)
+    row("`run`, tiled at 2,048, no GPU; the same kernel in PoCL", *times, "0.33x")
+
+
+def run_on_a_gpu(scratch: Path) -> None:
+    """Times all of `run` for a large tiled product, against nvcc's build and run."""
+    times = large.in_turns(lambda: large.ours(scratch, "gpu"), lambda: large.nvcc(scratch))
+    row("`run`, tiled at 2,048, on a GPU; nvcc's build and run", *times, "1x")
+
+
 def scale(scratch: Path) -> None:
     """Compares the time and memory of 3,000 uploads with those of 300."""
     runs: list[Run] = []
@@ -121,6 +133,9 @@ def main() -> None:
         "gpu": (mixed_class_on_a_gpu, nvcc or ("" if gpu_name() else "a GPU")),
         "check": (check, nvcc),
         "simulator": (simulator, "" if importlib.util.find_spec("numba") else "numba"),
+        "run": (run_without_a_gpu, "" if importlib.util.find_spec("pyopencl") else "pyopencl and PoCL"),
+        "run-gpu": (run_on_a_gpu, nvcc or ("" if gpu_name() else "a GPU")),
+        "kernels": (large.other_kernels, ""),
         "scale": (scale, ""),
         "stages": (stages, ""),
     }

@@ -9,11 +9,14 @@ from grader.cuda.compiler.artefacts import DeviceSide
 from grader.cuda.devices import DEFAULT_STEPS, open_device
 from grader.cuda.devices.gpu import GpuError
 from grader.cuda.devices.interface import Device, Launch
+from grader.cuda.runtime.hardware import MEMORY_BYTES
 from grader.cuda.runtime.launch_cache import LaunchCache
 from grader.errors import UsageError
 from grader.records import DeviceKind
+from grader.standalone.free_memory import free_memory
 
 _INTERACTIVE_STEPS = 10 * DEFAULT_STEPS  # a person may try large sizes, sees progress, and can press Ctrl-C
+_COPIES_OF_MEMORY = 3  # the program usually has one of its own, and our marks and backups take as much again
 
 
 class KernelProgress(Struct, frozen=True):
@@ -40,8 +43,11 @@ def program_device(
         on_progress(KernelProgress(started[-1], len(started), blocks_done, blocks))
 
     ptx, steps = code.ptx or "", _INTERACTIVE_STEPS if interactive else DEFAULT_STEPS
+    room = min(MEMORY_BYTES, free_memory() // _COPIES_OF_MEMORY) if interactive else 0
     try:
-        with open_device(kind, ptx, steps, for_timing=True, patient=interactive, on_progress=on_blocks) as device:
+        with open_device(
+            kind, ptx, steps, for_timing=True, patient=interactive, extra_bytes=room, on_progress=on_blocks
+        ) as device:
             yield LaunchCache(device, ptx, on_launch) if kind == "cpu" else device
     except GpuError as error:
         raise UsageError(f"the GPU failed: {error}. `--device cpu` does not need it.") from None

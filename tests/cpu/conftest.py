@@ -1,5 +1,6 @@
 import re
 import struct
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,15 +8,28 @@ import pytest
 
 from benchmarks.ptx import compile_trusted
 from grader.cuda.devices import DEFAULT_STEPS, open_device
+from grader.cuda.devices.cpu import patient as patient_device
+from grader.cuda.devices.cpu.compiled import library
+from grader.cuda.devices.cpu.compiled.passes import CompiledLaunch
 from grader.cuda.devices.interface import Launch
 
 
 def run_kernel(
-    source, *arguments, entry="k", grid=1, block=1, shared=0, debug=False, on="cpu", steps=DEFAULT_STEPS, **options
+    source,
+    *arguments,
+    entry="k",
+    grid=1,
+    block=1,
+    shared=0,
+    debug=False,
+    on="cpu",
+    steps=DEFAULT_STEPS,
+    patient=False,
+    **options,
 ):
     """Arrays are uploaded, a range is that many unset floats, an int is an int, and bytes go as they are."""
     ptx = re.sub(r'(\.file\s+\d+ )"[^"]*kernel\.cu"', r'\1"kernel.cu"', compile_trusted(source, debug=debug))
-    with open_device(on, ptx, steps) as device:
+    with open_device(on, ptx, steps, patient=patient) as device:
         packed, buffers = [], []
         for argument in arguments:
             if isinstance(argument, range | np.ndarray):
@@ -27,7 +41,7 @@ def run_kernel(
             packed.append(struct.pack("<i", argument) if isinstance(argument, int) else argument)
         report = device.launch(Launch(entry, dim3(grid), dim3(block), shared, tuple(packed), **options))
         arrays = [np.frombuffer(device.read(at, old.nbytes), old.dtype).reshape(old.shape) for at, old in buffers]
-    return SimpleNamespace(report=report, arrays=arrays, addresses=[at for at, _ in buffers])
+    return SimpleNamespace(report=report, arrays=arrays, addresses=[at for at, _ in buffers], device=device)
 
 
 def dim3(extent):
@@ -56,3 +70,25 @@ def run_body(debug):
         )
 
     return run
+
+
+@cache
+def built_once(source, _flags):
+    return library.built(source)
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """Makes every launch of a patient device a long one, and lists how each pass of compiled code ended."""
+    results, run = [], CompiledLaunch.run
+
+    def recorded(launch, *arguments):
+        result = run(launch, *arguments)
+        results.append(SimpleNamespace(in_order=launch.in_order, **result._asdict()))
+        return result
+
+    monkeypatch.setattr(patient_device, "_SHORT_STEPS", 0)
+    monkeypatch.setattr(patient_device, "_TINY_STEPS", 0)
+    monkeypatch.setattr(patient_device, "built", lambda source: built_once(source, library.FLAGS))
+    monkeypatch.setattr(CompiledLaunch, "run", recorded)
+    return results

@@ -27,9 +27,10 @@ def open_device(
     is as fast as nvcc's, and slower to load.
 
     The rest is for the CPU device. A kernel that uses up `steps` without storing anything new counts as never
-    finishing, and so does a run that needs eight times as many in all, unless the device is `patient`. `trace` makes
-    every launch a traced one, and `extra_bytes` adds to its memory. `on_progress` is called now and then with the
-    blocks that a launch has done, and the blocks in its grid.
+    finishing, and so does a run that needs eight times as many in all, unless the device is `patient`. That one is
+    for a person's own program, and compiles long launches. `trace` makes every launch a traced one, and `extra_bytes`
+    adds to the memory. `on_progress` is called now and then with the blocks that a launch has done, and the blocks in
+    its grid.
     """
     # Each is imported only when needed: the GPU's worker process imports this package, and never interprets.
     if kind == "gpu":
@@ -37,7 +38,11 @@ def open_device(
 
         with open_gpu(ptx, for_timing=for_timing) as device:
             yield device
+    elif patient:
+        from grader.cuda.devices.cpu.patient import PatientCpuDevice
+
+        yield PatientCpuDevice(ptx, steps, extra_bytes=extra_bytes, on_progress=on_progress)
     else:
         from grader.cuda.devices.cpu import CpuDevice
 
-        yield CpuDevice(ptx, steps, trace=trace, patient=patient, extra_bytes=extra_bytes, on_progress=on_progress)
+        yield CpuDevice(ptx, steps, trace=trace, extra_bytes=extra_bytes, on_progress=on_progress)

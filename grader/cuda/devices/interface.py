@@ -231,6 +231,7 @@ class LaunchReport(Struct, frozen=True):
     trace: LaunchTrace | None = None
     steps: int = 0  # of the CPU device's budget; the same on every machine
     blocks_cooperate: bool = False  # through atomics or flags in global memory, so that no block's work stands alone
+    is_sampled: bool = False  # all blocks ran, but only a few were interpreted, and searched for races and unset values
 
 
 class LaunchInterrupted(KeyboardInterrupt):

@@ -1,6 +1,7 @@
 """The CPU device as others see it: its memory, and launches that it cuts into batches of blocks."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import prod
 
 import numpy as np
@@ -10,15 +11,17 @@ from grader.cuda.devices.cpu.executing import calls
 from grader.cuda.devices.cpu.executing.program import DecodedFunction, decoded_program
 from grader.cuda.devices.cpu.executing.scheduler import Scheduler
 from grader.cuda.devices.cpu.executing.state import MOST_LOCAL_BYTES, BlockBatch, LaunchState
-from grader.cuda.devices.cpu.machine.budget import LANES_PER_STEP, LaunchStopped, StepBudget
+from grader.cuda.devices.cpu.machine.budget import LANES_PER_STEP, LaunchStopped, StepBudget, TrialBudget
 from grader.cuda.devices.cpu.machine.heap import KernelHeap
-from grader.cuda.devices.cpu.machine.memory import CAPACITY, AddressSpace, Region
+from grader.cuda.devices.cpu.machine.memory import CAPACITY, SET, AddressSpace, Backup, Region
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
-from grader.cuda.devices.cpu.machine.values import Integers
+from grader.cuda.devices.cpu.machine.values import Mask
+from grader.cuda.devices.cpu.sample import sample_of
 from grader.cuda.devices.interface import DEFAULT_STEPS, Fault, Launch, LaunchInterrupted, LaunchReport
 from grader.cuda.ptx.module import PtxError, parse_variable, reading_ptx
 from grader.records import Buffer
 
+_SAMPLE_STEPS = 3_000_000
 _THREADS_AT_ONCE = 12_288
 _SHARED_BYTES_AT_ONCE = 4 << 20
 
@@ -68,6 +71,11 @@ class CpuDevice:
         (region, offset), (origin, origin_offset) = self._memory.find(to), self._memory.find(source)
         region.copy_from(origin, offset, origin_offset, size)
 
+    def unset(self, address: int, size: int) -> Mask:
+        """Returns, for each of these bytes, whether nothing has ever written it."""
+        region, offset = self._memory.find(address)
+        return np.zeros(size, bool) if region.marks is None else region.marks[offset : offset + size] != SET
+
     def variable(self, name: str) -> tuple[int, int] | None:
         """Returns the address and size of a __device__ or __constant__ variable, by its name in the PTX."""
         try:
@@ -80,9 +88,40 @@ class CpuDevice:
 
     def launch(self, launch: Launch) -> LaunchReport:
         """Runs a launch until it ends or faults, and reports all that it did."""
-        launch = replace(launch, trace=launch.trace or self._traces_all or launch.trace_thread is not None)
         budget = self._budget if launch.most_steps is None else StepBudget(launch.most_steps, renewable=False)
+        return self._interpret(launch, budget)
+
+    @property
+    def can_take_back(self) -> bool:
+        """Whether a launch can be undone, which one that calls malloc cannot."""
+        return {"malloc", "free"}.isdisjoint(self._program.module.external_functions)
+
+    def launch_if_short(self, launch: Launch, steps: int, backup: Backup) -> LaunchReport | None:
+        """Interprets the launch if that takes no more steps. Otherwise it changes nothing, and returns None."""
+        report = self._interpret(launch, TrialBudget(steps), backup)
+        if report.fault and report.fault.reason == "steps":
+            backup.restore()
+            return None
+        return report
+
+    def sample(self, launch: Launch, backup: Backup) -> LaunchReport:
+        """Returns what a few blocks of the launch do, for as long as their steps last, and changes nothing."""
+        on_progress, self._on_progress = self._on_progress, None
+        try:
+            for quick in (True, False):  # a quick launch stops at its first hazard
+                chosen = replace(launch, blocks=sample_of(launch.grid), quick=quick)
+                report = self._interpret(chosen, TrialBudget(_SAMPLE_STEPS), backup)
+                backup.restore()
+                if all(hazard.kind == "early-exit" for hazard in report.hazards):
+                    break
+        finally:
+            self._on_progress = on_progress
+        return replace(report, fault=None) if report.fault and report.fault.reason == "steps" else report
+
+    def _interpret(self, launch: Launch, budget: StepBudget, backup: Backup | None = None) -> LaunchReport:
+        launch = replace(launch, trace=launch.trace or self._traces_all or launch.trace_thread is not None)
         state = LaunchState(launch, self._memory, self._symbols, self._heap, budget)
+        state.backup = backup
         fault, spent_before = None, budget.spent
         with np.errstate(all="ignore"):
             try:
@@ -110,9 +149,12 @@ class CpuDevice:
         shared_bytes = state.counters.shared_bytes = _bytes_in("shared", functions) + launch.shared_bytes
         threads = min(_THREADS_AT_ONCE, MOST_LOCAL_BYTES // 8 // (_bytes_in("local", functions) + 1))
         blocks_at_once = max(min(threads // prod(launch.block), _SHARED_BYTES_AT_ONCE // (shared_bytes + 1)), 1)
-        arguments = [self._argument(data) for data in launch.arguments]
-        try:
-            for blocks in _batches(launch, blocks_at_once):
+        every = range(prod(launch.grid))
+        chosen = every if launch.blocks is None else sorted({block for block in launch.blocks if block in every})
+        with self._arguments(launch) as arguments:
+            for first in range(0, len(chosen), blocks_at_once):
+                blocks = np.array(chosen[first : first + blocks_at_once], np.int64)
+                state.budget.start_batch(len(blocks) / len(chosen))
                 batch = BlockBatch(state, blocks)
                 try:
                     Scheduler(self._program, batch).run(calls.start(batch, functions[0], arguments))
@@ -120,26 +162,22 @@ class CpuDevice:
                     batch.close()
                 if state.hazards.ends_launch:
                     break
-                if state.budget.patient:
-                    state.budget.renew()
-                if self._on_progress:
-                    self._on_progress(int(blocks[-1]) + 1, prod(launch.grid))
+                self._on_batch(launch, int(blocks[-1]) + 1)
+
+    def _on_batch(self, launch: Launch, blocks_done: int) -> None:
+        if self._on_progress:
+            self._on_progress(blocks_done, prod(launch.grid))
+
+    @contextmanager
+    def _arguments(self, launch: Launch) -> Iterator[list[Region]]:
+        regions = [Region("param", self._memory.far_address(), len(data)) for data in launch.arguments]
+        for region, data in zip(regions, launch.arguments, strict=True):
+            self._memory.add(region).write(0, data)
+        try:
+            yield regions
         finally:
-            for region in arguments:
+            for region in regions:
                 self._memory.remove(region)
-
-    def _argument(self, data: bytes) -> Region:
-        region = self._memory.add(Region("param", self._memory.far_address(), len(data)))
-        region.write(0, data)
-        return region
-
-
-def _batches(launch: Launch, most: int) -> Iterator[Integers]:
-    """Yields the numbers of the blocks that are to run, at most `most` at a time."""
-    every = range(prod(launch.grid))
-    chosen = every if launch.blocks is None else sorted({block for block in launch.blocks if block in every})
-    for first in range(0, len(chosen), most):
-        yield np.array(chosen[first : first + most], np.int64)
 
 
 def _bytes_in(space: str, functions: list[DecodedFunction]) -> int:

@@ -300,6 +300,8 @@ def _note_store(
     _log(batch, site, region, pattern, start, stored)
     batch.state.hazards.note_effect(pattern.lanes.threads, batch.ordering.now)
     if region.space == "global":
+        if batch.state.backup:
+            batch.state.backup.save(region)
         footprint = batch.state.counters.footprints.get(region)  # a quick launch keeps none
         if (not footprint or footprint.is_unwritten(start)) and (stored is None or stored.changed[0].any()):
             batch.budget.renew()

@@ -10,7 +10,7 @@ from grader.cuda.devices.cpu.machine.budget import LaunchStopped, StepBudget
 from grader.cuda.devices.cpu.machine.heap import KernelHeap
 from grader.cuda.devices.cpu.machine.lanes import LaneSets
 from grader.cuda.devices.cpu.machine.mbarrier import MemoryBarrier
-from grader.cuda.devices.cpu.machine.memory import ZONE_BITS, AddressSpace, Region, RegionSpace
+from grader.cuda.devices.cpu.machine.memory import ZONE_BITS, AddressSpace, Backup, Region, RegionSpace
 from grader.cuda.devices.cpu.machine.special_registers import RESERVED_SHARED
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
 from grader.cuda.devices.cpu.machine.values import Integers, Mask
@@ -29,7 +29,7 @@ from grader.cuda.ptx.module import PtxVariable
 # A shared address has 32 bits, of which the top 8 say which variable. Adding the window makes it a generic address.
 SHARED_WINDOW = (1 << 56) + (1 << 47)
 SHARED_MASK = (1 << 32) - 1
-_SHARED_ZONE_BITS = 24
+SHARED_ZONE_BITS = 24
 MOST_LOCAL_BYTES = 64 << 20
 _ENOUGH_RACY_ACCESSES = 30_000
 
@@ -48,6 +48,7 @@ class LaunchState:
         self.output: list[str] = []
         self.output_length = 0
         self.blocks_cooperate = False
+        self.backup: Backup | None = None  # if the launch may have to be taken back
         self.provenance: ProvenanceTracker | None = None
         self.recorder: ThreadRecorder | None = None
         self._racy_accesses: Counter[object] = Counter()
@@ -127,19 +128,19 @@ class BlockBatch:
         self.shared: dict[str, Region] = {}
         self._zones = state.memory.zones
         self._shared_zones: dict[int, Region] = {}
-        self._locals: dict[tuple[str, int], Region] = {}
+        self.locals: dict[tuple[str, int], Region] = {}
         self._local_bytes = 0
 
     def region_near(self, address: int) -> Region | None:
         """Returns the region that a generic address is in or was meant for, or None."""
         if address >> 48 == SHARED_WINDOW >> 48:
-            return self._shared_zones.get((address & SHARED_MASK) >> _SHARED_ZONE_BITS)
+            return self._shared_zones.get((address & SHARED_MASK) >> SHARED_ZONE_BITS)
         return self._zones.get(address >> ZONE_BITS)
 
     def same_zone(self, addresses: Integers, address: int) -> Mask:
         """Returns which of the addresses are near the same region as that one."""
         in_shared = address >> 48 == SHARED_WINDOW >> 48
-        zone_bits = -1 << 48 | SHARED_MASK & -1 << _SHARED_ZONE_BITS if in_shared else -1 << ZONE_BITS
+        zone_bits = -1 << 48 | SHARED_MASK & -1 << SHARED_ZONE_BITS if in_shared else -1 << ZONE_BITS
         same: Mask = (addresses ^ address) & zone_bits == 0
         return same
 
@@ -148,9 +149,9 @@ class BlockBatch:
         key = variable.name if variable.size else ""  # all extern arrays are the same memory
         if key not in self.shared:
             zone = len(self.shared) + 1
-            if zone >> (32 - _SHARED_ZONE_BITS):
+            if zone >> (32 - SHARED_ZONE_BITS):
                 raise LaunchStopped(Fault("unsupported", detail=str(zone - 1), reason="shared-variables"))
-            address = SHARED_WINDOW + (2 * zone + 1 << _SHARED_ZONE_BITS - 1)
+            address = SHARED_WINDOW + (2 * zone + 1 << SHARED_ZONE_BITS - 1)
             size = variable.size or self.state.launch.shared_bytes
             region = Region("shared", address, size, variable.name, self.sets.blocks, self.sets.block_size)
             if variable is RESERVED_SHARED:  # cooperative groups set the bits that they use, and ignore the others
@@ -161,16 +162,16 @@ class BlockBatch:
 
     def local_region(self, name: str, variable: PtxVariable, depth: int) -> Region:
         """Returns the memory of a local variable or a call's parameter, in a function that is this many calls deep."""
-        if (name, depth) not in self._locals:
+        if (name, depth) not in self.locals:
             self._local_bytes += (variable.size + 15) * self.sets.count
             if self._local_bytes > MOST_LOCAL_BYTES:
                 raise LaunchStopped(Fault("stack-overflow" if depth else "unsupported", reason="local-memory"))
             memory = self.state.memory
             space: RegionSpace = "param" if variable.space == "param" else "local"
             region = Region(space, memory.far_address(), variable.size, name * (space == "local"), self.sets.count, 1)
-            self._locals[name, depth] = memory.add(region)
+            self.locals[name, depth] = memory.add(region)
             self.budget.spend(5 + len(region.bytes) // 2000)
-        return self._locals[name, depth]
+        return self.locals[name, depth]
 
     def free_caches(self) -> None:
         """Empties the logs and caches, which hold too much memory."""
@@ -184,5 +185,5 @@ class BlockBatch:
         self.unset.report(self.state.hazards)
         self.state.counters.add_threads(self.work)
         self.sets.forget()
-        for region in self._locals.values():
+        for region in self.locals.values():
             self.state.memory.remove(region)

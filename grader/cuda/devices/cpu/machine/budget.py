@@ -43,3 +43,23 @@ class StepBudget:
         """Fills the budget again from the reserve."""
         gain = min(self._full - self.left, self._reserve)
         self.left, self._reserve = self.left + gain, self._reserve - gain
+
+    def start_batch(self, share: float) -> None:
+        """Notes that a batch starts, with this share of a launch's blocks."""
+        if self.patient:
+            self.renew()
+
+
+class TrialBudget(StepBudget):
+    """Gives each batch its share of the steps, so that a launch that needs more in all is stopped early."""
+
+    def __init__(self, steps: int) -> None:
+        super().__init__(steps, patient=True)
+        self.left, self._reserve, self._total = 0, self._full, self._full
+
+    def renew(self) -> None:
+        """Does nothing: progress earns no steps."""
+
+    def start_batch(self, share: float) -> None:
+        """Hands out the batch's share."""
+        self.left, self._reserve = self.left + int(share * self._full), self._reserve - int(share * self._full)

@@ -21,10 +21,11 @@ ZONE_BITS = 35
 _LEAD = 1 << 33
 # Linux maps nothing here unasked, so the host can hold managed memory at the same address.
 _HOST_ZONES = range((1 << 44) >> ZONE_BITS, (5 << 44) >> ZONE_BITS)
-_FIRST_FAR_ZONE = (1 << 48) >> ZONE_BITS
+FIRST_FAR_ZONE = (1 << 48) >> ZONE_BITS
 
 # A byte's mark is 0 until it is set, so that untouched marks take no memory. unset_values.py gives the other values.
 SET = 1
+_LONG_COPY = 4 << 20  # a longer one comes in pieces
 
 
 class Region:
@@ -59,6 +60,8 @@ class Region:
             self.marks = None
         elif self.marks is not None:
             self.marks[offset : offset + len(data)] = SET
+            if offset + len(data) == self.size > _LONG_COPY and not self.threads_per_copy:
+                self.drop_marks_if_all_set()
 
     def copy_from(self, source: "Region", offset: int, source_offset: int, size: int) -> None:
         """Copies bytes from another region, with their marks."""
@@ -83,10 +86,39 @@ class Region:
         if self.marks is not None and self.size and (self.marks.reshape(-1, self.stride)[:, : self.size] == SET).all():
             self.marks = None
 
+    def replace_contents(self, data: NDArray[np.uint8], marks: NDArray[np.uint8] | None) -> None:
+        """Takes these arrays as its own."""
+        self.bytes, self.marks, self._views = data, marks, {}
+
     def release(self) -> None:
         """Frees the bytes. The region stays, so that a later access to it can be named."""
         self.freed, self.limit, self.marks, self._views = True, 0, None, {}
         self.bytes = np.zeros(0, np.uint8)
+
+
+class Backup:
+    """What some regions held before a launch first stored to them, so that the launch can be taken back."""
+
+    def __init__(self) -> None:
+        self.saved: dict[Region, tuple[NDArray[np.uint8], NDArray[np.uint8] | None] | None] = {}  # None if all unset
+
+    def save(self, region: Region) -> None:
+        """Keeps a copy of the region, unless it has one."""
+        if region not in self.saved:
+            is_fresh = region.marks is not None and not region.marks.any()
+            self.saved[region] = None if is_fresh else _copies(region.bytes, region.marks)
+
+    def restore(self) -> None:
+        """Makes each region as it was. This may be done again later."""
+        for region, saved in self.saved.items():
+            size = len(region.bytes)
+            region.replace_contents(*_copies(*saved) if saved else (np.zeros(size, np.uint8), np.zeros(size, np.uint8)))
+
+
+def _copies(
+    data: NDArray[np.uint8], marks: NDArray[np.uint8] | None
+) -> tuple[NDArray[np.uint8], NDArray[np.uint8] | None]:
+    return data.copy(), None if marks is None else marks.copy()
 
 
 class AddressSpace:
@@ -98,7 +130,7 @@ class AddressSpace:
         self._used = 0
         self._host_zones = iter(_HOST_ZONES)
         self._freed_zones: deque[int] = deque()
-        self._far_zones = count(_FIRST_FAR_ZONE)
+        self._far_zones = count(FIRST_FAR_ZONE)
 
     def allocate(self, size: int, space: RegionSpace = "global", name: str = "") -> Region | None:
         """Returns a new region that the host may use, or None if there is no room."""

@@ -50,9 +50,12 @@ def permute(opcode: Opcode, low: Array, high: Array, selector: Array) -> Array:
     """Computes prmt, which picks four of eight bytes."""
     if mode := opcode.choice(PERMUTATIONS):
         selector = np.array(PERMUTATIONS[mode], np.uint32)[selector & 3]
-    nibbles = selector[:, None] >> np.array([0, 4, 8, 12], np.uint32)
-    chosen = (joined(low, high)[:, None] >> 8 * (nibbles & 7)).astype(np.int8)
-    return np.where(nibbles & 8, chosen >> 7, chosen).ravel().view(np.uint32)
+    pair, result = joined(low, high), np.zeros_like(low)
+    for byte in range(4):
+        nibble = selector >> 4 * byte
+        chosen = (pair >> 8 * (nibble & 7)).astype(np.int8)
+        result = result | unsigned(np.where(nibble & 8, chosen >> 7, chosen)).astype(np.uint32) << 8 * byte
+    return result
 
 
 def field_bound(like: Array, count: Array) -> Array:

@@ -45,9 +45,8 @@ def float_to_integer(opcode: Opcode, a: Array) -> Array:
     wide, limits = float_source(opcode, a), np.iinfo(DTYPES[opcode.types[0]])
     too_large = wide >= float(limits.max + 1)
     result = np.where(too_large, 0, np.fmax(wide, limits.min)).astype(limits.dtype)
-    result[too_large] = limits.max
-    unsigned(result)[np.isnan(wide)] = 1 << limits.bits - 1 if 64 in (limits.bits, width(a)) else 0
-    return result
+    from_nan = np.array([1 << limits.bits - 1 if 64 in (limits.bits, width(a)) else 0], unsigned(result).dtype)
+    return np.where(np.isnan(wide), from_nan.view(result.dtype), np.where(too_large, limits.max, result))
 
 
 def integer_to_float(opcode: Opcode, a: Array) -> Array:

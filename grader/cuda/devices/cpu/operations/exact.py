@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from grader.cuda.devices.cpu.operations.table import Array, unsigned
+from grader.cuda.devices.cpu.operations.table import Array, primitive, unsigned
 
 OVERFLOW = Fraction(2**1024 - 2**970)  # the least that rounds to an infinite double
 
@@ -59,6 +59,7 @@ def error_signs(nearest: Array, true_value: Callable[..., Fraction], *sources: A
     return signs
 
 
+@primitive
 def fused_doubles(a: Array, b: Array, c: Array) -> Array:
     """Returns a * b + c, rounded once to the nearest double (Boldo and Melquiond)."""
     product, product_error = two_product(a, b)

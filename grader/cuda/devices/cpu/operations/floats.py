@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.cuda.devices.cpu.operations import exact
 from grader.cuda.devices.cpu.operations.formats import QUIET, ROUNDING, canonical, rounding_of, through_doubles
-from grader.cuda.devices.cpu.operations.table import Array, Opcode, OpcodeRow, unsigned
+from grader.cuda.devices.cpu.operations.table import Array, Opcode, OpcodeRow, primitive, unsigned
 
 HALVES = "f16|f16x2|bf16|bf16x2"
 NARROW = f"f32|{HALVES}"
@@ -36,7 +36,8 @@ narrow_subtract = through_doubles(lambda opcode, a, b: narrow_sum(opcode, a, -b)
 narrow_fused = through_doubles(lambda opcode, a, b, c: narrow_sum(opcode, a * b, c))
 
 
-def fused_singles(_: Opcode, a: Array, b: Array, c: Array) -> Array:
+@primitive
+def fused_singles(a: Array, b: Array, c: Array) -> Array:
     """Computes fma.rn.f32, the hottest instruction, in doubles.
 
     Rounding twice can only go wrong when the double lands halfway between two floats, so only those lanes are redone.
@@ -59,10 +60,10 @@ def with_payload(result: Array, *sources: Array) -> Array:
     is_nan = np.isnan(result)
     if not is_nan.any():
         return result
-    bits = np.where(is_nan, np.uint64(0xFFF8 << 48), unsigned(result))
+    bits = np.array([0xFFF8 << 48], np.uint64)
     for source in sources:
-        bits = np.where(is_nan & np.isnan(source), unsigned(source) | QUIET, bits)
-    return bits.view(np.float64)
+        bits = np.where(np.isnan(source), unsigned(source) | QUIET, bits)
+    return np.where(is_nan, bits.view(np.float64), result)
 
 
 def on_doubles(nearest: Callable[..., Array], true_value: Callable[..., Fraction]) -> Callable[..., Array]:
@@ -102,7 +103,7 @@ fused_doubles = on_doubles(exact.fused_doubles, lambda a, b, c: a * b + c)
 
 ROWS = (
     # The first row that matches is taken, so the usual forms come first and skip the general path.
-    OpcodeRow("fma.rn.f32", "T = T T T", fused_singles, flops=2, multiplies=1),
+    OpcodeRow("fma.rn.f32", "T = T T T", lambda _, a, b, c: fused_singles(a, b, c), flops=2, multiplies=1),
     OpcodeRow("add.rn?.f32", "T = T T", lambda _, a, b: canonical(a + b), flops=1),
     OpcodeRow("sub.rn?.f32", "T = T T", lambda _, a, b: canonical(a - b), flops=1),
     OpcodeRow("unfused.f32|f64", "T = T T T", lambda _, a, b, c: a * b + c, flops=2, multiplies=1),  # our own

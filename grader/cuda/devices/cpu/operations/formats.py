@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from grader.cuda.devices.cpu.operations.table import DTYPES, Array, Opcode, unsigned
+from grader.cuda.devices.cpu.operations.table import DTYPES, Array, Opcode, primitive, unsigned
 
 TO_INTEGER: dict[str, Callable[[Array], Array]] = {"rn": np.rint, "rz": np.trunc, "rm": np.floor, "rp": np.ceil}
 ROUNDING = "rn|rz|rm|rp"
@@ -60,6 +60,8 @@ def rounded(wide: Array, name: str, mode: str) -> Array:
     """Returns the doubles that a narrower format holds in place of these."""
     if name == "f64":
         return wide
+    if mode == "rn" and name != "bf16":
+        return wide.astype(DTYPES[name]).astype(np.float64)
     form = FORMATS[name]
     last_place = np.maximum(np.frexp(wide)[1], 2 - form.top_exponent) - form.digits
     result = np.ldexp(TO_INTEGER[mode](np.ldexp(wide, -last_place)), last_place)
@@ -70,6 +72,7 @@ def rounded(wide: Array, name: str, mode: str) -> Array:
     return np.where(np.isinf(wide), wide, result)
 
 
+@primitive
 def canonical(result: Array) -> Array:
     """Makes every NaN, in place, the only one that formats below f64 produce: every bit set but the sign."""
     is_nan = np.isnan(result)
@@ -103,7 +106,7 @@ def finished(opcode: Opcode, wide: Array, name: str, flush: bool) -> Array:
 
 def unpacked(values: Array, name: str) -> Array:
     """Returns pairs as twice as many lanes, the low half first."""
-    return np.ascontiguousarray(values).view(DTYPES[name[:-2]]) if name.endswith("x2") else values
+    return values.copy().view(DTYPES[name[:-2]]) if name.endswith("x2") else values
 
 
 def through_doubles(function: Callable[..., Array]) -> Callable[..., Any]:

@@ -63,11 +63,11 @@ def remainder(_: Opcode, a: Array, b: Array) -> Array:
 def dot_product(opcode: Opcode, a: Array, b: Array, c: Array) -> Array:
     """Computes dp4a, four bytes by four bytes, or dp2a, two shorts by the low or the high two bytes."""
     count = 4 if opcode.name == "dp4a" else 2
-    left = np.ascontiguousarray(a).view(f"{a.dtype.kind}{4 // count}").reshape(-1, count)
-    right = np.ascontiguousarray(b).view(f"{b.dtype.kind}1").reshape(-1, 4)
-    right = right[:, 2:] if "hi" in opcode else right[:, :count]
-    total: Array = (left.astype(np.int64) * right).sum(axis=1) + c
-    return total.astype(c.dtype)
+    for term in range(count):
+        left = (a >> 32 // count * term).astype(f"{a.dtype.kind}{4 // count}")
+        right = (b >> 8 * (term + 2 * ("hi" in opcode))).astype(f"{b.dtype.kind}1")
+        c = c + left.astype(c.dtype) * right.astype(c.dtype)
+    return c
 
 
 ROWS = (

@@ -1,7 +1,7 @@
 """What a row of the instruction tables says, and how it becomes an operation."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
@@ -98,6 +98,19 @@ class OpcodeRow(Struct, frozen=True):
         apply = self.function if isinstance(self.function, np.ufunc) else partial(self.function, opcode)
         halves = 2 if first.endswith("x2") else 1
         return Operation(results, sources, apply, self.flops * halves, self.multiplies * halves)
+
+
+def primitive(function: Callable[..., Array]) -> Callable[..., Array]:
+    """Makes a function of arrays one that compiled code has as a single step, as it has NumPy's own functions."""
+
+    @wraps(function)
+    def dispatch(*arrays: Any) -> Any:
+        for each in arrays:
+            if not isinstance(each, np.ndarray):
+                return each.__array_function__(dispatch, (), arrays, {})
+        return function(*arrays)
+
+    return dispatch
 
 
 def width(values: Array) -> int:

@@ -99,11 +99,12 @@ class LaunchCounters:
         """Starts the footprint of an allocation, just before the launch first accesses it."""
         if region not in self.footprints:
             footprint = Footprint(region)
-            self._touched_bytes += footprint.size
-            if self._touched_bytes > _MOST_BYTES_IN_ALL:
-                raise LaunchStopped(Fault("unsupported", reason="touched-memory"))
+            if not self._budget.patient:  # its one user may have as much of the machine as they like
+                self._touched_bytes += footprint.size
+                if self._touched_bytes > _MOST_BYTES_IN_ALL:
+                    raise LaunchStopped(Fault("unsupported", reason="touched-memory"))
+                self._budget.spend(20 + footprint.size // 32)  # which also bounds the memory that all reports hold
             self.footprints[region] = footprint
-            self._budget.spend(20 + footprint.size // 32)  # which also bounds the memory that all reports hold
 
     def add_threads(self, work: Integers) -> None:
         """Adds the work of a finished batch, which has `WORK_ROWS` and a column a thread."""

@@ -101,7 +101,7 @@ class HazardCollector:
 
     def add(self, hazard: Hazard, threads: Integers, times: int | None = None, strays: Integers | None = None) -> None:
         """Notes that `threads` did it: once for each time that they are listed, unless `times` says otherwise."""
-        key = (hazard.kind, hazard.place, hazard.access, hazard.address, hazard.variable, hazard.other_place)
+        key = hazard_key(hazard)
         if key not in self._tallies:
             if len(self._tallies) >= _MOST_HAZARDS and any(known[0] == hazard.kind for known in self._tallies):
                 return
@@ -146,6 +146,11 @@ class HazardCollector:
             )
             for tally in self._tallies.values()
         )
+
+
+def hazard_key(hazard: Hazard) -> tuple[object, ...]:
+    """Returns what hazards have in common if they are reported as one."""
+    return hazard.kind, hazard.place, hazard.access, hazard.address, hazard.variable, hazard.other_place
 
 
 def _coordinates(number: int, extent: Dim3) -> Dim3:

@@ -27,7 +27,7 @@ from grader.cuda.ptx.operands import members
 # Steps of the budget, where an instruction takes much longer than an addition.
 _WEIGHTS = {"fma": 5, "mad": 2, "cvt": 2, "div": 6, "rem": 6, "rcp": 6, "sqrt": 6, "rsqrt": 6, "bfe": 8, "bfi": 8}
 _WEIGHTS |= dict.fromkeys(("sin", "cos", "ex2", "lg2", "tanh", "prmt", "brev", "clz", "bfind", "shf", "lop3"), 10)
-_CLOCKS = ("%clock", "%clock64", "%globaltimer", "%globaltimer_lo")
+CLOCKS = ("%clock", "%clock64", "%globaltimer", "%globaltimer_lo")
 
 
 def compute(statement: Statement, function: PtxFunction) -> Instruction:
@@ -140,7 +140,7 @@ def move(statement: Statement, function: PtxFunction) -> Instruction:
         group.batch.memory_unchanged = False
         group.registers[target] = constant(budget.spent, dtype)
 
-    return Instruction(run_clock if source in _CLOCKS else run, spread_by_copy([target], source))
+    return Instruction(run_clock if source in CLOCKS else run, spread_by_copy([target], source))
 
 
 def _unpack(targets: list[str], source: str, type_name: str) -> Instruction:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -111,8 +111,17 @@ def store(statement: Statement, function: PtxFunction) -> Instruction:
     return Instruction(run, lambda group: report_if_unset(group, site.register, statement), 6 + 6 * site.count)
 
 
-def atomic(statement: Statement, _: PtxFunction) -> Instruction:
-    """Decodes atom, and red, which is an atomic without a result."""
+class AtomicUpdate(NamedTuple):
+    """What an atomic does: it stores `change(old, *sources)` at the site, and puts the old value in `target`."""
+
+    target: str
+    site: AccessSite
+    change: Callable[..., Any]
+    sources: list[str]
+
+
+def atomic_update(statement: Statement) -> AtomicUpdate:
+    """Reads atom, and red, which is an atomic without a result."""
     parts = statement.opcode.split(".")
     target, address, *sources = ("_", *statement.operands) if parts[0] == "red" else statement.operands
     (name,) = {"add", "min", "max", "and", "or", "xor", *_UPDATES}.intersection(parts)
@@ -121,7 +130,12 @@ def atomic(statement: Statement, _: PtxFunction) -> Instruction:
     known = operation(f"{name}{'.ftz' * (parts[-1] == 'f32' and not site.shared)}.{parts[-1]}")
     if site.count > 1 or not (known or name in _UPDATES):
         raise PtxError(statement.opcode)
-    change = known.apply if known else _UPDATES[name]
+    return AtomicUpdate(target, site, known.apply if known else _UPDATES[name], sources)
+
+
+def atomic(statement: Statement, _: PtxFunction) -> Instruction:
+    """Decodes atom and red."""
+    parts, (target, site, change, sources) = statement.opcode.split("."), atomic_update(statement)
     reads, releases = [reader(source, parts[-1]) for source in sources], "release" in parts or "acq_rel" in parts
 
     def run(group: ThreadGroup) -> None:

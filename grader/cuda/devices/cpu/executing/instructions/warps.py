@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grader.cuda.devices.cpu.executing.group import ThreadGroup
+from grader.cuda.devices.cpu.executing.group import Registers, ThreadGroup
 from grader.cuda.devices.cpu.executing.instructions.common import (
     Instruction,
     do_nothing,
@@ -66,23 +66,35 @@ def active_mask(statement: Statement, _: PtxFunction) -> Instruction:
     return Instruction(run, spread_from_sources(statement), 10)
 
 
+def wanted_lanes(statement: Statement) -> Callable[[Registers, Value], tuple[Value, Value]]:
+    """Returns a function that gives, for lanes of a warp, the lane that each reads, and whether it was in range."""
+    (mode,) = {"up", "down", "bfly", "idx"}.intersection(statement.opcode.split("."))
+    read_lane, read_bounds = (reader(operand, "s32") for operand in statement.operands[2:4])
+
+    def wanted_by(registers: Registers, lane: Value) -> tuple[Value, Value]:
+        b, c = read_lane(registers) & 31, read_bounds(registers)
+        segment = c >> 8 & 31
+        bound = lane & segment | c & 31 & ~segment
+        wanted = {"up": lane - b, "down": lane + b, "bfly": lane ^ b, "idx": lane & segment | b & ~segment}[mode]
+        valid = wanted >= bound if mode == "up" else wanted <= bound
+        return np.where(valid, wanted, lane), valid
+
+    return wanted_by
+
+
 def shuffle_partners(statement: Statement) -> Callable[[ThreadGroup], tuple[Integers, Value]]:
     """Returns a function that gives the position in the group that each thread reads, and whether it was in range.
 
     A thread whose partner is absent gets its own value.
     """
-    (mode,) = {"up", "down", "bfly", "idx"}.intersection(statement.opcode.split("."))
-    read_lane, read_bounds = (reader(operand, "s32") for operand in statement.operands[2:4])
+    wanted_by = wanted_lanes(statement)
 
     def partners(group: ThreadGroup) -> tuple[Integers, Value]:
-        lanes, b, c = group.lanes, read_lane(group.registers) & 31, read_bounds(group.registers)
-        lane, segment = lanes.in_warp, c >> 8 & 31
-        bound = lane & segment | c & 31 & ~segment
-        wanted = {"up": lane - b, "down": lane + b, "bfly": lane ^ b, "idx": lane & segment | b & ~segment}[mode]
-        valid = wanted >= bound if mode == "up" else wanted <= bound
+        lanes, lane = group.lanes, group.lanes.in_warp
+        wanted, valid = wanted_by(group.registers, lane)
         own, table = np.arange(lanes.count), np.full((lanes.warps[-1] + 1, WARP), -1)
         table[lanes.warps, lane] = own
-        found = table[lanes.warps, np.where(valid, wanted, lane)]
+        found = table[lanes.warps, wanted]
         return np.where(found < 0, own, found), valid
 
     return partners

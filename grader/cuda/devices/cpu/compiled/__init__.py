@@ -1,0 +1,6 @@
+"""Runs the blocks of a long launch as machine code, on every core, with every address checked.
+
+`translation.py` writes a kernel as C++. It gets each instruction's arithmetic by running the interpreter's own code
+on the stand-ins of `symbolic.py`, whose steps are the functions of `primitives.h`. `library.py` builds that with
+`memory.h` and `blocks.h`, and `passes.py` runs it. Whatever goes wrong in a block is left to the interpreter.
+"""

@@ -1,0 +1,159 @@
+// The memory of compiled code. Every access goes through one of the functions here, which check its address first.
+// The structs are mirrored in passes.py.
+
+struct Region {
+    u64 address;
+    u64 size;
+    u64 plain_size;  // its size if loads need no claims, and otherwise 0
+    u8* bytes;
+    u8* marks;       // null if all is set
+    u32* claims;     // for each word of global memory that may be stored to; else null
+    u64 stride;      // between the threads' copies of a local variable
+    u64 was_read;
+};
+
+// What the cores share as they work through a range of blocks.
+struct Pass {
+    u64 next_block, end_block, blocks_done;
+    u64 in_order;    // there is one core, so blocks may share cells
+    u64 stopped;     // a `Stop`
+    u64 wanted;      // the address of the region that needs claims
+    u64 failures, failed[MOST_FAILURES];
+    u64 grid[3], threads;
+    const u64* inputs;  // a row for each value that threads start with
+};
+enum Stop { RUNNING, FAILED_OFTEN, CELLS_SHARED, CLAIMS_WANTED };
+
+struct OldWord { Region* region; u32 word, bytes, marks, claim; };
+
+// One core's tables, each indexed by the zone of an address, and the block that it is running.
+struct Core {
+    Region globals[GLOBAL_ZONES], locals[SMALL_ZONES], shared[SMALL_ZONES];
+    Pass* pass;
+    u64 block;
+    OldWord* undo;
+    u64 undo_count, undo_room;
+    u64 spare;  // stands in for a cell that is out of bounds
+};
+
+static void stop(Pass& pass, u64 why) {
+    u64 running = RUNNING;
+    __atomic_compare_exchange_n(&pass.stopped, &running, why, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+}
+
+// A claim is 0, MANY_READERS, or a block's number and whether it has stored. While no block stores to a word that
+// another uses, their order cannot matter. Otherwise the pass is given up, whichever of the two came second.
+enum { MANY_READERS = 1, STORED = 2, BLOCK_SHIFT = 2 };
+
+static bool remember(Core& core, Region& region, u32 word, u32 claim) {
+    if (RARELY(core.undo_count == core.undo_room)) {
+        void* larger = __builtin_realloc(core.undo, (2 * core.undo_room + 1024) * sizeof(OldWord));
+        if (!larger) return false;
+        core.undo = (OldWord*)larger, core.undo_room = 2 * core.undo_room + 1024;
+    }
+    const u32 marks = region.marks ? ((u32*)region.marks)[word] : 0;
+    core.undo[core.undo_count++] = {&region, word, ((u32*)region.bytes)[word], marks, claim};
+    return true;
+}
+
+static void take_back_block(Core& core) {
+    while (core.undo_count) {
+        const OldWord& old = core.undo[--core.undo_count];
+        ((u32*)old.region->bytes)[old.word] = old.bytes;
+        if (old.region->marks) ((u32*)old.region->marks)[old.word] = old.marks;
+        if (core.pass->in_order) old.region->claims[old.word] = old.claim;
+    }
+}
+
+static bool claim(Core& core, Region& region, u64 offset, u64 width, bool stores) {
+    const u32 mine = (core.block + 1) << BLOCK_SHIFT;
+    for (u64 word = offset / 4; 4 * word < offset + width; ++word) {
+        u32 seen = __atomic_load_n(&region.claims[word], __ATOMIC_RELAXED), wanted;
+        if (seen == (mine | STORED)) continue;
+        do {
+            if (seen == 0 || seen == mine || core.pass->in_order) wanted = stores ? mine | STORED : mine;
+            else if (!stores && !(seen & STORED)) wanted = MANY_READERS;
+            else return stop(*core.pass, CELLS_SHARED), false;
+        } while (wanted != seen && !__atomic_compare_exchange_n(&region.claims[word], &seen, wanted, false,
+                                                                __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+        if (stores && !remember(core, region, word, seen)) return false;
+    }
+    return true;
+}
+
+// Whether `span` bytes at this offset lie within `size`, and are aligned. The span is far below 2^63.
+INLINE bool fits(u64 offset, u64 span, u64 alignment, u64 size) {
+    return !RARELY((offset & (1ull << 63 | (alignment - 1))) || offset + span > size);
+}
+
+INLINE Region& global_near(Core& core, u64 address) { return core.globals[(address >> ZONE_BITS) % GLOBAL_ZONES]; }
+INLINE Region& local_near(Core& core, u64 address) { return core.locals[(address >> ZONE_BITS) % SMALL_ZONES]; }
+INLINE Region& shared_near(Core& core, u32 address) { return core.shared[address >> SHARED_ZONE_BITS]; }
+
+// The next three check at once all the accesses that a basic block makes through one register, and find the lowest.
+INLINE bool in_shared(Core& core, u32, u32 address, u64 span, u64 alignment, u8*& found) {
+    const Region& region = shared_near(core, address);
+    const u64 offset = u32(address - region.address);
+    found = region.bytes + offset;
+    return fits(offset, span, alignment, region.size);
+}
+
+INLINE bool in_local(Core& core, u32 thread, u64 address, u64 span, u64 alignment, u8*& found) {
+    const Region& region = local_near(core, address);
+    found = region.bytes + thread * region.stride + (address - region.address);
+    return fits(address - region.address, span, alignment, region.size);
+}
+
+INLINE bool in_global(Core& core, u32, u64 address, u64 span, u64 alignment, u8*& found) {
+    Region& region = global_near(core, address);
+    found = region.bytes + (address - region.address);
+    region.was_read = true;
+    return fits(address - region.address, span, alignment, region.plain_size);
+}
+
+// Decides on the loads that `in_global` has refused, which may only lack their claims.
+__attribute__((noinline, cold))
+static bool claim_loads(Core& core, u64 address, u64 width, const u32* offsets, u32 count) {
+    Region& region = global_near(core, address);
+    const u64 lowest = address - region.address;
+    if (!region.claims || !fits(lowest, offsets[count - 1] + width, width, region.size)) return false;
+    for (u32 at = 0; at < count; ++at)
+        if (!claim(core, region, lowest + offsets[at], width, false)) return false;
+    return true;
+}
+
+enum Use { LOADS = 1, STORES = 2, MAY_STRAY = 4 };
+
+// Returns where `width` bytes at any generic address are, or null if the interpreter must see this access.
+// With MAY_STRAY it has seen one like it, and one that is out of bounds loads zero or is dropped, as it would be there.
+__attribute__((noinline))
+static u8* anywhere(Core& core, u32 thread, u64 address, u64 width, int use) {
+    const bool is_shared = address >> 48 == SHARED_WINDOW >> 48, is_global = address >> 48 == 0;
+    Region& region = is_shared ? shared_near(core, address) : is_global ? global_near(core, address) : local_near(core, address);
+    const u64 offset = address - region.address;
+    if (!fits(offset, width, width, region.size)) {
+        const bool is_near = region.address && !((address ^ region.address) >> (is_shared ? SHARED_ZONE_BITS : ZONE_BITS));
+        core.spare = 0;
+        return use & MAY_STRAY && is_near && !(offset & (width - 1)) ? (u8*)&core.spare : nullptr;
+    }
+    if (!is_global) return region.bytes + thread * region.stride + offset;
+    region.was_read |= use & LOADS;
+    if (!(use & STORES)) return region.plain_size || claim(core, region, offset, width, false) ? region.bytes + offset : nullptr;
+    if (!region.claims) {
+        if (!core.pass->in_order) __atomic_store_n(&core.pass->wanted, region.address, __ATOMIC_RELAXED), stop(*core.pass, CLAIMS_WANTED);
+        return nullptr;
+    }
+    if (!claim(core, region, offset, width, true)) return nullptr;
+    if (region.marks) {
+        if (width == 4) __builtin_memset(region.marks + offset, SET, 4);
+        else __builtin_memset(region.marks + offset, SET, width);
+    }
+    return region.bytes + offset;
+}
+
+GENERIC T load(const u8* from) {
+    T value;
+    __builtin_memcpy(&value, from, sizeof value);
+    return value;
+}
+GENERIC void store(u8* to, T value) { __builtin_memcpy(to, &value, sizeof value); }

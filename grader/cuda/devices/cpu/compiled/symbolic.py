@@ -1,0 +1,194 @@
+"""Stand-ins for NumPy arrays that write C++ for what is done to them, instead of doing it."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from grader.cuda.devices.cpu.machine.values import BOOL, UNSIGNED, DType
+
+FLOAT, _HALF, _DOUBLE = np.dtype(np.float32), np.dtype(np.float16), np.dtype(np.float64)
+
+
+def type_name(dtype: DType) -> str:
+    """Returns the name of the type in primitives.h."""
+    return "bool" if dtype == BOOL else f"{dtype.kind}{8 * dtype.itemsize}"
+
+
+class CppListing:
+    """Lines of C++ that are being written."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    def new_name(self) -> str:
+        """Returns a name for a variable that the next line declares."""
+        return f"v{len(self.lines)}"
+
+    def value(self, dtype: DType, *expressions: str) -> "Symbolic":
+        """Evaluates the expressions here, and returns a stand-in with an element for each."""
+        names = []
+        for expression in expressions:
+            names.append(self.new_name())
+            self.lines.append(f"const {type_name(dtype)} {names[-1]} = {expression};")
+        return Symbolic(self, dtype, tuple(names))
+
+    def lifted(self, operand: Any, dtype: DType | None = None) -> "Symbolic":
+        """Returns a stand-in for a number, an array of constants or another stand-in, converted to `dtype`."""
+        if isinstance(operand, Symbolic):
+            return operand.astype(operand.dtype if dtype is None else dtype)
+        array = np.atleast_1d(np.array(operand, dtype))
+        if array.ndim > 1 or len(array) > 2:
+            raise TypeError("a table of constants")
+        bits = array.view(UNSIGNED[array.itemsize]).tolist()
+        return Symbolic(self, array.dtype, tuple(f"as<{type_name(array.dtype)}>({each}ull)" for each in bits))
+
+    def call(self, name: str, result: DType, operands: Sequence["Symbolic"]) -> "Symbolic":
+        """Applies a function of primitives.h to each element of the operands."""
+        if name.partition("<")[0] not in _primitives():
+            raise TypeError(f"primitives.h has no {name}")
+        count = max(map(len, operands))
+        columns = zip(*(each.elements * (count // len(each)) for each in operands), strict=True)
+        return self.value(result, *(f"{name}({', '.join(column)})" for column in columns))
+
+
+class Symbolic(NDArrayOperatorsMixin):
+    """One thread's value, as the C++ expressions of its elements. Only a pair of halves has more than one.
+
+    What NumPy can do and this cannot raises TypeError or AttributeError.
+    """
+
+    def __init__(self, listing: CppListing, dtype: DType, elements: tuple[str, ...]) -> None:
+        self.listing, self.dtype, self.itemsize, self.elements = listing, dtype, dtype.itemsize, elements
+        self.any_nan = self  # the same number, but if it is a NaN then perhaps another; cheaper to get
+        self._narrow: Symbolic | None = None  # a converted value that this holds exactly
+        self._is_converted = False
+
+    def __str__(self) -> str:
+        (only,) = self.elements
+        return only
+
+    def __len__(self) -> int:
+        return len(self.elements)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a branch on a value")
+
+    def __array__(self, *_: object, **__: object) -> None:
+        raise TypeError("a value that is not known yet")
+
+    def any(self) -> bool:
+        """Returns True. The tables ask this only to skip work that no thread needs."""
+        return True
+
+    def copy(self) -> "Symbolic":
+        """Returns the value itself, which never changes."""
+        return self
+
+    ravel = copy
+
+    def view(self, wanted: Any) -> "Symbolic":
+        """Returns the same bits as another type, in more or fewer elements if its width differs."""
+        dtype = np.dtype(wanted)
+        if dtype == self.dtype:
+            return self
+        name, word = type_name(dtype), "as<u64>({})".format
+        if dtype.itemsize > self.itemsize:
+            if self.itemsize * len(self) != dtype.itemsize:
+                raise TypeError("a view of part of an element")
+            joined = " | ".join(f"{word(each)} << {8 * self.itemsize * at}" for at, each in enumerate(self.elements))
+            return self.listing.value(dtype, f"as<{name}>({joined})")
+        if dtype.itemsize < self.itemsize:
+            shifts = range(0, 8 * self.itemsize, 8 * dtype.itemsize)
+            return self.listing.value(dtype, *(f"as<{name}>({word(self)} >> {shift})" for shift in shifts))
+        viewed = Symbolic(self.listing, dtype, tuple(f"as<{name}>({each})" for each in self.elements))
+        viewed.any_nan = viewed if self.any_nan is self else self.any_nan.view(dtype)
+        return viewed
+
+    def astype(self, wanted: Any, copy: bool = True) -> "Symbolic":
+        """Returns the value converted to another type. The tables widen and narrow again at every step."""
+        dtype = np.dtype(wanted)
+        if dtype == self.dtype:
+            return self
+        if self._narrow is not None and dtype.kind == "f" and dtype.itemsize < self.itemsize:
+            return self._narrow.astype(dtype)
+        if self.dtype == _HALF and dtype != FLOAT:
+            return self.astype(FLOAT).astype(dtype)
+        if dtype == _HALF and self.dtype.kind != "f":
+            return self.astype(_DOUBLE).astype(dtype)
+        name = "to_half" if dtype == _HALF else "from_half" if self.dtype == _HALF else f"convert<{type_name(dtype)}>"
+        converted = self.listing.call(name, dtype, [self])
+        converted._is_converted = True
+        # A conversion makes a NaN quiet, so only a converted value is sure to come back from a wider type as it was.
+        if self._is_converted and self.dtype.kind == dtype.kind == "f" and dtype.itemsize > self.itemsize:
+            converted._narrow = self
+        return converted
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if method != "__call__" or options.keys() - {"dtype", "out"}:
+            return NotImplemented
+        if ufunc is np.divmod:
+            return np.floor_divide(*inputs), np.remainder(*inputs)
+        if ufunc is np.frexp:
+            return None, self.listing.call("frexp_exponent", np.dtype(np.int32), [self])
+        given = [np.dtype(options["dtype"]) if "dtype" in options else _kind_of(each) for each in inputs]
+        *sources, result = ufunc.resolve_dtypes((*given, None))
+        if _HALF in sources:
+            return NotImplemented
+        if len(set(sources)) > 1 and ufunc is not np.ldexp:
+            return NotImplemented
+        return self.listing.call(ufunc.__name__, result, list(map(self.listing.lifted, inputs, sources)))
+
+    def __array_function__(self, function: Callable[..., Any], _: object, arguments: Any, options: Any) -> Any:
+        rule = _FUNCTIONS.get(function.__name__)
+        return NotImplemented if rule is None or options else rule(self.listing, *arguments)
+
+
+def canonical_of(value: Symbolic) -> Symbolic:
+    """Returns the value with the one NaN of its format."""
+    result = value.listing.call("canonical", value.dtype, [value])
+    result.any_nan = value
+    return result
+
+
+def _kind_of(operand: Any) -> Any:
+    """Returns the operand's dtype. A Python number has none, and takes that of the other operand."""
+    return BOOL if isinstance(operand, bool) else getattr(operand, "dtype", type(operand))
+
+
+def _where(listing: CppListing, condition: Any, yes: Any, no: Any) -> Symbolic:
+    dtype = np.result_type(*(getattr(each, "dtype", each) for each in (yes, no)))
+    operands = [listing.lifted(condition, BOOL), listing.lifted(yes, dtype), listing.lifted(no, dtype)]
+    return listing.call("where", dtype, operands)
+
+
+def _fused(listing: CppListing, *factors: Any) -> Symbolic:
+    operands = [listing.lifted(each) for each in factors]
+    return listing.call("fused", operands[0].dtype, operands)
+
+
+def _side_by_side(listing: CppListing, columns: Sequence[Any]) -> Symbolic:
+    lifted = [listing.lifted(each, columns[0].dtype) for each in columns]
+    return Symbolic(listing, lifted[0].dtype, tuple(map(str, lifted)))
+
+
+# The functions other than ufuncs, by name: NumPy's, and those of the tables that are marked `primitive`.
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "where": _where,
+    "clip": lambda _, value, low, high: np.minimum(np.maximum(value, low), high),
+    "zeros_like": lambda _, like: np.zeros(len(like), like.dtype),
+    "column_stack": _side_by_side,
+    "canonical": lambda _, value: canonical_of(value),
+    "fused_singles": lambda listing, *factors: canonical_of(_fused(listing, *factors)),
+    "fused_doubles": _fused,
+}
+
+
+@cache
+def _primitives() -> frozenset[str]:
+    text = Path(__file__).with_name("primitives.h").read_text()
+    return frozenset(re.findall(r"^(?:GENERIC|INLINE|CONVERSION) \w+ (\w+)\(", text, re.MULTILINE))

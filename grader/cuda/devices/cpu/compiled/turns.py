@@ -1,0 +1,28 @@
+"""Decides where a thread's turn ends in compiled code, and so which registers it must keep until its next."""
+
+from grader.cuda.devices.cpu.decoding.control_flow import CONVERGE, BasicBlock
+
+WAITS = {"bar": "AT_BARRIER", "barrier": "AT_BARRIER", CONVERGE: "AT_WARP"}  # by the opcode that ends a basic block
+Edge = tuple[BasicBlock, BasicBlock]
+
+
+def kind_of(block: BasicBlock) -> str:
+    """Returns the first part of the opcode that ends the basic block, or "" if it runs on into the next."""
+    return block.ending.opcode.partition(".")[0] if block.ending else ""
+
+
+def reachable_from(entry: BasicBlock, without: frozenset[Edge] = frozenset()) -> list[BasicBlock]:
+    """Returns the basic blocks that can follow this one, itself included, in their order."""
+    found, seen = [entry], {entry}
+    for block in found:
+        new = {each for each in block.successors if (block, each) not in without} - seen
+        found += new
+        seen |= new
+    return sorted(found, key=lambda block: block.number)
+
+
+def turn_ends(blocks: list[BasicBlock]) -> frozenset[Edge]:
+    """Returns the edges that end a turn: those after a wait, and the way back in each loop that can avoid a wait."""
+    waits = frozenset((block, block.successors[0]) for block in blocks if kind_of(block) in WAITS)
+    back = [(block, each) for block in blocks for each in block.successors if each.number <= block.number]
+    return waits | {(end, start) for end, start in back if end in reachable_from(start, waits)}

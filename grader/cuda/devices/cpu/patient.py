@@ -1,0 +1,133 @@
+"""The CPU device for a person's own program, at any size. It compiles a launch that is too long to interpret."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from math import prod
+
+import numpy as np
+from msgspec.structs import replace
+
+from grader.cuda.devices.cpu.compiled.library import BlockRunner, built
+from grader.cuda.devices.cpu.compiled.passes import MOST_BLOCKS, CompiledLaunch
+from grader.cuda.devices.cpu.compiled.translation import translated
+from grader.cuda.devices.cpu.device import CpuDevice
+from grader.cuda.devices.cpu.executing.state import LaunchState
+from grader.cuda.devices.cpu.machine.memory import Backup, Region
+from grader.cuda.devices.cpu.sample import SampleLog
+from grader.cuda.devices.cpu.watching.counters import Footprint
+from grader.cuda.devices.cpu.watching.hazards import hazard_key
+from grader.cuda.devices.interface import DEFAULT_STEPS, Hazard, Launch, LaunchInterrupted, LaunchReport, Touched
+from grader.records import Place
+
+_SHORT_STEPS = 500_000  # a launch of no more, about a second, is interpreted whole
+_SHORT_STEPS_A_KERNEL = 6 * _SHORT_STEPS  # after which its launches are compiled, unless they are next to nothing
+_TINY_STEPS = 10_000
+Lines = frozenset[Place | None]
+
+
+class PatientCpuDevice(CpuDevice):
+    """Interprets a short launch. Of a long one it interprets a sample, takes that back, and runs all of it compiled."""
+
+    def __init__(
+        self,
+        ptx: str,
+        steps: int = DEFAULT_STEPS,
+        *,
+        extra_bytes: int = 0,
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        super().__init__(ptx, steps, patient=True, extra_bytes=extra_bytes, on_progress=on_progress)
+        self._short_steps: Counter[str] = Counter()
+        self._long: set[Launch] = set()
+        self._samples = SampleLog()
+        self._may_stray: dict[str, Lines] = {}  # for each kernel, the lines that have been seen out of bounds
+        self._runners: dict[tuple[str, Lines], Future[BlockRunner | None]] = {}
+
+    def launch(self, launch: Launch) -> LaunchReport:
+        """Runs a launch until it ends or faults. Of a long one, the counts are those of the sample."""
+        is_plain = launch == Launch(launch.entry, launch.grid, launch.block, launch.shared_bytes, launch.arguments)
+        if not is_plain or not self.can_take_back or prod(launch.grid) > MOST_BLOCKS:
+            return super().launch(launch)
+        backup = Backup()
+        if launch not in self._long:
+            steps = _SHORT_STEPS if self._short_steps[launch.entry] < _SHORT_STEPS_A_KERNEL else _TINY_STEPS
+            if report := self.launch_if_short(launch, steps, backup):
+                self._short_steps[launch.entry] += report.steps
+                return report
+            self._long.add(launch)
+        self._runner(launch.entry, self._stray_lines(launch.entry, []))  # g++ works while the sample runs
+        sample = self.sample(launch, backup) if self._samples.take(launch) else LaunchReport()
+        reports = [replace(sample, fault=None, output="")]  # a true fault will come again
+        try:
+            return self._run_compiled(launch, backup, reports)
+        except KeyboardInterrupt as interrupt:
+            reports += [interrupt.report] if isinstance(interrupt, LaunchInterrupted) else []
+            raise LaunchInterrupted(LaunchReport(hazards=_hazards_of(reports))) from None
+
+    def _run_compiled(self, launch: Launch, backup: Backup, reports: list[LaunchReport]) -> LaunchReport:
+        """Runs every block, and adds to `reports` those of the interpreter, which gets what compiled code cannot do."""
+        state = LaunchState(launch, self._memory, self._symbols, self._heap, self._budget)
+        first, blocks, tried = 0, prod(launch.grid), set[Lines]()
+        with self._arguments(launch) as arguments:
+            compiled = CompiledLaunch(state, self._program.function(launch.entry), arguments, backup)
+            footprints = {region: Footprint(region) for region in compiled.regions if not region.freed}
+            while first < blocks and not reports[-1].fault:
+                # Blocks that fail often are worth another pass only if the interpreter has since explained why.
+                lines = self._stray_lines(launch.entry, reports)
+                if lines not in tried and (runner := self._runner(launch.entry, lines).result()):
+                    tried.add(lines)
+                    first, left = compiled.run(runner, first, partial(self._on_batch, launch))
+                else:
+                    first, left = blocks, tuple(range(first, blocks))
+                    self._on_batch(launch, 0)
+                if left:
+                    reports.append(self._interpret(replace(launch, blocks=left), self._budget))
+        touched = (_touched(region, footprint, compiled, reports, launch) for region, footprint in footprints.items())
+        return replace(
+            reports[0],
+            fault=reports[-1].fault,
+            output="".join(report.output for report in reports),
+            hazards=_hazards_of(reports),
+            touched=tuple(filter(None, touched)),
+            is_sampled=True,
+        )
+
+    def _stray_lines(self, entry: str, reports: list[LaunchReport]) -> Lines:
+        lines = frozenset(each.place for each in _hazards_of(reports) if each.kind == "out-of-bounds")
+        self._may_stray[entry] = self._may_stray.get(entry, lines) | lines
+        return self._may_stray[entry]
+
+    def _runner(self, entry: str, may_stray: Lines) -> Future[BlockRunner | None]:
+        if (entry, may_stray) not in self._runners:
+            pool = ThreadPoolExecutor(1)
+            self._runners[entry, may_stray] = pool.submit(built, translated(self._program.function(entry), may_stray))
+            pool.shutdown(wait=False)
+        return self._runners[entry, may_stray]
+
+
+def _hazards_of(reports: Iterable[LaunchReport]) -> tuple[Hazard, ...]:
+    hazards: dict[object, Hazard] = {}
+    for report in reports:
+        for hazard in report.hazards:
+            hazards.setdefault(hazard_key(hazard), replace(hazard, all_counted=False))
+    return tuple(hazards.values())
+
+
+def _touched(
+    region: Region, footprint: Footprint, compiled: CompiledLaunch, reports: list[LaunchReport], launch: Launch
+) -> Touched | None:
+    """Returns what all blocks did to the region, if anything. A compiled block's first thread stands for its writer."""
+    seen = [each for report in reports for each in report.touched if each.address == region.address]
+    blocks = compiled.writers(region, footprint.size // 4)
+    if not seen and blocks is None and region not in compiled.read:
+        return None
+    touched = footprint.touched()
+    writers = touched.writer if blocks is None else (blocks * prod(launch.block)).clip(-1, 2**31 - 1).astype(np.int32)
+    return replace(
+        touched,
+        unit_loads=sum((each.loads for each in seen), touched.loads),
+        unit_writers=np.maximum.reduce([writers, *(each.writer for each in seen)]),
+        was_read=region in compiled.read or any(each.was_read for each in seen),
+    )

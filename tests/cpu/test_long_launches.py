@@ -1,0 +1,142 @@
+"""A long launch runs compiled, on every core, and must end as it would in the interpreter."""
+
+import os
+import signal
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from benchmarks.ptx import compile_trusted
+from grader.cuda.devices import open_device
+from grader.cuda.devices.cpu import patient
+from grader.cuda.devices.cpu.compiled import passes as passes_module
+from grader.cuda.devices.cpu.sample import sample_of
+from grader.cuda.devices.interface import Launch, LaunchInterrupted
+
+SOURCE = Path(__file__).with_name("long_launches.cu").read_text()
+BLOCKS, THREADS = 40, 64
+UNSAMPLED = 7
+RANDOM = np.random.default_rng(1)
+NUMBERS = RANDOM.standard_normal(BLOCKS * THREADS).astype(np.float32)
+
+
+def line_of(text):
+    (number,) = (number for number, line in enumerate(SOURCE.splitlines(), 1) if text in line)
+    return number
+
+
+@pytest.fixture
+def both(run, passes):
+    """Runs a kernel interpreted and then compiled, checks that memory is the same, and returns the second run."""
+
+    def launch(entry, *arguments, grid=BLOCKS, block=THREADS, **options):
+        runs = [
+            run(SOURCE, *arguments, entry=entry, grid=grid, block=block, patient=each, **options) for each in (0, 1)
+        ]
+        assert runs[1].report.is_sampled and passes
+        assert runs[0].report.fault == runs[1].report.fault and runs[0].report.output == runs[1].report.output
+        if not runs[0].report.fault:
+            for at, ours, theirs in zip(runs[0].addresses, runs[1].arrays, runs[0].arrays, strict=True):
+                assert ours.tobytes() == theirs.tobytes()
+                assert np.array_equal(*(each.device.unset(at, ours.nbytes) for each in runs))
+        return runs[1]
+
+    return launch
+
+
+def test_the_sample_has_the_corners_and_few_more():
+    assert {0, 9, 60, 69, 139} <= set(sample_of((10, 7, 2))) and len(sample_of((500, 500, 9))) < 10
+    assert sample_of((1, 1, 1)) == (0,) and UNSAMPLED not in sample_of((BLOCKS, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("entry", "dtype", "grid", "block"),
+    [
+        ("naive_double", "f8", (5, 5), (8, 8)),
+        ("summed_in_memory", "i4", (3, 8), (13, 5)),
+        ("dynamic_tiles", "f4", (3, 3), (16, 16)),
+        ("half_tiles", "f2", (5, 5), (8, 8)),
+        ("patches", "f4", (3, 3), (4, 4)),
+        ("warp_a_cell", "f4", (36, 18), (32, 2)),
+    ],
+)
+def test_a_product_is_compiled_and_has_the_interpreters_bits(both, passes, entry, dtype, grid, block):
+    a, b = (4 * RANDOM.standard_normal((2, 36, 36))).astype(dtype)
+    done = both(entry, a, b, np.zeros_like(a), 36, grid=grid, block=block, shared=2048)
+    assert np.allclose(done.arrays[2], a.astype(float) @ b, atol=2 if dtype == "f2" else 1e-3)
+    assert (done.report.hazards, passes[-1].failed, passes[-1].in_order) == ((), (), False)
+
+
+@pytest.mark.parametrize(
+    ("where", "text"), [(0, "in[n + t]"), (1, "out[-1 - t]"), (2, "tile[t + n"), (3, "own[t + n"), (4, "table[t + n")]
+)
+def test_a_stray_access_outside_the_sample_is_explained_and_its_block_counts_once(both, passes, where, text):
+    (hazard,) = both("strays", NUMBERS, NUMBERS, len(NUMBERS), UNSAMPLED, where).report.hazards
+    assert (hazard.kind, hazard.place.line, hazard.thread.block) == ("out-of-bounds", line_of(text), (UNSAMPLED, 0, 0))
+    assert (passes[-1].failed, passes[-1].in_order) == ((UNSAMPLED,), False)
+
+
+@pytest.mark.parametrize(("where", "fault"), [(5, "misaligned"), (6, "illegal-address"), (7, "assert"), (8, None)])
+def test_a_fault_or_a_printf_outside_the_sample_is_left_to_the_interpreter(both, where, fault):
+    report = both("strays", NUMBERS, NUMBERS, len(NUMBERS), UNSAMPLED, where).report
+    assert (report.fault and report.fault.kind, report.output) == (fault, "" if fault else "block 7\n")
+
+
+def test_a_line_that_strays_in_many_blocks_is_explained_by_a_few(both, passes):
+    (hazard,) = both("strays_often", NUMBERS, NUMBERS, len(NUMBERS)).report.hazards
+    assert (hazard.kind, hazard.all_counted) == ("out-of-bounds", False)
+    assert [(each.end == BLOCKS, len(each.failed)) for each in passes] == [(False, 16), (True, 0)]
+
+
+def test_a_kernel_that_does_not_translate_is_interpreted(both, passes):
+    both("votes", NUMBERS, range(len(NUMBERS)))
+    assert len(passes) == 1 and passes[0].end < BLOCKS
+
+
+def test_a_launch_is_interpreted_where_nothing_can_be_built(run, passes, monkeypatch):
+    monkeypatch.setattr(patient, "built", lambda _: None)
+    done = run(SOURCE, NUMBERS, range(len(NUMBERS)), entry="gaps", grid=BLOCKS, block=THREADS, patient=True)
+    assert not passes and np.array_equal(done.arrays[1][::3], NUMBERS[::3])
+
+
+def test_races_and_unset_values_are_found_in_the_sample(run, passes):
+    done = run(SOURCE, NUMBERS, range(len(NUMBERS)), entry="careless", grid=BLOCKS, block=THREADS, patient=True)
+    assert {hazard.kind for hazard in done.report.hazards} == {"race", "uninitialized-read"}
+
+
+def test_cells_that_no_block_wrote_stay_known(both):
+    done = both("gaps", NUMBERS, range(len(NUMBERS)))
+    written = ~done.device.unset(done.addresses[1], NUMBERS.nbytes)[::4]
+    inputs, outputs = done.report.touched
+    assert np.array_equal(written, np.arange(len(NUMBERS)) % 3 == 0) and np.array_equal(written, outputs.writer >= 0)
+    assert (inputs.was_read, outputs.was_read) == (True, False)
+
+
+@pytest.mark.parametrize("how", [0, 1, 2], ids=["atomics", "stores", "loads"])
+def test_blocks_that_share_cells_give_one_result_on_any_number_of_cores(run, passes, monkeypatch, how):
+    results = set()
+    for cores in (1, 2, 7):
+        monkeypatch.setattr(passes_module, "core_count", lambda cores=cores: cores)
+        done = run(SOURCE, NUMBERS, NUMBERS, how, entry="share", grid=BLOCKS, block=THREADS, patient=True)
+        results.add(done.arrays[1].tobytes())
+    assert len(results) == 1 and all(each.in_order for each in passes)
+    assert how or np.isclose(done.arrays[1][0], NUMBERS[0] + NUMBERS.sum(), atol=1e-3)
+
+
+def test_an_endless_loop_outside_the_sample_ends(run, passes):
+    done = run(SOURCE, NUMBERS, NUMBERS, UNSAMPLED, entry="endless", grid=BLOCKS, block=1, steps=5000, patient=True)
+    assert (done.report.fault.kind, done.report.fault.thread.block) == ("never-finishes", (UNSAMPLED, 0, 0))
+
+
+def test_ctrl_c_stops_compiled_code_and_keeps_what_the_sample_found(passes):
+    def interrupt(blocks_done, _):
+        if blocks_done:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    with open_device("cpu", compile_trusted(SOURCE), patient=True, on_progress=interrupt) as device:
+        launch = Launch("for_hours", (2**28, 1, 1), (THREADS, 1, 1), 0, (struct.pack("<Q", device.allocate(4)),))
+        with pytest.raises(LaunchInterrupted) as interrupted:
+            device.launch(launch)
+    assert [hazard.kind for hazard in interrupted.value.report.hazards] == ["out-of-bounds"]
