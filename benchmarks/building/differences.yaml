@@ -10,10 +10,7 @@ builds:
   wrong-inline-ptx: NVRTC does not check assembly. The device stops at the unknown instruction, and a person decides.
 
 unsupported:
-  thrust-vectors: Thrust launches kernels of its own, which only nvcc can split from their host code.
   cub-in-a-kernel: We do not give CUB's headers to NVRTC.
-  graphs: The runtime has no graphs.
-  texture-object: Neither the runtime nor the CPU device has textures.
   kernel-that-launches: The devices have no dynamic parallelism.
   extended-lambda: A host function's lambda has no name by which NVRTC could be asked for the kernel.
   wrong-spelling-in-std: Kernels get only a part of namespace std, so an unknown name there may be our gap.

@@ -39,7 +39,7 @@ Pattern = Literal[
     "absent",
     "other",
 ]
-ComputedOn = Literal["device", "host", "unclear"]
+ComputedOn = Literal["device", "host", "unclear"]  # "host" covers a library, whose calls are then marked as needed
 # Why a run was not made.
 SkipReason = Literal[
     "no-host-code",  # the assignment is a bare kernel

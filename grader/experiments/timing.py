@@ -11,6 +11,7 @@ from grader.cuda.devices.interface import Launch, LaunchReport
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.estimates import estimate_launches
 from grader.experiments.evidence import GpuTiming, KernelRun, SizeEstimate
+from grader.experiments.host_runs.without_libraries import PRODUCTS, Kinds
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.products.reference import (
     Expected,
@@ -23,7 +24,6 @@ from grader.experiments.products.reference import (
 from grader.performance.records import OutsideModel
 from grader.records import DeviceKind
 from grader.rubric.inputs import TestInput, large_input
-from grader.rubric.matrices import MatmulSpec
 from grader.rubric.schema import shape_of
 
 _MOST_REPEATED_WORK = 8  # times the multiplications that the product needs
@@ -36,8 +36,8 @@ _COLD_FACTOR, _COLD_MILLISECONDS = 2, 0.5  # how much slower than the later ones
 class _TimingDevice(WrappedDevice):
     """Times each launch while no other worker uses the GPU. It skips repeats, and keeps memory for a replay."""
 
-    def __init__(self, gpu: GpuDevice) -> None:
-        super().__init__(gpu)
+    def __init__(self, gpu: GpuDevice, hidden_from: Kinds = frozenset()) -> None:
+        super().__init__(gpu, hidden_from)
         self.reports: dict[Launch, LaunchReport] = {}
         self.skipped_repeats = False
 
@@ -91,6 +91,8 @@ def _timing(runner: SubmissionRunner, test_input: TestInput, estimate: SizeEstim
             return replace(failure, skipped_repeats=device.skipped_repeats)
         if estimate.unknown == "no-launch" and _left_to_the_host(runner, list(device.reports), estimate):
             return GpuTiming(shape, "no-launch")
+        if PRODUCTS & device.library_kinds and _left_to_a_library(runner, gpu, test_input, expected):
+            return GpuTiming(shape, "no-launch")
         student = checked = sum(report.milliseconds for report in device.reports.values())
         if checked < _STEADY_MILLISECONDS:
             with gpu_alone():
@@ -110,6 +112,12 @@ def _left_to_the_host(runner: SubmissionRunner, launches: Sequence[Launch], esti
     return False
 
 
+def _left_to_a_library(runner: SubmissionRunner, gpu: GpuDevice, test_input: TestInput, expected: Expected) -> bool:
+    """Returns whether the product is wrong without a library's, which would go untimed. A mere check may stop it."""
+    run = runner.run_on_gpu(_TimingDevice(gpu, hidden_from=PRODUCTS), test_input, expected)
+    return not run.stopped_by and run.product.pattern != "right"
+
+
 def _run_reference(test_input: TestInput, tolerance: float) -> tuple[Expected, float, float | None]:
     """Returns the expected product, and the milliseconds of the reference kernel and of cuBLAS."""
     with open_gpu(reference_ptx(test_input.spec), for_timing=True) as gpu:
@@ -119,6 +127,6 @@ def _run_reference(test_input: TestInput, tolerance: float) -> tuple[Expected, f
         expected = large_expected(download(gpu, addresses, test_input), test_input, tolerance)
         with gpu_alone():
             reference = gpu.time(launch)
-            if test_input.spec.formats == MatmulSpec().formats:
+            if (spec := test_input.spec).has_cublas_gemm and spec.m.type == "float":  # for a time, any layout will do
                 cublas = gpu.time_cublas(addresses["M"], addresses["N"], addresses["P"], test_input.shape)
     return expected, reference, cublas

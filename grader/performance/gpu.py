@@ -41,6 +41,8 @@ class GpuModel(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     launch_microseconds: Amount
     unit_overlap: Amount
     wait_overlap: Amount
+    cublas_teraflops: dict[str, Amount]
+    cublas_microseconds: Amount
 
     def resident_blocks(self, warps: int, registers: int, shared_bytes: int) -> int:
         """Returns how many blocks of this many warps fit on one SM at once."""
@@ -48,6 +50,10 @@ class GpuModel(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         by_registers = self.registers_per_sm // _SCHEDULERS // warp_registers * _SCHEDULERS
         by_memory = self.shared_kib_per_sm * 1024 // (shared_bytes + _RESERVED_SHARED_BYTES)
         return min(self.blocks_per_sm, min(self.warps_per_sm, by_registers) // warps, by_memory)
+
+    def cublas_milliseconds(self, terms: int, element_type: str) -> float:
+        """Returns about how long cuBLAS takes for a product with this many multiply-adds."""
+        return 2 * terms / self.cublas_teraflops.get(element_type, 1) / 1e9 + self.cublas_microseconds / 1000
 
     def cycles_for(self, size: float, gigabytes_per_second: float) -> float:
         """Returns the cycles in which one SM gets this many bytes, at its share of the whole GPU's bandwidth."""

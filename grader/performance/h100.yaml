@@ -31,3 +31,8 @@ launch_microseconds: 5.8
 # Times that overlap are added as (a^p + b^p)^(1/p). With p = 1 nothing overlaps, and with a large p everything does.
 unit_overlap: 5  # two units that are equally busy took 1.15 times as long as one
 wait_overlap: 2  # one block's waiting, against the work of the others
+
+# cuBLAS 13's GEMM with TF32 off: its rate at 4,096 a side, and what each call takes besides. These were measured on an
+# H200, which has the same SMs and clock.
+cublas_teraflops: {float: 51, double: 62, half: 800, bfloat16: 800}  # bfloat16 is taken as half
+cublas_microseconds: 20

@@ -78,8 +78,10 @@ def _in_criteria(criteria: Criteria, code: Code) -> Faults:
 def _in_tiers(tiers: Sequence[SpeedTier], code: Code) -> Faults:
     shapes = [shape_of(size) for size in code.large_sizes]
     for tier in tiers:
-        if (tier.gflops is None) == (tier.milliseconds is None):
-            yield "criteria.speed.tiers", "each tier needs either gflops or milliseconds"
+        if (tier.gflops, tier.milliseconds, tier.share_of_cublas).count(None) != 2:
+            yield "criteria.speed.tiers", "each tier needs either gflops or milliseconds, or else share_of_cublas"
+        if tier.share_of_cublas and not spec_of(code).has_cublas_gemm:
+            yield "criteria.speed.tiers", "share_of_cublas needs types that cuBLAS multiplies, and code.type has others"
         if tier.size and shape_of(tier.size) not in shapes:
             yield "criteria.speed.tiers", f"{tier.size} is not one of code.large_sizes, which are {code.large_sizes}"
     for shape in shapes:

@@ -82,6 +82,10 @@ class SpeedTier(Keys, frozen=True):
     milliseconds: Annotated[
         Annotated[float, Meta(gt=0)] | None, Meta(description="In place of `gflops`, the longest time that reaches it.")
     ] = None
+    share_of_cublas: Annotated[
+        Annotated[float, Meta(gt=0)] | None,
+        Meta(description="In place of `gflops`, the least share of cuBLAS's GFLOP/s on the same GPU that reaches it."),
+    ] = None
 
 
 class Speed(Weighted, frozen=True, kw_only=True):

@@ -100,6 +100,12 @@ class MatmulSpec(Struct, frozen=True):
         return {"M": self.m, "N": self.n, "P": self.p}
 
     @property
+    def has_cublas_gemm(self) -> bool:
+        """Whether cuBLAS multiplies matrices of these types."""
+        widens = self.p.type == "float" and self.m.dtype.itemsize == 2
+        return self.m.type == self.n.type != "int" and (widens or self.p.type == self.m.type)
+
+    @property
     def is_integer(self) -> bool:
         """Whether the inputs are integers."""
         return self.m.type == "int"

@@ -60,6 +60,33 @@ event-not-recorded: Both events must have been recorded, with timing enabled, be
 event-not-reached: The device may not have reached the event yet. Nothing has waited for the work before it.
 no-such-device: There is one device, and its number is 0.
 
+# cuBLAS, cuRAND and Thrust
+unknown-handle: The handle did not come from cublasCreate, or has been destroyed.
+unknown-generator: The generator did not come from curandCreateGenerator, or has been destroyed.
+unknown-constant: An operation, type, mode or algorithm is none of the library's constants for that parameter.
+negative-side: A size or a count is negative.
+step-not-positive: The size of an element, and each increment or leading dimension, must be at least 1.
+short-lda: >
+  lda is less than the length of A's columns as they are stored. cuBLAS stores by columns, so to it each row of a
+  row-major matrix is a column.
+short-ldb: >
+  ldb is less than the length of B's columns as they are stored. cuBLAS stores by columns, so to it each row of a
+  row-major matrix is a column.
+short-ldc: >
+  ldc is less than m, the length of C's columns. cuBLAS stores by columns, so to it each row of a row-major matrix is a
+  column.
+null-argument: A matrix, a vector, alpha or beta is a null pointer.
+types-do-not-go-together: cuBLAS has no GEMM for these types of A, B and C with this compute type.
+bytes-not-in-fours: For 8-bit integers, lda and ldb must be multiples of 4.
+transposed-in-place: C may be the same memory as an input only if that is not transposed, and has C's leading dimension.
+odd-count: Normal values are drawn in pairs, so their number must be even.
+array-not-on-device: >
+  One of its pointers does not lead to device memory. The call itself reports success, and every later call fails.
+past-the-array: >
+  With these sizes, an array reaches past the end of its allocation. On a GPU the call reports success, and uses memory
+  that is not the array's.
+thrust-out-of-bounds: The algorithm, or the function that it was given, uses memory outside every device allocation.
+
 # Errors that are not the call's own
 kernel-fault: An earlier kernel stopped on a fault, and after that every call fails with the kernel's error.
 earlier-error: This only reports the error of an earlier call or launch.

@@ -7,7 +7,7 @@ outcome: >
   {% if run.verdict == "right" %}right{{ " in a sample of blocks" if run.sampled }}
   {% elif run.verdict != "flawed" %}too much work for us to check
   {% elif run.changed %}changes {{ run.changed | join(" and ") | replace("padding", "the padding of P") }}
-  {% elif run.on_host %}computed on the host
+  {% elif run.on_host %}not computed by your kernels
   {% elif product is none %}no kernel ran
   {% elif run.kernel_run.fault %}{{ "never finishes" if run.kernel_run.endless else "stops on a fault" }}
   {% elif not run.kernel_run.safe %}unsafe

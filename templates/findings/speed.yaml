@@ -12,6 +12,8 @@ slow:
 far-from-an-edge: >
   This score is suggested by estimates for the {{ gpu }}, each more than twice as long or as short as any tier's limit.
 near-an-edge: This score is suggested by estimates for the {{ gpu }}, and a measured time could earn another.
+no-cublas: >
+  A tier is a share of cuBLAS's speed, and cuBLAS is not installed on the grading machine, so estimates suggest this score.
 not-estimated: The time at {{ size }} was neither measured nor estimated.
 time-at-size: At {{ size }} it {{ "is estimated at" if is_estimate else "took" }} {{ milliseconds | figures }} ms.
 

@@ -19,10 +19,10 @@ def test_what_builds_against_the_real_library_builds_here(name):
     assert host.library, host.diagnostics
 
 
-@pytest.mark.parametrize(("call", "kind"), [("wbImage_new(1, 1, 1)", "unsupported"), ("wbArg_raed(0, 0)", "error")])
-def test_a_name_of_libwb_that_we_lack_is_no_typo(call, kind):
+@pytest.mark.parametrize(("call", "kinds"), [("wbImage_new(1, 1, 1)", []), ("wbArg_raed(0, 0)", ["error"])])
+def test_a_name_of_libwb_that_we_lack_is_no_typo(call, kinds):
     with Project({"a.cu": f"#include <wb.h>\nint main() {{ {call}; }}"}, ["a.cu"]) as project:
-        assert project.host().diagnostics[0].kind == kind
+        assert [each.kind for each in project.host().diagnostics] == kinds
 
 
 def test_the_wheels_may_lie_in_two_folders(tmp_path):

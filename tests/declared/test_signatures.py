@@ -267,8 +267,8 @@ def test_a_function_with_another_signature_goes_to_review(rubric_of, grade):
 
 
 def test_host_code_that_never_ran_for_our_lack_earns_nothing_and_is_no_error(rubric_of, grade):
-    files = plain(launch=f"thrust::device_vector<float> spare(4); k<<<{RIGHT_GRID}, dim3(16, 16)>>>(x, y, z, h, d, w);")
-    files["matmul.cu"] = "#include <thrust/device_vector.h>\n" + files["matmul.cu"]
+    files = plain(launch=f"cv::Mat spare; k<<<{RIGHT_GRID}, dim3(16, 16)>>>(x, y, z, h, d, w);")
+    files["matmul.cu"] = "#include <opencv2/core.hpp>\n" + files["matmul.cu"]
     result = grade(rubric_of(criteria={"cuda_calls": CALLS}), files)
     calls = result.criteria["cuda_calls"]
     assert (calls.score, calls.status, codes(result)) == (0, "review", [])

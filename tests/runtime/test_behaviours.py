@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.runtime import launch_refusal
 from grader.cuda.runtime.context import HANDLERS
-from grader.cuda.runtime.host.channel import MAGIC, REQUEST
+from grader.cuda.runtime.host.channel import MAGIC, REQUEST, WORDS
 from grader.cuda.runtime.limits import RunLimits
 from grader.cuda.runtime.state import recorder
 from grader.sandbox import Limits
@@ -225,11 +225,11 @@ def test_forged_requests_never_raise(program, impatient, seed):
     chance = random.Random(seed)
     known = [area.address for area in program.main("exits").allocations] if seed % 2 else []
     words = [0, 0, 1, 2, 3, 4, 64, 1024, 0x5010, 0x5030, 1 << 31, 1 << 40, 1 << 63, (1 << 64) - 1, *known * 2]
-    names = [*HANDLERS, "wbSolution", "wbImport", "wbTime", "returned", "exit"]
+    names = [*HANDLERS, "wbSolution", "wbImport", "wbTime", "lend", "returned", "exit"]
     data = bytearray()
     for _ in range(60):
         payload = chance.randbytes(chance.choice([0, 0, 0, 9]))
-        fields = (*chance.choices(words, k=11), *chance.choices(range(40_000), k=12))
+        fields = (*chance.choices(words, k=1 + WORDS), *chance.choices(range(40_000), k=12))
         data += REQUEST.pack(MAGIC, len(payload), chance.choice(names).encode(), *fields) + payload
     for _ in range(seed % 3):
         data[chance.randrange(len(data))] = chance.randrange(256)

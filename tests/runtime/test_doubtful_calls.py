@@ -37,11 +37,11 @@ def test_every_case_was_observed(program):
 
 def test_the_header_and_the_runtime_agree():
     forwarded = set(re.findall(r"^cudaError_t (\w+)\(", (INCLUDE / "cuda_runtime_api.h").read_text(), re.M))
-    assert forwarded == HANDLERS.keys() - {"launch"}
+    assert forwarded == {name for name in HANDLERS if name.startswith("cuda")}
     codes = dict(re.findall(r"(cudaError\w+) += +(\d+)", (header_folders()[0] / "driver_types.h").read_text()))
     assert all(int(codes[error.full_name]) == error for error in CudaError if error)
 
 
 def test_every_cause_has_its_sentence():
     text = "".join(path.read_text() for path in (PACKAGE / "cuda" / "runtime").rglob("*.py"))
-    assert set(re.findall(r'CallFailed\("([\w-]+)"', text)) <= CAUSES.keys()
+    assert set(re.findall(r'(?:CallFailed|invalid|_StrayAccess)\("([\w-]+)"', text)) <= CAUSES.keys()

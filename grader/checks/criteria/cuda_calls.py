@@ -73,7 +73,7 @@ def host_faults_by_shape(evidence: CodeEvidence) -> dict[Shape, SizeFault | None
         if own.delivered or own.computed_on == "unclear" or data_is_missing or is_kernel_at_fault:
             return None
         if own.computed_on == "host":
-            return SizeFault("launch", (at_size(finding("host.computed-on-host", "error"), runs.shape),))
+            return SizeFault("launch", (at_size(host.not_from_kernels(own.trace), runs.shape),))
         lost = next((item for item in assess_host_code(runs, evidence).items if item.causes), None)
         causes = lost.causes if lost else kernel.product_findings(own.returned, runs.shape, evidence.spec)
         return SizeFault(lost.id if lost else "result", tuple(at_size(each, runs.shape) for each in causes))
@@ -136,7 +136,7 @@ def _why_data_is_missing(runs: RunsAtSize, trace: HostTrace, evidence: CodeEvide
     inputs = _why_inputs_are_missing(runs, stub, evidence, has_room=not no_room)
     result = transfers.why_result_is_missing(stub, HostMatrix("P", stub.trace, runs.shape, evidence.spec), not no_room)
     if result and own and own.computed_on == "host":
-        result = (finding("host.computed-on-host", "error"),)
+        result = (host.not_from_kernels(own.trace),)
     is_host_memory = any(cause.code == "host-pointer-on-device" for cause in inputs)
     p = HostMatrix("P", trace, runs.shape, evidence.spec)
     if is_host_memory and trace.allocations and transfers.asks_for_result(trace, p):

@@ -50,8 +50,10 @@ def _why_it_failed(runs: RunsAtSize, evidence: CodeEvidence) -> Findings:
     own = runs.own
     if _passes(runs):
         return ()
-    if own and own.computed_on in ("host", "unclear"):
-        return (finding(f"host.computed-on-{own.computed_on}", "error"),)
+    if own and own.computed_on == "host":
+        return (host.not_from_kernels(own.trace),)
+    if own and own.computed_on == "unclear":
+        return (finding("host.computed-on-unclear", "error"),)
     causes = assess_host_code(runs, evidence).causes(NEEDED_FOR_OUTPUT) if own else ()
     # If the host code is at fault, the kernel is blamed only for what is still wrong in its best run.
     best = max(under_own_launch(runs), runs.standard, key=rank)

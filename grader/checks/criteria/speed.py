@@ -23,6 +23,7 @@ class _TimeAtSize(Struct, frozen=True):
     shape: Shape
     student: float
     reference: float
+    cublas: float
     estimate: SizeEstimate | None = None  # that they are from; None if they were measured
 
 
@@ -34,7 +35,11 @@ def assess_speed(evidence: CodeEvidence, speed: Speed, kernel_faults: Findings) 
         size = size_words(timing.shape)
         if speed.tiers and not _tiers_at(speed, timing.shape):
             continue
-        if time := _time_to_score(timing, estimates.get(timing.shape)):
+        lacks_cublas = not timing.cublas and any(tier.share_of_cublas for tier in _tiers_at(speed, timing.shape))
+        if timing.student and lacks_cublas:
+            doubts.append(sentence("speed.no-cublas"))
+            timing = GpuTiming(timing.shape, "needs-a-gpu")
+        if time := _time_to_score(timing, estimates.get(timing.shape), evidence.spec.m.type):
             times.append(time)
             items.append(_item(time, speed))
             continue
@@ -52,18 +57,19 @@ def assess_speed(evidence: CodeEvidence, speed: Speed, kernel_faults: Findings) 
     return Assessment(tuple(items), review_reason=" ".join([doubt, *figures]), group="estimated" if is_clear else "")
 
 
-def _time_to_score(timing: GpuTiming, estimate: SizeEstimate | None) -> _TimeAtSize | None:
+def _time_to_score(timing: GpuTiming, estimate: SizeEstimate | None, element_type: str) -> _TimeAtSize | None:
     if timing.student and timing.reference:
-        return _TimeAtSize(timing.shape, timing.student, timing.reference)
+        return _TimeAtSize(timing.shape, timing.student, timing.reference, timing.cublas or 0)
     if timing.outcome in ("needs-a-gpu", "too-slow") and estimate and estimate.time and estimate.reference:
-        return _TimeAtSize(timing.shape, estimate.time.milliseconds, estimate.reference.milliseconds, estimate)
+        cublas = estimate.gpu.cublas_milliseconds(prod(timing.shape), element_type)
+        return _TimeAtSize(timing.shape, estimate.time.milliseconds, estimate.reference.milliseconds, cublas, estimate)
     return None
 
 
 def _item(time: _TimeAtSize, speed: Speed) -> ItemScore:
     share, size = _share(time.student, time, speed), size_words(time.shape)
     best_tier = max(_tiers_at(speed, time.shape), key=lambda tier: tier.share, default=None)
-    wanted = _limit(best_tier, time.shape) if best_tier else time.reference / speed.share_of_reference
+    wanted = _limit(best_tier, time) if best_tier else time.reference / speed.share_of_reference
     return ItemScore(size, share, (finding("speed.slow", "error", wanted=wanted, **_facts(time)),) * (share < 1), size)
 
 
@@ -71,7 +77,7 @@ def _share(milliseconds: float, time: _TimeAtSize, speed: Speed) -> float:
     """Returns the share of a size's points that this time would earn."""
     if not speed.tiers:
         return min(1.0, time.reference / milliseconds / speed.share_of_reference)
-    reached = [tier.share for tier in _tiers_at(speed, time.shape) if milliseconds <= _limit(tier, time.shape)]
+    reached = [tier.share for tier in _tiers_at(speed, time.shape) if milliseconds <= _limit(tier, time)]
     return max(reached, default=0)
 
 
@@ -85,9 +91,11 @@ def _tiers_at(speed: Speed, shape: Shape) -> list[SpeedTier]:
     return [tier for tier in speed.tiers if tier.size is None or shape_of(tier.size) == shape]
 
 
-def _limit(tier: SpeedTier, shape: Shape) -> float:
+def _limit(tier: SpeedTier, time: _TimeAtSize) -> float:
     """Returns the most milliseconds that reach a tier."""
-    return 2 * prod(shape) / tier.gflops / 1e6 if tier.gflops else tier.milliseconds or 0
+    if tier.share_of_cublas:
+        return time.cublas / tier.share_of_cublas
+    return 2 * prod(time.shape) / tier.gflops / 1e6 if tier.gflops else tier.milliseconds or 0
 
 
 def _facts(time: _TimeAtSize) -> dict[str, Any]:

@@ -47,6 +47,14 @@ def failed_calls(calls: Sequence[Call]) -> Findings:
     return tuple(_failed_call(group) for group in alike.values())
 
 
+def not_from_kernels(trace: HostTrace) -> Finding:
+    """Returns the finding for a right product that the student's kernels did not compute."""
+    if needed := [call for call in trace.calls if call.is_needed]:
+        by_library = finding("libraries.computed-by-library", "error", call=needed[0])
+        return _on_lines(by_library, [call.place for call in needed])
+    return finding("host.computed-on-host", "error")
+
+
 def refused_launches(trace: HostTrace) -> Findings:
     """Returns the launches of a stub run that a GPU would refuse. The stub itself accepts any launch."""
     refused = [
@@ -83,7 +91,10 @@ def _failed_call(calls: Sequence[Call]) -> Finding:
     else:
         why = sentence(f"calls.{call.cause}") if call.cause else ""
     kind = call.kind if call.kind in ("launch", "copy", "free", "allocate") else "call"
-    failure = finding(f"host.failed-{kind}", "error", call=call, why=why, times=len(calls))
+    is_stray = call.error == "cudaErrorIllegalAddress"  # only a library's work gives it as its own
+    failure = finding(
+        "libraries.stray-memory" if is_stray else f"host.failed-{kind}", "error", call=call, why=why, times=len(calls)
+    )
     return _on_lines(failure, [each.place for each in calls])
 
 

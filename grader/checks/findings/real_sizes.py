@@ -43,7 +43,7 @@ def fault_at_real_size(run: RealSizeRun, evidence: CodeEvidence) -> SizeFault:
 def _host_faults(run: RealSizeRun, trace: HostTrace, evidence: CodeEvidence) -> Findings:
     """Returns what the host code's own calls show to be wrong."""
     if run.on_host:
-        return (finding("host.computed-on-host", "error"),)
+        return (host.not_from_kernels(trace),)
     if run.changed and run.kernel_run and run.kernel_run.flawless:
         return ()
     if trace.has_failed_work or (run.better_launch and run.kernel_run and not run.kernel_run.safe):

@@ -22,7 +22,7 @@ struct Request {
     uint32_t magic, payload_size;
     char name[48];
     uint64_t base;
-    Words words;
+    uint64_t words[MAX_WORDS];
     uint32_t frames[MAX_FRAMES];  // offsets in the student's library, innermost first, then zeros
 };
 
@@ -125,7 +125,8 @@ _Unwind_Reason_Code note_frame(_Unwind_Context* context, void* state)
 void put_request(const char* name, const Words& words, const void* payload, size_t size, bool with_frames)
 {
     if (!library_end) dl_iterate_phdr(find_library, nullptr);
-    Request header = {MAGIC, (uint32_t)size, {}, library_start, words, {}};
+    Request header = {MAGIC, (uint32_t)size, {}, library_start, {}, {}};
+    if (words.size()) memcpy(header.words, words.begin(), words.size() * sizeof(uint64_t));
     strncpy(header.name, name, sizeof header.name - 1);
     Walk walk = {header.frames, 0, 0};
     if (with_frames) survives([&] { _Unwind_Backtrace(note_frame, &walk); });  // the stack may be smashed
@@ -133,7 +134,7 @@ void put_request(const char* name, const Words& words, const void* payload, size
     put(payload, size);
 }
 
-void put_data(const void* bytes, size_t size, uint64_t value) { put_request("data", {{value}}, bytes, size, false); }
+void put_data(const void* bytes, size_t size, uint64_t value) { put_request("data", {value}, bytes, size, false); }
 
 bool map(const Command& command)
 {

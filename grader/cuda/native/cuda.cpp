@@ -36,12 +36,10 @@ void send_launch(const Argument* arguments, size_t count)
         uint32_t size = arguments[i].size;
         end = (char*)mempcpy(mempcpy(end, &size, sizeof size), arguments[i].bytes, size);
     }
-    Words words = {};
-    if (configured) {
-        const auto& [grid, block, shared, stream] = configurations[--configured];
-        words = {{true, grid[0], grid[1], grid[2], block[0], block[1], block[2], shared, (uint64_t)stream}};
-    }
-    request("launch", words, payload, total);
+    const bool is_configured = configured;
+    const auto& [grid, block, shared, stream] = is_configured ? configurations[--configured] : Configuration();
+    request("launch", {is_configured, grid[0], grid[1], grid[2], block[0], block[1], block[2], shared, (uint64_t)stream},
+            payload, total);
 }
 
 }  // namespace mmgrade

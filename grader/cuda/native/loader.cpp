@@ -20,7 +20,7 @@ void* entry_point(const char* library, const char* name)
     void* entry = handle ? dlsym(handle, name) : nullptr;
     if (!entry) {
         const char* why = dlerror();
-        mmgrade::request("unloadable", {{handle != nullptr}}, why, strlen(why));
+        mmgrade::request("unloadable", {handle != nullptr}, why, strlen(why));
     }
     return entry;
 }

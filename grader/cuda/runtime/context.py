@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from grader.cuda.compiler.artefacts import Symbol
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
-from grader.cuda.runtime.errors import CallFailed, CallStack, CudaError, broke_protocol
+from grader.cuda.runtime.errors import CallFailed, CallStack, CudaError, Status, broke_protocol
 from grader.cuda.runtime.host.channel import Channel, HostRequest
 from grader.cuda.runtime.limits import RunLimits, UsageMeter
+from grader.cuda.runtime.state.libraries import Libraries
+from grader.cuda.runtime.state.loans import Loans
 from grader.cuda.runtime.state.memory import UNSET, MemoryBlock, MemoryMap
 from grader.cuda.runtime.state.pending import PendingWork
 from grader.cuda.runtime.state.recorder import CallRecorder
@@ -21,6 +23,7 @@ from grader.cuda.runtime.trace import Call, CallKind
 # A handler takes the context, and then as many of the call's arguments as it has parameters. It raises CallFailed if
 # the call fails. It returns an error code only to report a state, as cudaGetLastError and cudaStreamQuery do.
 Handler = TypeVar("Handler", bound=Callable[..., CudaError | None])
+_Error = TypeVar("_Error", bound=Status)
 
 
 class RegisteredHandler(NamedTuple):
@@ -28,16 +31,17 @@ class RegisteredHandler(NamedTuple):
 
     kind: CallKind
     handler: Callable[..., CudaError | None]
+    status: Status | None  # what a library's call returns in place of any error of the runtime
 
 
 HANDLERS: dict[str, RegisteredHandler] = {}  # filled once, as grader/cuda/runtime/calls/ is imported
 
 
-def handles(kind: CallKind, *names: str) -> Callable[[Handler], Handler]:
+def handles(kind: CallKind, *names: str, status: Status | None = None) -> Callable[[Handler], Handler]:
     """Returns a decorator that registers a function as the handler of the CUDA calls with these names."""
 
     def register(handler: Handler) -> Handler:
-        HANDLERS.update(dict.fromkeys(names, RegisteredHandler(kind, handler)))
+        HANDLERS.update(dict.fromkeys(names, RegisteredHandler(kind, handler, status)))
         return handler
 
     return register
@@ -63,9 +67,11 @@ class CudaContext:
         self.launch_timer = launch_timer
         self.dry_run = dry_run
         self.meter = UsageMeter(limits)
-        self.memory = MemoryMap(device, host, 0 if dry_run else UNSET)
+        self.memory = MemoryMap(device, host, limits, 0 if dry_run else UNSET)
         self.streams = Streams(limits.requests)
         self.pending = PendingWork(device, host, self.streams)
+        self.libraries = Libraries()
+        self.loans = Loans(device, host, self.memory)
         self.recorder = CallRecorder()
         self.request = HostRequest("", (), (), b"", 0)
         self.stack: CallStack = ()  # of the call being served
@@ -82,11 +88,11 @@ class CudaContext:
         self._variables: dict[Symbol, MemoryBlock] = {}
         self._call = Call("", "other", None)
 
-    def serve(self, request: HostRequest) -> CudaError:
+    def serve(self, request: HostRequest) -> Status:
         """Calls the handler of a CUDA call, records the call, and returns the error code for the program."""
         if request.name not in HANDLERS:
             raise broke_protocol()
-        kind, handler = HANDLERS[request.name]
+        kind, handler, status = HANDLERS[request.name]
         self.request, self.stack, self._call = request, request.stack, Call(request.name, kind, None)
         inherited = self.sticky_error if kind != "query" else CudaError.Success
         try:
@@ -94,11 +100,13 @@ class CudaContext:
             if returned is not None:
                 return returned
             if inherited and self.sticky_error:
-                return self.fail(self.sticky_error, "kernel-fault", inherited=True)
+                return self.fail(status or self.sticky_error, "kernel-fault", inherited=True)
             return CudaError.Success
         except CallFailed as failure:
-            self.fail(failure.error, failure.cause)
-            return inherited or failure.error
+            error = self.fail(
+                status if status and isinstance(failure.error, CudaError) else failure.error, failure.cause
+            )
+            return inherited if inherited and not status else error
         finally:
             self.recorder.add(self._call, self.stack)
 
@@ -111,10 +119,10 @@ class CudaContext:
         """Sets fields of the `Call` record of the call being served."""
         self._call = replace(self._call, **fields)
 
-    def fail(self, error: CudaError, cause: str, inherited: bool = False) -> CudaError:
+    def fail(self, error: _Error, cause: str, inherited: bool = False) -> _Error:
         """Records that the call being served failed, and returns the error."""
         self.record(error=error.full_name, cause=cause, inherited=inherited)
-        if error != CudaError.NotReady:
+        if isinstance(error, CudaError) and error != CudaError.NotReady:
             self.last_error = error
         return error
 

@@ -36,10 +36,42 @@ class CudaError(IntEnum):
         return f"cudaError{self.name}" if self else ""
 
 
+class CublasStatus(IntEnum):
+    """The failures that cuBLAS's calls return."""
+
+    NOT_INITIALIZED = 1
+    INVALID_VALUE = 7
+    MAPPING_ERROR = 11
+    EXECUTION_FAILED = 13
+    NOT_SUPPORTED = 15
+
+    @property
+    def full_name(self) -> str:
+        """The name in cuBLAS's header."""
+        return f"CUBLAS_STATUS_{self.name}"
+
+
+class CurandStatus(IntEnum):
+    """The failures that cuRAND's calls return."""
+
+    NOT_INITIALIZED = 101
+    TYPE_ERROR = 103
+    LENGTH_NOT_MULTIPLE = 105
+    LAUNCH_FAILURE = 201
+
+    @property
+    def full_name(self) -> str:
+        """The name in cuRAND's header."""
+        return f"CURAND_STATUS_{self.name}"
+
+
+Status = CudaError | CublasStatus | CurandStatus
+
+
 class CallFailed(Exception):
     """Raised by a handler to make its CUDA call return an error. `cause` becomes `Call.cause`."""
 
-    def __init__(self, cause: str, error: CudaError = CudaError.InvalidValue) -> None:
+    def __init__(self, cause: str, error: Status = CudaError.InvalidValue) -> None:
         self.cause = cause
         self.error = error
 

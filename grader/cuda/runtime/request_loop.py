@@ -1,6 +1,6 @@
 """Serves a program's requests in turn until it ends, and takes its result.
 
-CUDA calls go to `CudaContext`. The other requests come from the loader, from libwb, and from the crash handler.
+CUDA calls go to `CudaContext`. The other requests come from the loader, libwb, Thrust and the crash handler.
 """
 
 import signal
@@ -45,6 +45,8 @@ class RequestLoop:
             "wbImport": self._on_wb_import,
             "wbSolution": self._on_wb_solution,
             "wbTime": lambda _: cuda.wait(),  # libwb's timers wait for the device
+            "lend": self._start_algorithm,
+            "lacking": self._on_lacking_code,
         }
 
     def run(self) -> RunEnded:
@@ -118,9 +120,19 @@ class RequestLoop:
         number, address, has_address = request.words[:3]
         if number >= signal.NSIG:
             raise broke_protocol()
-        host, pending = self._cuda.host, self._cuda.pending
-        if not (has_address and (host.handle_page_fault(address) or pending.handle_page_fault(address, request.stack))):
-            raise crashed(number, address if has_address else None)
+        if not has_address:
+            raise crashed(number)
+        host, pending, loans = self._cuda.host, self._cuda.pending, self._cuda.loans
+        is_ours = host.handle_page_fault(address) or pending.handle_page_fault(address, request.stack)
+        if not (is_ours or loans.handle_page_fault(address)):
+            raise crashed(number, address)
+
+    def _start_algorithm(self, request: HostRequest) -> None:
+        self._cuda.wait()  # Thrust's algorithms end before they return, and so does the work before them
+        self._cuda.loans.is_open = True
+
+    def _on_lacking_code(self, request: HostRequest) -> None:
+        raise unsupported("lacking", request.text)
 
     def _on_load_failure(self, request: HostRequest) -> None:
         # The loader's own message holds this machine's paths, so it is left out.

@@ -10,7 +10,8 @@ from grader.records import Buffer, Dim3, Place
 
 MemoryKind = Literal["device", "managed", "pinned", "variable"]
 Direction = Literal["HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice", "Default"]
-CallKind = Literal["allocate", "free", "copy", "set", "launch", "synchronize", "query", "other"]
+# "multiply" is a library's product of matrices or vectors, and "library" is any other of its computations.
+CallKind = Literal["allocate", "free", "copy", "set", "launch", "synchronize", "query", "multiply", "library", "other"]
 
 
 class CallFunction(Struct, frozen=True):
@@ -94,6 +95,7 @@ class Call(Struct, frozen=True):
     report: LaunchReport | None = None
     refusal: LaunchLimit | None = None
     by_driver: bool = False  # the driver text made the call, not the student's code
+    is_needed: bool = False  # of a library's call: an experiment found that the output is wrong without its results
 
 
 class EarlyAccess(Struct, frozen=True):

@@ -31,6 +31,8 @@ from grader.experiments.host_runs.host_result import HostResult
 from grader.experiments.host_runs.loops import with_steady_place
 from grader.experiments.host_runs.run_host_code import program_run_of
 from grader.experiments.host_runs.stub_kernel import StubDevice
+from grader.experiments.host_runs.without_libraries import Kinds
+from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.find_binding import ObservedLaunch, candidate_bindings
 from grader.experiments.launching.geometry import covering_grid, other_coverings
@@ -86,8 +88,13 @@ class HostCodeRunner(SubmissionRunner):
             test_input,
             self.expected(test_input),
             lambda flow: self._test_dependence(test_input, flow),
+            lambda kinds: self._run_without(kinds, test_input, options),
             options,
         )
+
+    def _run_without(self, kinds: Kinds, test_input: TestInput, options: RunOptions) -> HostResult:
+        with self.cpu_device(test_input.shape, options) as device:
+            return self.run_host_code(WrappedDevice(device, hidden_from=kinds), test_input, options)
 
     def run_with_stub(self, test_input: TestInput) -> StubRun | None:
         """Runs the host code on a device whose kernels only leave markers."""

@@ -10,7 +10,15 @@ from msgspec.structs import replace
 from grader.cuda.compiler.artefacts import Kernel
 from grader.cuda.devices.interface import Hazard, Launch, Touched
 from grader.experiments.evidence import ComputedOn, Geometry, KernelRun, KernelWork, ProgramRun
+from grader.experiments.host_runs.changed_inputs import all_among
 from grader.experiments.host_runs.host_result import HostResult, pointers_in
+from grader.experiments.host_runs.without_libraries import (
+    ALL_COMPUTATIONS,
+    PRODUCTS,
+    RunWithout,
+    has_calls,
+    with_needed_calls,
+)
 from grader.experiments.launching.launch_kernel import with_matrix_names
 from grader.experiments.options import RunOptions
 from grader.experiments.products.compare import compare
@@ -38,12 +46,39 @@ def program_run_of(
     test_input: TestInput,
     expected: Expected,
     test_dependence: Callable[[Dataflow], ComputedOn],
+    run_without: RunWithout,
     options: RunOptions,
 ) -> ProgramRun:
     """Returns the evidence from one run.
 
-    `test_dependence` runs the program again with the device's inputs changed. It is called only for a right output.
+    `test_dependence` runs the program again with the device's inputs changed, and `run_without` with some kinds of
+    library call kept from their data. They are called only for a right output.
     """
+    run = _run_as_seen(result, kernels, test_input, expected, test_dependence, options)
+    for kinds in (PRODUCTS, ALL_COMPUTATIONS) if run.computed_on == "host" else (PRODUCTS,):
+        if not run.computed_on or not has_calls(run.trace, kinds):
+            continue
+        again = run_without(kinds)
+        without = _run_as_seen(again, kernels, test_input, expected, lambda _: "unclear", options)
+        if without.returned.pattern == "right":
+            continue
+        if not all_among(
+            expected.product, expected.bound, dataflow_of(again.finished_launches, test_input).stored_values
+        ):
+            return ProgramRun(with_needed_calls(run.trace, kinds), run.output, run.returned, "host", without.kernel_run)
+        # The kernels compute the product too. Host code that checks them has then stopped, or put the library's in P.
+        return replace(run, computed_on="unclear") if without.trace.finished else run
+    return run
+
+
+def _run_as_seen(
+    result: HostResult,
+    kernels: Sequence[Kernel],
+    test_input: TestInput,
+    expected: Expected,
+    test_dependence: Callable[[Dataflow], ComputedOn],
+    options: RunOptions,
+) -> ProgramRun:
     flow = dataflow_of(result.finished_launches, test_input)
     returned = compare(result.product, test_input, expected)
     fetched = _fetched_output(result, flow) if returned.pattern != "wrong-shape" else None

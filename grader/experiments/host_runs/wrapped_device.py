@@ -1,14 +1,17 @@
 """A device that passes everything on to another, for experiments that change one thing about it."""
 
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
+from grader.cuda.runtime.trace import CallKind
 from grader.records import Buffer
 
 
 class WrappedDevice:
     """Passes each call on to `device`, and keeps the size of each live allocation. `Device` describes the calls."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, hidden_from: frozenset[CallKind] = frozenset()) -> None:
         self.device = device
+        self.hidden_from = hidden_from  # the kinds of library call that see only zeros
+        self.library_kinds: set[CallKind] = set()  # those that have read its memory
         self.sizes: dict[int, int] = {}  # of allocations and device variables, by address
         self.variables: set[int] = set()
 
@@ -40,6 +43,11 @@ class WrappedDevice:
 
     def launch(self, launch: Launch) -> LaunchReport:
         return self.device.launch(launch)
+
+    def admits(self, kind: CallKind) -> bool:
+        """Returns whether a library's call of this kind sees the true data."""
+        self.library_kinds.add(kind)
+        return kind not in self.hidden_from
 
     def allocation_at(self, address: int) -> int | None:
         """Returns the start of the live allocation that holds an address, if any does."""

@@ -14,6 +14,7 @@ from grader.cuda.runtime.run import Transfers
 from grader.cuda.runtime.trace import Ending
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import Comparison, Geometry, HostTrace, RealSizeRun
+from grader.experiments.host_runs.without_libraries import PRODUCTS, Kinds, has_calls, with_needed_calls
 from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.launch_kernel import launch_on_large_input
 from grader.experiments.options import RunOptions
@@ -74,7 +75,12 @@ class RealSizeCalls:
             wanted = wanted[done:]
 
     def in_turn(
-        self, wanted: Sequence[Shape], blocks: Blocks, transfers: Transfers = "real", quick: bool = True
+        self,
+        wanted: Sequence[Shape],
+        blocks: Blocks,
+        transfers: Transfers = "real",
+        quick: bool = True,
+        without: Kinds = frozenset(),
     ) -> Iterator[RealSizeRun]:
         """Yields what each call shows, until the process ends."""
         calls = [self._call(shape, number, blocks) for number, shape in enumerate(wanted)]
@@ -84,6 +90,7 @@ class RealSizeCalls:
         with open_device("cpu", self._kernels.ptx or "", steps, extra_bytes=room) as cpu:
             self._prepare(cpu)
             device = SamplingDevice(cpu)
+            device.hidden_from = without
             outcomes = self._outcomes(device, calls, transfers)
             for call in calls:
                 self._runner.builds.time_limit.check()
@@ -93,6 +100,9 @@ class RealSizeCalls:
                     return
                 if outcome.trace and outcome.trace.finished:
                     self._copies_back_p |= device.is_whole and device.copied_back == (outcome.output or b"")
+                elif has_calls(outcome.trace, PRODUCTS):  # what it copied back may be the library's product
+                    yield _excused(verdict_on(self._runner, call, outcome, device))
+                    continue
                 elif call.options.sampled and self._is_busy_checking(outcome, device):
                     outcome = _as_if_finished(outcome, device.copied_back)
                 yield replace(verdict_on(self._runner, call, outcome, device), is_as_submitted=not self._our_launch)
@@ -136,6 +146,10 @@ class RealSizeCalls:
     def _looked_into(self, seen: RealSizeRun, earlier: Sequence[Shape], blocks: Blocks) -> RealSizeRun:
         """Makes a suspect call again with no short cuts: alone and, if it is then right, after the earlier ones."""
         shape = seen.shape
+        if (seen.verdict == "right" or seen.on_host) and seen.trace and has_calls(seen.trace, PRODUCTS):
+            *_, without = self.in_turn([*earlier[-1:], shape], blocks, without=PRODUCTS)
+            if without.shape == shape and _lacks_the_product(without, seen):
+                return replace(seen, verdict="flawed", on_host=True, trace=with_needed_calls(seen.trace, PRODUCTS))
         is_quick = not seen.sampled and shapes.work(shape) <= shapes.QUICK_WORK
         if seen.verdict == "right" and is_quick and _uses_streams(seen):
             thorough = self.last_of([shape], "all", quick=False)  # a quick launch does not say what must wait for it
@@ -195,6 +209,19 @@ class RealSizeCalls:
 def _as_if_finished(outcome: CallOutcome, output: bytes | None) -> CallOutcome:
     trace = outcome.trace and replace(outcome.trace, finished=True, ending=Ending("returned"))
     return replace(outcome, output=output, trace=trace)
+
+
+def _excused(stopped: RealSizeRun) -> RealSizeRun:
+    """Clears a safe sample of doubt if the host code stopped after a library's product: no sample passes its check."""
+    is_safe = stopped.kernel_run is not None and stopped.kernel_run.safe
+    is_by_itself = stopped.trace is not None and stopped.trace.ending.kind != "unsupported"
+    return replace(stopped, verdict="too-large") if stopped.sampled and is_safe and is_by_itself else stopped
+
+
+def _lacks_the_product(without: RealSizeRun, seen: RealSizeRun) -> bool:
+    """Returns whether a call that was right is wrong without libraries. One that stops was only checking."""
+    is_wrong = without.kernel_run is None or without.kernel_run.product.pattern != "right"
+    return is_wrong and without.trace is not None and (without.trace.finished or seen.on_host)
 
 
 def _has_wrong_sums(sample: RealSizeRun) -> bool:

@@ -47,6 +47,8 @@ def verdict_on(runner: SubmissionRunner, call: LargeCall, outcome: CallOutcome, 
         hazards = [each for each in hazards if not _is_unset_global(each)]
     if hazards or fault or record.changed:
         return record if device.stands_alone else replace(record, verdict="doubtful")
+    if trace and trace.ending.cause == "lacking":  # no smaller run has been this way
+        return replace(record, verdict="doubtful")
     if trace and trace.ending.kind in _OUR_LIMITS and not is_right:
         return replace(record, verdict="too-large")
     if is_right and not record.on_host:

@@ -63,6 +63,8 @@ def explained(
     if len(units) > 1 and re.search("already been (defined|declared)|invalid redeclaration", first.message):
         return (unsupported_at(first.place, f"two files whose device code cannot be built as one: {first.message}"),)
     # A library's types are real CUDA, though the compiler, which has not seen their header, calls them unknown.
+    if named := next((t for each in declarations for t in each.tokens if t.text == "thrust"), None):
+        return (unsupported_at(named.place, "Thrust in a kernel or a device function"),)
     directives = [each for unit in units for each in unit.declarations if sides.is_using_directive(each)]
     uses_library = not mistakes.LIBRARY_NAMESPACES.isdisjoint(sides.words_in([*declarations, *directives]))
     missing = [

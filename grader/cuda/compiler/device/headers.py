@@ -7,10 +7,12 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 
 from grader.cuda.compiler.source import includes
 from grader.cuda.compiler.tokens import line_directive
 from grader.cuda.compiler.toolchain import PRELUDES, system_macros
+from grader.cuda.native import INCLUDE
 
 # A header whose name starts so is read only if device code names its namespace.
 _SLOW_HEADERS = {"cooperative_groups": "cooperative_groups", "mma.h": "nvcuda", "cuda/": "cuda"}
@@ -42,6 +44,8 @@ def device_prelude(words: Sequence[str], declared: Collection[str], headers: Col
     lines += [f"#include <cuda/std/{header}>" for header in borrowed]
     lines += [_prelude("device.h"), *(f"{_MATH_MACROS[name]}({name})" for name in math)]
     lines += _library_macros(present.difference(declared))
+    if "curand_kernel.h" in headers and any(word.startswith("curand") for word in present):
+        lines.append(_prelude("curand_kernel.h", INCLUDE))
     if from_std:
         lines += [_prelude("device_std.h"), *(f"namespace std {{ using ::{name}; }}" for name in math)]
     if borrowed:
@@ -56,7 +60,7 @@ def _needed_headers(headers: Collection[str], words: Collection[str]) -> list[st
         if includes.is_for_device(header)
         and all(namespace in words for start, namespace in _SLOW_HEADERS.items() if header.startswith(start))
     ]
-    return needed + (includes.number_headers(words) if "mma.h" in headers else [])
+    return needed + [name for header in headers for name in includes.number_headers(header, words)]
 
 
 def _include(header: str) -> str:
@@ -87,8 +91,8 @@ def _library_macros(words: set[str]) -> list[str]:
 
 
 @cache
-def _prelude(name: str) -> str:
-    return f"{line_directive(f'<{name}>', 1)}\n{(PRELUDES / name).read_text(encoding='utf-8')}"
+def _prelude(name: str, folder: Path = PRELUDES) -> str:
+    return f"{line_directive(f'<{name}>', 1)}\n{(folder / name).read_text(encoding='utf-8')}"
 
 
 @cache

@@ -66,11 +66,13 @@ def read_gcc_log(finished: Finished, files: Collection[str]) -> tuple[Diagnostic
             found[-1] = structs.replace(found[-1], place=found[-1].place or place, text=text)
     if finished.status and not has_failed(found):
         found.append(_failure_without_a_line(log))
-    return in_report_order(found)
+    return tuple(dict.fromkeys(found))
 
 
 def _gcc_diagnostic(match: re.Match[str], place: Place | None) -> Diagnostic:
     message = re.sub(r" \[-[Wf][\w=+-]+\]$", "", match["message"])
+    if "mmgrade_thrust" in match["file"] and match["kind"] == "error":
+        return unsupported_at(place, "this use of Thrust")
     if match["kind"].startswith("internal"):
         return unsupported_at(place, f"the compiler itself failed: {message}")
     nvcc_refuses = match["message"].endswith("[-fpermissive]") and not _OLD_HABITS.search(message)

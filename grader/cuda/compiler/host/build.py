@@ -10,7 +10,9 @@ from grader.cuda.compiler.artefacts import Diagnostic, HostSide, Symbol
 from grader.cuda.compiler.diagnostics import error_at, has_failed, in_report_order, limit_reached, unsupported_at
 from grader.cuda.compiler.diagnostics.logs import LinkError, read_gcc_log, read_linker_log
 from grader.cuda.compiler.host.headers import prelude_for
+from grader.cuda.compiler.host.lacking import Cuts
 from grader.cuda.compiler.host.text import KERNEL_MARK, host_declarations, host_text
+from grader.cuda.compiler.host.thrust import uses_thrust, with_device_code_excused
 from grader.cuda.compiler.host.tools import ObjectFile, ToolLimitError, compile_object, defined_symbols, link_library
 from grader.cuda.compiler.source import mistakes, sides
 from grader.cuda.compiler.source.declarations import TopLevelDeclaration, declared_names
@@ -20,6 +22,7 @@ from grader.records import Place
 
 _OUR_LIBWB = re.compile(r"\bwb(Arg_|Import|Export|Solution)")
 _MAX_UNITS = 30
+_MAX_CUTS = 8  # rounds of them, each of which compiles again
 _MAX_RIVALS = 8  # that are compiled to see which of them has a symbol
 
 
@@ -43,26 +46,40 @@ class _HostBuild:
         self._folder = folder
         self._library = folder / "host.so"
         self._objects: dict[tuple[str, str], ObjectFile] = {}  # by the unit's name and its text
+        self._has_rivals = False  # two files define one symbol, and a person must choose
 
     def run(self, units: list[TranslationUnit]) -> HostSide:
+        """Builds the units, and again without each piece of code that we lack, for as long as that helps."""
+        cuts, first_failure = Cuts(), None
+        for _ in range(_MAX_CUTS):
+            units, diagnostics = self._build(units)
+            if not has_failed(diagnostics):
+                symbols = _kernels_and_variables(self._library, units)
+                return HostSide(self._library, in_report_order(diagnostics), symbols, tuple(u.name for u in units))
+            diagnostics = with_device_code_excused(diagnostics, units)
+            first_failure = first_failure or _failed(units, diagnostics)
+            if self._has_rivals or (shorter := cuts.applied(units, diagnostics)) == units:
+                break
+            units = shorter
+        assert first_failure
+        return first_failure
+
+    def _build(self, units: list[TranslationUnit]) -> tuple[list[TranslationUnit], list[Diagnostic]]:
         """Builds the units, and again with one more for as long as one supplies an undefined symbol."""
         while True:
             objects = self._compile(units)
             diagnostics = [diagnostic for compiled in objects for diagnostic in compiled.diagnostics]
             if has_failed(diagnostics):
-                return _failed(units, diagnostics)
+                return units, diagnostics
             errors, other_failures = self._link(units, [compiled.path for compiled in objects if compiled.path])
-            if not errors and not other_failures:
-                symbols = _kernels_and_variables(self._library, units)
-                return HostSide(self._library, in_report_order(diagnostics), symbols, tuple(u.name for u in units))
             error, providers = self._first_provided(errors, units) if len(units) < _MAX_UNITS else (None, [])
             if error is None:
-                return _failed(
-                    units, [*diagnostics, *other_failures, *(_placed(e, units).diagnostic() for e in errors)]
-                )
+                return units, [*diagnostics, *other_failures, *(_placed(each, units).diagnostic() for each in errors)]
             if len(providers) > 1:
-                return _failed(units, [_rival_definitions(_placed(error, units), providers)])
-            units = self._reader.outermost(unit.name for unit in (*units, *providers))
+                self._has_rivals = True
+                return units, [_rival_definitions(_placed(error, units), providers)]
+            known = {unit.name: unit for unit in units}  # with their cuts
+            units = [known.get(each.name, each) for each in self._reader.outermost([*known, providers[0].name])]
 
     def _compile(self, units: Sequence[TranslationUnit]) -> list[ObjectFile]:
         kept = host_declarations(units, self._driver)
@@ -76,7 +93,7 @@ class _HostBuild:
         problems += mistakes.wrong_launches(unit.declarations)
         if has_failed(problems):
             return ObjectFile(None, tuple(problems))
-        text = host_text(kept) + driver
+        text = host_text(kept, uses_thrust(unit)) + driver
         if (unit.name, text) not in self._objects:
             compiled = compile_object(text, unit.name.endswith(".c"), prelude_for(unit), self._folder, self._files)
             self._objects[unit.name, text] = ObjectFile(compiled.path, (*problems, *compiled.diagnostics))

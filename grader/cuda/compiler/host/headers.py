@@ -6,7 +6,8 @@ from grader.cuda.compiler.source import includes
 from grader.cuda.compiler.source.units import TranslationUnit
 from grader.cuda.compiler.toolchain import PRELUDES
 
-_STREAM_HEADERS = {"iostream", "fstream", "sstream", "helper_cuda.h", "helper_functions.h"}
+_STREAM_HEADERS = {"iostream", "fstream", "sstream", "helper_cuda.h", "helper_functions.h", *includes.THRUST_HEADERS}
+_BROUGHT_BY_THRUST = ("algorithm", "iostream", "vector")
 _ONLY_FOR_KERNELS = ("mma.h", "cuda_pipeline", "cuda_awbarrier")
 
 
@@ -23,12 +24,15 @@ def include_lines(header: str, words: Collection[str]) -> list[str]:
     """Returns the #include lines that stand for a library header, in host code that holds these words."""
     origin = includes.origin(header)
     if origin != "wheels":
-        return [f"#include <{header}>"] if origin in ("ours", "system") else []
+        if header in includes.THRUST_HEADERS and "thrust" not in words:
+            return [f"#include <{name}>" for name in _BROUGHT_BY_THRUST]
+        needed = [*includes.number_headers(header, words), header] if origin in ("ours", "system") else []
+        return [f"#include <{name}>" for name in needed]
     # NVIDIA's headers take g++ longer than a whole lab does, so it reads only those that host code uses.
     if header.startswith("cuda/"):
         needed = [header] if "cuda" in words else []
     elif header.startswith(_ONLY_FOR_KERNELS):
-        needed = includes.number_headers(words) if header == "mma.h" else []
+        needed = includes.number_headers(header, words)
     else:
         needed = [header]
     return [f'#include "{PRELUDES / "host_names.h"}"', *(f"#include <{name}>" for name in needed)]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from grader.cuda.compiler.host.headers import include_lines
+from grader.cuda.compiler.host.thrust import uses_thrust
 from grader.cuda.compiler.source import sides
 from grader.cuda.compiler.source.declarations import TopLevelDeclaration, split_class
 from grader.cuda.compiler.source.preprocess import included_header
@@ -21,6 +22,7 @@ def host_declarations(units: Sequence[TranslationUnit], driver: str) -> list[lis
     """Returns each unit's declarations, less those that only device code uses, whose mistakes are the device side's."""
     everything = [declaration for unit in units for declaration in unit.declarations]
     helpers = {declaration for declaration in everything if _is_device_helper(declaration)}
+    helpers -= {each for unit in filter(uses_thrust, units) for each in unit.declarations}  # functors may call them
     optional = helpers.union(*(sides.needed_by_device(unit.declarations) for unit in units))
     names = set(re.findall(r"\w+", driver))
     for declaration in everything:
@@ -38,9 +40,9 @@ def _is_device_helper(declaration: TopLevelDeclaration) -> bool:
     return sides.is_device_only(declaration) and not is_known_to_host
 
 
-def host_text(declarations: Sequence[TopLevelDeclaration]) -> str:
+def host_text(declarations: Sequence[TopLevelDeclaration], keeps_device_code: bool) -> str:
     """Returns the declarations as plain C++, each token on its own line of the student's file."""
-    tokens = [token for declaration in declarations for token in _on_host(declaration)]
+    tokens = [token for declaration in declarations for token in _on_host(declaration, keeps_device_code)]
     words = set(texts(tokens))
     restored = []
     for token in tokens:
@@ -49,14 +51,15 @@ def host_text(declarations: Sequence[TopLevelDeclaration]) -> str:
     return render(restored)
 
 
-def _on_host(declaration: TopLevelDeclaration) -> list[CppToken]:
+def _on_host(declaration: TopLevelDeclaration, keeps_device_code: bool) -> list[CppToken]:
     tokens = list(declaration.tokens)
     if sides.is_kernel(declaration):
         return _stub(declaration) if declaration.body is not None else tokens
-    if sides.is_device_only(declaration) and declaration.body is not None:
+    if sides.is_device_only(declaration) and declaration.body is not None and not keeps_device_code:
         return [*_signature(declaration), written("{ __builtin_trap(); }", tokens[declaration.body])]
     if parts := split_class(declaration):
-        return [*parts.head, *(token for member in parts.members for token in _on_host(member)), *parts.tail]
+        members = (token for member in parts.members for token in _on_host(member, keeps_device_code))
+        return [*parts.head, *members, *parts.tail]
     if declaration.name == "main" and declaration.words[0] == "void":
         tokens[0] = written("int", tokens[0])
     return _with_plain_launches(tokens)

@@ -15,6 +15,7 @@ from grader.cuda.wheels import header_folders
 # "wheels" are NVIDIA's own headers. "lacking" are real ones that we cannot build, and "unknown" ones do not exist.
 HeaderOrigin = Literal["ours", "wheels", "system", "lacking", "unknown"]
 
+THRUST_HEADERS = frozenset({"mmgrade_thrust.h", "thrust/random.h"})
 # These do not come with the toolkit, so nvcc finds the student's or none.
 _ADD_ON = re.compile(r"(wb|cutil|helper_)\w*\.h")
 _HEADER_NAME = re.compile(r"[\w+-]{1,99}(/[\w+-]{1,99}){0,4}(\.\w{1,9})?")
@@ -29,9 +30,13 @@ _ALIASES = {
         r"|(vector|driver|common|device|device_atomic|device_double|math|texture_fetch|texture_indirect)_functions"
         r"|device_launch_parameters|channel_descriptor|cuda_(device_runtime|profiler)_api|cuda_texture_types)\.h"
     ),
+    "cublas_v2.h": re.compile(r"cublas(_api|lt|xt)\.h"),
+    "thrust/random.h": re.compile(r"thrust/random/\w+\.h"),
+    "mmgrade_thrust.h": re.compile(r"thrust/[\w/]+\.h"),
     "cutil_inline.h": re.compile(r"cutil_inline_runtime\.h"),
     "nvtx3/nvToolsExt.h": re.compile(r"(nvtx3/)?nvtoolsext(cudart)?\.h"),
 }
+_NUMBER_HEADERS = (("cuda_fp16.h", "half"), ("cuda_bf16.h", "bfloat16"), ("cuComplex.h", "Complex"))
 _OTHER_LIBRARIES = re.compile(
     r"(thrust|cub|cutlass|cute|nvtx3|gl|opencv2?|boost|eigen|torch|aten|pybind11|gtest|cuda)/.*"
     r"|(cu(blas|dnn|fft|rand|solver|sparse|til|da_d3d|daProfiler)|npp|nvml|nvtools|nccl|helper_|shr|sdk|mkl|cblas|mpi)\w*\.h"
@@ -58,10 +63,10 @@ def is_for_device(name: str) -> bool:
     return bool(_READ_BY_NVRTC.fullmatch(name)) and _is_in_wheels(name)
 
 
-def number_headers(words: Collection[str]) -> list[str]:
-    """Returns the headers of the 16-bit types that these words may name. <mma.h> brings both."""
-    headers = {"cuda_fp16.h": "half", "cuda_bf16.h": "bfloat16"}
-    return [header for header, type_name in headers.items() if any(type_name in word for word in words)]
+def number_headers(header: str, words: Collection[str]) -> list[str]:
+    """Returns the headers of the number types that this header brings with it, and that these words may name."""
+    brought = _NUMBER_HEADERS if header.startswith("cublas") else _NUMBER_HEADERS[:2] if header == "mma.h" else ()
+    return [name for name, type_name in brought if any(type_name in word for word in words)]
 
 
 def _is_in_wheels(name: str) -> bool:
@@ -106,4 +111,6 @@ def library_header(name: str) -> str:
         return name
     if origin(base) in ("ours", "wheels"):
         return base
+    if name.startswith("thrust/") and not _is_in_wheels(name):
+        return name
     return next((header for header, aliases in _ALIASES.items() if aliases.fullmatch(name.lower())), name)

@@ -25,6 +25,9 @@ extern const uint3 threadIdx, blockIdx;
 extern const dim3 blockDim, gridDim;
 extern const int warpSize;
 
+// Sends the runtime a request whose only argument is a text.
+extern "C" int mmgrade_tell(const char* request, const char* text);
+
 namespace mmgrade {
 
 struct Argument {

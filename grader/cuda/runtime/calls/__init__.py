@@ -1,8 +1,8 @@
-"""A handler for each call in grader/cuda/native/include/cuda_runtime_api.h. Importing a module registers its handlers.
+"""A handler for each call of the runtime and the libraries in grader/cuda/native/include/. Importing registers them.
 
 Where NVIDIA's manual leaves the outcome open, it is the one measured in tests/runtime/doubtful_calls.txt.
 """
 
-from grader.cuda.runtime.calls import allocation, copies, launches, queries, waiting
+from grader.cuda.runtime.calls import allocation, blas, copies, cublas, curand, launches, queries, thrust, waiting
 
-__all__ = ["allocation", "copies", "launches", "queries", "waiting"]
+__all__ = ["allocation", "blas", "copies", "cublas", "curand", "launches", "queries", "thrust", "waiting"]

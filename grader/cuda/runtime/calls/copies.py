@@ -116,7 +116,7 @@ def fill_rows(cuda: CudaContext, to: int, pitch: int, value: int, width: int, he
     if cuda.sticky_error or cuda.dry_run:
         return
     for start, _, size in _chunks(cuda, target, target, width, height):
-        _write(cuda, work, target.block, start, bytes([value & 255]) * size)
+        write_memory(cuda, work, target.block, start, bytes([value & 255]) * size)
     if _is_blocking(cuda) and not target.on_device_only:
         cuda.wait(work.after)
 
@@ -202,16 +202,21 @@ def _move(
     size: int,
 ) -> None:
     if origin is None:
-        _write(cuda, work, target, to, cuda.host.read(at, size))
-        return
-    cuda.pending.upload(origin, at, size)
-    if cuda.pending.tracks(origin):
-        every = np.ones(words_in(at % WORD + size), bool)
-        cuda.pending.record_use(origin, work, WordUse(at // WORD, every, ~every, ~every))
-    _write(cuda, work, target, to, cuda.device.read(origin.address + at, size), origin.address + at)
+        write_memory(cuda, work, target, to, cuda.host.read(at, size))
+    else:
+        write_memory(cuda, work, target, to, read_block(cuda, work, origin, at, size), origin.address + at)
 
 
-def _write(
+def read_block(cuda: CudaContext, work: StreamWork, block: MemoryBlock, start: int, size: int) -> bytes:
+    """Reads memory that CUDA knows of, as a piece of work in a stream does."""
+    cuda.pending.upload(block, start, size)
+    if cuda.pending.tracks(block):
+        every = np.ones(words_in(start % WORD + size), bool)
+        cuda.pending.record_use(block, work, WordUse(start // WORD, every, ~every, ~every))
+    return cuda.device.read(block.address + start, size)
+
+
+def write_memory(
     cuda: CudaContext, work: StreamWork, block: MemoryBlock | None, start: int, data: Buffer, source: int = 0
 ) -> None:
     """Writes to either side. `source` is where the device has the data: copying it keeps unset memory unset."""

@@ -16,9 +16,11 @@ from grader.cuda.runtime.limits import MIB
 from grader.records import Buffer
 
 MAGIC = 0x4D4D4752
-REQUEST = struct.Struct("<II48sQ10Q12I")  # magic, payload size, name, load address, words, call stack
+WORDS = 24  # in a request; a batched GEMM needs them all
+REQUEST = struct.Struct(f"<II48sQ{WORDS}Q12I")  # magic, payload size, name, load address, words, call stack
 _COMMAND = struct.Struct("<4Q")  # verb, address, size, value
 _LAST_ADDRESS = (1 << 64) - 1
+_MAX_TEXT = 120
 _MAX_PAYLOAD = 40_000  # a kernel's parameters may take 32,764 bytes
 
 
@@ -42,6 +44,11 @@ class HostRequest(Struct, frozen=True):
     stack: CallStack
     payload: bytes
     base: int  # where the student's library is loaded
+
+    @property
+    def text(self) -> str:
+        """The start of the payload, for a request that sends a name."""
+        return self.payload[:_MAX_TEXT].decode(errors="replace")
 
 
 def signed(word: int) -> int:
@@ -153,7 +160,7 @@ class Channel:
         _, size, name, base, *rest = REQUEST.unpack(start + self._process.receive(REQUEST.size - 4))
         if size > largest:
             raise broke_protocol()
-        stack = tuple(frame for frame in rest[10:] if frame)
+        stack = tuple(frame for frame in rest[WORDS:] if frame)
         return HostRequest(
-            name.rstrip(b"\0").decode("latin-1"), tuple(rest[:10]), stack, self._process.receive(size), base
+            name.rstrip(b"\0").decode("latin-1"), tuple(rest[:WORDS]), stack, self._process.receive(size), base
         )

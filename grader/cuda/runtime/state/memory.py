@@ -13,11 +13,9 @@ from grader.cuda.devices.interface import Device
 from grader.cuda.runtime.errors import CallFailed, CallStack, CudaError, unsupported
 from grader.cuda.runtime.hardware import MEMORY_BYTES
 from grader.cuda.runtime.host.channel import Channel
-from grader.cuda.runtime.limits import MIB
+from grader.cuda.runtime.limits import RunLimits
 from grader.cuda.runtime.trace import MemoryKind
 
-_MAX_SHARED_WITH_HOST = 256 * MIB
-_MAX_HELD = 1024 * MIB  # on a real GPU, which other workers share
 _TRIES = 4
 # Fills the host's view of fresh managed and pinned memory, so that we can tell what it has set. Read as any
 # floating-point type, these 8 bytes are all but zero.
@@ -44,12 +42,13 @@ class MemoryBlock(Struct, eq=False):
 class MemoryMap:
     """Allocates and frees blocks, and finds them by address."""
 
-    def __init__(self, device: Device, channel: Channel, fresh_pattern: int) -> None:
+    def __init__(self, device: Device, channel: Channel, limits: RunLimits, fresh_pattern: int) -> None:
         self.all_blocks: list[MemoryBlock] = []  # freed ones included
         self.shared_with_host: list[MemoryBlock] = []
         self.used = 0
         self._device = device
         self._channel = channel
+        self._limits = limits
         self._fresh_pattern = fresh_pattern
         self._starts: list[int] = []
         self._by_start: dict[int, MemoryBlock] = {}
@@ -126,13 +125,14 @@ class MemoryMap:
             self._device.free(block.device_base)
 
     def _from_device(self, size: int) -> int:
-        address = self._device.allocate(size) if self.used + size <= _MAX_HELD else None
+        has_room = self.used + size <= min(self._limits.device_bytes, MEMORY_BYTES)
+        address = self._device.allocate(size) if has_room else None
         if address is None:
             raise self._no_room(size)
         return address
 
     def _check_room_on_host(self, size: int) -> None:
-        if size + sum(block.size for block in self.shared_with_host) > _MAX_SHARED_WITH_HOST:
+        if size + sum(block.size for block in self.shared_with_host) > self._limits.mapped_bytes:
             raise self._no_room(size)
 
     def _no_room(self, size: int) -> Exception:

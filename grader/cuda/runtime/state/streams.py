@@ -41,6 +41,7 @@ class Streams:
         self.stacks: list[CallStack] = [()]  # by number
         self.has_several = False  # the program has made a stream of its own
         self.milliseconds = 0.0  # the clock that events read; timing.py says what moves it
+        self.last_work = 0  # the number of the last work that may have changed memory
         self._stream_of = [DEFAULT]
         self._unfinished: dict[int, deque[int]] = {}
         self._clocks: dict[int, VectorClock] = {DEFAULT: {}, _PER_THREAD: {}}
@@ -94,7 +95,7 @@ class Streams:
         stream, point = self.stream(handle), self.mark(handle)
         self._clocks[stream] = point.after | {stream: point.number}
         self._unfinished.setdefault(stream, deque()).append(point.number)
-        self.stacks[point.number] = stack
+        self.stacks[point.number], self.last_work = stack, point.number
         return StreamWork(point.number, self._clocks[stream])
 
     def mark(self, handle: int, also_after: VectorClock | None = None) -> StreamWork:

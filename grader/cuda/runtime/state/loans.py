@@ -1,0 +1,83 @@
+"""Lends device memory to the host while one of Thrust's algorithms runs there.
+
+The host has nothing at the device's addresses, so its first touch of each window faults, and the window is then mapped
+there read-only. A second fault is a write, and such windows go back to the device at the end.
+"""
+
+from collections.abc import Iterator
+from mmap import PAGESIZE, PROT_READ, PROT_WRITE
+
+import numpy as np
+from msgspec import Struct
+
+from grader.cuda.devices.interface import Device
+from grader.cuda.runtime.host.channel import Channel
+from grader.cuda.runtime.limits import MIB
+from grader.cuda.runtime.state.libraries import as_library_sees
+from grader.cuda.runtime.state.memory import MemoryMap
+
+
+class _Window(Struct):
+    """Whole pages that the host has borrowed."""
+
+    start: int
+    end: int
+    is_written: bool = False
+
+
+class Loans:
+    """The windows that the running algorithm has touched."""
+
+    def __init__(self, device: Device, channel: Channel, memory: MemoryMap) -> None:
+        self.is_open = False
+        self._device, self._channel, self._memory = device, channel, memory
+        self._windows: list[_Window] = []
+        self._has_strayed = False
+
+    def handle_page_fault(self, address: int) -> bool:
+        """Returns whether an algorithm caused a fault at this address, and can now go on."""
+        if not self.is_open:
+            return False
+        window = next((each for each in reversed(self._windows) if each.start <= address < each.end), None)
+        if window is None:
+            return self._lend(address)
+        was_written, window.is_written = window.is_written, True
+        self._channel.protect(window.start, window.end - window.start, PROT_READ | PROT_WRITE)
+        return not was_written
+
+    def close(self) -> bool:
+        """Takes everything back. Returns whether the algorithm stayed inside the allocations, as far as that shows."""
+        for window in self._windows:
+            if window.is_written:
+                data = np.frombuffer(self._channel.read(window.start, window.end - window.start), np.uint8).copy()
+                for part in self._allocated_parts(window):
+                    self._device.write(window.start + part.start, data[part].tobytes())
+                    data[part] = 0
+                self._has_strayed |= bool(data.any())
+            self._channel.unmap(window.start, window.end - window.start)
+        stayed_inside = not self._has_strayed
+        self.is_open, self._windows, self._has_strayed = False, [], False
+        return stayed_inside
+
+    def _lend(self, address: int) -> bool:
+        window = _Window(address - address % PAGESIZE, address - address % PAGESIZE + PAGESIZE)
+        if (found := self._memory.find(address)) and found[0].host is None:
+            first, last, around = found[0].address, found[0].address + found[0].size, address - address % MIB
+            window = _Window(max(around, first - first % PAGESIZE), min(around + MIB, last + -last % PAGESIZE))
+        else:
+            self._has_strayed = True  # it gets a page of zeros, so that it can end and fail as Thrust does
+        if not self._channel.map(window.start, window.end - window.start, 0):
+            return False
+        for part in self._allocated_parts(window):
+            data = self._device.read(window.start + part.start, part.stop - part.start)
+            self._channel.write(window.start + part.start, as_library_sees(self._device, "library", data).tobytes())
+        self._channel.protect(window.start, window.end - window.start, PROT_READ)
+        self._windows.append(window)
+        return True
+
+    def _allocated_parts(self, window: _Window) -> Iterator[slice]:
+        """Yields the bytes of a window that each allocation holds. On a GPU, small variables share a page."""
+        for block in self._memory.all_blocks:
+            start, end = max(block.address, window.start), min(block.address + block.size, window.end)
+            if start < end and not block.freed:
+                yield slice(start - window.start, end - window.start)

@@ -1,0 +1,123 @@
+"""cuBLAS, cuRAND and Thrust against what NVIDIA's own did on an H200 under CUDA 13.0, and the calls that we lack."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from grader.checks.findings.host import failed_calls
+from grader.cuda import native
+from grader.cuda.devices import open_device
+from grader.cuda.runtime.context import HANDLERS
+
+HERE = Path(__file__).parent
+# cuBLAS also prints the number of a bad parameter. Our finding names it instead.
+RECORDED = re.sub(r" \*\* On entry.*\n", "", (HERE / "library_calls.txt").read_text())
+OBSERVED = dict(line.split(":") for line in RECORDED.splitlines())
+
+
+@pytest.fixture(scope="module")
+def program(build):
+    return build((HERE / "library_calls.cu").read_text())
+
+
+@pytest.mark.parametrize("kind", ["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize("name", OBSERVED)
+def test_the_outcome_is_the_real_librarys(program, name, kind):
+    with open_device(kind, program.code.ptx) as device:
+        run = program.main(name, device=device)
+    assert f"{run.output} => {run.ending.status}" == OBSERVED[name]
+    assert all(found.file == "program.cu" and found.message for found in failed_calls(run.calls))
+
+
+def test_every_case_was_observed(program):
+    assert program.main().output.split() == list(OBSERVED)
+
+
+def test_the_headers_and_the_runtime_agree():
+    listing = subprocess.check_output(["nm", "-D", "--defined-only", native.built().library], text=True)
+    forwarded = set(re.findall(r" ((?:cublas|curand)(?!GetStatus)\w+)", listing))
+    assert forwarded == {name for name in HANDLERS if name.startswith(("cublas", "curand"))}
+
+
+MISTAKES = """#include <cublas_v2.h>
+#include <thrust/device_vector.h>
+int main(int, char** argv) {
+    cublasHandle_t h; cudaStream_t loose; float one = 1, *a, *c, *shared; auto N = CUBLAS_OP_N, T = CUBLAS_OP_T;
+    cublasCreate(&h), cudaStreamCreateWithFlags(&loose, cudaStreamNonBlocking);
+    cudaMalloc(&a, 64), cudaMalloc(&c, 64), cudaMallocManaged(&shared, 64);
+    auto gemm = [&](int n, float* to) { cublasSgemm(h, N, T, n, 2, 4, &one, a, 4, a, 4, &one, to, 4); };
+    switch (*argv[1]) {
+    case 'p': gemm(4, c + 9); break;
+    case 'f': cudaFree(c), gemm(4, c); break;
+    case 'l': gemm(5, c); break;
+    case 'm': gemm(4, shared); return shared[0] > 0;
+    case 's': cudaMemsetAsync(a, 1, 64, loose), gemm(4, c); break;
+    case 'h': gemm(2, c), cublasSetStream(h, loose), cudaMemsetAsync(c + 2, 1, 8, loose); break;
+    case 'w': thrust::fill(thrust::device, c, c + 17, 1.f); break;
+    case 'r': thrust::reduce(thrust::device, c, c + 2000); break;
+    }
+}"""
+
+
+def test_a_bad_pointer_or_size_is_an_error_on_its_line(build):
+    program = build(MISTAKES)
+    for case, line, said in [
+        ("p", 7, "past the end"),
+        ("f", 7, "already been freed"),
+        ("l", 7, "lda is less"),
+        ("w", 15, "outside every"),
+        ("r", 16, "outside every"),
+    ]:
+        (found,) = failed_calls(program.main(case).calls)
+        assert found.line == line and said in found.message
+    early = {case: [each.by_stream for each in program.main(case).early_accesses] for case in "msh"}
+    assert early == {"m": [False], "s": [True], "h": []}
+
+
+LACKING = """#include <cublasLt.h>
+#include <cuda.h>
+#include <cudnn.h>
+#include <thrust/device_vector.h>
+#include <thrust/scan.h>
+cudnnHandle_t global;
+void check(cudnnStatus_t status) {}
+struct Plan { cublasLtHandle_t handle; int size() { return 3; } void open() { cublasLtCreate(&handle); } };
+struct Fast { __device__ float operator()(float x) const { return __expf(x); } };
+int main(int, char** argv) {
+    const char c = *argv[1];
+    thrust::device_vector<float> v(2);
+    if (c == 'a') cudaGraphLaunch(0, 0);
+    else if (c == 'b') { cudnnTensorDescriptor_t d; printf("%p", d); }
+    else if (c == 'c') check(0);
+    else if (c == 'd') thrust::inclusive_scan(v.begin(), v.end(), v.begin());
+    else if (c == 'e') thrust::transform(v.begin(), v.end(), v.begin(), Fast());
+    else printf("else ");
+    for (int i = 0; i < (c == 'f'); ++i)
+        if (global) puts("no"); else puts("never");
+    switch (c) {
+    case 'g': cuInit(0); break;
+    case 'h': Plan().open();
+    default: printf("default ");
+    }
+    printf("%d", Plan().size());
+}"""
+
+
+def test_a_call_that_we_lack_stops_only_the_run_that_reaches_it(build):
+    program = build(LACKING)
+    unharmed = program.main("z")
+    assert (unharmed.ending.kind, unharmed.output) == ("returned", "else default 3")
+    endings = [program.main(case).ending for case in "abcdefgh"]
+    assert {ending.kind for ending in endings} == {"unsupported"}
+    assert [(ending.place.line, ending.detail) for ending in endings] == [
+        (13, "cudaGraphLaunch"),
+        (14, "cudnnTensorDescriptor_t"),
+        (15, "cudnnStatus_t"),
+        (16, "thrust::inclusive_scan"),
+        (9, "__expf"),
+        (20, "cudnnHandle_t"),
+        (22, "cuInit"),
+        (8, "cublasLtCreate"),
+    ]
