@@ -78,14 +78,16 @@ class GpuDevice:
         """Returns the median, in milliseconds, of several launches after one to warm up; 0 if one of them faults."""
         return self._median("launch", launch)
 
-    def time_cublas(self, a: int, b: int, c: int, sides: tuple[int, int, int]) -> float | None:
-        """Times cuBLAS's sgemm in the same way, or returns None if cuBLAS is not installed.
+    def time_cublas(
+        self, a: int, b: int, c: int, sides: tuple[int, int, int], types: tuple[str, str] = ("float", "float")
+    ) -> float | None:
+        """Times cuBLAS's GEMM in the same way, or returns None if cuBLAS is not installed.
 
-        It computes C = A x B on row-major floats. `sides` are A's height, A's width and B's width.
+        It computes C = A x B by rows. `sides` are A's height, A's width and B's width, and `types` are A's and C's.
         """
         if not self._ask("load_cublas"):
             return None
-        return self._median("multiply", a, b, c, sides)
+        return self._median("multiply", a, b, c, sides, types)
 
     def _median(self, method: str, *arguments: object) -> float:
         times = [self._run(method, *arguments).milliseconds for _ in range(1 + TIMED_RUNS)]

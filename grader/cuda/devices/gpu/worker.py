@@ -21,6 +21,7 @@ from grader.cuda.devices.interface import Launch
 NOT_READY = 600
 POLL_SECONDS = 0.0002
 ORPHAN_POLL_SECONDS = 0.2
+DATA_TYPES = {"float": 0, "double": 1, "half": 2, "bfloat16": 14}  # of cudaDataType
 CUDA_ERRORS = (driver.CUDADriverError, runtime.CUDARuntimeError)
 Outcome = tuple[int, float, str, str]  # CUDA's error number, milliseconds, printf's text, and that of failed asserts
 
@@ -134,14 +135,18 @@ class Worker:
             self._cublas = self._cublas or libs.cublas.create()
         return bool(self._cublas)
 
-    def multiply(self, seconds: float, a: int, b: int, c: int, sides: tuple[int, int, int]) -> Outcome:
-        """Runs cuBLAS's sgemm, for at most `seconds`."""
-        rows, inner, cols = sides
-        one, zero = ctypes.c_float(1), ctypes.c_float(0)
+    def multiply(
+        self, seconds: float, a: int, b: int, c: int, sides: tuple[int, int, int], types: list[str]
+    ) -> Outcome:
+        """Runs cuBLAS's GEMM, for at most `seconds`."""
+        (rows, inner, cols), (given, wanted), blas = sides, map(DATA_TYPES.get, types), libs.cublas
+        is_double = types[0] == "double"
+        one, zero = map(ctypes.c_double if is_double else ctypes.c_float, (1, 0))
         # cuBLAS reads by columns, so it sees the operands transposed, and C' = B' x A'.
-        operands = (ctypes.addressof(one), b, cols, a, inner, ctypes.addressof(zero), c, cols)
-        sgemm, as_it_is = libs.cublas.sgemm, libs.cublas.CUBLAS_OP_N
-        return self._watch(seconds, lambda: sgemm(self._cublas, as_it_is, as_it_is, cols, rows, inner, *operands))
+        operands = (ctypes.addressof(one), b, given, cols, a, given, inner, ctypes.addressof(zero), c, wanted, cols)
+        how = (blas.CUBLAS_COMPUTE_64F if is_double else blas.CUBLAS_COMPUTE_32F, blas.CUBLAS_GEMM_DEFAULT)
+        arguments = (self._cublas, blas.CUBLAS_OP_N, blas.CUBLAS_OP_N, cols, rows, inner, *operands, *how)
+        return self._watch(seconds, lambda: blas.gemmEx(*arguments))
 
     def _watch(self, seconds: float, start: Callable[[], None]) -> Outcome:
         status, milliseconds = 0, 0.0
