@@ -1,7 +1,7 @@
 """Builds and runs a program's own `main`, as nvcc and a GPU would, and says what was unsafe. Nothing is graded.
 
 `mmgrade run` and the Run button of `mmgrade serve` both use this. `sources.py` decides what to compile, `running.py`
-builds and runs it, and `rehearsal.py` decides whether it may go to a real GPU.
+builds and runs it, and `devices.py` opens the device for its kernels.
 """
 
 from grader.standalone.devices import KernelProgress

@@ -7,13 +7,17 @@ from msgspec import Struct
 
 from grader.cuda.compiler.artefacts import DeviceSide
 from grader.cuda.devices import DEFAULT_STEPS, open_device
-from grader.cuda.devices.gpu import GpuError
+from grader.cuda.devices.checked_gpu import CheckedGpu, can_be_mirrored
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.gpu import GpuError, open_gpu
 from grader.cuda.devices.interface import Device, Launch
 from grader.cuda.runtime.hardware import MEMORY_BYTES
 from grader.cuda.runtime.launch_cache import LaunchCache
+from grader.cuda.runtime.trace import HostRun
 from grader.errors import UsageError
 from grader.records import DeviceKind
 from grader.standalone.free_memory import free_memory
+from grader.wording import sentence
 
 _INTERACTIVE_STEPS = 10 * DEFAULT_STEPS  # a person may try large sizes, sees progress, and can press Ctrl-C
 _COPIES_OF_MEMORY = 3  # the program usually has one of its own, and our marks and backups take as much again
@@ -40,14 +44,31 @@ def program_device(
         started.append(names.get(launch.entry, launch.entry))
 
     def on_blocks(blocks_done: int, blocks: int) -> None:
-        on_progress(KernelProgress(started[-1], len(started), blocks_done, blocks))
+        if started:  # and not while the CPU device only looks at a launch that is for the GPU
+            on_progress(KernelProgress(started[-1], len(started), blocks_done, blocks))
 
     ptx, steps = code.ptx or "", _INTERACTIVE_STEPS if interactive else DEFAULT_STEPS
     room = min(MEMORY_BYTES, free_memory() // _COPIES_OF_MEMORY) if interactive else 0
-    try:
-        with open_device(
-            kind, ptx, steps, for_timing=True, patient=interactive, extra_bytes=room, on_progress=on_blocks
-        ) as device:
-            yield LaunchCache(device, ptx, on_launch) if kind == "cpu" else device
-    except GpuError as error:
-        raise UsageError(f"the GPU failed: {error}. `--device cpu` does not need it.") from None
+    with open_device("cpu", ptx, steps, patient=interactive, extra_bytes=room, on_progress=on_blocks) as cpu:
+        assert isinstance(cpu, CpuDevice)
+        cached = LaunchCache(cpu, ptx, on_launch)
+        if kind == "cpu" or not can_be_mirrored(ptx):
+            yield cached
+            return
+        try:
+            with open_gpu(ptx, for_timing=True) as gpu:
+                yield CheckedGpu(gpu, cpu, cached, ptx)
+        except GpuError as error:
+            raise UsageError(f"the GPU failed: {error}. `--device cpu` does not need it.") from None
+
+
+def kind_at_end(device: Device) -> DeviceKind:
+    """Returns "gpu" if a device from `program_device` has run every launch there."""
+    return "gpu" if isinstance(device, CheckedGpu) and not device.has_left_gpu else "cpu"
+
+
+def device_notes(asked: DeviceKind, used: DeviceKind, run: HostRun) -> list[str]:
+    """Returns what a person should know of where their kernels ran, and of how closely they were watched."""
+    notes = [sentence("devices.left-gpu")] if used != asked else []
+    sampled = list(dict.fromkeys(call.name for call in run.calls if call.report and call.report.is_sampled))
+    return notes + ([sentence(f"devices.sampled-on-{used}", kernels=sampled)] if sampled else [])

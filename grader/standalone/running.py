@@ -9,7 +9,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.cuda.compiler import Project
-from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.devices.interface import Launch, LaunchReport
 from grader.cuda.runtime import run_host
 from grader.cuda.runtime.timing import NOMINAL_MILLISECONDS, nominal_time
@@ -18,10 +17,9 @@ from grader.performance.estimator import Estimator
 from grader.performance.gpu import gpu_model
 from grader.records import DeviceKind
 from grader.result import Finding
-from grader.standalone.devices import KernelProgress, program_device
+from grader.standalone.devices import KernelProgress, device_notes, kind_at_end, program_device
 from grader.standalone.event_timer import EstimatingTimer
 from grader.standalone.findings import findings_of
-from grader.standalone.rehearsal import is_fit_for_gpu, rehearsal_of
 from grader.standalone.sources import SourceSet
 from grader.wording import sentence
 
@@ -74,14 +72,14 @@ def run_program(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
         gpu, uses_events = gpu_model(), any("cudaEvent" in text for text in sources.files.values())
         timer = EstimatingTimer(Estimator(project, code, gpu))
         job = _job(sources, options)
-        kind = _device_for(host, code, job, options)
 
         def launch_timer(launch: Launch, report: LaunchReport) -> float:
             return report.milliseconds or (timer if uses_events else nominal_time)(launch, report)
 
-        with program_device(code, kind, job.interactive, options.on_progress) as device:
+        with program_device(code, options.device, job.interactive, options.on_progress) as device:
             run = run_host(host, code, device, job, launch_timer=launch_timer)
-    notes = [sentence("run.stayed-on-cpu")] if kind != options.device else []
+    kind = kind_at_end(device)
+    notes = device_notes(options.device, kind, run)
     if _may_print_times(run, sources):
         unknown = [kernel.name for kernel in code.kernels if kernel.entry in timer.unknown]
         facts = {"milliseconds": NOMINAL_MILLISECONDS, "gpu": gpu.name, "unknown": unknown}
@@ -99,14 +97,6 @@ def _named_files(job: RunMain) -> tuple[Path, ...]:
     names = {name for each in job.arguments for name in (each, each.partition("=")[2], *each.split(","))}
     # Path.is_file raises for an argument that is too long to be a name.
     return tuple(job.folder / name for name in sorted(names) if os.path.isfile(job.folder / name))  # noqa: PTH113
-
-
-def _device_for(host: HostSide, code: DeviceSide, job: RunMain, options: ProgramOptions) -> DeviceKind:
-    """Returns "gpu" if that was asked for and a rehearsal finds the program safe."""
-    if options.device == "cpu":
-        return "cpu"
-    with rehearsal_of(job) as rehearsal, program_device(code, "cpu", False, options.on_progress) as device:
-        return "gpu" if is_fit_for_gpu(run_host(host, code, device, rehearsal)) else "cpu"
 
 
 def _may_print_times(run: HostRun, sources: SourceSet) -> bool:

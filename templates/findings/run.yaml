@@ -21,10 +21,9 @@ no-main:
 from-starter: "{{ upload }} has no {{ file }}, so the starter's is used. To run yours, name the folder that holds it."
 guessed-files: >
   It is not clear which files of {{ upload }} are the assignment's, so this is a guess. `mmgrade check` says which.
-stayed-on-cpu: This ran on the CPU device. A program goes to the GPU only once that has seen its kernels end safely.
 times-on-cpu: >
   Any times that this program printed are not measurements of a GPU. CUDA events count an estimate of each kernel's time
-  on the {{ gpu }}, and a fixed {{ milliseconds }} ms for each copy. Host timers measure an interpreter on the CPU.
+  on the {{ gpu }}, and a fixed {{ milliseconds }} ms for each copy. Host timers measure the CPU device.
   {% if unknown %}The estimate does not cover {{ unknown | join(", ") }}, which also counts {{ milliseconds }} ms.{% endif %}
 times-on-gpu: >
   Any times that this program printed are not true measurements. CUDA events count each kernel's time on the GPU, but a

@@ -8,6 +8,12 @@ __global__ void copy(int* to, const int* from) { to[threadIdx.x] = from[threadId
 __global__ void add(int* to) { atomicAdd(to, 1); }
 __global__ void store(int* to, int at) { to[at] = 1; }
 __global__ void spin(volatile int* flag) { while (!*flag) {} }
+__global__ void follow(int** pointers) { *pointers[0] = *pointers[1] + 6; }
+__global__ void number(int* to, long stray)
+{
+    for (int i = 0; i < 100; ++i) ((volatile int*)to)[2 * blockIdx.x + (blockIdx.x == 7) * stray] = i;
+    to[2 * blockIdx.x + 1] = 0;
+}
 
 int main(int argc, char** argv)
 {
@@ -24,7 +30,7 @@ int main(int argc, char** argv)
         if (name == "overwritten") cudaMemcpy(b, &i, 4, cudaMemcpyHostToDevice), copy<<<1, 1>>>(b, a);
         if (name == "ping-pong") copy<<<1, 1>>>(a, b), copy<<<1, 1>>>(b, a);
     }
-    if (name == "logs") store<<<1, 1>>>(b, argc - 3), fputs("once", fopen(argv[2], "a"));
+    if (name == "logs") add<<<1, 1>>>(b), store<<<1, 1>>>(b, 1), add<<<1, 1>>>(b), fputs("once", fopen(argv[2], "a"));
     if (name == "reads") value = fopen(argv[2], "r") != NULL, cudaMemcpy(b, &value, 4, cudaMemcpyHostToDevice);
     if (name == "large-managed") {
         int* managed;
@@ -32,6 +38,24 @@ int main(int argc, char** argv)
         store<<<1, 1>>>(managed, 1), store<<<1, 1>>>(managed, 2'000'000), cudaDeviceSynchronize();
         value = managed[1] + managed[2'000'000];
         cudaMemcpy(b, &value, 4, cudaMemcpyHostToDevice), cudaFree(managed);
+    }
+    if (name == "pointers") {
+        int *both[] = {b, a}, **table, *variable;
+        cudaGetSymbolAddress((void**)&variable, step), cudaMalloc(&table, sizeof both);
+        cudaMemcpy(table, both, sizeof both, cudaMemcpyHostToDevice), cudaMemcpy(b, variable, 4, cudaMemcpyDeviceToDevice);
+        store<<<1, 1>>>(a, 0), follow<<<1, 1>>>(table), cudaFree(table);
+    }
+    if (name.find("long") == 0) {
+        int* cells;
+        cudaMalloc(&cells, 808);
+        number<<<100, 1>>>(cells, name == "long-with-a-stray" ? 1 << 28 : 0);
+        if (name == "long-then-unset") copy<<<1, 1>>>(a, cells + 200);
+        cudaMemcpy(b, cells + 66, 4, cudaMemcpyDeviceToDevice), cudaFree(cells);
+    }
+    if (name == "all-memory") {
+        int* most;
+        cudaMalloc(&most, 4000ul << 20);
+        cudaMemset(most, 1, 1), cudaMemcpy(b, most, 1, cudaMemcpyDeviceToDevice), cudaFree(most);
     }
     if (name == "spins") spin<<<1, 1>>>(a);
     if (name == "too-large") cudaMalloc(&a, 2ul << 30);

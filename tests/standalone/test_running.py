@@ -5,12 +5,17 @@ from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from grader import sandbox
 from grader.cuda.compiler import Project
-from grader.cuda.devices import open_device
-from grader.standalone import ProgramOptions, SourceSet, devices, run_program, running
+from grader.cuda.devices import checked_gpu
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.interface import Fault, LaunchReport
+from grader.standalone import KernelProgress, ProgramOptions, SourceSet, devices, run_program, running
+from grader.standalone.free_memory import free_memory
+from grader.standalone.progress import ProgressTeller
 
 SOURCES = SourceSet({"loops.cu": Path(__file__).with_name("loops.cu").read_text()}, ("loops.cu",))
 
@@ -55,20 +60,97 @@ def test_what_a_kernel_stores_far_into_managed_memory_reaches_the_host(run):
     assert (result.output, result.findings) == ("2", ())
 
 
-@pytest.mark.parametrize(("more", "stays_on_cpu"), [((), False), (("stray",), True)])
-def test_only_a_safe_program_goes_to_the_gpu_and_it_writes_once(run, monkeypatch, capsys, tmp_path, more, stays_on_cpu):
-    opened = []
+class PretendGpu(CpuDevice):
+    """A second CPU device, with memory of its own, for the tests of what goes to a GPU and comes back."""
 
-    def open_on_cpu(kind, *arguments, **options):
-        opened.append(kind)
-        return open_device("cpu", *arguments, **options | {"on_progress": None})
+    def allocate_at(self, address, size, word):
+        assert self.allocate(size + -size % 4) == address
+        self.write(address, np.full(-(-size // 4), word, np.uint32).tobytes())
+        return True
 
-    monkeypatch.setattr(devices, "open_device", open_on_cpu)
+    def launch(self, launch):
+        report = super().launch(launch)
+        fault = report.fault or (Fault("illegal-address") if report.hazards else None)
+        return LaunchReport(fault, report.output, milliseconds=1.0)
+
+
+@pytest.fixture(params=["pretend", pytest.param("real", marks=pytest.mark.gpu)])
+def run_on_gpu(request, run, monkeypatch):
+    if request.param == "pretend":
+        monkeypatch.setattr(devices, "open_gpu", lambda ptx, **_: nullcontext(PretendGpu(ptx)))
+    return lambda *arguments, **options: run(*arguments, device="gpu", **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("in-place", 10),
+        ("new-constant", 9),
+        ("overwritten", 1),
+        ("ping-pong", 20),
+        ("large-managed", 2),
+        ("pointers", 7),
+    ],
+)
+def test_a_safe_program_stays_on_the_gpu_and_gets_what_it_computed(run_on_gpu, name, value):
+    result = run_on_gpu(name)
+    assert (result.status, result.output, result.findings, result.notes) == (0, str(value), (), ())
+
+
+def test_an_unsafe_launch_leaves_the_gpu_and_the_program_runs_once(run_on_gpu, capsys, tmp_path):
     (tmp_path / "log.txt").write_text("written ")
-    result = run("logs", "log.txt", *more, device="gpu", interactive=True)
-    assert opened == ["cpu", "cpu" if stays_on_cpu else "gpu"]
-    assert (len(capsys.readouterr().out), result.has_hazard, bool(result.notes)) == (1, stays_on_cpu, stays_on_cpu)
-    assert (tmp_path / "log.txt").read_text() == "written once"
+    result = run_on_gpu("logs", "log.txt", interactive=True)
+    assert (capsys.readouterr().out, (tmp_path / "log.txt").read_text()) == ("2", "written once")
+    assert [found.code for found in result.findings] == ["out-of-bounds"] and "leaves the GPU" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "codes", "notes"),
+    [
+        ("long", [], ["only in a sample"]),
+        ("long-then-unset", ["uninitialized-read"], ["leaves the GPU", "only in a sample"]),
+        ("long-with-a-stray", ["out-of-bounds"], ["leaves the GPU"]),
+    ],
+)
+def test_only_a_sample_of_a_long_launch_is_interpreted_before_the_gpu(run_on_gpu, monkeypatch, name, codes, notes):
+    monkeypatch.setattr(checked_gpu, "_SHORT_STEPS", 1000)
+    result = run_on_gpu(name)
+    assert (result.output, [found.code for found in result.findings]) == ("99", codes)
+    assert all(part in note for part, note in zip(notes, result.notes, strict=True))
+
+
+def test_a_person_gets_the_memory_that_is_shown_or_is_told_that_the_machine_lacks_it(run, monkeypatch, capsys):
+    monkeypatch.setattr(devices, "free_memory", lambda: 64 << 30)
+    assert run("all-memory", interactive=True).findings == () and capsys.readouterr().out == "1"
+    monkeypatch.setattr(devices, "free_memory", lambda: 1 << 30)
+    (found,) = run("all-memory", interactive=True).findings
+    assert found.code == "unsupported" and "4,000 MiB" in found.title + found.message
+
+
+def test_free_memory_is_the_least_of_the_machines_and_of_its_control_groups(tmp_path):
+    files = {
+        "proc/meminfo": "MemTotal: 900 kB\nMemAvailable: 800 kB",
+        "proc/self/cgroup": "0::/jobs/mine",
+        "sys/fs/cgroup/jobs/mine/memory.max": "max",
+        "sys/fs/cgroup/jobs/memory.max": "5000",
+        "sys/fs/cgroup/jobs/memory.stat": "anon 2000\nfile 2500",
+    }
+    found = []
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+        found.append(free_memory(tmp_path))
+    assert found == [800 * 1024] * 4 + [3000]
+
+
+def test_a_long_launch_says_its_time_early_and_a_short_one_says_nothing():
+    said, now = [], [0.0]
+    tell = ProgressTeller(said.append, lambda: now[0])
+    for launch, blocks in ((1, 8), (2, 1000)):
+        for done in range(6):
+            now[0] += 0.25
+            tell(KernelProgress("product", launch, done, blocks))
+    assert said == ["product (launch 2) needs about 4 minutes more on the CPU device. It has run 2 of 1,000 blocks."]
 
 
 @pytest.mark.skipif("Landlock" in sandbox.missing_layers(), reason="needs Landlock")

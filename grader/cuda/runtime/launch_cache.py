@@ -6,7 +6,9 @@ from collections.abc import Callable
 from cachetools import LRUCache
 from msgspec import Struct
 
-from grader.cuda.devices.interface import Device, Launch, LaunchReport
+from grader.cuda.devices.cpu import CpuDevice
+from grader.cuda.devices.cpu.machine.values import Mask
+from grader.cuda.devices.interface import Launch, LaunchReport
 from grader.cuda.ptx import parse_module
 from grader.records import Buffer
 
@@ -48,7 +50,7 @@ class LaunchCache:
     `on_launch` is called before each launch that really runs.
     """
 
-    def __init__(self, device: Device, ptx: str, on_launch: Callable[[Launch], None] = lambda _: None) -> None:
+    def __init__(self, device: CpuDevice, ptx: str, on_launch: Callable[[Launch], None] = lambda _: None) -> None:
         self._device = device
         self._on_launch = on_launch
         self._sizes: dict[int, int] = dict(filter(None, map(device.variable, parse_module(ptx).variables)))
@@ -81,6 +83,10 @@ class LaunchCache:
         """Copies bytes within the device."""
         self._forget_digest(to)
         self._device.copy(to, source, size)
+
+    def unset(self, address: int, size: int) -> Mask:
+        """Returns, for each of these bytes, whether nothing has ever written it."""
+        return self._device.unset(address, size)
 
     def variable(self, name: str) -> tuple[int, int] | None:
         """Returns the address and size of a device variable."""

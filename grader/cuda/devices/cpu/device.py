@@ -56,10 +56,15 @@ class CpuDevice:
         """Frees an allocation. A later access to it is a hazard."""
         self._memory.free(address)
 
-    def write(self, address: int, data: Buffer) -> None:
-        """Copies bytes to the device, and marks them as set."""
+    def write(self, address: int, data: Buffer, unless_unset: Mask | None = None) -> None:
+        """Copies bytes to the device, and marks them as set. Those of `unless_unset` that are unset stay so."""
         region, offset = self._memory.find(address)
-        region.write(offset, data)
+        if unless_unset is None or region.marks is None:
+            region.write(offset, data)
+            return
+        window, is_new = slice(offset, offset + len(data)), ~(unless_unset & self.unset(address, len(data)))
+        np.copyto(region.bytes[window], np.frombuffer(data, np.uint8), where=is_new)
+        np.copyto(region.marks[window], SET, where=is_new)
 
     def read(self, address: int, size: int) -> bytes:
         """Copies bytes from the device."""

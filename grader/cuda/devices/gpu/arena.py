@@ -1,15 +1,17 @@
 """The GPU memory of one run. It is mapped at fixed addresses, which CuPy has no binding for, hence ctypes."""
 
 import ctypes
-from ctypes import byref, c_int, c_size_t, c_uint64
+from contextlib import suppress
+from ctypes import byref, c_int, c_size_t, c_uint, c_uint64
 from mmap import PAGESIZE
 
 from cupy_backends.cuda.api import driver, runtime
 
 # Linux maps nothing here unasked, so the student's process can hold managed memory at the same addresses.
-WANTED_ADDRESS = 2 << 44
+WANTED_ADDRESS = 2 << 44  # the start of one of the CPU device's zones, well before its allocation
 CAPACITY = 2 << 30
-CHUNK = 32 << 20  # a multiple of every GPU's page size
+PAGE = 2 << 20  # the least that a GPU maps
+CHUNK = 16 * PAGE
 GUARD = 1 << 20  # zeros on both sides of an allocation: an overrun of a few rows reads them and harms nothing
 
 PLAIN_MEMORY, ON_DEVICE, READ_WRITE = 1, 1, 3
@@ -29,6 +31,7 @@ class Arena:
         )
         self._start = self._mapped_end = start.value
         self._ends: dict[int, int] = {}  # of each allocation with its guard, by its address
+        self._spans_apart: dict[int, int] = {}
 
     def allocate(self, size: int) -> int | None:
         """Returns the address of zeroed memory in the first gap that is wide enough, or None."""
@@ -45,13 +48,33 @@ class Arena:
         self._ends[address] = address + span
         return address
 
+    def allocate_at(self, address: int, size: int, word: int) -> bool:
+        """Maps memory outside the range, at just this address, and fills it with a word. Returns whether it could."""
+        span, start = -(-size // PAGE) * PAGE, c_uint64()
+        if self._cuda.cuMemAddressReserve(byref(start), c_size_t(span), c_size_t(0), c_uint64(address), c_uint64()):
+            return False
+        with suppress(driver.CUDADriverError):  # the card is full
+            if start.value == address:
+                self._map(address, span)
+                self._spans_apart[address] = span
+                driver.check_status(self._cuda.cuMemsetD32_v2(start, c_uint(word), c_size_t(span // 4)))
+                return True
+        self._cuda.cuMemAddressFree(start, c_size_t(span))
+        return False
+
     def free(self, address: int) -> None:
-        """Makes the allocation a gap again."""
-        del self._ends[address]
+        """Makes the allocation a gap again, or unmaps one that lies apart."""
+        if span := self._spans_apart.pop(address, 0):
+            runtime.deviceSynchronize()
+            driver.check_status(self._cuda.cuMemUnmap(c_uint64(address), c_size_t(span)))
+            driver.check_status(self._cuda.cuMemAddressFree(c_uint64(address), c_size_t(span)))
+        else:
+            del self._ends[address]
 
     def clear(self) -> None:
         """Frees everything. One chunk stays mapped, and is wiped, since mapping is slow and most runs need no more."""
-        self._ends.clear()
+        for address in [*self._ends, *self._spans_apart]:
+            self.free(address)
         runtime.deviceSynchronize()
         while self._mapped_end > self._start + CHUNK:
             self._mapped_end -= CHUNK
@@ -60,12 +83,15 @@ class Arena:
             runtime.memset(self._start, 0, CHUNK)
 
     def _map_up_to(self, end: int) -> None:
+        # A full card is our trouble and raises. Only passing CAPACITY is the program's.
         while self._mapped_end < end:
-            handle, address, size = c_uint64(), c_uint64(self._mapped_end), c_size_t(CHUNK)
-            # A full card is our trouble and raises. Only passing CAPACITY is the program's.
-            driver.check_status(self._cuda.cuMemCreate(byref(handle), size, ALLOCATION, c_uint64()))
-            driver.check_status(self._cuda.cuMemMap(address, size, c_size_t(0), handle, c_uint64()))
-            driver.check_status(self._cuda.cuMemRelease(handle))  # the mapping now keeps it alive
-            driver.check_status(self._cuda.cuMemSetAccess(address, size, ACCESS, c_size_t(1)))
+            self._map(self._mapped_end, CHUNK)
             runtime.memset(self._mapped_end, 0, CHUNK)
             self._mapped_end += CHUNK
+
+    def _map(self, start: int, span: int) -> None:
+        handle, address, size = c_uint64(), c_uint64(start), c_size_t(span)
+        driver.check_status(self._cuda.cuMemCreate(byref(handle), size, ALLOCATION, c_uint64()))
+        driver.check_status(self._cuda.cuMemMap(address, size, c_size_t(0), handle, c_uint64()))
+        driver.check_status(self._cuda.cuMemRelease(handle))  # the mapping now keeps it alive
+        driver.check_status(self._cuda.cuMemSetAccess(address, size, ACCESS, c_size_t(1)))

@@ -49,6 +49,10 @@ class GpuDevice:
         address: int | None = self._ask("allocate", size) if size < 1 << 62 else None
         return address
 
+    def allocate_at(self, address: int, size: int, word: int) -> bool:
+        """Allocates at an address of the CPU device's, and fills the memory with a word. Returns whether it could."""
+        return bool(self._ask("allocate_at", address, size, word))
+
     def free(self, address: int) -> None:
         """Frees an allocation."""
         self._tell("free", address)

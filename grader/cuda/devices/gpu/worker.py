@@ -87,6 +87,10 @@ class Worker:
         """Returns the address of new, zeroed memory, or None if there is no room."""
         return self._arena.allocate(size)
 
+    def allocate_at(self, address: int, size: int, word: int) -> bool:
+        """Returns whether it could map memory at this address, filled with the word."""
+        return self._arena.allocate_at(address, size, word)
+
     def free(self, address: int) -> None:
         """Frees an allocation."""
         self._arena.free(address)
