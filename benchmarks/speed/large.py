@@ -39,6 +39,7 @@ def timed(scratch: Path, defines: tuple[str, ...], *commands: list[str]) -> floa
     product = np.matmul(*matrices(next(int(each[7:]) for each in defines if each.startswith("-DSIDE=")))).ravel()
     expected = (np.abs(product).astype(float) * (1 + np.arange(len(product)) % 11)).sum()
     assert outputs[-1].stdout == f"{expected:.0f}\n", outputs[-1]
+    assert "ran on the CPU device" not in outputs[-1].stderr, outputs[-1]
     return seconds
 
 

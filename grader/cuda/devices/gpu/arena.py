@@ -12,6 +12,7 @@ WANTED_ADDRESS = 2 << 44  # the start of one of the CPU device's zones, well bef
 CAPACITY = 2 << 30
 PAGE = 2 << 20  # the least that a GPU maps
 CHUNK = 16 * PAGE
+LEAST_RESERVED = 64 << 20  # the driver puts a smaller range of addresses where it likes
 GUARD = 1 << 20  # zeros on both sides of an allocation: an overrun of a few rows reads them and harms nothing
 
 PLAIN_MEMORY, ON_DEVICE, READ_WRITE = 1, 1, 3
@@ -35,7 +36,7 @@ class Arena:
 
     def allocate(self, size: int) -> int | None:
         """Returns the address of zeroed memory in the first gap that is wide enough, or None."""
-        span = -(-size // PAGESIZE) * PAGESIZE + GUARD
+        span = _rounded_up(size, PAGESIZE) + GUARD
         address = self._start + GUARD
         for start, end in sorted(self._ends.items()):
             if address + span <= start:
@@ -50,8 +51,9 @@ class Arena:
 
     def allocate_at(self, address: int, size: int, word: int) -> bool:
         """Maps memory outside the range, at just this address, and fills it with a word. Returns whether it could."""
-        span, start = -(-size // PAGE) * PAGE, c_uint64()
-        if self._cuda.cuMemAddressReserve(byref(start), c_size_t(span), c_size_t(0), c_uint64(address), c_uint64()):
+        span, start = _rounded_up(size, PAGE), c_uint64()
+        reserved = c_size_t(_rounded_up(size, LEAST_RESERVED))
+        if self._cuda.cuMemAddressReserve(byref(start), reserved, c_size_t(0), c_uint64(address), c_uint64()):
             return False
         with suppress(driver.CUDADriverError):  # the card is full
             if start.value == address:
@@ -59,15 +61,16 @@ class Arena:
                 self._spans_apart[address] = span
                 driver.check_status(self._cuda.cuMemsetD32_v2(start, c_uint(word), c_size_t(span // 4)))
                 return True
-        self._cuda.cuMemAddressFree(start, c_size_t(span))
+        self._cuda.cuMemAddressFree(start, reserved)
         return False
 
     def free(self, address: int) -> None:
         """Makes the allocation a gap again, or unmaps one that lies apart."""
         if span := self._spans_apart.pop(address, 0):
             runtime.deviceSynchronize()
-            driver.check_status(self._cuda.cuMemUnmap(c_uint64(address), c_size_t(span)))
-            driver.check_status(self._cuda.cuMemAddressFree(c_uint64(address), c_size_t(span)))
+            start, reserved = c_uint64(address), c_size_t(_rounded_up(span, LEAST_RESERVED))
+            driver.check_status(self._cuda.cuMemUnmap(start, c_size_t(span)))
+            driver.check_status(self._cuda.cuMemAddressFree(start, reserved))
         else:
             del self._ends[address]
 
@@ -95,3 +98,7 @@ class Arena:
         driver.check_status(self._cuda.cuMemMap(address, size, c_size_t(0), handle, c_uint64()))
         driver.check_status(self._cuda.cuMemRelease(handle))  # the mapping now keeps it alive
         driver.check_status(self._cuda.cuMemSetAccess(address, size, ACCESS, c_size_t(1)))
+
+
+def _rounded_up(size: int, unit: int) -> int:
+    return -(-size // unit) * unit

@@ -3,6 +3,7 @@
 import ctypes
 import subprocess
 import sys
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,8 @@ OLDEST_CUDA = (13, 0)
 OLDEST_CAPABILITY = (7, 5)
 NO_DEVICE = 100  # CUDA_ERROR_NO_DEVICE
 QUERY_SECONDS = 60
+
+_detecting = threading.Lock()
 
 
 class Card(msgspec.Struct, frozen=True):
@@ -28,18 +31,21 @@ class Card(msgspec.Struct, frozen=True):
 
 def gpu_name() -> str | None:
     """Returns the GPU's name, or None if there is none that we can use."""
-    return _detect()[0]
+    with _detecting:
+        return _detect()[0]
 
 
 def gpu_problem() -> str:
     """Returns why `gpu_name` is None, or "" if it is not."""
-    return _detect()[1]
+    with _detecting:
+        return _detect()[1]
 
 
 def expect_gpu() -> None:
-    """Starts the process that will own the GPU, if there is a driver, so that it gets ready while the GPU is sought."""
+    """Starts to look for the GPU, and starts the process that will own it, and returns at once."""
     if _has_driver():
         warm_up_gpu()
+        threading.Thread(target=gpu_name, daemon=True).start()
 
 
 def _has_driver() -> bool:
