@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -51,28 +53,43 @@ class Case(Struct, frozen=True):
         return stamp_of(facts)
 
 
+class _Student(Struct, frozen=True):
+    inputs: object  # all that the rest was worked out from
+    record: StudentRecord
+    result: Result
+
+
+Memory = dict[str, _Student]
+
+
 class ClassState:
     """The class and its decisions. A student's record is read when it is first needed."""
 
-    def __init__(self, folder: GradedFolder, record: ClassRecord, overrides: Overrides) -> None:
-        self.folder, self.record, self.overrides = folder, record, overrides
-        self._students: dict[str, StudentRecord] = {}
-        self._results: dict[str, Result] = {}
+    def __init__(self, folder: GradedFolder, record: ClassRecord, overrides: Overrides, memory: Memory) -> None:
+        """`memory` outlasts this state, so that the next one works out only the students who have changed."""
+        self.folder, self.record, self.overrides, self._memory = folder, record, overrides, memory
+        self._students: dict[str, _Student] = {}
 
     def student_record(self, student: str) -> StudentRecord:
         """Returns what `grade` stored about a student."""
-        if student not in self._students:
-            if student not in self.record.students:
-                raise UsageError(f'There is no student "{student}" in this class.')
-            self._students[student] = read_record(self.folder.stored("marks", student), StudentRecord)
-        return self._students[student]
+        return self._student(student).record
 
     def result(self, student: str) -> Result:
         """Returns the result as the student would get it now."""
-        if student not in self._results:
-            record = self.student_record(student)
-            self._results[student] = final_result(record, self.overrides, self.record.max_scores, self.record.late)
-        return self._results[student]
+        return self._student(student).result
+
+    def _student(self, student: str) -> _Student:
+        if student not in self._students:
+            if student not in self.record.students:
+                raise UsageError(f'There is no student "{student}" in this class.')
+            path, policy = self.folder.stored("marks", student), (self.record.max_scores, self.record.late)
+            inputs = (_version_of(path), self.overrides.only(student), policy)
+            known = self._memory.get(student)
+            if known is None or known.inputs != inputs:
+                record = read_record(path, StudentRecord)
+                known = self._memory[student] = _Student(inputs, record, final_result(record, self.overrides, *policy))
+            self._students[student] = known
+        return self._students[student]
 
     def is_out_of_date(self, student: str) -> bool:
         """Returns whether the student's report does not show the decisions as they are now."""
@@ -122,6 +139,13 @@ class ClassState:
         if submission.digest != self.result(student).upload_digest:
             raise UnreadableRecord(f"The stored copy of {student}'s upload is out of date. Run `mmgrade grade` again.")
         return submission
+
+
+def _version_of(path: Path) -> object:
+    with suppress(FileNotFoundError):
+        status = path.stat()
+        return status.st_ino, status.st_mtime_ns, status.st_size
+    return None
 
 
 def stamp_of(facts: object) -> str:

@@ -15,7 +15,7 @@ from grader.classroom.overrides import Deduction, Entry, EntryKey, Override
 from grader.classroom.stored import ClassRecord
 from grader.errors import UsageError
 from grader.reports import summarise
-from grader.review.state import ClassState
+from grader.review.state import ClassState, Memory
 from grader.wording import sentence
 
 
@@ -45,12 +45,13 @@ class _UnfinishedGrading(UsageError):
 
 
 class ReviewStore:
-    """A graded folder. Everything is read afresh for each call, since others may be writing too."""
+    """A graded folder. Each call looks at the files afresh, since others may be writing too."""
 
     def __init__(self, root: Path, on_wait: Callable[[], object] = lambda: None) -> None:
         """`on_wait` is called whenever this must wait for another writer."""
         self.folder = GradedFolder(root)
         self._on_wait = on_wait
+        self._memory: Memory = {}
         if not self.folder.class_file.is_file():
             raise UsageError(f"{root} is not a folder that `mmgrade grade` wrote: give the one named by --out")
 
@@ -58,7 +59,7 @@ class ReviewStore:
         """Returns the class as it is now. If `grade` is at work on it, this waits."""
         try:
             record = self._record()
-            return ClassState(self.folder, record, DecisionFile(self.folder, record).read())
+            return ClassState(self.folder, record, DecisionFile(self.folder, record).read(), self._memory)
         except (_UnfinishedGrading, LostDecisions):  # either may be only another writer, half way through
             with self._locked() as state:
                 return state
@@ -77,9 +78,8 @@ class ReviewStore:
             accepted = {key: new for key, new in wanted.items() if key.owner not in blocked and new != entries.get(key)}
             after = before
             if accepted:
-                after = ClassState(
-                    self.folder, before.record, DecisionFile(self.folder, before.record).change(accepted)
-                )
+                overrides = DecisionFile(self.folder, before.record).change(accepted)
+                after = ClassState(self.folder, before.record, overrides, self._memory)
             undo = [EntryChange(key, after.stamp(key), _restorable(before, key, entries.get(key))) for key in accepted]
         return SaveOutcome(after, undo, [_clash(before, key, entries.get(key)) for key in clashing], retry)
 
@@ -105,7 +105,7 @@ class ReviewStore:
     def _locked(self, lost: LostChoice | None = None) -> Iterator[ClassState]:
         with self.folder.write_lock(self._on_wait):
             record = self._record()
-            yield ClassState(self.folder, record, DecisionFile(self.folder, record).sync(lost))
+            yield ClassState(self.folder, record, DecisionFile(self.folder, record).sync(lost), self._memory)
 
     def _record(self) -> ClassRecord:
         record = read_record(self.folder.class_file, ClassRecord)

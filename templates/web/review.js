@@ -19,7 +19,10 @@ const actions = {
   ...copyActions,
   ...exportActions,
   confirm: () => save("api/decide", draft()),
-  give: ({ dataset: { typed } }) => save("api/decide", { ...draft(), typed }),
+  give({ dataset: { typed } }) {
+    if (draft().typed.trim()) throw new Error("Not saved, since something is typed. Press Enter to save that, or u to clear it.");
+    return save("api/decide", { ...draft(), typed });
+  },
   takeBack: () => save("api/take_back", draft()),
   overrule: overruleClash,
   undo,
