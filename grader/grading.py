@@ -32,8 +32,9 @@ from grader.result import (
     Section,
     TracedCell,
 )
+from grader.rubric.criteria import Advice
 from grader.rubric.handout import has_hidden_inputs, without_hidden_inputs
-from grader.rubric.schema import Rubric, criterion_id
+from grader.rubric.schema import GradedPart, Rubric, criterion_id
 from grader.totals import section_of, totalled
 from grader.version import __version__
 from grader.wording import finding, sentence
@@ -191,6 +192,25 @@ def suggested_edits(evidence: Evidence, rubric: Rubric) -> tuple[SuggestedEdit, 
     return tuple(suggestions)
 
 
+def judge_code(
+    part_id: str,
+    part: GradedPart,
+    code: CodeEvidence,
+    repair: Repair | None,
+    advice: Advice,
+    *,
+    review_reason: str,
+    shows_counts: bool,
+) -> JudgedPart:
+    """Judges the evidence on one part. All that a repair cures becomes one finding, on the line to change."""
+    judged = partial(judge_part, part_id, part, advice=advice, review_reason=review_reason, shows_counts=shows_counts)
+    as_it_is = judged(code)
+    if repair is None:
+        return as_it_is
+    repaired = judged(without_hidden_runs(repair.evidence))
+    return replace(as_it_is, findings=with_repair(as_it_is.findings, repaired.findings, repair))
+
+
 def _judge_part(part_id: str, evidence: Evidence, rubric: Rubric, shows_counts: bool) -> JudgedPart:
     submission, part = evidence.submission, rubric.graded_parts[part_id]
     if submission.refusal:
@@ -199,14 +219,9 @@ def _judge_part(part_id: str, evidence: Evidence, rubric: Rubric, shows_counts: 
     if code is None:
         out_of_time = finding("host.out-of-time", "warning", settings=part.code)
         return part_not_run(part_id, part, out_of_time.message, (out_of_time,))
-    judged = partial(judge_part, part_id, part, advice=rubric.advice, review_reason=submission.code_doubt)
-    as_it_is = judged(code, shows_counts=shows_counts)
-    findings = as_it_is.findings
-    if repair := evidence.repairs.get(part_id):
-        repaired = judged(without_hidden_runs(repair.evidence), shows_counts=shows_counts)
-        findings = with_repair(findings, repaired.findings, repair)
-    details = replace(as_it_is.details, traced_cell=evidence.traced_cells.get(part_id))
-    return replace(as_it_is, findings=findings, details=details)
+    repair, doubt = evidence.repairs.get(part_id), submission.code_doubt
+    judged = judge_code(part_id, part, code, repair, rubric.advice, review_reason=doubt, shows_counts=shows_counts)
+    return replace(judged, details=replace(judged.details, traced_cell=evidence.traced_cells.get(part_id)))
 
 
 def _sections(rubric: Rubric, parts: dict[str, JudgedPart], written: list[Criterion]) -> tuple[Section, ...]:

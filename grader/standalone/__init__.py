@@ -1,7 +1,8 @@
 """Builds and runs a program's own `main`, as nvcc and a GPU would, and says what was unsafe. Nothing is graded.
 
 `mmgrade run` and the Run button of `mmgrade serve` both use this. `sources.py` decides what to compile, `running.py`
-builds and runs it, and `devices.py` opens the device for its kernels.
+builds it, `devices.py` opens the device for its kernels, and `watching.py` runs it. `products.py` notices a wrong
+matrix product, and `diagnosis.py` finds its cause. `calling.py` runs an assignment that has no `main`.
 """
 
 from grader.standalone.devices import KernelProgress

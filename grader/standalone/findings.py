@@ -1,31 +1,78 @@
-"""The findings of a run, in words that do not speak of grading."""
+"""The findings of a run, as they happen, in words that do not speak of grading."""
+
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from grader.checks.program import run_findings
+from grader.checks.assessment import Findings
+from grader.checks.findings import host
+from grader.checks.findings.compiler import build_errors, unsupported_in_build
+from grader.checks.findings.kernel import launch_findings
+from grader.checks.scoring import merge_findings
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
-from grader.cuda.runtime.trace import Ending, HostRun
+from grader.cuda.devices.interface import Launch, LaunchReport
+from grader.cuda.runtime.trace import Call, Ending, HostRun
+from grader.experiments.evidence import HostTrace
 from grader.result import Finding
 from grader.wording import finding, sentence
 
 
-def findings_of(host: HostSide, code: DeviceSide, run: HostRun | None) -> tuple[Finding, ...]:
-    """Returns what the compilers and the run showed. `run` is None if the program did not build."""
-    findings = run_findings(host, code, run and _without_repeats(run))
-    return tuple(_reworded(found, run.ending if run else None) for found in findings)
+class RunFindings:
+    """Collects the findings of one run. Each is passed to `show` once, as soon as it is known."""
+
+    def __init__(self, show: Callable[[Finding], None]) -> None:
+        self._show = show
+        self._found: dict[object, Finding] = {}
+        self._worded: set[object] = set()  # so that a long timing loop is worded only once
+        self._has_fault = False
+
+    @property
+    def all(self) -> Findings:
+        """Those so far, the gravest first."""
+        return merge_findings(self._found.values())
+
+    def add(self, findings: Iterable[Finding], ending: Ending | None = None) -> None:
+        """Shows those that are new."""
+        for found in (without_grading(each, ending) for each in findings):
+            if self._found.setdefault((found.code, found.title, found.file, found.line), found) is found:
+                self._show(found)
+
+    def add_build(self, host_side: HostSide, code: DeviceSide) -> None:
+        """Adds what kept the program from building."""
+        errors = build_errors(code.diagnostics, "device") + build_errors(host_side.diagnostics, "host")
+        self.add(errors + unsupported_in_build(code.diagnostics + host_side.diagnostics))
+
+    def add_call(self, call: Call) -> None:
+        """Adds a call's failure, or a launch's hazards."""
+        if call.launch and call.report:
+            self.add_launch(call.launch, call.report)
+        if call.error and self._is_new((call.name, call.error, call.cause, call.inherited)):
+            self.add(host.failed_calls([call]))
+
+    def add_launch(self, launch: Launch, report: LaunchReport) -> None:
+        """Adds the hazards of a launch, and what stopped it."""
+        self._has_fault |= report.fault is not None
+        if (report.hazards or report.fault) and self._is_new((launch.entry, report.hazards, report.fault)):
+            ending = Ending("timed-out", fault=report.fault)
+            self.add(launch_findings(report.hazards, report.fault, launch.grid, launch.block), ending)
+
+    def add_ending(self, run: HostRun) -> None:
+        """Adds what shows only at the end. A kernel's fault already explains any ending but a crash."""
+        trace = HostTrace(run.ending, run.calls, run.allocations, run.early_accesses)
+        stopped = () if self._has_fault and run.ending.kind != "crashed" else host.why_it_stopped(trace)
+        bad_frees = any(call.kind == "free" and call.error for call in run.calls)
+        leaks = host.leaks(trace) if run.ending.kind == "returned" and not bad_frees else ()
+        self.add((*stopped, *host.early_accesses(trace), *leaks), run.ending)
+
+    def _is_new(self, key: object) -> bool:
+        is_new = key not in self._worded
+        self._worded.add(key)
+        return is_new
 
 
-def _without_repeats(run: HostRun) -> HostRun:
-    """Drops each launch that showed the same as an earlier one, so that a long timing loop is worded only once."""
-    calls = {
-        (call.launch, call.report.hazards, call.report.fault) if call.report else index: call
-        for index, call in enumerate(run.calls)
-    }
-    return replace(run, calls=tuple(calls.values()))
-
-
-def _reworded(found: Finding, ending: Ending | None) -> Finding:
-    """Replaces the few messages that assume an assignment."""
+def without_grading(found: Finding, ending: Ending | None = None) -> Finding:
+    """Returns a finding with no cost, and with other words in place of the few that assume an assignment."""
+    found = replace(found, costs=())
     if found.code == "unsupported":
         return replace(found, message=sentence("run.unsupported"), hint="")
     if ending and ending.kind == "no-main":

@@ -19,8 +19,9 @@ from grader.records import DeviceKind
 from grader.result import Finding
 from grader.standalone.devices import KernelProgress, device_notes, kind_at_end, program_device
 from grader.standalone.event_timer import EstimatingTimer
-from grader.standalone.findings import findings_of
+from grader.standalone.findings import RunFindings
 from grader.standalone.sources import SourceSet
+from grader.standalone.watching import RunWatcher
 from grader.wording import sentence
 
 DID_NOT_COMPILE = 1
@@ -40,6 +41,7 @@ class ProgramOptions(Struct, frozen=True):
     device: DeviceKind = "cpu"
     interactive: bool = False
     on_progress: Callable[[KernelProgress], None] = lambda _: None
+    on_finding: Callable[[Finding], None] = lambda _: None  # is given each as soon as it is known
 
 
 class ProgramResult(Struct, frozen=True):
@@ -67,8 +69,10 @@ def run_program(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
     ) as project:
         host = project.host()
         code = project.device(host)
+        findings = RunFindings(options.on_finding)
+        findings.add_build(host, code)
         if host.library is None or code.ptx is None:
-            return ProgramResult(DID_NOT_COMPILE, "", findings_of(host, code, None))
+            return ProgramResult(DID_NOT_COMPILE, "", findings.all)
         gpu, uses_events = gpu_model(), any("cudaEvent" in text for text in sources.files.values())
         timer = EstimatingTimer(Estimator(project, code, gpu))
         job = _job(sources, options)
@@ -77,14 +81,14 @@ def run_program(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
             return report.milliseconds or (timer if uses_events else nominal_time)(launch, report)
 
         with program_device(code, options.device, job.interactive, options.on_progress) as device:
-            run = run_host(host, code, device, job, launch_timer=launch_timer)
+            run = RunWatcher(sources, code, device, job, findings).run(host, launch_timer)
     kind = kind_at_end(device)
     notes = device_notes(options.device, kind, run)
     if _may_print_times(run, sources):
         unknown = [kernel.name for kernel in code.kernels if kernel.entry in timer.unknown]
         facts = {"milliseconds": NOMINAL_MILLISECONDS, "gpu": gpu.name, "unknown": unknown}
         notes.append(sentence(f"run.times-on-{kind}", **facts))
-    return ProgramResult(run.ending.status, run.output, findings_of(host, code, run), tuple(notes))
+    return ProgramResult(run.ending.status, run.output, findings.all, tuple(notes))
 
 
 def _job(sources: SourceSet, options: ProgramOptions) -> RunMain:

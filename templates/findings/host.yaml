@@ -20,6 +20,15 @@ crashed:
   title: the host code crashed
   message: It was stopped by {{ ending.detail or "a signal" }}{{ " on this line" if ending.place }}.
   hint: Check each pointer and index that is used here, and anything that is freed.
+assert:
+  code: crash
+  title: an assert failed
+  message: "This did not hold, so the program stopped itself: {{ what | truncate(200) }}"
+  hint: Which values does it compare here? Either the code before it or the assert itself is wrong.
+exception:
+  code: crash
+  title: nothing catches an exception
+  message: The program threw {{ what | truncate(200) }}, and that ended it.
 device-pointer:
   code: device-pointer-on-host
   title: the host used a pointer to device memory

@@ -16,6 +16,27 @@ no-main:
   title: the program has no main function
   message: There is nothing to run. nvcc would stop with "undefined reference to main".
   hint: Was main renamed or commented out, or is it in another file?
+no-product:
+  code: wrong-result
+  title: the output of {{ kernel }} is not the product of its inputs
+  message: >
+    This launch looks like a matrix product P = M x N at {{ size }}. P[{{ cell.row }}][{{ cell.col }}] is
+    {{ cell.value }}, and the product has {{ cell.expected }} there.
+never-written:
+  code: unwritten-output
+  title: "{{ cells | counted('cell') }} that this copies back {{ 'was' if cells == 1 else 'were' }} never written"
+  message: >
+    {{ kernel }} looks like a matrix product P = M x N at {{ size }}, and it left those cells of P as they were. On a
+    GPU they can hold anything.
+too-few-blocks:
+  code: bad-launch
+  title: the grid does not cover P
+  message: >
+    At {{ size }} you launch a grid of {{ geometry.grid | by }} blocks, and this kernel needs {{ better.grid | by }}.
+  hint: How many blocks does it take to cover P, along each axis?
+called: >
+  There is no main, so we ran {{ name or "your function" }} on the input “{{ input }}”, {{ size }}.
+  {% if product.pattern == "absent" %}It gave no P.{% else %}P is {{ "right" if product.pattern == "right" else "wrong" }}{{ ": " ~ product.sample ~ " ..." if product.sample else "." }}{% endif %}
 
 # Notes, which are printed apart from the findings.
 from-starter: "{{ upload }} has no {{ file }}, so the starter's is used. To run yours, name the folder that holds it."

@@ -22,6 +22,8 @@ def why_it_stopped(trace: HostTrace) -> Findings:
     ending = trace.ending
     if ending.kind in ("returned", "exited") and trace.finished:
         return ()
+    if ending.cause in ("assert", "exception"):
+        return (finding(f"host.{ending.cause}", "error", ending.place, what=ending.detail),)
     why = sentence(f"endings.{ending.cause}", ending=ending) if ending.cause else ending.detail
     if ending.fault:
         why = fault_words(ending.fault)

@@ -1,21 +1,25 @@
 """Findings from one run of a kernel: why it is unsafe, and why its product is wrong."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from grader.checks.assessment import Findings
 from grader.checks.findings.hazards import exit_before_barrier, fault_finding, hazard_findings
 from grader.checks.findings.phrases import size_words
-from grader.cuda.devices.interface import Hazard
+from grader.cuda.devices.interface import Fault, Hazard
 from grader.experiments.evidence import (
     CANNOT_LAUNCH,
     CodeEvidence,
     Comparison,
+    Geometry,
     KernelRun,
+    KernelWork,
     Pattern,
     RunsAtSize,
     SkipReason,
 )
-from grader.records import Place, Shape
+from grader.records import Dim3, Place, Shape
 from grader.rubric.matrices import MatmulSpec
 from grader.wording import finding
 
@@ -45,6 +49,12 @@ def why_unsafe(run: KernelRun) -> Findings:
     if not run.right:  # a stray read often does no harm, so it comes after what spoils the product
         harmful.sort(key=lambda hazard: hazard.kind == "out-of-bounds" and hazard.access == "read")
     return (*fault, *exits, *hazard_findings(harmful, grid, block, size, run.product.pattern == "right"))
+
+
+def launch_findings(hazards: Sequence[Hazard], fault: Fault | None, grid: Dim3, block: Dim3) -> Findings:
+    """Returns the findings on a launch of which we know neither the size nor the purpose."""
+    run = KernelRun((0, 0, 0), "", Geometry(grid, block), Comparison("absent"), KernelWork(), tuple(hazards), fault)
+    return why_unsafe(run) + harmless_hazards(run)
 
 
 def harmless_hazards(run: KernelRun) -> Findings:

@@ -11,8 +11,8 @@ from grader.wording import sentence
 
 
 def size_words(shape: Shape) -> str:
-    """Returns "16 x 16", or "(19 x 50)(50 x 70)"."""
-    return sentence("criteria.size", rows=shape[0], inner=shape[1], cols=shape[2])
+    """Returns "16 x 16", or "(19 x 50)(50 x 70)". It is empty for the shape of zeros, which stands for one unknown."""
+    return sentence("criteria.size", rows=shape[0], inner=shape[1], cols=shape[2]) if any(shape) else ""
 
 
 def outcome_words(run: KernelRun | None, failed_to_build: bool = False) -> str:

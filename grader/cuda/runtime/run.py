@@ -1,5 +1,6 @@
 """Runs a program's host code from start to end, and returns the trace."""
 
+import re
 import tempfile
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
@@ -28,6 +29,9 @@ from grader.sandbox import Policy
 _Record = TypeVar("_Record", Call, Allocation)
 # "lazy" moves large data only if the program looks at it. "none" checks and records every call, and runs no kernel.
 Transfers = Literal["real", "lazy", "none"]
+# What the C and C++ libraries print before they abort a program.
+_WHY_ABORTED = re.compile(r"Assertion `(?P<assert>.*)' failed\.\n\Z|throwing an instance of '(?P<exception>.*)'\n")
+_LAST_WORDS = 2000  # characters
 Watch = Callable[[Call], None]
 
 
@@ -129,6 +133,8 @@ def _trace(library: Path, cuda: CudaContext, loop: RequestLoop, ended: RunEnded,
     ending, last = ended.ending, lines[ended.stack]
     if ending.place is None:
         ending = replace(ending, place=last.place, callers=last.callers, driver_line=last.driver_line)
+    if ending.detail == "SIGABRT" and (said := _WHY_ABORTED.search(output[-_LAST_WORDS:])):
+        ending = replace(ending, cause=said.lastgroup or "", detail=said[said.lastgroup or 0])
     allocations = [(Allocation(b.kind, b.address, b.size, None, b.freed), b.stack) for b in blocks]
     early_accesses = []
     for use in early:

@@ -97,23 +97,27 @@ def _how_telling(seen: SeenLaunch) -> tuple[bool, int, bool, int]:
     return sighting.is_certain, len(set(sighting.shape)), prod(sighting.launch.grid) > 1, -prod(sighting.shape)
 
 
-def _read(seen: SeenLaunch, builds: ProgramBuilds, code: Code) -> ReadKernel:
-    """Finds which matrix the kernel stores to, and then how it can be launched at other sizes."""
-    ptx, first = builds.with_constants({}).ptx or "", seen.sightings[0]
+def sampled_orders(seen: SeenLaunch, ptx: str) -> tuple[list[Sighting], LaunchSample]:
+    """Returns the sightings whose P is a matrix that the kernel stores to, and a sample of the first."""
 
     def sampled(sighting: Sighting) -> LaunchSample:
-        builds.time_limit.check()
         is_refused = launch_refusal(sighting.launch)
         return LaunchSample() if is_refused else sample_launch(sighting, ptx, seen.sets(sighting, "P"))
 
+    first = seen.sightings[0]
     sample = sampled(first)
-    stored = [first.matrices[name] for name in sample.stored] if "P" not in sample.stored else [first.matrices["P"]]
-    orders = [each for each in seen.sightings if each.matrices["P"] in (stored or [first.matrices["P"]])] or [first]
-    sample = sample if orders[0] is first else sampled(orders[0])
+    stored = [first.matrices[name] for name in (("P",) if "P" in sample.stored else sample.stored or ("P",))]
+    orders = [each for each in seen.sightings if each.matrices["P"] in stored] or [first]
+    return orders, sample if orders[0] is first else sampled(orders[0])
+
+
+def _read(seen: SeenLaunch, builds: ProgramBuilds, code: Code) -> ReadKernel:
+    """Finds out how the kernel of a launch can be launched at other sizes."""
+    orders, sample = sampled_orders(seen, builds.with_constants({}).ptx or "")
     starts = [_start(sighting, builds, seen.sets(sighting, "P")) for sighting in orders[:2]]
     readings = find_readings(starts, partial(_attempt, builds, code), code.square)
     if "shared" in sample.unsafe_in:  # with more dynamic shared memory, a launch that gives too little would pass
-        readings = replace(readings, own=replace(readings.own, shared_bytes=first.launch.shared_bytes))
+        readings = replace(readings, own=replace(readings.own, shared_bytes=orders[0].launch.shared_bytes))
     return ReadKernel(seen, sample, readings, readings.best.sighting is not orders[0])
 
 

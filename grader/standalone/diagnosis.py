@@ -1,0 +1,146 @@
+"""Looks into a suspect launch: tries it at a small size, and names the line to change, just as `check` does."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack
+from math import prod
+from typing import Self
+
+from msgspec.structs import replace
+
+from grader.checks.assessment import Findings
+from grader.checks.findings.phrases import size_words
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide
+from grader.cuda.devices.interface import Device
+from grader.cuda.runtime.trace import Call, Ending, HostRun, RunMain
+from grader.experiments.cpu_time import OutOfTime
+from grader.experiments.entries.program import ProgramRunner
+from grader.experiments.programs.choice import sampled_orders
+from grader.experiments.programs.main_run import Invocation, SeenLaunch, SeenMain
+from grader.experiments.programs.sighting import Sighting
+from grader.records import Shape
+from grader.rubric.load import load_rubric
+from grader.rubric.schema import Code, Input
+from grader.standalone.explaining import explain
+from grader.standalone.products import Suspect
+from grader.standalone.rehearsal import rehearsal_of
+from grader.standalone.sources import SourceSet
+from grader.wording import finding
+
+_SMALL_TERMS = 2**20
+_CPU_SECONDS = 40
+
+
+def diagnose(suspect: Suspect, sources: SourceSet, ptx: str, job: RunMain) -> Findings:
+    """Returns what is wrong with a launch, and where. It is empty unless the launch was plainly meant as a product."""
+    orders, sample = sampled_orders(_as_seen(replace(suspect.call, report=None), suspect.sightings), ptx)
+    sighting = orders[0]
+    if "P" not in sample.stored and not sample.unsafe_in and not suspect.is_partly_right:
+        return ()
+    is_wrong = sample.terms == "mismatched" or (sample.terms == "short" and not suspect.is_shared)
+    is_fetched = suspect.fetch and suspect.fetch.copy and suspect.fetch.copy.source == sighting.matrices["P"].value
+    unwritten = suspect.unwritten if is_fetched else 0
+    may_be_launch = (suspect.is_partly_right and not suspect.is_shared) or unwritten
+    causes = _causes(suspect, sighting, sources, job) if is_wrong or may_be_launch or sample.unsafe_in else ()
+    facts = {"kernel": sighting.kernel.name, "size": size_words(sighting.shape)}
+    if unwritten and suspect.fetch and (causes or sample.terms != "other"):
+        return (finding("run.never-written", "error", suspect.fetch.place, cells=unwritten, **facts), *causes)
+    cell = suspect.example[sighting.matrices["P"].value]
+    return (finding("run.no-product", "warning", suspect.call.place, cell=cell, **facts), *causes) if is_wrong or causes else ()
+
+
+def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMain) -> Findings:
+    """Returns the errors that `check` would give at a like size, if they are cured by an edit or lie in the launch."""
+    rubric = load_rubric("program")
+    assert rubric.code
+    code = replace(
+        rubric.code,
+        units=sources.units,
+        include_paths=sources.include_paths,
+        starter=sources.starter,
+        kernel=sighting.kernel.name,
+        square=len(set(sighting.shape)) == 1,
+        large_sizes=(),
+        cpu_seconds=_CPU_SECONDS,
+    )
+    try:
+        with ExitStack() as cleanup:
+            runner = _OneLaunchRunner(sources.files, code, sources.defines, cleanup, suspect, job)
+            if not runner.read or not runner.own_launch:
+                return ()
+            is_wrong, readings = runner.read.sample.terms in ("mismatched", "short"), runner.read.readings
+            if not readings.is_confirmed and not is_wrong and not runner.read.sample.unsafe_in:
+                return ()
+            _, repair, findings = explain(runner, rubric)
+    except OutOfTime:
+        return ()
+    errors = [found for found in findings if found.severity == "error"]
+    if repair and repair.achieves in ("everything", "kernel"):
+        return tuple(found for found in errors if (found.file, found.line) == (repair.place.file, repair.place.line))
+    own, best = (reading.geometry_at(sighting.shape) for reading in (readings.own, readings.best))
+    if readings.is_confirmed and not errors and not suspect.is_shared and min(map(int.__sub__, own.grid, best.grid)) < 0:
+        facts = {"size": size_words(sighting.shape), "geometry": own, "better": best}
+        return (finding("run.too-few-blocks", "error", suspect.call.place, "", **facts),)
+    return tuple(found for found in errors if found.code == "bad-launch" and readings.is_confirmed)
+
+
+def _as_seen(call: Call, sightings: list[Sighting]) -> SeenLaunch:
+    """Returns a launch whose data all arrives. The run itself reports any that does not."""
+    moved = {slot.value: sightings[0].room[name] for name, slot in sightings[0].matrices.items()}
+    return SeenLaunch(call, sightings, moved, moved)
+
+
+class _OneLaunchRunner(ProgramRunner):
+    """Holds one launch only to sizes like its own. `main` is run again only to see what an edit does to the launch."""
+
+    def __init__(
+        self,
+        sources: Mapping[str, str],
+        code: Code,
+        defines: Mapping[str, str],
+        cleanup: ExitStack,
+        suspect: Suspect,
+        job: RunMain,
+        is_edited: bool = False,
+    ) -> None:
+        self._suspect, self._job, self._is_edited = suspect, job, is_edited
+        super().__init__(sources, code, defines, cleanup)
+        if self.read:
+            step = self.read.readings.best.rule.step
+            like = _like(self.read.sighting.shape, step)
+            self.shape = (2 * step,) * 3 if max(like) > step and len(set(like)) > 1 else like
+            self.code = replace(self.code, size=self.shape, other_sizes=(like,), inputs={"like": Input(size=like)})
+
+    @property
+    def real_shapes(self) -> None:
+        return None
+
+    def for_sources(self, sources: Mapping[str, str], cleanup: ExitStack) -> Self:
+        return type(self)(sources, self.code, self.defines, cleanup, self._suspect, self._job, is_edited=True)
+
+    def job(self, invocation: Invocation) -> AbstractContextManager[RunMain]:
+        return rehearsal_of(self._job)
+
+    def see_main(self, host: HostSide, kernels: DeviceSide) -> SeenMain:
+        again = self.watch(host, kernels, Invocation()) if self._is_edited else None
+        return again if again and again.launches else _only(replace(self._suspect.call, report=None), self._suspect.sightings)
+
+    def watch(self, host: HostSide, kernels: DeviceSide, invocation: Invocation, real: Device | None = None) -> SeenMain:
+        seen, wanted = super().watch(host, kernels, invocation, real), self._suspect.sightings[0]
+        for each in seen.launches:
+            is_same_size = self.builds.vary_with_size or sorted(each.sightings[0].shape) == sorted(wanted.shape)
+            if each.call.name == self._suspect.call.name and is_same_size:
+                return _only(each.call, each.sightings)
+        return replace(seen, launches=[])
+
+
+def _only(call: Call, sightings: list[Sighting]) -> SeenMain:
+    return SeenMain(Invocation(), HostRun(Ending("returned"), "", (call,), ()), [_as_seen(call, sightings)])
+
+
+def _like(shape: Shape, step: int) -> Shape:
+    """Returns a small shape whose sides are in the same order of length, and end as far into a tile."""
+    if prod(shape) <= _SMALL_TERMS:
+        return shape
+    lengths = sorted(set(shape))
+    rows, inner, cols = (min(side, step * (2 + lengths.index(side)) + side % step) for side in shape)
+    return rows, inner, cols

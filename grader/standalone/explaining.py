@@ -1,0 +1,28 @@
+"""Gives `run` the findings that `check` has on some code, by the same steps."""
+
+from grader.checks.assessment import Findings
+from grader.checks.scoring import merge_findings
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.evidence import CodeEvidence
+from grader.experiments.plan import gather_evidence
+from grader.grading import judge_code
+from grader.records import DeviceKind
+from grader.repair.locate import locate_fault
+from grader.repair.records import Repair
+from grader.rubric.criteria import Criteria, ThreadIds, ThreadWeights, Weighted
+from grader.rubric.schema import GradedPart, Rubric
+
+# No points are shown. These only make each fault an error, and put a wrong output first.
+_CRITERIA = Criteria(demo=Weighted(points=5), thread_ids=ThreadIds(points=4, items=ThreadWeights(1, 1, 1, 1)))
+
+
+def explain(
+    runner: SubmissionRunner, rubric: Rubric, device: DeviceKind = "cpu"
+) -> tuple[CodeEvidence, Repair | None, Findings]:
+    """Runs the code at the runner's sizes, seeks the line to change if the rubric allows, and words what it saw."""
+    evidence = gather_evidence(runner, device, with_speed=False)
+    located = locate_fault(runner, evidence, may_search=rubric.check_finds_line)
+    repair = located if isinstance(located, Repair) else None
+    part = GradedPart(code=runner.code, criteria=_CRITERIA)
+    judged = judge_code("", part, evidence, repair, rubric.advice, review_reason="", shows_counts=False)
+    return evidence, repair, merge_findings(judged.findings)
