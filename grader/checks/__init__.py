@@ -6,9 +6,4 @@ part.py      judges one graded part, with the files below
 code.py      calls the criteria, and decides what goes to review for reasons that concern them all
 scoring.py   applies the rubric's weights, and tells each finding what it cost
 details.py   and advice.py give what a report shows beside the points
-program.py   gives the findings of `mmgrade run`, which has no points
 """
-
-from grader.checks.program import run_findings
-
-__all__ = ["run_findings"]

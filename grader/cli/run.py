@@ -2,13 +2,17 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
 from grader.cli.options import DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for
 from grader.text import escape_control_characters
+
+if TYPE_CHECKING:
+    from grader.rubric.schema import Rubric
+    from grader.standalone import ProgramResult
 
 FOUND_HAZARD = 1
 _ANYWHERE = ("--rubric", "--device")  # with --help, the only options that are ours after PATH too
@@ -53,7 +57,7 @@ def run(
         bool, typer.Option("--fail-on-hazard", help="Exits with 1 if anything unsafe is found. Put it before PATH.")
     ] = False,
 ) -> None:
-    """Runs a CUDA program, with or without a GPU, and then lists any hazards. It may write in the current folder."""
+    """Runs a CUDA program, with or without a GPU, and says what goes wrong. It may write in the current folder."""
     from grader.cuda.compiler import warm_up
     from grader.cuda.devices.gpu import expect_gpu
 
@@ -69,19 +73,45 @@ def run(
     from grader.wording import sentence
 
     flags = BuildFlags(dict(map(_macro, defines or ())), tuple(include_folders or ()))
-    sources = sources_at(path, load_rubric(rubric_for(path, rubric)), flags)
+    assignment, given = load_rubric(rubric_for(path, rubric)), tuple(arguments or ())
+    if called := _call_function(path, assignment, given, device) if assignment.needs_no_main else None:
+        raise typer.Exit(_status(called, fail_on_hazard))
+    sources = sources_at(path, assignment, flags)
     for note in sources.notes:
         _say(note)
     for argument in filter(_LOOKS_LIKE_OURS.fullmatch, arguments or ()):
         _say(sentence("run.after-path", argument=argument))
     options = ProgramOptions(
-        Path.cwd(), tuple(arguments or ()), choose_device(device), interactive=True, on_progress=ProgressTeller(_say)
+        Path.cwd(),
+        given,
+        choose_device(device),
+        interactive=True,
+        on_progress=ProgressTeller(_say),
+        on_finding=lambda found: print_findings([found], sources.files),
     )
     result = run_program(sources, options)
     for note in result.notes:
         _say(note)
-    print_findings(result.findings, sources.files)
-    raise typer.Exit(result.status or (FOUND_HAZARD if fail_on_hazard and result.has_hazard else 0))
+    raise typer.Exit(_status(result, fail_on_hazard))
+
+
+def _call_function(path: Path, rubric: "Rubric", arguments: tuple[str, ...], device: str) -> "ProgramResult | None":
+    """Calls the assignment's function on a public input, and prints the outcome. Returns None if there is a `main`."""
+    from grader.grading import choose_device
+    from grader.intake import read_path
+    from grader.reports import print_findings
+    from grader.standalone.calling import call_function, lacks_main
+
+    if not lacks_main(submission := read_path(path, rubric)):
+        return None
+    result = call_function(submission, rubric, arguments, choose_device(device))
+    typer.echo("\n".join(map(escape_control_characters, result.output.split("\n"))), nl=False)
+    print_findings(result.findings, submission.sources)
+    return result
+
+
+def _status(result: "ProgramResult", fail_on_hazard: bool) -> int:
+    return result.status or (FOUND_HAZARD if fail_on_hazard and result.has_hazard else 0)
 
 
 def _macro(definition: str) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Makes the hand-out: what students may see of a rubric."""
 
-import re
 from collections.abc import Callable
 
 import jinja2
@@ -56,8 +55,7 @@ def handout_files(rubric: Rubric) -> dict[str, str]:
         files |= _input_files(part_id, part.code)
     template = jinja2.Template((TEMPLATES / "task.md.j2").read_text(encoding="utf-8"), trim_blocks=True)
     template.globals.update(spec_of=spec_of, shape_of=shape_of, shape_range=shape_range)
-    has_main = any(re.search(r"\bmain\s*\(", text) for text in files.values())
-    task = template.render(rubric=public, rubric_file=RUBRIC_FILE, has_main=has_main)
+    task = template.render(rubric=public, rubric_file=RUBRIC_FILE)
     files.setdefault("TASK.md", task + "\n")
     if rubric.questions:
         files[SHEET_FILE] = answer_sheet(rubric.questions)

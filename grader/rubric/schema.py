@@ -3,6 +3,7 @@
 A loaded rubric is self-contained: the files that its YAML names have been read in.
 """
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -236,6 +237,13 @@ class Rubric(Keys, frozen=True, kw_only=True):
     def graded_parts(self) -> dict[str, GradedPart]:
         """The parts by id. The code of a rubric without `parts` is one part, whose id is empty."""
         return self.parts or ({"": GradedPart(code=self.code, criteria=self.criteria)} if self.code else {})
+
+    @property
+    def needs_no_main(self) -> bool:
+        """Whether we call all the code ourselves, and the starter has no `main` to run it with."""
+        codes = [part.code for part in self.graded_parts.values()]
+        has_main = any(re.search(r"\bmain\s*\(", text) for code in codes for text in code.starter.values())
+        return bool(codes) and not has_main and all(code.entry in ("function", "kernel") for code in codes)
 
     @property
     def max_scores(self) -> dict[str, float]:

@@ -4,23 +4,32 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from grader.checks.findings.phrases import size_words
 from grader.errors import UsageError
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries import open_runner
 from grader.experiments.evidence import CodeEvidence
-from grader.checks.findings.phrases import size_words
 from grader.intake import Submission
 from grader.records import DeviceKind
 from grader.result import Finding
 from grader.rubric.handout import without_hidden_inputs
 from grader.rubric.schema import Code, Rubric
 from grader.standalone.explaining import explain
+from grader.standalone.files import mentions_main
 from grader.standalone.findings import without_grading
 from grader.standalone.running import DID_NOT_COMPILE, ProgramResult
 from grader.wording import finding, sentence
 
 
-def call_function(submission: Submission, rubric: Rubric, arguments: tuple[str, ...], device: DeviceKind) -> ProgramResult:
+def lacks_main(submission: Submission) -> bool:
+    """Returns whether the upload has files of its own, and neither they nor the starter's have a `main`."""
+    has_own = not submission.refusal and submission.sources.keys() - set(submission.from_starter)
+    return bool(has_own) and not any(map(mentions_main, submission.sources.values()))
+
+
+def call_function(
+    submission: Submission, rubric: Rubric, arguments: tuple[str, ...], device: DeviceKind
+) -> ProgramResult:
     """Runs each part on the public input that the arguments name, or else on its first."""
     status, outputs, findings = 0, list[str](), list[Finding]()
     for part_id, part in without_hidden_inputs(rubric).graded_parts.items():
@@ -52,4 +61,6 @@ def _what_it_gave(evidence: CodeEvidence, code: Code) -> Iterator[str]:
         yield own.output.removesuffix("\n") + "\n"
     if product := own.returned if own else kernel and kernel.product:
         name = code.call.function if code.call else code.kernel if code.launch else ""
-        yield sentence("run.called", name=name, input=demo.name, size=size_words(demo.runs.shape), product=product) + "\n"
+        yield (
+            sentence("run.called", name=name, input=demo.name, size=size_words(demo.runs.shape), product=product) + "\n"
+        )

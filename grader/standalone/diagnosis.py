@@ -45,7 +45,11 @@ def diagnose(suspect: Suspect, sources: SourceSet, ptx: str, job: RunMain) -> Fi
     if unwritten and suspect.fetch and (causes or sample.terms != "other"):
         return (finding("run.never-written", "error", suspect.fetch.place, cells=unwritten, **facts), *causes)
     cell = suspect.example[sighting.matrices["P"].value]
-    return (finding("run.no-product", "warning", suspect.call.place, cell=cell, **facts), *causes) if is_wrong or causes else ()
+    return (
+        (finding("run.no-product", "warning", suspect.call.place, cell=cell, **facts), *causes)
+        if is_wrong or causes
+        else ()
+    )
 
 
 def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMain) -> Findings:
@@ -77,7 +81,12 @@ def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMa
     if repair and repair.achieves in ("everything", "kernel"):
         return tuple(found for found in errors if (found.file, found.line) == (repair.place.file, repair.place.line))
     own, best = (reading.geometry_at(sighting.shape) for reading in (readings.own, readings.best))
-    if readings.is_confirmed and not errors and not suspect.is_shared and min(map(int.__sub__, own.grid, best.grid)) < 0:
+    if (
+        readings.is_confirmed
+        and not errors
+        and not suspect.is_shared
+        and min(map(int.__sub__, own.grid, best.grid)) < 0
+    ):
         facts = {"size": size_words(sighting.shape), "geometry": own, "better": best}
         return (finding("run.too-few-blocks", "error", suspect.call.place, "", **facts),)
     return tuple(found for found in errors if found.code == "bad-launch" and readings.is_confirmed)
@@ -122,9 +131,15 @@ class _OneLaunchRunner(ProgramRunner):
 
     def see_main(self, host: HostSide, kernels: DeviceSide) -> SeenMain:
         again = self.watch(host, kernels, Invocation()) if self._is_edited else None
-        return again if again and again.launches else _only(replace(self._suspect.call, report=None), self._suspect.sightings)
+        return (
+            again
+            if again and again.launches
+            else _only(replace(self._suspect.call, report=None), self._suspect.sightings)
+        )
 
-    def watch(self, host: HostSide, kernels: DeviceSide, invocation: Invocation, real: Device | None = None) -> SeenMain:
+    def watch(
+        self, host: HostSide, kernels: DeviceSide, invocation: Invocation, real: Device | None = None
+    ) -> SeenMain:
         seen, wanted = super().watch(host, kernels, invocation, real), self._suspect.sightings[0]
         for each in seen.launches:
             is_same_size = self.builds.vary_with_size or sorted(each.sightings[0].shape) == sorted(wanted.shape)

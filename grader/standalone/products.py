@@ -99,9 +99,13 @@ def _first_wrong_cell(device: Device, sighting: Sighting) -> tuple[WrongCell | N
     def read(name: str, first: int, count: int) -> np.ndarray:
         dtype = spec.formats[name].dtype
         data = device.read(sighting.matrices[name].value + first * dtype.itemsize, count * dtype.itemsize)
-        return np.frombuffer(data, dtype).astype(np.float64 if spec.precision in ("int", "double") else np.float32, copy=False)
+        return np.frombuffer(data, dtype).astype(
+            np.float64 if spec.precision in ("int", "double") else np.float32, copy=False
+        )
 
-    m, p = (np.stack([read(name, int(row) * width, width) for row in chosen]) for name, width in (("M", inner), ("P", cols)))
+    m, p = (
+        np.stack([read(name, int(row) * width, width) for row in chosen]) for name, width in (("M", inner), ("P", cols))
+    )
     n = read("N", 0, inner * cols).reshape(inner, cols)
     with np.errstate(all="ignore"):
         expected = m @ n

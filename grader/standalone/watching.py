@@ -18,7 +18,9 @@ _MOST_DIAGNOSES = 4
 class RunWatcher:
     """One run of a program on a device."""
 
-    def __init__(self, sources: SourceSet, code: DeviceSide, device: Device, job: RunMain, findings: RunFindings) -> None:
+    def __init__(
+        self, sources: SourceSet, code: DeviceSide, device: Device, job: RunMain, findings: RunFindings
+    ) -> None:
         self._sources, self._code, self._device, self._job, self._findings = sources, code, device, job, findings
         self._products = ProductWatch(code, device, integer_constants(sources.files))
         self._put_off: list[Suspect] = []

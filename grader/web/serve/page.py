@@ -22,7 +22,7 @@ def editor_page(handout: Handout) -> str:
         "serve.html",
         rubric=rubric,
         task=Markup(MarkdownIt("commonmark", {"html": False}).enable("table").render(handout.task)),
-        can_run=rubric.code is not None and rubric.code.entry != "kernel",
+        can_run=rubric.code is not None,
         inputs=list(handout.inputs),
         arguments=_usual_arguments(handout),
         upload_limit=megabytes(limits.UPLOAD_BYTES),

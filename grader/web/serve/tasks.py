@@ -23,7 +23,8 @@ from grader.result import Finding, Result
 from grader.result_file import result_json
 from grader.rubric.schema import Rubric
 from grader.self_check import check_submission
-from grader.standalone import ProgramOptions, run_program, sources_of_upload
+from grader.standalone import ProgramOptions, ProgramResult, run_program, sources_of_upload
+from grader.standalone.calling import call_function, lacks_main
 from grader.text import decoded
 from grader.web.serve import limits
 from grader.web.serve.handout import Handout
@@ -59,8 +60,11 @@ def run_for_page(handout: Handout, device: DeviceKind, request: WorkerRequest) -
         arguments = tuple(shlex.split(form.arguments.replace("\0", "")))
     except ValueError as error:
         raise RefusalError(400, f"The arguments cannot be read. {error}.") from None
+    submission = _submission(form.files, handout.rubric)
     try:
-        sources = sources_of_upload(_submission(form.files, handout.rubric), handout.rubric)
+        if handout.rubric.needs_no_main and lacks_main(submission):
+            return _run_page(call_function(submission, handout.rubric, arguments, device), submission.sources, (), {})
+        sources = sources_of_upload(submission, handout.rubric)
     except UsageError as error:
         raise RefusalError(400, f"Nothing was run: {error}") from None
     with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
@@ -69,15 +73,21 @@ def run_for_page(handout: Handout, device: DeviceKind, request: WorkerRequest) -
         given = set(folder.iterdir())
         outcome = run_program(sources, ProgramOptions(folder, arguments, device))
         written = {path.name: _start_of(path) for path in sorted(set(folder.iterdir()) - given)[:MOST_WRITTEN_FILES]}
+    return _run_page(outcome, sources.files, sources.notes, written)
+
+
+def _run_page(
+    outcome: ProgramResult, sources: dict[str, str], notes: tuple[str, ...], written: Mapping[str, object]
+) -> bytes:
     html = render(
         "serve-run.html",
         outcome=outcome,
-        notes=(*sources.notes, *outcome.notes),
+        notes=(*notes, *outcome.notes),
         written=written,
-        findings=Markup(run_findings_html(outcome.findings, sources.files)),
+        findings=Markup(run_findings_html(outcome.findings, sources)),
         most_characters=OUTPUT_CHARACTERS,
     )
-    return _for_page(html, outcome.findings, sources.files)
+    return _for_page(html, outcome.findings, sources)
 
 
 def open_for_page(request: WorkerRequest) -> bytes:
