@@ -87,7 +87,7 @@ class ProductWatch:
         for suspect in [each for each in self._waiting if copy.source in each.example]:
             self._waiting.remove(suspect)
             is_one_run = "2D" not in call.name and copy.direction != "DeviceToDevice"
-            unset = int(self._device.unset(copy.source, copy.size).sum()) if is_one_run else 0
+            unset = int(self._device.unset(copy.source, copy.size).sum()) if is_one_run and hasattr(self._device, "unset") else 0
             yield replace(suspect, fetch=call, unwritten=unset // suspect.sightings[0].spec.p.dtype.itemsize)
 
 

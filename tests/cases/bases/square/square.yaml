@@ -1,0 +1,4 @@
+format: 1
+name: square
+extends: program
+code: {square: true}

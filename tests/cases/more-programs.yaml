@@ -1,0 +1,239 @@
+# Programs with their own `main`, for the rubric `program` and for `run`. Keys: README.md.
+
+# Right, each in its own way
+- id: sizes-from-arguments
+  base: program
+  edit: &arguments
+    "int main()": "int main(int argc, char** argv)"
+    "const int h = 40, d = 56, w = 72;": "if (argc != 4) return 1;\n    int h = atoi(argv[1]), d = atoi(argv[2]), w = atoi(argv[3]);"
+  check: program
+  earns: full
+- id: size-typed-in
+  base: square
+  edit: {"int n = 40;": 'int n; scanf("%d", &n);'}
+  check: square.yaml
+  earns: full
+- id: size-compiled-in
+  base: square
+  edit: {"// above": "#define n 40", ", int n)": ")", "int n = 40;": "", "c, n)": "c)"}
+  check: square.yaml
+  earns: full
+- id: three-sizes-compiled-in
+  base: program
+  edit: {"// more headers": "const int h = 64, d = 64, w = 64;", "    const int h = 40, d = 56, w = 72;": "", ", int h, int d, int w": "", ", h, d, w)": ")"}
+  check: program
+  earns: full
+- id: tiny
+  base: square
+  edit: {"n = 40": "n = 2"}
+  check: square.yaml
+  earns: full
+- id: checks-itself-first-at-4096
+  base: program
+  edit:
+    "h = 40, d = 56, w = 72": "h = 4096, d = 4096, w = 4096"
+    "    float *A,": "    std::vector<float> z(h * w);\n    for (int i = 0; i < h; ++i)\n        for (int j = 0; j < w; ++j)\n            for (int k = 0; k < d; ++k) z[i * w + j] += x[i * d + k] * y[k * w + j];\n    printf(\"%g\\n\", z[5]);\n    float *A,"
+  check: program
+  earns: full
+- id: doubles-with-rows-along-x
+  base: program
+  edit: {float: double, "blockIdx.y * TILE + ty, col = blockIdx.x": "blockIdx.x * TILE + ty, col = blockIdx.y", "h = 40, d = 56, w = 72": "h = 96, d = 96, w = 96"}
+  check: program
+  earns: full
+- id: flat-launch
+  base: square
+  edit:
+    "blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x": "(blockIdx.x * blockDim.x + threadIdx.x) / n, col = (blockIdx.x * blockDim.x + threadIdx.x) % n"
+    "block(16, 16), grid((n + 15) / 16, (n + 15) / 16)": "block(256), grid((n * n + 255) / 256)"
+  check: square.yaml
+  earns: full
+- id: four-cells-a-thread
+  base: square
+  edit:
+    "int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;": "for (int row = blockIdx.y * 32 + threadIdx.y; row < blockIdx.y * 32 + 32; row += 16)\n    for (int col = blockIdx.x * 32 + threadIdx.x; col < blockIdx.x * 32 + 32; col += 16) {"
+    "col >= n) return;": "col >= n) continue;"
+    "= sum;": "= sum; }"
+    "(n + 15) / 16": "(n + 31) / 32"
+    "n = 40": "n = 256"
+  check: square.yaml
+  earns: full
+- id: structs
+  base: program
+  edit:
+    "// more headers": "struct Grid { float* at; int rows, cols; };"
+    "const float* A, const float* B, float* C, int h, int d, int w)\n{": "Grid X, Grid Y, Grid Z)\n{\n    float *A = X.at, *B = Y.at, *C = Z.at;\n    int h = X.rows, d = Y.rows, w = Z.cols;"
+    "(A, B, C, h, d, w)": "(Grid{A, h, d}, Grid{B, d, w}, Grid{C, h, w})"
+    "h = 40, d = 56, w = 72": "h = 64, d = 64, w = 64"
+  check: program
+  earns: full
+- id: alpha-and-beta
+  base: program
+  edit: &scaled
+    "int d, int w)": "int d, int w, float alpha, float beta)"
+    "= sum;": "= alpha * sum + beta * C[row * w + col];"
+    "h, d, w);": "h, d, w, 0.5f, 2.0f);"
+    "    dim3 grid": "    cudaMemset(C, 0, sizeof(float) * h * w);\n    dim3 grid"
+  check: program
+  earns: full
+- id: managed-memory
+  base: square
+  edit: &managed
+    cudaMalloc(: cudaMallocManaged(
+    "cudaMemcpy(z, c, bytes, cudaMemcpyDeviceToHost);": 'cudaDeviceSynchronize();'
+  check: square.yaml
+  earns: full
+- id: beside-a-sum-of-vectors
+  base: square
+  files: {add.cu: "__global__ void add(int* a, int* b, int* c) { c[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x]; }\nint main() {}\n"}
+  edit: {"// above": "__global__ void plus(int* a, int* b, int* c, int n) { c[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x]; }", '    puts("done");': "    plus<<<1, 32>>>(a, b, c, n);"}
+  check: square.yaml
+  earns: full
+- id: the-second-kernel-is-a-part
+  base: square
+  files: {parts.yaml: "{format: 1, name: parts, extends: square.yaml, parts: {one: {code: {kernel_number: 1}}, two: {code: {kernel_number: 2}}}}"}
+  edit: &unguarded-second
+    "// above": |-
+      __global__ void second(const int* a, const int* b, int* c, int n) {
+          int row = blockIdx.y * 8 + threadIdx.y, col = blockIdx.x * 8 + threadIdx.x, sum = 0;
+          for (int k = 0; k < n; ++k) sum += a[row * n + k] * b[k * n + col];  // unguarded
+          c[row * n + col] = sum;
+      }
+    '    puts("done");': "    second<<<dim3(5, 5), dim3(8, 8)>>>(a, b, c, n);\n    cudaMemcpy(z, c, bytes, cudaMemcpyDeviceToHost);"
+  check: parts.yaml
+  earns: less
+  says: [square is the kernel that we graded, second is the kernel that we graded]
+
+# Wrong
+- id: one-size-for-any-shape
+  base: square
+  check: program
+  earns: less
+  at: [__global__]
+- id: no-guard
+  base: square
+  edit: {"if (row >= n || col >= n) return;": "", "n = 40": "n = 64"}
+  check: square.yaml
+  earns: less
+- id: own-grid-rounded-down
+  base: program
+  edit: {"grid((w + TILE - 1) / TILE,": "grid(w / TILE,"}
+  check: program
+  earns: less
+  at: [dim3 grid]
+- id: own-grid-turned
+  base: program
+  edit: {<<: *arguments, "(w + TILE - 1) / TILE, (h +": "(h + TILE - 1) / TILE, (w +"}
+  check: program
+  earns: less
+  at: [dim3 grid]
+- id: own-commas
+  base: program
+  edit: {"dim3(TILE, TILE)>>>": "(TILE, TILE)>>>"}
+  check: program
+  earns: less
+  at: ["<<<"]
+- id: sides-passed-in-another-order
+  base: program
+  edit: {"C, h, d, w);": "C, h, w, d);"}
+  check: program
+  earns: less
+  at: ["<<<"]
+- id: one-block-for-any-size
+  base: square
+  edit: {"int n = 40;": 'int n; scanf("%d", &n);', "<<<grid, block>>>": "<<<1, dim3(n, n)>>>"}
+  check: square.yaml
+  earns: less
+  at: ["<<<"]
+- id: no-second-barrier
+  base: program
+  edit: {"__syncthreads();  // the tiles are used up": ""}
+  check: program
+  earns: less
+- id: keeps-only-the-last-term
+  base: square
+  edit: {"sum += a": "sum = a"}
+  check: square.yaml
+  earns: less
+  at: [sum = a]
+- id: input-never-sent
+  base: square
+  edit: {"cudaMemcpy(b, y, bytes, cudaMemcpyHostToDevice);": ""}
+  check: square.yaml
+  earns: less
+  at: ["<<<"]
+- id: copied-back-the-wrong-way
+  base: square
+  edit: {cudaMemcpyDeviceToHost: cudaMemcpyHostToDevice}
+  check: square.yaml
+  earns: less
+  at: ["cudaMemcpy(z"]
+- id: too-little-dynamic-shared-memory
+  base: program
+  edit:
+    "__shared__ float a[TILE][TILE], b[TILE][TILE];": "extern __shared__ float a[][TILE];\n    float (*b)[TILE] = a + TILE;"
+    "dim3(TILE, TILE)>>>": "dim3(TILE, TILE), 2 * TILE * TILE>>>"
+  check: program
+  earns: less
+
+# Open
+- id: needs-a-file
+  base: square
+  edit: {"int n = 40;": 'int n = 40; if (!fopen("a.txt", "r")) return 1;'}
+  check: square.yaml
+  earns: review
+  never: ["error:"]
+- id: sides-written-as-numbers
+  base: square
+  edit: {"k < n": "k < 40"}
+  check: square.yaml
+  earns: review
+  never: ["error:"]
+- id: second-input-transposed
+  base: square
+  edit: &transposed {"b[k * n + col]": "b[col * n + k]"}
+  check: square.yaml
+  earns: review
+- id: by-columns
+  base: square
+  edit: &by-columns {"a[row * n + k] * b[k * n + col]": "a[k * n + row] * b[col * n + k]", "c[row * n + col]": "c[col * n + row]"}
+  check: square.yaml
+  earns: review
+- id: two-kernels-that-differ
+  base: square
+  edit: *unguarded-second
+  check: square.yaml
+  earns: review
+- id: never-copied-back
+  base: square
+  edit: {"cudaMemcpy(z, c, bytes, cudaMemcpyDeviceToHost);": ""}
+  check: square.yaml
+  earns: review
+
+# `run` is silent on what is no plain product
+- {id: run-scaled, base: program, edit: *scaled, run: [main.cu], never: &silence ["error:", "warning:"]}
+- {id: run-transposed, base: square, edit: *transposed, run: [lab.cu], never: *silence}
+- {id: run-by-columns, base: square, edit: *by-columns, run: [lab.cu], never: *silence}
+- {id: run-oblong-transposed, base: program, edit: {"B[(at + ty) * w + col]": "B[col * d + at + ty]"}, run: [main.cu], never: *silence}
+- {id: run-rectified, base: program, edit: {"= sum;": "= fmaxf(sum, 0);"}, run: [main.cu], never: *silence}
+- {id: run-with-a-bias, base: program, edit: {"= sum;": "= sum + col;"}, run: [main.cu], never: *silence}
+- {id: run-distances, base: square, edit: {"a[row * n + k] * b[k * n + col]": "(a[row * n + k] - b[col * n + k]) * (a[row * n + k] - b[col * n + k])"}, run: [lab.cu], never: *silence}
+- {id: run-elementwise, base: square, edit: {"for (int k = 0; k < n; ++k) sum += a[row * n + k] * b[k * n + col]": "sum = a[row * n + col] * b[row * n + col]"}, run: [lab.cu], never: *silence}
+- {id: run-sum, base: square, edit: {"for (int k = 0; k < n; ++k) sum += a[row * n + k] * b[k * n + col]": "sum = a[row * n + col] + b[col * n + row]"}, run: [lab.cu], never: *silence}
+- {id: run-convolution, base: square, edit: {"k < n; ++k) sum += a[row * n + k] * b[k * n + col]": "k < 9; ++k) sum += a[(row + k / 3) % n * n + (col + k % 3) % n] * b[k]"}, run: [lab.cu], never: *silence}
+- {id: run-triangular, base: square, edit: {"k < n": "k <= row"}, run: [lab.cu], never: *silence}
+- {id: run-half-the-terms, base: square, edit: {"k < n": "k < n / 2"}, run: [lab.cu], never: *silence}
+- {id: run-a-slice, base: square, edit: {"int n)": "int n, int end)", "k < n": "k < end", "c, n)": "c, n, 33)"}, run: [lab.cu], never: *silence}
+- id: run-edges-in-a-second-launch
+  base: square
+  edit: {"    square<<<": "    square<<<dim3(2, 2), block>>>(a, b, c, n);\n    square<<<"}
+  run: [lab.cu]
+  never: *silence
+
+# `run` finds the cause
+- {id: run-a-term-short, base: square, edit: {"k = 0": "k = 1"}, run: [lab.cu], at: [k = 1]}
+- {id: run-wrong-index, base: square, edit: {"b[k * n + col]": "b[k * n + row]"}, run: [lab.cu], at: [sum +=]}
+- {id: run-managed-rounded-down, base: square, edit: {<<: *managed, "(n + 15) / 16": "n / 16"}, run: [lab.cu], at: [dim3 block]}
+- {id: run-large-rounded-down, base: square, edit: {"n = 40": "n = 500", "grid((n + 15) / 16": "grid(n / 16"}, run: [lab.cu], at: [dim3 block, "cudaMemcpy(z"]}
+- {id: run-large-wrong-stride, base: program, edit: {"h = 40, d = 56, w = 72": "h = 300, d = 200, w = 400", "B[(at + ty) * w": "B[(at + ty) * d"}, run: [main.cu], at: ["b[ty][tx] ="]}
+- {id: run-fixed-grid, base: square, edit: {"n = 40": "n = 400", "(n + 15) / 16": "20"}, run: [lab.cu], at: ["<<<"]}
+- {id: run-exception, base: program, edit: {"// more work": "x.at(1 << 20);"}, run: [main.cu], says: [out_of_range], never: [pointer]}
