@@ -47,7 +47,7 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
         return None
     if may_search and (evidence.main.as_submitted or (own and own.trace.calls)):
         never_called = () if code.entry in ("main", "program") else ("main",)
-        program = StudentProgram(sources, code.units, code.starter, never_called, code.size_macro)
+        program = StudentProgram(sources, code.units, code.starter, never_called, code.size_macro, runner.side_names)
         is_small = len(program.roots) <= MOST_DEFINITIONS and len(program.own_nodes) <= MOST_NODES
         if is_small and (repair := EditSearch(runner, program, clues).run()):
             return repair

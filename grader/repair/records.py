@@ -18,6 +18,7 @@ EditKind = Literal[
     "array",
     "order",
     "parentheses",
+    "commas",
     "rounding",
     "grid",
     "limit",

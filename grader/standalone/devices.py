@@ -21,6 +21,7 @@ from grader.wording import sentence
 
 _INTERACTIVE_STEPS = 10 * DEFAULT_STEPS  # a person may try large sizes, sees progress, and can press Ctrl-C
 _COPIES_OF_MEMORY = 3  # the program usually has one of its own, and our marks and backups take as much again
+ProgramDevice = LaunchCache | CheckedGpu
 
 
 class KernelProgress(Struct, frozen=True):
@@ -35,7 +36,7 @@ class KernelProgress(Struct, frozen=True):
 @contextmanager
 def program_device(
     code: DeviceSide, kind: DeviceKind, interactive: bool, on_progress: Callable[[KernelProgress], None]
-) -> Iterator[Device]:
+) -> Iterator[ProgramDevice]:
     """Yields a device with the program's kernels. An `interactive` run gets all the memory and time that it wants."""
     names = {kernel.entry: kernel.name for kernel in code.kernels}
     started: list[str] = []

@@ -116,7 +116,7 @@ class _OneLaunchRunner(ProgramRunner):
         if self.read:
             step = self.read.readings.best.rule.step
             like = _like(self.read.sighting.shape, step)
-            self.shape = (2 * step,) * 3 if max(like) > step and len(set(like)) > 1 else like
+            self.shape = (2 * step,) * 3 if max(like) > step else like
             self.code = replace(self.code, size=self.shape, other_sizes=(like,), inputs={"like": Input(size=like)})
 
     @property

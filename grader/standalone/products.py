@@ -16,6 +16,7 @@ from grader.experiments.evidence import WrongCell
 from grader.experiments.host_runs.host_result import pointers_in
 from grader.experiments.programs.sighting import Sighting, sightings_of
 from grader.rubric.matrices import FRACTION_BITS, MatmulSpec
+from grader.standalone.devices import ProgramDevice
 
 _MOST_LAUNCHES = 32  # that differ
 _ROWS_CHECKED = 4
@@ -36,7 +37,7 @@ class Suspect(Struct, frozen=True):
 class ProductWatch:
     """Is shown each CUDA call of a run on `device`, and gives the suspect launches as their outputs are used."""
 
-    def __init__(self, code: DeviceSide, device: Device, constants: Mapping[str, int]) -> None:
+    def __init__(self, code: DeviceSide, device: ProgramDevice, constants: Mapping[str, int]) -> None:
         self._kernels = {kernel.entry: kernel for kernel in code.kernels}
         self._device, self._constants = device, constants
         self._allocations: dict[int, int] = {}
@@ -87,7 +88,7 @@ class ProductWatch:
         for suspect in [each for each in self._waiting if copy.source in each.example]:
             self._waiting.remove(suspect)
             is_one_run = "2D" not in call.name and copy.direction != "DeviceToDevice"
-            unset = int(self._device.unset(copy.source, copy.size).sum()) if is_one_run and hasattr(self._device, "unset") else 0
+            unset = int(self._device.unset(copy.source, copy.size).sum()) if is_one_run else 0
             yield replace(suspect, fetch=call, unwritten=unset // suspect.sightings[0].spec.p.dtype.itemsize)
 
 

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from grader.cuda.compiler import Project
 from grader.cuda.devices.interface import Launch, LaunchReport
-from grader.cuda.runtime import run_host
 from grader.cuda.runtime.timing import NOMINAL_MILLISECONDS, nominal_time
 from grader.cuda.runtime.trace import HostRun, RunMain
 from grader.performance.estimator import Estimator

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.compiler.source.edits import integer_constants
-from grader.cuda.devices.interface import Device, Launch, LaunchInterrupted
+from grader.cuda.devices.interface import Launch, LaunchInterrupted
 from grader.cuda.runtime import run_host
 from grader.cuda.runtime.timing import LaunchTimer
 from grader.cuda.runtime.trace import Call, HostRun, RunMain
+from grader.standalone.devices import ProgramDevice
 from grader.standalone.findings import RunFindings
 from grader.standalone.products import ProductWatch, Suspect
 from grader.standalone.sources import SourceSet
@@ -19,7 +20,7 @@ class RunWatcher:
     """One run of a program on a device."""
 
     def __init__(
-        self, sources: SourceSet, code: DeviceSide, device: Device, job: RunMain, findings: RunFindings
+        self, sources: SourceSet, code: DeviceSide, device: ProgramDevice, job: RunMain, findings: RunFindings
     ) -> None:
         self._sources, self._code, self._device, self._job, self._findings = sources, code, device, job, findings
         self._products = ProductWatch(code, device, integer_constants(sources.files))

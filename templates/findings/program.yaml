@@ -24,7 +24,7 @@ unsent:
   title: "{{ names | join(' and ') }} {{ 'is' if names | length == 1 else 'are' }} not on the device at the launch"
   message: This launch multiplies at {{ size }}, and nothing has filled all of that memory by then.
   hint: For each input, which call copies it to the device, and how many bytes does that copy?
-unfetched:
+not-back:
   code: missing-copy
   title: P does not come back from the device
   message: After this launch at {{ size }}, no copy brings all of its result to the host.

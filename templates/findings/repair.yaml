@@ -23,6 +23,7 @@ number: Where does this number come from? What must it be for the first thread, 
 array: Which data does this line need, and where is that data at this point?
 order: What is each of these for, in the order that they stand? Compare them with where they are used.
 parentheses: In what order is this worked out? Try it with small numbers.
+commas: In C++, what is the value of (a, b)? Which type holds the two sides of a block or a grid?
 rounding: Work this out for a side that is not a multiple of the tile. Is every element covered?
 grid: How many blocks does it take to cover P, along each axis? Does that stay the same as the matrices grow?
 limit: How large can this become when a side is as long as the task allows? What happens past this limit?

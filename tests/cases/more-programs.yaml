@@ -174,6 +174,23 @@
     "dim3(TILE, TILE)>>>": "dim3(TILE, TILE), 2 * TILE * TILE>>>"
   check: program
   earns: less
+- id: only-a-library-multiplies
+  base: program
+  edit:
+    "// more headers": "#include <cublas_v2.h>"
+    "product<<<grid, dim3(TILE, TILE)>>>(A, B, C, h, d, w);": |-
+      cublasHandle_t handle;
+          cublasCreate(&handle);
+          float one = 1, zero = 0;
+          cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, w, h, d, &one, B, w, A, d, &zero, C, w);
+  check: program
+  earns: less
+  at: [cublasSgemm]
+- id: empty-kernel
+  base: square
+  edit: {"c[row * n + col] = sum;": ""}
+  check: square.yaml
+  earns: less
 
 # Open
 - id: needs-a-file
@@ -184,7 +201,7 @@
   never: ["error:"]
 - id: sides-written-as-numbers
   base: square
-  edit: {"k < n": "k < 40"}
+  edit: {", int n)": ")", "c, n)": "c)", " >= n": " >= 40", "k < n": "k < 40", " * n + ": " * 40 + "}
   check: square.yaml
   earns: review
   never: ["error:"]
@@ -234,6 +251,6 @@
 - {id: run-wrong-index, base: square, edit: {"b[k * n + col]": "b[k * n + row]"}, run: [lab.cu], at: [sum +=]}
 - {id: run-managed-rounded-down, base: square, edit: {<<: *managed, "(n + 15) / 16": "n / 16"}, run: [lab.cu], at: [dim3 block]}
 - {id: run-large-rounded-down, base: square, edit: {"n = 40": "n = 500", "grid((n + 15) / 16": "grid(n / 16"}, run: [lab.cu], at: [dim3 block, "cudaMemcpy(z"]}
-- {id: run-large-wrong-stride, base: program, edit: {"h = 40, d = 56, w = 72": "h = 300, d = 200, w = 400", "B[(at + ty) * w": "B[(at + ty) * d"}, run: [main.cu], at: ["b[ty][tx] ="]}
+- {id: run-large-wrong-stride, base: program, edit: {"h = 40, d = 56, w = 72": "h = 301, d = 203, w = 402", "B[(at + ty) * w": "B[(at + ty) * d"}, run: [main.cu], at: ["b[ty][tx] ="]}
 - {id: run-fixed-grid, base: square, edit: {"n = 40": "n = 400", "(n + 15) / 16": "20"}, run: [lab.cu], at: ["<<<"]}
 - {id: run-exception, base: program, edit: {"// more work": "x.at(1 << 20);"}, run: [main.cu], says: [out_of_range], never: [pointer]}

@@ -19,7 +19,7 @@ def why_data_is_missing(launch: OwnLaunch, trace: HostTrace) -> dict[str, Findin
 
     memory = found("transfers.host-pointer", launch.on_host) + found("program.too-small", launch.too_small)
     inputs = found("program.unsent", launch.unsent)
-    result = found("program.unfetched", ("P",) * launch.unfetched)
+    result = found("program.not-back", ("P",) * launch.unfetched)
     if memory:  # the copies fail because of it
         return {"memory": failed("allocate") or memory, "inputs": (), "result": ()}
     return {

@@ -1,7 +1,7 @@
 """What every way into a student's code has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from math import prod
 from typing import ClassVar, Self
@@ -44,6 +44,7 @@ class SubmissionRunner(ABC):
     has_host_code: ClassVar[bool] = True
     is_called_again: ClassVar[bool] = False  # a caller may use it several times in one process
     own_launch: OwnLaunch | None = None  # of a program with its own `main`
+    side_names: Collection[str] = ()  # in which such a program keeps its sizes
 
     def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
         self.sources, self.code, self.defines = sources, code, defines

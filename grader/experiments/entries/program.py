@@ -1,5 +1,6 @@
 """The way in for `entry: program`: the student's `main` shows how its kernel is launched, and we vary the sizes."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from math import prod
@@ -10,10 +11,11 @@ from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
 from grader.cuda.compiler.source.edits import integer_constants
 from grader.cuda.devices.interface import Device
 from grader.cuda.runtime.run import Transfers
-from grader.cuda.runtime.trace import RunMain
+from grader.cuda.runtime.trace import Ending, RunMain
 from grader.experiments.builds import ProgramBuilds
 from grader.experiments.entries.launching import LaunchingRunner
 from grader.experiments.evidence import Comparison, Geometry, HostTrace, OwnLaunch, ProgramRun, SkipReason
+from grader.experiments.host_runs.without_libraries import PRODUCTS, with_needed_calls
 from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.geometry import is_valid
 from grader.experiments.options import PLAIN, RunOptions
@@ -31,7 +33,7 @@ from grader.rubric.schema import Code
 
 _MOST_SKIPPED_LOOPS = 3
 # How often the search for the line to change may run an edited `main`. One with a large product may take a second.
-_RERUN_TERMS, _FEWEST_RERUNS = 2**32, 24
+_RERUN_TERMS, _FEWEST_RERUNS, _MOST_RERUNS = 2**32, 24, 150
 
 
 class ProgramRunner(LaunchingRunner):
@@ -58,7 +60,8 @@ class ProgramRunner(LaunchingRunner):
             self.spec, self.builds.constants_at = self.read.sighting.spec, self.read.readings.best.constants_at
             types = {"m": self.spec.m.type, "n": self.spec.n.type, "p": self.spec.p.type}
             self.code = replace(self.code, type=types, precision=self.spec.lower_precision)
-            self._reruns = max(_FEWEST_RERUNS, _RERUN_TERMS // prod(self.read.sighting.shape))
+            self.side_names = _side_names(sources, self.read)
+            self._reruns = min(max(_FEWEST_RERUNS, _RERUN_TERMS // prod(self.read.sighting.shape)), _MOST_RERUNS)
 
     def driver(self) -> str:
         """Returns no driver, since `main` is called as it is."""
@@ -97,6 +100,9 @@ class ProgramRunner(LaunchingRunner):
             return "does-not-compile"
         own = self._as_submitted(self.builds.device(test_input.shape, options))
         trace = self._trace(self.seen, own, test_input)
+        if self.own_launch.by_library:
+            trace = with_needed_calls(replace(trace, ending=Ending("returned"), finished=True), PRODUCTS)
+            return ProgramRun(trace, "", Comparison("absent"), "host", None)
         if own is None or any(call.error for call in trace.launches):
             return ProgramRun(trace, "", Comparison("absent"), None, None)
         run = self.launch(test_input, own, own.reading.geometry_at(test_input.shape), options)
@@ -172,3 +178,12 @@ class ProgramRunner(LaunchingRunner):
             return trace_of(seen, None, None)
         launch = own.launch(own.reading.geometry_at(test_input.shape), test_input, UNUSED_ADDRESSES)
         return trace_of(seen, own.reading.sighting, launch)
+
+
+def _side_names(sources: Mapping[str, str], read: ReadKernel) -> set[str]:
+    """Returns the names that are given the length of a side. This only guides the search for the line to change."""
+    lengths = "|".join(map(str, read.sighting.shape))
+    named = re.compile(rf"\b(\w++)[ \t=(]++(?:{lengths})\b")
+    names = {name for text in sources.values() for name in named.findall(text)}
+    pairs = zip(read.readings.best.slots, read.readings.best.roles, strict=True)
+    return names - {slot.name for slot, role in pairs if role is None}

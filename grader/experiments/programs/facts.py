@@ -7,6 +7,7 @@ from grader.cuda.runtime import launch_refusal
 from grader.cuda.runtime.errors import CudaError
 from grader.cuda.runtime.trace import Call, Ending
 from grader.experiments.evidence import Doubt, HostTrace, OwnLaunch
+from grader.experiments.host_runs.without_libraries import PRODUCTS
 from grader.experiments.programs.choice import ReadKernel
 from grader.experiments.programs.main_run import SeenMain
 from grader.experiments.programs.sighting import Sighting
@@ -26,6 +27,8 @@ def own_launch_of(
     if read is None or read.seen is None:
         has_launched = any(call.kind == "launch" for call in main.run.calls)
         doubt: Doubt = "no-such-kernel" if main.launches else "unread" if has_launched else "not-reached"
+        if not has_launched and any(call.kind in PRODUCTS and not call.error for call in main.run.calls):
+            return OwnLaunch(by_library=True)
         return OwnLaunch(doubt=doubt if has_kernels else None)
     seen, sighting = read.seen, read.readings.own.sighting
     needed, room = sighting.spec.byte_counts(sighting.shape), sighting.room
@@ -40,6 +43,7 @@ def own_launch_of(
         unsent=tuple(name for name in "MN" if room[name] and not seen.sets(sighting, name)),
         unfetched=is_unfetched and not _was_stopped(main),
         has_one_size=not code.square and sum(role in SIDES for role in read.readings.best.roles) == 1,
+        suits_kernel=read.readings.own.rule == read.readings.best.rule,
         rivals=rivals,
     )
     return replace(facts, doubt=_doubt(main, read, facts, code))
@@ -91,6 +95,7 @@ def _doubt(main: SeenMain, read: ReadKernel, facts: OwnLaunch, code: Code) -> Do
     sighting, readings, sample = read.sighting, read.readings, read.sample
     pattern = readings.square.product.pattern if readings.square else None
     is_wrong = sample.terms in ("mismatched", "short") or bool(sample.unsafe_in) or pattern in _PLAINLY_WRONG
+    is_wrong |= pattern == "unwritten" and not sample.stored  # it stores nothing
     on_same_p = [each for each in main.launches if each.sightings[0].matrices["P"] == sighting.matrices["P"]]
     has_failed = any(call.error for call in main.run.calls)
     doubts: dict[Doubt, object] = {

@@ -15,6 +15,7 @@ from grader.records import Shape
 _USUAL_TILES = (16, 32, 8, 4)
 _LONGEST_TILE, _SHORTEST_STEP, _STEP_OF_ONE_BLOCK = 128, 32, 4
 _MOST_COVERS = 3
+_ROUNDINGS = ((False, False), (True, False), (False, True), (True, True))
 _TURNED = {"rows": "cols", "cols": "rows"}
 # How many blocks lie along one axis of the grid: the product of these sizes, each divided by what one block covers.
 Axis = tuple[tuple[str, int], ...]
@@ -27,13 +28,16 @@ class GridRule(Struct, frozen=True):
     x: Axis
     y: Axis = ()
     extra: tuple[int, int, int] = (0, 0, 0)  # blocks to add along each axis
-    rounds_down: bool = False
+    rounds_down: tuple[bool, bool] = (False, False)  # along x and y
 
     def at(self, shape: Shape, shared_bytes: int = 0) -> Geometry:
         """Returns the grid and the block at this shape."""
-        sizes, sign = sizes_at(shape), 1 if self.rounds_down else -1
-        counts = (prod(sign * (sign * sizes[size] // covers) for size, covers in axis) for axis in (self.x, self.y, ()))
-        x, y, z = (count + extra for count, extra in zip(counts, self.extra, strict=True))
+        sizes = sizes_at(shape)
+        counts = [
+            prod((sizes[size] + (0 if is_down else covers - 1)) // covers for size, covers in axis)
+            for axis, is_down in zip((self.x, self.y), self.rounds_down, strict=True)
+        ]
+        x, y, z = (count + extra for count, extra in zip((*counts, 1), self.extra, strict=True))
         across, down, deep = (sizes[side] if isinstance(side, str) else side for side in self.block)
         return Geometry((x, y, z), (across, down, deep), shared_bytes)
 
@@ -79,8 +83,8 @@ def rule_as_launched(suiting: GridRule, launch: Launch, shape: Shape) -> GridRul
             return following[0]
         suiting = replace(suiting, block=launch.block)
     turned = replace(suiting.turned(), block=suiting.block)
-    for rule in (suiting, replace(suiting, rounds_down=True), turned, replace(turned, rounds_down=True)):
-        if rule.at(shape) == own:
+    for plain, rounds_down in product((suiting, turned), _ROUNDINGS):
+        if (rule := replace(plain, rounds_down=rounds_down)).at(shape) == own:
             return rule
     x, y, z = (made - needed for made, needed in zip(launch.grid, suiting.at(shape).grid, strict=True))
     if min(x, y, z) >= 0:  # one spare block shows all that more would

@@ -18,6 +18,7 @@ from grader.experiments.launching.geometry import is_valid
 from grader.experiments.real_sizes import shapes
 from grader.experiments.real_sizes.calls import RealSizeCalls
 from grader.records import Shape
+from grader.rubric.key_types import MAX_LARGE_SIDE
 from grader.rubric.schema import shape_of
 from grader.rubric.sizes import ShapeRange, shape_range
 
@@ -92,6 +93,8 @@ def _runs(
     may_vary = bool(named) or len(runner.builds.device(runner.shape).kernels) > 1
     is_light = all(run.kernel_run and run.kernel_run.work.steps <= _MOST_STEPS_FOR_EXTRAS for run in made)
     large = {*map(shape_of, runner.code.large_sizes), shapes.largest(kind, with_long_inner=may_vary and is_light)}
+    if (own := runner.own_launch) and own.shape and not own.suits_kernel and max(own.shape) <= MAX_LARGE_SIDE:
+        large.add(own.shape)  # a fixed grid may cover all our sizes, and not the program's own
     large = large.union(*(shapes.around(side, kind) for side in named if is_light)) - {run.shape for run in made}
     if calls.runs_host_code and not runner.takes_large_inputs:
         yield from (RealSizeRun(shape, "too-large") for shape in sorted(large))

@@ -29,6 +29,7 @@ _PROPOSERS: tuple[Callable[[Node, StudentProgram], Iterable[Candidate]], ...] = 
     guards.zero_filling,
     calls.other_functions,
     calls.other_arguments,
+    calls.dim3_for_commas,
     calls.missing_arguments,
     declarations.other_types,
     declarations.own_declarations,
@@ -67,6 +68,9 @@ def _repeated(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
         if candidate.kind in ("size", "comparison", "index") and len(candidate.changes) == 1:
             (change,), node = candidate.changes, candidate.node
             alike[node.root, node.file.text[change.start : change.end], change.text].append(candidate)
+        elif candidate.kind == "rounding":  # of both sides of a grid
+            siblings = alike[candidate.node.root, candidate.node.line, candidate.cost]
+            siblings += [candidate] if all(each.node.end <= candidate.node.start for each in siblings) else []
     for first, *others in alike.values():
         if 0 < len(others) < _MOST_REPEATS:
             changes = first.changes + tuple(other.changes[0] for other in others)

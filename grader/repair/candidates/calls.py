@@ -68,6 +68,12 @@ def _pointers_for_addresses(call: Node, argument: Node, program: StudentProgram)
     yield replacing(argument, changes[0].text, "argument", 2.5)
 
 
+def dim3_for_commas(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """`dim3(16, 16)` for `(16, 16)`, which is just 16."""
+    if node.kind == "group" and node.children and node.children[0].is_a("binary", ",") and not is_on_device(node):
+        yield replacing(node, f"dim3{node.text}", "commas", -2)
+
+
 def missing_arguments(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     """The second side of a dim3, or the size of the dynamic shared memory."""
     if node.kind != "list" or node.parent is None or not node.children:

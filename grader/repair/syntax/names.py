@@ -1,7 +1,7 @@
 """What the names of a program stand for: their types, and the part that each integer plays in a kernel."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -105,10 +105,10 @@ def assigned_name(node: Node) -> Node | None:
 
 
 class Names:
-    """The variables and macros of a program. `size_macro` holds the matrices' side, though it looks fixed."""
+    """The variables and macros of a program. Those in `side_names` hold a side, though they look fixed."""
 
-    def __init__(self, roots: Sequence[Node], size_macro: str | None = None) -> None:
-        self._size_macro = size_macro
+    def __init__(self, roots: Sequence[Node], side_names: Collection[str | None] = ()) -> None:
+        self._side_names = side_names
         self._sides: dict[str, str] = {}
         self._block: dict[str, str] = {}
         self._structs = {root.word: list(_variables_in(root)) for root in roots if root.kind == "struct"}
@@ -263,7 +263,7 @@ class Names:
             role = "counter"
         elif indices:
             role = indices.pop() if len(indices) == 1 else "term" if indices & {"counter", "term"} else "position"
-        elif name == self._size_macro or not values or any(source.role == "side" for source in sources):
+        elif name in self._side_names or not values or any(source.role == "side" for source in sources):
             role = "side"
         else:
             role = "tile" if all(self.is_integral(value) for value in values) else "side"

@@ -20,6 +20,7 @@ class StudentProgram:
     """The syntax trees of the files that are compiled.
 
     `skipped` names functions that the grader never calls, and `size_macro` a macro that holds the matrices' side.
+    `own_sides` names the variables and constants in which a `main` keeps sizes of its own.
     """
 
     def __init__(
@@ -29,10 +30,11 @@ class StudentProgram:
         starter: Mapping[str, str],
         skipped: Collection[str] = (),
         size_macro: str | None = None,
+        own_sides: Collection[str] = (),
     ) -> None:
         self.sources = sources
         self.roots = [root for name in files_in_use(sources, units) for root in _parsed(name, sources[name])]
-        self.names = Names(self.roots, size_macro)
+        self.names = Names(self.roots, {size_macro, *own_sides})
         self.functions = [root for root in self.roots if root.kind == "function" and root.word not in skipped]
         given = [root for name in files_in_use(starter, units) for root in _parsed(name, starter[name])]
         self._given = {(root.word, *node.words) for root in given for node in (root, *_simple_statements(root))}
