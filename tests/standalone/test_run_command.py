@@ -32,12 +32,12 @@ def test_the_courses_modes_read_and_write_files(tmp_path, device_kind):
     np.testing.assert_allclose(np.loadtxt(here / "p.txt"), inputs[0] @ inputs[1], atol=1e-5)
 
 
-def test_arguments_streams_and_status_are_the_programs_and_hazards_follow(tmp_path):
+def test_arguments_streams_and_status_are_the_programs_and_hazards_show_at_once(tmp_path):
     write_files(tmp_path, {"template.cu": ECHO})
     done = mmgrade("run", ".", "--rubric", "libwb", "-i", "a,b", "--size=3", "-t", cwd=tmp_path, input="y")
     assert done.returncode == 7
     assert done.stdout == "[-i][a,b][--size=3][-t]y\\x1b[2J\nkernel\nhost\n"
-    assert done.stderr.startswith("to stderr\n")
+    assert done.stderr.endswith("to stderr\n")
     assert "p[threadIdx.x + 1] = 1" in done.stderr
 
 
