@@ -48,11 +48,8 @@ class Gradebook(Struct, frozen=True):
 
     @property
     def student_columns(self) -> list[int]:
-        """The columns of a Canvas gradebook that say who the student is. They come first, and end with Section."""
-        titles = list(map(heading, self.header))
-        end = titles.index("section") if "section" in titles else titles.index("id")
-        end = min([end, *(column.index - 1 for column in self.columns)])
-        return [index for index, title in enumerate(titles) if index <= end or title in _CANVAS_STUDENT_HEADINGS]
+        """The columns of a Canvas gradebook that say who the student is. Its importer knows them by these headings."""
+        return [index for index, title in enumerate(self.header) if heading(title) in _CANVAS_STUDENT_HEADINGS]
 
     @property
     def group_column(self) -> int | None:
