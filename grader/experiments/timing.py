@@ -127,6 +127,7 @@ def _run_reference(test_input: TestInput, tolerance: float) -> tuple[Expected, f
         expected = large_expected(download(gpu, addresses, test_input), test_input, tolerance)
         with gpu_alone():
             reference = gpu.time(launch)
-            if (spec := test_input.spec).has_cublas_gemm and spec.m.type == "float":  # for a time, any layout will do
-                cublas = gpu.time_cublas(addresses["M"], addresses["N"], addresses["P"], test_input.shape)
+            if (spec := test_input.spec).has_cublas_gemm:  # only the time is wanted, so any layout is read by rows
+                types = spec.m.type, spec.p.type
+                cublas = gpu.time_cublas(addresses["M"], addresses["N"], addresses["P"], test_input.shape, types)
     return expected, reference, cublas
