@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from grader.cuda.compiler.source.include_lines import include_lines
 from grader.cuda.compiler.source.library_copies import is_library_copy
 from grader.errors import UsageError
+from grader.intake.reading.notebooks import without_pasted_magics
 from grader.text import decoded
 
 UNIT_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
@@ -22,19 +23,29 @@ def mentions_main(text: str) -> bool:
     return bool(_MAIN.search(_COMMENT_OR_STRING.sub(" ", text)))
 
 
+def has_main(path: Path) -> bool:
+    """Returns whether a file seems to define `main`. One that cannot be read does not."""
+    try:
+        return mentions_main(read_source(path))
+    except (UsageError, OSError):
+        return False
+
+
 def read_source(path: Path) -> str:
-    """Returns the text of a source file."""
+    """Returns the text of a source file, less the notebook's own lines if it is a saved cell."""
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise UsageError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB of source code.")
-    if (text := decoded(data)) is None:
+    if (text := decoded(without_pasted_magics(data))) is None:
         raise UsageError(f"{path} is not a text file.")
     return text
 
 
-def read_with_headers(units: Iterable[Path], include_folders: Sequence[Path]) -> dict[Path, str]:
-    """Returns the text of each unit, and of every file that it includes from beside it or from those folders."""
+def read_with_headers(
+    units: Iterable[Path], include_folders: Sequence[Path], search: Callable[[str], Path | None] = lambda _: None
+) -> dict[Path, str]:
+    """Returns the text of each unit, and of each file that it includes: from beside it, those folders, or `search`."""
     texts: dict[Path, str] = {}
     waiting = list(units)
     while waiting:
@@ -44,7 +55,7 @@ def read_with_headers(units: Iterable[Path], include_folders: Sequence[Path]) ->
                 raise UsageError(f"the program is past the limit of {MAX_FILES} source files or {MAX_BYTES >> 20} MiB.")
         # All are scanned again, since a new header may define the macro of an earlier `#include MACRO`.
         headers = (
-            _header_at(line.name, (path.parent, *include_folders))
+            _header_at(line.name, (path.parent, *include_folders)) or search(line.name)
             for path, text in texts.items()
             if not is_library_copy(path.name, text)
             for line in include_lines(text, texts.values())

@@ -1,18 +1,35 @@
 """Decides what to compile for a file, a folder or an upload."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
+from posixpath import dirname
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.cuda.compiler.artefacts import Diagnostic
 from grader.cuda.compiler.source.include_lines import include_lines
 from grader.errors import UsageError
-from grader.intake import Submission, read_path
+from grader.intake import Submission, names, read_path
+from grader.intake.limits import UploadTooLargeError
+from grader.intake.reading.notebooks import with_notebooks_opened
+from grader.intake.reading.read import whole_upload
+from grader.intake.unpacking.unpack import unpack
 from grader.rubric.schema import Code, Rubric
-from grader.standalone.files import UNIT_SUFFIXES, absolute, mentions_main, read_source, read_with_headers, units_in
+from grader.standalone.files import (
+    MAX_BYTES,
+    UNIT_SUFFIXES,
+    absolute,
+    has_main,
+    mentions_main,
+    read_with_headers,
+    units_in,
+)
+from grader.standalone.projects import ProjectFolder
+from grader.text import decoded
 from grader.wording import sentence
 
 _MAX_OTHER_UNITS = 50
@@ -34,27 +51,49 @@ class SourceSet(Struct, frozen=True):
     include_paths: tuple[str, ...] = ()  # folders among `files`
     starter: dict[str, str] = {}  # the assignment's, if it is one
     notes: tuple[str, ...] = ()  # what the person should know about this choice of files
+    borrowed: dict[str, str] = {}  # the starter's files that the person does not have, each with its rubric's name
+
+    def check_fit(self, diagnostics: Iterable[Diagnostic]) -> None:
+        """Raises UsageError if the build failed only in borrowed files, whose lines the person cannot see or change."""
+        errors = [each for each in diagnostics if each.kind == "error" and each.place]
+        if errors and all(each.place and each.place.file in self.borrowed for each in errors):
+            file = errors[0].place.file if errors[0].place else ""
+            raise UsageError(
+                sentence("sources.does-not-fit-starter", rubric=self.borrowed[file], file=file, said=errors[0].message)
+            )
 
 
 def sources_at(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet:
     """Returns the program at `path`.
 
-    A source file with a `main` is a program, whatever the rubric. So is a folder with one such file, unless it holds
-    files of the rubric's assignment. Anything else is read as an upload for that assignment.
+    A source file with a `main` is a program, whatever the rubric. So is a folder, notebook or archive with one such
+    file, unless it holds files of the rubric's assignment. Anything else is read as an upload for that assignment.
     """
     for folder in flags.include_folders:
         if not folder.is_dir():
             raise UsageError(f"-I {folder}: there is no such folder.")
-    main = path if path.is_file() and path.suffix.lower() in UNIT_SUFFIXES else None
-    if path.is_dir() and not _holds_assignment(path, rubric):
-        main = _file_with_main(path)
-    if main is None:
+    if (program := _own_program(path, rubric, flags)) is None:
         return _as_assignment(path, rubric, flags)
-    program = _from_file(main, flags)
     if _needs_starter(program, rubric):
         with suppress(UsageError):  # then the build says what is missing
             return _as_assignment(path, rubric, flags)
     return program
+
+
+def _own_program(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet | None:
+    if names.is_notebook(path.parent.name) and path.parent.is_file():
+        return _from_packed(path.parent, rubric, flags, path.name)
+    if path.is_file() and path.suffix.lower() in UNIT_SUFFIXES:
+        return _from_file(absolute(path), ProjectFolder.around(absolute(path)), flags)
+    if path.is_file():
+        return _from_packed(path, rubric, flags)
+    if not path.is_dir() or _holds_assignment(lambda name: (path / name).is_file(), rubric):
+        return None
+    project = ProjectFolder(absolute(path))
+    if main := _only_one([str(each.relative_to(project.root)) for each in project.mains()], path):
+        return _from_file(project.root / main, project, flags)
+    notebook = _only_one(sorted(each.name for each in path.glob("*.ipynb")), path)
+    return _from_packed(path / notebook, rubric, flags) if notebook else None
 
 
 def sources_of_upload(submission: Submission, rubric: Rubric, name: str = "The upload") -> SourceSet:
@@ -69,17 +108,21 @@ def sources_of_upload(submission: Submission, rubric: Rubric, name: str = "The u
     main = _main_of_upload(submission, parts, name)
     part_id = next((id for id, code in parts.items() if main in code.units), next(iter(parts)))
     code = parts[part_id]
+    units = code.units if main is None or main in code.units else (main, *code.units)
     missing = [file for file in code.files if file in submission.from_starter]
+    if main is not None and main not in submission.from_starter:  # then the starter's are linked only if it needs them
+        units, missing = tuple(unit for unit in units if unit not in submission.from_starter), []
     notes = [sentence("run.from-starter", upload=name, file=file) for file in missing]
     if submission.code_doubt:
         notes.append(sentence("run.guessed-files", upload=name))
     return SourceSet(
         files=submission.sources,
-        units=code.units if main is None or main in code.units else (main, *code.units),
+        units=units,
         defines={macro: str(value) for macro, value in code.defines.items()} | submission.defines_for(part_id),
         include_paths=code.include_paths,
         starter=code.starter,
         notes=tuple(notes),
+        borrowed=dict.fromkeys(submission.from_starter, rubric.name),
     )
 
 
@@ -89,10 +132,14 @@ def _parts_with_host_code(rubric: Rubric) -> dict[str, Code]:
 
 def _main_of_upload(submission: Submission, parts: dict[str, Code], name: str) -> str | None:
     """Returns the file with `main`: one that the rubric compiles if there is one, or else one of the student's own."""
-    sources = submission.sources
-    mains = [file for file, text in sources.items() if file.lower().endswith(UNIT_SUFFIXES) and mentions_main(text)]
+    mains = _mains_among(submission.sources)
+    mains = [file for file in mains if file not in submission.from_starter] or mains
     by_part = (next((unit for unit in code.units if unit in mains), None) for code in parts.values())
     return _only_one(sorted(set(filter(None, by_part))) or mains, name)
+
+
+def _mains_among(files: dict[str, str]) -> list[str]:
+    return [name for name, text in files.items() if name.lower().endswith(UNIT_SUFFIXES) and mentions_main(text)]
 
 
 def _only_one(mains: Sequence[str], where: object) -> str | None:
@@ -101,25 +148,49 @@ def _only_one(mains: Sequence[str], where: object) -> str | None:
     return mains[0] if mains else None
 
 
-def _from_file(path: Path, flags: BuildFlags) -> SourceSet:
+def _from_file(main: Path, project: ProjectFolder, flags: BuildFlags) -> SourceSet:
     """Returns a file with its headers, and with the files that it may need to be linked with."""
-    main, folders = absolute(path), _include_folders(flags)
-    texts = read_with_headers([main], folders)
-    named_like_headers = [header.with_suffix(suffix) for header in texts for suffix in UNIT_SUFFIXES]
-    others = [*filter(Path.is_file, named_like_headers), *units_in(main.parent)]
-    for other in others[:_MAX_OTHER_UNITS]:
+    folders = _include_folders(flags)
+    texts = read_with_headers([main], folders, project.header)
+    for other in islice(dict.fromkeys(project.other_units(main, list(texts))), _MAX_OTHER_UNITS):
         with suppress(UsageError, OSError):  # an unreadable neighbour must not stop a program that does not need it
-            if other not in texts and not mentions_main(read_source(other)):
-                texts |= read_with_headers([other], folders)
-    root, files, include_paths = _named_from_common_folder(texts, folders)
-    return SourceSet(files, (str(main.relative_to(root)),), flags.defines, include_paths)
+            if other not in texts and not has_main(other) and sum(map(len, texts.values())) < MAX_BYTES:
+                texts |= read_with_headers([other], folders, project.header)
+    root, files, include_paths = _named_from_common_folder(
+        texts, [*dict.fromkeys([*folders, *project.include_folders])]
+    )
+    defines = project.defines_for(texts.values()) | flags.defines
+    return SourceSet(files, (str(main.relative_to(root)),), defines, include_paths)
 
 
-def _holds_assignment(folder: Path, rubric: Rubric) -> bool:
-    """Returns whether the assignment has a program, and the folder has a file that students hand in for it."""
+def _from_packed(path: Path, rubric: Rubric, flags: BuildFlags, chosen: str = "") -> SourceSet | None:
+    """Returns the program in a notebook or an archive. Of a notebook's several, it is the last or the `chosen` one."""
+    try:
+        opened = with_notebooks_opened(unpack(whole_upload(path).parts), with_old_versions=False)
+    except UploadTooLargeError as cause:
+        raise UsageError(f"{path} {cause}.") from None
+    sources = opened.only(names.is_source).files
+    top = os.path.commonpath([dirname(name) for name in sources] or [""])
+    files = {name.removeprefix(f"{top}/"): decoded(data) or "" for name, data in sources.items()}
+    mains = _mains_among(files)
+    if chosen and chosen not in mains:
+        raise UsageError(f"{path} writes no program {chosen}. It writes {', '.join(mains) or 'none'}.")
+    if not chosen and (not mains or _holds_assignment(lambda name: name in files, rubric)):
+        return None
+    main = chosen or (mains[-1] if names.is_notebook(path.name) else _only_one(mains, path) or "")
+    has_others = len(mains) > 1 and not chosen
+    notes = (sentence("sources.last-program", notebook=path, main=main, other=mains[0]),) if has_others else ()
+    include_paths = tuple(
+        sorted({str(each) for name in files for each in Path(name).parents if each.name == "include"})
+    )
+    return SourceSet(files, (main,), flags.defines, include_paths, notes=notes)
+
+
+def _holds_assignment(has_file: Callable[[str], bool], rubric: Rubric) -> bool:
+    """Returns whether the assignment has a program, and there is a file that students hand in for it."""
     if rubric.code is None or not _parts_with_host_code(rubric):
         return False
-    return any((folder / rubric.code.folder / name).is_file() for name in rubric.code.files)
+    return any(has_file(str(Path(rubric.code.folder, name))) for name in rubric.code.files)
 
 
 def _needs_starter(program: SourceSet, rubric: Rubric) -> bool:
@@ -129,7 +200,7 @@ def _needs_starter(program: SourceSet, rubric: Rubric) -> bool:
     texts = program.files.values()
     included = rubric.code.starter.keys() & {line.name for text in texts for line in include_lines(text)}
     if any(map(mentions_main, texts)):
-        return bool(included - program.files.keys())
+        return bool(included - {Path(name).name for name in program.files} - program.files.keys())
     return bool(included) or program.units[0] in rubric.code.files
 
 
@@ -149,11 +220,6 @@ def _as_assignment(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet:
         files=upload.files | {f"included/{name}": text for name, text in files.items()},
         include_paths=(*(f"included/{name}" for name in include_paths), *upload.include_paths),
     )
-
-
-def _file_with_main(folder: Path) -> Path | None:
-    name = _only_one([path.name for path in units_in(folder) if mentions_main(read_source(path))], folder)
-    return folder / name if name else None
 
 
 def _named_from_common_folder(

@@ -131,3 +131,27 @@ def test_one_host_build_serves_every_size_only_if_the_driver_cannot_tell(code, d
     start = "#define N 16\n#define SIDE N\n__global__ void k() { __shared__ int tile[N]; }\n"
     with Project({"a.cu": f"{start}{code}\nint main() {{ return N; }}"}, ["a.cu"], "void go() { solve(); }") as project:
         assert project.driver_depends_on("N", HostSide(Path("built.so"), units=("a.cu",))) == depends
+
+
+def test_a_function_for_both_sides_may_be_defined_where_no_kernel_calls_it():
+    at = "__host__ __device__ int at(int i)"
+    main = f"{at};\n__global__ void k(int* p) {{ p[at(1)] = 1; }}\nint main() {{ k<<<1, 1>>>(0); }}"
+    with Project({"main.cu": main, "at.cu": f"{at} {{ return i; }}"}, ["main.cu"]) as project:
+        code = project.device(project.host())
+    assert code.ptx, code.diagnostics
+
+
+def test_host_code_may_be_cpp20():
+    text = "#include <span>\nint first(std::span<int> s) { return s[0]; }\nint main() {}"
+    with Project({"main.cu": text}, ["main.cu"]) as project:
+        assert project.host().library
+
+
+def test_a_c_file_may_use_cuda_and_cublas():
+    files = {
+        "main.cu": 'extern "C" int blas();\nint main() { return blas(); }',
+        "blas.c": "#include <stdlib.h>\n#include <cublas_v2.h>\n"
+        "int blas() { cublasHandle_t* h = malloc(8); return cublasCreate(h); }",
+    }
+    with Project(files, ["main.cu"]) as project:
+        assert project.host().units == ("main.cu", "blas.c")

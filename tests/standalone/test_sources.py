@@ -1,7 +1,10 @@
 """Which files `mmgrade run` builds."""
 
+import json
+import shutil
+
 import pytest
-from support import solution, write_files
+from support import mmgrade, solution, write_files
 
 from grader.errors import UsageError
 from grader.rubric.load import load_rubric
@@ -47,3 +50,54 @@ def test_the_part_that_has_a_main_is_run_with_its_own_macros(tmp_path):
     write_files(upload, {"a.cu": MAIN})
     with pytest.raises(UsageError, match=r"Name one of a\.cu, b\.cu"):
         sources(upload, tmp_path / "rubric.yaml")
+
+
+def test_a_project_is_found_from_its_folder_its_main_or_its_archive(tmp_path):
+    files = {
+        "src/main.cu": '#include <lab/sides.h>\n#include <cstdio>\nint main() { printf("%d", side() + other()); }',
+        "include/lab/sides.h": '#include "Config.h"\nint side(), other();',
+        "common/config.h": "#define SIDE 50",
+        "src/host/side.cpp": '#include "lab/sides.h"\nint side() { return SIDE; }',
+        "kernels/other.cu": "int other() { return 6; }",
+    }
+    archive = shutil.make_archive(tmp_path / "lab", "zip", write_files(tmp_path / "lab", files))
+    rivals = {"old/main.cu": MAIN, "old/more.cu": "int other() { return 0; }", "build/probe.cu": MAIN}
+    folder = write_files(tmp_path / "lab", rivals)
+    assert sources(folder).files.keys() == sources(folder / "src/main.cu").files.keys() == files.keys()
+    assert [mmgrade("run", "--device", "cpu", path, cwd=folder).stdout for path in (".", archive)] == ["56", "56"]
+
+
+def test_a_makefile_gives_the_macros_that_the_code_lacks(tmp_path):
+    makefile = "bx = 16\nall:\n\tnvcc -DBX=$(bx) -DOWN=1 -DDEBUG -DBY=1 a.cu\nother:\n\tnvcc -DBY=2 -DUNUSED=3 a.cu\n"
+    write_files(tmp_path, {"Makefile": makefile, "a.cu": "#define OWN 2\nint x = BX + BY + DEBUG;\n" + MAIN})
+    assert sources(tmp_path).defines == {"BX": "16"}
+    assert sources(tmp_path, defines={"BX": "8"}).defines == {"BX": "8"}
+
+
+def test_a_notebook_runs_its_last_program_or_the_one_that_is_named(tmp_path):
+    texts = ["%%writefile a.cu\n" + MAIN, "%%cuda\n" + MAIN, "%%writefile k.h\n//", "%%writefile a.cu\n//\n" + MAIN]
+    cells = [{"cell_type": "code", "source": text} for text in [*texts, "!nvcc a.cu"]]
+    notebook = write_files(tmp_path, {"lab.ipynb": json.dumps({"cells": cells})}) / "lab.ipynb"
+    last = sources(notebook)
+    assert (last.units, last.files["a.cu"], len(last.files)) == (("a.cu",), "//\n" + MAIN, 3)
+    assert "lab.ipynb/cell-2.cu" in last.notes[0] and sources(tmp_path).files == last.files
+    assert sources(notebook / "cell-2.cu").units == ("cell-2.cu",)
+    with pytest.raises(UsageError, match="writes no program"):
+        sources(notebook / "b.cu")
+
+
+def test_a_saved_cell_keeps_its_line_numbers(tmp_path):
+    write_files(tmp_path, {"a.cu": "# Lab 1\n%%writefile a.cu\n" + MAIN})
+    assert sources(tmp_path / "a.cu").files == {"a.cu": "\n\n" + MAIN}
+
+
+def test_the_starter_is_not_built_beside_a_main_of_ones_own(tmp_path):
+    write_files(tmp_path, {"main.cu": MAIN, "matrixmul.h": "struct Other {};", "matrixmul_kernel.cu": ""})
+    assert sources(tmp_path).units == ("main.cu",)
+
+
+def test_no_error_is_reported_in_a_file_that_only_the_starter_has(tmp_path):
+    write_files(tmp_path, {"matrixmul.h": "", "matrixmul_kernel.cu": "__global__ void k(float* p) {}"})
+    done = mmgrade("run", "--device", "cpu", tmp_path)
+    assert done.returncode == 2 and ": error" not in done.stdout + done.stderr
+    assert "do not fit the starter of mp1.1" in " ".join(done.stderr.split())

@@ -5,6 +5,7 @@ A macro is certain only if every command that may compile the assignment's files
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -142,6 +143,18 @@ def _definitions(
         lacking = every_name.keys() - dict(pairs).keys()
         definitions += [(path, *pair) for pair in (*pairs, *((name, NOT_DEFINED) for name in sorted(lacking)))]
     return definitions, unused
+
+
+def plain_defines(makefile_text: str) -> dict[str, str]:
+    """Returns the macros to which a Makefile gives one plain value, wherever it uses them."""
+    try:
+        makefile = Makefile(makefile_text[: limits.MAKEFILE_BYTES], {})
+        options = [*makefile.commands, *(f"$({name})" for name, value in makefile.variables.items() if "-D" in value)]
+        found = {match.group("name", "value") for each in options for match in _DEFINE.finditer(makefile.expand(each))}
+    except MakefileTooComplexError:
+        return {}
+    counts = Counter(name for name, _ in found)
+    return {name: value for name, value in found if counts[name] == 1 and _PLAIN_VALUE.fullmatch(value or "")}
 
 
 def _compile_commands(makefile: Makefile, expected: ExpectedFiles) -> list[str]:

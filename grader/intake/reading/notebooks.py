@@ -46,13 +46,13 @@ class _Notebook(Struct):
     cells: list[_NotebookCell]
 
 
-def with_notebooks_opened(unpacked: UnpackedUpload) -> UnpackedUpload:
+def with_notebooks_opened(unpacked: UnpackedUpload, with_old_versions: bool = True) -> UnpackedUpload:
     """Returns the upload with each notebook replaced by the files that it writes and a document of its text."""
     opened = UnpackedUpload({}, list(unpacked.passed_over), list(unpacked.unread))
     room = limits.NOTEBOOK_CELLS
     for path, data in unpacked.files.items():
         if not names.is_notebook(path):
-            opened.files[path] = _without_pasted_magics(data) if names.is_source(path) else data
+            opened.files[path] = without_pasted_magics(data) if names.is_source(path) else data
             continue
         try:
             cells = msgspec.json.decode(decoded(data) or "", type=_Notebook).cells
@@ -63,22 +63,24 @@ def with_notebooks_opened(unpacked: UnpackedUpload) -> UnpackedUpload:
             cause = f"is past the limit of {limits.NOTEBOOK_CELLS:,} cells in an upload's notebooks"
             opened.unread.append(UnreadFile(path, cause, data, is_archive=True))
         else:
-            opened.files |= {name: text.encode() for name, text in _contents(path, cells).items() if text.strip()}
+            opened.files |= {
+                name: text.encode() for name, text in _contents(path, cells, with_old_versions).items() if text.strip()
+            }
     return opened
 
 
-def _without_pasted_magics(source: bytes) -> bytes:
+def without_pasted_magics(source: bytes) -> bytes:
     """Blanks the notebook's own lines at the top of a cell that was saved as a source file. Line numbers stay."""
     start = _PASTED_START.match(source)
     return b"\n" * start[0].count(b"\n") + source[start.end() :] if start else source
 
 
-def _contents(path: str, cells: list[_NotebookCell]) -> dict[str, str]:
+def _contents(path: str, cells: list[_NotebookCell], with_old_versions: bool) -> dict[str, str]:
     code = [(cell.text, _MAGIC.match(cell.text)) for cell in cells if cell.cell_type == "code"]
     python = "\n\n".join(text for text, magic in code if not magic)
     others = (text for text, magic in code if magic and magic["magic"] not in _MAKES_A_FILE)
     commented = "\n".join(magic["above"] if magic else text for text, magic in code)
-    return {join(path, name): text for name, text in _written_files(cells).items()} | {
+    return {join(path, name): text for name, text in _written_files(cells, with_old_versions).items()} | {
         path + TEXT_CELLS_SUFFIX: "\n\n".join(cell.text for cell in cells if cell.cell_type != "code"),
         path + COMMENTS_SUFFIX: "\n".join(_COMMENT.findall(commented)),
         join(path, PYTHON_CELLS): python,
@@ -86,8 +88,8 @@ def _contents(path: str, cells: list[_NotebookCell]) -> dict[str, str]:
     }
 
 
-def _written_files(cells: list[_NotebookCell]) -> dict[str, str]:
-    """Returns the files that the cells write. A version that a later cell overwrites is kept, as `NAME (CELL).cu`."""
+def _written_files(cells: list[_NotebookCell], with_old_versions: bool) -> dict[str, str]:
+    """Returns the files that the cells write. A version that a later cell overwrites is named `NAME (CELL).cu`."""
     files: dict[str, str] = {}
     written_by: dict[str, int] = {}
     for number, cell in enumerate(cells, 1):
@@ -99,7 +101,9 @@ def _written_files(cells: list[_NotebookCell]) -> dict[str, str]:
         body = magic["body"].removesuffix("\n") + "\n"
         if magic["magic"] in _WRITES_A_FILE and {"-a", "--append"} & set(arguments):
             body = files.pop(name, "") + body
-        if name in files:
+        if not with_old_versions:
+            files.pop(name, None)  # so that the last to be written comes last
+        elif name in files:
             start, ending = splitext(name)
             files[f"{start} ({written_by[name]}){ending}"] = files[name]
         files[name], written_by[name] = body, number

@@ -25,6 +25,10 @@ def device_declarations(units: Sequence[TranslationUnit], also_named: set[str]) 
         for each in unit.declarations
         if each.body is not None and not unit.is_as_handed_out and sides.is_device_only(each)
     }
+    # A function for both sides may be defined in one unit, and called only by the kernels of another.
+    needed = sides.words_in(each for unit in units for each in sides.needed_by_device(unit.declarations))
+    shared = (each for unit in units for each in unit.declarations if each.space_specifiers and each.body is None)
+    also_named = also_named | ({each.name for each in shared if each.name} & needed)
     kept: list[TopLevelDeclaration] = []
     for number, unit in enumerate(units):
         chosen = _for_device(unit.declarations, also_named)

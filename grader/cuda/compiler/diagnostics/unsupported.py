@@ -20,7 +20,7 @@ _MISSING_FROM_STD = re.compile(r'namespace "std" has no member "(?!(?:cout|cerr|
 _OUT_OF_REACH = re.compile(r"no include path in which to search|Unresolved extern function '(?:cuda|__cuda)")
 # Libraries whose headers we do not have, and what CUDA has since removed.
 _OTHER_LIBRARIES = re.compile(
-    r"thrust|cub|(?:cublas|cudnn|cufft|curand|cusparse|cusolver|nvtx|CUBLAS(?:LT)?_|CUDNN_|CURAND_|CUT_|cutil|omp_)\w+"
+    r"thrust|cub|cutlass|cute|Eigen|(?:cublas|cudnn|cufft|curand|cusparse|cusolver|nvtx|CUBLAS(?:LT)?_|CUDNN_|CURAND_|CUT_|cutil|omp_)\w+"
     r"|(?:cut|sdk|shr)[A-Z]\w+|texture|surface|textureReference|(?:tex|surf)[123]D\w*|cuda(?:Bind|Unbind)Texture\w*"
     r"|(?:is|to)ascii_l|cudaConfigureCall|cudaSetupArgument|cudaLaunch"
     r"|CSRToJDS|wb(?:Image|File_|Dataset|Directory|Path|PPM|MPI|Timer|Logger|Sort|Cast|Type_|String_|Arg_set|Random)\w*"

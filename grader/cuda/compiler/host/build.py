@@ -9,9 +9,9 @@ from msgspec import structs
 from grader.cuda.compiler.artefacts import Diagnostic, HostSide, Symbol
 from grader.cuda.compiler.diagnostics import error_at, has_failed, in_report_order, limit_reached, unsupported_at
 from grader.cuda.compiler.diagnostics.logs import LinkError, read_gcc_log, read_linker_log
-from grader.cuda.compiler.host.headers import prelude_for
+from grader.cuda.compiler.host.headers import is_c_with_cuda, prelude_for
 from grader.cuda.compiler.host.lacking import Cuts
-from grader.cuda.compiler.host.text import KERNEL_MARK, host_declarations, host_text
+from grader.cuda.compiler.host.text import KERNEL_MARK, host_declarations, host_text, with_c_linkage
 from grader.cuda.compiler.host.thrust import uses_thrust, with_device_code_excused
 from grader.cuda.compiler.host.tools import ObjectFile, ToolLimitError, compile_object, defined_symbols, link_library
 from grader.cuda.compiler.source import mistakes, sides
@@ -94,8 +94,11 @@ class _HostBuild:
         if has_failed(problems):
             return ObjectFile(None, tuple(problems))
         text = host_text(kept, uses_thrust(unit)) + driver
+        is_c = unit.name.endswith(".c")
+        if is_c_with_cuda(unit):
+            text, is_c = with_c_linkage(text), False
         if (unit.name, text) not in self._objects:
-            compiled = compile_object(text, unit.name.endswith(".c"), prelude_for(unit), self._folder, self._files)
+            compiled = compile_object(text, is_c, prelude_for(unit), self._folder, self._files)
             self._objects[unit.name, text] = ObjectFile(compiled.path, (*problems, *compiled.diagnostics))
         return self._objects[unit.name, text]
 

@@ -20,6 +20,11 @@ def prelude_for(unit: TranslationUnit) -> str | None:
     return "plain.h" if _STREAM_HEADERS.isdisjoint(unit.includes) else "streams.h"
 
 
+def is_c_with_cuda(unit: TranslationUnit) -> bool:
+    """Returns whether the unit is C that includes CUDA's headers. Ours are C++, so it is then compiled as that."""
+    return unit.name.endswith(".c") and any(name.startswith(("cu", "helper_")) for name in unit.includes)
+
+
 def include_lines(header: str, words: Collection[str]) -> list[str]:
     """Returns the #include lines that stand for a library header, in host code that holds these words."""
     origin = includes.origin(header)

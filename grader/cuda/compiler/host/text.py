@@ -51,6 +51,11 @@ def host_text(declarations: Sequence[TopLevelDeclaration], keeps_device_code: bo
     return render(restored)
 
 
+def with_c_linkage(text: str) -> str:
+    """Returns C text for the C++ compiler, such that its functions keep their names. Its headers stay C++."""
+    return 'extern "C" {\n' + re.sub(r"(?m)^ *#include .*", r'extern "C++" {\n\g<0>\n}', text) + "}\n"
+
+
 def _on_host(declaration: TopLevelDeclaration, keeps_device_code: bool) -> list[CppToken]:
     tokens = list(declaration.tokens)
     if sides.is_kernel(declaration):

@@ -22,6 +22,7 @@ _PLAIN_MESSAGES = ("-fno-diagnostics-show-caret", "-fmax-errors=20", "-ftemplate
 # -Bsymbolic: a student's function called `index` or `read` is theirs, not the C library's.
 _LINK_OPTIONS = ("-shared", "--eh-frame-hdr", "--no-undefined", "--as-needed", "-Bsymbolic", "-znoexecstack")
 _NM_ROW = re.compile(r"^([0-9a-f]+) ([0-9a-f]+) (\w) (.+)$", re.M)
+_CXX20_HEADER = re.compile(r"#include <(bit|concepts|numbers|ranges|source_location|span)>")
 _MAX_CACHED_BYTES = 1 << 20
 
 # Files that the size does not touch, and the starter's, are compiled once and not for every build.
@@ -60,6 +61,9 @@ def compile_object(text: str, is_c: bool, prelude: str | None, folder: Path, fil
         output.write_bytes(known[0])
         return ObjectFile(output, known[1])
     finished = _run_compiler(text, is_c, prelude, output)
+    if finished.status and not is_c and (b"++20" in finished.stderr or _CXX20_HEADER.search(text)):
+        newer = _run_compiler(text, is_c, prelude, output, "-std=gnu++20")
+        finished = finished if newer.status else newer
     diagnostics = (limit_reached(finished.limit),) if finished.limit else read_gcc_log(finished, files)
     if has_failed(diagnostics):
         return ObjectFile(None, diagnostics)
@@ -70,17 +74,17 @@ def compile_object(text: str, is_c: bool, prelude: str | None, folder: Path, fil
     return ObjectFile(output, diagnostics)
 
 
-def _run_compiler(text: str, is_c: bool, prelude: str | None, output: Path) -> Finished:
+def _run_compiler(text: str, is_c: bool, prelude: str | None, output: Path, *more: str) -> Finished:
     folder, source = output.parent, output.with_name("unit.txt")
     source.write_text(text, encoding="utf-8", errors="replace")
-    output.unlink()  # the sandbox may run as another user, who could not write to our file
+    output.unlink(missing_ok=True)  # the sandbox may run as another user, who could not write to our file
     options = ["-x", "c", *toolchain().c_flags] if is_c else ["-x", "c++", *toolchain().cxx_flags]
     readable = [*header_folders()]
     if prelude and not is_c:
         options += ["-include", str(precompiled(prelude))]
         readable.append(precompiled(prelude).parent)
     # The linker quotes debug lines, which should name files as the submission does.
-    options += [*_PLAIN_MESSAGES, f"-fdebug-prefix-map={folder}=."]
+    options += [*more, *_PLAIN_MESSAGES, f"-fdebug-prefix-map={folder}=."]
     return run_tool(["g++", *options, "-pipe", "-c", source.name, "-o", output.name], folder, readable)
 
 

@@ -17,7 +17,7 @@ struct system_error : std::system_error { using std::system_error::system_error;
 
 namespace mmgrade {
 
-inline thread_local bool is_lent;  // an algorithm is running, and the host can reach device memory
+inline bool is_lent;  // an algorithm is running, and the host can reach device memory
 
 inline void or_throw(int error)
 {
@@ -68,6 +68,7 @@ template <class T> struct device_reference {
 
     operator value_type() const
     {
+        if (mmgrade::is_lent) return *at;
         value_type value;
         return mmgrade::transfer(&value, at, sizeof(T), cudaMemcpyDeviceToHost), value;
     }
@@ -93,6 +94,7 @@ template <class T> struct device_ptr : mmgrade::Steps<device_ptr<T>, T*> {
     device_ptr(device_ptr<U> other) { this->at = other.at; }
     T* get() const { return this->at; }
     reference operator*() const { return {this->at}; }
+    reference operator[](ptrdiff_t n) const { return {this->at + n}; }
 };
 
 template <class T> device_ptr<T> device_pointer_cast(T* raw) { return device_ptr<T>(raw); }

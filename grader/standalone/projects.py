@@ -1,0 +1,95 @@
+"""Finds the files of an ordinary project on disk: its `main`, its headers, and what it may need to be linked with.
+
+No build script is run. A header that is not beside its includer is the nearest file of that name in the project.
+"""
+
+import os
+import re
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from grader.cuda.compiler.source import includes
+from grader.errors import UsageError
+from grader.intake import names
+from grader.intake.reading.defines import plain_defines
+from grader.standalone.files import UNIT_SUFFIXES, has_main, read_source
+
+_SOURCE_FOLDERS = ("src", "source")
+_PART_OF_A_PROJECT = re.compile(r"src|source|apps?|tests?|examples?|bench(marks?)?|tools", re.I)
+_NOT_SEARCHED = re.compile(r"\..*|(cmake-)?build.*|node_modules|site-packages|venv", re.I)
+_MAX_ENTRIES, _MAX_DEPTH = 3000, 4  # a file may lie in a home folder, and that is no project to search
+
+
+class ProjectFolder:
+    """The source files in and below a folder."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.include_folders: list[Path] = []  # those that `header` has found a file in
+
+    @classmethod
+    def around(cls, file: Path) -> "ProjectFolder":
+        """Returns the project of a source file: its folder or, if that is one such as `src`, the folder above."""
+        return cls(file.parent.parent if _PART_OF_A_PROJECT.fullmatch(file.parent.name) else file.parent)
+
+    def mains(self) -> list[Path]:
+        """Returns the files with a `main`: those at the top, or else those in `src`, or else any."""
+        groups = (
+            [path for path in self._units if path.parent == self.root],
+            [path for path in self._units if self._is_in_source_folder(path)],
+            self._units,
+        )
+        return next(filter(None, (list(filter(has_main, group)) for group in groups)), [])
+
+    def header(self, name: str) -> Path | None:
+        """Returns the nearest file whose path ends in this name, unless that is a system's or a library's header."""
+        steps = tuple(step for step in name.lower().replace("\\", "/").split("/") if step not in ("", ".", ".."))
+        if not steps or includes.origin(includes.library_header(name)) not in ("unknown", "lacking"):
+            return None
+        for path in self._files:
+            if tuple(map(str.lower, path.parts[-len(steps) :])) == steps:
+                self.include_folders.append(path.parents[len(steps) - 1])
+                return path
+        return None
+
+    def other_units(self, main: Path, headers: Sequence[Path]) -> Iterator[Path]:
+        """Yields the files that a program may need, likeliest first. A folder with a `main` is another program's."""
+        yield from filter(Path.is_file, (header.with_suffix(suffix) for header in headers for suffix in UNIT_SUFFIXES))
+        beside = {path.name: path for path in self._units if path.parent == main.parent}
+        yield from beside.values()
+        further = [path for path in self._units if path.name not in beside]  # a namesake is a copy
+        yield from filter(self._is_in_source_folder, further)
+        taken = {path.parent for path in self._units if has_main(path)} - {self.root, main.parent}
+        yield from (path for path in further if taken.isdisjoint(path.parents))
+
+    def defines_for(self, texts: Collection[str]) -> dict[str, str]:
+        """Returns the values that the project's Makefile gives to macros which these sources use and never define."""
+        try:
+            given = plain_defines(read_source(self.root / "Makefile")) if (self.root / "Makefile").is_file() else {}
+        except (UsageError, OSError):
+            return {}
+        code = "\n".join(texts)
+        wanted = set(re.findall(r"\w+", code)) - set(re.findall(r"#\s*define\s+(\w+)", code)) if given else set()
+        return {name: given[name] for name in sorted(wanted & given.keys())}
+
+    def _is_in_source_folder(self, path: Path) -> bool:
+        return path.relative_to(self.root).parts[0].lower() in _SOURCE_FOLDERS
+
+    @cached_property
+    def _units(self) -> list[Path]:
+        return [path for path in self._files if path.suffix.lower() in UNIT_SUFFIXES]
+
+    @cached_property
+    def _files(self) -> list[Path]:
+        """The source files, nearest first. Links to folders are not followed."""
+        files, waiting, seen = [], deque([(self.root, 0)]), 0
+        while waiting and seen < _MAX_ENTRIES:
+            folder, depth = waiting.popleft()
+            _, folders, entries = next(os.walk(folder), ("", [], []))
+            seen += len(folders) + len(entries)
+            files += [folder / name for name in sorted(entries) if names.is_source(name) and not names.is_clutter(name)]
+            below = [folder / name for name in sorted(folders) if not _NOT_SEARCHED.fullmatch(name)]
+            waiting += [(each, depth + 1) for each in below if depth < _MAX_DEPTH and not each.is_symlink()]
+        return list(filter(Path.is_file, files))
