@@ -29,6 +29,9 @@ code: {size: 16, other_sizes: [5], large_sizes: [2048], inputs: {square: {size: 
        ragged-square: null, ragged-wide: null, ragged-tall: null}}
 """
 TIERS = "criteria: {speed: {points: 10, tiers: [{milliseconds: 20, share: 0.5}, {gflops: 2000, share: 1}]}}\n"
+BY_CUBLAS = (
+    "criteria: {speed: {points: 10, tiers: [{share_of_cublas: 0.02, share: 0.5}, {share_of_cublas: 0.6, share: 1}]}}"
+)
 KERNEL = """\
 __global__ void matmul_kernel(const float* m, const float* n, float* p, int rows, int inner, int cols)
 {
@@ -162,12 +165,24 @@ def test_a_libwb_main_is_estimated_at_4096_without_its_inputs(tmp_path):
         ("criteria: {speed: {points: 1, tiers: [{share: 1}]}}", "either gflops or milliseconds"),
         ("criteria: {speed: {points: 1, tiers: [{share: 1, gflops: 1, size: 1024}]}}", "not one of code.large_sizes"),
         ("criteria: {speed: {points: 1, tiers: [{share: 0.5, gflops: 1}]}}", "nobody could earn full points"),
+        ("parts: {a: {code: {type: int}, " + BY_CUBLAS + "}}", "types that cuBLAS multiplies"),
         ("parts: {a: {code: {estimate_for: {sm: 80}}}}", "estimate_for"),
     ],
 )
 def test_a_rubric_with_impossible_tiers_or_an_unknown_figure_is_refused(tmp_path, keys, complaint):
     with pytest.raises(UsageError, match=complaint):
         grade(tmp_path, upload(), keys)
+
+
+@pytest.mark.parametrize(
+    ("device", "status"), [("cpu", "review"), pytest.param("gpu", "partial", marks=pytest.mark.gpu)]
+)
+def test_a_tier_may_be_a_share_of_cublas(tmp_path, device, status):
+    """The plain kernel reaches about an eighth of cuBLAS's speed."""
+    speed = grade(tmp_path, upload(), BY_CUBLAS, device).criteria["speed"]
+    if "not installed" in speed.reason:
+        pytest.skip("needs cuBLAS")
+    assert (speed.score, speed.status) == (5, status)
 
 
 def test_events_in_run_count_the_estimate_and_name_a_kernel_that_has_none(tmp_path):
@@ -213,6 +228,11 @@ ON_THE_HOST = """if (rows == 48) {
     for (int i = 0; i < 48 * 48 * 48; i++) c[i / 48] += a[i / 48 / 48 * 48 + i % 48] * b[i % 48 * 48 + i / 48 % 48];
     matmul_kernel<<<1, 1>>>(m, n, p, 0, 0, 0), cudaMemcpy(p, c, sizeof c, cudaMemcpyDefault);
 } else for (int turn"""
+WITH_CUBLAS = """cublasHandle_t h; float one = 1, zero = 0, *to = p;
+if (rows == 48) cublasCreate(&h), ELSEWHERE,
+    cublasSgemm(h, CUBLAS_OP_N, CUBLAS_OP_N, 48, 48, 48, &one, n, 48, m, 48, &zero, to, 48);
+for (int turn = rows == 48 && to == p"""
+HEADER = {"__global__": "#include <cublas_v2.h>\n__global__", "for (int turn = 0": WITH_CUBLAS}
 
 
 @pytest.mark.parametrize(
@@ -222,6 +242,8 @@ ON_THE_HOST = """if (rows == 48) {
         ({}, 0.1, "timed", 9),
         ({"TERMS": "min(inner, 47)"}, 8, "wrong-when-large", None),
         ({"for (int turn": ON_THE_HOST}, 8, "no-launch", None),
+        (HEADER | {"ELSEWHERE": "cudaMalloc(&to, 4 * 48 * 48)"}, 8, "timed", 8),
+        (HEADER | {"ELSEWHERE": "0"}, 8, "no-launch", None),
     ],
 )
 def test_only_checked_work_on_the_device_is_timed(monkeypatch, changes, again, outcome, milliseconds):
