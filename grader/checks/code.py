@@ -22,7 +22,7 @@ from grader.rubric.schema import GradedPart
 from grader.wording import finding, sentence
 
 Assessments = dict[str, Assessment]  # by criterion
-_OPEN_EVEN_IF_RIGHT = ("kernels-differ", "other-type", "swapped")
+_OPEN_EVEN_IF_RIGHT = ("kernels-differ", "other-type", "swapped", "adds-to-p")
 
 
 class CodeAssessment(Struct, frozen=True):

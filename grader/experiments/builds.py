@@ -91,6 +91,7 @@ class ProgramBuilds(Builds):
     def __init__(self, project: Project, code: Code) -> None:
         super().__init__(project, code, needs_host_code=True)
         self.constants_at: Callable[[Shape], dict[str, int]] = lambda _: {}
+        self.resized: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda sources: sources  # in its `main`
         self._by_constants: dict[object, DeviceSide] = {}
 
     @property
@@ -101,7 +102,7 @@ class ProgramBuilds(Builds):
         return self.with_constants(self.constants_at(shape), options.debug)
 
     def sources_at(self, sources: Mapping[str, str], shape: Shape) -> Mapping[str, str]:
-        return _with_constants(sources, self.constants_at(shape))
+        return _with_constants(self.resized(sources), self.constants_at(shape))
 
     def with_constants(self, constants: Mapping[str, int], debug: bool = False) -> DeviceSide:
         """Compiles the kernels with other values for some macros or constants."""

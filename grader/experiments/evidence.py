@@ -62,6 +62,7 @@ Doubt = Literal[
     "kernels-differ",
     "other-type",
     "swapped",
+    "adds-to-p",
     "other-layout",
     "guessed",
     "unexplained",

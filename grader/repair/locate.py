@@ -41,8 +41,10 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
     clues = read_clues(evidence, code)
     if clues is None or "unsupported" in clues.symptoms or evidence.main.standard_skipped == "no-kernel":
         return None
-    if evidence.own_launch and evidence.own_launch.doubt in UNREAD:
-        return None
+    if (launch := evidence.own_launch) and own:
+        lacks_a_copy = launch.unfetched and not own.trace.has_failed_work  # which no small edit adds
+        if launch.doubt in UNREAD or lacks_a_copy:
+            return None
     if own and (own.computed_on == "host" or _host_code_cannot_finish(own)):
         return None
     if may_search and (evidence.main.as_submitted or (own and own.trace.calls)):

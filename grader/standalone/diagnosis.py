@@ -14,7 +14,7 @@ from grader.cuda.devices.interface import Device
 from grader.cuda.runtime.trace import Call, Ending, HostRun, RunMain
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries.program import ProgramRunner
-from grader.experiments.programs.choice import sampled_orders
+from grader.experiments.programs.choice import ReadKernel, sampled_orders
 from grader.experiments.programs.main_run import Invocation, SeenLaunch, SeenMain
 from grader.experiments.programs.sighting import Sighting
 from grader.records import Shape
@@ -136,6 +136,9 @@ class _OneLaunchRunner(ProgramRunner):
             if again and again.launches
             else _only(replace(self._suspect.call, report=None), self._suspect.sightings)
         )
+
+    def with_grid_at_ragged_size(self, seen: SeenMain, read: ReadKernel) -> ReadKernel:
+        return read
 
     def watch(
         self, host: HostSide, kernels: DeviceSide, invocation: Invocation, real: Device | None = None

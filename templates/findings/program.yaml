@@ -48,6 +48,9 @@ other-type: "{{ launch.kernel }} works on another type of element than the task 
 swapped: >
   {{ launch.kernel }} multiplies its inputs the other way round. That is right if it stores matrices in the other
   order (by columns for by rows), and a mistake otherwise.
+adds-to-p: >
+  {{ launch.kernel }} adds the product to what P holds, and P is not zero at the launch. We cleared P, so a person should
+  see whether that was meant.
 other-layout: >
   {{ launch.kernel }} reads or writes a matrix as its transpose. That is right only if the rest of the program
   allows for it.

@@ -49,7 +49,7 @@ misnamed:
 
 rivals:
   code: bad-upload
-  title: more than one {{ name }}
+  title: more than one {{ name | replace("the ", "") }}
   message: >-
     The upload has versions of {{ name }} that differ: {{ taken }} and {{ others[:5] | join(', ') }}.
     The first was graded, and a person will check that it is the one you meant.

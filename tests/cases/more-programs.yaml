@@ -82,6 +82,16 @@
     "cudaMemcpy(z, c, bytes, cudaMemcpyDeviceToHost);": 'cudaDeviceSynchronize();'
   check: square.yaml
   earns: full
+- id: a-chain-of-products
+  base: square
+  edit: {"    cudaMemcpy(z, c": "    square<<<grid, block>>>(c, b, a, n);\n    cudaMemcpy(z, a"}
+  check: square.yaml
+  earns: full
+- id: size-and-tile-alike
+  base: program
+  edit: {"h = 40, d = 56, w = 72": "h = 16, d = 16, w = 16"}
+  check: program
+  earns: full
 - id: beside-a-sum-of-vectors
   base: square
   files: {add.cu: "__global__ void add(int* a, int* b, int* c) { c[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x]; }\nint main() {}\n"}
@@ -126,6 +136,18 @@
   check: program
   earns: less
   at: [dim3 grid]
+- id: rounded-down-at-a-round-size
+  base: square
+  edit: {"n = 40": "n = 1024", "(n + 15) / 16": "n / 16"}
+  check: square.yaml
+  earns: less
+  at: [dim3 block]
+- id: one-block-at-a-tiny-size
+  base: square
+  edit: {"n = 40": "n = 3", "<<<grid, block>>>": "<<<1, dim3(n, n)>>>"}
+  check: square.yaml
+  earns: less
+  at: ["<<<"]
 - id: own-commas
   base: program
   edit: {"dim3(TILE, TILE)>>>": "(TILE, TILE)>>>"}
@@ -223,6 +245,16 @@
 - id: never-copied-back
   base: square
   edit: {"cudaMemcpy(z, c, bytes, cudaMemcpyDeviceToHost);": ""}
+  check: square.yaml
+  earns: less
+- id: copies-back-one-row
+  base: square
+  edit: {"cudaMemcpy(z, c, bytes": "cudaMemcpy(z, c, 4 * n"}
+  check: square.yaml
+  earns: review
+- id: adds-to-what-p-held
+  base: square
+  edit: {"] = sum": "] += sum", "    dim3 block": "    cudaMemcpy(c, x, bytes, cudaMemcpyHostToDevice);\n    dim3 block"}
   check: square.yaml
   earns: review
 

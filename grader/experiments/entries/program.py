@@ -1,6 +1,5 @@
 """The way in for `entry: program`: the student's `main` shows how its kernel is launched, and we vary the sizes."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from math import prod
@@ -27,6 +26,7 @@ from grader.experiments.programs.facts import own_launch_of, trace_of
 from grader.experiments.programs.grids import USUAL_RULE
 from grader.experiments.programs.main_run import Invocation, SeenMain
 from grader.experiments.programs.readings import ReadBinding, bound
+from grader.experiments.programs.resizing import Resizing, resizings, side_names
 from grader.records import Matrix, Shape
 from grader.rubric.inputs import TestInput
 from grader.rubric.schema import Code
@@ -53,14 +53,17 @@ class ProgramRunner(LaunchingRunner):
         host, kernels = self.builds.host(self.shape), self.builds.device(self.shape)
         self.seen = self.see_main(host, kernels) if host.library and kernels.ptx is not None else None
         self.read: ReadKernel | None = None
+        self._resizing: Resizing | None = None
         if self.seen:
             self.read, rivals = choose_kernel(self.seen, self.builds, self.code)
+            if self.read:
+                self.side_names = side_names(sources, self.read)
+                self.read = self.with_grid_at_ragged_size(self.seen, self.read)
             self.own_launch = own_launch_of(self.seen, self.read, rivals, self.code, bool(kernels.kernels))
         if self.read:
             self.spec, self.builds.constants_at = self.read.sighting.spec, self.read.readings.best.constants_at
             types = {"m": self.spec.m.type, "n": self.spec.n.type, "p": self.spec.p.type}
             self.code = replace(self.code, type=types, precision=self.spec.lower_precision)
-            self.side_names = _side_names(sources, self.read)
             self._reruns = min(max(_FEWEST_RERUNS, _RERUN_TERMS // prod(self.read.sighting.shape)), _MOST_RERUNS)
 
     def driver(self) -> str:
@@ -85,6 +88,22 @@ class ProgramRunner(LaunchingRunner):
             if seen.fits_its_guesses or (not seen.launches and seen.run.ending.kind in ("timed-out", "no-main")):
                 break
         return max(tried, key=lambda each: (each.fits_its_guesses, bool(each.launches), len(each.run.calls)))
+
+    def with_grid_at_ragged_size(self, seen: SeenMain, read: ReadKernel) -> ReadKernel:
+        """Runs `main` with other sizes written into it, and takes the rule of its grid from there if that is faulty."""
+        can_tell = read.seen and read.readings.is_confirmed and not self._skipped_loops
+        for resizing in resizings(list(self.side_names), read, self.code.multiple_of) if can_tell else ():
+            project = self.project.with_sources(resizing.applied(self.sources))
+            if (host := project.host()).library is None:
+                continue
+            ragged = read.seen_again(self.watch(host, project.device(host), seen.invocation), resizing.shape)
+            if ragged and ragged.readings.own.sighting.is_certain:
+                rule, own = ragged.readings.own.rule, read.readings.own
+                if rule != own.rule and rule.at(own.sighting.shape) == own.rule.at(own.sighting.shape):
+                    self._resizing, self.builds.resized = resizing, resizing.applied
+                    return replace(read, readings=replace(read.readings, own=replace(own, rule=rule)))
+                break
+        return read
 
     def watch(
         self, host: HostSide, kernels: DeviceSide, invocation: Invocation, real: Device | None = None
@@ -120,7 +139,8 @@ class ProgramRunner(LaunchingRunner):
         if host is not self.builds.host(self.shape) and self._may_cure_host_code(read, facts):
             self._reruns -= 1
             seen = self.watch(host, kernels, seen.invocation, device)
-            if (again := read.seen_again(seen, any_shape=self.builds.vary_with_size)) is None:
+            shape = self._resizing.shape if self._resizing else read.sighting.shape
+            if (again := read.seen_again(seen, None if self.builds.vary_with_size else shape)) is None:
                 return None, None
             own, facts = again.readings.own, own_launch_of(seen, again, (), self.code, True)
         binding = bound(own, kernels)
@@ -178,12 +198,3 @@ class ProgramRunner(LaunchingRunner):
             return trace_of(seen, None, None)
         launch = own.launch(own.reading.geometry_at(test_input.shape), test_input, UNUSED_ADDRESSES)
         return trace_of(seen, own.reading.sighting, launch)
-
-
-def _side_names(sources: Mapping[str, str], read: ReadKernel) -> set[str]:
-    """Returns the names that are given the length of a side. This only guides the search for the line to change."""
-    lengths = "|".join(map(str, read.sighting.shape))
-    named = re.compile(rf"\b(\w++)[ \t=(]++(?:{lengths})\b")
-    names = {name for text in sources.values() for name in named.findall(text)}
-    pairs = zip(read.readings.best.slots, read.readings.best.roles, strict=True)
-    return names - {slot.name for slot, role in pairs if role is None}

@@ -14,6 +14,7 @@ from grader.cuda.devices.interface import Launch
 from grader.cuda.runtime import hardware, launch_refusal
 from grader.experiments.builds import ProgramBuilds
 from grader.experiments.evidence import KernelRun
+from grader.experiments.launching.binding import is_number
 from grader.experiments.launching.geometry import is_valid
 from grader.experiments.launching.launch_kernel import launch_kernel
 from grader.experiments.options import RunOptions
@@ -39,18 +40,19 @@ class ReadKernel(Struct, frozen=True):
     sample: LaunchSample
     readings: Readings
     swaps_inputs: bool = False  # it is right only with M and N the other way round from their names or order
+    adds_to_values: bool = False  # it is right only if P starts as zeros, and in the program it does not
 
     @property
     def sighting(self) -> Sighting:
         """The launch, as it is best read."""
         return self.readings.best.sighting
 
-    def seen_again(self, main: SeenMain, any_shape: bool) -> "ReadKernel | None":
-        """Returns it with the launch that an edited `main` makes. An edit that changes the sizes cures nothing."""
+    def seen_again(self, main: SeenMain, shape: Shape | None) -> "ReadKernel | None":
+        """Returns it with the launch that an edited `main` makes, at this shape if one is given."""
         before = self.sighting
         places = [(slot.parameter, slot.offset) for slot in before.matrices.values()]
         for seen, sighting in ((one, each) for one in main.launches for each in one.sightings):
-            is_same = sighting.kernel.name == before.kernel.name and (any_shape or sighting.shape == before.shape)
+            is_same = sighting.kernel.name == before.kernel.name and shape in (None, sighting.shape)
             if is_same and [(slot.parameter, slot.offset) for slot in sighting.matrices.values()] == places:
                 own = as_launched(self.readings.best, sighting, seen.sets(sighting, "P"))
                 keeps_shared = sighting.launch.shared_bytes == before.launch.shared_bytes
@@ -118,7 +120,12 @@ def _read(seen: SeenLaunch, builds: ProgramBuilds, code: Code) -> ReadKernel:
     readings = find_readings(starts, partial(_attempt, builds, code), code.square)
     if "shared" in sample.unsafe_in:  # with more dynamic shared memory, a launch that gives too little would pass
         readings = replace(readings, own=replace(readings.own, shared_bytes=orders[0].launch.shared_bytes))
-    return ReadKernel(seen, sample, readings, readings.best.sighting is not orders[0])
+    adds_to_values = False
+    if (square := readings.square) and square.flawless and orders[0].matrices["P"].value in seen.nonzero:
+        has_beta = sum(is_number(each) and each.kind != "integer" for each in orders[0].kernel.parameters) > 1
+        unset = _attempt(builds, code, replace(readings.best, clears_p=False), square.shape, True)
+        adds_to_values = not has_beta and not (unset and unset.flawless)
+    return ReadKernel(seen, sample, readings, readings.best.sighting is not orders[0], adds_to_values)
 
 
 def _start(sighting: Sighting, builds: ProgramBuilds, clears_p: bool) -> LaunchReading:

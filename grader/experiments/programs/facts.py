@@ -98,15 +98,19 @@ def _doubt(main: SeenMain, read: ReadKernel, facts: OwnLaunch, code: Code) -> Do
     is_wrong |= pattern == "unwritten" and not sample.stored  # it stores nothing
     on_same_p = [each for each in main.launches if each.sightings[0].matrices["P"] == sighting.matrices["P"]]
     has_failed = any(call.error for call in main.run.calls)
+    seen, ending = read.seen, main.run.ending.kind
+    fetches_nothing = seen and not seen.fetched.get(sighting.matrices["P"].value) and ending == "returned"
+    is_plain = has_failed or (fetches_nothing and not main.invocation.arguments)
     doubts: dict[Doubt, object] = {
         "kernels-differ": facts.rivals,
         "other-type": code.type != "float" and sighting.spec.formats != spec_of(code).formats,
         "swapped": read.swaps_inputs,
+        "adds-to-p": read.adds_to_values,
         "other-layout": pattern in _TRANSPOSED,
         "unread": not readings.is_confirmed and not (is_wrong and sighting.is_certain),
         "guessed": not main.fits_its_guesses and main.invocation.guesses,
         "unexplained": not sighting.is_certain or not readings.is_settled,
         "several-launches": sum(each.sightings[0].kernel == sighting.kernel for each in on_same_p) > 1,
-        "unfetched": (facts.unfetched or main.run.ending.kind == "crashed") and not has_failed,
+        "unfetched": (facts.unfetched or ending == "crashed") and not is_plain,
     }
     return next((doubt for doubt, holds in doubts.items() if holds), None)

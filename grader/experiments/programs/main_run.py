@@ -56,6 +56,7 @@ class SeenLaunch(Struct, frozen=True):
     sightings: list[Sighting]  # likeliest first
     filled: dict[int, int]  # by pointer: how many bytes had been put there before the launch
     fetched: dict[int, int]  # and how many were taken from there afterwards
+    nonzero: set[int] = set()  # the pointers to memory that held other values than zero
 
     def sets(self, sighting: Sighting, name: str) -> bool:
         """Returns whether all of "M", "N" or "P" had values at the launch."""
@@ -98,7 +99,7 @@ class _StandInDevice(WrappedDevice):
         self, sight: Callable[[Launch, Mapping[int, int]], list[Sighting]], entries: set[str], real: Device | None
     ) -> None:
         super().__init__(EmptyDevice())
-        self.seen: dict[Launch, tuple[dict[int, int], dict[int, int], Counter[int]]] = {}
+        self.seen: dict[Launch, SeenLaunch] = {}  # their calls are known only once the run has ended
         self._sight, self._unseen, self._real = sight, entries, real
         self._held: dict[int, NDArray[np.uint8]] = {}
         self._filled = Counter[int]()
@@ -137,17 +138,26 @@ class _StandInDevice(WrappedDevice):
 
     def launch(self, launch: Launch) -> LaunchReport:
         """Notes a launch. Any kernel but a product may have filled, or used, all the memory that it was given."""
-        if launch in self.seen or len(self.seen) >= _MOST_LAUNCHES:
-            sightings = []
-        elif sightings := self._sight(launch, self.sizes):
-            sightings.sort(key=lambda each: self._filled[self.allocation_at(each.matrices["P"].value) or 0] > 0)
-            self.seen[launch] = dict(self.sizes), dict(self._filled), Counter()
-            self._multiply(sightings[0])
-            self._last_long = sightings[0] if prod(sightings[0].shape) > _LONG_TO_CHECK else None
-        for start in filter(None, map(self.allocation_at, pointers_in(launch))) if launch not in self.seen else ():
-            self._filled[start] += self.sizes[start]
-            self._note_use(start, self.sizes[start])
+        starts = {pointer: start for pointer in pointers_in(launch) if (start := self.allocation_at(pointer))}
+        if launch in self.seen:
+            return LaunchReport()
         self._unseen.discard(launch.entry)
+        sightings = self._sight(launch, self.sizes) if len(self.seen) < _MOST_LAUNCHES else []
+        likeliest = min(
+            sightings, key=lambda each: self._filled[starts.get(each.matrices["P"].value, 0)] > 0, default=None
+        )
+        output = {likeliest.matrices["P"].value} if likeliest else starts.keys()
+        for pointer in starts.keys() - output if sightings else starts:
+            self._note_use(pointer, self.sizes[starts[pointer]])
+        if likeliest:
+            filled = {pointer: self._filled[start] for pointer, start in starts.items()}
+            nonzero = {pointer for pointer in starts if (held := self._from(pointer)) is not None and held.any()}
+            self.seen[launch] = SeenLaunch(
+                Call("", "launch", None), sightings, filled, dict.fromkeys(starts, 0), nonzero
+            )
+            self._multiply(likeliest)
+            self._last_long = likeliest if prod(likeliest.shape) > _LONG_TO_CHECK else None
+        self._filled.update({starts[pointer]: self.sizes[starts[pointer]] for pointer in output & starts.keys()})
         return LaunchReport()
 
     def stop_if_done(self, call: Call) -> None:
@@ -165,8 +175,10 @@ class _StandInDevice(WrappedDevice):
         return self._held[start][address - start :] if start is not None and start in self._held else None
 
     def _note_use(self, address: int, size: int) -> None:
-        for _, _, fetched in self.seen.values():
-            fetched[self.allocation_at(address) or 0] += size
+        start = self.allocation_at(address)
+        for seen in self.seen.values():
+            for pointer in seen.fetched:
+                seen.fetched[pointer] += size * (self.allocation_at(pointer) == start)
 
     def _multiply(self, sighting: Sighting) -> None:
         """Stores the product, so that a `main` that checks it goes on to its next kernel."""
@@ -200,17 +212,8 @@ def watch_main(
     device = _StandInDevice(sight, set(by_entry), real)
     with job as started:
         run = run_host(host, kernels, device, started, check_launches=False, watch=device.stop_if_done)
-    launches = []
-    for launch, (sizes, filled, fetched) in device.seen.items():
-        starts = {
-            pointer: start
-            for pointer in pointers_in(launch)
-            for start, size in sizes.items()
-            if 0 <= pointer - start < size
-        }
-        if call := next((replace(call, report=None) for call in run.calls if call.launch == launch), None):
-            counts = ({pointer: each.get(start, 0) for pointer, start in starts.items()} for each in (filled, fetched))
-            launches.append(SeenLaunch(call, sight(launch, sizes), *counts))
+    calls = {call.launch: replace(call, report=None) for call in reversed(run.calls) if call.launch in device.seen}
+    launches = [replace(seen, call=calls[launch]) for launch, seen in device.seen.items() if launch in calls]
     return SeenMain(invocation, run, launches)
 
 

@@ -150,13 +150,13 @@ def _is_right(run: KernelRun | None) -> bool:
 
 
 def _at_a_square(starts: Sequence[LaunchReading]) -> Iterator[LaunchReading]:
-    """Yields what differs at a square. An integer that equals a side of the block too may be a tile's side."""
+    """Yields what differs at a square. An integer that is also a side of the block may be a tile's, not P's."""
     for rule in candidate_rules(starts[0].sighting.launch, starts[0].sighting.shape):
         for start in starts:
             sizes, block = sizes_at(start.sighting.shape), start.sighting.launch.block
             roles = [next((role for role in sizes if sizes[role] == slot.value), None) for slot in start.slots]
             ambiguous = [slot for slot, role in zip(start.slots, roles, strict=True) if role and slot.value in block]
-            subsets = (combinations(ambiguous[:_MOST_AMBIGUOUS], count) for count in range(_MOST_AMBIGUOUS + 1))
+            subsets = (combinations(ambiguous[::-1][:_MOST_AMBIGUOUS], count) for count in range(_MOST_AMBIGUOUS + 1))
             for kept in chain.from_iterable(subsets):
                 chosen = (None if slot in kept else role for slot, role in zip(start.slots, roles, strict=True))
                 yield replace(start, roles=tuple(chosen), rule=rule)

@@ -70,8 +70,9 @@ def solution_problems(
     found = {name: file for name, file in solution.chosen.items() if name in expected.required}
     if not found:
         if not solution.misplaced:
-            no_source = finding("upload.no-source", "error", files=expected.required, found=files)
-            yield UploadProblem(no_source, sentence("upload.doubt-no-source", files=expected.required))
+            wanted = ("CUDA source code",) if expected.any_name else expected.required
+            no_source = finding("upload.no-source", "error", files=wanted, found=files)
+            yield UploadProblem(no_source, sentence("upload.doubt-no-source", files=wanted))
         return
     if all(same_text(texts[file.path], expected.code.starter.get(name, "")) for name, file in found.items()):
         yield UploadProblem(finding("upload.untouched", "warning"))
@@ -79,7 +80,8 @@ def solution_problems(
         if name not in found and name not in solution.misplaced:
             yield UploadProblem(finding("upload.missing", "warning", name=name, replaced=name in expected.code.starter))
     for name, file in solution.chosen.items():
-        facts = {"name": name, "taken": file.path, "others": solution.rivals.get(name, ())}
+        shown = "the program" if expected.any_name and name in expected.required else name
+        facts = {"name": shown, "taken": file.path, "others": solution.rivals.get(name, ())}
         if name in solution.undecided:
             in_labs = len({frozenset(lab_numbers(folder_of(path))) for path in (file.path, *solution.rivals[name])}) > 1
             rivals = finding("upload.rivals", "warning", None, "", **facts)

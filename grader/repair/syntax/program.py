@@ -38,7 +38,7 @@ class StudentProgram:
         self.functions = [root for root in self.roots if root.kind == "function" and root.word not in skipped]
         given = [root for name in files_in_use(starter, units) for root in _parsed(name, starter[name])]
         self._given = {(root.word, *node.words) for root in given for node in (root, *_simple_statements(root))}
-        self._size_macro = size_macro
+        self._size_macro, self._own_sides = size_macro, own_sides
 
     @cached_property
     def own_nodes(self) -> list[Node]:
@@ -63,6 +63,8 @@ class StudentProgram:
             used |= more
 
     def _is_left_alone(self, node: Node) -> bool:
+        if node.kind in ("declarator", "macro") and node.word in self._own_sides and not is_on_device(node):
+            return True  # another size cures nothing
         if node.parent is None or node.kind in SIMPLE_STATEMENTS:
             is_output = node.kind == "expression" and any(map(_ONLY_REPORTS.fullmatch, node.names()))
             return is_output or (node.root.word, *node.words) in self._given
