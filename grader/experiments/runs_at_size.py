@@ -67,6 +67,8 @@ def standard_run(
     binding = runner.binding(test_input.shape, main.own_kernel.kernel if main.own_kernel else None, options)
     if isinstance(binding, str):
         return binding
+    if main.own and main.own.computed_on == "host" and known and known.kernel != binding.kernel.name:
+        known = main.standard  # a kernel that only moves the product says nothing of this one's block
     geometries = runner.standard_geometries(test_input.shape, known.geometry if known else None)
     if not geometries or not is_valid(geometries[0]):
         return "no-grid"

@@ -42,7 +42,8 @@ def call_function(
             continue
         findings += [without_grading(each) for each in found if each.severity != "note"]
         outputs += _what_it_gave(evidence, code)
-        status = DID_NOT_COMPILE if evidence.main.errors else status
+        own = evidence.demos[0].runs.own
+        status = status or (DID_NOT_COMPILE if evidence.main.errors else own.trace.ending.status if own else 0)
     return ProgramResult(status, "".join(outputs), tuple(dict.fromkeys(findings)))
 
 
