@@ -12,7 +12,7 @@ from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.gpu import GpuError, open_gpu
 from grader.cuda.devices.interface import Device, Launch
 from grader.cuda.runtime.hardware import MEMORY_BYTES
-from grader.cuda.runtime.launch_cache import LaunchCache
+from grader.cuda.runtime.launch_cache import KEPT_BYTES, LaunchCache
 from grader.cuda.runtime.trace import HostRun
 from grader.errors import UsageError
 from grader.records import DeviceKind
@@ -52,7 +52,7 @@ def program_device(
     room = min(MEMORY_BYTES, free_memory() // _COPIES_OF_MEMORY) if interactive else 0
     with open_device("cpu", ptx, steps, patient=interactive, extra_bytes=room, on_progress=on_blocks) as cpu:
         assert isinstance(cpu, CpuDevice)
-        cached = LaunchCache(cpu, ptx, on_launch)
+        cached = LaunchCache(cpu, ptx, on_launch, max(KEPT_BYTES, room // 4))
         if kind == "cpu" or not can_be_mirrored(ptx):
             yield cached
             return

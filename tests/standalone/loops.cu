@@ -28,6 +28,10 @@ int main(int argc, char** argv)
         if (name == "new-input") cudaMemcpy(a, &i, 4, cudaMemcpyHostToDevice), copy<<<1, 1>>>(b, a);
         if (name == "new-constant") cudaMemcpyToSymbol(step, &i, 4), copy<<<1, 1>>>(b, a);
         if (name == "overwritten") cudaMemcpy(b, &i, 4, cudaMemcpyHostToDevice), copy<<<1, 1>>>(b, a);
+        if (name == "allocated-anew") {
+            int* fresh;
+            cudaMalloc(&fresh, 1 << 20), copy<<<1, 1>>>(fresh, a), copy<<<1, 1>>>(b, fresh), cudaFree(fresh);
+        }
         if (name == "ping-pong") copy<<<1, 1>>>(a, b), copy<<<1, 1>>>(b, a);
     }
     if (name == "logs") add<<<1, 1>>>(b), store<<<1, 1>>>(b, 1), add<<<1, 1>>>(b), fputs("once", fopen(argv[2], "a"));

@@ -55,6 +55,12 @@ def test_a_launch_is_skipped_only_if_it_has_run_on_the_same_data(run, name, valu
     assert (progress[-1].launch, progress[-1].blocks_done, progress[-1].blocks) == (launches, 1, 1)
 
 
+def test_a_launch_is_skipped_in_a_loop_that_allocates_its_memory_anew(run, capsys):
+    progress = []
+    result = run("allocated-anew", on_progress=progress.append, interactive=True)
+    assert (capsys.readouterr().out, result.findings, progress[-1].launch) == ("2", (), 2)
+
+
 def test_what_a_kernel_stores_far_into_managed_memory_reaches_the_host(run):
     result = run("large-managed")
     assert (result.output, result.findings) == ("2", ())

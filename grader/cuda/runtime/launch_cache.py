@@ -1,6 +1,5 @@
 """Skips a launch that has already run on the same data, as those of a timing loop have."""
 
-import hashlib
 from collections.abc import Callable
 
 from cachetools import LRUCache
@@ -12,7 +11,7 @@ from grader.cuda.devices.interface import Launch, LaunchReport
 from grader.cuda.ptx import parse_module
 from grader.records import Buffer
 
-_MAX_KEPT_BYTES = 256 << 20
+KEPT_BYTES = 256 << 20
 _ENTRY_BYTES = 4096  # what a launch is charged at least
 
 
@@ -24,6 +23,7 @@ class _Effect(Struct, frozen=True):
     before: bytes
     after: bytes
     contents: bytes  # after the launch; empty if they did not change
+    unset: Mask | None = None  # which of them were still unset, if any
 
     def applies_to(self, digest: bytes) -> bool:
         """Returns whether the launch would leave `after` again, if it found contents with this digest."""
@@ -39,7 +39,8 @@ class _KnownLaunch(Struct, frozen=True):
     def size(self) -> int:
         """Returns roughly the bytes that keeping it takes."""
         described = sum(4 * touched.before.nbytes for touched in self.report.touched)
-        return _ENTRY_BYTES + described + len(self.report.output) + sum(len(each.contents) for each in self.effects)
+        contents = sum(len(each.contents) * (1 if each.unset is None else 2) for each in self.effects)
+        return _ENTRY_BYTES + described + len(self.report.output) + contents
 
 
 class LaunchCache:
@@ -50,12 +51,14 @@ class LaunchCache:
     `on_launch` is called before each launch that really runs.
     """
 
-    def __init__(self, device: CpuDevice, ptx: str, on_launch: Callable[[Launch], None] = lambda _: None) -> None:
+    def __init__(
+        self, device: CpuDevice, ptx: str, on_launch: Callable[[Launch], None], kept_bytes: int = KEPT_BYTES
+    ) -> None:
         self._device = device
         self._on_launch = on_launch
         self._sizes: dict[int, int] = dict(filter(None, map(device.variable, parse_module(ptx).variables)))
         self._digests: dict[int, bytes] = {}  # of the allocations that have not changed since it was taken
-        self._known: LRUCache[Launch, _KnownLaunch] = LRUCache(_MAX_KEPT_BYTES, _KnownLaunch.size)
+        self._known: LRUCache[Launch, _KnownLaunch] = LRUCache(kept_bytes, _KnownLaunch.size)
 
     def allocate(self, size: int) -> int | None:
         """Allocates on the device."""
@@ -99,7 +102,8 @@ class LaunchCache:
             return self._run(launch)
         for effect in self._known[launch].effects:
             if self._digest(effect.address) != effect.after:
-                self.write(effect.address, effect.contents)
+                self._device.write(effect.address, effect.contents, effect.unset)
+                self._digests[effect.address] = effect.after
         return report
 
     def known_report(self, launch: Launch) -> LaunchReport | None:
@@ -120,20 +124,21 @@ class LaunchCache:
         if report.fault is None and all(touched.address in before for touched in report.touched):
             effects = (self._effect(each.address, each.was_read, before[each.address]) for each in report.touched)
             known = _KnownLaunch(report, tuple(effects))
-            if known.size() <= _MAX_KEPT_BYTES:
+            if known.size() <= self._known.maxsize:
                 self._known[launch] = known
         return report
 
     def _effect(self, address: int, was_read: bool, before: bytes) -> _Effect:
         after = self._digest(address)
-        return _Effect(address, was_read, before, after, b"" if after == before else self._contents(address))
-
-    def _contents(self, address: int) -> bytes:
-        return self._device.read(address, self._sizes[address])
+        if after == before:
+            return _Effect(address, was_read, before, after, b"")
+        size = self._sizes[address]
+        unset = self.unset(address, size)
+        return _Effect(address, was_read, before, after, self.read(address, size), unset if unset.any() else None)
 
     def _digest(self, address: int) -> bytes:
         if address not in self._digests:
-            self._digests[address] = hashlib.sha256(self._contents(address)).digest()
+            self._digests[address] = self._device.digest(address)
         return self._digests[address]
 
     def _forget_digest(self, inside: int) -> None:

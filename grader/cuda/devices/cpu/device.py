@@ -1,5 +1,6 @@
 """The CPU device as others see it: its memory, and launches that it cuts into batches of blocks."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import prod
@@ -44,7 +45,7 @@ class CpuDevice:
     ) -> None:
         self._program, self._traces_all = decoded_program(ptx), trace
         self._on_progress = on_progress
-        self._memory, self._budget = AddressSpace(CAPACITY + extra_bytes), StepBudget(steps, patient)
+        self._memory, self._budget = AddressSpace(CAPACITY + extra_bytes, patient), StepBudget(steps, patient)
         self._symbols, self._heap = ModuleSymbols(self._program.module, self._memory), KernelHeap(self._memory)
 
     def allocate(self, size: int) -> int | None:
@@ -80,6 +81,15 @@ class CpuDevice:
         """Returns, for each of these bytes, whether nothing has ever written it."""
         region, offset = self._memory.find(address)
         return np.zeros(size, bool) if region.marks is None else region.marks[offset : offset + size] != SET
+
+    def digest(self, address: int) -> bytes:
+        """Returns a digest of an allocation's bytes, and of which of them are set."""
+        region, _ = self._memory.find(address)
+        region.drop_marks_if_all_set()
+        digest = hashlib.sha256(region.bytes.data)
+        if region.marks is not None:
+            digest.update(np.packbits(region.marks == SET).data)
+        return digest.digest()
 
     def variable(self, name: str) -> tuple[int, int] | None:
         """Returns the address and size of a __device__ or __constant__ variable, by its name in the PTX."""

@@ -25,6 +25,7 @@ FIRST_FAR_ZONE = (1 << 48) >> ZONE_BITS
 
 # A byte's mark is 0 until it is set, so that untouched marks take no memory. unset_values.py gives the other values.
 SET = 1
+_LARGE = 256 << 10
 _LONG_COPY = 4 << 20  # a longer one comes in pieces
 
 
@@ -124,8 +125,8 @@ def _copies(
 class AddressSpace:
     """The regions of one device, each in a zone of addresses of its own."""
 
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
+    def __init__(self, capacity: int, reuses_large: bool = False) -> None:
+        self._capacity, self._reuses_large = capacity, reuses_large
         self.zones: dict[int, Region] = {}
         self._used = 0
         self._host_zones = iter(_HOST_ZONES)
@@ -137,9 +138,20 @@ class AddressSpace:
         if not 0 <= size <= self._capacity - self._used - _overhead(0):
             return None
         self._used += _overhead(size)
-        # A freed zone is used again as late as possible, so that a use after free is still seen as one.
-        zone = next(self._host_zones, None) or (self._freed_zones.popleft() if self._freed_zones else None)
+        zone = self._next_zone(size)
         return self.add(Region(space, self.far_address() if zone is None else (zone << ZONE_BITS) + _LEAD, size, name))
+
+    def _next_zone(self, size: int) -> int | None:
+        """Returns a zone for an allocation. A freed one comes last, so that a use after free is still seen as one.
+
+        With `reuses_large`, a loop that allocates its matrices anew gets the same addresses each time, as on a GPU.
+        Its launches are then known for repeats.
+        """
+        reuses = self._reuses_large and size >= _LARGE
+        if same := [zone for zone in self._freed_zones if self.zones[zone].size == size] if reuses else []:
+            self._freed_zones.remove(min(same))
+            return min(same)
+        return next(self._host_zones, None) or (self._freed_zones.popleft() if self._freed_zones else None)
 
     def free(self, address: int) -> None:
         """Frees the allocation at this address."""
