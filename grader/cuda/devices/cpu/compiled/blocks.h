@@ -3,16 +3,16 @@
 
 // A thread's state is the basic block that it runs next, with one of these added if it must wait first.
 enum : u32 { AT_WARP = 1 << 28, AT_BARRIER = 1 << 29, EXITED = 1 << 30 };
-enum { WARP = 32, MOST_THREADS = 1024 };
+enum { WARP = 32 };
 
 // A block that goes this long without storing to a new cell is left to the interpreter, which may call it endless.
 constexpr i64 MOST_TURNS = 1 << 27, TURNS_A_ROUND = 64;
 
-struct Block {
+struct alignas(64) Block {
     u32 state[MOST_THREADS];
-    u32 index[3];
     u32 offered[MOST_THREADS], taken[MOST_THREADS];  // to a shuffle: while the warp gathers, and once it has
     u32 met[MOST_THREADS / WARP];                    // the lanes that were there
+    u32 index[3];
 };
 
 INLINE u32 shuffled(const Block& block, u32 thread, u32 lane) {
@@ -20,10 +20,10 @@ INLINE u32 shuffled(const Block& block, u32 thread, u32 lane) {
     return block.taken[was_there ? thread - thread % WARP + lane % WARP : thread];
 }
 
-// The translated kernel supplies these: what a thread keeps between its turns, and a round. False is a failed check.
+// The translated kernel supplies these: what eight threads keep between their turns, and a round. False is a failed check.
 struct Registers;
 static u64 bytes_of_registers();
-static bool run_round(Core& __restrict core, Block& __restrict block, Registers* __restrict threads, u32 count);
+static bool run_round(Core& __restrict core, Block& __restrict block, Registers* __restrict gangs, u32 count);
 
 static u32 earliest(const u32* states, u32 count) {
     u32 least = EXITED;
@@ -45,7 +45,7 @@ static void release_warps(Block& block, u32 count) {
     }
 }
 
-static bool run_block(Core& core, Block& block, Registers* threads) {
+static bool run_block(Core& core, Block& block, Registers* gangs) {
     Pass& pass = *core.pass;
     const u32 count = pass.threads;
     block.index[0] = core.block % pass.grid[0];
@@ -55,7 +55,7 @@ static bool run_block(Core& core, Block& block, Registers* threads) {
     core.undo_count = 0;
     for (i64 turns = 0; !__atomic_load_n(&pass.stopped, __ATOMIC_RELAXED); turns += count + TURNS_A_ROUND) {
         const u64 stored = core.undo_count;
-        if (!run_round(core, block, threads, count)) return false;
+        if (!run_round(core, block, gangs, count)) return false;
         if (core.undo_count > stored) turns = 0;
         if (turns > MOST_TURNS) return stop(pass, FAILED_OFTEN), false;
         const u32 least = earliest(block.state, count);
@@ -70,12 +70,14 @@ static bool run_block(Core& core, Block& block, Registers* threads) {
 extern "C" void run_blocks(Core& core, u8* scratch, u64 scratch_bytes) {
     Pass& pass = *core.pass;
     Block block = {};
-    Registers* threads = (Registers*)__builtin_calloc(pass.threads, bytes_of_registers());
+    for (u32& state : block.state) state = EXITED;
+    void* memory = __builtin_calloc(MOST_THREADS / LANES + 1, bytes_of_registers() + 64);
+    Registers* gangs = (Registers*)((u64(memory) + 63) / 64 * 64);
     while (!__atomic_load_n(&pass.stopped, __ATOMIC_RELAXED)) {
         core.block = __atomic_fetch_add(&pass.next_block, 1, __ATOMIC_RELAXED);
         if (core.block >= pass.end_block) break;
         __builtin_memset(scratch, 0, scratch_bytes);
-        if (!threads || !run_block(core, block, threads)) {
+        if (!memory || !run_block(core, block, gangs)) {
             take_back_block(core);
             const u64 earlier = __atomic_fetch_add(&pass.failures, 1, __ATOMIC_RELAXED);
             if (earlier < MOST_FAILURES) pass.failed[earlier] = core.block;
@@ -83,6 +85,6 @@ extern "C" void run_blocks(Core& core, u8* scratch, u64 scratch_bytes) {
         }
         __atomic_fetch_add(&pass.blocks_done, 1, __ATOMIC_RELAXED);
     }
-    __builtin_free(threads);
+    __builtin_free(memory);
     __builtin_free(core.undo);
 }

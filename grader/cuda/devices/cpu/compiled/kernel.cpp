@@ -1,27 +1,43 @@
 // A translated kernel. translation.py fills in the words that start with a dollar sign.
 $constants
 #include "primitives.h"
+#include "lanes.h"
 #include "memory.h"
 #include "blocks.h"
+#include "threads.h"
+
+$primitives
 
 struct Registers {
 $kept
+    u64 addresses[$addresses + 1];
 };
 
 static u64 bytes_of_registers() { return sizeof(Registers); }
 
-__attribute__((noinline))
-static bool run_round(Core& __restrict core, Block& __restrict block, Registers* __restrict threads, u32 count) {
-    const u64* const inputs = core.pass->inputs;
-    for (u64 thread = 0; thread < count; ++thread) {
-        Registers& kept = threads[thread];
-        u32& state = block.state[thread];
+#define V(type) typename Who::template Value<type>
+
+template <class Who> INLINE Turn take_turn(const Who who, Registers& __restrict kept) {
+    u32 laps = 16;  // of loops that leave global memory alone, and so gain nothing from keeping threads together
 $passing
-        switch (state) {
+    switch (who.state()) {
 $entries
-            default: continue;
-        }
+        default: return TAKEN;
+    }
 $body
+}
+
+__attribute__((noinline)) static bool take_single_turns(Core& core, Block& block, Registers& kept, u32 first) {
+    for (u32 thread = first; thread < first + LANES; ++thread)
+        if (take_turn(Thread{core, block, thread}, kept) == FAILED) return false;
+    return true;
+}
+
+static bool run_round(Core& __restrict core, Block& __restrict block, Registers* __restrict gangs, u32 count) {
+    for (u32 first = 0; first < count; first += LANES) {
+        const bool are_together = same(Lanes<u32>::at(&block.state[first]), Lanes<u32>(block.state[first]));
+        const Turn turn = are_together ? take_turn(Gang{core, block, first}, gangs[first / LANES]) : SINGLY;
+        if (RARELY(turn != TAKEN) && (turn == FAILED || !take_single_turns(core, block, gangs[first / LANES], first))) return false;
     }
     return true;
 }

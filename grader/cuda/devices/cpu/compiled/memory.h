@@ -91,7 +91,7 @@ INLINE Region& local_near(Core& core, u64 address) { return core.locals[(address
 INLINE Region& shared_near(Core& core, u32 address) { return core.shared[address >> SHARED_ZONE_BITS]; }
 
 // The next three check at once all the accesses that a basic block makes through one register, and find the lowest.
-INLINE bool in_shared(Core& core, u32, u32 address, u64 span, u64 alignment, u8*& found) {
+INLINE bool in_shared(Core& core, u32, u64 address, u64 span, u64 alignment, u8*& found) {
     const Region& region = shared_near(core, address);
     const u64 offset = u32(address - region.address);
     found = region.bytes + offset;
@@ -151,9 +151,8 @@ static u8* anywhere(Core& core, u32 thread, u64 address, u64 width, int use) {
     return region.bytes + offset;
 }
 
-GENERIC T load(const u8* from) {
+GENERIC T loaded(const void* from) {
     T value;
     __builtin_memcpy(&value, from, sizeof value);
     return value;
 }
-GENERIC void store(u8* to, T value) { __builtin_memcpy(to, &value, sizeof value); }

@@ -11,7 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.cuda.devices.cpu.compiled.library import BlockRunner
-from grader.cuda.devices.cpu.compiled.translation import GLOBAL_ZONES, MOST_FAILURES, SMALL_ZONES, inputs_of
+from grader.cuda.devices.cpu.compiled.translation import (
+    GLOBAL_ZONES,
+    MOST_FAILURES,
+    MOST_THREADS,
+    SMALL_ZONES,
+    inputs_of,
+)
 from grader.cuda.devices.cpu.executing import calls
 from grader.cuda.devices.cpu.executing.program import DecodedFunction
 from grader.cuda.devices.cpu.executing.state import SHARED_MASK, SHARED_ZONE_BITS, BlockBatch, LaunchState
@@ -67,9 +73,9 @@ class CompiledLaunch:
         batch = BlockBatch(state, np.zeros(1, np.int64))
         registers = calls.start(batch, code, arguments).registers
         batch.close()
-        self._inputs = np.zeros((len(inputs_of(code)), batch.sets.count), np.uint64)
+        self._inputs = np.zeros((len(inputs_of(code)), MOST_THREADS), np.uint64)
         for row, name in zip(self._inputs, inputs_of(code), strict=True):
-            row[:] = retyped(registers[name], UNSIGNED[8])
+            row[: batch.sets.count] = retyped(registers[name], UNSIGNED[8])
         self._variables = [*batch.shared.values(), *batch.locals.values()]
         self.regions = [region for zone, region in state.memory.zones.items() if zone < FIRST_FAR_ZONE]
         self.read: set[Region] = set()

@@ -13,8 +13,14 @@ typedef float f32;
 typedef double f64;
 struct f16 { u16 bits; };
 
+// The generic functions are for one value, so that lanes.h can give the same names to its own.
+template <class T> struct Lanes;
+template <class T> struct One { typedef T Value; };
+template <class T> struct One<Lanes<T>> {};
+
 #define INLINE static inline __attribute__((always_inline))
-#define GENERIC template <class T> INLINE
+#define METHOD inline __attribute__((always_inline))
+#define GENERIC template <class T, class = typename One<T>::Value> INLINE
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 // The same bits as another type, cut short or filled with zeros. It relies on a little-endian machine, as PTX does.
@@ -51,6 +57,8 @@ GENERIC T invert(T a) { return ~a; }
 INLINE bool invert(bool a) { return !a; }
 GENERIC T left_shift(T a, T count) { return u64(count) < 8 * sizeof(T) ? T(u64(a) << count) : 0; }
 GENERIC T right_shift(T a, T count) { return u64(count) < 8 * sizeof(T) ? T(a >> count) : T(a < 0 ? -1 : 0); }
+GENERIC T plain_left_shift(T a, T count) { return u64(a) << count; }  // by a count that is known to be in range
+GENERIC T plain_right_shift(T a, T count) { return a >> count; }
 GENERIC u8 bitwise_count(T a) { return __builtin_popcountll(absolute(a)); }
 INLINE bool logical_and(bool a, bool b) { return a & b; }
 INLINE bool logical_or(bool a, bool b) { return a | b; }
@@ -85,7 +93,6 @@ INLINE f64 cos(f64 a) { return __builtin_cos(a); }
 INLINE f64 tanh(f64 a) { return __builtin_tanh(a); }
 INLINE f64 log2(f64 a) { return __builtin_log2(a); }
 INLINE f64 exp2(f64 a) { return __builtin_exp2(a); }
-INLINE f64 nextafter(f64 a, f64 towards) { return __builtin_nextafter(a, towards); }
 INLINE f64 ldexp(f64 a, i32 exponent) {
     return RARELY(absolute(i64(exponent)) > 1022) ? __builtin_ldexp(a, exponent) : a * as<f64>(u64(1023 + exponent) << 52);
 }
@@ -115,8 +122,3 @@ INLINE f16 to_half(f32 a) {
     return f16{u16(sign | (rest - 0x38000000 + 0xFFF + (rest >> 13 & 1)) >> 13)};
 }
 #endif
-// Cutting to a float with an odd last bit, if any is lost, keeps the second rounding right.
-INLINE f16 to_half(f64 a) {
-    const u64 bits = as<u64>(a), lost = (1 << 29) - 1;
-    return to_half(f32(as<f64>((bits | ((bits & lost) + lost)) & ~lost)));
-}

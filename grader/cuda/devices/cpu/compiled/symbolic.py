@@ -1,8 +1,9 @@
 """Stand-ins for NumPy arrays that write C++ for what is done to them, instead of doing it."""
 
+import operator
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ class CppListing:
 
     def __init__(self) -> None:
         self.lines: list[str] = []
+        self.primitives: set[str] = set()  # that the lines use
 
     def new_name(self) -> str:
         """Returns a name for a variable that the next line declares."""
@@ -34,7 +36,7 @@ class CppListing:
         names = []
         for expression in expressions:
             names.append(self.new_name())
-            self.lines.append(f"const {type_name(dtype)} {names[-1]} = {expression};")
+            self.lines.append(f"const V({type_name(dtype)}) {names[-1]} = {expression};")
         return Symbolic(self, dtype, tuple(names))
 
     def lifted(self, operand: Any, dtype: DType | None = None) -> "Symbolic":
@@ -45,12 +47,14 @@ class CppListing:
         if array.ndim > 1 or len(array) > 2:
             raise TypeError("a table of constants")
         bits = array.view(UNSIGNED[array.itemsize]).tolist()
-        return Symbolic(self, array.dtype, tuple(f"as<{type_name(array.dtype)}>({each}ull)" for each in bits))
+        name = type_name(array.dtype)
+        return Symbolic(self, array.dtype, tuple(f"V({name})(as<{name}>({each}ull))" for each in bits))
 
     def call(self, name: str, result: DType, operands: Sequence["Symbolic"]) -> "Symbolic":
         """Applies a function of primitives.h to each element of the operands."""
         if name.partition("<")[0] not in _primitives():
             raise TypeError(f"primitives.h has no {name}")
+        self.primitives.add(name)
         count = max(map(len, operands))
         columns = zip(*(each.elements * (count // len(each)) for each in operands), strict=True)
         return self.value(result, *(f"{name}({', '.join(column)})" for column in columns))
@@ -65,6 +69,7 @@ class Symbolic(NDArrayOperatorsMixin):
     def __init__(self, listing: CppListing, dtype: DType, elements: tuple[str, ...]) -> None:
         self.listing, self.dtype, self.itemsize, self.elements = listing, dtype, dtype.itemsize, elements
         self.any_nan = self  # the same number, but if it is a NaN then perhaps another; cheaper to get
+        self.asked_at: int | None = None  # the line at which `any` was called
         self._narrow: Symbolic | None = None  # a converted value that this holds exactly
         self._is_converted = False
 
@@ -82,7 +87,8 @@ class Symbolic(NDArrayOperatorsMixin):
         raise TypeError("a value that is not known yet")
 
     def any(self) -> bool:
-        """Returns True. The tables ask this only to skip work that no thread needs."""
+        """Returns True. The tables ask this only to skip what follows, up to a `where` on this same condition."""
+        self.asked_at = len(self.listing.lines)
         return True
 
     def copy(self) -> "Symbolic":
@@ -96,15 +102,17 @@ class Symbolic(NDArrayOperatorsMixin):
         dtype = np.dtype(wanted)
         if dtype == self.dtype:
             return self
-        name, word = type_name(dtype), "as<u64>({})".format
+        name, narrow, wide = type_name(dtype), *sorted((dtype.itemsize, self.itemsize))
+        shifts = range(0, 8 * wide, 8 * narrow)
         if dtype.itemsize > self.itemsize:
-            if self.itemsize * len(self) != dtype.itemsize:
-                raise TypeError("a view of part of an element")
-            joined = " | ".join(f"{word(each)} << {8 * self.itemsize * at}" for at, each in enumerate(self.elements))
-            return self.listing.value(dtype, f"as<{name}>({joined})")
+            pieces = (Symbolic(self.listing, self.dtype, (each,)).view(UNSIGNED[narrow]) for each in self.elements)
+            placed: list[Any] = [
+                each.astype(UNSIGNED[wide]) << shift for each, shift in zip(pieces, shifts, strict=True)
+            ]
+            return self.listing.lifted(reduce(operator.or_, placed)).view(dtype)
         if dtype.itemsize < self.itemsize:
-            shifts = range(0, 8 * self.itemsize, 8 * dtype.itemsize)
-            return self.listing.value(dtype, *(f"as<{name}>({word(self)} >> {shift})" for shift in shifts))
+            whole = self.view(UNSIGNED[wide])
+            return self.listing.value(dtype, *(f"as<{name}>({whole >> shift})" for shift in shifts))
         viewed = Symbolic(self.listing, dtype, tuple(f"as<{name}>({each})" for each in self.elements))
         viewed.any_nan = viewed if self.any_nan is self else self.any_nan.view(dtype)
         return viewed
@@ -120,6 +128,10 @@ class Symbolic(NDArrayOperatorsMixin):
             return self.astype(FLOAT).astype(dtype)
         if dtype == _HALF and self.dtype.kind != "f":
             return self.astype(_DOUBLE).astype(dtype)
+        if dtype == _HALF and self.dtype == _DOUBLE:
+            # Cutting to a float with an odd last bit, if any is lost, keeps the second rounding right.
+            bits, lost = self.view(np.uint64), np.uint64((1 << 29) - 1)
+            return self.listing.lifted((bits | (bits & lost) + lost) & ~lost).view(_DOUBLE).astype(FLOAT).astype(dtype)
         name = "to_half" if dtype == _HALF else "from_half" if self.dtype == _HALF else f"convert<{type_name(dtype)}>"
         converted = self.listing.call(name, dtype, [self])
         converted._is_converted = True
@@ -141,7 +153,14 @@ class Symbolic(NDArrayOperatorsMixin):
             return NotImplemented
         if len(set(sources)) > 1 and ufunc is not np.ldexp:
             return NotImplemented
-        return self.listing.call(ufunc.__name__, result, list(map(self.listing.lifted, inputs, sources)))
+        name, count = ufunc.__name__, inputs[-1]
+        if (
+            name.endswith("_shift")
+            and not isinstance(count, Symbolic)
+            and 0 <= np.min(count) <= np.max(count) < 8 * result.itemsize
+        ):
+            name = f"plain_{name}"
+        return self.listing.call(name, result, list(map(self.listing.lifted, inputs, sources)))
 
     def __array_function__(self, function: Callable[..., Any], _: object, arguments: Any, options: Any) -> Any:
         rule = _FUNCTIONS.get(function.__name__)
@@ -163,7 +182,13 @@ def _kind_of(operand: Any) -> Any:
 def _where(listing: CppListing, condition: Any, yes: Any, no: Any) -> Symbolic:
     dtype = np.result_type(*(getattr(each, "dtype", each) for each in (yes, no)))
     operands = [listing.lifted(condition, BOOL), listing.lifted(yes, dtype), listing.lifted(no, dtype)]
-    return listing.call("where", dtype, operands)
+    chosen, start = listing.call("where", dtype, operands), operands[0].asked_at
+    if start is None:
+        return chosen
+    name = listing.new_name()
+    listing.lines.insert(start, f"V({type_name(dtype)}) {name} = {operands[2]}; if (RARELY(!who.none({condition}))) {{")
+    listing.lines.append(f"{name} = {chosen}; }}")
+    return Symbolic(listing, dtype, (name,))
 
 
 def _fused(listing: CppListing, *factors: Any) -> Symbolic:

@@ -12,7 +12,14 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from grader.cuda.devices.cpu.compiled.symbolic import CppListing, Symbolic, canonical_of, type_name
-from grader.cuda.devices.cpu.compiled.turns import WAITS, kind_of, reachable_from, turn_ends
+from grader.cuda.devices.cpu.compiled.turns import (
+    WAITS,
+    for_single_threads,
+    kind_of,
+    reachable_from,
+    turn_ends,
+    turn_starts,
+)
 from grader.cuda.devices.cpu.decoding.control_flow import CARRY, SKIP, BasicBlock, registers_of
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
 from grader.cuda.devices.cpu.executing.instructions.arithmetic import CLOCKS
@@ -21,7 +28,7 @@ from grader.cuda.devices.cpu.executing.instructions.decoders import decode
 from grader.cuda.devices.cpu.executing.instructions.transfers import atomic_update, site_of
 from grader.cuda.devices.cpu.executing.instructions.warps import wanted_lanes
 from grader.cuda.devices.cpu.executing.program import DecodedFunction
-from grader.cuda.devices.cpu.executing.state import SHARED_WINDOW, SHARED_ZONE_BITS
+from grader.cuda.devices.cpu.executing.state import SHARED_MASK, SHARED_WINDOW, SHARED_ZONE_BITS
 from grader.cuda.devices.cpu.machine.memory import SET, ZONE_BITS
 from grader.cuda.devices.cpu.machine.values import UNSIGNED, DType, retyped, widened
 from grader.cuda.devices.cpu.operations import operation
@@ -30,18 +37,19 @@ from grader.cuda.ptx.functions import Statement
 from grader.cuda.ptx.operands import is_literal, literal_bits, members
 from grader.records import Place
 
-GLOBAL_ZONES, SMALL_ZONES, MOST_FAILURES = 2048, 1 << 32 - SHARED_ZONE_BITS, 16
+GLOBAL_ZONES, SMALL_ZONES, MOST_FAILURES, MOST_THREADS = 2048, 1 << 32 - SHARED_ZONE_BITS, 16, 1024
 _CONSTANTS = {
     "GLOBAL_ZONES": GLOBAL_ZONES,
     "SMALL_ZONES": SMALL_ZONES,
     "MOST_FAILURES": MOST_FAILURES,
+    "MOST_THREADS": MOST_THREADS,
     "ZONE_BITS": ZONE_BITS,
     "SHARED_ZONE_BITS": SHARED_ZONE_BITS,
     "SHARED_WINDOW": SHARED_WINDOW,
     "SET": SET,
 }
-_FAIL = "return false;"
-_BLOCK_INDICES = {f"%ctaid.{axis}": f"block.index[{number}]" for number, axis in enumerate("xyz")}
+_FAIL = "return FAILED;"
+_BLOCK_INDICES = {f"%ctaid.{axis}": f"who.block.index[{number}]" for number, axis in enumerate("xyz")}
 # A block's threads take turns on one core, and its copies are made at once, so these have nothing left to order.
 _ORDERING = ("membar", "fence", "bar.warp.sync", "cp.async.commit_group", "cp.async.wait_")
 _FINDERS = {
@@ -69,58 +77,82 @@ def translated(code: DecodedFunction, may_stray: frozenset[Place | None]) -> str
 
 
 class _KernelWriter:
-    """Writes the function that gives each thread of a block one turn."""
+    """Writes the function that gives a thread, or a gang of them, one turn."""
 
     def __init__(self, code: DecodedFunction, may_stray: frozenset[Place | None]) -> None:
         self.code, self.may_stray, self.listing = code, may_stray, CppListing()
         self._blocks = reachable_from(code.entry)
         self._turn_ends = turn_ends(self._blocks)
-        self._kept = frozenset[str]().union(*(start.live for _, start in self._turn_ends))
+        self._single = for_single_threads(self._blocks)
+        self._starts = turn_starts(self._blocks, self._turn_ends, self._single)
+        self._kept = frozenset[str]().union(*(start.live for start in self._starts))
         self._sums = _float_results(self._blocks)
         self._numbers: dict[str, int] = {}
+        self._addresses = 0
 
     def text(self) -> str:
         """Returns the whole translation unit."""
         lines = self.listing.lines
-        lines.append("start: {")
+        lines.append("start: if constexpr (Who::IS_GANG) return SINGLY; else {")
         for row, name in enumerate(inputs_of(self.code)):
-            self.write(name, self.listing.value(_U64, f"inputs[{row} * count + thread]"))
+            self.write(name, self.listing.value(_U64, f"who.input({row})"))
         for name in sorted(self.code.entry.live.intersection(_BLOCK_INDICES)):
             self.write(name, self.listing.value(_U32, _BLOCK_INDICES[name]))
         lines.append("}")
         for block in self._blocks:
-            lines.append(f"b{block.number}: {{")
+            lines.append(f"b{block.number}:")
+            if block in self._single:
+                lines.append(f"if constexpr (Who::IS_GANG) return who.go({block.number + 1}, SINGLY); else")
+            lines.append("{")
             _BlockWriter(self, block).write()
             lines.append("}")
-        declared = {name: f"{type_name(self._type_of(name))} r{number};" for name, number in self._numbers.items()}
-        starts = sorted({start.number for _, start in self._turn_ends})
+        declared = [
+            (name in self._kept, type_name(self._type_of(name)), number) for name, number in self._numbers.items()
+        ]
+        starts = [start.number for start in self._starts]
         return Template(Path(__file__).with_name("kernel.cpp").read_text()).substitute(
             constants="\n".join(f"#define {name} {value}ull" for name, value in _CONSTANTS.items()),
-            kept="\n".join(text for name, text in declared.items() if name in self._kept),
-            passing="\n".join(text for name, text in declared.items() if name not in self._kept),
+            primitives="\n".join(
+                f"LANE_BY_LANE({name})" for name in sorted(self.listing.primitives) if "<" not in name
+            ),
+            kept="\n".join(f"Lanes<{kind}> r{number};" for is_kept, kind, number in declared if is_kept),
+            addresses=self._addresses,
+            passing="\n".join(f"V({kind}) r{number};" for is_kept, kind, number in declared if not is_kept),
             entries="\n".join(["case 0: goto start;", *(f"case {each + 1}: goto b{each};" for each in starts)]),
             body="\n".join(lines),
         )
 
     def read(self, name: str) -> Symbolic:
         """Fetches the value that a register had at the start of the basic block."""
-        value = self.listing.value(self._type_of(name), self._variable(name))
+        variable = self._variable(name)
+        value = self.listing.value(self._type_of(name), f"who.get(kept.{variable})" if name in self._kept else variable)
         return canonical_of(value) if name in self._sums else value
 
     def write(self, name: str, value: Any) -> None:
         """Leaves a register's value for later basic blocks."""
         lifted = self.listing.lifted(value)
-        stored = lifted.any_nan if name in self._sums else lifted
-        self.listing.lines.append(f"{self._variable(name)} = as<{type_name(self._type_of(name))}>({stored});")
+        stored = f"as<{type_name(self._type_of(name))}>({lifted.any_nan if name in self._sums else lifted})"
+        variable = self._variable(name)
+        self.listing.lines.append(
+            f"who.put(kept.{variable}, {stored});" if name in self._kept else f"{variable} = {stored};"
+        )
+
+    def new_kept_address(self) -> str:
+        """Returns a pointer to a word of its own that each gang keeps."""
+        self._addresses += 1
+        return f"&kept.addresses[{self._addresses - 1}]"
 
     def jump(self, source: BasicBlock, target: BasicBlock) -> str:
         """Returns the statement that takes this edge."""
         if (source, target) not in self._turn_ends:
             return f"goto b{target.number};"
-        return f"{{ state = {target.number + 1} + {WAITS.get(kind_of(source), 0)}; continue; }}"
+        end_turn = f"return who.go({target.number + 1} + {WAITS.get(kind_of(source), 0)});"
+        if kind_of(source) in WAITS or _uses_global(self._blocks[target.number : source.number + 1]):
+            return end_turn
+        return f"{{ if (--laps) goto b{target.number}; {end_turn} }}"
 
     def _variable(self, name: str) -> str:
-        return f"{'kept.' * (name in self._kept)}r{self._numbers.setdefault(name, len(self._numbers))}"
+        return f"r{self._numbers.setdefault(name, len(self._numbers))}"
 
     def _type_of(self, name: str) -> DType:
         width = self.code.function.width_of(name) or (1 if name == CARRY else 8)
@@ -232,7 +264,7 @@ class _BlockWriter:
         site = _site_of(statement)
         pointers = self._pointers(at, site, "LOADS")
         for name, pointer in zip(members(statement.operands[0]), pointers, strict=True):
-            value: Any = self._listing.value(site.dtype, f"load<{type_name(site.dtype)}>({pointer})")
+            value: Any = self._listing.value(site.dtype, f"who.template load<{type_name(site.dtype)}>({pointer})")
             width = self._function.width_of(name)
             self._registers[name] = widened(value, width) if width > site.size else value
 
@@ -241,20 +273,20 @@ class _BlockWriter:
             raise ValueError(statement.opcode)
         pointers = self._pointers(at, _site_of(statement), "STORES")
         for source, pointer in zip(members(statement.operands[1]), pointers, strict=True):
-            self._add(f"store({pointer}, {self._operand(source, statement.opcode.rpartition('.')[2])});")
+            self._add(f"who.store({pointer}, {self._operand(source, statement.opcode.rpartition('.')[2])});")
 
     def _atomic(self, statement: Statement) -> None:
         target, site, change, sources = atomic_update(statement)
         (pointer,) = self._pointers(-1, site, "LOADS | STORES")
-        old = self._listing.value(site.dtype, f"load<{type_name(site.dtype)}>({pointer})")
+        old = self._listing.value(site.dtype, f"who.template load<{type_name(site.dtype)}>({pointer})")
         new = change(old, *(self._operand(source, statement.opcode.rpartition(".")[2]) for source in sources))
-        self._add(f"store({pointer}, {self._listing.lifted(new, site.dtype)});")
+        self._add(f"who.store({pointer}, {self._listing.lifted(new, site.dtype)});")
         self._registers[target] = old
 
     def _shuffle(self, statement: Statement) -> None:
-        lane: Any = self._listing.value(np.dtype(np.int32), "thread % WARP")
+        lane: Any = self._listing.value(np.dtype(np.int32), "who.index % WARP")
         wanted, valid = wanted_lanes(statement)(self._registers, lane)
-        value = self._listing.value(_U32, f"shuffled(block, thread, {wanted})")
+        value = self._listing.value(_U32, f"shuffled(who.block, who.index, {wanted})")
         self._registers.update(zip(members(statement.operands[0]), (value, valid), strict=False))
 
     def _find_groups(self) -> None:
@@ -266,53 +298,52 @@ class _BlockWriter:
             if finder and is_plain and statement.place not in self._kernel.may_stray:
                 site = _site_of(statement)
                 if abs(site.offset) < _LONGEST_OFFSET:
-                    key = (finder, site.register, versions.get(site.register), site.width, site.offset % site.width)
+                    form = (base, finder, site.size, site.count, site.offset % site.width)
+                    key = (*form, site.register, versions.get(site.register))
                     self._groups[at] = groups.setdefault(key, _AccessGroup(set(), []))
                     self._groups[at].offsets.add(site.offset)
             versions.update(dict.fromkeys(registers_of(statement)[1], at))
 
     def _pointers(self, at: int, site: AccessSite, use: str) -> list[str]:
-        """Checks an access, and returns a pointer to each of its elements."""
+        """Checks an access, and returns a pointer and an offset for each of its elements."""
         base, elements = retyped(self._registers[site.register], _U64), range(0, site.width, site.size)
-
-        def address(offset: int) -> str:
-            return f"{self._listing.lifted(base)} + {offset % 2**64}ull"
-
         if group := self._groups.get(at):
             lowest = min(group.offsets)
             if not group.pointer:
-                group.pointer.append(self._check_group(at, site, address(lowest), sorted(group.offsets)))
-            return [f"{group.pointer[0]} + {site.offset - lowest + element}" for element in elements]
-        generic = f"SHARED_WINDOW + u32({address(site.offset)})" if site.shared else address(site.offset)
+                offsets, finder = self._listing.new_name(), _finder_of(self._block.statements[at])
+                listed = ", ".join(str(each - lowest) for each in sorted(group.offsets))
+                self._add(f"static const u32 {offsets}[] = {{{listed}}};")
+                last = self._kernel.new_kept_address() if finder == "in_global" else "nullptr"
+                made = (
+                    f"{{{offsets}, {len(group.offsets)}, {site.width}, {int(site.count == 1)}, {use} == LOADS, {last}}}"
+                )
+                group.pointer.append(self._reached(f"template reach<{finder}>", base + lowest % 2**64, made))
+            return [f"{group.pointer[0]}, {site.offset - lowest + element}" for element in elements]
+        address = base + site.offset % 2**64
+        generic = (address & SHARED_MASK) + SHARED_WINDOW if site.shared else address
         if site.place not in self._kernel.may_stray:
-            pointer = self._checked(f"anywhere(core, thread, {generic}, {site.width}, {use})")
-            return [f"{pointer} + {element}" for element in elements]
-        self._add(f"if (({generic}) % {site.width}) {_FAIL}")
-        arguments = f"{site.size}, {use} | MAY_STRAY"
-        return [self._checked(f"anywhere(core, thread, {generic} + {each}, {arguments})") for each in elements]
+            pointer = self._reached("reach_any", generic, f"{site.width}, {use}")
+            return [f"{pointer}, {element}" for element in elements]
+        self._add(f"if (!who.all({self._listing.lifted(generic & site.width - 1 == 0)})) {_FAIL}")
+        return [
+            f"{self._reached('reach_any', generic + each, f'{site.size}, {use} | MAY_STRAY')}, 0" for each in elements
+        ]
 
-    def _check_group(self, at: int, site: AccessSite, address: str, offsets: list[int]) -> str:
-        name, finder = self._listing.new_name(), _finder_of(self._block.statements[at])
-        refused = f"!{finder}(core, thread, {address}, {offsets[-1] - offsets[0] + site.width}, {site.width}, {name})"
-        self._add(f"u8* {name};")
-        if finder == "in_global":
-            self._add(f"static const u32 {name}s[] = {{{', '.join(str(each - offsets[0]) for each in offsets)}}};")
-            refused += f" && !claim_loads(core, {address}, {site.width}, {name}s, {len(offsets)})"
-        self._add(f"if ({refused}) {_FAIL}")
-        return name
-
-    def _checked(self, pointer: str) -> str:
-        name = self._listing.new_name()
-        self._add(f"u8* const {name} = {pointer}; if (RARELY(!{name})) {_FAIL}")
+    def _reached(self, method: str, address: Any, arguments: str) -> str:
+        address, name = self._listing.lifted(address), self._listing.new_name()
+        self._add(f"typename Who::Pointer {name}; alignas(32) u8* {name}s[LANES];")
+        self._add(f"if (!who.{method}({address}, {arguments}, {name}, {name}s)) {_FAIL}")
         return name
 
     def _ending(self) -> None:
         block, ending, kind = self._block, self._block.ending, kind_of(self._block)
         jumps = [self._kernel.jump(block, each) for each in block.successors]
         if kind in ("ret", "exit"):
-            self._add("state = EXITED; continue;")
+            self._add("return who.go(EXITED);")
         elif ending and kind in ("bra", SKIP) and ending.guard:
-            self._add(f"if ({self._operand(ending.guard, 'pred')}) {jumps[0]}\n{jumps[1]}")
+            holds, (yes, no) = self._operand(ending.guard, "pred"), (each.number + 1 for each in block.successors)
+            self._add(f"if (who.all({holds})) {jumps[0]}\nif (who.none({holds})) {jumps[1]}")
+            self._add(f"return who.part({holds}, {yes}, {no});")
         elif ending and kind == "brx":
             cases = " ".join(f"case {number}: {jump}" for number, jump in enumerate(jumps))
             self._add(f"switch ({self._operand(ending.operands[0], 'u32')}) {{ {cases} }}\n{_FAIL}")
@@ -321,7 +352,7 @@ class _BlockWriter:
         else:
             following = block.successors[0].statements[:1]
             if kind in WAITS and following and following[0].opcode.startswith("shfl.sync"):
-                self._add(f"block.offered[thread] = {self._operand(following[0].operands[1], 'u32')};")
+                self._add(f"who.offer({self._operand(following[0].operands[1], 'u32')});")
             self._add(jumps[0])
 
 
@@ -334,6 +365,10 @@ def _finder_of(statement: Statement) -> str:
     """Returns the function of memory.h for the space that the statement names, or "" if its address is generic."""
     spaces = (part.partition(":")[0] for part in statement.opcode.split("."))
     return next((_FINDERS[space] for space in spaces if space in _FINDERS), "")
+
+
+def _uses_global(blocks: list[BasicBlock]) -> bool:
+    return any(_finder_of(each) == "in_global" for block in blocks for each in block.statements)
 
 
 def _is_plain_barrier(statement: Statement) -> bool:

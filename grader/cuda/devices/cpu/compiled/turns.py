@@ -24,5 +24,30 @@ def reachable_from(entry: BasicBlock, without: frozenset[Edge] = frozenset()) ->
 def turn_ends(blocks: list[BasicBlock]) -> frozenset[Edge]:
     """Returns the edges that end a turn: those after a wait, and the way back in each loop that can avoid a wait."""
     waits = frozenset((block, block.successors[0]) for block in blocks if kind_of(block) in WAITS)
-    back = [(block, each) for block in blocks for each in block.successors if each.number <= block.number]
-    return waits | {(end, start) for end, start in back if end in reachable_from(start, waits)}
+    return waits | {(end, start) for end, start in _back_edges(blocks) if end in reachable_from(start, waits)}
+
+
+def for_single_threads(blocks: list[BasicBlock]) -> set[BasicBlock]:
+    """Returns the basic blocks that no gang of threads runs.
+
+    Some it cannot run. Those outside loops would take longer to compile for it than they take to run.
+    """
+    in_loops = {block for end, start in _back_edges(blocks) for block in blocks[start.number : end.number + 1]}
+    return {
+        block
+        for block in blocks
+        if block not in in_loops
+        or kind_of(block) == "brx"
+        or any(each.opcode.startswith(("atom", "red", "shfl")) for each in block.statements)
+    }
+
+
+def turn_starts(blocks: list[BasicBlock], ends: frozenset[Edge], single: set[BasicBlock]) -> list[BasicBlock]:
+    """Returns where a thread may take up its work: after the end of a turn, or where a gang may have left off."""
+    edges = [(block, each) for block in blocks if block not in single for each in block.successors]
+    starts = {each for block, each in edges if len(block.successors) > 1 or each in single}
+    return sorted(starts | {start for _, start in ends}, key=lambda block: block.number)
+
+
+def _back_edges(blocks: list[BasicBlock]) -> list[Edge]:
+    return [(block, each) for block in blocks for each in block.successors if each.number <= block.number]

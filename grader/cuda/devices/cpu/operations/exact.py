@@ -35,8 +35,9 @@ def split(values: Array) -> tuple[Array, Array]:
 def odd_sum(a: Array, b: Array) -> Array:
     """Returns the sum, with an odd last bit if it is inexact. Rounding that again is like rounding the true sum."""
     total, error = two_sum(a, b)
-    move = (np.abs(error) > 0) & (unsigned(total) & 1 == 0)
-    return np.where(move, np.nextafter(total, np.copysign(np.inf, error)), total)
+    is_short, is_over, bits = error > 0, error < 0, unsigned(total)
+    towards_zero = np.where(np.where(total < 0, is_short, is_over), bits - 1, bits)
+    return np.where(is_short | is_over, towards_zero | 1, bits).view(np.float64)
 
 
 def directed(nearest: Array, error: Array, mode: str) -> Array:
