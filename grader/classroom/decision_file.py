@@ -20,13 +20,14 @@ _MOST_LISTED = 500
 
 
 class LostDecisions(UsageError):
-    """Decisions have left overrides.yaml other than through review."""
+    """Decisions have left overrides.yaml other than through review, or it cannot be read."""
 
-    def __init__(self, path: Path, lost: Mapping[EntryKey, Entry | None]) -> None:
-        self.summary = sentence("classroom.lost", path=path, count=len(lost))
+    def __init__(self, summary: str, lost: Mapping[EntryKey, Entry | None]) -> None:
+        self.summary = summary
         self.lines = [_described(key, entry) for key, entry in list(lost.items())[:_MOST_LISTED]]
         self.lines += [f"and {len(lost) - _MOST_LISTED} more"] * (len(lost) > _MOST_LISTED)
-        super().__init__("\n  ".join([self.summary, *self.lines]) + f"\n{sentence('classroom.lost-choices')}")
+        choices = sentence("classroom.lost-choices" if lost else "classroom.restore-damaged")
+        super().__init__("\n  ".join([summary, *self.lines]) + f"\n{choices}")
 
 
 class DecisionFile:
@@ -94,9 +95,9 @@ class DecisionFile:
         try:
             overrides = self._parse(read_text(self._folder.overrides))
         except UsageError as mistake:
-            raise UsageError(f"{mistake}\n{sentence('classroom.damaged')}") if history else mistake from None
+            raise LostDecisions(f"{mistake}\n{sentence('classroom.damaged')}", {}) if history else mistake from None
         if lost := _lost(history, overrides):
-            raise LostDecisions(self._folder.overrides, lost)
+            raise LostDecisions(sentence("classroom.lost", path=self._folder.overrides, count=len(lost)), lost)
         return overrides
 
     def _parse(self, text: str) -> Overrides:

@@ -77,12 +77,19 @@ def _with_roster(
         absent = roster.absent(uploads)
         if strangers := roster.strangers(uploads):
             warnings.append(f"Not on the roster, and graded all the same: {', '.join(strangers)}.")
-        uploads = [replace(upload, name=upload.name or roster.name_of(upload.student)) for upload in uploads]
+        uploads = [_named(upload, roster.name_of(upload.student)) for upload in uploads]
         if late:
             uploads, about_times = with_worksheet_times(uploads, roster, late)
             warnings += about_times
     warnings += late_warnings(uploads, late)
     return uploads, GradingNotes(download.unclaimed, absent, warnings=tuple(warnings))
+
+
+def _named(upload: Upload, on_roster: str) -> Upload:
+    """Returns the upload with its student's name. Canvas gives only one that is run together, such as "lianna"."""
+    if upload.name and on_roster and upload.origin.startswith("canvas:"):
+        return replace(upload, name=on_roster, aliases=(*upload.aliases, upload.name))
+    return replace(upload, name=upload.name or on_roster)
 
 
 def set_aside_departed(folder: GradedFolder, students: Collection[str]) -> list[str]:

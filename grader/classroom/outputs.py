@@ -55,7 +55,14 @@ def _changed_criteria(old: Scores, new: Scores) -> str:
     if None in (old[TOTAL], new[TOTAL]):
         return ""
     changed = [id for id in new | old if id != TOTAL and old.get(id) != new.get(id)]
-    return ", ".join(f"{id} {_shown(old.get(id))} -> {_shown(new.get(id))}" for id in changed)
+    lines = [f"{id} {_shown(old.get(id))} -> {_shown(new.get(id))}" for id in changed]
+    before, after = _beyond_criteria(old), _beyond_criteria(new)
+    return ", ".join(lines + [f"adjustments {before:g} -> {after:g}"] * (before != after))
+
+
+def _beyond_criteria(scores: Scores) -> float:
+    """Returns what penalties and bonuses add to the total."""
+    return round((scores[TOTAL] or 0) - sum(score or 0 for id, score in scores.items() if id != TOTAL), 1) + 0
 
 
 def _scores(row: StudentSummary) -> Scores:

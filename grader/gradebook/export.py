@@ -71,6 +71,7 @@ def export_grades(
             stream.write(filled.data)
         messages.append(sentence("export.filled", count=filled.count, column=chosen.title, path=out))
         warnings = [] if chosen.maximum else [sentence("export.no-maximum", column=chosen.title, max_score=max_score)]
+        warnings += _student_lists(group_notes | filled.notes)
         if reports:
             with write_atomically(reports) as stream:
                 packed = write_feedback_zip(stream, current, book, matches)
@@ -80,7 +81,7 @@ def export_grades(
                 warnings.append(sentence("export.not-from-canvas"))
     if book.system:
         messages.append(sentence(f"export.upload-to-{book.system}", out=out.name, reports=reports and reports.name))
-    return ExportSummary(tuple(messages), (*warnings, *_student_lists(group_notes | filled.notes)))
+    return ExportSummary(tuple(messages), tuple(warnings))
 
 
 def _student_lists(notes: Mapping[str, list[str]]) -> list[str]:

@@ -1,6 +1,6 @@
 """Puts the final grades in one column of a gradebook, and says what it did with everyone else."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from msgspec import Struct
 
@@ -27,25 +27,26 @@ def fill(book: Gradebook, column: GradebookColumn, matching: RowMatches, scale: 
     """
     changes = {}
     notes: dict[str, list[str]] = defaultdict(list)
-    mark = book.decimal_mark
+    mark, rows_of = book.decimal_mark, Counter(matching.grades.values())
     for row, person in book.people.items():
         grade, old = matching.grades.get(row), book.cell(row, column.index)
+        shown = grade.shown if grade and rows_of[grade] == 1 else person.shown  # a group's grade has several rows
         if grade is None:
             if old.casefold() not in _EXCUSED:
                 notes["no-result"].append(person.shown)
         elif old.casefold() in _EXCUSED:
-            notes["excused"].append(f"{grade.shown}: {old}")
+            notes["excused"].append(f"{shown}: {old}")
         elif grade.score is None or not grade.is_final:
             kept = f": the gradebook's {old} is still there" if number(old) is not None else ""
-            notes["open" if grade.status == "review" else "grader-error"].append(grade.shown + kept)
+            notes["open" if grade.status == "review" else "grader-error"].append(shown + kept)
         else:
             points = round(grade.score * _scale_factor(book, column, grade, scale), 2)
             if number(old) != points:
                 changes[row, column.index] = f"{points:.2f}".rstrip("0").rstrip(".").replace(".", mark)
                 if number(old) is not None:
-                    notes["replaced"].append(f"{grade.shown}: {old} became {changes[row, column.index]}")
+                    notes["replaced"].append(f"{shown}: {old} became {changes[row, column.index]}")
             notes["filled"].append(grade.student)
-            notes["above-maximum"] += [f"{grade.shown}: {grade.score:g}"] * (
+            notes["above-maximum"] += [f"{shown}: {grade.score:g}"] * (
                 book.system == "moodle" and grade.score > grade.max_score
             )
     count = len(notes.pop("filled", []))

@@ -97,6 +97,7 @@ def _page(result: Result, template: str, limits: PageLimits) -> str:
     findings = worst_first(result.findings)[: limits.findings]
     shortfall = shortfall_of(result)
     parts = result.parts or (PartDetails("", "", result.details, result.measured),)
+    has_mend_penalty = any(line.id == "fix" for line in result.adjustments)  # so a mended fault was not free
     return render(
         template,
         style=inline("base.css", "student.css"),
@@ -110,7 +111,7 @@ def _page(result: Result, template: str, limits: PageLimits) -> str:
         finding_count=len(result.findings),
         id_prefix="",
         in_review={id for id, criterion in result.criteria.items() if criterion.status == "review"},
-        is_final=result.status == "graded" and not result.self_check,
+        is_final=result.status == "graded" and not result.self_check and not has_mend_penalty,
         number_of=lambda finding: findings.index(finding) + 1 if finding in findings else None,
         answers=[(c, _answer_spans(c.answer, limits.characters)) for c in result.criteria.values() if c.answer],
         evidence=[_evidence_view(part, findings) for part in parts],

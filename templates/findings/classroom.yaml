@@ -50,5 +50,5 @@ lost-choices: >
   Add `--lost restore` to put them back, or `--lost drop` to confirm that they should go. One about a criterion that the
   rubric no longer has can only be dropped.
 damaged: >
-  If the file was cut or damaged, add `--lost restore`. That writes it anew from the history of decisions, and keeps
-  this copy in .mmgrade/.
+  If the file was cut or damaged, it can be written anew from the history of decisions. This copy is then kept in .mmgrade/.
+restore-damaged: For that, add `--lost restore`.

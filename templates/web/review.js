@@ -122,6 +122,7 @@ async function showError(error) {
   if (error.refusal?.lost) {
     find("#lost .summary").textContent = error.message;
     find("#lost .content").replaceChildren(...error.refusal.lost.map((textContent) => element("li", { textContent })));
+    find("[data-choice=drop]").hidden = !error.refusal.lost.length;
     if (!find("#lost").open) interrupt();
     closeDialogs();
     openDialog("lost");

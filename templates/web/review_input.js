@@ -1,20 +1,25 @@
-// The keyboard and the mouse. A key presses the control that names it in data-key. Three rules keep a quick reviewer
+// The keyboard and the mouse. A key presses the control that names it in data-key. Four rules keep a quick reviewer
 // from deciding what they did not mean:
 // 1. One step runs at a time. Input that comes meanwhile waits, and is then taken in order.
 // 2. A control marked data-decides ignores a press that came before its item could be seen.
 // 3. Once any input is ignored, so is the rest of that burst of typing, since it was meant for some other place.
+// 4. Text that is typed with no field chosen goes into the score field, so that its letters are never taken for keys.
+//    It may be a slip, so it is saved only once it has been seen there.
 import { element, find, findAll } from "./review_dom.js";
 
 const SEEING_MILLISECONDS = 400;
 const TYPING_PAUSE_MILLISECONDS = 1000;
+const NEXT_LETTER_MILLISECONDS = 350;
+const KEYS_OF_SOME_ITEMS = "bdemorvx";
 const TEXT_FIELD = "input:not([type=checkbox], [type=file]), textarea";
 const EDITING_KEYS = ["Enter", "Escape", "Backspace", "Delete", "Tab", "Home", "End"];
 
-const waiting = []; // each has a `time`, and a `key`, some `text`, a `control` to click, or none if it is to be ignored
+const waiting = []; // each has a `time`, and a `key`, some `text` or `stray` text, a `control` to click, or none if it is to be ignored
 let isBusy = false;
 let seenAt = 0; // when what is shown can have been seen
 let mutedUntil = 0;
-let tickedAt = 0;
+let tickKeys = []; // the boxes that the latest keys ticked, in case those were the digits of a score
+let isStray = false; // the score field holds text that was typed without s
 let readyTimer = null;
 let page = { moves: {}, onError() {} };
 
@@ -49,6 +54,7 @@ export const isIdle = () => !isBusy;
 /** Notes that the page shows something new. */
 export function noteShown() {
   seenAt = performance.now() + SEEING_MILLISECONDS;
+  [tickKeys, isStray] = [[], false];
 }
 
 /** Notes that things did not go as the reviewer expected, so that what they type ahead is not taken. */
@@ -86,6 +92,7 @@ function onClick(event) {
     ignore({ time });
   } else {
     if (event.detail) unmute(); // the mouse says where the reviewer is now
+    tickKeys = [];
     return;
   }
   event.preventDefault();
@@ -107,17 +114,48 @@ function take(input, { live = false } = {}) {
   if (key === "Escape" && escape()) return true;
   const focused = document.activeElement;
   if (focused.matches(TEXT_FIELD)) return typeInto(focused, input, live);
+  if (input.stray) return typeStray(input.stray);
   if (text !== undefined || !key) return ignore(input);
   const isTheBrowsers = key === "Tab" || focused.matches("select") || (key === " " && focused.matches("button, summary, input"));
   if (isTheBrowsers || (key === "Enter" && focused.matches("button, a, summary, [type=file]"))) return !live && ignore(input);
-  const dialog = find("dialog[open]");
+  return command(input);
+}
+
+function command(input) {
+  const [{ key, time, repeat }, dialog, ticked] = [input, find("dialog[open]"), tickKeys];
   const named = findAll("[data-key]").find((one) => one.dataset.key === key && one.closest("dialog") === dialog);
-  const earliest = Math.max(seenAt, isLetter(key) ? tickedAt + SEEING_MILLISECONDS : 0); // "10" is not 1 and then 0
-  if (named?.matches("[data-decides]") && (time < earliest || input.repeat)) return ignore(input, SEEING_MILLISECONDS);
-  if (named?.type === "checkbox") tickedAt = time;
-  if (named) return input.repeat || press(named);
-  if (!dialog && Object.hasOwn(page.moves, key)) return page.moves[key]() !== false || ignore(input);
+  const move = !dialog && Object.hasOwn(page.moves, key) && page.moves[key];
+  tickKeys = named?.type === "checkbox" && !repeat ? [...ticked, named] : [];
+  const isText = isLetter(key) && (named ? key === "0" && ticked.length : !move && !KEYS_OF_SOME_ITEMS.includes(key));
+  if (isText && !dialog && find("#typed") && (key !== " " || ticked.length)) {
+    for (const box of ticked) box.checked = !box.checked;
+    return typeStray(ticked.map((box) => box.dataset.key).join("") + key);
+  }
+  if (named?.matches("[data-decides]") && (time < seenAt || repeat)) return ignore(input, SEEING_MILLISECONDS);
+  if (named) return repeat || (named.matches("[data-alone]") ? pressIfAlone(named, input) : press(named));
+  if (move) return move() !== false || ignore(input);
   return isLetter(key) && ignore(input);
+}
+
+/** Presses a control, unless its key turns out to be the start of some text, as in "0.5" or "fine". */
+function pressIfAlone(control, { key, time }) {
+  run(async () => {
+    await new Promise((resolve) => setTimeout(resolve, time + NEXT_LETTER_MILLISECONDS - performance.now()));
+    const next = waiting[0]?.time < time + NEXT_LETTER_MILLISECONDS ? (waiting[0].key ?? "") : "";
+    const isText = isLetter(next) && ![key, "s", "/"].includes(next);
+    waiting.unshift(isText ? { stray: key, time } : { control, time });
+  });
+  return true;
+}
+
+function typeStray(text) {
+  const field = find("#typed");
+  if (!field || find("dialog[open]")) return ignore({ key: "?", time: performance.now() });
+  field.focus();
+  field.value += text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  isStray = true;
+  return true;
 }
 
 function typeInto(field, input, live) {
@@ -126,6 +164,11 @@ function typeInto(field, input, live) {
     // What was typed is the reviewer's own word, even if it was typed ahead. What stood there must have been seen.
     const isUnseen = field.value === field.defaultValue && time < seenAt;
     if (input.repeat || isUnseen) return ignore(input);
+    if (isStray && field.id === "typed") {
+      interrupt();
+      find("#ignored").textContent = "Not saved yet, since it was typed without s. If this is the score, press Enter again.";
+      return true;
+    }
     if (field.form) field.form.requestSubmit();
     else field.blur();
     return true;
@@ -153,6 +196,7 @@ function press(control) {
   if (!control.matches(TEXT_FIELD)) return click(control);
   control.focus();
   control.select();
+  isStray = false;
   return true;
 }
 
@@ -170,7 +214,7 @@ function click(control) {
 
 function ignore({ key, time }, pause = isLetter(key ?? "") ? TYPING_PAUSE_MILLISECONDS : SEEING_MILLISECONDS) {
   mutedUntil = Math.max(mutedUntil, time + pause);
-  find("#ignored").textContent = "Ignored: that came too soon, or is no key here. To type a score, press s.";
+  find("#ignored").textContent = "Ignored: that came too soon, or is no key here.";
   showReadiness();
   return true;
 }

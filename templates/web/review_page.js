@@ -14,6 +14,7 @@ export const tab = JSON.parse(sessionStorage.getItem(location.pathname)) ?? {
 };
 let overrule = null; // saves the reviewer's decision in spite of a clash
 let revision = null;
+const unsaved = new Map(); // what was typed or ticked on items that were then left, by the item as it was shown
 
 /** Returns the [student, criterion] of each case of the item. */
 export const shownMarks = (root = document) => JSON.parse(find("#score", root)?.dataset.draft ?? '{"cases": []}').cases.map((shown) => shown.slice(0, 2));
@@ -21,7 +22,9 @@ export const shownMarks = (root = document) => JSON.parse(find("#score", root)?.
 /** Shows another position. What is `kept` is typed and ticked again, if the item is still the same one. */
 export async function show(change = {}, kept = null) {
   const [position, before] = [{ ...tab.position, ...change }, shownMarks().map(String)];
-  find("#view").innerHTML = await call("api/view", position);
+  const html = await call("api/view", position);
+  if (!kept && isEdited()) unsaved.set(find("#score").dataset.draft, edits());
+  find("#view").innerHTML = html;
   tab.position = { ...position, at: shownMarks()[0] ?? position.at, step: 0 };
   sessionStorage.setItem(location.pathname, JSON.stringify(tab));
   find("nav [aria-current]")?.scrollIntoView({ block: "center" });
@@ -32,6 +35,11 @@ export async function show(change = {}, kept = null) {
     await preview();
   }
   noteDraft();
+  const left = unsaved.get(find("#score")?.dataset.draft);
+  if (unsaved.delete(find("#score")?.dataset.draft)) {
+    setEdits(left);
+    await preview();
+  }
   noteShown();
 }
 
@@ -60,12 +68,13 @@ export async function save(path, body, { position = tab.position, keep = null, u
   setStatus("Saving…");
   const answer = await call(path, { ...body, by: reviewer.value.trim() });
   closeDialogs();
+  noteDraft(); // it is saved, so it is not kept for later
   if (answer.undo && !undoes) tab.undoStack.push({ changes: answer.undo, position, keeps: Boolean(keep) });
   try {
     await show(position, keep?.(answer));
   } finally {
-    const unsaved = answer.clashes.length ? "" : "Nothing had changed.";
-    setStatus(answer.saved ? `${undoes ? "Undone" : "Saved"}. ${answer.saved}` : unsaved, "passed");
+    const otherwise = answer.clashes.length ? "" : "Nothing had changed.";
+    setStatus(answer.saved ? `${undoes ? "Undone" : "Saved"}. ${answer.saved}` : otherwise, "passed");
   }
   if (answer.clashes.length) {
     overrule = () => save("api/apply", { changes: answer.overrule }, { position, keep: keep && edits });
@@ -87,7 +96,7 @@ export async function undo() {
   if (!step) return setStatus("There is nothing to undo.");
   if (!step.changes) {
     await show(step.position, edits());
-    return setStatus("Undone. The group is as it was.", "passed");
+    return setStatus("Undone: the regrouping. Press u again for the step before it.", "passed");
   }
   await save("api/apply", { changes: step.changes }, { position: step.position, keep: step.keeps ? edits : null, undoes: true }).catch((error) => {
     if (!error.refusal || error.refusal.lost) tab.undoStack.push(step); // it can be tried again

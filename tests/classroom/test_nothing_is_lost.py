@@ -141,7 +141,7 @@ def test_an_export_is_refused_after_a_regrade_that_was_killed_before_its_first_r
 
 def test_canvas_is_given_no_late_penalty_until_it_is_said_whose_applies(course):
     course.rubric.write_text(RUBRIC + LATE)
-    course.grade()
+    assert "bob: 25 -> 22 (adjustments 0 -> -3)" in course.grade()
     assert "1 grade has a late penalty" in export(course, status=2)
     assert not (course.out.parent / "filled.csv").exists()
     reports = course.out.parent / "reports.zip"

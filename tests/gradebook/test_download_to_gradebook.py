@@ -51,6 +51,7 @@ def test_from_a_canvas_download_to_its_gradebook(tmp_path):
     assert "5 (Absent, Is)" in graded.stdout and "nobody's.txt" in graded.stdout
     results = {path.parent.name: json.loads(path.read_text()) for path in tmp_path.glob("grades/*/result.json")}
     assert [results[student]["status"] for student in "1234"] == ["graded", "graded", "review", "review"]
+    assert results["1"]["student_name"] in GRADEBOOK, "the roster's name, and not the one in the files' names"
     assert [(line["id"], line["points"]) for line in results["2"]["adjustments"]] == [("late", -10)]
 
     options = ("--gradebook", "book.csv", "--out", "filled.csv", "--reports", "reports.zip", "--late-policy", "ours")

@@ -254,7 +254,7 @@ def test_no_report_goes_to_a_moodle_group_under_a_participant_s_number(tmp_path,
     summary, reports = exported(tmp_path, book.format("", ""))
     assert (tmp_path / "out.csv").read_text() == book.format(60, 70)
     assert not list(reports.iterdir())
-    assert "another way:\n  Default group (Default group)\n  Has Group" in summary.warnings[0]
+    assert "another way:\n  Default group (Default group)\n  Has Group" in summary.warnings[-1]
 
 
 @pytest.mark.parametrize("uploaded", ["mp1.zip", "mp1.tgz", "mp1.tar", "mp1.tar.gz", "lab.cu", "answers.pdf"])
@@ -269,7 +269,7 @@ def test_a_canvas_report_reaches_a_numbered_group_and_opens_under_the_upload_s_n
         assert (reports / "report.html").read_text() == "report of 101"
     else:
         assert "rename this file" in downloaded.read_text().splitlines()[0]
-        assert "rename it to report.html and open it in a browser:\n  101" in summary.warnings[0]
+        assert "rename it to report.html and open it in a browser:\n  101" in summary.warnings[-1]
 
 
 @pytest.mark.parametrize("titles", ["Last Name|First Name|Username|Student ID", "Nachname|Vorname|Benutzername|Nr."])

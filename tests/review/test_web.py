@@ -236,12 +236,13 @@ def test_a_deduction_that_another_tab_changed_is_never_saved_unseen(reviewer, co
     wait_until(lambda: course.criterion("alike-1", "q3")["score"] == 3)
 
 
-def test_decisions_that_leave_the_file_while_the_page_is_open_are_offered_back(reviewer, course):
+@pytest.mark.parametrize(("left", "said"), [("", "alike-2, q3: 10"), ("students: {alike-1: {q3", "not YAML")])
+def test_decisions_that_leave_the_file_while_the_page_is_open_are_offered_back(reviewer, course, left, said):
     reviewer.go_to("A block is too small")
     reviewer.press("f")
-    (course.out / "overrides.yaml").write_text("")
+    (course.out / "overrides.yaml").write_text(left)
     reviewer.press("f")
-    assert "alike-2, q3: 10" in reviewer.text("#lost")
+    assert said in reviewer.text("#lost")
     reviewer.click("[data-choice=restore]")
     assert scores(course, "q3") == {"alike-1": 10, "alike-2": 10}
 

@@ -12,7 +12,7 @@ from reviewer import Reviewer
 from small_class import SmallClass, answers
 
 SEEDS = range(int(os.environ.get("REVIEW_SEEDS", 1)))  # more make a longer search
-STEPS = 20
+STEPS = 18
 FULL = {"q1": 10, "q2": 20}
 # The ids hold one another, and the comments are made of letters that are also keys.
 GROUPS = [["a1", "a10", "a1-0", "a11"], ["b1", "b2", "b3"], ["c1", "c2"], ["d"], ["e"], ["f"]]
@@ -34,8 +34,8 @@ def graded(tmp_path_factory):
 class Model:
     """What the reviewer means to have done. Each step does a thing in the page, and the same here."""
 
-    def __init__(self, reviewer, chance):
-        self.reviewer, self.chance = reviewer, chance
+    def __init__(self, reviewer, course, chance):
+        self.reviewer, self.course, self.chance = reviewer, course, chance
         self.items = [(ids, criterion) for criterion in FULL for ids in GROUPS]
         self.at, self.marks, self.deductions, self.adjusted, self.earlier = 0, {}, {"q1": [], "q2": []}, {}, []
 
@@ -92,7 +92,20 @@ class Model:
         self.decide(score, comment)
 
     def step_forget_the_s(self):
-        self.reviewer.hurry(*"7 off by a factor of 10", "Enter", apart=0.01)
+        start, comment = self.chance.choice(["7", "10", "0.5", "0", "f"]), self.chance.choice(COMMENTS)
+        self.reviewer.hurry(*f"{start}: ", apart=0.01)
+        self.reviewer.wait()  # to think
+        self.reviewer.hurry(*comment, "Enter", "Enter", apart=0.01)
+        self.check()
+        self.reviewer.press("Enter")
+        self.decide(FULL[self.criterion] if start == "f" else float(start), comment)
+
+    def step_type_and_look_away(self):
+        score, comment = self.some_score()
+        self.reviewer.hurry(*f"s{score}: {comment}", "Escape", *("kj" if self.at else "jk"), apart=0)
+        self.check()
+        self.reviewer.press("Enter")
+        self.decide(score, comment)
 
     def step_be_refused_and_type_on(self):
         self.reviewer.hurry(*"s3 or 4", "Enter", *"s5", "Enter", "f", apart=0.01)
@@ -151,9 +164,9 @@ class Model:
             self.adjusted[self.students[0]] = points = self.chance.choice([-3, 2])
             self.reviewer.hurry(*f"b{points:+} Effort: for sure", "Enter", "Enter", apart=0.01)
 
-    def check(self, course):
+    def check(self):
         self.reviewer.wait()
-        file = yaml.safe_load((course.out / "overrides.yaml").read_text())
+        file = yaml.safe_load((self.course.out / "overrides.yaml").read_text())
         assert self.marks == {
             (id, criterion): (entry.get("score"), entry.get("comment", ""), entry.get("deductions", []))
             for id, entries in (file.get("students") or {}).items()
@@ -173,12 +186,12 @@ def test_what_is_saved_is_what_was_meant(browser, graded, serving, tmp_path, see
     shutil.copytree(graded.out, course.out)
     with serving(course), browser.new_page(viewport={"width": 1280, "height": 800}) as page:
         page.route("**/api/decide", lambda route: (time.sleep(chance.choice([0, 0, 0.4])), route.continue_()))
-        model = Model(Reviewer(page).open(course.link), random.Random(seed))
+        model = Model(Reviewer(page).open(course.link), course, random.Random(seed))
         steps = [name for name in dir(Model) if name.startswith("step_")]
         for step in model.chance.sample(steps, len(steps)) + model.chance.choices(steps, k=STEPS - len(steps)):
             while len(model.items) < 4:
                 model.step_undo()
             print(step)
             getattr(model, step)()
-            model.check(course)
+            model.check()
         assert model.reviewer.trouble == []
