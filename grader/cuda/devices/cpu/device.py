@@ -44,7 +44,7 @@ class CpuDevice:
         on_progress: Callable[[int, int], None] | None = None,
     ) -> None:
         self._program, self._traces_all = decoded_program(ptx), trace
-        self._on_progress = on_progress
+        self._on_progress = on_progress or (lambda done, blocks: None)
         self._memory, self._budget = AddressSpace(CAPACITY + extra_bytes, patient), StepBudget(steps, patient)
         self._symbols, self._heap = ModuleSymbols(self._program.module, self._memory), KernelHeap(self._memory)
 
@@ -85,6 +85,8 @@ class CpuDevice:
     def digest(self, address: int) -> bytes:
         """Returns a digest of an allocation's bytes, and of which of them are set."""
         region, _ = self._memory.find(address)
+        if region.is_fresh:
+            return b""
         region.drop_marks_if_all_set()
         digest = hashlib.sha256(region.bytes.data)
         if region.marks is not None:
@@ -121,26 +123,25 @@ class CpuDevice:
 
     def sample(self, launch: Launch, backup: Backup) -> LaunchReport:
         """Returns what a few blocks of the launch do, for as long as their steps last, and changes nothing."""
-        on_progress, self._on_progress = self._on_progress, None
-        try:
-            for quick in (True, False):  # a quick launch stops at its first hazard
-                chosen = replace(launch, blocks=sample_of(launch.grid), quick=quick)
-                report = self._interpret(chosen, TrialBudget(_SAMPLE_STEPS), backup)
-                backup.restore()
-                if all(hazard.kind == "early-exit" for hazard in report.hazards):
-                    break
-        finally:
-            self._on_progress = on_progress
+        for quick in (True, False):  # a quick launch stops at its first hazard
+            chosen = replace(launch, blocks=sample_of(launch.grid), quick=quick)
+            report = self._interpret(chosen, TrialBudget(_SAMPLE_STEPS), backup)
+            backup.restore()
+            if all(hazard.kind == "early-exit" for hazard in report.hazards):
+                break
         return replace(report, fault=None) if report.fault and report.fault.reason == "steps" else report
 
-    def _interpret(self, launch: Launch, budget: StepBudget, backup: Backup | None = None) -> LaunchReport:
+    def _interpret(
+        self, launch: Launch, budget: StepBudget, backup: Backup | None = None, start: int = 0
+    ) -> LaunchReport:
+        """Runs the launch's own choice of blocks, or else all from `start` on."""
         launch = replace(launch, trace=launch.trace or self._traces_all or launch.trace_thread is not None)
         state = LaunchState(launch, self._memory, self._symbols, self._heap, budget)
         state.backup = backup
         fault, spent_before = None, budget.spent
         with np.errstate(all="ignore"):
             try:
-                self._execute(state)
+                self._execute(state, start)
                 budget.renew()  # or a timing loop, which stores nothing new, would pass for an endless kernel
             except LaunchStopped as stop:
                 fault = stop.fault
@@ -154,7 +155,7 @@ class CpuDevice:
         budget.held = 0
         return report
 
-    def _execute(self, state: LaunchState) -> None:
+    def _execute(self, state: LaunchState, start: int) -> None:
         launch = state.launch
         if launch.entry not in self._program.module.functions:
             raise PtxError(launch.entry)
@@ -165,7 +166,7 @@ class CpuDevice:
         threads = min(_THREADS_AT_ONCE, MOST_LOCAL_BYTES // 8 // (_bytes_in("local", functions) + 1))
         blocks_at_once = max(min(threads // prod(launch.block), _SHARED_BYTES_AT_ONCE // (shared_bytes + 1)), 1)
         every = range(prod(launch.grid))
-        chosen = every if launch.blocks is None else sorted({block for block in launch.blocks if block in every})
+        chosen = every[start:] if launch.blocks is None else sorted({each for each in launch.blocks if each in every})
         with self._arguments(launch) as arguments:
             for first in range(0, len(chosen), blocks_at_once):
                 blocks = np.array(chosen[first : first + blocks_at_once], np.int64)
@@ -177,11 +178,8 @@ class CpuDevice:
                     batch.close()
                 if state.hazards.ends_launch:
                     break
-                self._on_batch(launch, int(blocks[-1]) + 1)
-
-    def _on_batch(self, launch: Launch, blocks_done: int) -> None:
-        if self._on_progress:
-            self._on_progress(blocks_done, prod(launch.grid))
+                if isinstance(chosen, range):
+                    self._on_progress(first + len(blocks), len(chosen))
 
     @contextmanager
     def _arguments(self, launch: Launch) -> Iterator[list[Region]]:

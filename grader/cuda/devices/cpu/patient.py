@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from math import prod
 
 import numpy as np
@@ -76,14 +75,15 @@ class PatientCpuDevice(CpuDevice):
             while first < blocks and not reports[-1].fault:
                 # Blocks that fail often are worth another pass only if the interpreter has since explained why.
                 lines = self._stray_lines(launch.entry, reports)
-                if lines not in tried and (runner := self._runner(launch.entry, lines).result()):
-                    tried.add(lines)
-                    first, left = compiled.run(runner, first, partial(self._on_batch, launch))
-                else:
-                    first, left = blocks, tuple(range(first, blocks))
-                    self._on_batch(launch, 0)
-                if left:
-                    reports.append(self._interpret(replace(launch, blocks=left), self._budget))
+                runner = None if lines in tried else self._runner(launch.entry, lines).result()
+                if runner is None:
+                    self._on_progress(0, blocks - first)
+                    reports.append(self._interpret(launch, self._budget, start=first))
+                    break
+                tried.add(lines)
+                first, failed = compiled.run(runner, first, self._on_progress)
+                if failed:
+                    reports.append(self._interpret(replace(launch, blocks=failed), self._budget))
         touched = (_touched(region, footprint, compiled, reports, launch) for region, footprint in footprints.items())
         return replace(
             reports[0],

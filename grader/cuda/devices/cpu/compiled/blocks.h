@@ -6,7 +6,7 @@ enum : u32 { AT_WARP = 1 << 28, AT_BARRIER = 1 << 29, EXITED = 1 << 30 };
 enum { WARP = 32 };
 
 // A block that goes this long without storing to a new cell is left to the interpreter, which may call it endless.
-constexpr i64 MOST_TURNS = 1 << 27, TURNS_A_ROUND = 64;
+constexpr i64 MOST_TURNS = 1 << 28, TURNS_A_ROUND = 8;
 
 struct alignas(64) Block {
     u32 state[MOST_THREADS];

@@ -82,7 +82,7 @@ class CompiledLaunch:
         self.in_order = False
         self._claims: dict[Region, NDArray[np.uint32]] = {}
 
-    def run(self, runner: BlockRunner, first: int, on_progress: Callable[[int], None]) -> PassResult:
+    def run(self, runner: BlockRunner, first: int, on_progress: Callable[[int, int], None]) -> PassResult:
         """Runs the blocks from `first` on, until all have run or several have failed.
 
         Whether the first pass is given up, and made again in order, depends on what the blocks do and never on when.
@@ -115,19 +115,19 @@ class CompiledLaunch:
     def _claim(self, regions: list[Region]) -> None:
         self._claims, self.read = {region: np.zeros(region.stride // 4, np.uint32) for region in regions}, set()
 
-    def _pass(self, runner: BlockRunner, first: int, on_progress: Callable[[int], None]) -> Any:
+    def _pass(self, runner: BlockRunner, first: int, on_progress: Callable[[int, int], None]) -> Any:
         shared: Any = np.zeros((), _PASS)
-        shared["next_block"] = shared["blocks_done"] = first
+        shared["next_block"], blocks = first, prod(self._launch.grid) - first
         shared["end_block"], shared["grid"] = prod(self._launch.grid), self._launch.grid
         shared["in_order"], shared["threads"] = self.in_order, prod(self._launch.block)
         shared["inputs"] = self._inputs.ctypes.data
-        cores = [self._core(shared) for _ in range(1 if self.in_order else min(core_count(), prod(self._launch.grid)))]
-        on_progress(0)
+        cores = [self._core(shared) for _ in range(1 if self.in_order else min(core_count(), blocks))]
+        on_progress(0, blocks)
         with ThreadPoolExecutor(len(cores)) as pool:
             try:
                 work = [pool.submit(runner, core.ctypes.data, own.ctypes.data, len(own)) for core, own in cores]
                 while wait(work, _PROGRESS_SECONDS).not_done:
-                    on_progress(int(shared["blocks_done"]))
+                    on_progress(int(shared["blocks_done"]), blocks)
             except BaseException:
                 shared["stopped"] = _Stop.INTERRUPTED
                 raise

@@ -84,8 +84,15 @@ class Region:
 
     def drop_marks_if_all_set(self) -> None:
         """Drops the marks once every byte is set, since loads are quicker without them."""
-        if self.marks is not None and self.size and (self.marks.reshape(-1, self.stride)[:, : self.size] == SET).all():
-            self.marks = None
+        if self.marks is not None and self.size and self.marks[0] == SET:
+            marks = self.marks.reshape(-1, self.stride)[:, : self.size]
+            if marks.min() == marks.max():
+                self.marks = None
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether nothing at all has been written to it."""
+        return self.marks is not None and not self.marks[:1].any() and not self.marks.any()
 
     def replace_contents(self, data: NDArray[np.uint8], marks: NDArray[np.uint8] | None) -> None:
         """Takes these arrays as its own."""
@@ -106,8 +113,7 @@ class Backup:
     def save(self, region: Region) -> None:
         """Keeps a copy of the region, unless it has one."""
         if region not in self.saved:
-            is_fresh = region.marks is not None and not region.marks.any()
-            self.saved[region] = None if is_fresh else _copies(region.bytes, region.marks)
+            self.saved[region] = None if region.is_fresh else _copies(region.bytes, region.marks)
 
     def restore(self) -> None:
         """Makes each region as it was. This may be done again later."""
