@@ -89,9 +89,15 @@ def _timing(runner: SubmissionRunner, test_input: TestInput, estimate: SizeEstim
         if run.stopped_by or run.product.pattern != "right":
             failure = GpuTiming(shape, "stopped-when-large" if run.stopped_by else "wrong-when-large")
             return replace(failure, skipped_repeats=device.skipped_repeats)
-        if estimate.unknown == "no-launch" and _left_to_the_host(runner, list(device.reports), estimate):
-            return GpuTiming(shape, "no-launch")
-        if PRODUCTS & device.library_kinds and _left_to_a_library(runner, gpu, test_input, expected):
+        if uses_library := bool(PRODUCTS & device.library_kinds):
+            # Its work would go untimed, so the run without it counts, unless a check against the library stops that.
+            without = _TimingDevice(gpu, hidden_from=PRODUCTS)
+            run = runner.run_on_gpu(without, test_input, expected)
+            if not run.stopped_by and run.product.pattern != "right":
+                return GpuTiming(shape, "no-launch")
+            device = device if run.stopped_by else without
+        is_suspect = uses_library or estimate.unknown == "no-launch"
+        if is_suspect and _left_to_the_host(runner, list(device.reports), estimate):
             return GpuTiming(shape, "no-launch")
         student = checked = sum(report.milliseconds for report in device.reports.values())
         if checked < _STEADY_MILLISECONDS:
@@ -110,12 +116,6 @@ def _left_to_the_host(runner: SubmissionRunner, launches: Sequence[Launch], esti
     except OutsideModel as outside:
         return outside.reason == "no-launch"
     return False
-
-
-def _left_to_a_library(runner: SubmissionRunner, gpu: GpuDevice, test_input: TestInput, expected: Expected) -> bool:
-    """Returns whether the product is wrong without a library's, which would go untimed. A mere check may stop it."""
-    run = runner.run_on_gpu(_TimingDevice(gpu, hidden_from=PRODUCTS), test_input, expected)
-    return not run.stopped_by and run.product.pattern != "right"
 
 
 def _run_reference(test_input: TestInput, tolerance: float) -> tuple[Expected, float, float | None]:

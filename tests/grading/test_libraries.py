@@ -10,7 +10,7 @@ from grader.intake import read_path
 MODEL = (ROOT / "reference/launcher/solution/matmul.cu").read_text()
 LAUNCH = "matmul_kernel<<<grid, block>>>(M, N, P, rows, inner, cols);"
 RUBRIC = """{format: 1, name: own, extends: launcher, questions: null,
-    code: {other_sizes: [[3, 1, 2]], large_sizes: [900],
+    code: {other_sizes: [[3, 1, 2]], large_sizes: [900], max_side: 900,
     inputs: {long-inner-side: null, ragged-square: null, ragged-tall: null, ragged-wide: null}}}"""
 HELPERS = """#include <cublas_v2.h>
 #include <vector>

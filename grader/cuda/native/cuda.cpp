@@ -38,7 +38,8 @@ void send_launch(const Argument* arguments, size_t count)
     }
     const bool is_configured = configured;
     const auto& [grid, block, shared, stream] = is_configured ? configurations[--configured] : Configuration();
-    request("launch", {is_configured, grid[0], grid[1], grid[2], block[0], block[1], block[2], shared, (uint64_t)stream},
+    request("launch",
+            {is_configured, grid[0], grid[1], grid[2], block[0], block[1], block[2], shared, (uint64_t)stream},
             payload, total);
 }
 

@@ -7,9 +7,10 @@
 
 typedef enum curandStatus {
     CURAND_STATUS_SUCCESS, CURAND_STATUS_VERSION_MISMATCH = 100, CURAND_STATUS_NOT_INITIALIZED,
-    CURAND_STATUS_ALLOCATION_FAILED, CURAND_STATUS_TYPE_ERROR, CURAND_STATUS_OUT_OF_RANGE, CURAND_STATUS_LENGTH_NOT_MULTIPLE,
-    CURAND_STATUS_DOUBLE_PRECISION_REQUIRED, CURAND_STATUS_LAUNCH_FAILURE = 201, CURAND_STATUS_PREEXISTING_FAILURE,
-    CURAND_STATUS_INITIALIZATION_FAILED, CURAND_STATUS_ARCH_MISMATCH, CURAND_STATUS_INTERNAL_ERROR = 999
+    CURAND_STATUS_ALLOCATION_FAILED, CURAND_STATUS_TYPE_ERROR, CURAND_STATUS_OUT_OF_RANGE,
+    CURAND_STATUS_LENGTH_NOT_MULTIPLE, CURAND_STATUS_DOUBLE_PRECISION_REQUIRED, CURAND_STATUS_LAUNCH_FAILURE = 201,
+    CURAND_STATUS_PREEXISTING_FAILURE, CURAND_STATUS_INITIALIZATION_FAILED, CURAND_STATUS_ARCH_MISMATCH,
+    CURAND_STATUS_INTERNAL_ERROR = 999
 } curandStatus_t;
 typedef enum curandRngType {
     CURAND_RNG_PSEUDO_DEFAULT = 100, CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A = 121,
@@ -32,13 +33,15 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator, u
     MMGRADE_CURAND(generator, seed)
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset)
     MMGRADE_CURAND(generator, offset)
-curandStatus_t curandGenerate(curandGenerator_t generator, unsigned* to, size_t n) MMGRADE_CURAND(generator, CUDA_R_32U, to, n)
+curandStatus_t curandGenerate(curandGenerator_t generator, unsigned* to, size_t n)
+    MMGRADE_CURAND(generator, CUDA_R_32U, to, n)
 curandStatus_t curandGenerateUniform(curandGenerator_t generator, float* to, size_t n)
     MMGRADE_CURAND(generator, CUDA_R_32F, to, n)
 curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double* to, size_t n)
     MMGRADE_CURAND(generator, CUDA_R_64F, to, n)
 curandStatus_t curandGenerateNormal(curandGenerator_t generator, float* to, size_t n, float mean, float deviation)
     MMGRADE_CURAND(generator, CUDA_R_32F, to, n, &mean, &deviation)
-curandStatus_t curandGenerateNormalDouble(curandGenerator_t generator, double* to, size_t n, double mean, double deviation)
+curandStatus_t curandGenerateNormalDouble(curandGenerator_t generator, double* to, size_t n, double mean,
+                                          double deviation)
     MMGRADE_CURAND(generator, CUDA_R_64F, to, n, &mean, &deviation)
 }

@@ -28,7 +28,8 @@ inline __device__ void curand_init(unsigned long long seed, unsigned long long s
 
 inline __device__ unsigned curand(curandState* state) { return mmgrade_draw(state) >> 32; }
 inline __device__ float curand_uniform(curandState* state) { return ((curand(state) >> 8) + 1) * 0x1p-24f; }
-inline __device__ double curand_uniform_double(curandState* state) { return ((mmgrade_draw(state) >> 11) + 1) * 0x1p-53; }
+inline __device__ double curand_uniform_double(curandState* state)
+{ return ((mmgrade_draw(state) >> 11) + 1) * 0x1p-53; }
 inline __device__ float curand_normal(curandState* state)
 {
     const float radius = sqrtf(-2 * logf(curand_uniform(state)));

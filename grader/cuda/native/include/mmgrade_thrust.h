@@ -18,7 +18,8 @@ namespace cuda { inline constexpr device_policy par{}, par_nosync{}; }
 
 using std::divides, std::minus, std::modulus, std::multiplies, std::negate, std::plus;
 using std::equal_to, std::greater, std::greater_equal, std::less, std::less_equal, std::not_equal_to;
-using std::distance, std::get, std::make_pair, std::make_tuple, std::max, std::min, std::pair, std::swap, std::tie, std::tuple;
+using std::distance, std::get, std::make_pair, std::make_tuple, std::max, std::min, std::pair;
+using std::swap, std::tie, std::tuple;
 template <class T> struct maximum { T operator()(const T& a, const T& b) const { return a < b ? b : a; } };
 template <class T> struct minimum { T operator()(const T& a, const T& b) const { return b < a ? b : a; } };
 template <class T> struct square { T operator()(const T& a) const { return a * a; } };
@@ -26,7 +27,8 @@ template <class A, class R> struct unary_function { using argument_type = A; usi
 template <class A, class B, class R> struct binary_function { using result_type = R; };
 
 // Gives an iterator the types that the standard library asks for.
-#define MMGRADE_YIELDS(...) using reference = __VA_ARGS__; using value_type = std::decay_t<reference>; using pointer = void;
+#define MMGRADE_YIELDS(...) \
+    using reference = __VA_ARGS__; using value_type = std::decay_t<reference>; using pointer = void;
 
 template <class T> struct counting_iterator : mmgrade::Steps<counting_iterator<T>, T> {
     MMGRADE_YIELDS(T)
@@ -50,7 +52,8 @@ template <class F, class I> struct transform_iterator : mmgrade::Steps<transform
 
 template <class T> auto make_counting_iterator(T first) { return counting_iterator<T>(first); }
 template <class T> auto make_constant_iterator(T value) { return constant_iterator<T>(value); }
-template <class I, class F> auto make_transform_iterator(I first, F function) { return transform_iterator<F, I>(first, function); }
+template <class I, class F> auto make_transform_iterator(I first, F function)
+{ return transform_iterator<F, I>(first, function); }
 
 }  // namespace thrust
 
@@ -73,7 +76,10 @@ template <class I, class T = Value<I>, class F = std::plus<T>> T reduce(I first,
     return std::accumulate(first, last, total, add);
 }
 template <class I, class U, class T, class F> T transform_reduce(I first, I last, U function, T total, F add)
-{ return plain::reduce(thrust::transform_iterator(first, function), thrust::transform_iterator(last, function), total, add); }
+{
+    const thrust::transform_iterator start(first, function);
+    return plain::reduce(start, start + (last - first), total, add);
+}
 template <class I, class F> void tabulate(I first, I last, F function)
 { for (ptrdiff_t i = 0; i < last - first; ++i) first[i] = function(i); }
 template <class I, class T = Value<I>> void sequence(I first, I last, T start = 0, T step = 1)
@@ -84,7 +90,8 @@ template <class I, class T = Value<I>> void sequence(I first, I last, T start = 
 template <class T> T unwrapped(T argument) { return argument; }
 template <class T> T* unwrapped(thrust::device_ptr<T> pointer) { return pointer.get(); }
 
-template <class T> constexpr bool is_policy = std::is_same_v<T, thrust::device_policy> || std::is_same_v<T, thrust::host_policy>;
+template <class T>
+constexpr bool is_policy = std::is_same_v<T, thrust::device_policy> || std::is_same_v<T, thrust::host_policy>;
 template <class T> using IfStartsAlgorithm = Value<std::conditional_t<is_policy<T>, char*, T>>;
 
 // Lends device memory to the host for as long as it lives.
@@ -146,6 +153,7 @@ Out copy(device_ptr<T> first, device_ptr<T> last, Out to)
     return std::copy(values.begin(), values.end(), to);
 }
 
-template <class In, class Out> Out copy_n(In first, ptrdiff_t count, Out to) { return thrust::copy(first, first + count, to); }
+template <class In, class Out> Out copy_n(In first, ptrdiff_t count, Out to)
+{ return thrust::copy(first, first + count, to); }
 
 }  // namespace thrust

@@ -149,7 +149,8 @@ public:
     // An assignment that fits keeps the memory, and so any raw pointer to it.
     device_vector& operator=(const device_vector& other) { return assign(other.begin(), other.end()), *this; }
     device_vector& operator=(device_vector&& other) noexcept { return swap(other), *this; }
-    template <class U> device_vector& operator=(const std::vector<U>& values) { return assign(values.begin(), values.end()), *this; }
+    template <class U> device_vector& operator=(const std::vector<U>& values)
+    { return assign(values.begin(), values.end()), *this; }
     template <class I, class = mmgrade::Value<I>> void assign(I first, I last)
     { clear(), reserve(std::distance(first, last)), length = thrust::copy(first, last, start) - start; }
     void assign(size_t count, const T& value) { clear(), resize(count, value); }
@@ -168,7 +169,8 @@ public:
         thrust::copy(added.begin(), added.end(), end()), length = count;
     }
     void push_back(const T& value) { reserve(length < room ? 0 : 2 * length + 1), start[length++] = value; }
-    void swap(device_vector& other) { std::swap(start, other.start), std::swap(length, other.length), std::swap(room, other.room); }
+    void swap(device_vector& other)
+    { std::swap(start, other.start), std::swap(length, other.length), std::swap(room, other.room); }
     void clear() { length = 0; }
     void shrink_to_fit() { device_vector(*this).swap(*this); }
     size_t size() const { return length; }
@@ -184,7 +186,8 @@ public:
     MMGRADE_ACCESS(iterator, ) MMGRADE_ACCESS(const_iterator, const)
     const_iterator cbegin() const { return begin(); }
     const_iterator cend() const { return end(); }
-    friend bool operator==(const device_vector& a, const device_vector& b) { return host_vector<T>(a) == host_vector<T>(b); }
+    friend bool operator==(const device_vector& a, const device_vector& b)
+    { return host_vector<T>(a) == host_vector<T>(b); }
     friend bool operator!=(const device_vector& a, const device_vector& b) { return !(a == b); }
 };
 

@@ -24,8 +24,9 @@ from grader.cuda.runtime.calls.arrays import (
 )
 from grader.cuda.runtime.calls.cublas import cublas, invalid, settings
 from grader.cuda.runtime.context import CudaContext
-from grader.cuda.runtime.errors import CallFailed, CublasStatus
+from grader.cuda.runtime.errors import CallFailed, CublasStatus, broke_protocol
 from grader.cuda.runtime.host.channel import signed
+from grader.cuda.runtime.state.libraries import BlasHandle
 
 _PLAIN, _TRANSPOSED, _CONJUGATED = range(3)  # of cublasOperation_t
 # The type of alpha and beta, by cublasComputeType_t or by the cudaDataType that stood in its place before CUDA 11.
@@ -76,16 +77,16 @@ class Gemm(NamedTuple):
 class _Routine:
     """One routine at work, under the settings of its handle. `type` is that of its scalars."""
 
-    def __init__(self, cuda: CudaContext, handle: int, work: LibraryWork, type: int) -> None:
+    def __init__(self, cuda: CudaContext, handle: BlasHandle, work: LibraryWork, type: int) -> None:
         self.read, self.write, self.locate = work.read, work.write, work.locate
-        self._cuda, self._type, self._on_device = cuda, type, settings(cuda, handle).scalars_on_device
+        self._cuda, self._type, self._handle = cuda, type, handle
 
     def scalar(self, pointer: int) -> Cells:
         """Returns alpha or beta."""
         array = DeviceArray(pointer, self._type, 1, 1, 1)
         if not pointer:
             raise invalid("null-argument")
-        if self._on_device:
+        if self._handle.scalars_on_device:
             return self.read(array, is_data=False)
         return np.frombuffer(self._cuda.host.read(pointer, array.size), array.dtype)
 
@@ -94,10 +95,10 @@ class _Routine:
         array = DeviceArray(pointer, self._type if type is None else type, 1, 1, 1)
         if not pointer:
             raise invalid("null-result")
-        if self._on_device:
+        if self._handle.scalars_on_device:
             self.write(array, np.array([[value]]))
         else:
-            self._cuda.wait(self._cuda.streams.work_in(settings(self._cuda, self._cuda.request.words[0]).stream))
+            self._cuda.wait(self._cuda.streams.work_in(self._handle.stream))
             self._cuda.host.write(pointer, np.array(value).astype(array.dtype).tobytes())
 
     def operand(self, array: DeviceArray, op: int = _PLAIN) -> Cells:
@@ -117,8 +118,10 @@ class _Routine:
 
 @contextmanager
 def _routine(cuda: CudaContext, handle: int, type: int) -> Iterator[_Routine]:
+    if type not in (F32, F64) and "gemm" not in cuda.request.name.lower():
+        raise broke_protocol()
     with library_work(cuda, settings(cuda, handle).stream) as work:
-        yield _Routine(cuda, handle, work, type)
+        yield _Routine(cuda, settings(cuda, handle), work, type)
 
 
 def _runs(cuda: CudaContext, handle: int, *sides: int) -> bool:
