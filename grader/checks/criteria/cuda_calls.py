@@ -165,6 +165,8 @@ def _why_launch_is_bad(runs: RunsAtSize, trace: HostTrace, is_explained: bool) -
         return refused
     if not own or not run or rank(runs.standard) <= rank(run):
         return ()
+    if own.computed_on == "host" and runs.standard and runs.standard.kernel != run.kernel:  # it only moves the product
+        return ()
     place, size = own.trace.launches[0].place, size_words(runs.shape)
     if runs.replay and rank(runs.replay) < rank(runs.standard):  # our memory did not help, so it is the grid or block
         return (finding("host.does-not-fit", "error", place, run=runs.replay, standard=runs.standard, size=size),)

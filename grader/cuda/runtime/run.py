@@ -30,8 +30,9 @@ _Record = TypeVar("_Record", Call, Allocation)
 # "lazy" moves large data only if the program looks at it. "none" checks and records every call, and runs no kernel.
 Transfers = Literal["real", "lazy", "none"]
 # What the C and C++ libraries print before they abort a program.
-_WHY_ABORTED = re.compile(r"Assertion `(?P<assert>.*)' failed\.\n\Z|throwing an instance of '(?P<exception>.*)'\n")
-_LAST_WORDS = 2000  # characters
+_WHY_ABORTED = re.compile(
+    r"Assertion `(?P<assert>.{0,2000})' failed\.\n|throwing an instance of '(?P<exception>.{0,2000})'\n"
+)
 Watch = Callable[[Call], None]
 
 
@@ -133,7 +134,7 @@ def _trace(library: Path, cuda: CudaContext, loop: RequestLoop, ended: RunEnded,
     ending, last = ended.ending, lines[ended.stack]
     if ending.place is None:
         ending = replace(ending, place=last.place, callers=last.callers, driver_line=last.driver_line)
-    if ending.detail == "SIGABRT" and (said := _WHY_ABORTED.search(output[-_LAST_WORDS:])):
+    if ending.detail == "SIGABRT" and (said := _WHY_ABORTED.search(output)):
         ending = replace(ending, cause=said.lastgroup or "", detail=said[said.lastgroup or 0])
     allocations = [(Allocation(b.kind, b.address, b.size, None, b.freed), b.stack) for b in blocks]
     early_accesses = []

@@ -54,6 +54,7 @@ class LayoutRule:
         paths = ((code.folder,) if code.folder else code.files) if code else (SHEET_FILE,)
         self._own_names = {step_key(names.clean_path(path).split("/")[0]) for path in paths}
         self._code_suffixes = {".cu", ".ipynb", *map(names.suffix, code.files[:1] if code else ())}
+        self._code_suffixes |= {".cpp", ".c"} if code and code.entry == "program" else set()
 
     def work_in(self, folder: DownloadEntry) -> list[DownloadEntry]:
         """Returns the entries, less hidden files, clutter and what `grade` wrote."""

@@ -1,0 +1,76 @@
+"""Whole programs, under `run` and the rubric `program`. `cases/commands.py` runs every case, at its full size."""
+
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from cases import commands
+from support import ROOT, labelled, mmgrade, write_files
+
+from grader.cli.app import app
+
+MMGRADE = str(Path(sys.executable).with_name("mmgrade"))
+TOO_SLOW = ("square-of-2048", "result-of-256-mib")  # test_running.py has long launches
+ONE_OF_EACH_KIND = (
+    *("sizes-from-arguments", "size-compiled-in", "rounded-down-at-a-round-size", "by-columns"),
+    *("run-rectified", "run-half-the-terms"),
+)
+CASES = {case["id"]: case for case in labelled("programs") + labelled("more-programs")}
+QUICK = [case["id"] for case in labelled("programs") if case["id"] not in TOO_SLOW] + list(ONE_OF_EACH_KIND)
+FEW_SHAPES = """{format: 1, name: few, extends: %s, questions: null, code: {other_sizes: [[19, 50, 70]], max_side: 80,
+    large_sizes: [], inputs: {long-inner-side: null, ragged-square: null, ragged-tall: null}}}"""
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_a_program_agrees_with_its_labels(name, capfd, monkeypatch):
+    def run(words, folder):  # in this process, since starting the command would take most of the time
+        monkeypatch.chdir(folder)
+        return subprocess.CompletedProcess(words, app(words, standalone_mode=False), *capfd.readouterr())
+
+    case = CASES[name]
+    if "check" in case:
+        case = case | {"check": "few.yaml", "files": case.get("files", {}) | {"few.yaml": FEW_SHAPES % case["check"]}}
+    assert commands.misses_of(case, run) == []
+
+
+def test_a_class_is_graded_with_each_students_own_names(tmp_path, device_kind):
+    right = (ROOT / "reference/program/solution/main.cu").read_text()
+    kernel, _, rest = right.partition("static float*")
+    files = {
+        "class/split/src/app.cu": '#include "kernel.cuh"\nstatic float*' + rest,
+        "class/split/src/kernel.cuh": kernel,
+        "class/unsent/My Lab.cpp": right.replace(
+            " * sizeof(float), cudaMemcpyHostToDevice", ", cudaMemcpyHostToDevice"
+        ),
+        "few.yaml": FEW_SHAPES % "program",
+    }
+    words = ["class", "--rubric", "few.yaml", "--out", "out", "--jobs", 1, "--device", device_kind]
+    assert mmgrade("grade", *words, cwd=write_files(tmp_path, files)).returncode == 0
+    split, unsent = (json.loads((tmp_path / "out" / each / "result.json").read_text()) for each in ("split", "unsent"))
+    assert [(each["status"], each["score"]) for each in (split, unsent)] == [("graded", 65), ("graded", 40)]
+    assert [unsent["findings"][0][key] for key in ("code", "file", "line")] == ["missing-copy", "My Lab.cu", 17]
+
+
+def test_a_finding_shows_while_the_program_runs_and_survives_ctrl_c(tmp_path):
+    waits = {"(n + 15) / 16)": "n / 16)", 'puts("done");': 'puts("waiting"), getchar();'}
+    folder = commands.write({"id": "waits", "base": "square", "edit": waits}, tmp_path)
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([MMGRADE, "run", "lab.cu"], cwd=folder, text=True, **pipes) as process:
+        assert process.stdout.readline() == "waiting\n"
+        process.send_signal(signal.SIGINT)
+        said = process.stderr.read()
+    assert "error: 320 cells that this copies back were never written" in said
+    assert "lab.cu:23: error: the launch does not fit" in said and "Traceback" not in said
+    assert process.returncode == 130
+
+
+def test_a_hand_out_with_no_main_has_its_function_called(tmp_path):
+    assert mmgrade("starter", "--rubric", "launcher", tmp_path).returncode == 0
+    wrong = (ROOT / "reference/launcher/solution/matmul.cu").read_text().replace("k * cols", "k * inner")
+    write_files(tmp_path, {"matmul.cu": wrong})
+    square, wide = (mmgrade("run", ".", *name, cwd=tmp_path) for name in ([], ["ragged-wide"]))
+    assert ("P is right" in square.stdout, square.stderr) == (True, "")
+    assert "P is wrong" in wide.stdout and "matmul.cu:9: error" in wide.stderr
