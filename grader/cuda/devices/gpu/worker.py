@@ -150,6 +150,7 @@ class Worker:
         operands = (ctypes.addressof(one), b, given, cols, a, given, inner, ctypes.addressof(zero), c, wanted, cols)
         how = (blas.CUBLAS_COMPUTE_64F if is_double else blas.CUBLAS_COMPUTE_32F, blas.CUBLAS_GEMM_DEFAULT)
         arguments = (self._cublas, blas.CUBLAS_OP_N, blas.CUBLAS_OP_N, cols, rows, inner, *operands, *how)
+        blas.gemmEx(*arguments)  # keeps the GPU busy, or the 45 µs that the next call takes to start would count
         return self._watch(seconds, lambda: blas.gemmEx(*arguments))
 
     def _watch(self, seconds: float, start: Callable[[], None]) -> Outcome:
