@@ -346,6 +346,7 @@ class OwnLaunch(Struct, frozen=True):
     too_small: tuple[str, ...] = ()
     unsent: tuple[str, ...] = ()
     unfetched: bool = False
+    short_call: Place | None = None  # the allocation or copy that falls short, if there is one
     by_library: bool = False  # it launches no kernel, and has a library multiply
     suits_kernel: bool = True  # its grid and block are those that we would choose
     has_one_size: bool = False  # though the task is for any shape

@@ -72,7 +72,8 @@ def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMa
             if not runner.read or not runner.own_launch:
                 return ()
             is_wrong, readings = runner.read.sample.terms in ("mismatched", "short"), runner.read.readings
-            if not readings.is_confirmed and not is_wrong and not runner.read.sample.unsafe_in:
+            is_misfit = readings.is_confirmed and readings.own != readings.best
+            if not (is_wrong or is_misfit or runner.read.sample.unsafe_in or suspect.unwritten):
                 return ()
             _, repair, findings = explain(runner, rubric)
     except OutOfTime:

@@ -20,6 +20,7 @@ from grader.standalone.devices import ProgramDevice
 
 _MOST_LAUNCHES = 32  # that differ
 _ROWS_CHECKED = 4
+_SOME_CELLS, _CLEAR_OF_ZERO = 0.03, 8  # a few cells of a scaled product, and those near zero, are right by chance
 
 
 class Suspect(Struct, frozen=True):
@@ -93,7 +94,7 @@ class ProductWatch:
 
 
 def _first_wrong_cell(device: Device, sighting: Sighting) -> tuple[WrongCell | None, bool]:
-    """Checks a few rows of P, the first and the last among them. Also returns whether any cell but a zero is right."""
+    """Checks a few rows of P, the first and the last among them. Also returns whether some of the cells are right."""
     (rows, inner, cols), spec = sighting.shape, sighting.spec
     chosen = np.unique(np.linspace(0, rows - 1, _ROWS_CHECKED, dtype=int))
 
@@ -110,11 +111,11 @@ def _first_wrong_cell(device: Device, sighting: Sighting) -> tuple[WrongCell | N
     n = read("N", 0, inner * cols).reshape(inner, cols)
     with np.errstate(all="ignore"):
         expected = m @ n
-        right = p == expected
-        if not right.all() and not spec.is_integer:
-            right |= np.abs(p - expected) <= 2 * inner * 2.0 ** -FRACTION_BITS[spec.precision] * (np.abs(m) @ np.abs(n))
+        epsilon = 0 if spec.is_integer or (p == expected).all() else 2.0 ** -FRACTION_BITS[spec.precision]
+        bound = 2 * inner * epsilon * (np.abs(m) @ np.abs(n)) if epsilon else 0
+        right = (p == expected) | (np.abs(p - expected) <= bound)
     if right.all():
         return None, True
     row, col = np.argwhere(~right)[0]
     cell = WrongCell(int(chosen[row]), int(col), f"{p[row, col]:.7g}", f"{expected[row, col]:.7g}")
-    return cell, bool((right & (expected != 0)).any())
+    return cell, bool((right & (np.abs(expected) > _CLEAR_OF_ZERO * bound)).mean() >= _SOME_CELLS)

@@ -17,17 +17,17 @@ one-size:
 too-small:
   code: bad-allocation
   title: the device memory for {{ names | join(" and ") }} is too small
-  message: This launch multiplies at {{ size }}, and less was allocated than that needs.
+  message: The launch multiplies at {{ size }}, and less was allocated than that needs.
   hint: How many elements does each matrix have, and how many bytes has an element?
 unsent:
   code: missing-copy
   title: "{{ names | join(' and ') }} {{ 'is' if names | length == 1 else 'are' }} not on the device at the launch"
-  message: This launch multiplies at {{ size }}, and nothing has filled all of that memory by then.
+  message: The launch multiplies at {{ size }}, and nothing has filled all of that memory by then.
   hint: For each input, which call copies it to the device, and how many bytes does that copy?
 not-back:
   code: missing-copy
   title: P does not come back from the device
-  message: After this launch at {{ size }}, no copy brings all of its result to the host.
+  message: After the launch at {{ size }}, no copy brings all of its result to the host.
   hint: Which call copies P back, from which pointer, and how many bytes?
 open:
   code: unread-launch

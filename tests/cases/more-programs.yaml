@@ -112,6 +112,75 @@
   check: parts.yaml
   earns: less
   says: [square is the kernel that we graded, second is the kernel that we graded]
+- id: leading-dimensions-and-a-template
+  base: program
+  edit:
+    "__global__ void": "template <int SIDE> __global__ void"
+    "int h, int d, int w)": "size_t h, size_t w, size_t d, int sa, int sb, int sc)"
+    "row * d +": "row * sa +"
+    ") * w + col]": ") * sb + col]"
+    "row * w +": "row * sc +"
+    "product<<<": "for (int i = 0; i < 200; ++i) product<TILE><<<"
+    "C, h, d, w);": "C, h, w, d, d, w, w);"
+    "h = 40, d = 56, w = 72": "h = 512, d = 512, w = 512"
+  check: program
+  earns: full
+- id: filled-on-the-device-and-checked-by-cublas
+  base: program
+  edit:
+    "// more headers": "#include <cublas_v2.h>\n__global__ void fill(float* p, int n) { for (int i = threadIdx.x; i < n; i += 256) p[i] = i % 3; }"
+    "cudaMemcpy(A, x.data(), sizeof(float) * h * d, cudaMemcpyHostToDevice);": "fill<<<1, 256>>>(A, h * d);"
+    "// more work": |-
+      cublasHandle_t handle;
+          cublasCreate(&handle);
+          float one = 1, zero = 0;
+          cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, w, h, d, &one, B, w, A, d, &zero, C, w);
+  check: program
+  earns: full
+- id: thrust-holds-the-matrices
+  base: program
+  edit:
+    "// more headers": "#include <thrust/device_vector.h>\n#include <thrust/reduce.h>"
+    "product<<<grid, dim3(TILE, TILE)>>>(A, B, C, h, d, w);": |-
+      thrust::device_vector<float> left(x.begin(), x.end()), right(d * w, 2.0f), out(h * w);
+          product<<<grid, dim3(TILE, TILE)>>>(left.data().get(), right.data().get(), out.data().get(), h, d, w);
+          printf("%g\n", thrust::reduce(out.begin(), out.end()));
+  check: program
+  earns: full
+- id: strides-over-a-fixed-grid
+  base: square
+  edit:
+    "int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;": "for (int row = blockIdx.y * 16 + threadIdx.y; row < n; row += 16 * gridDim.y)\n    for (int col = blockIdx.x * 16 + threadIdx.x; col < n; col += 16 * gridDim.x) {"
+    "= sum;": "= sum; }"
+    "(n + 15) / 16": "4"
+    "n = 40": "n = 256"
+  check: square.yaml
+  earns: full
+- id: a-row-of-threads-for-a-tile
+  base: square
+  edit:
+    "int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;": "for (int cell = threadIdx.x; cell < 64 * 64; cell += 256) {\n    int row = blockIdx.x * 64 + cell / 64, col = blockIdx.y * 64 + cell % 64;"
+    "col >= n) return;": "col >= n) continue;"
+    "= sum;": "= sum; }"
+    "block(16, 16), grid((n + 15) / 16, (n + 15) / 16)": "block(256), grid((n + 63) / 64, (n + 63) / 64)"
+    "n = 40": "n = 2048"
+  check: square.yaml
+  earns: full
+- id: sums-split-along-z
+  base: square
+  edit:
+    "int k = 0; k < n; ++k": "int k = blockIdx.z; k < n; k += gridDim.z"
+    "c[row * n + col] = sum;": "atomicAdd(c + row * n + col, sum);"
+    "(n + 15) / 16);": "(n + 15) / 16, 4);\n    cudaMemset(c, 0, bytes);"
+  check: square.yaml
+  earns: full
+- id: the-kernel-in-a-file-of-its-own
+  files:
+    src/app.cpp: "void work();\nint main() { work(); }\n"
+  base: square
+  edit: {"int main(int argc, char** argv)": "void work()"}
+  check: square.yaml
+  earns: full
 
 # Wrong
 - id: one-size-for-any-shape
@@ -148,6 +217,29 @@
   check: square.yaml
   earns: less
   at: ["<<<"]
+- id: copies-without-sizeof
+  base: square
+  edit: {"cudaMemcpy(b, y, bytes": "cudaMemcpy(b, y, n * n"}
+  check: square.yaml
+  earns: less
+  at: ["cudaMemcpy(b"]
+- id: managed-memory-read-too-early
+  base: square
+  edit: {cudaMalloc(: cudaMallocManaged(, "cudaMemcpy(z, c, bytes, cudaMemcpyDeviceToHost);": 'printf("%d", c[0]);'}
+  check: square.yaml
+  earns: less
+  at: ["c[0]"]
+- id: wrong-stride-at-its-own-size
+  base: program
+  edit: {"B[(at + ty) * w + col]": "B[(at + ty) * d + col]"}
+  check: program
+  earns: less
+  at: ["b[ty][tx] ="]
+- id: too-many-threads
+  base: square
+  edit: {"block(16, 16), grid((n + 15) / 16, (n + 15) / 16)": "block(64, 64), grid((n + 63) / 64, (n + 63) / 64)"}
+  check: square.yaml
+  earns: less
 - id: own-commas
   base: program
   edit: {"dim3(TILE, TILE)>>>": "(TILE, TILE)>>>"}
@@ -286,3 +378,15 @@
 - {id: run-large-wrong-stride, base: program, edit: {"h = 40, d = 56, w = 72": "h = 301, d = 203, w = 402", "B[(at + ty) * w": "B[(at + ty) * d"}, run: [main.cu], at: ["b[ty][tx] ="]}
 - {id: run-fixed-grid, base: square, edit: {"n = 40": "n = 400", "(n + 15) / 16": "20"}, run: [lab.cu], at: ["<<<"]}
 - {id: run-exception, base: program, edit: {"// more work": "x.at(1 << 20);"}, run: [main.cu], says: [out_of_range], never: [pointer]}
+- {id: run-last-tile-left-out, base: program, edit: {"at < d; at": "at + TILE <= d; at"}, run: [main.cu], says: [is not the product]}
+- {id: run-sum-starts-again, base: program, edit: {"sum += a": "sum = a"}, run: [main.cu], at: [sum = a]}
+- {id: run-store-stride, base: program, edit: {"C[row * w + col]": "C[row * d + col]"}, run: [main.cu], at: ["C[row"]}
+- {id: run-grid-turned, base: program, edit: {"(w + TILE - 1) / TILE, (h +": "(h + TILE - 1) / TILE, (w +"}, run: [main.cu], at: [dim3 grid]}
+- {id: run-tile-index, base: program, edit: {"b[k][tx]": "b[tx][k]"}, run: [main.cu], at: ["sum +="]}
+- {id: run-sides-in-another-order, base: program, edit: {"C, h, d, w);": "C, h, w, d);"}, run: [main.cu], at: ["<<<"]}
+- {id: run-sum-never-set, base: program, edit: {"float sum = 0;": "float sum;"}, run: [main.cu], at: [sum]}
+- {id: run-sum-in-an-int, base: program, edit: {"float sum = 0;": "int sum = 0;", "i % 7 - 3": "i % 7 * 0.3f"}, run: [main.cu], at: [int sum]}
+- {id: run-guard-too-tight, base: program, edit: {"if (row < h && col < w)": "if (row < h && col < h)"}, run: [main.cu], at: ["if (row < h"]}
+- {id: run-1024-tile-index, base: program, edit: {"h = 40, d = 56, w = 72": "h = 1024, d = 1024, w = 1024", "a[ty][k]": "a[k][ty]"}, run: [main.cu], at: ["sum +="]}
+- {id: run-1000-rounded-down, base: program, edit: {"h = 40, d = 56, w = 72": "h = 1000, d = 1000, w = 1000", "(w + TILE - 1) / TILE, (h + TILE - 1) / TILE": "w / TILE, h / TILE"}, run: [main.cu], at: [dim3 grid]}
+- {id: run-no-first-barrier, base: program, edit: {"        __syncthreads();\n        for": "        for"}, run: [main.cu], says: [barrier]}

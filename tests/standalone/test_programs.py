@@ -42,16 +42,14 @@ def test_a_class_is_graded_with_each_students_own_names(tmp_path, device_kind):
     files = {
         "class/split/src/app.cu": '#include "kernel.cuh"\nstatic float*' + rest,
         "class/split/src/kernel.cuh": kernel,
-        "class/unsent/My Lab.cpp": right.replace(
-            " * sizeof(float), cudaMemcpyHostToDevice", ", cudaMemcpyHostToDevice"
-        ),
+        "class/unsent/My Lab.cpp": right.replace("HostToDevice", "DeviceToHost"),
         "few.yaml": FEW_SHAPES % "program",
     }
     words = ["class", "--rubric", "few.yaml", "--out", "out", "--jobs", 1, "--device", device_kind]
     assert mmgrade("grade", *words, cwd=write_files(tmp_path, files)).returncode == 0
     split, unsent = (json.loads((tmp_path / "out" / each / "result.json").read_text()) for each in ("split", "unsent"))
     assert [(each["status"], each["score"]) for each in (split, unsent)] == [("graded", 65), ("graded", 40)]
-    assert [unsent["findings"][0][key] for key in ("code", "file", "line")] == ["missing-copy", "My Lab.cu", 17]
+    assert [unsent["findings"][0][key] for key in ("code", "file", "line")] == ["bad-copy", "My Lab.cu", 17]
 
 
 def test_a_finding_shows_while_the_program_runs_and_survives_ctrl_c(tmp_path):

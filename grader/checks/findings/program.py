@@ -15,7 +15,7 @@ def why_data_is_missing(launch: OwnLaunch, trace: HostTrace) -> dict[str, Findin
         return host.failed_calls([call for call in trace.calls if call.kind == kind])
 
     def found(key: str, names: tuple[str, ...]) -> Findings:
-        return (finding(key, "error", launch.place, "", names=names, size=size),) if names else ()
+        return (finding(key, "error", launch.short_call or launch.place, "", names=names, size=size),) if names else ()
 
     memory = found("transfers.host-pointer", launch.on_host) + found("program.too-small", launch.too_small)
     inputs = found("program.unsent", launch.unsent)

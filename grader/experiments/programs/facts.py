@@ -11,6 +11,7 @@ from grader.experiments.host_runs.without_libraries import PRODUCTS
 from grader.experiments.programs.choice import ReadKernel
 from grader.experiments.programs.main_run import SeenMain
 from grader.experiments.programs.sighting import Sighting
+from grader.records import Place
 from grader.rubric.matrices import spec_of
 from grader.rubric.schema import Code
 from grader.rubric.signature import SIDES
@@ -46,7 +47,7 @@ def own_launch_of(
         suits_kernel=read.readings.own.rule == read.readings.best.rule,
         rivals=rivals,
     )
-    return replace(facts, doubt=_doubt(main, read, facts, code))
+    return replace(facts, short_call=_short_call(main, sighting, facts), doubt=_doubt(main, read, facts, code))
 
 
 def trace_of(main: SeenMain, sighting: Sighting | None, launch: Launch | None) -> HostTrace:
@@ -83,6 +84,18 @@ def _made_as(call: Call, launch: Launch) -> Call:
 
 def _was_stopped(main: SeenMain) -> bool:
     return main.run.ending.kind in ("timed-out", "flooded", "unsupported")
+
+
+def _short_call(main: SeenMain, sighting: Sighting, facts: OwnLaunch) -> Place | None:
+    names = facts.too_small or facts.unsent or ("P",) * facts.unfetched
+    pointer = sighting.matrices[names[0]].value if names else None
+    for call in main.run.calls if pointer else ():
+        if facts.too_small:
+            if call.kind == "allocate" and call.address == pointer:
+                return call.place
+        elif call.copy and pointer == (call.copy.to if facts.unsent else call.copy.source):
+            return call.place
+    return None
 
 
 def _needs_a_copy(main: SeenMain, sighting: Sighting) -> bool:

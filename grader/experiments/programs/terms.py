@@ -15,13 +15,14 @@ from msgspec.structs import replace
 
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device, Launch, LaunchTrace, TracedStore
-from grader.experiments.programs.sighting import Sighting
+from grader.experiments.programs.sighting import Sighting, sizes_at
 from grader.rubric.matrices import matrix_sides
 
 # "complete": every term is there. "mismatched": the right number of terms, of the wrong elements. "short": matching
 # terms, with some left out. "other": no product at all, a slice of one on purpose, or too much for us to trace.
 Terms = Literal["complete", "mismatched", "short", "other"]
-_MOST_BYTES, _MOST_STEPS = 1 << 29, 1_500_000
+_MOST_BYTES, _MOST_STEPS = 1 << 29, 200_000
+_MOST_TERMS_A_THREAD, _LONG_TILE = 2048, 128
 _MOST_SLICES = 8
 
 
@@ -42,6 +43,31 @@ class _Cell(Struct, frozen=True):
 
 def sample_launch(sighting: Sighting, ptx: str, sets_p: bool) -> LaunchSample:
     """Traces two threads of the launch, in memory of the same sizes. `sets_p` says that the host code did."""
+    is_long = prod(sighting.shape) > _MOST_TERMS_A_THREAD * prod(sighting.launch.grid + sighting.launch.block)
+    if is_long and (short := _shortened(sighting)):
+        sample = _sample(short, ptx, sets_p)
+        return replace(sample, unsafe_in=sample.unsafe_in - {"global"})  # a larger tile may not fit our sides
+    return _sample(sighting, ptx, sets_p)
+
+
+def _shortened(sighting: Sighting) -> Sighting | None:
+    """Returns the first block of the launch with shorter sides, or None if they are not all among its arguments."""
+    lengths = sorted(set(sighting.shape))
+    if not {slot.value for slot in sighting.integers}.issuperset(lengths):
+        return None
+    rows, inner, cols = (
+        min(side, _LONG_TILE * (1 + lengths.index(side)) + side % _LONG_TILE) for side in sighting.shape
+    )
+    shape = (rows, inner, cols)
+    values = dict(zip(sizes_at(sighting.shape).values(), sizes_at(shape).values(), strict=True))
+    arguments = [bytearray(data) for data in sighting.launch.arguments]
+    for slot in sighting.integers:
+        slot.put(values.get(slot.value, slot.value), arguments)
+    launch = replace(sighting.launch, grid=(1, 1, sighting.launch.grid[2]), arguments=tuple(map(bytes, arguments)))
+    return replace(sighting, launch=launch, shape=shape)
+
+
+def _sample(sighting: Sighting, ptx: str, sets_p: bool) -> LaunchSample:
     needed = sighting.spec.byte_counts(sighting.shape)
     sizes = {name: min(sighting.room[name] or size, size) for name, size in needed.items()}
     if sum(sizes.values()) > _MOST_BYTES:
