@@ -155,3 +155,11 @@ def test_a_c_file_may_use_cuda_and_cublas():
     }
     with Project(files, ["main.cu"]) as project:
         assert project.host().units == ("main.cu", "blas.c")
+
+
+def test_two_files_may_give_their_dynamic_shared_memory_one_name_and_two_types():
+    kernel = "__global__ void {0}_kernel({0}* p) {{ extern __shared__ {0} tile[]; *p = *tile; }}\n"
+    files = {f"{name}.cu": kernel.format(name) for name in ("float", "int")}
+    with Project(files, list(files)) as project:
+        code = project.device()
+    assert [each.uses_dynamic_shared for each in code.kernels] == [True, True], code.diagnostics

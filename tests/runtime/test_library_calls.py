@@ -121,3 +121,16 @@ def test_a_call_that_we_lack_stops_only_the_run_that_reaches_it(build):
         (22, "cuInit"),
         (8, "cublasLtCreate"),
     ]
+
+
+def test_the_interface_without_handles_multiplies_too(build):
+    run = build("""#include <cublas.h>
+    int main() {
+        float cells[] = {1, 2, 3, 4}, *a, *c;
+        cublasInit(), cublasAlloc(4, 4, (void**)&a), cublasAlloc(4, 4, (void**)&c);
+        cublasSetMatrix(2, 2, 4, cells, 2, a, 2), cublasSgemm('t', 'N', 2, 2, 2, 1, a, 2, a, 2, 0, c, 2);
+        cublasGetVector(4, 4, c, 1, cells, 1), cublasSgemm('x', 'n', 2, 2, 2, 1, a, 2, a, 2, 0, c, 2);
+        printf("%g %g %d", cells[0], cells[1], cublasGetError());
+        return cublasGetError() + cublasFree(a) + cublasShutdown();
+    }""").main()
+    assert (run.output, run.ending.status) == ("5 11 7", 0)

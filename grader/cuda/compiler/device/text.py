@@ -1,5 +1,6 @@
 """Writes the text that NVRTC gets: the device code of every unit, and the types and constants that it uses."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from grader.cuda.compiler.device.dialect import in_standard_cpp
@@ -11,6 +12,7 @@ from grader.cuda.compiler.source.units import TranslationUnit
 from grader.cuda.compiler.tokens import CppToken, render, texts, written
 
 _KNOWN_NAMESPACES = {"::", "std", "nvcuda", "wmma", "cooperative_groups", "cuda"}
+_DYNAMIC_SHARED = re.compile(r"extern __shared__ [^;\[]{0,200} (\w+) \[[^;]{0,200};")
 
 
 def device_declarations(units: Sequence[TranslationUnit], also_named: set[str]) -> list[TopLevelDeclaration]:
@@ -37,7 +39,10 @@ def device_declarations(units: Sequence[TranslationUnit], also_named: set[str]) 
         earlier = {(each.scope, *each.words) for each in kept if each.kind not in ("open", "close")}
         new = [each for each in chosen if (each.scope, *each.words) not in earlier]
         clashing = _private_names(new) & _private_names(kept)
-        kept += [each.replaced({name: f"{name}_{number}" for _, name in clashing}) for each in new]
+        before = _dynamic_shared(kept)
+        renamed = {name for _, name in clashing}
+        renamed.update(name for name, words in _dynamic_shared(new).items() if before.get(name, words) != words)
+        kept += [each.replaced({name: f"{name}_{number}" for name in renamed}) for each in new]
     return kept
 
 
@@ -51,6 +56,12 @@ def _private_names(declarations: Sequence[TopLevelDeclaration]) -> set[tuple[tup
         for name in declared_names(each)
         if name != "operator"
     }
+
+
+def _dynamic_shared(declarations: Sequence[TopLevelDeclaration]) -> dict[str, str]:
+    """Returns the declaration of each `extern __shared__` array, by its name. In one module they must all agree."""
+    text = " ".join(word for each in declarations if "extern" in each.words for word in each.words)
+    return {found[1]: found[0] for found in _DYNAMIC_SHARED.finditer(text)}
 
 
 def _for_device(declarations: Sequence[TopLevelDeclaration], also_named: set[str]) -> list[TopLevelDeclaration]:

@@ -40,7 +40,7 @@ _NUMBER_HEADERS = (("cuda_fp16.h", "half"), ("cuda_bf16.h", "bfloat16"), ("cuCom
 _OTHER_LIBRARIES = re.compile(
     r"(thrust|cub|cutlass|cute|nvtx3|gl|opencv2?|boost|eigen3?|torch|aten|pybind11|gtest|cuda)/.*"
     r"|(cu(blas|dnn|fft|rand|solver|sparse|til|da_d3d|daProfiler)|npp|nvml|nvtools|nccl|helper_|shr|sdk|mkl|cblas|mpi)\w*\.h"
-    r"|(windows|conio|tchar|io|process|direct|intrin|stdafx|exception)\.h"
+    r"|(windows|tchar|io|process|direct|intrin|stdafx|exception)\.h"
     r"|format|print|expected|mdspan|stdfloat"  # standard ones that are newer than some g++
 )
 

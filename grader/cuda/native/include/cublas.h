@@ -30,8 +30,7 @@ inline cublasStatus cublasFree(void* pointer)
 
 #define MMGRADE_OLD_GEMM(name, T)                                                                                      \
     inline void name(char opA, char opB, int m, int n, int k, T alpha, const T* a, int lda, const T* b, int ldb,       \
-        T beta,                                                                                                        \
-                     T* c, int ldc)                                                                                    \
+                     T beta, T* c, int ldc)                                                                            \
     {                                                                                                                  \
         cublasInit();                                                                                                  \
         mmgrade::last_status = name(mmgrade::only_handle, mmgrade::operation(opA), mmgrade::operation(opB), m, n, k,   \
