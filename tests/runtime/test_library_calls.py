@@ -5,11 +5,15 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from grader.checks.findings.host import failed_calls
 from grader.cuda import native
 from grader.cuda.devices import open_device
+from grader.cuda.runtime.calls import blas
 from grader.cuda.runtime.context import HANDLERS
+from grader.cuda.runtime.limits import RunLimits
+from grader.cuda.runtime.trace import RunMain
 
 HERE = Path(__file__).parent
 # cuBLAS also prints the number of a bad parameter. Our finding names it instead.
@@ -83,7 +87,7 @@ LACKING = """#include <cublasLt.h>
 #include <thrust/scan.h>
 cudnnHandle_t global;
 void check(cudnnStatus_t status) {}
-struct Plan { cublasLtHandle_t handle; int size() { return 3; } void open() { cublasLtCreate(&handle); } };
+template <int N> struct Plan { cublasLtHandle_t h; int size() { return N; } void open() { cublasLtCreate(&h); } };
 struct Fast { __device__ float operator()(float x) const { return __expf(x); } };
 int main(int, char** argv) {
     const char c = *argv[1];
@@ -98,10 +102,10 @@ int main(int, char** argv) {
         if (global) puts("no"); else puts("never");
     switch (c) {
     case 'g': cuInit(0); break;
-    case 'h': Plan().open();
+    case 'h': Plan<3>().open();
     default: printf("default ");
     }
-    printf("%d", Plan().size());
+    printf("%d", Plan<3>().size());
 }"""
 
 
@@ -134,3 +138,20 @@ def test_the_interface_without_handles_multiplies_too(build):
         return cublasGetError() + cublasFree(a) + cublasShutdown();
     }""").main()
     assert (run.output, run.ending.status) == ("5 11 7", 0)
+
+
+def test_a_product_of_several_panels_is_right_on_any_number_of_cores(build, monkeypatch):
+    monkeypatch.setattr(blas, "_TERMS_IN_A_PANEL", 1)
+    program = build("""#include <cublas_v2.h>
+    int main() {
+        cublasHandle_t h; float one = 1, zero = 0, *b, *c, wrong = 0;
+        cublasCreate(&h), cudaMallocManaged(&b, 4 * 1400), cudaMallocManaged(&c, 4 * 2100);
+        for (int i = 0; i < 1400; ++i) b[i] = i;
+        cublasSgemm(h, CUBLAS_OP_T, CUBLAS_OP_N, 3, 700, 2, &one, b, 2, b, 2, &zero, c, 3), cudaDeviceSynchronize();
+        for (int i = 0; i < 2100; ++i) wrong += c[i] != i % 3 * 2 * (i / 3 * 2) + (i % 3 * 2 + 1) * (i / 3 * 2 + 1);
+        printf("%g", wrong);
+    }""")
+    limits = RunLimits.of([RunMain((), program.folder)])
+    for cores in (1, 3):
+        monkeypatch.setattr(RunLimits, "of", lambda _, cores=cores: replace(limits, cores=cores))
+        assert program.main().output == "0"

@@ -66,6 +66,7 @@ class CudaContext:
         self.check_launches = check_launches
         self.launch_timer = launch_timer
         self.dry_run = dry_run
+        self.limits = limits
         self.meter = UsageMeter(limits)
         self.memory = MemoryMap(device, host, limits, 0 if dry_run else UNSET)
         self.streams = Streams(limits.requests)

@@ -17,8 +17,8 @@ from grader.cuda.compiler.tokens import CppToken, closing, written
 
 _HEADS = ("if", "for", "while", "switch", "catch")
 _LABELS = ("case", "default")
-# It is declared here, since a C file has none of our headers.
-_STOP = 'extern int mmgrade_stop(const char*, const char*) __asm__("mmgrade_tell"); mmgrade_stop("lacking", {})'
+# A file that is not CUDA has none of our headers. This reads the same in C and in C++.
+_DECLARES_STOP = 'int mmgrade_stop(const char*, const char*) __asm__("mmgrade_tell");'
 
 
 class Cuts:
@@ -49,7 +49,10 @@ class Cuts:
             kept = tuple(
                 left for each in kept for left in (self._cut(each, culprits, what) if each in around else [each])
             )
-        return unit if kept == unit.declarations else structs.replace(unit, declarations=kept)
+        if kept == unit.declarations:
+            return unit
+        stop = TopLevelDeclaration("directive", (written(_DECLARES_STOP, unit.declarations[0].tokens[0]),))
+        return structs.replace(unit, declarations=(stop, *kept))
 
     def _cut(self, declaration: TopLevelDeclaration, culprits: set[CppToken], what: str) -> list[TopLevelDeclaration]:
         """Returns what is left of a declaration, if any."""
@@ -72,7 +75,8 @@ class Cuts:
 
 def _stop(what: str, at: CppToken) -> list[CppToken]:
     """Returns the statement that ends the run. Its braces are tokens of their own, for later cuts to see."""
-    return [written(text, at) for text in ("{", _STOP.format(json.dumps(what)), ";", "__builtin_trap()", ";", "}")]
+    call = f'mmgrade_stop("lacking", {json.dumps(what)})'
+    return [written(text, at) for text in ("{", call, ";", "__builtin_trap()", ";", "}")]
 
 
 def _statement_start(words: Sequence[str], body: int, index: int) -> int:

@@ -1,6 +1,7 @@
 """cuBLAS's arithmetic: GEMM in all its forms, and the routines that programs use to transpose, compare and check."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ _TYPE_PAIRS = {
     I32: {(I8, I32)},
 }
 _ALGORITHMS = {*range(-1, 24), *range(99, 116), 999}
-_TERMS_AT_ONCE = 1 << 33  # between two looks at the time
+_TERMS_IN_A_PANEL, _NARROWEST_PANEL = 1 << 30, 256
 _TERMS_PER_MILLISECOND, _TENSOR_FACTOR = 25e9, 15  # for events: about an H100's, and how much faster 16 bits are
 _GEMMS = [f"{letter}gemm{form}" for letter in "HSDCZ" for form in ("", "Batched", "StridedBatched")]
 
@@ -212,15 +213,30 @@ def _product(
     if known and known[0] == (key, earlier_work):
         product = known[1]
     else:
-        left, right = routine.operand(a, call.op_a), routine.operand(b, call.op_b)
-        product = np.empty((call.n, call.m), left.dtype).T
-        width = max(1, _TERMS_AT_ONCE // left.size)
-        for start in range(0, call.n, width):
-            cuda.meter.check_time()
-            np.matmul(right[:, start : start + width].T, left.T, out=product[:, start : start + width].T)
+        product = _multiplied(cuda, routine.operand(a, call.op_a), routine.operand(b, call.op_b))
     is_steady = call.batches == 1 and output not in factors and all(block.host is None for block in factors)
     cuda.libraries.last_product = ((key, cuda.streams.last_work), product) if is_steady else None
     return product
+
+
+def _multiplied(cuda: CudaContext, left: Cells, right: Cells) -> Cells:
+    """Returns a product, stored by columns. It is made in panels, which are the same on any number of cores."""
+    columns = np.empty((right.shape[1], len(left)), left.dtype)
+    width = max(_NARROWEST_PANEL, _TERMS_IN_A_PANEL // left.size)
+    panels = [slice(start, start + width) for start in range(0, len(columns), width)]
+
+    def fill(panel: slice) -> None:
+        with np.errstate(all="ignore"):
+            np.matmul(right.T[panel], left.T, out=columns[panel])
+
+    if cuda.limits.cores > 1 and len(panels) > 1:
+        with ThreadPoolExecutor(cuda.limits.cores) as threads:
+            list(threads.map(fill, panels))
+    else:
+        for panel in panels:
+            cuda.meter.check_time()
+            fill(panel)
+    return columns.T
 
 
 @cublas("multiply", "Sgemv", "Dgemv")
