@@ -58,12 +58,14 @@ def run(
     ] = False,
 ) -> None:
     """Runs a CUDA program, with or without a GPU, and says what goes wrong. It may write in the current folder."""
-    from grader.cuda.compiler import warm_up
     from grader.cuda.devices.gpu import expect_gpu
 
-    warm_up()  # while the rest is imported
     if device != DeviceChoice.cpu:
-        expect_gpu()
+        expect_gpu()  # first, since it takes longest
+
+    from grader.cuda.compiler import warm_up
+
+    warm_up()  # while the rest is imported
 
     from grader.grading import choose_device
     from grader.reports import print_findings

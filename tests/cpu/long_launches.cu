@@ -51,7 +51,8 @@ KERNEL patches(const float* a, const float* b, float* c, int n) {
 #pragma unroll 1
         for (int i = 0; i < 4; ++i) {
             float left = a[(4 * row + i) * n + k];
-            sums[i].x += left * right.x, sums[i].y += left * right.y, sums[i].z += left * right.z, sums[i].w += left * right.w;
+            sums[i].x += left * right.x, sums[i].y += left * right.y;
+            sums[i].z += left * right.z, sums[i].w += left * right.w;
         }
     }
     for (int i = 0; i < 4; ++i) *(float4*)&c[(4 * row + i) * n + 4 * col] = sums[i];

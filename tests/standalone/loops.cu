@@ -46,7 +46,8 @@ int main(int argc, char** argv)
     if (name == "pointers") {
         int *both[] = {b, a}, **table, *variable;
         cudaGetSymbolAddress((void**)&variable, step), cudaMalloc(&table, sizeof both);
-        cudaMemcpy(table, both, sizeof both, cudaMemcpyHostToDevice), cudaMemcpy(b, variable, 4, cudaMemcpyDeviceToDevice);
+        cudaMemcpy(table, both, sizeof both, cudaMemcpyHostToDevice);
+        cudaMemcpy(b, variable, 4, cudaMemcpyDeviceToDevice);
         store<<<1, 1>>>(a, 0), follow<<<1, 1>>>(table), cudaFree(table);
     }
     if (name.find("long") == 0) {

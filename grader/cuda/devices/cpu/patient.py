@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.compiled.library import BlockRunner, built
 from grader.cuda.devices.cpu.compiled.passes import MOST_BLOCKS, CompiledLaunch
-from grader.cuda.devices.cpu.compiled.translation import translated
+from grader.cuda.devices.cpu.compiled.translation import MOST_THREADS, translated
 from grader.cuda.devices.cpu.device import CpuDevice
 from grader.cuda.devices.cpu.executing.state import LaunchState
 from grader.cuda.devices.cpu.machine.memory import Backup, Region
@@ -47,7 +47,8 @@ class PatientCpuDevice(CpuDevice):
     def launch(self, launch: Launch) -> LaunchReport:
         """Runs a launch until it ends or faults. Of a long one, the counts are those of the sample."""
         is_plain = launch == Launch(launch.entry, launch.grid, launch.block, launch.shared_bytes, launch.arguments)
-        if not is_plain or not self.can_take_back or prod(launch.grid) > MOST_BLOCKS:
+        fits = prod(launch.grid) <= MOST_BLOCKS and prod(launch.block) <= MOST_THREADS
+        if not (is_plain and fits and self.can_take_back):
             return super().launch(launch)
         backup = Backup()
         if launch not in self._long:

@@ -2,5 +2,5 @@
 
 `translation.py` writes a kernel as C++. It gets each instruction's arithmetic by running the interpreter's own code
 on the stand-ins of `symbolic.py`, whose steps are the functions of `primitives.h`. `library.py` builds that with
-`memory.h` and `blocks.h`, and `passes.py` runs it. Whatever goes wrong in a block is left to the interpreter.
+the other headers, and `passes.py` runs it. Whatever goes wrong in a block is left to the interpreter.
 """

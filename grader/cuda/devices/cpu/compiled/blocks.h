@@ -20,7 +20,8 @@ INLINE u32 shuffled(const Block& block, u32 thread, u32 lane) {
     return block.taken[was_there ? thread - thread % WARP + lane % WARP : thread];
 }
 
-// The translated kernel supplies these: what eight threads keep between their turns, and a round. False is a failed check.
+// The translated kernel supplies these: what eight threads keep between their turns, and a round.
+// False is a failed check.
 struct Registers;
 static u64 bytes_of_registers();
 static bool run_round(Core& __restrict core, Block& __restrict block, Registers* __restrict gangs, u32 count);

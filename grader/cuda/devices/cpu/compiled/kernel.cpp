@@ -37,7 +37,8 @@ static bool run_round(Core& __restrict core, Block& __restrict block, Registers*
     for (u32 first = 0; first < count; first += LANES) {
         const bool are_together = same(Lanes<u32>::at(&block.state[first]), Lanes<u32>(block.state[first]));
         const Turn turn = are_together ? take_turn(Gang{core, block, first}, gangs[first / LANES]) : SINGLY;
-        if (RARELY(turn != TAKEN) && (turn == FAILED || !take_single_turns(core, block, gangs[first / LANES], first))) return false;
+        if (turn == FAILED) return false;
+        if (RARELY(turn == SINGLY) && !take_single_turns(core, block, gangs[first / LANES], first)) return false;
     }
     return true;
 }

@@ -45,18 +45,20 @@ template <class T> struct Lanes {
 typedef Lanes<bool> Mask;
 
 #define ALL_LANES(at) at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)
-#define EACH_PART(Type, expression)                                                          \
-    Type result;                                                                             \
-    { constexpr int p = 0; result.part[p] = (typename Type::Part)(expression); }             \
-    if constexpr (Type::PARTS == 2) { constexpr int p = Type::PARTS - 1; result.part[p] = (typename Type::Part)(expression); } \
+#define PART(Type, number, expression) \
+    { constexpr int p = number; result.part[p] = (typename Type::Part)(expression); }
+#define EACH_PART(Type, expression)                                         \
+    Type result;                                                            \
+    PART(Type, 0, expression)                                               \
+    if constexpr (Type::PARTS == 2) PART(Type, Type::PARTS - 1, expression) \
     return result
 
 // translation.py says this of each primitive that a kernel uses.
-#define LANE_BY_LANE(name)                                                    \
+#define LANE_BY_LANE(name)                                                                   \
     template <class... T> __attribute__((noinline)) static auto name(Lanes<T>... operands) { \
-        Lanes<decltype(name(T{}...))> result;                                 \
-        for (u32 lane = 0; lane < LANES; ++lane) result.set(lane, name(operands[lane]...)); \
-        return result;                                                        \
+        Lanes<decltype(name(T{}...))> result;                                                \
+        for (u32 lane = 0; lane < LANES; ++lane) result.set(lane, name(operands[lane]...));  \
+        return result;                                                                       \
     }
 
 template <class T, class Source> INLINE Lanes<T> convert(Lanes<Source> a) {
@@ -151,6 +153,8 @@ INLINE Lanes<f64> fused(Lanes<f64> a, Lanes<f64> b, Lanes<f64> c) {
 }
 #endif
 #if defined(__F16C__)
-INLINE Lanes<f32> from_half(Lanes<f16> a) { EACH_PART(Lanes<f32>, __builtin_ia32_vcvtph2ps256(eight_halves(a.part[p]))); }
+INLINE Lanes<f32> from_half(Lanes<f16> a) {
+    EACH_PART(Lanes<f32>, __builtin_ia32_vcvtph2ps256(eight_halves(a.part[p])));
+}
 INLINE Lanes<f16> to_half(Lanes<f32> a) { EACH_PART(Lanes<f16>, __builtin_ia32_vcvtps2ph256(a.part[p], 0)); }
 #endif

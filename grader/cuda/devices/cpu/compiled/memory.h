@@ -129,23 +129,28 @@ enum Use { LOADS = 1, STORES = 2, MAY_STRAY = 4 };
 __attribute__((noinline))
 static u8* anywhere(Core& core, u32 thread, u64 address, u64 width, int use) {
     const bool is_shared = address >> 48 == SHARED_WINDOW >> 48, is_global = address >> 48 == 0;
-    Region& region = is_shared ? shared_near(core, address) : is_global ? global_near(core, address) : local_near(core, address);
+    Region& region = is_shared ? shared_near(core, address)
+                     : is_global ? global_near(core, address)
+                                 : local_near(core, address);
     const u64 offset = address - region.address;
     if (!fits(offset, width, width, region.size)) {
-        const bool is_near = region.address && !((address ^ region.address) >> (is_shared ? SHARED_ZONE_BITS : ZONE_BITS));
+        const u64 zone_bits = is_shared ? SHARED_ZONE_BITS : ZONE_BITS;
+        const bool is_near = region.address && !((address ^ region.address) >> zone_bits);
         core.spare = 0;
         return use & MAY_STRAY && is_near && !(offset & (width - 1)) ? (u8*)&core.spare : nullptr;
     }
     if (!is_global) return region.bytes + thread * region.stride + offset;
     region.was_read |= use & LOADS;
-    if (!(use & STORES)) return region.plain_size || claim(core, region, offset, width, false) ? region.bytes + offset : nullptr;
+    if (!(use & STORES))
+        return region.plain_size || claim(core, region, offset, width, false) ? region.bytes + offset : nullptr;
     if (!region.claims) {
-        if (!core.pass->in_order) __atomic_store_n(&core.pass->wanted, region.address, __ATOMIC_RELAXED), stop(*core.pass, CLAIMS_WANTED);
+        __atomic_store_n(&core.pass->wanted, region.address, __ATOMIC_RELAXED);
+        if (!core.pass->in_order) stop(*core.pass, CLAIMS_WANTED);
         return nullptr;
     }
     if (!claim(core, region, offset, width, true)) return nullptr;
     if (region.marks) {
-        if (width == 4) __builtin_memset(region.marks + offset, SET, 4);
+        if (width == 4) __builtin_memset(region.marks + offset, SET, 4);  // which needs no call
         else __builtin_memset(region.marks + offset, SET, width);
     }
     return region.bytes + offset;

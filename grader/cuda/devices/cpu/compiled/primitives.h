@@ -94,7 +94,8 @@ INLINE f64 tanh(f64 a) { return __builtin_tanh(a); }
 INLINE f64 log2(f64 a) { return __builtin_log2(a); }
 INLINE f64 exp2(f64 a) { return __builtin_exp2(a); }
 INLINE f64 ldexp(f64 a, i32 exponent) {
-    return RARELY(absolute(i64(exponent)) > 1022) ? __builtin_ldexp(a, exponent) : a * as<f64>(u64(1023 + exponent) << 52);
+    if (RARELY(absolute(i64(exponent)) > 1022)) return __builtin_ldexp(a, exponent);
+    return a * as<f64>(u64(1023 + exponent) << 52);
 }
 INLINE i32 frexp_exponent(f64 a) {
     i32 exponent = as<u64>(a) >> 52 & 0x7FF;

@@ -20,7 +20,7 @@ struct Thread {
     METHOD Turn go(u32 state, Turn turn = TAKEN) const { return block.state[index] = state, turn; }
     METHOD bool all(bool holds) const { return holds; }
     METHOD bool none(bool holds) const { return !holds; }
-    METHOD Turn part(bool, u32, u32) const { return FAILED; }
+    METHOD Turn part(bool, u32, u32) const { return FAILED; }  // never reached
 
     METHOD u64 input(u64 row) const { return core.pass->inputs[row * MOST_THREADS + index]; }
     template <class T> METHOD T get(const Lanes<T>& kept) const { return ((const T*)&kept)[index % LANES]; }
@@ -35,7 +35,9 @@ struct Thread {
         return !RARELY(!(found = anywhere(core, index, address, width, use)));
     }
     template <class T> METHOD T load(const u8* from, u64 offset) const { return loaded<T>(from + offset); }
-    template <class T> METHOD void store(u8* to, u64 offset, T value) const { __builtin_memcpy(to + offset, &value, sizeof value); }
+    template <class T> METHOD void store(u8* to, u64 offset, T value) const {
+        __builtin_memcpy(to + offset, &value, sizeof value);
+    }
 };
 
 struct Gang {
@@ -55,7 +57,9 @@ struct Gang {
     METHOD Turn go(Lanes<u32> state, Turn turn = TAKEN) const { return state.store(&block.state[index]), turn; }
     METHOD bool all(Mask holds) const { return ::none(~holds.part[0]); }
     METHOD bool none(Mask holds) const { return ::none(holds.part[0]); }
-    METHOD Turn part(Mask holds, u32 yes, u32 no) const { return go(where(holds, Lanes<u32>(yes), Lanes<u32>(no)), SINGLY); }
+    METHOD Turn part(Mask holds, u32 yes, u32 no) const {
+        return go(where(holds, Lanes<u32>(yes), Lanes<u32>(no)), SINGLY);
+    }
 
     template <class T> METHOD Lanes<T> get(const Lanes<T>& kept) const { return kept; }
     template <class T> METHOD void put(Lanes<T>& kept, Lanes<T> value) const { kept = value; }
@@ -70,7 +74,8 @@ struct Gang {
             found.step = made.are_single && same(apart, Lanes<u64>(ALL_LANES(IN_A_ROW))) ? width
                          : made.are_loads && same(apart, Lanes<u64>(0))                  ? 0
                                                                                          : SCATTERED;
-            if (found.step != SCATTERED && find(core, index, address, span + (LANES - 1) * found.step, width, found.first)) {
+            const u64 whole_span = span + (LANES - 1) * found.step;
+            if (found.step != SCATTERED && find(core, index, address, whole_span, width, found.first)) {
                 // Walking down a column misses the cache at every step, unless the next is asked for a round ahead.
                 if (find == in_global) {
 #pragma GCC unroll 8
@@ -88,7 +93,8 @@ struct Gang {
     template <Finder find> __attribute__((noinline))
     static bool reach_each(Core& core, Block& block, u32 index, const u32* offsets, u32 count, u32 width, u8** each) {
         for (u32 lane = 0; lane < LANES; ++lane)
-            if (!Thread{core, block, index + lane}.reach<find>(u64(each[lane]), {offsets, count, width}, each[lane])) return false;
+            if (!Thread{core, block, index + lane}.reach<find>(u64(each[lane]), {offsets, count, width}, each[lane]))
+                return false;
         return true;
     }
     METHOD bool reach_any(Lanes<u64> addresses, u64 width, int use, Pointer& found, u8** each) const {
