@@ -346,6 +346,7 @@ class OwnLaunch(Struct, frozen=True):
     too_small: tuple[str, ...] = ()
     unsent: tuple[str, ...] = ()
     unfetched: bool = False
+    reads_p_early: bool = False  # in managed memory, before the kernel was waited for
     short_call: Place | None = None  # the allocation or copy that falls short, if there is one
     by_library: bool = False  # it launches no kernel, and has a library multiply
     suits_kernel: bool = True  # its grid and block are those that we would choose
@@ -356,7 +357,7 @@ class OwnLaunch(Struct, frozen=True):
     @property
     def moves_its_data(self) -> bool:
         """Whether the inputs get to the device, and the result comes back."""
-        return not (self.on_host or self.too_small or self.unsent or self.unfetched)
+        return not (self.on_host or self.too_small or self.unsent or self.unfetched or self.reads_p_early)
 
 
 class StarterEdit(Struct, frozen=True):

@@ -40,7 +40,9 @@ def diagnose(suspect: Suspect, sources: SourceSet, ptx: str, job: RunMain) -> Fi
     is_fetched = suspect.fetch and suspect.fetch.copy and suspect.fetch.copy.source == sighting.matrices["P"].value
     unwritten = suspect.unwritten if is_fetched else 0
     may_be_launch = (suspect.is_partly_right and not suspect.is_shared) or unwritten
-    causes = _causes(suspect, sighting, sources, job) if is_wrong or may_be_launch or sample.unsafe_in else ()
+    may_be_type = suspect.is_rounded and sample.terms == "complete"
+    is_suspect = is_wrong or may_be_launch or may_be_type or sample.unsafe_in
+    causes = _causes(suspect, sighting, sources, job) if is_suspect else ()
     facts = {"kernel": sighting.kernel.name, "size": size_words(sighting.shape)}
     if unwritten and suspect.fetch and (causes or sample.terms != "other"):
         return (finding("run.never-written", "error", suspect.fetch.place, cells=unwritten, **facts), *causes)
@@ -73,10 +75,13 @@ def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMa
                 return ()
             is_wrong, readings = runner.read.sample.terms in ("mismatched", "short"), runner.read.readings
             is_misfit = readings.is_confirmed and readings.own != readings.best
-            if not (is_wrong or is_misfit or runner.read.sample.unsafe_in or suspect.unwritten):
+            is_faulty = is_wrong or is_misfit or runner.read.sample.unsafe_in or suspect.unwritten
+            if not is_faulty and not suspect.is_rounded:
                 return ()
             _, repair, findings = explain(runner, rubric)
     except OutOfTime:
+        return ()
+    if not is_faulty and not (repair and repair.kind == "type"):  # it rounds on purpose
         return ()
     errors = [found for found in findings if found.severity == "error"]
     if repair and repair.achieves in ("everything", "kernel"):

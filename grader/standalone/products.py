@@ -30,6 +30,7 @@ class Suspect(Struct, frozen=True):
     sightings: list[Sighting]
     example: dict[int, WrongCell]  # by the address of P
     is_partly_right: bool
+    is_rounded: bool  # to whole numbers
     is_shared: bool = False  # another launch works on its output too
     fetch: Call | None = None  # that copied the output back
     unwritten: int = 0  # cells in that copy
@@ -74,16 +75,17 @@ class ProductWatch:
         self._checked.add(launch)
         sightings = sightings_of(self._kernels[launch.entry], launch, self._allocations, self._constants, MatmulSpec())
         sightings = [each for each in sightings if each.is_certain and min(each.shape) > 1]
-        examples, is_partly_right = dict[int, WrongCell](), False
+        examples, is_partly_right, is_any_rounded = dict[int, WrongCell](), False, False
         if len({slot.value for each in sightings for slot in each.matrices.values()}) < len("MNP"):
             return
         for sighting in sightings:
-            example, has_right_cell = _first_wrong_cell(self._device, sighting)
+            example, has_right_cell, is_rounded = _first_wrong_cell(self._device, sighting)
             if example is None:
                 return
             examples.setdefault(sighting.matrices["P"].value, example)
             is_partly_right |= has_right_cell
-        self._waiting.append(Suspect(call, sightings, examples, is_partly_right))
+            is_any_rounded |= is_rounded
+        self._waiting.append(Suspect(call, sightings, examples, is_partly_right, is_any_rounded))
 
     def _fetched(self, call: Call, copy: Copy) -> Iterator[Suspect]:
         for suspect in [each for each in self._waiting if copy.source in each.example]:
@@ -93,8 +95,11 @@ class ProductWatch:
             yield replace(suspect, fetch=call, unwritten=unset // suspect.sightings[0].spec.p.dtype.itemsize)
 
 
-def _first_wrong_cell(device: Device, sighting: Sighting) -> tuple[WrongCell | None, bool]:
-    """Checks a few rows of P, the first and the last among them. Also returns whether some of the cells are right."""
+def _first_wrong_cell(device: Device, sighting: Sighting) -> tuple[WrongCell | None, bool, bool]:
+    """Checks a few rows of P, the first and the last among them.
+
+    Also returns whether some of the cells are right, and whether all are whole numbers where the product's are not.
+    """
     (rows, inner, cols), spec = sighting.shape, sighting.spec
     chosen = np.unique(np.linspace(0, rows - 1, _ROWS_CHECKED, dtype=int))
 
@@ -115,7 +120,9 @@ def _first_wrong_cell(device: Device, sighting: Sighting) -> tuple[WrongCell | N
         bound = 2 * inner * epsilon * (np.abs(m) @ np.abs(n)) if epsilon else 0
         right = (p == expected) | (np.abs(p - expected) <= bound)
     if right.all():
-        return None, True
+        return None, True, False
     row, col = np.argwhere(~right)[0]
     cell = WrongCell(int(chosen[row]), int(col), f"{p[row, col]:.7g}", f"{expected[row, col]:.7g}")
-    return cell, bool((right & (np.abs(expected) > _CLEAR_OF_ZERO * bound)).mean() >= _SOME_CELLS)
+    is_clear = (expected != 0) & ((p == expected) | (np.abs(expected) > _CLEAR_OF_ZERO * bound))
+    is_rounded = not spec.is_integer and bool((p == np.round(p)).all() and (expected != np.round(expected)).any())
+    return cell, bool((right & is_clear).mean() >= _SOME_CELLS), is_rounded

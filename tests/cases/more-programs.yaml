@@ -356,6 +356,7 @@
 - {id: run-by-columns, base: square, edit: *by-columns, run: [lab.cu], never: *silence}
 - {id: run-oblong-transposed, base: program, edit: {"B[(at + ty) * w + col]": "B[col * d + at + ty]"}, run: [main.cu], never: *silence}
 - {id: run-rectified, base: program, edit: {"= sum;": "= fmaxf(sum, 0);"}, run: [main.cu], never: *silence}
+- {id: run-rounded, base: program, edit: {"= sum;": "= rintf(sum);", "i % 7 - 3": "i % 7 * 0.3f"}, run: [main.cu], never: *silence}
 - {id: run-with-a-bias, base: program, edit: {"= sum;": "= sum + col;"}, run: [main.cu], never: *silence}
 - {id: run-distances, base: square, edit: {"a[row * n + k] * b[k * n + col]": "(a[row * n + k] - b[col * n + k]) * (a[row * n + k] - b[col * n + k])"}, run: [lab.cu], never: *silence}
 - {id: run-elementwise, base: square, edit: {"for (int k = 0; k < n; ++k) sum += a[row * n + k] * b[k * n + col]": "sum = a[row * n + col] * b[row * n + col]"}, run: [lab.cu], never: *silence}
@@ -379,7 +380,7 @@
 - {id: run-fixed-grid, base: square, edit: {"n = 40": "n = 400", "(n + 15) / 16": "20"}, run: [lab.cu], at: ["<<<"]}
 - {id: run-exception, base: program, edit: {"// more work": "x.at(1 << 20);"}, run: [main.cu], says: [out_of_range], never: [pointer]}
 - {id: run-last-tile-left-out, base: program, edit: {"at < d; at": "at + TILE <= d; at"}, run: [main.cu], says: [is not the product]}
-- {id: run-sum-starts-again, base: program, edit: {"sum += a": "sum = a"}, run: [main.cu], at: [sum = a]}
+- {id: run-sum-starts-again, base: square, edit: {"sum += a": "sum = a"}, run: [lab.cu], at: [sum = a]}
 - {id: run-store-stride, base: program, edit: {"C[row * w + col]": "C[row * d + col]"}, run: [main.cu], at: ["C[row"]}
 - {id: run-grid-turned, base: program, edit: {"(w + TILE - 1) / TILE, (h +": "(h + TILE - 1) / TILE, (w +"}, run: [main.cu], at: [dim3 grid]}
 - {id: run-tile-index, base: program, edit: {"b[k][tx]": "b[tx][k]"}, run: [main.cu], at: ["sum +="]}

@@ -4,7 +4,6 @@ import json
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from cases import commands
@@ -12,7 +11,6 @@ from support import ROOT, labelled, mmgrade, write_files
 
 from grader.cli.app import app
 
-MMGRADE = str(Path(sys.executable).with_name("mmgrade"))
 TOO_SLOW = ("square-of-2048", "result-of-256-mib")  # test_running.py has long launches
 ONE_OF_EACH_KIND = (
     *("sizes-from-arguments", "size-compiled-in", "rounded-down-at-a-round-size", "by-columns"),
@@ -56,7 +54,7 @@ def test_a_finding_shows_while_the_program_runs_and_survives_ctrl_c(tmp_path):
     waits = {"(n + 15) / 16)": "n / 16)", 'puts("done");': 'puts("waiting"), getchar();'}
     folder = commands.write({"id": "waits", "base": "square", "edit": waits}, tmp_path)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([MMGRADE, "run", "lab.cu"], cwd=folder, text=True, **pipes) as process:
+    with subprocess.Popen([sys.executable, "-m", "grader", "run", "lab.cu"], cwd=folder, text=True, **pipes) as process:
         assert process.stdout.readline() == "waiting\n"
         process.send_signal(signal.SIGINT)
         said = process.stderr.read()

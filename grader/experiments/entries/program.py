@@ -13,13 +13,13 @@ from grader.cuda.runtime.run import Transfers
 from grader.cuda.runtime.trace import Ending, RunMain
 from grader.experiments.builds import ProgramBuilds
 from grader.experiments.entries.launching import LaunchingRunner
-from grader.experiments.evidence import Comparison, Geometry, HostTrace, OwnLaunch, ProgramRun, SkipReason
+from grader.experiments.evidence import Comparison, Geometry, GpuRun, HostTrace, OwnLaunch, ProgramRun, SkipReason
 from grader.experiments.host_runs.without_libraries import PRODUCTS, with_needed_calls
 from grader.experiments.launching.binding import Binding
 from grader.experiments.launching.geometry import is_valid
 from grader.experiments.options import PLAIN, RunOptions
 from grader.experiments.outcome import CallOutcome, LargeCall
-from grader.experiments.products.reference import UNUSED_ADDRESSES
+from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected
 from grader.experiments.programs import main_run
 from grader.experiments.programs.choice import ReadKernel, choose_kernel
 from grader.experiments.programs.facts import own_launch_of, trace_of
@@ -166,6 +166,11 @@ class ProgramRunner(LaunchingRunner):
             is_dry = transfers == "none"
             outcomes = () if is_dry else super().run_in_turn(host, kernels, device, [call], transfers)
             yield replace(next(iter(outcomes), CallOutcome(None, [], {})), trace=trace)
+
+    def run_on_gpu(self, gpu: Device, test_input: TestInput, expected: Expected) -> GpuRun:
+        """Launches the kernel on a GPU. There too, a program that does not move its data has no output."""
+        run = super().run_on_gpu(gpu, test_input, expected)
+        return run if self.own_launch and self.own_launch.moves_its_data else GpuRun(Comparison("absent"))
 
     def as_submitted(self, kernels: DeviceSide, shape: Shape) -> tuple[Binding, Geometry] | None:
         """Returns the launch that follows the student's own."""

@@ -53,6 +53,7 @@ class ReadKernel(Struct, frozen=True):
         places = [(slot.parameter, slot.offset) for slot in before.matrices.values()]
         for seen, sighting in ((one, each) for one in main.launches for each in one.sightings):
             is_same = sighting.kernel.name == before.kernel.name and shape in (None, sighting.shape)
+            is_same &= _distinct_matrices(sighting) == _distinct_matrices(before)
             if is_same and [(slot.parameter, slot.offset) for slot in sighting.matrices.values()] == places:
                 own = as_launched(self.readings.best, sighting, seen.sets(sighting, "P"))
                 keeps_shared = sighting.launch.shared_bytes == before.launch.shared_bytes
@@ -87,6 +88,10 @@ def choose_kernel(main: SeenMain, builds: ProgramBuilds, code: Code) -> tuple[Re
     outcomes = [(kernel, *outcome(kernel)) for kernel in reversed(read)]
     chosen, passes, _ = max(outcomes, key=lambda each: (sum(each[1]), -each[2]))
     return chosen, tuple(kernel.sighting.kernel.name for kernel, others, _ in outcomes if others != passes)
+
+
+def _distinct_matrices(sighting: Sighting) -> int:
+    return len({slot.value for slot in sighting.matrices.values()})
 
 
 def _is_called(name: str, wanted: str) -> bool:

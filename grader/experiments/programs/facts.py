@@ -43,6 +43,9 @@ def own_launch_of(
         too_small=tuple(name for name in room if 0 < room[name] < needed[name]),
         unsent=tuple(name for name in "MN" if room[name] and not seen.sets(sighting, name)),
         unfetched=is_unfetched and not _was_stopped(main),
+        reads_p_early=any(
+            0 <= each.address - sighting.matrices["P"].value < room["P"] for each in main.run.early_accesses
+        ),
         has_one_size=not code.square and sum(role in SIDES for role in read.readings.best.roles) == 1,
         suits_kernel=read.readings.own.rule == read.readings.best.rule,
         rivals=rivals,

@@ -21,8 +21,9 @@ from grader.rubric.matrices import matrix_sides
 # "complete": every term is there. "mismatched": the right number of terms, of the wrong elements. "short": matching
 # terms, with some left out. "other": no product at all, a slice of one on purpose, or too much for us to trace.
 Terms = Literal["complete", "mismatched", "short", "other"]
-_MOST_BYTES, _MOST_STEPS = 1 << 29, 200_000
-_MOST_TERMS_A_THREAD, _LONG_TILE = 2048, 128
+_MOST_BYTES, _MOST_STEPS = 1 << 29, 2_500_000
+_LONG_SUM, _LONGEST_SUM = 2048, 8192  # terms of one thread; tracing the longer takes seconds
+_LONG_TILE = 128
 _MOST_SLICES = 8
 
 
@@ -43,11 +44,11 @@ class _Cell(Struct, frozen=True):
 
 def sample_launch(sighting: Sighting, ptx: str, sets_p: bool) -> LaunchSample:
     """Traces two threads of the launch, in memory of the same sizes. `sets_p` says that the host code did."""
-    is_long = prod(sighting.shape) > _MOST_TERMS_A_THREAD * prod(sighting.launch.grid + sighting.launch.block)
-    if is_long and (short := _shortened(sighting)):
+    terms = prod(sighting.shape) // prod(sighting.launch.grid + sighting.launch.block)
+    if terms > _LONG_SUM and (short := _shortened(sighting)):
         sample = _sample(short, ptx, sets_p)
         return replace(sample, unsafe_in=sample.unsafe_in - {"global"})  # a larger tile may not fit our sides
-    return _sample(sighting, ptx, sets_p)
+    return _sample(sighting, ptx, sets_p) if terms <= _LONGEST_SUM else LaunchSample()
 
 
 def _shortened(sighting: Sighting) -> Sighting | None:

@@ -14,7 +14,7 @@ from grader.intake.reading import libwb, problems
 from grader.intake.reading.defines import read_defines
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.includes import IncludeFollower
-from grader.intake.reading.paths import folder_of, is_under
+from grader.intake.reading.paths import folder_of, folder_steps, is_under
 from grader.intake.reading.problems import UploadProblem
 from grader.intake.reading.resemblance import has_main
 from grader.intake.reading.scope import is_in_any
@@ -131,6 +131,7 @@ class CodeReader:
             is_taken = path in follower.names or path in solution.versions or self._is_no_neighbour(path, text)
             below = [folder_of(path).removeprefix(folder) for folder in folders if is_under(path, folder)]
             is_near = any(not any(map(names.is_archive_name, rest.split("/"))) for rest in below)
+            is_near |= self._expected.any_name and not any(map(names.is_archive_name, folder_steps(folder_of(path))))
             if is_near and not is_taken and names.is_source(path) and len(text) <= room:
                 neighbours.setdefault(follower.source_name(path), text)
                 room -= len(text)
