@@ -33,7 +33,7 @@ def own_launch_of(
         return OwnLaunch(doubt=doubt if has_kernels else None)
     seen, sighting = read.seen, read.readings.own.sighting
     needed, room = sighting.spec.byte_counts(sighting.shape), sighting.room
-    is_unfetched = _needs_a_copy(main, sighting) and seen.fetched.get(sighting.matrices["P"].value, 0) < needed["P"]
+    is_unfetched = _had_to_fetch(main, sighting) and seen.fetched.get(sighting.matrices["P"].value, 0) < needed["P"]
     facts = OwnLaunch(
         kernel=sighting.kernel.name,
         shape=sighting.shape,
@@ -42,7 +42,7 @@ def own_launch_of(
         on_host=tuple(name for name in room if not room[name]),
         too_small=tuple(name for name in room if 0 < room[name] < needed[name]),
         unsent=tuple(name for name in "MN" if room[name] and not seen.sets(sighting, name)),
-        unfetched=is_unfetched and not _was_stopped(main),
+        unfetched=is_unfetched,
         reads_p_early=any(
             0 <= each.address - sighting.matrices["P"].value < room["P"] for each in main.run.early_accesses
         ),
@@ -101,9 +101,11 @@ def _short_call(main: SeenMain, sighting: Sighting, facts: OwnLaunch) -> Place |
     return None
 
 
-def _needs_a_copy(main: SeenMain, sighting: Sighting) -> bool:
+def _had_to_fetch(main: SeenMain, sighting: Sighting) -> bool:
+    """Returns whether P needs a copy, and the time for one is over: P has been freed, or `main` ended by itself."""
     pointer = sighting.matrices["P"].value
-    return any(each.kind == "device" and 0 <= pointer - each.address < each.size for each in main.run.allocations)
+    holding = (each for each in main.run.allocations if 0 <= pointer - each.address < each.size)
+    return any(each.kind == "device" and (each.freed or not _was_stopped(main)) for each in holding)
 
 
 def _doubt(main: SeenMain, read: ReadKernel, facts: OwnLaunch, code: Code) -> Doubt | None:
