@@ -68,7 +68,7 @@ def run_program(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
     ) as project:
         host = project.host()
         code = project.device(host)
-        sources.check_fit(host.diagnostics + code.diagnostics)
+        host, code = sources.without_borrowed_errors(host, code)
         findings = RunFindings(options.on_finding)
         findings.add_build(host, code)
         if host.library is None or code.ptx is None:

@@ -1,7 +1,7 @@
 """Decides what to compile for a file, a folder or an upload."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -10,7 +10,8 @@ from posixpath import dirname
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.cuda.compiler.artefacts import Diagnostic
+from grader.cuda.compiler.artefacts import DeviceSide, HostSide
+from grader.cuda.compiler.diagnostics import has_failed
 from grader.cuda.compiler.source.include_lines import include_lines
 from grader.errors import UsageError
 from grader.intake import Submission, names, read_path
@@ -53,14 +54,23 @@ class SourceSet(Struct, frozen=True):
     notes: tuple[str, ...] = ()  # what the person should know about this choice of files
     borrowed: dict[str, str] = {}  # the starter's files that the person does not have, each with its rubric's name
 
-    def check_fit(self, diagnostics: Iterable[Diagnostic]) -> None:
-        """Raises UsageError if the build failed only in borrowed files, whose lines the person cannot see or change."""
-        errors = [each for each in diagnostics if each.kind == "error" and each.place]
-        if errors and all(each.place and each.place.file in self.borrowed for each in errors):
-            file = errors[0].place.file if errors[0].place else ""
+    def without_borrowed_errors(self, host: HostSide, code: DeviceSide) -> tuple[HostSide, DeviceSide]:
+        """Returns the builds less their errors in borrowed files, whose lines the person cannot see or change.
+
+        Raises UsageError if nothing else explains the failure.
+        """
+        said = (*host.diagnostics, *code.diagnostics)
+        borrowed = {each: each.place.file for each in said if each.place and each.place.file in self.borrowed}
+        host, code = (
+            replace(host, diagnostics=tuple(each for each in host.diagnostics if each not in borrowed)),
+            replace(code, diagnostics=tuple(each for each in code.diagnostics if each not in borrowed)),
+        )
+        if has_failed(borrowed) and not has_failed((*host.diagnostics, *code.diagnostics)):
+            first, file = next(pair for pair in borrowed.items() if pair[0].kind != "warning")
             raise UsageError(
-                sentence("sources.does-not-fit-starter", rubric=self.borrowed[file], file=file, said=errors[0].message)
+                sentence("sources.does-not-fit-starter", rubric=self.borrowed[file], file=file, said=first.message)
             )
+        return host, code
 
 
 def sources_at(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet:
@@ -90,7 +100,10 @@ def _own_program(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet | N
     if not path.is_dir() or _holds_assignment(lambda name: (path / name).is_file(), rubric):
         return None
     project = ProjectFolder(absolute(path))
-    if main := _only_one([str(each.relative_to(project.root)) for each in project.mains()], path):
+    mains = [str(each.relative_to(project.root)) for each in project.mains()]
+    if _holds_assignment(lambda name: _is_among(name, mains), rubric):  # in a folder further down
+        return None
+    if main := _only_one(mains, path):
         return _from_file(project.root / main, project, flags)
     notebook = _only_one(sorted(each.name for each in path.glob("*.ipynb")), path)
     return _from_packed(path / notebook, rubric, flags) if notebook else None
@@ -111,7 +124,8 @@ def sources_of_upload(submission: Submission, rubric: Rubric, name: str = "The u
     units = code.units if main is None or main in code.units else (main, *code.units)
     missing = [file for file in code.files if file in submission.from_starter]
     if main is not None and main not in submission.from_starter:  # then the starter's are linked only if it needs them
-        units, missing = tuple(unit for unit in units if unit not in submission.from_starter), []
+        units = tuple(unit for unit in units if unit not in submission.from_starter)
+        missing = missing if main in code.units else []
     notes = [sentence("run.from-starter", upload=name, file=file) for file in missing]
     if submission.code_doubt:
         notes.append(sentence("run.guessed-files", upload=name))
@@ -175,7 +189,7 @@ def _from_packed(path: Path, rubric: Rubric, flags: BuildFlags, chosen: str = ""
     mains = _mains_among(files)
     if chosen and chosen not in mains:
         raise UsageError(f"{path} writes no program {chosen}. It writes {', '.join(mains) or 'none'}.")
-    if not chosen and (not mains or _holds_assignment(lambda name: name in files, rubric)):
+    if not chosen and (not mains or _holds_assignment(lambda name: name in files or _is_among(name, mains), rubric)):
         return None
     main = chosen or (mains[-1] if names.is_notebook(path.name) else _only_one(mains, path) or "")
     has_others = len(mains) > 1 and not chosen
@@ -184,6 +198,10 @@ def _from_packed(path: Path, rubric: Rubric, flags: BuildFlags, chosen: str = ""
         sorted({str(each) for name in files for each in Path(name).parents if each.name == "include"})
     )
     return SourceSet(files, (main,), flags.defines, include_paths, notes=notes)
+
+
+def _is_among(name: str, paths: Sequence[str]) -> bool:
+    return any(f"/{path}".endswith(f"/{name}") for path in paths)
 
 
 def _holds_assignment(has_file: Callable[[str], bool], rubric: Rubric) -> bool:

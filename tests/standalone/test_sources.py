@@ -1,6 +1,7 @@
 """Which files `mmgrade run` builds."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -101,3 +102,11 @@ def test_no_error_is_reported_in_a_file_that_only_the_starter_has(tmp_path):
     done = mmgrade("run", "--device", "cpu", tmp_path)
     assert done.returncode == 2 and ": error" not in done.stdout + done.stderr
     assert "do not fit the starter of mp1.1" in " ".join(done.stderr.split())
+    write_files(tmp_path, {"matrixmul_kernel.cu": "__global__ void k(float* p) { typo; }"})
+    done = mmgrade("run", "--device", "cpu", tmp_path)
+    assert re.findall(r"(\S+): error", done.stdout + done.stderr) == ["matrixmul_kernel.cu:1"]
+
+
+def test_an_assignment_in_a_folder_further_down_still_gets_the_starter(tmp_path):
+    write_files(tmp_path / "ada/mp1", {name: text for name, text in solution().items() if "gold" not in name})
+    assert "matrixmul_gold.cpp" in sources(tmp_path).files

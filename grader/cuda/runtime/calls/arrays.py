@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
@@ -18,10 +17,7 @@ from grader.cuda.runtime.state.streams import StreamWork
 
 Cells = NDArray[Any]
 F32, F64, F16, I8, C32, C64, I32, U32, BF16 = 0, 1, 2, 3, 4, 5, 10, 12, 14  # of cudaDataType
-TYPES: dict[int, np.dtype[Any]] = {
-    code: np.dtype(name)
-    for code, name in {F32: "f4", F64: "f8", F16: "f2", I8: "i1", C32: "c8", C64: "c16", I32: "i4", U32: "u4"}.items()
-} | {BF16: np.dtype(ml_dtypes.bfloat16)}
+TYPES = {F32: "f4", F64: "f8", F16: "f2", I8: "i1", C32: "c8", C64: "c16", I32: "i4", U32: "u4", BF16: "bfloat16"}
 
 
 class DeviceArray(Struct, frozen=True):
@@ -38,7 +34,9 @@ class DeviceArray(Struct, frozen=True):
         """The type of its elements."""
         if self.type not in TYPES:
             raise broke_protocol()
-        return TYPES[self.type]
+        if self.type == BF16:
+            import ml_dtypes  # noqa: F401 (slow to import, and teaches NumPy the name)
+        return np.dtype(TYPES[self.type])
 
     @property
     def size(self) -> int:
