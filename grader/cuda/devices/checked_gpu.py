@@ -15,6 +15,7 @@ from grader.cuda.devices.cpu.machine.memory import Backup
 from grader.cuda.devices.cpu.machine.values import Mask
 from grader.cuda.devices.cpu.sample import SampleLog
 from grader.cuda.devices.gpu import GpuDevice
+from grader.cuda.devices.gpu.process import WINDOW_BYTES
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.cuda.ptx import parse_module
 from grader.records import Buffer
@@ -22,7 +23,6 @@ from grader.records import Buffer
 _SHORT_STEPS = 100_000  # a launch of no more is interpreted whole
 _STEPS_FOR_ALL = 1_000_000  # until these are spent, every new launch is looked at; then only a few of each kind
 _BYTES_A_STEP = 1000  # fetched from the GPU in about the time of a step
-_PIECE_BYTES = 16 << 20
 # Stands on the GPU for memory that nothing has written. Read as a float or a double, it is all but zero.
 _UNSET_WORD = 0x80530271
 _UNSET_PAIR = np.uint64(_UNSET_WORD << 32 | _UNSET_WORD)
@@ -144,8 +144,8 @@ class CheckedGpu:
             return
         mirrored.stale_on_cpu = False
         self._steps += mirrored.size // _BYTES_A_STEP
-        for start in range(0, mirrored.size, _PIECE_BYTES):
-            data = self._gpu.read(mirrored.on_gpu + start, min(_PIECE_BYTES, mirrored.size - start))
+        for start in range(0, mirrored.size, WINDOW_BYTES):
+            data = self._gpu.read(mirrored.on_gpu + start, min(WINDOW_BYTES, mirrored.size - start))
             self._cpu.write(mirrored.address + start, data, _unset_in(data))
 
     def _find(self, address: int) -> _Mirrored | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from grader.cuda.devices.gpu.process import GpuError, GpuProcess, keep_warm, take_process
+from grader.cuda.devices.gpu.process import WINDOW_BYTES, GpuError, GpuProcess, keep_warm, take_process
 from grader.cuda.devices.interface import Fault, Launch, LaunchReport
 from grader.records import Buffer
 
@@ -59,11 +59,23 @@ class GpuDevice:
 
     def write(self, address: int, data: Buffer) -> None:
         """Copies bytes to the GPU."""
-        (self._tell if len(data) <= QUEUED_BYTES else self._ask)("write", address, bytes(data))
+        if len(data) <= QUEUED_BYTES:
+            self._tell("write", address, bytes(data))
+            return
+        for start in range(0, len(data), WINDOW_BYTES):
+            piece = memoryview(data)[start : start + WINDOW_BYTES]
+            self._process.window[: len(piece)] = piece
+            self._ask("write_window", address + start, len(piece))
 
     def read(self, address: int, size: int) -> bytes:
         """Copies bytes from the GPU."""
-        return self._ask("read", address, size) or bytes(size)
+        if self.fault:
+            return bytes(size)
+        pieces = []
+        for start in range(0, size, WINDOW_BYTES):
+            self._ask("read_window", address + start, length := min(WINDOW_BYTES, size - start))
+            pieces.append(self._process.window[:length])
+        return b"".join(pieces)
 
     def copy(self, to: int, source: int, size: int) -> None:
         """Copies bytes within the GPU."""

@@ -1,5 +1,6 @@
 """Starts the process that owns the GPU, talks to it, and keeps it warm between runs."""
 
+import mmap
 import os
 import socket
 import subprocess
@@ -14,6 +15,7 @@ from grader.cuda.devices.gpu.turns import gpu_shared
 
 # For starting, compiling and copying on a machine that may be very busy. Kernels have a watchdog of their own.
 PATIENCE_SECONDS = 120.0
+WINDOW_BYTES = 4 << 20  # of memory that both processes see, through which copies go
 ENVIRONMENT = {
     "CUDA_CACHE_DISABLE": "1",  # or the driver keeps students' kernels in the home folder
     "CUDA_DEVICE_MAX_CONNECTIONS": "1",  # we use one stream, and a context with fewer queues starts sooner
@@ -31,11 +33,15 @@ class GpuProcess:
 
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()
-        with theirs:
+        window = os.memfd_create("window")
+        os.ftruncate(window, WINDOW_BYTES)
+        self.window = mmap.mmap(window, WINDOW_BYTES)
+        arguments = map(str, (theirs.fileno(), window, os.getpid()))
+        with theirs, os.fdopen(window):
             self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "grader.cuda.devices.gpu.worker", str(theirs.fileno()), str(os.getpid())],
+                [sys.executable, "-P", "-m", "grader.cuda.devices.gpu.worker", *arguments],
                 env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                pass_fds=[theirs.fileno()],
+                pass_fds=[theirs.fileno(), window],
                 stdin=subprocess.DEVNULL,
                 process_group=0,  # Ctrl-C is for its parent to handle
             )

@@ -1,6 +1,7 @@
 """The process that owns a CUDA context. It uses CuPy's thin bindings, which import far sooner than all of CuPy."""
 
 import ctypes
+import mmap
 import os
 import sys
 import threading
@@ -56,7 +57,8 @@ def machine_code(ptx: str) -> bytes:
 class Worker:
     """Holds the CUDA context. `GpuProcess` calls its public methods by name."""
 
-    def __init__(self) -> None:
+    def __init__(self, window: mmap.mmap) -> None:
+        self._window = ctypes.c_char.from_buffer(window)
         self._output, self._complaints = Capture(1), Capture(2)
         runtime.free(0)  # creates the context
         self._arena = Arena()
@@ -100,11 +102,13 @@ class Worker:
         start = ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value
         runtime.memcpy(address, start, len(data), runtime.memcpyHostToDevice)
 
-    def read(self, address: int, size: int) -> bytes:
-        """Copies bytes from the GPU."""
-        data = ctypes.create_string_buffer(size)
-        runtime.memcpy(ctypes.addressof(data), address, size, runtime.memcpyDeviceToHost)
-        return data.raw
+    def write_window(self, address: int, size: int) -> None:
+        """Copies the first bytes of the window to the GPU."""
+        runtime.memcpy(address, ctypes.addressof(self._window), size, runtime.memcpyHostToDevice)
+
+    def read_window(self, address: int, size: int) -> None:
+        """Copies bytes from the GPU to the start of the window."""
+        runtime.memcpy(ctypes.addressof(self._window), address, size, runtime.memcpyDeviceToHost)
 
     def copy(self, to: int, source: int, size: int) -> None:
         """Copies bytes within the GPU."""
@@ -181,16 +185,16 @@ def end_with(parent: int) -> None:
     os._exit(1)
 
 
-def serve(connection: Connection) -> None:
+def serve(connection: Connection, window: mmap.mmap) -> None:
     """Answers batches of calls until the connection closes."""
     worker = None
     with suppress(Exception):  # the first call tries again, and can report the error
-        worker = Worker()
+        worker = Worker(window)
     while True:
         calls = msgspec.msgpack.decode(connection.recv_bytes())
         reply: tuple[str, Any]
         try:
-            worker = worker or Worker()
+            worker = worker or Worker(window)
             reply = "", [getattr(worker, method)(*arguments) for method, arguments in calls][-1]
         except Exception as error:
             reply = f"{type(error).__name__}: {error}", None
@@ -198,7 +202,7 @@ def serve(connection: Connection) -> None:
 
 
 if __name__ == "__main__":
-    threading.Thread(target=end_with, args=[int(sys.argv[2])], daemon=True).start()
+    threading.Thread(target=end_with, args=[int(sys.argv[3])], daemon=True).start()
     with suppress(EOFError, OSError):
-        serve(Connection(int(sys.argv[1])))
+        serve(Connection(int(sys.argv[1])), mmap.mmap(int(sys.argv[2]), 0))
     os._exit(0)
