@@ -1,5 +1,6 @@
 """`mmgrade run`: builds and runs a person's own program, as nvcc and a GPU would."""
 
+import gc
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -58,6 +59,8 @@ def run(
     ] = False,
 ) -> None:
     """Runs a CUDA program, with or without a GPU, and says what goes wrong. It may write in the current folder."""
+    gc.disable()  # until the imports are done: they make no garbage, and looking for it takes a tenth of their time
+
     from grader.cuda.devices.gpu import expect_gpu
 
     if device != DeviceChoice.cpu:
@@ -74,6 +77,8 @@ def run(
     from grader.standalone.progress import ProgressTeller
     from grader.wording import sentence
 
+    gc.freeze()
+    gc.enable()
     flags = BuildFlags(dict(map(_macro, defines or ())), tuple(include_folders or ()))
     assignment, given = load_rubric(rubric_for(path, rubric)), tuple(arguments or ())
     if called := _call_function(path, assignment, given, device) if assignment.needs_no_main else None:

@@ -20,6 +20,7 @@ from grader.cuda.devices.gpu.arena import Arena
 from grader.cuda.devices.interface import Launch
 
 NOT_READY = 600
+EMPTY_KERNEL = b".version 7.0\n.target sm_75\n.address_size 64\n.visible .entry empty() { ret; }\n"
 POLL_SECONDS = 0.0002
 ORPHAN_POLL_SECONDS = 0.2
 DATA_TYPES = {"float": 0, "double": 1, "half": 2, "bfloat16": 14}  # of cudaDataType
@@ -61,6 +62,7 @@ class Worker:
         self._window = ctypes.c_char.from_buffer(window)
         self._output, self._complaints = Capture(1), Capture(2)
         runtime.free(0)  # creates the context
+        driver.moduleUnload(driver.moduleLoadData(EMPTY_KERNEL))  # loads the driver's compiler, while nobody waits
         self._arena = Arena()
         self._started, self._ended = runtime.eventCreate(), runtime.eventCreate()
         self._module = self._load_status = self._cublas = 0
