@@ -20,6 +20,12 @@ def device_kind(request):
     return request.param
 
 
+@pytest.fixture
+def short_search(monkeypatch):
+    """Ends the search for the line early. One that finds no cure is most of the time that faulty code takes."""
+    monkeypatch.setattr("grader.repair.search.MOST_WORK", 500)
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Not kept for the whole run: Playwright holds an event loop open, which other tests must not inherit."""

@@ -1,10 +1,11 @@
 """Every labelled solution, through the real command."""
 
 import json
+import os
 
 import pytest
 from cases import cases
-from support import labelled, mmgrade
+from support import ROOT, labelled, mmgrade
 
 SETS = {"mp1.1": ["mp1-code", "mp1-more-code"], "tiled": ["tiled-code", "tiled-more-code", "tiled-causes"]}
 pytestmark = pytest.mark.parametrize("rubric", SETS)
@@ -13,7 +14,9 @@ pytestmark = pytest.mark.parametrize("rubric", SETS)
 def graded(folder, rubric, device):
     every = [case for name in SETS[rubric] for case in labelled(name)]
     cases.write(every, folder / "class")
-    run = mmgrade("grade", folder / "class", "--rubric", rubric, "--device", device, "--out", folder / device)
+    needs_whole_search = any(case.get("only") for case in every)
+    env = os.environ | ({} if needs_whole_search else {"PYTHONPATH": str(ROOT / "tests/short_search")})
+    run = mmgrade("grade", folder / "class", "--rubric", rubric, "--device", device, "--out", folder / device, env=env)
     assert run.returncode == 0 and "Traceback" not in run.stderr, run.stdout + run.stderr
     return [(case, json.loads((folder / device / case["id"] / "result.json").read_text())) for case in every]
 

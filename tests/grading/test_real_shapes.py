@@ -19,6 +19,7 @@ FLAT_KERNEL = """
     for (int k = 0; k < numAColumns; k++) sum += A[row * numAColumns + k] * B[k * numBColumns + col];
     C[cell] = sum;
 """
+pytestmark = pytest.mark.usefixtures("short_search")
 rubric_named = cache(grader.load_rubric)
 
 
@@ -150,13 +151,15 @@ def test_returning_at_a_failed_call_is_like_exiting_there(lab):
     assert graded.scores["thread_ids"] == 15
 
 
-def test_an_early_return_is_shown_as_the_cause_of_an_empty_tile(lab):
+def test_an_early_return_is_shown_as_the_cause_of_an_empty_tile(lab, monkeypatch):
+    monkeypatch.undo()  # the cure comes late in the search
     graded = lab({"float sum = 0;": "if (row >= numCRows || col >= numCColumns) return;\nfloat sum = 0;"})
     assert graded.scores == FULL | {"demo": 10, "thread_ids": 11.1}
     assert graded.codes == ["divergent-barrier"] and "return;" in graded.line_of(graded.faults[0])
 
 
-def test_two_missing_guards_are_one_finding_that_shows_both_lines(lab):
+def test_two_missing_guards_are_one_finding_that_shows_both_lines(lab, monkeypatch):
+    monkeypatch.undo()  # the cure comes late in the search
     graded = lab({"row < numARows && ": "", "if (row < numCRows && col < numCColumns) ": ""})
     assert graded.scores == FULL | {"demo": 10, "thread_ids": 11.1}
     (fault,) = graded.faults

@@ -1,7 +1,9 @@
-"""On PYTHONPATH, this cuts the compilers' time limit, so that a compile that never ends is cheap to test."""
+"""On PYTHONPATH, this cuts the limits of the compilers and the search, so that endless code is cheap to test."""
 
 from msgspec.structs import replace
 
 from grader.cuda.compiler import confined
+from grader.repair import search
 
 confined.LIMITS = replace(confined.LIMITS, cpu_seconds=3)
+search.MOST_WORK //= 10
