@@ -80,7 +80,7 @@ def test_memory_is_zeroed_capped_and_where_the_host_has_nothing():
         assert device.allocate(1 << 40) is device.allocate(2**64 - 1) is None
         for _ in range(4):
             address = device.allocate(800 << 20)
-            assert address % 4096 == 0 and 1 << 44 <= address < 5 << 44
+            assert address % 4096 == 0 and 1 << 43 <= address < 1 << 44
             assert device.read(address + (700 << 20), 2 << 20) == bytes(2 << 20)
             device.write(address + (700 << 20), b"x" * (2 << 20))
             device.free(address)
