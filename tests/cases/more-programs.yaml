@@ -240,6 +240,17 @@
   edit: {"block(16, 16), grid((n + 15) / 16, (n + 15) / 16)": "block(64, 64), grid((n + 63) / 64, (n + 63) / 64)"}
   check: square.yaml
   earns: less
+- id: a-large-tile-rounded-down-from-arguments
+  base: square
+  edit:
+    "int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;": "for (int cell = threadIdx.x; cell < 128 * 128; cell += 256) {\n    int row = blockIdx.y * 128 + cell / 128, col = blockIdx.x * 128 + cell % 128;"
+    "col >= n) return;": "col >= n) continue;"
+    "= sum;": "= sum; }"
+    "block(16, 16), grid((n + 15) / 16, (n + 15) / 16)": "block(256), grid(n / 128, n / 128)"
+    "n = 40": "n = atoi(argv[1])"
+  check: square.yaml
+  earns: less
+  at: [dim3 block]
 - id: own-commas
   base: program
   edit: {"dim3(TILE, TILE)>>>": "(TILE, TILE)>>>"}
@@ -307,6 +318,12 @@
   earns: less
 
 # Open
+- id: a-typo-in-main
+  base: square
+  edit: {'puts("done");': 'puts("done")'}
+  check: square.yaml
+  earns: review
+  never: [cannot tell]
 - id: needs-a-file
   base: square
   edit: {"int n = 40;": 'int n = 40; if (!fopen("a.txt", "r")) return 1;'}

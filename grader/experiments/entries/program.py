@@ -21,7 +21,7 @@ from grader.experiments.options import PLAIN, RunOptions
 from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected
 from grader.experiments.programs import main_run
-from grader.experiments.programs.choice import ReadKernel, choose_kernel
+from grader.experiments.programs.choice import ReadKernel, choose_kernel, never_launched
 from grader.experiments.programs.facts import own_launch_of, trace_of
 from grader.experiments.programs.grids import USUAL_RULE
 from grader.experiments.programs.main_run import Invocation, SeenMain
@@ -60,6 +60,8 @@ class ProgramRunner(LaunchingRunner):
                 self.side_names = side_names(sources, self.read)
                 self.read = self.with_grid_at_ragged_size(self.seen, self.read)
             self.own_launch = own_launch_of(self.seen, self.read, rivals, self.code, bool(kernels.kernels))
+        elif kernels.ptx is not None:  # only the host code fails to build
+            self.read = next(never_launched(self.builds, self.code), None)
         if self.read:
             self.spec, self.builds.constants_at = self.read.sighting.spec, self.read.readings.best.constants_at
             types = {"m": self.spec.m.type, "n": self.spec.n.type, "p": self.spec.p.type}
@@ -85,9 +87,11 @@ class ProgramRunner(LaunchingRunner):
                     return seen
                 seen = self.watch(host, kernels, invocation)
             tried.append(seen)
-            if seen.fits_its_guesses or (not seen.launches and seen.run.ending.kind in ("timed-out", "no-main")):
+            if seen.fits_its_guesses and not seen.wants_larger_guesses:
+                return seen
+            if not seen.launches and seen.run.ending.kind in ("timed-out", "no-main"):
                 break
-        return max(tried, key=lambda each: (each.fits_its_guesses, bool(each.launches), len(each.run.calls)))
+        return max(tried, key=lambda each: (each.fits_its_guesses, bool(each.launches), bool(each.run.calls)))
 
     def with_grid_at_ragged_size(self, seen: SeenMain, read: ReadKernel) -> ReadKernel:
         """Runs `main` with other sizes written into it, and takes the rule of its grid from there if that is faulty."""
@@ -189,7 +193,9 @@ class ProgramRunner(LaunchingRunner):
         build = self.builds.device(shape, options)
         if build.ptx is None or not build.kernels:
             return "no-kernel" if build.ptx is not None else "does-not-compile"
-        return (self.read and bound(self.read.readings.best, build)) or "unknown-parameters"
+        return (self.read and bound(self.read.readings.best, build)) or (
+            "unknown-parameters" if self.seen else "does-not-compile"
+        )
 
     def bind(self, kernel: Kernel) -> None:
         """Binds no other kernel."""

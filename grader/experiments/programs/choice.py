@@ -77,7 +77,7 @@ def choose_kernel(main: SeenMain, builds: ProgramBuilds, code: Code) -> tuple[Re
     if code.kernel_number:
         return next(iter(read[code.kernel_number - 1 :]), None), ()
     if len(read) < 2:
-        return next(iter(read or _never_launched(builds, code)), None), ()
+        return next(iter(read or never_launched(builds, code)), None), ()
 
     def outcome(kernel: ReadKernel) -> tuple[list[bool], int]:
         runs = [attempt(kernel.readings.own, shape_of(size), True) for size in code.other_sizes]
@@ -154,7 +154,7 @@ def _attempt(builds: ProgramBuilds, code: Code, reading: LaunchReading, shape: S
         return launch_kernel(device, binding, geometry, test_input, expected, RunOptions(quick=quick))
 
 
-def _never_launched(builds: ProgramBuilds, code: Code) -> Iterator[ReadKernel]:
+def never_launched(builds: ProgramBuilds, code: Code) -> Iterator[ReadKernel]:
     """Yields the kernels that are right under a launch of ours, so that a reviewer has a score to start from."""
     for kernel in builds.with_constants({}).kernels[:_MOST_KERNELS]:
         if _is_called(kernel.name, code.kernel or "*") and (sightings := _imagined(kernel, code)):

@@ -28,7 +28,11 @@ def own_launch_of(
     if read is None or read.seen is None:
         has_launched = any(call.kind == "launch" for call in main.run.calls)
         doubt: Doubt = "no-such-kernel" if main.launches else "unread" if has_launched else "not-reached"
-        if not has_launched and any(call.kind in PRODUCTS and not call.error for call in main.run.calls):
+        if (
+            not has_launched
+            and not _was_stopped(main)
+            and any(call.kind in PRODUCTS and not call.error for call in main.run.calls)
+        ):
             return OwnLaunch(by_library=True)
         return OwnLaunch(doubt=doubt if has_kernels else None)
     seen, sighting = read.seen, read.readings.own.sighting
@@ -113,7 +117,7 @@ def _doubt(main: SeenMain, read: ReadKernel, facts: OwnLaunch, code: Code) -> Do
     sighting, readings, sample = read.sighting, read.readings, read.sample
     pattern = readings.square.product.pattern if readings.square else None
     is_wrong = sample.terms in ("mismatched", "short") or bool(sample.unsafe_in) or pattern in _PLAINLY_WRONG
-    is_wrong |= pattern == "unwritten" and not sample.stored  # it stores nothing
+    is_wrong |= pattern == "unwritten" and sample.has_ended and not sample.stored  # it stores nothing
     on_same_p = [each for each in main.launches if each.sightings[0].matrices["P"] == sighting.matrices["P"]]
     has_failed = any(call.error for call in main.run.calls)
     seen, ending = read.seen, main.run.ending.kind

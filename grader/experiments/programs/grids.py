@@ -124,7 +124,8 @@ def _covers(length: int, blocks: int, threads: int) -> list[int]:
     """Returns how much of a side one block may cover: a cell for each thread, or what the grid suggests."""
     likely = sorted({*(2**power for power in range(11)), *(threads * times for times in range(2, 17))})
     fitting = [covers for covers in likely if -(-length // covers) == blocks and (blocks > 1 or covers > threads)]
-    return list(dict.fromkeys([threads, *fitting[: _MOST_COVERS - 1]]))
+    rounded_down = [covers for covers in likely if length // covers == blocks]
+    return list(dict.fromkeys([threads, *fitting[: _MOST_COVERS - 1], *rounded_down[-1:]]))
 
 
 def _is_oblong(covers: tuple[int, int]) -> bool:

@@ -33,7 +33,7 @@ from grader.rubric.matrices import MatmulSpec, matrix_sides
 from grader.rubric.schema import Code
 
 # The first number, and all the later ones. That suits "n", "n tile", "rows inner cols" and two heights and widths.
-_GUESSES = ((45, 24), (64, 32), (5, 3))
+_GUESSES = ((45, 24), (301, 152), (256, 128), (5, 3))
 _MOST_ARGUMENTS, _NUMBERS_TYPED = 6, 10_000
 _MOST_HELD_BYTES, _MOST_TERMS = 32 << 20, 2**33  # of one allocation, and of a product that NumPy works out
 _LONG_TO_CHECK = 2**26  # terms; past this, a `main` that goes on would spend seconds on its own product
@@ -78,6 +78,14 @@ class SeenMain(Struct, frozen=True):
         sighting, guesses = self.launches[0].sightings[0], set(self.invocation.guesses)
         used = guesses if self.invocation.arguments else guesses & {*sighting.launch.block, *sighting.unexplained}
         return used <= set(sighting.shape)
+
+    @property
+    def wants_larger_guesses(self) -> bool:
+        """Whether our sizes gave a grid of one block or none, which does not show what a block covers."""
+        if not self.launches or not self.invocation.guesses:
+            return False
+        sighting = self.launches[0].sightings[0]
+        return self.invocation.guesses[0] in sighting.shape and prod(sighting.launch.grid) <= 1
 
     def without_slow_loop(self, sources: Mapping[str, str]) -> dict[str, str] | None:
         """Returns the sources less the loop in which time ran out before any launch, if it did. No line moves."""

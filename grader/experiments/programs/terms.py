@@ -33,6 +33,7 @@ class LaunchSample(Struct, frozen=True):
     terms: Terms = "other"
     stored: frozenset[str] = frozenset()  # "M", "N" or "P"
     unsafe_in: frozenset[str | None] = frozenset()  # the memory spaces of any hazards; None for a fault or a barrier
+    has_ended: bool = False  # the blocks were run, and to their end
 
 
 class _Cell(Struct, frozen=True):
@@ -90,6 +91,7 @@ def _sample(sighting: Sighting, ptx: str, sets_p: bool) -> LaunchSample:
         _verdict(cells, sighting),
         frozenset(names[address] for address in stored & names.keys()),
         frozenset(unsafe | ({None} if faults else set())),
+        not any(report.fault for report in reports),
     )
 
 
