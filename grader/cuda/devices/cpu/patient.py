@@ -45,7 +45,7 @@ class PatientCpuDevice(CpuDevice):
         self._runners: dict[tuple[str, Lines], Future[BlockRunner | None]] = {}
 
     def launch(self, launch: Launch) -> LaunchReport:
-        """Runs a launch until it ends or faults. Of a long one, the counts are those of the sample."""
+        """Runs a launch until it ends or faults. Of a long one, the counts and the steps are those of the sample."""
         is_plain = launch == Launch(launch.entry, launch.grid, launch.block, launch.shared_bytes, launch.arguments)
         fits = prod(launch.grid) <= MOST_BLOCKS and prod(launch.block) <= MOST_THREADS
         if not (is_plain and fits and self.can_take_back):
