@@ -64,7 +64,8 @@ def environment(policy: Policy) -> dict[str, str]:
     """Returns all the environment variables that a confined program gets."""
     # One arena, since each further one takes 64 MiB of the address space that we limit.
     folder = str(policy.folder.absolute())
-    return {"PATH": toolchain().search_path, "TMPDIR": folder, "LC_ALL": "C", "MALLOC_ARENA_MAX": "1"}
+    usual = {"PATH": toolchain().search_path, "TMPDIR": folder, "LC_ALL": "C", "MALLOC_ARENA_MAX": "1"}
+    return usual | policy.variables
 
 
 def confine(policy: Policy, keep_fds: Collection[int] | None = None) -> None:

@@ -26,3 +26,4 @@ class Policy(Struct, frozen=True):
     folder: Path  # the working folder, and the only place that may be written
     readable: tuple[Path, ...] = ()  # beyond the toolchain and the system's libraries
     limits: Limits = Limits()
+    variables: dict[str, str] = {}  # of its environment, beyond the few that every program gets

@@ -361,6 +361,16 @@
   edit: {"cudaMemcpy(z, c, bytes": "cudaMemcpy(z, c, 4 * n"}
   check: square.yaml
   earns: review
+- id: adds-to-host-memory-that-was-never-set
+  base: square
+  edit: {"] = sum": "] += sum", "    dim3 block": "    cudaMemcpy(c, malloc(1 << 20), bytes, cudaMemcpyHostToDevice);\n    dim3 block"}
+  check: square.yaml
+  earns: review
+- id: adds-to-host-memory-that-was-cleared
+  base: square
+  edit: {"] = sum": "] += sum", "    dim3 block": "    cudaMemcpy(c, calloc(1 << 20, 1), bytes, cudaMemcpyHostToDevice);\n    dim3 block"}
+  check: square.yaml
+  earns: full
 - id: adds-to-what-p-held
   base: square
   edit: {"] = sum": "] += sum", "    dim3 block": "    cudaMemcpy(c, x, bytes, cudaMemcpyHostToDevice);\n    dim3 block"}

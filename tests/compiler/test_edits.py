@@ -71,4 +71,9 @@ def test_any_text_is_cut_up_with_nothing_lost(words):
     assert [token for declaration in declarations for token in declaration.tokens] == tokens
     for declaration in declarations:
         declared_names(declaration), split_class(declaration)
-    host_text(declarations), device_text(declarations, []), wrong_launches(declarations), outline(" ".join(words))
+    (
+        host_text(declarations, False),
+        device_text(declarations, []),
+        wrong_launches(declarations),
+        outline(" ".join(words)),
+    )

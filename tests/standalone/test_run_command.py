@@ -37,8 +37,7 @@ def test_arguments_streams_and_status_are_the_programs_and_hazards_show_at_once(
     done = mmgrade("run", ".", "--rubric", "libwb", "-i", "a,b", "--size=3", "-t", cwd=tmp_path, input="y")
     assert done.returncode == 7
     assert done.stdout == "[-i][a,b][--size=3][-t]y\\x1b[2J\nkernel\nhost\n"
-    assert done.stderr.endswith("to stderr\n")
-    assert "p[threadIdx.x + 1] = 1" in done.stderr
+    assert done.stderr.index("p[threadIdx.x + 1] = 1") < done.stderr.index("to stderr\n")
 
 
 def test_a_compile_error_is_shown_and_nothing_runs(tmp_path):

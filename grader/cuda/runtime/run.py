@@ -98,7 +98,8 @@ def run_in_turn(
         else:
             folder, interactive = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mmgrade-"))), False
             arguments = ["call"]
-        policy, typed = Policy(folder, readable, limits.process), first.typed if isinstance(first, RunMain) else b""
+        typed, variables = (first.typed, first.variables) if isinstance(first, RunMain) else (b"", {})
+        policy = Policy(folder, readable, limits.process, variables)
         with start_loader(library, arguments, policy, interactive, typed) as process:
             channel = (LazyChannel if transfers == "lazy" else Channel)(process, limits.argument_bytes)
             symbols, is_dry = HostSymbols(host, code), transfers == "none"

@@ -39,6 +39,7 @@ class RunMain(Struct, frozen=True):
     cpu_seconds: float = 3.1  # Linux ends a program at the next whole second, and we must first ask it where it is
     buffers: tuple[Buffer, ...] = ()  # large inputs, which wbImport takes from us and not from their files
     typed: bytes = b""  # its standard input, unless it is interactive
+    variables: dict[str, str] = {}  # of its environment
 
 
 HostJob = CallFunction | RunMain

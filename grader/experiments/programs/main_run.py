@@ -39,6 +39,8 @@ _MOST_HELD_BYTES, _MOST_TERMS = 32 << 20, 2**33  # of one allocation, and of a p
 _LONG_TO_CHECK = 2**26  # terms; past this, a `main` that goes on would spend seconds on its own product
 _MOST_LAUNCHES = 64  # that differ
 _LOOP = re.compile(r"\b(for|while|do)\b")
+# glibc then fills what malloc gives with bytes of 1. As floats they are all but zero, yet they show memory never set.
+_MARKED_HEAP = {"MALLOC_PERTURB_": "254"}
 _SEEN_ENOUGH = Ending("timed-out", cause="cpu-time")
 
 
@@ -249,6 +251,6 @@ def invocations(code: Code) -> Iterator[Invocation]:
 def job_in_scratch_folder(invocation: Invocation) -> Iterator[RunMain]:
     """Yields the run of `main` in an empty folder, with any guesses on its standard input."""
     guesses = () if invocation.arguments else invocation.guesses
-    typed = [*guesses, *guesses[-1:] * _NUMBERS_TYPED]
+    typed = "".join(f"{number}\n" for number in [*guesses, *guesses[-1:] * _NUMBERS_TYPED]).encode()
     with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
-        yield RunMain(invocation.arguments, Path(scratch), typed="".join(f"{number}\n" for number in typed).encode())
+        yield RunMain(invocation.arguments, Path(scratch), typed=typed, variables=_MARKED_HEAP)
