@@ -128,8 +128,9 @@ function command(input) {
   tickKeys = named?.type === "checkbox" && !repeat ? [...ticked, named] : [];
   const isText = isLetter(key) && (named ? key === "0" && ticked.length : !move && !KEYS_OF_SOME_ITEMS.includes(key));
   if (isText && !dialog && find("#typed") && (key !== " " || ticked.length)) {
-    for (const box of ticked) box.checked = !box.checked;
-    return typeStray(ticked.map((box) => box.dataset.key).join("") + key);
+    const digits = /[\d.,: ]/.test(key) ? ticked : [];
+    for (const box of digits) box.checked = !box.checked;
+    return typeStray(digits.map((box) => box.dataset.key).join("") + key);
   }
   if (named?.matches("[data-decides]") && (time < seenAt || repeat)) return ignore(input, SEEING_MILLISECONDS);
   if (named) return repeat || (named.matches("[data-alone]") ? pressIfAlone(named, input) : press(named));

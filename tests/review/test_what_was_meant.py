@@ -126,8 +126,12 @@ class Model:
 
     def step_tick(self):
         if count := min(len(self.deductions[self.criterion]), 6):
-            self.reviewer.hurry(str(number := self.chance.randint(1, count)), "Enter")
-            self.decide(None, "", [f"d{number}"])
+            number, comment = self.chance.randint(1, count), self.chance.choice(["", "see me"])
+            self.reviewer.hurry(str(number), *(comment and f"a: {comment}"), "Enter")
+            if comment:  # it was typed without s
+                self.check()
+                self.reviewer.press("Enter")
+            self.decide(None, comment, [f"d{number}"])
 
     def step_pull_out(self):
         if self.criterion == "q1" and len(self.students) > 1:  # the answers to the other are alike to the letter
