@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# One more than there are cores, since the tests of the pages mostly wait.
+WORKERS ?= $(shell expr $$(nproc) + 1)
 
 SLOW := classroom containment declared gradebook grading install performance release repair reports review \
 	standalone web
@@ -10,11 +12,11 @@ demo: .venv/installed
 	$(BIN)/mmgrade grade submissions --out grades
 
 test: lint
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS) --dist worksteal
 
 # Leaves out the folders of tests that grade whole uploads.
 quick: lint
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal $(SLOW:%=--ignore=tests/%)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS) --dist worksteal $(SLOW:%=--ignore=tests/%)
 
 # The tests start the command hundreds of times, which is slow where Python may not cache bytecode by itself.
 lint: .venv/installed-for-tests

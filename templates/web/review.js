@@ -27,11 +27,12 @@ const actions = {
   overrule: overruleClash,
   undo,
 
-  saveDeduction(form) {
+  async saveDeduction(form) {
     const replaces = JSON.parse(form.dataset.replaces ?? "null");
     const typed = form.elements?.typed.value ?? "";
     const keep = ({ name }) => ({ ...edits(), ticked: [...edits().ticked, ...(replaces ? [] : [name])] });
-    return save("api/deduction", { criterion: shownMarks()[0][1], typed, replaces }, { keep });
+    await save("api/deduction", { criterion: shownMarks()[0][1], typed, replaces }, { keep });
+    if (!replaces && !find("dialog[open]")) setStatus("The deduction is added and ticked. Enter gives the score shown.", "passed");
   },
   adjust(control) {
     const [typed, seen] = [control.dataset.typed ?? control.elements.typed.value, JSON.parse(find("#adjustments").dataset.seen)];
