@@ -57,6 +57,13 @@ def test_a_counter_that_starts_as_a_copy_of_an_integer_sum_does_not_depend_on_da
     assert profiler.profile_block(textwrap.dedent("    " + ptx), launch).multiplies == 320
 
 
+def test_a_kernel_in_an_anonymous_namespace_has_an_estimate_whichever_process_assembles_it(built):
+    source = "namespace { __global__ void copy(const float* in, float* out, int n) { out[threadIdx.x] = in[n]; } }"
+    with Project({"copy.cu": source}, ["copy.cu"]) as project:
+        code = project.device()
+    assert Estimator(built[0], code, gpu_model()).launch(launch_of(code.kernels[0].entry, 1)).milliseconds > 0
+
+
 def test_blocks_that_leave_at_once_do_no_work(built):
     exact, too_large = (launch_of("guarded", 512, (side, side, 1), (16, 16, 1)) for side in (32, 512))
     assert profiler.profile_block(built[1].ptx, too_large).working_blocks == 32 * 32

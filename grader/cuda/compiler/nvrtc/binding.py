@@ -52,7 +52,8 @@ def run_nvrtc(job: NvrtcJob) -> NvrtcResult:
 
     load_library()
     # With its cache on, NVRTC starts the driver wherever there is one.
-    options = ["-std=c++17", "-no-cache"]
+    # Without a seed, each process has its own name for a kernel in an anonymous namespace.
+    options = ["-std=c++17", "-no-cache", "-frandom-seed=1"]
     if job.assemble:
         options += [f"-arch=sm_{job.architecture}", "--ptxas-options=-v"]
     else:
