@@ -124,3 +124,10 @@ KERNEL endless(const float* in, float* out, int block) {
 KERNEL for_hours(float* out) {
     if (blockIdx.x == 0) out[1] = 1;
 }
+
+KERNEL votes_for_long(const float* in, float* out) {
+    THREAD;
+    unsigned seen = 0;
+    for (int k = 0; k < 100; ++k) seen += __ballot_sync(~0u, in[id] > k / 100.0f);
+    out[id] = seen;
+}

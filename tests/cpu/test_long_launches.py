@@ -3,6 +3,7 @@
 import os
 import signal
 import struct
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -128,6 +129,15 @@ def test_blocks_that_share_cells_give_one_result_on_any_number_of_cores(run, pas
 def test_an_endless_loop_outside_the_sample_ends(run, passes):
     done = run(SOURCE, NUMBERS, NUMBERS, UNSAMPLED, entry="endless", grid=BLOCKS, block=1, steps=5000, patient=True)
     assert (done.report.fault.kind, done.report.fault.thread.block) == ("never-finishes", (UNSAMPLED, 0, 0))
+
+
+def test_blocks_that_each_fit_the_budget_do_not_pass_for_endless_together(run, passes):
+    numbers = np.resize(NUMBERS, BLOCKS * 256)
+    launch = partial(run, SOURCE, numbers, range(len(numbers)), entry="votes_for_long", block=256)
+    steps = 2 * launch(grid=1).report.steps
+    assert launch(grid=BLOCKS, steps=steps).report.fault.kind == "never-finishes"
+    done = launch(grid=BLOCKS, steps=steps, patient=True)
+    assert done.report.fault is None and np.array_equal(done.arrays[1], launch(grid=BLOCKS).arrays[1])
 
 
 def test_ctrl_c_stops_compiled_code_and_keeps_what_the_sample_found(passes):

@@ -167,9 +167,10 @@ class CpuDevice:
         blocks_at_once = max(min(threads // prod(launch.block), _SHARED_BYTES_AT_ONCE // (shared_bytes + 1)), 1)
         every = range(prod(launch.grid))
         chosen = every[start:] if launch.blocks is None else sorted({each for each in launch.blocks if each in every})
+        done, size = 0, min(blocks_at_once, state.budget.first_batch_size)
         with self._arguments(launch) as arguments:
-            for first in range(0, len(chosen), blocks_at_once):
-                blocks = np.array(chosen[first : first + blocks_at_once], np.int64)
+            while done < len(chosen):
+                blocks, spent_before = np.array(chosen[done : done + size], np.int64), state.budget.spent
                 state.budget.start_batch(len(blocks) / len(chosen))
                 batch = BlockBatch(state, blocks)
                 try:
@@ -178,8 +179,10 @@ class CpuDevice:
                     batch.close()
                 if state.hazards.ends_launch:
                     break
+                done += len(blocks)
+                size = min(blocks_at_once, state.budget.next_batch_size(size, state.budget.spent - spent_before))
                 if isinstance(chosen, range):
-                    self._on_progress(first + len(blocks), len(chosen))
+                    self._on_progress(done, len(chosen))
 
     @contextmanager
     def _arguments(self, launch: Launch) -> Iterator[list[Region]]:

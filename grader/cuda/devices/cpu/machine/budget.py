@@ -1,5 +1,7 @@
 """What ends a launch early. Work is counted, never timed, so a busy machine gives the same verdict."""
 
+import sys
+
 from grader.cuda.devices.interface import Fault
 
 # A step is about the work of one simple instruction for one thread, and this many more threads double that work.
@@ -27,6 +29,8 @@ class StepBudget:
         self.patient = patient
         self._reserve = (_PATIENT_RENEWALS if patient else _RENEWALS * renewable) * self._full
         self._total = self._full + self._reserve
+        # Many long blocks in lock step store nothing for so long that together they would pass for endless.
+        self.first_batch_size = 1 if patient else sys.maxsize
         self.held = 0  # roughly the bytes in logs and caches, which are emptied when there are too many
 
     @property
@@ -49,6 +53,10 @@ class StepBudget:
         if self.patient:
             self.renew()
 
+    def next_batch_size(self, size: int, work: int) -> int:
+        """Returns how many blocks may run together, with room to spare, now that `size` of them have taken `work`."""
+        return max(size, size * self._full // (2 * work + 1))
+
 
 class TrialBudget(StepBudget):
     """Gives each batch its share of the steps, so that a launch that needs more in all is stopped early."""
@@ -56,6 +64,7 @@ class TrialBudget(StepBudget):
     def __init__(self, steps: int) -> None:
         super().__init__(steps, patient=True)
         self.left, self._reserve, self._total = 0, self._full, self._full
+        self.first_batch_size = sys.maxsize
 
     def renew(self) -> None:
         """Does nothing: progress earns no steps."""
