@@ -107,6 +107,22 @@ def test_races_and_unset_values_are_found_in_the_sample(run, passes):
     assert {hazard.kind for hazard in done.report.hazards} == {"race", "uninitialized-read"}
 
 
+def test_a_kernel_that_has_shown_a_hazard_gets_shorter_samples(passes, monkeypatch):
+    monkeypatch.setattr(patient, "SAMPLE_STEPS", 20_000)
+    with open_device("cpu", compile_trusted(SOURCE), patient=True) as device:
+
+        def report_on(is_input_set):
+            source, target = (device.allocate(NUMBERS.nbytes) for _ in range(2))
+            if is_input_set:
+                device.write(source, NUMBERS.tobytes())
+            arguments = (struct.pack("<Q", source), struct.pack("<Q", target))
+            return device.launch(Launch("votes_for_long", (BLOCKS, 1, 1), (THREADS, 1, 1), 0, arguments))
+
+        safe, unsafe, later = report_on(True), report_on(False), report_on(True)
+    assert unsafe.hazards and not safe.hazards and later.fault is None
+    assert 0 < later.steps < safe.steps
+
+
 def test_cells_that_no_block_wrote_stay_known(both):
     done = both("gaps", NUMBERS, range(len(NUMBERS)))
     written = ~done.device.unset(done.addresses[1], NUMBERS.nbytes)[::4]

@@ -22,7 +22,7 @@ from grader.cuda.devices.interface import DEFAULT_STEPS, Fault, Launch, LaunchIn
 from grader.cuda.ptx.module import PtxError, parse_variable, reading_ptx
 from grader.records import Buffer
 
-_SAMPLE_STEPS = 3_000_000
+SAMPLE_STEPS = 3_000_000
 _THREADS_AT_ONCE = 12_288
 _SHARED_BYTES_AT_ONCE = 4 << 20
 
@@ -121,11 +121,11 @@ class CpuDevice:
             return None
         return report
 
-    def sample(self, launch: Launch, backup: Backup) -> LaunchReport:
+    def sample(self, launch: Launch, backup: Backup, steps: int = SAMPLE_STEPS) -> LaunchReport:
         """Returns what a few blocks of the launch do, for as long as their steps last, and changes nothing."""
         for quick in (True, False):  # a quick launch stops at its first hazard
             chosen = replace(launch, blocks=sample_of(launch.grid), quick=quick)
-            report = self._interpret(chosen, TrialBudget(_SAMPLE_STEPS), backup)
+            report = self._interpret(chosen, TrialBudget(steps), backup)
             backup.restore()
             if all(hazard.kind == "early-exit" for hazard in report.hazards):
                 break

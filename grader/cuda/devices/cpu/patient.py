@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.cuda.devices.cpu.compiled.library import BlockRunner, built
 from grader.cuda.devices.cpu.compiled.passes import MOST_BLOCKS, CompiledLaunch
 from grader.cuda.devices.cpu.compiled.translation import MOST_THREADS, translated
-from grader.cuda.devices.cpu.device import CpuDevice
+from grader.cuda.devices.cpu.device import SAMPLE_STEPS, CpuDevice
 from grader.cuda.devices.cpu.executing.state import LaunchState
 from grader.cuda.devices.cpu.machine.memory import Backup, Region
 from grader.cuda.devices.cpu.sample import SampleLog
@@ -23,6 +23,7 @@ from grader.records import Place
 _SHORT_STEPS = 500_000  # a launch of no more, about a second, is interpreted whole
 _SHORT_STEPS_A_KERNEL = 6 * _SHORT_STEPS  # after which its launches are compiled, unless they are next to nothing
 _TINY_STEPS = 10_000
+_LESS_ONCE_UNSAFE = 10
 Lines = frozenset[Place | None]
 
 
@@ -41,6 +42,7 @@ class PatientCpuDevice(CpuDevice):
         self._short_steps: Counter[str] = Counter()
         self._long: set[Launch] = set()
         self._samples = SampleLog()
+        self._unsafe: set[str] = set()  # the kernels that have shown a hazard
         self._may_stray: dict[str, Lines] = {}  # for each kernel, the lines that have been seen out of bounds
         self._runners: dict[tuple[str, Lines], Future[BlockRunner | None]] = {}
 
@@ -50,15 +52,23 @@ class PatientCpuDevice(CpuDevice):
         fits = prod(launch.grid) <= MOST_BLOCKS and prod(launch.block) <= MOST_THREADS
         if not (is_plain and fits and self.can_take_back):
             return super().launch(launch)
+        report = self._run_short_or_long(launch)
+        if any(hazard.kind != "early-exit" for hazard in report.hazards):
+            self._unsafe.add(launch.entry)
+        return report
+
+    def _run_short_or_long(self, launch: Launch) -> LaunchReport:
+        # Following a hazard is several times slower, and the person already has one to mend in such a kernel.
+        divisor = _LESS_ONCE_UNSAFE if launch.entry in self._unsafe else 1
         backup = Backup()
         if launch not in self._long:
             steps = _SHORT_STEPS if self._short_steps[launch.entry] < _SHORT_STEPS_A_KERNEL else _TINY_STEPS
-            if report := self.launch_if_short(launch, steps, backup):
+            if report := self.launch_if_short(launch, steps // divisor, backup):
                 self._short_steps[launch.entry] += report.steps
                 return report
             self._long.add(launch)
         self._runner(launch.entry, self._stray_lines(launch.entry, []))  # g++ works while the sample runs
-        sample = self.sample(launch, backup) if self._samples.take(launch) else LaunchReport()
+        sample = self.sample(launch, backup, SAMPLE_STEPS // divisor) if self._samples.take(launch) else LaunchReport()
         reports = [replace(sample, fault=None, output="")]  # a true fault will come again
         try:
             return self._run_compiled(launch, backup, reports)
