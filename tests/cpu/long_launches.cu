@@ -16,6 +16,16 @@ KERNEL summed_in_memory(const int* a, const int* b, int* c, int n) {
         for (int k = 0; k < n; ++k) c[row * n + col] += a[row * n + k] * b[k * n + col];
 }
 
+KERNEL pairs_in_memory(const float* a, const float* b, float2* c, int n) {
+    PLACE;
+    if (row >= n || 2 * col >= n) return;
+    float2 sum = {};
+    for (int k = 0; k < n; ++k) {
+        sum.x += a[row * n + k] * b[k * n + 2 * col], sum.y += a[row * n + k] * b[k * n + 2 * col + 1];
+        c[row * n / 2 + col] = sum;
+    }
+}
+
 template <class T, class Step> __device__ void tiles(const T* a, const T* b, T* c, int n, Step step) {
     extern __shared__ float memory[];
     PLACE, side = blockDim.x;

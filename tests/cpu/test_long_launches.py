@@ -57,6 +57,7 @@ def test_the_sample_has_the_corners_and_few_more():
     [
         ("naive_double", "f8", (5, 5), (8, 8)),
         ("summed_in_memory", "i4", (3, 8), (13, 5)),
+        ("pairs_in_memory", "f4", (3, 9), (8, 4)),
         ("dynamic_tiles", "f4", (3, 3), (16, 16)),
         ("half_tiles", "f2", (5, 5), (8, 8)),
         ("patches", "f4", (3, 3), (4, 4)),

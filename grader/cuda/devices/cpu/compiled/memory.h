@@ -122,6 +122,20 @@ static bool claim_loads(Core& core, u64 address, u64 width, const u32* offsets, 
     return true;
 }
 
+// Admits a store to whole words that the block has stored to before, as a sum that is kept in global memory makes.
+// It needs no new claim, and nothing more to be remembered.
+INLINE bool stores_again(Core& core, u64 address, u64 span, u64 alignment, u8*& found) {
+    const Region& region = global_near(core, address);
+    const u64 offset = address - region.address;
+    if (!region.claims || alignment % 4 || !fits(offset, span, alignment, region.size)) return false;
+    const u32 mine = (core.block + 1) << BLOCK_SHIFT | STORED;
+    for (u64 word = 0; word < span / 4; ++word)
+        if (__atomic_load_n(&region.claims[offset / 4 + word], __ATOMIC_RELAXED) != mine) return false;
+    if (region.marks) __builtin_memset(region.marks + offset, SET, span);
+    found = region.bytes + offset;
+    return true;
+}
+
 enum Use { LOADS = 1, STORES = 2, MAY_STRAY = 4 };
 
 // Returns where `width` bytes at any generic address are, or null if the interpreter must see this access.

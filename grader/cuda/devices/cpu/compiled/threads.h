@@ -98,7 +98,15 @@ struct Gang {
         return true;
     }
     METHOD bool reach_any(Lanes<u64> addresses, u64 width, int use, Pointer& found, u8** each) const {
-        found.step = SCATTERED, found.each = each;
+        const Lanes<u64> in_a_row(ALL_LANES(IN_A_ROW));
+        found.each = each;
+        if (use == STORES && same(subtract(addresses, Lanes<u64>(addresses[0])), in_a_row)
+            && stores_again(core, addresses[0], LANES * width, width, found.first)) {
+            found.step = width;
+            add(Lanes<u64>(u64(found.first)), in_a_row).store(each);  // a vector's elements are stored lane by lane
+            return true;
+        }
+        found.step = SCATTERED;
         addresses.store(each);
         return reach_each_any(core, index, width, use, each);
     }
