@@ -167,11 +167,14 @@ class CpuDevice:
         blocks_at_once = max(min(threads // prod(launch.block), _SHARED_BYTES_AT_ONCE // (shared_bytes + 1)), 1)
         every = range(prod(launch.grid))
         chosen = every[start:] if launch.blocks is None else sorted({each for each in launch.blocks if each in every})
-        done, size = 0, min(blocks_at_once, state.budget.first_batch_size)
+        # Many long blocks in lock step store nothing for so long that they would pass for endless. So on a patient
+        # device one goes first, and shows how much work to allow for each of the others.
+        budget, done, block_work = state.budget, 0, 0
+        size, spent_before = 1 if budget is self._budget and budget.patient else blocks_at_once, budget.spent
         with self._arguments(launch) as arguments:
             while done < len(chosen):
-                blocks, spent_before = np.array(chosen[done : done + size], np.int64), state.budget.spent
-                state.budget.start_batch(len(blocks) / len(chosen))
+                blocks = np.array(chosen[done : done + size], np.int64)
+                budget.start_batch(len(blocks) / len(chosen), len(blocks) * block_work)
                 batch = BlockBatch(state, blocks)
                 try:
                     Scheduler(self._program, batch).run(calls.start(batch, functions[0], arguments))
@@ -179,8 +182,7 @@ class CpuDevice:
                     batch.close()
                 if state.hazards.ends_launch:
                     break
-                done += len(blocks)
-                size = min(blocks_at_once, state.budget.next_batch_size(size, state.budget.spent - spent_before))
+                done, size, block_work = done + len(blocks), blocks_at_once, block_work or budget.spent - spent_before
                 if isinstance(chosen, range):
                     self._on_progress(done, len(chosen))
 

@@ -1,7 +1,5 @@
 """What ends a launch early. Work is counted, never timed, so a busy machine gives the same verdict."""
 
-import sys
-
 from grader.cuda.devices.interface import Fault
 
 # A step is about the work of one simple instruction for one thread, and this many more threads double that work.
@@ -25,12 +23,10 @@ class StepBudget:
     """
 
     def __init__(self, steps: int, patient: bool = False, renewable: bool = True) -> None:
-        self.left = self._full = steps * LANES_PER_STEP
+        self.left = self._full = self._usual = steps * LANES_PER_STEP
         self.patient = patient
         self._reserve = (_PATIENT_RENEWALS if patient else _RENEWALS * renewable) * self._full
         self._total = self._full + self._reserve
-        # Many long blocks in lock step store nothing for so long that together they would pass for endless.
-        self.first_batch_size = 1 if patient else sys.maxsize
         self.held = 0  # roughly the bytes in logs and caches, which are emptied when there are too many
 
     @property
@@ -48,14 +44,11 @@ class StepBudget:
         gain = min(self._full - self.left, self._reserve)
         self.left, self._reserve = self.left + gain, self._reserve - gain
 
-    def start_batch(self, share: float) -> None:
-        """Notes that a batch starts, with this share of a launch's blocks."""
+    def start_batch(self, share: float, likely_work: int) -> None:
+        """Notes that a batch starts, with this share of a launch's blocks. A patient budget grows by its work."""
         if self.patient:
+            self._full = self._usual + likely_work
             self.renew()
-
-    def next_batch_size(self, size: int, work: int) -> int:
-        """Returns how many blocks may run together, with room to spare, now that `size` of them have taken `work`."""
-        return max(size, size * self._full // (2 * work + 1))
 
 
 class TrialBudget(StepBudget):
@@ -64,11 +57,10 @@ class TrialBudget(StepBudget):
     def __init__(self, steps: int) -> None:
         super().__init__(steps, patient=True)
         self.left, self._reserve, self._total = 0, self._full, self._full
-        self.first_batch_size = sys.maxsize
 
     def renew(self) -> None:
         """Does nothing: progress earns no steps."""
 
-    def start_batch(self, share: float) -> None:
+    def start_batch(self, share: float, likely_work: int) -> None:
         """Hands out the batch's share."""
         self.left, self._reserve = self.left + int(share * self._full), self._reserve - int(share * self._full)
