@@ -22,7 +22,15 @@ from grader.rubric.schema import GradedPart
 from grader.wording import finding, sentence
 
 Assessments = dict[str, Assessment]  # by criterion
-_OPEN_EVEN_IF_RIGHT = ("kernels-differ", "other-type", "swapped", "adds-to-p")
+_OPEN_EVEN_IF_RIGHT = (
+    "kernels-differ",
+    "other-type",
+    "swapped",
+    "adds-to-p",
+    "overwritten",
+    "another-way",
+    "unequal-sides",
+)
 
 
 class CodeAssessment(Struct, frozen=True):

@@ -47,6 +47,8 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
             return None
     if own and (own.computed_on == "host" or _host_code_cannot_finish(own)):
         return None
+    if clues.real_size and runner.builds.vary_with_size:  # the build that an edit is screened in fits no real size
+        return None
     if may_search and (evidence.main.as_submitted or (own and own.trace.calls)):
         never_called = () if code.entry in ("main", "program") else ("main",)
         program = StudentProgram(sources, code.units, code.starter, never_called, code.size_macro, runner.side_names)

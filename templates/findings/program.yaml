@@ -54,6 +54,15 @@ adds-to-p: >
 other-layout: >
   {{ launch.kernel }} reads or writes a matrix as its transpose. That is right only if the rest of the program
   allows for it.
+overwritten: >
+  A library stores its own product in P after {{ launch.kernel }} has run, and before P is read. We graded the kernel alone.
+another-way: >
+  When we gave main other sizes, it did not launch {{ launch.kernel }}. It may use another kernel, a library or the host
+  there. We graded this kernel at every size.
+unequal-sides: >
+  When we gave main three different sides, an allocation or a copy no longer had the size of its matrix. We graded the
+  kernel on memory of our own.
+padded: main may round its sizes up before it launches {{ launch.kernel }}, which then need not be right at every size.
 guessed: We had to make up sizes for main, and it may have taken them for something else.
 unexplained: >
   We are not sure what each number that {{ launch.kernel }} gets stands for, so our launches may not have been fair to it.

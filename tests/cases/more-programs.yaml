@@ -317,7 +317,77 @@
   check: square.yaml
   earns: less
 
+# Wrong only at other sizes than its own
+- id: grid-turned-at-a-square
+  base: program
+  edit: {"h = 40, d = 56, w = 72": "h = 96, d = 96, w = 96", "(w + TILE - 1) / TILE, (h +": "(h + TILE - 1) / TILE, (w +"}
+  check: program
+  earns: less
+  at: [dim3 grid]
+- id: sides-in-another-order-from-arguments
+  base: program
+  edit: {<<: *arguments, "C, h, d, w);": "C, h, w, d);"}
+  check: program
+  earns: less
+  at: ["<<<"]
+- id: a-grid-that-is-written-out
+  base: square
+  edit: {"n = 40": "n = 256", "(n + 15) / 16": "16"}
+  check: square.yaml
+  earns: less
+- id: compiled-in-and-rounded-down
+  base: square
+  edit: {"// above": "#define n 128", ", int n)": ")", "int n = 40;": "", "c, n)": "c)", "(n + 15) / 16": "n / 16"}
+  check: square.yaml
+  earns: less
+  at: [dim3 block]
+- id: compiled-in-with-a-short-index
+  base: square
+  edit: {"// above": "#define n 40", ", int n)": ")", "int n = 40;": "", "c, n)": "c)", "c[row * n + col]": "c[(unsigned short)(row * n + col)]"}
+  check: square.yaml
+  earns: less
+- id: no-second-barrier-at-a-round-size
+  base: program
+  edit: {"__syncthreads();  // the tiles are used up": "", "h = 40, d = 56, w = 72": "h = 256, d = 256, w = 256"}
+  check: program
+  earns: less
+
 # Open
+- id: a-copy-that-fits-only-a-square
+  base: program
+  edit: {"h = 40, d = 56, w = 72": "h = 96, d = 96, w = 96", "y.data(), sizeof(float) * d * w": "y.data(), sizeof(float) * h * d"}
+  check: program
+  earns: review
+  says: [three different sides]
+- id: a-library-overwrites-p
+  base: program
+  edit:
+    "// more headers": &gemm |-
+      #include <cublas_v2.h>
+      #define GEMM { cublasHandle_t on; cublasCreate(&on); float one = 1, zero = 0; \
+          cublasSgemm(on, CUBLAS_OP_N, CUBLAS_OP_N, w, h, d, &one, B, w, A, d, &zero, C, w); }
+    "C, h, d, w);": "C, h, d, w); GEMM"
+  check: program
+  earns: review
+  says: [its own product in P]
+- id: a-library-above-some-size
+  base: program
+  edit: {"// more headers": *gemm, "product<<<": "if (h > 500) GEMM else product<<<"}
+  check: program
+  earns: review
+  says: [did not launch product]
+- id: pads-a-round-size
+  base: square
+  edit: {"if (row >= n || col >= n) return;": "", "int n = 40;": "int n = 64; n = (n + 15) / 16 * 16;"}
+  check: square.yaml
+  earns: review
+  says: [round its sizes up]
+- id: pads-a-ragged-size
+  base: square
+  edit: {"if (row >= n || col >= n) return;": "", "int n = 40;": "int n = 60; n = (n + 15) / 16 * 16;"}
+  check: square.yaml
+  earns: review
+  says: [round its sizes up]
 - id: a-typo-in-main
   base: square
   edit: {'puts("done");': 'puts("done")'}

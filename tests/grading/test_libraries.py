@@ -86,6 +86,12 @@ def test_a_librarys_product_is_seen_if_it_is_used_only_when_large(tmp_path):
     assert lines == ["GEMM(M, N, T);"]
 
 
+def test_a_person_decides_if_code_stops_without_a_product_that_a_library_gave_it_when_large(tmp_path):
+    stop = "float first; cudaMemcpy(&first, P, 4, cudaMemcpyDeviceToHost); if (!first) exit(1);"
+    result, _ = graded(tmp_path, f"{LAUNCH} if (1L * rows * inner * cols > 6e8) {{ GEMM(M, N, P); {stop} }}")
+    assert result.status == "review"
+
+
 def test_checking_against_a_library_costs_nothing(tmp_path):
     result, _ = graded(tmp_path, CHECK)
     assert (result.status, result.score) == ("graded", result.max_score)

@@ -15,6 +15,7 @@ TOO_SLOW = ("square-of-2048", "result-of-256-mib")  # test_running.py has long l
 ONE_OF_EACH_KIND = (
     *("sizes-from-arguments", "size-compiled-in", "rounded-down-at-a-round-size", "by-columns"),
     *("run-rectified", "run-half-the-terms", "adds-to-host-memory-that-was-never-set"),
+    *("grid-turned-at-a-square", "a-library-overwrites-p", "pads-a-round-size"),
 )
 CASES = {case["id"]: case for case in labelled("programs") + labelled("more-programs")}
 QUICK = [case["id"] for case in labelled("programs") if case["id"] not in TOO_SLOW] + list(ONE_OF_EACH_KIND)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from math import prod
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -20,18 +21,19 @@ from grader.experiments.launching.geometry import is_valid
 from grader.experiments.options import PLAIN, RunOptions
 from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected
-from grader.experiments.programs import main_run
+from grader.experiments.programs import main_run, resizing
 from grader.experiments.programs.choice import ReadKernel, choose_kernel, never_launched
 from grader.experiments.programs.facts import own_launch_of, trace_of
 from grader.experiments.programs.grids import USUAL_RULE
 from grader.experiments.programs.main_run import Invocation, SeenMain
 from grader.experiments.programs.readings import ReadBinding, bound
-from grader.experiments.programs.resizing import Resizing, resizings, side_names
 from grader.records import Matrix, Shape
 from grader.rubric.inputs import TestInput
 from grader.rubric.schema import Code
+from grader.rubric.sizes import ShapeRange, shape_range
 
 _MOST_SKIPPED_LOOPS = 3
+_RESIZED_SECONDS = 1.1  # of CPU time, for a `main` with our sizes
 # How often the search for the line to change may run an edited `main`. One with a large product may take a second.
 _RERUN_TERMS, _FEWEST_RERUNS, _MOST_RERUNS = 2**32, 24, 150
 
@@ -53,11 +55,11 @@ class ProgramRunner(LaunchingRunner):
         host, kernels = self.builds.host(self.shape), self.builds.device(self.shape)
         self.seen = self.see_main(host, kernels) if host.library and kernels.ptx is not None else None
         self.read: ReadKernel | None = None
-        self._resizing: Resizing | None = None
+        self._faulty_at: tuple[Invocation, Shape] | None = None  # if only a resized `main` shows its mistake
         if self.seen:
             self.read, rivals = choose_kernel(self.seen, self.builds, self.code)
             if self.read:
-                self.side_names = side_names(sources, self.read)
+                self.side_names = resizing.side_names(sources, self.read)
                 self.read = self.with_grid_at_ragged_size(self.seen, self.read)
             self.own_launch = own_launch_of(self.seen, self.read, rivals, self.code, bool(kernels.kernels))
         elif kernels.ptx is not None:  # only the host code fails to build
@@ -66,7 +68,13 @@ class ProgramRunner(LaunchingRunner):
             self.spec, self.builds.constants_at = self.read.sighting.spec, self.read.readings.best.constants_at
             types = {"m": self.spec.m.type, "n": self.spec.n.type, "p": self.spec.p.type}
             self.code = replace(self.code, type=types, precision=self.spec.lower_precision)
-            self._reruns = min(max(_FEWEST_RERUNS, _RERUN_TERMS // prod(self.read.sighting.shape)), _MOST_RERUNS)
+            terms = prod(self._faulty_at[1] if self._faulty_at else self.read.sighting.shape)
+            self._reruns = min(max(_FEWEST_RERUNS, _RERUN_TERMS // terms), _MOST_RERUNS)
+
+    @property
+    def real_shapes(self) -> ShapeRange | None:
+        """The rubric's shapes, even if the kernel must be built for each."""
+        return shape_range(self.code)
 
     def driver(self) -> str:
         """Returns no driver, since `main` is called as it is."""
@@ -94,20 +102,45 @@ class ProgramRunner(LaunchingRunner):
         return max(tried, key=lambda each: (each.fits_its_guesses, bool(each.launches), bool(each.run.calls)))
 
     def with_grid_at_ragged_size(self, seen: SeenMain, read: ReadKernel) -> ReadKernel:
-        """Runs `main` with other sizes written into it, and takes the rule of its grid from there if that is faulty."""
-        can_tell = read.seen and read.readings.is_confirmed and not self._skipped_loops
-        for resizing in resizings(list(self.side_names), read, self.code.multiple_of) if can_tell else ():
-            project = self.project.with_sources(resizing.applied(self.sources))
-            if (host := project.host()).library is None:
+        """Runs `main` at unequal, ragged and large sizes, and adds the first mistake or doubt that only they show."""
+        if not read.seen or not read.readings.is_confirmed:
+            return read
+        if not set(read.sighting.shape) <= set(seen.invocation.guesses) and resizing.may_be_padded(self.sources, read):
+            return replace(read, doubt="padded")
+        has_followed = False
+        for purpose in get_args(resizing.Purpose):
+            if purpose == "ragged" and has_followed:  # the unequal sides were ragged too
                 continue
-            ragged = read.seen_again(self.watch(host, project.device(host), seen.invocation), resizing.shape)
-            if ragged and ragged.readings.own.sighting.is_certain:
-                rule, own = ragged.readings.own.rule, read.readings.own
-                if rule != own.rule and rule.at(own.sighting.shape) == own.rule.at(own.sighting.shape):
-                    self._resizing, self.builds.resized = resizing, resizing.applied
-                    return replace(read, readings=replace(read.readings, own=replace(own, rule=rule)))
-                break
+            for change in resizing.resizings(purpose, self.sources, seen.invocation, read, self.code):
+                if (main := self._resized_main(change, seen.invocation)) is None:
+                    continue
+                again = resizing.followed(read, main, change)
+                read = replace(read, doubt=resizing.doubt_from(read, main, change, self.code))
+                if again and (faulty := resizing.with_fault_of(again, read)):
+                    self._faulty_at = main.invocation, again.readings.own.sighting.shape
+                    self.builds.resized = change.applied
+                    return replace(read, readings=replace(read.readings, own=faulty))
+                if read.doubt:
+                    return read
+                if again:
+                    has_followed = True
+                    break
         return read
+
+    def _resized_main(self, change: resizing.Resizing, invocation: Invocation) -> SeenMain | None:
+        """Runs `main` with other sizes, less any loop that is then too slow. Returns None if it does not build."""
+        sources: Mapping[str, str] | None = change.applied(self.sources)
+        invocation, seen = change.started(invocation), None
+        for _ in range(_MOST_SKIPPED_LOOPS):
+            self.builds.time_limit.check()
+            if sources is None or (host := (project := self.project.with_sources(sources)).host()).library is None:
+                break
+            if (kernels := project.device(host)).ptx is None:
+                break
+            job = main_run.job_in_scratch_folder(invocation, _RESIZED_SECONDS)
+            seen = main_run.watch_main(host, kernels, job, invocation, integer_constants(sources), self._rubrics_spec)
+            sources = seen.without_slow_loop(sources)
+        return seen
 
     def watch(
         self, host: HostSide, kernels: DeviceSide, invocation: Invocation, real: Device | None = None
@@ -142,8 +175,8 @@ class ProgramRunner(LaunchingRunner):
         own = read.readings.own
         if host is not self.builds.host(self.shape) and self._may_cure_host_code(read, facts):
             self._reruns -= 1
-            seen = self.watch(host, kernels, seen.invocation, device)
-            shape = self._resizing.shape if self._resizing else read.sighting.shape
+            invocation, shape = self._faulty_at or (seen.invocation, read.sighting.shape)
+            seen = self.watch(host, kernels, invocation, device)
             if (again := read.seen_again(seen, None if self.builds.vary_with_size else shape)) is None:
                 return None, None
             own, facts = again.readings.own, own_launch_of(seen, again, (), self.code, True)

@@ -13,7 +13,7 @@ from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Launch
 from grader.cuda.runtime import hardware, launch_refusal
 from grader.experiments.builds import ProgramBuilds
-from grader.experiments.evidence import KernelRun
+from grader.experiments.evidence import Doubt, KernelRun
 from grader.experiments.launching.binding import is_number
 from grader.experiments.launching.geometry import is_valid
 from grader.experiments.launching.launch_kernel import launch_kernel
@@ -41,6 +41,7 @@ class ReadKernel(Struct, frozen=True):
     readings: Readings
     swaps_inputs: bool = False  # it is right only with M and N the other way round from their names or order
     adds_to_values: bool = False  # it is right only if P starts as zeros, and in the program it does not
+    doubt: Doubt | None = None  # from running `main` at other sizes
 
     @property
     def sighting(self) -> Sighting:

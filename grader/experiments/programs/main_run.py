@@ -25,6 +25,7 @@ from grader.cuda.runtime.errors import RunEnded
 from grader.cuda.runtime.trace import Call, Ending, HostRun, RunMain
 from grader.experiments.host_runs.host_result import pointers_in
 from grader.experiments.host_runs.loops import with_steady_place
+from grader.experiments.host_runs.without_libraries import PRODUCTS
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.programs.sighting import Sighting, sightings_of
 from grader.intake.reading.resemblance import has_main
@@ -59,6 +60,7 @@ class SeenLaunch(Struct, frozen=True):
     filled: dict[int, int]  # by pointer: how many bytes had been put there before the launch
     fetched: dict[int, int]  # and how many were taken from there afterwards
     nonzero: set[int] = set()  # the pointers to memory that held other values than zero
+    is_overwritten: bool = False  # a library stored its own product in P before anything had read P
 
     def sets(self, sighting: Sighting, name: str) -> bool:
         """Returns whether all of "M", "N" or "P" had values at the launch."""
@@ -114,6 +116,7 @@ class _StandInDevice(WrappedDevice):
         self._held: dict[int, NDArray[np.uint8]] = {}
         self._filled = Counter[int]()
         self._last_long: Sighting | None = None
+        self._written: set[int | None] = set()  # the allocations that the present call has stored to
 
     def allocate(self, size: int) -> int | None:
         address = super().allocate(size)
@@ -135,6 +138,7 @@ class _StandInDevice(WrappedDevice):
 
     def write(self, address: int, data: Buffer) -> None:
         self._filled[self.allocation_at(address) or 0] += len(data)
+        self._written.add(self.allocation_at(address))
         if (held := self._from(address)) is not None:
             held[: len(data)] = np.frombuffer(data, np.uint8)
 
@@ -170,8 +174,13 @@ class _StandInDevice(WrappedDevice):
         self._filled.update({starts[pointer]: self.sizes[starts[pointer]] for pointer in output & starts.keys()})
         return LaunchReport()
 
-    def stop_if_done(self, call: Call) -> None:
-        """Ends a long run once every kernel has been launched, and a result has come back."""
+    def after(self, call: Call) -> None:
+        """Notes a P that a library overwrites. Ends a long run once every kernel has run and a result is back."""
+        for launch, seen in self.seen.items() if call.kind in PRODUCTS else ():
+            unread = {self.allocation_at(pointer) for pointer, count in seen.fetched.items() if not count}
+            if self.allocation_at(seen.sightings[0].matrices["P"].value) in unread & self._written:
+                self.seen[launch] = replace(seen, is_overwritten=True)
+        self._written.clear()
         if (
             self._last_long
             and not self._unseen
@@ -221,7 +230,7 @@ def watch_main(
 
     device = _StandInDevice(sight, set(by_entry), real)
     with job as started:
-        run = run_host(host, kernels, device, started, check_launches=False, watch=device.stop_if_done)
+        run = run_host(host, kernels, device, started, check_launches=False, watch=device.after)
     calls = {call.launch: replace(call, report=None) for call in reversed(run.calls) if call.launch in device.seen}
     launches = [replace(seen, call=calls[launch]) for launch, seen in device.seen.items() if launch in calls]
     return SeenMain(invocation, run, launches)
@@ -248,9 +257,10 @@ def invocations(code: Code) -> Iterator[Invocation]:
 
 
 @contextmanager
-def job_in_scratch_folder(invocation: Invocation) -> Iterator[RunMain]:
+def job_in_scratch_folder(invocation: Invocation, cpu_seconds: float | None = None) -> Iterator[RunMain]:
     """Yields the run of `main` in an empty folder, with any guesses on its standard input."""
     guesses = () if invocation.arguments else invocation.guesses
     typed = "".join(f"{number}\n" for number in [*guesses, *guesses[-1:] * _NUMBERS_TYPED]).encode()
     with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
-        yield RunMain(invocation.arguments, Path(scratch), typed=typed, variables=_MARKED_HEAP)
+        job = RunMain(invocation.arguments, Path(scratch), typed=typed, variables=_MARKED_HEAP)
+        yield replace(job, cpu_seconds=cpu_seconds or job.cpu_seconds)

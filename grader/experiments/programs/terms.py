@@ -25,6 +25,7 @@ _MOST_BYTES, _MOST_STEPS = 1 << 29, 2_500_000
 _LONG_SUM, _LONGEST_SUM = 2048, 8192  # terms of one thread; tracing the longer takes seconds
 _LONG_TILE = 128
 _MOST_SLICES = 8
+_VALUES = (1, 2, 3, 4, 5, 6, 7)  # tiles must differ, or a store that races would change nothing
 
 
 class LaunchSample(Struct, frozen=True):
@@ -100,7 +101,9 @@ def _filled(device: Device, sighting: Sighting, name: str, size: int, sets_p: bo
         raise MemoryError("the device has no room for the launch's matrices")
     dtype = sighting.spec.formats[name].dtype
     if name != "P" or sets_p:
-        device.write(address, np.ones(size // dtype.itemsize, dtype).view(np.uint8).data)
+        count = size // dtype.itemsize
+        values = np.tile(np.array(_VALUES, dtype), count // len(_VALUES) + 1)[:count]
+        device.write(address, values.view(np.uint8).data)
     return address
 
 

@@ -54,6 +54,7 @@ class RealSizeCalls:
     ) -> None:
         self._runner, self._kind, self._our_launch, self._prepare = runner, kind, our_launch, prepare
         self._host, self._kernels = build or (runner.builds.host(runner.shape), runner.builds.device(runner.shape))
+        self._is_built_for_each_shape = runner.builds.vary_with_size and not build
         self._budget = max(DEFAULT_STEPS, _TIMES_THE_USUAL_STEPS * usual_steps)
         self._copies_back_p = False  # a run has shown that what the host code copies back is P as it hands it over
 
@@ -83,11 +84,19 @@ class RealSizeCalls:
         without: Kinds = frozenset(),
     ) -> Iterator[RealSizeRun]:
         """Yields what each call shows, until the process ends."""
+        if self._is_built_for_each_shape and len(wanted) > 1:
+            for shape in wanted:
+                yield from self.in_turn([shape], blocks, transfers, quick, without)
+            return
+        kernels = self._runner.builds.device(wanted[0]) if self._is_built_for_each_shape else self._kernels
+        if kernels.ptx is None:  # as where an array in shared memory has the size of a side
+            yield RealSizeRun(wanted[0], "doubtful")
+            return
         calls = [self._call(shape, number, blocks) for number, shape in enumerate(wanted)]
         most_work = max(0 if call.options.sampled else shapes.work(call.test_input.shape) for call in calls)
         steps = self._budget * (1 + most_work // _WORK_PER_BUDGET)
         room = 3 * max(map(self._bytes_at, wanted))
-        with open_device("cpu", self._kernels.ptx or "", steps, extra_bytes=room) as cpu:
+        with open_device("cpu", kernels.ptx, steps, extra_bytes=room) as cpu:
             self._prepare(cpu)
             device = SamplingDevice(cpu)
             device.hidden_from = without
@@ -150,6 +159,8 @@ class RealSizeCalls:
             *_, without = self.in_turn([*earlier[-1:], shape], blocks, without=PRODUCTS)
             if without.shape == shape and _lacks_the_product(without, seen):
                 return replace(seen, verdict="flawed", on_host=True, trace=with_needed_calls(seen.trace, PRODUCTS))
+            if without.trace and not without.trace.finished and _has_more_than_a_sample(seen):
+                return replace(seen, verdict="doubtful")
         is_quick = not seen.sampled and shapes.work(shape) <= shapes.QUICK_WORK
         if seen.verdict == "right" and is_quick and _uses_streams(seen):
             thorough = self.last_of([shape], "all", quick=False)  # a quick launch does not say what must wait for it
@@ -222,6 +233,12 @@ def _lacks_the_product(without: RealSizeRun, seen: RealSizeRun) -> bool:
     """Returns whether a call that was right is wrong without libraries. One that stops was only checking."""
     is_wrong = without.kernel_run is None or without.kernel_run.product.pattern != "right"
     return is_wrong and without.trace is not None and (without.trace.finished or seen.on_host)
+
+
+def _has_more_than_a_sample(run: RealSizeRun) -> bool:
+    """Returns whether most of P was filled though few blocks ran. Something other than the kernels did that."""
+    rows, _, cols = run.shape
+    return run.sampled and run.kernel_run is not None and 2 * (run.kernel_run.product.checked or 0) > rows * cols
 
 
 def _has_wrong_sums(sample: RealSizeRun) -> bool:

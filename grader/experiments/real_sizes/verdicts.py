@@ -76,10 +76,11 @@ def _compared(output: Buffer | None, test_input: TestInput, tolerance: float, is
     found = np.where(wanted[window], p[window].astype(np.float64), expected.product)
     diagnose = is_whole and prod(test_input.shape) <= _MOST_DIAGNOSED
     comparison = compare(found, part, expected, written=stored[window] | ~wanted[window], diagnose=diagnose)
+    comparison = replace(comparison, checked=None if is_whole else int(wanted.sum()))
     if (cell := comparison.example) is None:
         return comparison
     example = replace(cell, row=int(some_rows[cell.row]), col=int(some_cols[cell.col]))
-    return replace(comparison, example=example, cells=(), checked=None if is_whole else int(wanted.sum()))
+    return replace(comparison, example=example, cells=())
 
 
 def _padding_changed(output: Buffer | None, call: LargeCall) -> bool:
