@@ -37,7 +37,7 @@
   earns: full
 - id: doubles-with-rows-along-x
   base: program
-  edit: {float: double, "blockIdx.y * TILE + ty, col = blockIdx.x": "blockIdx.x * TILE + ty, col = blockIdx.y", "h = 40, d = 56, w = 72": "h = 96, d = 96, w = 96"}
+  edit: {float: double, "blockIdx.y * TILE + ty, col = blockIdx.x": "blockIdx.x * TILE + ty, col = blockIdx.y", "(w + TILE - 1) / TILE, (h +": "(h + TILE - 1) / TILE, (w +", "h = 40, d = 56, w = 72": "h = 96, d = 96, w = 96"}
   check: program
   earns: full
 - id: flat-launch

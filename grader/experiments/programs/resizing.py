@@ -1,8 +1,8 @@
 """Gives a `main` other sizes in place of its own, since one size hides much of what it does at the others.
 
-At 1,024, `n / 16` and `(n + 15) / 16` are the same grid. At a square, no side can be taken for another. At a small size,
-a fixed grid is enough, and a branch for large ones is not taken. The text only suggests which names hold the sizes. A
-change counts only if the launch is then seen to have those very sizes.
+At 1,024, `n / 16` and `(n + 15) / 16` are the same grid. At a square, no side can be taken for another. At a small
+size, a fixed grid is enough, and a branch for large ones is not taken. The text only suggests which names hold the
+sizes. A change counts only if the launch is then seen to have those very sizes.
 """
 
 import re
@@ -82,7 +82,7 @@ def resizings(
         is_wanted = not is_guessed and (is_round or prod(read.sighting.launch.grid) <= 1)
     olds = sorted({old for _, old in settings})
     may_be_tile = not is_guessed and len(settings) > 1 and not set(olds).isdisjoint(read.sighting.launch.block)
-    alone = [[each] for each in settings[:_MOST_NAMES]] if may_be_tile else []
+    alone: list[Sequence[Setting]] = [[each] for each in settings[:_MOST_NAMES]] if may_be_tile else []
     for chosen in [*alone, settings] if is_wanted and settings else ():
         yield Resizing(purpose, {each: length(olds.index(each[1])) for each in chosen})
 
