@@ -10,6 +10,8 @@ from cases import commands
 from support import ROOT, labelled, mmgrade, write_files
 
 from grader.cli.app import app
+from grader.intake import read_path
+from grader.rubric.load import load_rubric
 
 TOO_SLOW = ("square-of-2048", "result-of-256-mib")  # test_running.py has long launches
 ONE_OF_EACH_KIND = (
@@ -33,6 +35,13 @@ def test_a_program_agrees_with_its_labels(name, capfd, monkeypatch):
     if "check" in case:
         case = case | {"check": "few.yaml", "files": case.get("files", {}) | {"few.yaml": FEW_SHAPES % case["check"]}}
     assert commands.misses_of(case, run) == []
+
+
+def test_the_last_of_a_notebooks_programs_gives_the_suggested_score(tmp_path):
+    right = (ROOT / "reference/program/solution/main.cu").read_text()
+    cells = [{"cell_type": "code", "source": f"%%cuda\n{text}"} for text in (right + "// a draft", right)]
+    upload = read_path(write_files(tmp_path, {"lab.ipynb": json.dumps({"cells": cells})}), load_rubric("program"))
+    assert list(upload.rivals.values()) == [("lab.ipynb/cell-2.cu", "lab.ipynb/cell-1.cu")]
 
 
 def test_a_class_is_graded_with_each_students_own_names(tmp_path, device_kind):

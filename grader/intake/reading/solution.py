@@ -12,6 +12,7 @@ from grader.intake.reading.paths import ancestors, folder_of, lab_number, lab_nu
 from grader.intake.reading.resemblance import likeness, same_text
 
 _OLD_VERSION = re.compile(r"(?<![a-z])(old|backup|bak|orig(inal)?|starter|skeleton|copy|build)(?![a-z])", re.I)
+_NAMELESS_CELL = re.compile(r"\.ipynb/cell-(\d{1,9})\.cu$")
 
 
 class SolutionFiles(Struct, frozen=True):
@@ -94,7 +95,8 @@ def _rank(
     """Returns a key that sorts the version to grade first."""
     is_unfilled = file.is_skeleton and name in expected.required
     score = likeness(texts[file.path], name, expected) if file.match >= NameMatch.ONLY_SOURCE else 0
-    place = (*_remoteness(file.path), -score, len(file.path), file.path)
+    cell = _NAMELESS_CELL.search(file.path) if expected.any_name else None  # the earlier ones are often drafts
+    place = (*_remoteness(file.path), -int(cell[1]) if cell else 0, -score, len(file.path), file.path)
     return file.path != prefer, file.root != root, is_unfilled, file.match, *place
 
 
