@@ -82,8 +82,9 @@ def resizings(
         is_wanted = not is_guessed and (is_round or prod(read.sighting.launch.grid) <= 1)
     olds = sorted({old for _, old in settings})
     may_be_tile = not is_guessed and len(settings) > 1 and not set(olds).isdisjoint(read.sighting.launch.block)
-    alone: list[Sequence[Setting]] = [[each] for each in settings[:_MOST_NAMES]] if may_be_tile else []
-    for chosen in [*alone, settings] if is_wanted and settings else ():
+    choices: list[Sequence[Setting]] = [[each] for each in settings[:_MOST_NAMES] if may_be_tile]
+    choices.append(settings)
+    for chosen in choices if is_wanted and settings else ():
         yield Resizing(purpose, {each: length(olds.index(each[1])) for each in chosen})
 
 
