@@ -103,7 +103,7 @@ class ProgramRunner(LaunchingRunner):
 
     def with_grid_at_ragged_size(self, seen: SeenMain, read: ReadKernel) -> ReadKernel:
         """Runs `main` at unequal, ragged and large sizes, and adds the first mistake or doubt that only they show."""
-        if not read.seen or not read.readings.is_confirmed:
+        if not read.seen or not read.readings.is_confirmed or any(read.readings.own.rule.rounds_down):
             return read
         if not set(read.sighting.shape) <= set(seen.invocation.guesses) and resizing.may_be_padded(self.sources, read):
             return replace(read, doubt="padded")

@@ -25,7 +25,7 @@ _RAGGED_BY, _MOST_NAMES = 13, 3
 _LARGE, _SMALLEST_TILE = 1024, 8
 _SETTING = r"\b(\w++)([ \t=(]++)({})\b"
 # By how many places hold a size: which side each may be. Four are two heights and widths, in either order.
-_UNEQUAL = {3: [(0, 1, 2)], 4: [(0, 1, 1, 2), (1, 0, 2, 1)]}
+_UNEQUAL: dict[int, list[tuple[int, ...]]] = {3: [(0, 1, 2)], 4: [(0, 1, 1, 2), (1, 0, 2, 1)]}
 Setting = tuple[str | int, int]  # a name or the position of a number that we made up, and its value
 Purpose = Literal["unequal", "ragged", "large"]
 
