@@ -211,6 +211,17 @@
   check: square.yaml
   earns: less
   at: [dim3 block]
+- id: rounded-down-at-a-shifted-size
+  base: square
+  edit: {"n = 40": "n = 1 << 10", "(n + 15) / 16": "n / 16"}
+  check: square.yaml
+  earns: less
+  at: [dim3 block]
+- id: right-at-a-shifted-size
+  base: square
+  edit: {"n = 40": "n = 1 << 10"}
+  check: square.yaml
+  earns: full
 - id: one-block-at-a-tiny-size
   base: square
   edit: {"n = 40": "n = 3", "<<<grid, block>>>": "<<<1, dim3(n, n)>>>"}

@@ -15,7 +15,7 @@ from grader.rubric.load import load_rubric
 
 TOO_SLOW = ("square-of-2048", "result-of-256-mib")  # test_running.py has long launches
 ONE_OF_EACH_KIND = (
-    *("sizes-from-arguments", "size-compiled-in", "rounded-down-at-a-round-size", "by-columns"),
+    *("sizes-from-arguments", "size-compiled-in", "rounded-down-at-a-shifted-size", "by-columns"),
     *("run-rectified", "run-half-the-terms", "adds-to-host-memory-that-was-never-set"),
     *("grid-turned-at-a-square", "a-library-overwrites-p", "pads-a-round-size"),
 )

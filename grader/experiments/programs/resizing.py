@@ -23,7 +23,7 @@ from grader.rubric.signature import SIDES
 
 _RAGGED_BY, _MOST_NAMES = 13, 3
 _LARGE, _SMALLEST_TILE = 1024, 8
-_SETTING = r"\b(\w++)([ \t=(]++)({})\b"
+_SETTING = re.compile(r"\b(\w++)([ \t=(]++)(\d{1,9}(?: *<< *\d\d?)?)\b")
 # By how many places hold a size: which side each may be. Four are two heights and widths, in either order.
 _UNEQUAL: dict[int, list[tuple[int, ...]]] = {3: [(0, 1, 2)], 4: [(0, 1, 1, 2), (1, 0, 2, 1)]}
 Setting = tuple[str | int, int]  # a name or the position of a number that we made up, and its value
@@ -40,10 +40,9 @@ class Resizing(Struct, frozen=True):
         """Returns the sources with the new values. No line moves."""
 
         def changed(found: re.Match[str]) -> str:
-            return f"{found[1]}{found[2]}{self.lengths.get((found[1], int(found[3])), found[3])}"
+            return f"{found[1]}{found[2]}{self.lengths.get((found[1], _value(found[3])), found[3])}"
 
-        setting = _SETTING.format("|".join(str(old) for _, old in self.lengths))
-        return {file: re.sub(setting, changed, text) for file, text in sources.items()}
+        return {file: _SETTING.sub(changed, text) for file, text in sources.items()}
 
     def started(self, invocation: Invocation) -> Invocation:
         """Returns the invocation with the new values."""
@@ -130,18 +129,25 @@ def doubt_from(read: ReadKernel, main: SeenMain, resizing: Resizing, code: Code)
 
 def may_be_padded(sources: Mapping[str, str], read: ReadKernel) -> bool:
     """Returns whether a round side of the launch is written nowhere, and a slightly shorter length is."""
-    written = {old for _, old in _settings(sources, r"\d{1,9}")} - set(read.sighting.launch.block)
+    written = {old for _, old in _settings(sources)} - set(read.sighting.launch.block)
     unwritten = [side for side in read.sighting.shape if side not in written and side % _SMALLEST_TILE == 0]
     step = read.readings.best.rule.step
     return any(max(side - step, side // 2) < length < side for side in unwritten for length in written)
 
 
-def _settings(sources: Mapping[str, str], value: str) -> list[tuple[str, int]]:
-    found = (each for text in sources.values() for each in re.findall(_SETTING.format(value), text))
-    return list(dict.fromkeys((name, int(old)) for name, between, old in found if between != "(" and name != "return"))
+def _value(written: str) -> int:
+    number, _, shift = written.partition("<<")
+    return int(number) << int(shift or 0)
+
+
+def _settings(sources: Mapping[str, str]) -> list[tuple[str, int]]:
+    found = (each for text in sources.values() for each in _SETTING.findall(text))
+    return list(
+        dict.fromkeys((name, _value(old)) for name, between, old in found if between != "(" and name != "return")
+    )
 
 
 def _named_sides(sources: Mapping[str, str], read: ReadKernel) -> list[tuple[str, int]]:
     best = read.readings.best
     tiles = {slot.name for slot, role in zip(best.slots, best.roles, strict=True) if role is None}
-    return [each for each in _settings(sources, "|".join(map(str, read.sighting.shape))) if each[0] not in tiles]
+    return [each for each in _settings(sources) if each[1] in read.sighting.shape and each[0] not in tiles]

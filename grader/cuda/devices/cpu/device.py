@@ -183,7 +183,7 @@ class CpuDevice:
                 if state.hazards.ends_launch:
                     break
                 done, size, block_work = done + len(blocks), blocks_at_once, block_work or budget.spent - spent_before
-                if isinstance(chosen, range) and done > 1:  # one block alone says little of the pace
+                if isinstance(chosen, range) and done >= min(2, len(chosen)):  # a first block says little of the pace
                     self._on_progress(done, len(chosen))
 
     @contextmanager
