@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from grader.classroom.overrides import Override, Overrides, mend_names
+from grader.classroom.overrides import Override, Overrides, mended_with
 from grader.classroom.stored import OverrideFirstSeen, StudentRecord
 from grader.intake import late_adjustment
 from grader.result import Adjustment, Cost, Criterion, Decision, Finding, PointsOff, Result
@@ -81,8 +81,7 @@ def first_seen(
 
 
 def _overridden(criterion: Criterion, overrides: Mapping[str, Override], stale: bool) -> Criterion:
-    override, mends = overrides[criterion.id], mend_names(overrides)
-    together = [id for id in mends if mends[id] == mends.get(criterion.id)] or [criterion.id]
+    override, together = overrides[criterion.id], mended_with(overrides, criterion.id) or [criterion.id]
     score, comment = override.points(criterion.max_score), override.comment_for_student(criterion.max_score)
     deductions = tuple(PointsOff(each.points_off(criterion.max_score), each.comment) for each in override.deductions)
     penalty = sum(overrides[id].penalty for id in together)

@@ -133,6 +133,12 @@ def mend_names(overrides: Mapping[str, Override]) -> dict[str, str]:
     return {id: name for id, name in names.items() if name and name in mends}
 
 
+def mended_with(overrides: Mapping[str, Override], criterion: str) -> list[str]:
+    """Returns all the criteria that one edit or choice of version decided, if this is one of them."""
+    mends = mend_names(overrides)
+    return [id for id in mends if mends[id] == mends.get(criterion)]
+
+
 def score_after(deductions: Sequence[Deduction], max_score: float) -> float:
     """Returns full marks less the deductions, and never less than 0."""
     return rounded(max(0, max_score - sum(deduction.points_off(max_score) for deduction in deductions)))

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grader.classroom.decisions import chosen_version, decided_result, final_result
 from grader.classroom.folder import GradedFolder, UnreadableRecord, read_record
-from grader.classroom.overrides import EntryKey, Override, Overrides, mend_names
+from grader.classroom.overrides import EntryKey, Override, Overrides, mended_with
 from grader.classroom.stored import ClassRecord, StudentRecord, SuggestedMend
 from grader.errors import UsageError
 from grader.intake import Submission
@@ -104,9 +104,7 @@ class ClassState:
 
     def mended_with(self, case: Case) -> list[Case]:
         """Returns all the cases that one edit or choice of version decided, if this is one of them."""
-        mends = mend_names(self.overrides.of(case.student))
-        together = [id for id in mends if mends[id] == mends.get(case.criterion.id)]
-        return self.cases([case.student], together)
+        return self.cases([case.student], mended_with(self.overrides.of(case.student), case.criterion.id))
 
     def cases_of(self, student: str) -> dict[str, Case]:
         """Returns each of a student's criteria, by id. After a grader error, they are all open."""
