@@ -144,7 +144,7 @@ class KernelRun(Struct, frozen=True):
     @property
     def safe(self) -> bool:
         """Whether it ran to its end with no hazard. Idle threads may return before a barrier."""
-        return not self.fault and all(hazard.kind == "early-exit" for hazard in self.hazards)
+        return not self.fault and not any(hazard.is_harmful for hazard in self.hazards)
 
     @property
     def flawless(self) -> bool:

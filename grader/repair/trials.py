@@ -199,7 +199,7 @@ def _set_switches(device: Device, version: Version) -> None:
 
 def _hazards(reports: Sequence[LaunchReport]) -> frozenset[object]:
     """Returns the harmful hazards. Their lines are left out, since switches move them."""
-    found = (hazard for report in reports for hazard in report.hazards if hazard.kind != "early-exit")
+    found = (hazard for report in reports for hazard in report.hazards if hazard.is_harmful)
     return frozenset((hazard.kind, hazard.address, hazard.variable, hazard.access) for hazard in found)
 
 

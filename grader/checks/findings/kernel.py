@@ -45,7 +45,7 @@ def why_unsafe(run: KernelRun) -> Findings:
     grid, block, size = run.geometry.grid, run.geometry.block, size_words(run.shape)
     fault = (fault_finding(run.fault, grid, block, size),) if run.fault and not _faults_on_a_stray_index(run) else ()
     exits = [exit_before_barrier(each, grid, block, size) for each in _early_exits(run) if _leaves_a_tile_unfilled(run)]
-    harmful = [hazard for hazard in run.hazards if hazard.kind != "early-exit"]
+    harmful = [hazard for hazard in run.hazards if hazard.is_harmful]
     if not run.right:  # a stray read often does no harm, so it comes after what spoils the product
         harmful.sort(key=lambda hazard: hazard.kind == "out-of-bounds" and hazard.access == "read")
     return (*fault, *exits, *hazard_findings(harmful, grid, block, size, run.product.pattern == "right"))

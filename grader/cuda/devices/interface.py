@@ -70,6 +70,11 @@ class Hazard(Struct, frozen=True):
     stray_offsets: tuple[int, ...] = ()  # out of bounds: in bytes, ascending; the MOST_STRAY_OFFSETS nearest the array
     all_counted: bool = True  # False if the launch was not run to its end, so that more threads may do it
 
+    @property
+    def is_harmful(self) -> bool:
+        """Whether it can go wrong on hardware."""
+        return self.kind != "early-exit"
+
 
 class Fault(Struct, frozen=True):
     """Why a launch stopped early. "unsupported" is our lack; the others are the program's doing."""

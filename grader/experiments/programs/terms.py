@@ -86,7 +86,7 @@ def _sample(sighting: Sighting, ptx: str, sets_p: bool) -> LaunchSample:
     cells = [cell for report in reports if report.trace for cell in _cells(report.trace, names, sighting)]
     stored = {store.address for report in reports if report.trace for store in report.trace.stores}
     stored |= {area.address for report in reports for area in report.touched if (area.unit_writers >= 0).any()}
-    unsafe = {hazard.space for report in reports for hazard in report.hazards if hazard.kind != "early-exit"}
+    unsafe = {hazard.space for report in reports for hazard in report.hazards if hazard.is_harmful}
     faults = {report.fault.kind for report in reports if report.fault} - {"never-finishes", "unsupported"}
     return LaunchSample(
         _verdict(cells, sighting),

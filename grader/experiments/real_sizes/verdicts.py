@@ -39,7 +39,7 @@ def verdict_on(runner: SubmissionRunner, call: LargeCall, outcome: CallOutcome, 
         falls_short=device.stands_alone and device.most_multiplies < prod(shape),
         changed=outcome.changed + (("padding",) if _padding_changed(outcome.output, call) else ()),
     )
-    hazards, fault = ([each for each in run.hazards if each.kind != "early-exit"], run.fault) if run else ([], None)
+    hazards, fault = ([each for each in run.hazards if each.is_harmful], run.fault) if run else ([], None)
     is_stuck = fault is not None and fault.reason == "unchanging-loop" and device.is_whole
     if fault and fault.kind in ("never-finishes", "unsupported") and not is_stuck:
         return record if hazards and device.stands_alone else replace(record, verdict="too-large")

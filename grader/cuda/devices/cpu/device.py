@@ -127,7 +127,7 @@ class CpuDevice:
             chosen = replace(launch, blocks=sample_of(launch.grid), quick=quick)
             report = self._interpret(chosen, TrialBudget(steps), backup)
             backup.restore()
-            if all(hazard.kind == "early-exit" for hazard in report.hazards):
+            if not any(hazard.is_harmful for hazard in report.hazards):
                 break
         return replace(report, fault=None) if report.fault and report.fault.reason == "steps" else report
 

@@ -53,7 +53,7 @@ class PatientCpuDevice(CpuDevice):
         if not (is_plain and fits and self.can_take_back):
             return super().launch(launch)
         report = self._run_short_or_long(launch)
-        if any(hazard.kind != "early-exit" for hazard in report.hazards):
+        if any(hazard.is_harmful for hazard in report.hazards):
             self._unsafe.add(launch.entry)
         return report
 

@@ -106,7 +106,7 @@ class HazardCollector:
             if len(self._tallies) >= _MOST_HAZARDS and any(known[0] == hazard.kind for known in self._tallies):
                 return
             self._tallies[key] = _HazardTally(hazard)
-            self.ends_launch |= self._launch.quick and hazard.kind != "early-exit"
+            self.ends_launch |= self._launch.quick and hazard.is_harmful
         tally = self._tallies[key]
         tally.note_offenders(threads)
         tally.times += len(threads) if times is None else times
