@@ -151,7 +151,15 @@ def _verdict(cells: list[_Cell], sighting: Sighting) -> Terms:
         found = [_matching_terms(cell, sighting, by_rows) for cell in cells]
         if all(found):
             return "other" if any(each != found[0] for each in found) else _coverage(found[0], inner)
-    return "mismatched" if inner > 2 and all(inner < 2 * len(cell.terms) <= 4 * inner for cell in cells) else "other"
+    is_as_long = inner > 2 and all(inner < 2 * len(cell.terms) <= 4 * inner for cell in cells)
+    return "mismatched" if is_as_long and not any(map(_pairs_lines_anew, cells)) else "other"
+
+
+def _pairs_lines_anew(cell: _Cell) -> bool:
+    """Returns whether a line of M meets a line of N out of order, as in a convolution. A slip in an index keeps it."""
+    in_m, in_n = np.array(sorted(cell.terms)).T
+    are_lines = all(len(steps := set(np.diff(np.sort(each)))) == 1 and 0 not in steps for each in (in_m, in_n))
+    return are_lines and bool((np.diff(in_n) < 0).any())
 
 
 def _matching_terms(cell: _Cell, sighting: Sighting, by_rows: tuple[bool, ...]) -> list[int]:
