@@ -27,7 +27,7 @@ _UNDELIVERED = (
     *("adds-to-p", "overwritten", "another-way", "other-sides", "unequal-sides", "unvaried"),
     *("broke-off", "unsafe-launch", "odd-data"),
 )
-_OPEN_EVEN_IF_RIGHT = ("kernels-differ", "other-type", "swapped", *_UNDELIVERED)
+_OPEN_EVEN_IF_RIGHT = ("kernels-differ", "other-type", "swapped", "untried", *_UNDELIVERED)
 
 
 class CodeAssessment(Struct, frozen=True):

@@ -69,6 +69,7 @@ Doubt = Literal[
     "unequal-sides",
     "other-sides",
     "unvaried",
+    "untried",
     "broke-off",
     "unsafe-launch",
     "odd-data",

@@ -70,6 +70,9 @@ other-sides: >
 unvaried: >
   We could not run main at another size than its own, which may hide a mistake in its grid or its copies. It may also round
   its sizes up. We graded the kernel as that one launch suggests, and suggest nothing for the program's output.
+untried: >
+  In a run with other sizes or with its own kernels, main did not get as far as its launch of {{ launch.kernel }} within our
+  limits. We saw nothing wrong there, and did not see it right either.
 broke-off: >
   main crashed, ran past the end of a host array, or reached a call that we lack before P was back. We graded the kernel on
   memory of our own, and suggest nothing for the program's output.

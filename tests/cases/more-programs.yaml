@@ -647,6 +647,41 @@
   edit: {"] = sum": "] += sum", "    dim3 block": "    cudaMemcpy(c, x, bytes, cudaMemcpyHostToDevice);\n    dim3 block"}
   check: square.yaml
   earns: review
+- id: one-input-twice-after-a-slow-loop
+  base: square
+  edit: {"(a, b, c, n)": "(a, a, c, n)", "    dim3 block": "    for (volatile long i = 0; i < 1L << 40; ++i) {}\n    dim3 block"}
+  check: square.yaml
+  earns: review
+- id: a-short-copy-after-a-long-kernel
+  base: square
+  edit:
+    "// above": &spin "__global__ void spin(int turns) { for (volatile int i = 0; i < turns; ++i) {} }"
+    "    cudaMemcpy(b, y, bytes,": "    spin<<<64, 256>>>(20000);\n    cudaMemset(b, 0, bytes);\n    cudaMemcpy(b, y, n,"
+  check: square.yaml
+  earns: review
+- id: right-after-a-long-kernel
+  base: square
+  edit: {"// above": *spin, "    dim3 block": "    spin<<<64, 256>>>(300);\n    dim3 block"}
+  check: square.yaml
+  earns: full
+- id: prints-its-inputs
+  base: square
+  edit: {"    dim3 block": &prints "    for (int i = 0; i < n * n; ++i) printf(\"%12f %12f\\n\", x[i], y[i]);\n    dim3 block"}
+  check: square.yaml
+  earns: full
+- id: a-capped-grid-after-printing-its-inputs
+  base: square
+  edit: {"    dim3 block": *prints, "(n + 15) / 16": "min((n + 15) / 16, 32)"}
+  check: square.yaml
+  earns: less
+- id: a-capped-grid-after-a-slow-recursion
+  base: square
+  edit:
+    "// above": "long slow(int n) { return n < 2 ? n : slow(n - 1) + slow(n - 2); }"
+    "    dim3 block": "    if (slow(n / 16) < 0) return 1;\n    dim3 block"
+    "(n + 15) / 16": "min((n + 15) / 16, 32)"
+  check: square.yaml
+  earns: review
 
 # `run` is silent on what is no plain product
 - {id: run-scaled, base: program, edit: *scaled, run: [main.cu], never: &silence ["error:", "warning:"]}
@@ -700,3 +735,5 @@
 - {id: run-1024-tile-index, base: program, edit: {"h = 40, d = 56, w = 72": "h = 1024, d = 1024, w = 1024", "a[ty][k]": "a[k][ty]"}, run: [main.cu], at: ["sum +="]}
 - {id: run-1000-rounded-down, base: program, edit: {"h = 40, d = 56, w = 72": "h = 1000, d = 1000, w = 1000", "(w + TILE - 1) / TILE, (h + TILE - 1) / TILE": "w / TILE, h / TILE"}, run: [main.cu], at: [dim3 grid]}
 - {id: run-no-first-barrier, base: program, edit: {"        __syncthreads();\n        for": "        for"}, run: [main.cu], says: [barrier]}
+- {id: run-circular-convolution, base: square, edit: {"b[k * n + col]": "b[row * n + (col - k + n) % n]"}, run: [lab.cu], never: *silence}
+- {id: run-shifted-columns, base: square, edit: {"b[k * n + col]": "b[(k + col + 1) % n * n + col]"}, run: [lab.cu], never: *silence}

@@ -137,8 +137,8 @@ class ProgramRunner(LaunchingRunner):
 
     def _run_truly(self, invocation: Invocation, resizing: Resizing, sighting: Sighting) -> PlacedDoubt:
         host, kernels = self.builds.of_version(resizing.applied(self.sources))  # a slow loop may fill the inputs
-        job = self.job(resizing.started(invocation))
-        return doubt_of_true_run(host, kernels, job, sighting) if host.library else (None, None)
+        job = partial(self.job, resizing.started(invocation))
+        return doubt_of_true_run(host, kernels, job, sighting) if host.library else ("untried", None)
 
     def _as_run(self, sources: Mapping[str, str], resizing: Resizing) -> Mapping[str, str]:
         return main_run.without_loops(resizing.applied(sources) if resizing.lengths else sources, self._slow_loops)

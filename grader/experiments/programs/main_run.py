@@ -123,9 +123,9 @@ class SeenMain(Struct, frozen=True):
         return max(self.invocation.guesses) in sighting.shape and prod(sighting.launch.grid) <= 1
 
     def slow_loop(self, sources: Mapping[str, str]) -> Place | None:
-        """Returns the loop in which time ran out with a kernel still to be launched, if it did."""
+        """Returns the loop in which time or room for output ran out with a kernel still to be launched, if it did."""
         ending, has_seen_all = self.run.ending, self.launches and (self.has_shown_enough or not self.has_idle_kernel)
-        if has_seen_all or ending.cause != "cpu-time" or not ending.place:
+        if has_seen_all or ending.cause not in ("cpu-time", "output") or not ending.place:
             return None
         frames = (ending.place, *ending.callers)
         loops = (with_steady_place(replace(ending, place=each, callers=()), sources).place or each for each in frames)

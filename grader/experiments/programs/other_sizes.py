@@ -91,7 +91,7 @@ class OtherSizes:
             trials.append(second if (second := again(3)).sighting else replace(second, doubt="irregular"))
         if len(self._shapes) == 1 and max(self._sides) < _LARGE < self._code.max_side - len(SIDES) * self._step:
             large = again(_LARGE // self._step + 1)  # arrays of a fixed length may well be too short for it
-            trials += [large] if large.sighting or large.doubt == "another-way" else []
+            trials += [large] if large.sighting or large.doubt in ("another-way", "untried") else []
         own, fits = as_launched(best, [read.sighting, *(each.sighting for each in trials if each.sighting)])
         own = replace(own, shared_bytes=read.readings.own.shared_bytes)
         trials = [each if _is_vouched(each, own, attempt) else replace(each, doubt=self._misfit) for each in trials]
@@ -159,12 +159,13 @@ class OtherSizes:
         if main is None:
             return trial
         own, run = self._read.sighting, main.run
+        trial = replace(trial, doubt="untried" if main.ran_out_of_time else None)
         has_failed = not _failures(main) <= _failures(self._main)
         if not any(call.launch and call.name == own.kernel.name for call in run.calls):
             has_ended_well = run.ending.kind in ("returned", "exited") and not run.ending.status and not has_failed
             # If we stopped it, the kernel may have been yet to come, after those that also run at its own sizes.
             has_multiplied = _multipliers(main) - (_multipliers(self._main) if main.was_stopped else set())
-            return replace(trial, doubt="another-way" if has_multiplied or has_ended_well else None)
+            return replace(trial, doubt="another-way" if has_multiplied or has_ended_well else trial.doubt)
         misfit = replace(trial, doubt=self._misfit)
         launches = list(self._read.launches_in(main))
         resized = (each for each in launches if self._is_resized(each[1]))

@@ -3,6 +3,7 @@
 We grade a kernel on our memory, and watch `main` with NumPy in its place. Neither shows what the kernel really gets.
 """
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 import numpy as np
@@ -21,7 +22,7 @@ from grader.experiments.programs.sighting import Sighting
 from grader.records import Place
 from grader.rubric.matrices import matrix_sides
 
-_MOST_STEPS, _CPU_SECONDS = 400_000, 1.1
+_LIMITS = ((400_000, 1.1), (8_000_000, 10.0))  # steps and CPU seconds: the second only if the launch was not reached
 _MOST_REPEATS = 3  # of one launch; more are a loop that times it
 _FEWEST_BLANK = 9  # elements; fewer may all be zero by chance
 _WILD_EXPONENT = 99  # of two; integers and addresses, read as floats, lie beyond it
@@ -32,10 +33,10 @@ PlacedDoubt = tuple[Doubt | None, Place | None]
 class _AuditedDevice(WrappedDevice):
     """Runs every launch, and notes what is amiss with each that is like the sighted one."""
 
-    def __init__(self, device: Device, sighting: Sighting) -> None:
+    def __init__(self, device: Device, sighting: Sighting, steps: int) -> None:
         super().__init__(device)
         self.doubts: list[Doubt | None] = []
-        self._sighting, self._steps_left = sighting, _MOST_STEPS
+        self._sighting, self._steps_left = sighting, steps
         self._reports: dict[Launch, list[LaunchReport]] = {}
 
     def launch(self, launch: Launch) -> LaunchReport:
@@ -85,18 +86,21 @@ def _has_longer_rows(values: np.ndarray, width: int) -> bool:
 
 
 def doubt_of_true_run(
-    host: HostSide, kernels: DeviceSide, job: AbstractContextManager[RunMain], sighting: Sighting
+    host: HostSide, kernels: DeviceSide, job: Callable[[], AbstractContextManager[RunMain]], sighting: Sighting
 ) -> PlacedDoubt:
     """Returns what is amiss when `main` makes a launch that is flawless on our memory. One sound launch will do."""
-    with open_device("cpu", kernels.ptx or "") as cpu, job as started:
-        device = _AuditedDevice(cpu, sighting)
-        fenced = replace(started, cpu_seconds=_CPU_SECONDS, variables={**started.variables, **_FENCED_HEAP})
-        run = run_host(host, kernels, device, fenced)
+    for steps, seconds in _LIMITS:
+        with open_device("cpu", kernels.ptx or "") as cpu, job() as started:
+            device = _AuditedDevice(cpu, sighting, steps)
+            fenced = replace(started, cpu_seconds=seconds, variables={**started.variables, **_FENCED_HEAP})
+            run = run_host(host, kernels, device, fenced)
+        if device.doubts or run.ending.kind != "timed-out":
+            break
     if device.doubts and all(device.doubts):
         return device.doubts[-1], None
     if has_crashed(run):
         return "broke-off", run.ending.place
-    return "unsafe-launch" if run.early_accesses else None, None
+    return "unsafe-launch" if run.early_accesses else None if device.doubts else "untried", None
 
 
 def has_crashed(run: HostRun) -> bool:
