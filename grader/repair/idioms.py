@@ -9,11 +9,10 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from grader.repair.edits import Candidate, changed_text
-from grader.repair.syntax.expressions import INTEGER_TYPES, QUALIFIERS
 from grader.repair.syntax.names import Names
-from grader.repair.syntax.program import SIMPLE_STATEMENTS
-from grader.repair.syntax.statements import parse_file
-from grader.repair.syntax.tree import Node, SourceFile, split_tokens
+from grader.repair.syntax.program import LOOPS, SIMPLE_STATEMENTS, parsed
+from grader.repair.syntax.tree import Node, split_tokens
+from grader.repair.syntax.words import INTEGER_TYPES, QUALIFIERS
 
 Run = tuple[str, ...]
 _RUN_LENGTHS = (3, 5)
@@ -70,7 +69,7 @@ class Oddness:
         for token in split_tokens(text):
             if spellings and (token.text == "." or spellings[-1].endswith(".")):
                 spellings[-1] += token.text
-            elif token.text not in QUALIFIERS | INTEGER_TYPES | {";"}:
+            elif token.text not in QUALIFIERS | INTEGER_TYPES | {";", "auto", "std", "::"}:
                 spellings.append(token.text)
         for spelling in spellings:
             if (phrase, spelling) not in self._reduced:
@@ -90,7 +89,7 @@ class Oddness:
 
 def _is_phrase(node: Node) -> bool:
     """A phrase is a first value, a simple statement, or a part of the head of an `if` or a loop."""
-    if node.parent is None or node.kind in ("declaration", "bound", "block", "if", "for", "while", "do"):
+    if node.parent is None or node.kind in ("declaration", "bound", "block", "if", "switch", "lambda", *LOOPS):
         return False
     return node.kind in SIMPLE_STATEMENTS or node.parent.kind in ("declarator", "bound", "if", "for", "while")
 
@@ -98,7 +97,7 @@ def _is_phrase(node: Node) -> bool:
 @cache
 def _familiar_runs() -> tuple[frozenset[Run], frozenset[Run]]:
     """Returns the runs of idioms.cu as they stand, and with x and y exchanged."""
-    roots = parse_file(SourceFile("idioms.cu", Path(__file__).with_name("idioms.cu").read_text(encoding="utf-8")))
+    roots = parsed("idioms.cu", Path(__file__).with_name("idioms.cu").read_text(encoding="utf-8"))
     names, nodes = Names(roots), [node for root in roots for node in root.walk()]
     runs = Oddness(names, nodes).all_runs()  # for code in which we cannot tell one side from another
     names.learn_launch({side: side for side in ("rows", "inner", "cols")})

@@ -11,6 +11,7 @@ from grader.repair.clues import Clues, read_clues
 from grader.repair.records import Repair
 from grader.repair.search import EditSearch
 from grader.repair.syntax.program import StudentProgram, files_in_use
+from grader.repair.syntax.tree import TooComplex
 from grader.repair.tracing import trace_wrong_cell
 from grader.repair.typos import mend_build
 from grader.result import TracedCell
@@ -28,7 +29,7 @@ def locate_fault(runner: SubmissionRunner, evidence: CodeEvidence, *, may_search
     """
     try:
         return _locate(runner, evidence, may_search)
-    except (OutOfTime, RecursionError):  # the upload is too slow, or too deeply nested, to search
+    except (OutOfTime, RecursionError, TooComplex):  # the upload is too slow, or too deeply nested, to search
         return None
     except Exception:
         logging.getLogger(__name__).exception("The search for the line to change failed. No score depends on it.")

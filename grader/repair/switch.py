@@ -11,12 +11,12 @@ from typing import NamedTuple
 from grader.records import Place
 from grader.repair.edits import Candidate, Change, changed_text
 from grader.repair.syntax.names import first_value
-from grader.repair.syntax.program import StudentProgram
+from grader.repair.syntax.program import LOOPS, StudentProgram
 from grader.repair.syntax.tree import Node
 
 CHOICES = "mmgrade_choices"  # as in switch.cuh
 _PRELUDE = Path(__file__).with_name("switch.cuh")
-_STATEMENTS = ("block", "if", "for", "while", "do", "jump", "expression")
+_STATEMENTS = ("block", "if", "switch", *LOOPS, "jump", "expression")
 _LABEL = "/*mmgrade {} {}*/"  # a switch and an alternative, so that a compiler's error can be traced to them
 
 
@@ -112,22 +112,30 @@ def _switches_at(node: Node, program: StudentProgram) -> Iterator[Switch]:
     if node.root.kind != "function" or node.parent is None or node.parent is node.root:
         return
     is_first_of_for = node.parent.kind == "for" and node is node.parent.children[0]
-    if node.kind in _STATEMENTS and not is_first_of_for:
+    if node.kind in _STATEMENTS and not is_first_of_for and node.parent.kind != "switch":  # no `case` may come twice
         yield switch(node)
     if node.parent.kind == "block":
         yield Switch(node.file.name, node.end, node.end)
-    if node.kind in ("if", "while"):
+    if node.kind in ("if", "while") and "constexpr" not in node.file.text[node.start : node.children[0].start]:
         yield switch(node.children[0], "(bool)({})")
     elif node.kind == "for":
         parts = zip(node.children[1:3], ("(bool)({})", "(void)({})"), strict=True)
         yield from (switch(part, form) for part, form in parts if part.kind != "empty")
     elif node.kind == "declarator" and (value := first_value(node)) and _is_set_at_run_time(node, value, program):
-        if value.kind != "list":
-            # Or the compiler would blame an alternative that is no pointer on the line of another.
-            is_pointer = program.names.sort_of(value) == "pointer" and "auto" not in node.parent.children[0].words
-            yield switch(value, f"(decltype({node.word}))({{}})" if is_pointer else "({})")
+        if value.kind not in ("list", "lambda"):
+            yield switch(value, _form_of_value(node, value, program))
         elif node.parent.word == "dim3":
             yield Switch(node.file.name, value.start + 1, value.end - 1, "dim3({})")
+
+
+def _form_of_value(declarator: Node, value: Node, program: StudentProgram) -> str:
+    """Checks each alternative by itself, or the compiler would blame one of the wrong type on the line of another."""
+    assert declarator.parent is not None
+    written = declarator.parent.children[0].words
+    if declarator.words[0] == "&" and "const" not in written:
+        return "(*&({}))"
+    is_pointer = program.names.sort_of(value) == "pointer" and "auto" not in written
+    return f"(decltype({declarator.word}))({{}})" if is_pointer else "({})"
 
 
 def _is_set_at_run_time(declarator: Node, value: Node, program: StudentProgram) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from grader.repair.edits import Candidate, replacing, replacing_token, swapping
 from grader.repair.records import EditKind
-from grader.repair.syntax.expressions import COMPARISONS, PRECEDENCE
 from grader.repair.syntax.names import INDICES, SIZES, Integer, Role, is_on_device
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
+from grader.repair.syntax.words import COMPARISONS
 
 # What was written, what may have been meant, and the cost of supposing so.
 _OTHER_OPERATORS: dict[str, dict[str, float]] = {
@@ -157,7 +157,7 @@ def with_a_term(node: Node, program: StudentProgram) -> Iterator[Candidate]:
 def is_whole_value(node: Node) -> bool:
     """Says whether an expression is all of an index, an argument, a value that is assigned, or one side of a test."""
     parent = node.parent
-    if parent is None or node.kind in ("bound", "list", "empty"):
+    if parent is None or node.kind in ("bound", "list", "empty", "lambda"):
         return False
     if parent.kind in ("subscript", "assignment", "macro"):
         return node is parent.children[-1]
@@ -177,5 +177,5 @@ def _with_roles(node: Node, program: StudentProgram, *roles: Role) -> list[Integ
 
 def _as_factor(terms: list[Node]) -> str:
     text = " + ".join(term.text for term in terms)
-    is_loose = len(terms) > 1 or (terms[0].kind == "binary" and PRECEDENCE[terms[0].word] < PRECEDENCE["*"])
+    is_loose = len(terms) > 1 or (terms[0].kind == "binary" and terms[0].word not in ("*", "/", "%"))
     return f"({text})" if is_loose else text

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from grader.repair.edits import Candidate, change, replacing, replacing_token, swapping
-from grader.repair.syntax.expressions import REAL_TYPES
 from grader.repair.syntax.names import SIZES, is_on_device
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
+from grader.repair.syntax.words import REAL_TYPES
 
 _TO_DEVICE, _TO_HOST = "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost"
 # What was written, and what may have been meant.

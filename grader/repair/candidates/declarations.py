@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from grader.repair.edits import Candidate, Change, replacing
-from grader.repair.syntax.expressions import INTEGER_TYPES, REAL_TYPES
 from grader.repair.syntax.names import Variable, first_value, is_on_device
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
+from grader.repair.syntax.words import INTEGER_TYPES, REAL_TYPES
 
 
 def other_types(node: Node, program: StudentProgram) -> Iterator[Candidate]:
@@ -16,13 +16,15 @@ def other_types(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     elements = program.names.element_types()
     if node.parent.is_a("unary", "sizeof"):
         yield from (replacing(node, element, "type", 2) for element in elements if element != node.text)
-    elif node.parent.kind == "cast" and node.word in INTEGER_TYPES:
+    elif node.parent.kind in ("cast", "alias") and node.word in INTEGER_TYPES:
         yield replacing(node, "float", "type", 3)
     elif node.parent.kind == "declaration":
         variables = [variable for variable in program.names.variables if variable.node.parent is node.parent]
         reals = [element for element in elements if element in REAL_TYPES]
-        qualifiers = [word for word in node.words if word not in INTEGER_TYPES | REAL_TYPES]
-        if node.word in INTEGER_TYPES | {"half", "__half"} and any(_holds_data(each, program) for each in variables):
+        qualifiers = [word for word in node.words if word not in INTEGER_TYPES | REAL_TYPES | {"auto", "std", "::"}]
+        if node.word in INTEGER_TYPES | {"half", "__half", "auto"} and any(
+            _holds_data(each, program) for each in variables
+        ):
             yield from (replacing(node, " ".join([*qualifiers, element]), "type", 1.5) for element in reals)
         if node.word in INTEGER_TYPES and {"unsigned", "size_t", "char", "short"} & set(node.words):
             yield replacing(node, " ".join([*qualifiers, "int"]), "type", 5)
@@ -49,8 +51,12 @@ def first_values(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     declaration = node.parent
     if node.kind != "declarator" or first_value(node) or declaration is None or not is_on_device(node):
         return
-    is_local = declaration.parent is not node.root and "__shared__" not in declaration.children[0].words
-    if is_local and declaration.word in INTEGER_TYPES | REAL_TYPES:
+    is_local = declaration.parent is not None and declaration.parent.kind in ("block", "for")
+    if (
+        is_local
+        and "__shared__" not in declaration.children[0].words
+        and declaration.word in INTEGER_TYPES | REAL_TYPES
+    ):
         yield replacing(node, node.text + (" = {}" if node.children else " = 0"), "first-value", 2.5, node.token)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import permutations, product
 
 from grader.repair.edits import Candidate, Change, replacing
-from grader.repair.syntax.expressions import INTEGER_TYPES
 from grader.repair.syntax.names import is_on_device
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
+from grader.repair.syntax.words import INTEGER_TYPES
 
 _MOST_SIDES, _MOST_TILES = 6, 3
 _NARROW = {"char", "short", "int8_t", "uint8_t", "int16_t", "uint16_t"}
@@ -70,7 +70,7 @@ def larger_limits(node: Node, program: StudentProgram) -> Iterator[Candidate]:
 def wider_types(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     """`int` for `short` or `char`."""
     if node.kind == "type" and _NARROW.intersection(node.words) and "*" not in node.words:
-        kept = [word for word in node.words if word not in INTEGER_TYPES | _NARROW]
+        kept = [word for word in node.words if word not in INTEGER_TYPES | _NARROW | {"std", "::"}]
         yield replacing(node, " ".join([*kept, "int"]), "limit", 0)
 
 

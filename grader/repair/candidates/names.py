@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from grader.repair.edits import Candidate, change, replacing, swapping
 from grader.repair.records import EditKind
-from grader.repair.syntax.expressions import REAL_TYPES
 from grader.repair.syntax.names import INDICES, SIZES, Integer, assigned_name, is_kernel, is_on_device, looks_alike
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
+from grader.repair.syntax.words import REAL_TYPES
 
 _USUAL_TILES = (16, 32, 8)
 

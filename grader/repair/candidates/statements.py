@@ -43,7 +43,7 @@ def without_a_statement(node: Node, program: StudentProgram) -> Iterator[Candida
         if any(each.kind == "jump" for each in body.walk()) and node.parent.kind == "block":
             yield replacing(node, "", "stray-statement", 2.5)
         else:
-            yield replacing(node, body.text, "stray-statement", 3 if BARRIER in body.names() else 5, condition)
+            yield replacing(node, body.text, "stray-statement", 3 if _has_barrier(body) else 5, condition)
 
 
 def moved_statements(node: Node, program: StudentProgram) -> Iterator[Candidate]:
@@ -52,16 +52,25 @@ def moved_statements(node: Node, program: StudentProgram) -> Iterator[Candidate]
     if block is None or block.kind != "block" or node.kind == "declaration":
         return
     owner, following = block.parent, next(iter(node.later_siblings()), None)
-    if following and following.kind != "declaration" and (BARRIER in node.names() | following.names()):
-        moved = node if node.names() == {BARRIER} else following
+    if following and following.kind != "declaration" and (_has_barrier(node) or _has_barrier(following)):
+        moved = node if _is_barrier(node) else following
         yield swapping(node, following, "misplaced-statement", 1.8)._replace(node=moved, mark=(moved.start, moved.end))
     elif following and following.kind != "declaration" and not is_on_device(node):
         moved = following if any(each.kind == "launch" for each in node.walk()) else node
         yield swapping(node, following, "misplaced-statement", 4.5)._replace(node=moved, mark=(moved.start, moved.end))
     if owner and owner.kind in ("if", *LOOPS) and owner.parent and owner.parent.kind == "block" and not following:
         changes = (change(node, node, ""), _after(owner, node.on_one_line))
-        cost = 1.8 if node.names() == {BARRIER} else 4.5
+        cost = 1.8 if _is_barrier(node) else 4.5
         yield Candidate("misplaced-statement", cost, node, changes, (node.start, node.end))
+
+
+def _is_barrier(statement: Node) -> bool:
+    """`block.sync()` and `cg::sync(block)` are barriers too."""
+    return statement.is_a("expression", BARRIER, "sync")
+
+
+def _has_barrier(node: Node) -> bool:
+    return any(map(_is_barrier, node.walk()))
 
 
 def _after(statement: Node, text: str) -> Change:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from grader.repair.syntax.expressions import INTEGER_TYPES, REAL_TYPES
 from grader.repair.syntax.tree import Node
+from grader.repair.syntax.words import INTEGER_TYPES, REAL_TYPES
 
 Role = Literal[
     "side",  # a size that follows the matrices
@@ -20,6 +20,7 @@ Role = Literal[
 SIZES: tuple[Role, ...] = ("side", "tile")
 INDICES: tuple[Role, ...] = ("thread", "block", "counter", "position", "term")
 _SCOPE_CHANGES = ("declarator", "expression", "jump", "if", "while", "block", "macro")
+_GROUP_METHODS = {"thread_index": "threadIdx", "group_index": "blockIdx", "group_dim": "blockDim"}
 BUILT_IN: dict[str, Role] = {"threadIdx": "thread", "blockIdx": "block", "blockDim": "tile", "gridDim": "side"}
 
 
@@ -73,7 +74,7 @@ class Variable:
 
     @property
     def is_parameter(self) -> bool:
-        return self.scope is not None and self.scope.kind in ("function", "macro")
+        return self.scope is not None and self.scope.kind in ("function", "lambda", "macro")
 
 
 def first_value(declarator: Node) -> Node | None:
@@ -124,11 +125,26 @@ class Names:
             if target and target.kind == "name" and (assigned := self.variable(target.word, node)):
                 assigned.is_stepped |= node.word != "="
                 assigned.values += node.children[1:]
+        self._resolve_types(roots)
         shared = {variable.name for variable in self.variables if "__shared__" in variable.qualifiers}
         for variable in self.variables:
             points_there = variable.rank > 0 and any(value.names() & shared for value in variable.values)
             variable.is_shared = points_there or "__shared__" in variable.qualifiers
             shared |= {variable.name} if points_there else set()
+
+    def _resolve_types(self, roots: Sequence[Node]) -> None:
+        """Puts the type that it stands for in the place of each alias and each `auto`."""
+        found = (node for root in roots for node in root.walk() if node.kind == "alias" and "*" not in node.words)
+        aliases = {node.word: node.children[0].word for node in found}
+        for variable in (*self.variables, *(each for struct in self._structs.values() for each in struct)):
+            variable.type = aliases.get(variable.type, variable.type)
+            if variable.type == "auto" and variable.values:
+                value = variable.values[0]
+                sort = "dim3" if value.is_a("call", "dim3", *_GROUP_METHODS) else self.sort_of(value)
+                variable.type = "float" if sort in ("real", "pointer") else sort or "auto"
+                variable.rank = variable.rank or int(sort == "pointer")
+            variable.type = "int" if variable.type in INTEGER_TYPES else variable.type
+        self._described.clear()
 
     def learn_launch(self, sides: Mapping[str, str], block: Sequence[int] = ()) -> None:
         """Notes the size of a block, if it is fixed, and which side each of the kernel's parameters holds.
@@ -181,6 +197,8 @@ class Names:
 
     def integer(self, node: Node) -> Integer | None:
         """Returns the integer that an expression is the name of, if it is one."""
+        if node.kind == "member" and node.children[0].is_a("call", *_GROUP_METHODS):
+            return self.integer_named(f"{_GROUP_METHODS[node.children[0].word]}.{node.word}", node)
         if node.kind == "member" and node.children[0].kind == "name":
             return self.integer_named(f"{node.children[0].word}.{node.word}", node)
         return self.integer_named(node.word, node) if node.kind == "name" else None
@@ -291,11 +309,12 @@ def _variables_in(root: Node) -> Iterable[Variable]:
             value = first_value(declarator)
             yield Variable(
                 declarator,
-                type="int" if written.word in INTEGER_TYPES else written.word,
+                type=written.word,
                 qualifiers=frozenset(written.words),
                 rank=stars + sum(child.kind == "bound" for child in declarator.children),
                 scope=declaration.parent,
                 values=[value] if value else [],
+                is_stepped=declaration.parent is not None and declaration.parent.kind == "range-for",
             )
 
 

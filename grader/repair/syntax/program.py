@@ -7,11 +7,10 @@ from posixpath import basename
 
 from grader.cuda.compiler.source.include_lines import include_lines
 from grader.repair.syntax.names import Names, is_kernel, is_on_device
-from grader.repair.syntax.statements import parse_file
 from grader.repair.syntax.tree import Node, SourceFile
 
 SIMPLE_STATEMENTS = ("expression", "declaration", "jump", "empty")
-LOOPS = ("for", "while", "do")
+LOOPS = ("for", "range-for", "while", "do")
 
 _ONLY_REPORTS = re.compile(r"f?printf|puts|cout|cerr|assert|exit|wbLog|wbTime_\w+|cudaEvent\w+|cut\w+Timer")
 
@@ -33,10 +32,10 @@ class StudentProgram:
         own_sides: Collection[str] = (),
     ) -> None:
         self.sources = sources
-        self.roots = [root for name in files_in_use(sources, units) for root in _parsed(name, sources[name])]
+        self.roots = [root for name in files_in_use(sources, units) for root in parsed(name, sources[name])]
         self.names = Names(self.roots, {size_macro, *own_sides})
         self.functions = [root for root in self.roots if root.kind == "function" and root.word not in skipped]
-        given = [root for name in files_in_use(starter, units) for root in _parsed(name, starter[name])]
+        given = [root for name in files_in_use(starter, units) for root in parsed(name, starter[name])]
         self._given = {(root.word, *node.words) for root in given for node in (root, *_simple_statements(root))}
         self._size_macro, self._own_sides = size_macro, own_sides
 
@@ -52,7 +51,8 @@ class StudentProgram:
 
     def _roots_in_use(self) -> list[Node]:
         """Returns the kernels, the functions that launch them or make CUDA calls, and all that those name."""
-        named = {root: root.names() for root in self.roots if root.kind != "function" or root in self.functions}
+        roots = [root for root in self.roots if root.kind not in ("function", "struct")] + self.functions
+        named = {root: {node.word for node in root.walk() if node.kind in ("name", "member", "type")} for root in roots}
         used = {function for function in self.functions if _uses_cuda(function)}
         while callers := {f for f in set(self.functions) - used if named[f] & {each.word for each in used}}:
             used |= callers
@@ -82,7 +82,10 @@ def files_in_use(sources: Mapping[str, str], units: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=32)  # the starter's files are the same for the whole class
-def _parsed(name: str, text: str) -> list[Node]:
+def parsed(name: str, text: str) -> list[Node]:
+    """Returns what a file defines at its top level. Raises TooComplex if it is past the parser's limits."""
+    from grader.repair.syntax.parser import parse_file  # only now, so that a right upload never loads tree-sitter
+
     return parse_file(SourceFile(name, text))
 
 

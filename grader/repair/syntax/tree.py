@@ -30,24 +30,32 @@ NodeKind = Literal[
     "subscript",  # children: the array, the index
     "call",  # children: the function, a list
     "launch",  # children: the kernel, the list between <<< and >>>, the list of arguments
+    "lambda",  # children: a declaration for each parameter, then the body
     # Statements
     "block",
     "if",  # children: the condition, a statement, and perhaps the one after `else`
     "for",  # children: the first statement, the condition, the step, the body
+    "range-for",  # children: the declaration, the range, the body
+    "switch",  # children: the value, and a block of the statements of all its cases
     "while",  # children: the condition, the body
     "do",  # children: the body, the condition
     "jump",  # return, break or continue
     "expression",
     "empty",
-    "unknown",
+    "unknown",  # a statement or an expression; children: those of its parts that we can read
     "declaration",  # children: a type, then declarators
     "declarator",  # children: a "bound" for each pair of square brackets, then perhaps the first value
     "bound",
+    "alias",  # by `using` or `typedef`; child: the type
     # At the top level
     "function",  # children: a declaration for each parameter, then the body
     "macro",  # children: a name for each parameter, then the body
     "struct",  # children: declarations
 ]
+
+
+class TooComplex(Exception):
+    """A file is too deeply nested or too slow to parse."""
 
 
 class RawToken(NamedTuple):
