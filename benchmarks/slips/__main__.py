@@ -1,6 +1,8 @@
-"""Makes one-line slips in right solutions, grades each, and reports how often the first error is on the slipped line.
+"""Makes one-line slips in right solutions, grades them, and reports how often the errors are on the slipped lines.
 
-    python -m benchmarks.slips [--solutions tuning|held-out] [--count 700] [--seed 1] [--gpu] [--jobs N] [--log FILE]
+    python -m benchmarks.slips --solutions tuning --slips 2 --count 200 --out two.jsonl
+    python -m benchmarks.slips --rerun two.jsonl --cases 7 12 --show     # grade two of them again
+    python -m benchmarks.slips --rerun two.jsonl --cases 7 --write here  # or write the upload to here/7/
 
 With --gpu, a real GPU says which slips are wrong. Without it, those that lose points are taken to be.
 """
@@ -8,64 +10,87 @@ With --gpu, a real GPU says which slips are wrong. Without it, those that lose p
 import argparse
 import multiprocessing
 import os
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from statistics import mean, median
 
 import msgspec
 
-from benchmarks.slips.maker import HERE, make_slips, read_solutions
-from benchmarks.slips.verdicts import Verdict, check_solution, verdict_on
+from benchmarks.slips.figures import hits_of, print_case, print_figures
+from benchmarks.slips.maker import HERE, Case, combine_slips, make_case, make_slips, read_solutions
+from benchmarks.slips.verdicts import check_solution, starter_of, verdict_on
+
+
+class _Saved(msgspec.Struct):
+    """What a rerun needs of a line that --out wrote."""
+
+    number: int
+    case: Case
 
 
 def main() -> None:
     """Runs the benchmark and prints its table."""
+    options = _options()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each worker has one core
+    with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
+        cases = _saved_cases(options.rerun) if options.rerun else dict(enumerate(_new_cases(options, pool)))
+        cases = {number: case for number, case in cases.items() if not options.cases or number in options.cases}
+        if options.write:
+            return _write(cases, options.write)
+        verdicts, graded = [], pool.map(partial(verdict_on, on_gpu=options.gpu), cases.values())
+        with (options.out or Path(os.devnull)).open("wb", buffering=0) as out:
+            for number, verdict in zip(cases, graded, strict=True):
+                verdicts.append(verdict)
+                hits = hits_of(verdict.case, verdict.findings)._asdict()
+                record = {"number": number, "is_wrong": verdict.is_wrong, **hits, **msgspec.to_builtins(verdict)}
+                out.write(msgspec.json.encode(record) + b"\n")
+                if options.show == "all" or (options.show and verdict.is_wrong and not hits["exact"]):
+                    print_case(number, verdict)
+    return print_figures(verdicts)
+
+
+def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--solutions", choices=["tuning", "held-out"], default="held-out")
-    parser.add_argument("--count", type=int, default=700, help="of slips to make; some will be harmless")
-    parser.add_argument("--first", type=int, default=0, help="skip this many, to run a sample")
+    parser.add_argument("--only", default="", metavar="TEXT", help="just the solutions with this in their RUBRIC/NAME")
+    parser.add_argument("--slips", type=int, choices=[1, 2, 3], default=1, help="in each case")
+    parser.add_argument("--count", type=int, default=700, help="of cases to make; of single slips, some are harmless")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rerun", type=Path, metavar="FILE", help="take the cases from a file that --out wrote")
+    parser.add_argument("--cases", type=int, nargs="+", metavar="NUMBER", help="just these")
     parser.add_argument("--gpu", action="store_true")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("--log", type=Path, help="write each slip's verdict here, as a line of JSON")
-    options = parser.parse_args()
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write each case and its findings as a line of JSON")
+    parser.add_argument("--show", nargs="?", const="all", choices=["all", "misses"], help="print cases as they end")
+    parser.add_argument("--write", type=Path, metavar="DIR", help="write each upload to DIR/NUMBER, and grade none")
+    return parser.parse_args()
+
+
+def _new_cases(options: argparse.Namespace, pool: Executor) -> list[Case]:
+    """Makes the cases. Several slips go together only if each is wrong by itself."""
     solutions = read_solutions(HERE / "solutions" / options.solutions)
-    slips = make_slips(solutions, options.count, options.seed)[options.first :]
-    verdicts = []
-    with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
-        list(pool.map(check_solution, solutions))
-        for verdict in pool.map(partial(verdict_on, on_gpu=options.gpu), slips):
-            verdicts.append(verdict)
-            if options.log:
-                with options.log.open("ab") as log:
-                    log.write(msgspec.json.encode(verdict) + b"\n")
-    report(verdicts, options.gpu)
+    solutions = [each for each in solutions if options.only in f"{each.rubric}/{each.name}"]
+    list(pool.map(check_solution, solutions))
+    slips = make_slips(solutions, options.count * options.slips, options.seed)
+    singles = [make_case([slip], starter_of(slip.solution)) for slip in slips]
+    if options.slips == 1:
+        return singles
+    alone = pool.map(partial(verdict_on, on_gpu=options.gpu, searches=False), singles)
+    wrong = [slip for slip, verdict in zip(slips, alone, strict=True) if verdict.is_wrong]
+    sets = combine_slips(wrong, options.slips, options.count, options.seed)
+    return [make_case(each, starter_of(each[0].solution)) for each in sets]
 
 
-def report(verdicts: list[Verdict], on_gpu: bool) -> None:
-    """Prints the figures for each group of slips, and then every wrong slip that got full marks."""
-    built = [each for each in verdicts if each.compiles]
-    print(f"{len(verdicts)} slips, of which {len(built)} compile and {sum(v.loses_points for v in built)} lose points")
-    if on_gpu:
-        print(
-            "On the GPU:", {what: sum(v.on_gpu == what for v in built) for what in ("wrong", "right", "not launched")}
-        )
-    wrong = [v for v in built if v.on_gpu == "wrong" or (v.on_gpu == "not launched" and v.loses_points)]
-    print("group     wrong  lose points    on the line  another line  no line  extra CPU seconds")
-    for name in ("known", "foreign", "all"):
-        if group := [each for each in wrong if name in (each.group, "all")]:
-            found, seconds = [each.first_error for each in group], [each.search_seconds for each in group]
-            print(
-                f"{name:8} {len(group):6} {sum(each.loses_points for each in group):12} "
-                f"{found.count('on the line'):7} {found.count('on the line') / len(group):6.1%} "
-                f"{found.count('another line'):13} {found.count('no line'):8}  "
-                f"mean {mean(seconds):.2f}, median {median(seconds):.2f}, most {max(seconds):.1f}"
-            )
-    print(f"Without the search, {sum(each.found_without_search for each in wrong)} of {len(wrong)} are on the line.")
-    for each in wrong:
-        if not each.loses_points:
-            print(f"Full marks: {each.solution}: {each.line}")
+def _saved_cases(path: Path) -> dict[int, Case]:
+    return {each.number: each.case for each in msgspec.json.Decoder(_Saved).decode_lines(path.read_bytes())}
+
+
+def _write(cases: dict[int, Case], folder: Path) -> None:
+    for number, case in cases.items():
+        (upload := folder / str(number)).mkdir(parents=True, exist_ok=True)
+        for name, text in case.files.items():
+            (upload / name).write_text(text, encoding="utf-8")
+        print(f"mmgrade check {upload} --rubric {case.rubric}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 import yaml
@@ -13,7 +14,9 @@ HERE = Path(__file__).parent
 HOST_MARK = "// Host code\n"
 NAME = r"\b[A-Za-z_][\w.]*\b"
 # Not inside another name, and not where it is declared.
-STANDS_ALONE = r"(?<![\w.])(?<!int )(?<!float )(?<!Matrix )(?<!define )(?:{})(?![\w(]|\.[whp])"
+STANDS_ALONE = (
+    r"(?<![\w.])(?<!int )(?<!auto )(?<!size_t )(?<!unsigned )(?<!float )(?<!Matrix )(?<!define )(?:{})(?![\w(]|\.[whp])"
+)
 
 
 class Solution(Struct, frozen=True):
@@ -33,6 +36,32 @@ class Slip(Struct, frozen=True):
     kind: str
     index: int  # of the line, in the solution's text
     line: str  # as it now reads
+
+    @property
+    def indices(self) -> range:
+        """The lines that count as its place. An emptied line has no code to point at, so its neighbours count too."""
+        reach = not self.line.strip()
+        return range(self.index - reach, self.index + reach + 1)
+
+
+class SlippedLine(Struct, frozen=True):
+    """A slip, at its place in an upload."""
+
+    group: str
+    kind: str
+    file: str
+    lines: list[int]  # that count as its place
+    was: str
+    now: str
+
+
+class Case(Struct, frozen=True):
+    """An upload with one slip or several."""
+
+    rubric: str
+    solution: str
+    slips: list[SlippedLine]
+    files: dict[str, str]
 
 
 def read_solutions(folder: Path) -> list[Solution]:
@@ -59,6 +88,20 @@ def make_slips(solutions: list[Solution], count: int, seed: int) -> list[Slip]:
         for slip in (slips.pop() for slips in by_kind.values() if slips):
             drawn.setdefault((slip.solution.rubric, slip.solution.name, slip.index, slip.line), slip)
     return list(drawn.values())[:count]
+
+
+def combine_slips(slips: Sequence[Slip], size: int, count: int, seed: int) -> list[list[Slip]]:
+    """Returns up to `count` different sets of `size` slips that share no line, drawn from each solution in turn."""
+    chance, by_solution = random.Random(seed), defaultdict(list)
+    for slip in slips:
+        by_solution[slip.solution.text].append(slip)
+    drawn: list[list[Slip]] = []
+    for choices in islice(cycle([each for each in by_solution.values() if len(each) >= size]), 20 * count):
+        chosen = sorted(chance.sample(choices, size), key=lambda slip: slip.index)
+        indices = [index for slip in chosen for index in slip.indices]
+        if len(drawn) < count and len(set(indices)) == len(indices) and chosen not in drawn:
+            drawn.append(chosen)
+    return drawn
 
 
 def _all_slips(solution: Solution, chance: random.Random) -> Iterator[Slip]:
@@ -93,19 +136,22 @@ def uploaded(text: str, starter: Mapping[str, str]) -> dict[str, str]:
     files = {}
     for name, given in starter.items():
         given = re.sub(r"(#define TILE .*\n\n)?// Computes .*\n__global__[^}]*}\n", lambda _: kernel, given)
-        files[name] = re.sub(r" *// Your host code goes here.*\n", lambda _: host, given)
+        files[name] = re.sub(r" *// Your (?:host code|launch) goes here.*\n", lambda _: host, given)
     return files
 
 
-def slipped_upload(slip: Slip, starter: Mapping[str, str]) -> tuple[dict[str, str], str, list[int]]:
-    """Returns the files of a slip, the file that it is in, and the lines that count as its place.
-
-    A line that was emptied has no code to point at, so the lines on either side of it count too.
-    """
-    lines, mark = slip.solution.text.split("\n"), "/*slip*/"
-    lines[slip.index] = slip.line + mark
-    files = uploaded("\n".join(lines), starter)
-    name = next(name for name, text in files.items() if mark in text)
-    line = files[name].count("\n", 0, files[name].index(mark)) + 1
-    files[name] = files[name].replace(mark, "")
-    return files, name, [line] if slip.line.strip() else [line - 1, line, line + 1]
+def make_case(slips: Sequence[Slip], starter: Mapping[str, str]) -> Case:
+    """Returns the upload that has all these slips of one solution."""
+    solution = slips[0].solution
+    right, slipped = solution.text.split("\n"), solution.text.split("\n")
+    for slip in slips:
+        slipped[slip.index] = f"{slip.line}/*slip {slip.index}*/"
+    files, places = uploaded("\n".join(slipped), starter), []
+    for slip in slips:
+        mark = f"/*slip {slip.index}*/"
+        name = next(name for name, text in files.items() if mark in text)
+        line = files[name].count("\n", 0, files[name].index(mark)) + 1
+        files[name] = files[name].replace(mark, "")
+        lines = [line + index - slip.index for index in slip.indices]
+        places.append(SlippedLine(slip.group, slip.kind, name, lines, right[slip.index].strip(), slip.line.strip()))
+    return Case(solution.rubric, solution.name, places, files)

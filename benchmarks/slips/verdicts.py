@@ -1,6 +1,7 @@
-"""Grades one slip, and asks a real GPU whether it is wrong."""
+"""Grades one case, and asks a real GPU whether it is wrong."""
 
 import os
+from collections.abc import Mapping
 from functools import cache
 from typing import Literal
 
@@ -8,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from benchmarks.slips.maker import Slip, Solution, slipped_upload, uploaded
+from benchmarks.slips.maker import Case, Solution, uploaded
 from grader import load_rubric
 from grader.cuda.devices import open_device
 from grader.experiments.entries import SubmissionRunner, open_runner
@@ -16,39 +17,48 @@ from grader.experiments.plan import gather_evidence
 from grader.grading import Evidence, judge
 from grader.intake import Submission
 from grader.records import Shape
+from grader.repair.edits import unified_diff
 from grader.repair.locate import locate_fault
 from grader.repair.recording import RecordingDevice
 from grader.repair.records import Repair
-from grader.result import DeviceUsed, Result
+from grader.result import DeviceUsed, Finding
 from grader.rubric.schema import Rubric
 from grader.sandbox import usage
 
 # None is a shape of the rubrics', so that the GPU can find what they miss. mp1.1 has its size compiled in.
 GPU_SHAPES: tuple[Shape, ...] = ((50, 81, 23), (96, 17, 130), (129, 48, 47), (48, 48, 48))
-FirstError = Literal["on the line", "another line", "no line"]
 GpuVerdict = Literal["wrong", "right", "not launched"]
 
 
 class Verdict(Struct, frozen=True):
-    """What became of one slip."""
+    """What became of one case."""
 
-    solution: str
-    group: str
-    kind: str
-    line: str
+    case: Case
     compiles: bool
     loses_points: bool
-    first_error: FirstError
-    found_without_search: bool
-    search_seconds: float
     on_gpu: GpuVerdict
-    edit: str  # the line as the search would have it
+    findings: tuple[Finding, ...]
+    findings_without_search: tuple[Finding, ...]
+    search_seconds: float
+    edit: str  # that the search found, as a diff
+
+    @property
+    def is_wrong(self) -> bool:
+        """Whether the GPU gave a wrong product or, if it was not asked, the case loses points."""
+        return self.compiles and (self.loses_points if self.on_gpu == "not launched" else self.on_gpu == "wrong")
 
 
 @cache
 def code_rubric(name: str) -> Rubric:
     """Returns a built-in rubric without its written questions."""
     return replace(load_rubric(name), questions={})
+
+
+def starter_of(solution: Solution) -> Mapping[str, str]:
+    """Returns the files that a solution is put into."""
+    code = code_rubric(solution.rubric).code
+    assert code
+    return code.starter
 
 
 def check_solution(solution: Solution) -> None:
@@ -62,34 +72,30 @@ def check_solution(solution: Solution) -> None:
         raise RuntimeError(f"{solution.name} is not right: {[each.message for each in result.findings]}")
 
 
-def verdict_on(slip: Slip, on_gpu: bool) -> Verdict:
-    """Grades a slip as `examine` does, but times the search apart."""
-    rubric = code_rubric(slip.solution.rubric)
+def verdict_on(case: Case, on_gpu: bool = False, searches: bool = True) -> Verdict:
+    """Grades a case as `examine` does, but times the search apart."""
+    rubric = code_rubric(case.rubric)
     assert rubric.code
-    sources, file, lines = slipped_upload(slip, rubric.code.starter)
-    with open_runner(sources, rubric.code, {}) as runner:
+    with open_runner(case.files, rubric.code, {}) as runner:
         evidence = _evidence(runner)
         plain = judge(evidence, rubric)
         compiles = all(each.code != "compile-error" for each in plain.findings)
         before, code = _cpu_seconds(), evidence.code[""]
-        found = locate_fault(runner, code, may_search=True) if code and compiles else None
+        found = locate_fault(runner, code, may_search=True) if code and compiles and searches else None
         seconds = _cpu_seconds() - before
         gpu = _ask_gpu(runner) if on_gpu and compiles else "not launched"
     repair = found if isinstance(found, Repair) else None
     result = judge(replace(evidence, repairs={"": repair}), rubric) if repair else plain
     assert result.score == plain.score, "the search changed a score"
     return Verdict(
-        solution=f"{slip.solution.rubric}/{slip.solution.name}",
-        group=slip.group,
-        kind=slip.kind,
-        line=slip.line.strip(),
+        case=case,
         compiles=compiles,
         loses_points=result.score != result.max_score,
-        first_error=_first_error(result, file, lines),
-        found_without_search=_first_error(plain, file, lines) == "on the line",
-        search_seconds=round(seconds, 2),
         on_gpu=gpu,
-        edit=repair.edited_files[repair.place.file].split("\n")[repair.place.line - 1].strip() if repair else "",
+        findings=result.findings,
+        findings_without_search=plain.findings,
+        search_seconds=round(seconds, 2),
+        edit=unified_diff(case.files, case.files | repair.edited_files) if repair else "",
     )
 
 
@@ -98,13 +104,6 @@ def _evidence(runner: SubmissionRunner) -> Evidence:
     return Evidence(
         submission=submission, device=DeviceUsed("cpu", ""), code={"": gather_evidence(runner, "cpu", with_speed=False)}
     )
-
-
-def _first_error(result: Result, file: str, lines: list[int]) -> FirstError:
-    first = next((each for each in result.findings if each.severity == "error"), None)
-    if first is None or first.line is None:
-        return "no line"
-    return "on the line" if first.file == file and first.line in lines else "another line"
 
 
 def _ask_gpu(runner: SubmissionRunner) -> GpuVerdict:
