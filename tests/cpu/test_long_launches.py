@@ -15,6 +15,7 @@ from grader.cuda.devices import open_device
 from grader.cuda.devices.cpu import patient
 from grader.cuda.devices.cpu.compiled import passes as passes_module
 from grader.cuda.devices.cpu.compiled.library import built
+from grader.cuda.devices.cpu.compiled.translation import GLOBAL_ZONES
 from grader.cuda.devices.cpu.sample import sample_of
 from grader.cuda.devices.interface import Launch, LaunchInterrupted
 from grader.cuda.runtime.launch_cache import LaunchCache
@@ -204,6 +205,21 @@ def test_a_launch_is_known_on_new_allocations_unless_it_keeps_their_addresses(pa
             assert report.touched[-1].address == addresses[1]
             outputs.append((device.read(addresses[1], NUMBERS.nbytes), device.unset(addresses[1], 99).tobytes()))
     assert (len(started), len(set(outputs))) == (runs, runs)
+
+
+def test_a_repeated_launch_stores_again_to_an_allocation_beyond_the_compiled_tables(passes):
+    ptx = compile_trusted(SOURCE)
+    with open_device("cpu", ptx, patient=True) as cpu:
+        device = LaunchCache(cpu, ptx, lambda _: None)
+        for _ in range(GLOBAL_ZONES):
+            device.allocate(4)
+        source, target = (device.allocate(NUMBERS.nbytes) for _ in range(2))
+        device.write(source, NUMBERS.tobytes())
+        arguments = (struct.pack("<Q", source), struct.pack("<Q", target))
+        for _ in range(2):
+            device.write(target, bytes(NUMBERS.nbytes))
+            assert device.launch(Launch("gaps", (BLOCKS, 1, 1), (THREADS, 1, 1), 0, arguments)).is_sampled
+            assert device.read(target, 4) == NUMBERS[0].tobytes()
 
 
 def test_the_samples_hazards_are_told_before_the_rest_runs(passes):

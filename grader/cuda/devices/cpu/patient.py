@@ -1,6 +1,6 @@
 """The CPU device for a person's own program, at any size. It compiles a launch that is too long to interpret."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from math import prod
@@ -100,7 +100,9 @@ class PatientCpuDevice(CpuDevice):
         first, blocks, tried = 0, prod(launch.grid), set[Lines]()
         with self._arguments(launch) as arguments:
             compiled = CompiledLaunch(state, self._program.function(launch.entry), arguments, backup)
-            footprints = {region: Footprint(region) for region in compiled.regions if not region.freed}
+            # Of every allocation, since the interpreter reaches those that compiled code has no room for.
+            live = (each for each in self._memory.zones.values() if each.space != "param" and not each.freed)
+            footprints = {region: Footprint(region) for region in live}
             while first < blocks and not reports[-1].fault:
                 # Blocks that fail often are worth another pass only if the interpreter has since explained why.
                 lines = self._stray_lines(launch.entry, reports)
@@ -113,7 +115,10 @@ class PatientCpuDevice(CpuDevice):
                 first, failed = compiled.run(runner, first, self._on_progress)
                 if failed:
                     reports.append(self._interpret(replace(launch, blocks=failed), self._budget))
-        touched = (_touched(region, footprint, compiled, reports, launch) for region, footprint in footprints.items())
+        seen: dict[int, list[Touched]] = defaultdict(list)
+        for each in (each for report in reports for each in report.touched):
+            seen[each.address].append(each)
+        touched = (_touched(region, own, compiled, seen[region.address], launch) for region, own in footprints.items())
         return replace(
             reports[0],
             fault=reports[-1].fault,
@@ -159,10 +164,12 @@ def _hazards_of(reports: Iterable[LaunchReport]) -> tuple[Hazard, ...]:
 
 
 def _touched(
-    region: Region, footprint: Footprint, compiled: CompiledLaunch, reports: list[LaunchReport], launch: Launch
+    region: Region, footprint: Footprint, compiled: CompiledLaunch, seen: list[Touched], launch: Launch
 ) -> Touched | None:
-    """Returns what all blocks did to the region, if anything. A compiled block's first thread stands for its writer."""
-    seen = [each for report in reports for each in report.touched if each.address == region.address]
+    """Returns what all blocks did to the region, if anything. `seen` is what the interpreted ones did.
+
+    A compiled block's first thread stands for its writer.
+    """
     blocks = compiled.writers(region, footprint.size // 4)
     if not seen and blocks is None and region not in compiled.read:
         return None

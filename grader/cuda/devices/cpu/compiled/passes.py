@@ -72,7 +72,7 @@ class CompiledLaunch:
         for row, name in zip(self._inputs, inputs_of(code), strict=True):
             row[: batch.sets.count] = retyped(registers[name], UNSIGNED[8])
         self._variables = [*batch.shared.values(), *batch.locals.values()]
-        self.regions = [region for zone, region in state.memory.zones.items() if zone < FIRST_FAR_ZONE]
+        self._regions = [region for zone, region in state.memory.zones.items() if zone < FIRST_FAR_ZONE]
         self.read: set[Region] = set()
         self.in_order = False
         self._claims: dict[Region, NDArray[np.uint32]] = {}
@@ -82,7 +82,7 @@ class CompiledLaunch:
 
         A pass on many cores ends as one in order would, or else it is given up and made again in order.
         """
-        writable = [region for region in self.regions if region.space == "global" and not region.freed]
+        writable = [region for region in self._regions if region.space == "global" and not region.freed]
         restarts = 0
         while not self.in_order:
             self._claim([region for region in writable if region in self._backup.saved])
@@ -129,14 +129,14 @@ class CompiledLaunch:
                 shared["stopped"] = _Stop.INTERRUPTED
                 raise
         was_read = np.any([core["globals"]["was_read"] for core, _ in cores], axis=0)
-        self.read.update(region for region in self.regions if was_read[_slot(region, GLOBAL_ZONES)])
+        self.read.update(region for region in self._regions if was_read[_slot(region, GLOBAL_ZONES)])
         return shared
 
     def _core(self, shared: Any, number: int) -> tuple[Any, NDArray[np.uint8]]:
         """Returns one core's tables, and its own memory for a block's variables."""
         core: Any = np.zeros((), _CORE)
         core["pass"], core["number"] = shared.ctypes.data, number
-        for region in self.regions:
+        for region in self._regions:
             claims = self._claims.get(region)
             plain_size = region.limit if claims is None or self.in_order else 0
             pointers = (0 if each is None else each.ctypes.data for each in (region.bytes, region.marks, claims))
