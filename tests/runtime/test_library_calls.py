@@ -62,6 +62,7 @@ int main(int, char** argv) {
     case 'h': gemm(2, c), cublasSetStream(h, loose), cudaMemsetAsync(c + 2, 1, 8, loose); break;
     case 'w': thrust::fill(thrust::device, c, c + 17, 1.f); break;
     case 'r': thrust::reduce(thrust::device, c, c + 2000); break;
+    case 'z': thrust::fill(thrust::device, c, c + 64, 0.f); break;
     }
 }"""
 
@@ -74,6 +75,7 @@ def test_a_bad_pointer_or_size_is_an_error_on_its_line(build):
         ("l", 7, "lda is less"),
         ("w", 15, "outside every"),
         ("r", 16, "outside every"),
+        ("z", 17, "outside every"),
     ]:
         (found,) = failed_calls(program.main(case).calls)
         assert found.line == line and said in found.message
@@ -137,6 +139,42 @@ def test_geam_leaves_out_a_term_whose_scale_is_a_null_pointer(build):
         cudaMemcpy(cells, a + 4, 16, cudaMemcpyDeviceToHost), printf("%d %g %g", status, cells[1], cells[2]);
     }""").main()
     assert run.output == "0 3 2"
+
+
+def test_a_step_of_zero_repeats_one_cell(build):
+    run = build("""#include <cublas_v2.h>
+    int main() {
+        cublasHandle_t h; float two = 2, sum, square, *one, *y;
+        cublasCreate(&h), cudaMalloc(&one, 4), cudaMalloc(&y, 400), cudaMemcpy(one, &two, 4, cudaMemcpyDefault);
+        cublasScopy(h, 100, one, 0, y, 1), cublasSaxpy(h, 100, &two, one, 0, y, 1);
+        cublasSdot(h, 100, y, 1, one, 0, &sum), cublasSdot(h, 100, one, 0, one, 0, &square);
+        printf("%g %g", sum, square);
+    }""").main()
+    assert run.output == "1200 400" and not any(call.error for call in run.calls)
+
+
+def test_thrust_sums_products_by_halves_and_discards_at_once(build):
+    run = build("""#include <thrust/inner_product.h>
+    #include <thrust/random.h>
+    int main() {
+        thrust::device_vector<float> x(1 << 18, 0.1f);
+        thrust::default_random_engine near(5), far(5);
+        near.discard(0), near.discard(1000), far.discard(1ull << 60);
+        printf("%.1f %lu %lu", thrust::inner_product(x.begin(), x.end(), x.begin(), 0.f), near(), far());
+    }""").main()
+    draws = [str(5 * pow(48271, skipped + 1, 2**31 - 1) % (2**31 - 1)) for skipped in (1000, 2**60)]
+    assert run.output.split() == ["2621.4", *draws]
+
+
+def test_a_raw_pointer_to_a_vector_outlasts_an_assignment_that_fits(build):
+    run = build("""#include <thrust/device_vector.h>
+    int main() {
+        thrust::host_vector<float> h(2); thrust::device_vector<float> d(2);
+        float *on_host = h.data(), *on_device = d.data().get();
+        d = thrust::device_vector<int>(2, 5), h = d, printf("%g ", on_host[1]);
+        h = std::vector<float>(2, 6), printf("%g %d %d", on_host[1], on_host == h.data(), on_device == d.data().get());
+    }""").main()
+    assert run.output == "5 6 1 1"
 
 
 def test_the_interface_without_handles_multiplies_too(build):

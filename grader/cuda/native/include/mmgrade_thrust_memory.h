@@ -97,6 +97,12 @@ template <class T> struct host_vector : std::vector<T> {
         mmgrade::transfer(values.data(), first.get(), values.size() * sizeof(U), cudaMemcpyDeviceToHost);
         this->assign(values.begin(), values.end());
     }
+
+    // As for a device_vector, an assignment that fits keeps the memory.
+    template <class U> host_vector& operator=(const std::vector<U>& values)
+    { return this->assign(values.begin(), values.end()), *this; }
+    template <class U> host_vector& operator=(const device_vector<U>& values)
+    { return *this = static_cast<const host_vector&>(host_vector(values)); }
 };
 
 template <class In, class T> device_ptr<T> copy(In first, In last, device_ptr<T> to);
@@ -126,6 +132,8 @@ public:
     device_vector& operator=(device_vector&& other) noexcept { return swap(other), *this; }
     template <class U> device_vector& operator=(const std::vector<U>& values)
     { return assign(values.begin(), values.end()), *this; }
+    template <class U> device_vector& operator=(const device_vector<U>& other)
+    { return assign(other.begin(), other.end()), *this; }
     template <class I, class = mmgrade::Value<I>> void assign(I first, I last)
     { clear(), reserve(std::distance(first, last)), length = thrust::copy(first, last, start) - start; }
     void assign(size_t count, const T& value) { clear(), resize(count, value); }

@@ -127,9 +127,9 @@ namespace mmgrade {
 // The algorithms that the standard library lacks, or spells otherwise.
 namespace plain {
 
-using std::all_of, std::any_of, std::copy, std::copy_n, std::count, std::count_if, std::equal, std::fill, std::fill_n;
-using std::for_each, std::for_each_n, std::generate, std::generate_n, std::inner_product, std::max_element;
-using std::min_element, std::transform, mmgrade::sort;
+using std::all_of, std::any_of, std::copy, std::count, std::count_if, std::equal, std::fill, std::fill_n;
+using std::for_each, std::for_each_n, std::generate, std::generate_n, std::max_element, std::min_element;
+using std::transform, mmgrade::sort;
 
 template <class I, class T = Value<I>, class F = thrust::plus<T>>
 __device__ T reduce(I first, I last, T total = T(), F add = F())
@@ -147,6 +147,13 @@ template <class I, class U, class T, class F> __device__ T transform_reduce(I fi
 {
     const auto start = thrust::make_transform_iterator(first, function);
     return plain::reduce(start, start + (last - first), total, add);
+}
+template <class I, class J, class T, class F = thrust::plus<T>, class G = thrust::multiplies<T>>
+__device__ T inner_product(I first, I last, J other, T total, F add = F(), G multiply = G())
+{
+    const thrust::counting_iterator<ptrdiff_t> start;
+    auto term = [&](ptrdiff_t i) { return multiply(Value<I>(first[i]), Value<J>(other[i])); };
+    return plain::transform_reduce(start, start + (last - first), term, total, add);
 }
 template <class I, class F> __device__ void tabulate(I first, I last, F function)
 { for (ptrdiff_t i = 0; i < last - first; ++i) first[i] = function(i); }

@@ -149,6 +149,11 @@ def _vector(address: int, type: int, length: int, step: int) -> DeviceArray:
     return DeviceArray(address, type, 1, length, signed(step))
 
 
+def _source(address: int, type: int, length: int, step: int) -> DeviceArray:
+    """Returns a vector that is only read. With a step of 0, one cell stands for all, as programs use to fill or sum."""
+    return _vector(address, type, length if step else 1, step)
+
+
 @cublas("multiply", *_GEMMS, "SgemmEx", "GemmEx", "GemmBatchedEx", "GemmStridedBatchedEx")
 def gemm(cuda: CudaContext) -> None:
     """Computes C = alpha op(A) op(B) + beta C, for each batch."""
@@ -291,9 +296,12 @@ def axpy(cuda: CudaContext, handle: int, type: int, n: int, x: int, incx: int, y
     """Computes y = alpha x + y, or y = x."""
     if _runs(cuda, handle, n):
         with _routine(cuda, handle, type) as routine:
-            cells, output = routine.operand(_vector(x, type, n, incx)), _vector(y, type, n, incy)
-            is_copy = cuda.request.name.endswith("copy")
-            routine.write(output, cells if is_copy else routine.scalar(alpha) * cells + routine.operand(output))
+            cells, output = routine.operand(_source(x, type, n, incx)), _vector(y, type, n, incy)
+            if cuda.request.name.endswith("copy"):
+                routine.locate(output)
+                routine.write(output, np.broadcast_to(cells, (1, n)))
+            else:
+                routine.write(output, routine.scalar(alpha) * cells + routine.operand(output))
 
 
 @cublas("library", "Sscal", "Dscal")
@@ -309,8 +317,11 @@ def scal(cuda: CudaContext, handle: int, type: int, n: int, x: int, incx: int, a
 def dot(cuda: CudaContext, handle: int, type: int, n: int, x: int, incx: int, y: int, incy: int, result: int) -> None:
     """Gives the dot product of two vectors."""
     with _routine(cuda, handle, type) as routine:
-        vectors = (routine.operand(_vector(*each)) for each in ((x, type, n, incx), (y, type, n, incy)))
-        routine.give(result, np.vdot(*vectors) if _runs(cuda, handle, n) else 0)
+        total = 0
+        if _runs(cuda, handle, n):
+            terms = routine.operand(_source(x, type, n, incx)) * routine.operand(_source(y, type, n, incy))
+            total = terms.sum() * (n // terms.size)
+        routine.give(result, total)
 
 
 _MEASURES: dict[str, Callable[[Cells], object]] = {

@@ -14,7 +14,7 @@ from grader.cuda.devices.interface import Device
 from grader.cuda.runtime.host.channel import Channel
 from grader.cuda.runtime.limits import MIB
 from grader.cuda.runtime.state.libraries import as_library_sees
-from grader.cuda.runtime.state.memory import MemoryMap
+from grader.cuda.runtime.state.memory import UNSET, MemoryMap
 
 
 class _Window(Struct):
@@ -49,11 +49,12 @@ class Loans:
         """Takes everything back. Returns whether the algorithm stayed inside the allocations, as far as that shows."""
         for window in self._windows:
             if window.is_written:
-                data = np.frombuffer(self._channel.read(window.start, window.end - window.start), np.uint8).copy()
+                data = np.frombuffer(self._channel.read(window.start, window.end - window.start), np.uint8)
+                strays = data != np.full(len(data) // 8, UNSET, np.uint64).view(np.uint8)
                 for part in self._allocated_parts(window):
                     self._device.write(window.start + part.start, data[part].tobytes())
-                    data[part] = 0
-                self._has_strayed |= bool(data.any())
+                    strays[part] = False
+                self._has_strayed |= bool(strays.any())
             self._channel.unmap(window.start, window.end - window.start)
         stayed_inside = not self._has_strayed
         self.is_open, self._windows, self._has_strayed = False, [], False
@@ -65,8 +66,9 @@ class Loans:
             first, last, around = found[0].address, found[0].address + found[0].size, address - address % MIB
             window = _Window(max(around, first - first % PAGESIZE), min(around + MIB, last + -last % PAGESIZE))
         else:
-            self._has_strayed = True  # it gets a page of zeros, so that it can end and fail as Thrust does
-        if not self._channel.map(window.start, window.end - window.start, 0):
+            self._has_strayed = True  # it still gets a page, so that it can end and fail as Thrust does
+        # What no allocation holds keeps the pattern, so that even a store of zero there shows.
+        if not self._channel.map(window.start, window.end - window.start, UNSET):
             return False
         for part in self._allocated_parts(window):
             data = self._device.read(window.start + part.start, part.stop - part.start)
