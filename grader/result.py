@@ -167,6 +167,15 @@ class Pictures(Struct, frozen=True):
     stray_reads: tuple[MatrixElement, ...] = ()  # the places outside M and N that were read, each once
 
 
+class KernelOutput(Struct, frozen=True):
+    """What the kernels printed with `printf`, on one public input."""
+
+    shape: Shape
+    text: str
+    is_cut: bool = False  # they may have printed more
+    own_launch: bool = True  # or the standard one
+
+
 class TimelineEntry(Struct, frozen=True):
     """One CUDA call of the student's, or several in a row that are alike."""
 
@@ -268,6 +277,7 @@ class Details(Struct, frozen=True):
     output: str = ""  # what the program printed on a public input
     traced_cell: TracedCell | None = None  # on a public input
     starter_lines: dict[str, tuple[tuple[int, int], ...]] = {}  # of `sources`: the first and last line of each run
+    kernel_output: KernelOutput | None = None
 
 
 class PartDetails(Struct, frozen=True):

@@ -5,9 +5,9 @@ from itertools import groupby
 from grader.checks.findings.phrases import outcome_words
 from grader.checks.kernel_runs import under_own_launch, with_unset_variables
 from grader.cuda.runtime.trace import Call
-from grader.experiments.evidence import CodeEvidence, KernelRun, RealSizeRun, RunsAtSize
+from grader.experiments.evidence import MAX_KEPT_OUTPUT, CodeEvidence, KernelRun, RealSizeRun, RunsAtSize
 from grader.records import Shape
-from grader.result import MatrixElement, Measured, Pictures, SweepRow, TimelineEntry
+from grader.result import KernelOutput, MatrixElement, Measured, Pictures, SweepRow, TimelineEntry
 from grader.rubric.matrices import MatmulSpec, element_at
 from grader.wording import sentence
 
@@ -57,6 +57,14 @@ def pictures(evidence: CodeEvidence, shows_counts: bool) -> Pictures | None:
         own_launch=is_own,
         stray_reads=_stray_reads(run, evidence.spec),
     )
+
+
+def kernel_output(evidence: CodeEvidence) -> KernelOutput | None:
+    """Returns what the kernel printed at the assignment's size, under the student's launch or else under ours."""
+    run = evidence.main.own_kernel or evidence.main.standard
+    if run is None or not run.output:
+        return None
+    return KernelOutput(run.shape, run.output, len(run.output) >= MAX_KEPT_OUTPUT, run is evidence.main.own_kernel)
 
 
 def timeline(evidence: CodeEvidence) -> tuple[TimelineEntry, ...]:

@@ -59,6 +59,7 @@ def judge_part(
             lessons=lessons,
             timings=tuple(map(shown_timing, evidence.timings)),
             output=printed.output if printed else "",
+            kernel_output=details.kernel_output(evidence),
         ),
         _kernel_facts(best.main) if best else None,
         tuple(shown_estimate(estimate, part_id, shows_counts) for estimate in evidence.estimates),

@@ -14,6 +14,7 @@ from grader.records import Dim3, Place, Shape
 from grader.rubric.matrices import MatmulSpec
 from grader.rubric.signature import KernelLaunch
 
+MAX_KEPT_OUTPUT = 8000  # characters
 NumberGrid = tuple[tuple[int, ...], ...]
 # What an output turned out to be. templates/findings/product.yaml has the wording for each.
 Pattern = Literal[
@@ -142,6 +143,7 @@ class KernelRun(Struct, frozen=True):
     fault: Fault | None = None
     # For a wrong product at the assignment's size: the multiplications whose two factors both came from the inputs.
     input_products: int | None = None
+    output: str = ""  # the start of what it printed; kept only with the pictures, and so never of a hidden input
 
     @property
     def right(self) -> bool:

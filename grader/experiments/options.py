@@ -7,7 +7,7 @@ class RunOptions(Struct, frozen=True):
     """How to make one run."""
 
     debug: bool = False  # turn the optimiser off
-    pictures: bool = False  # keep who loaded and stored each element
+    pictures: bool = False  # keep who loaded and stored each element, and what the kernel printed
     trace: bool = False  # count the multiplications of two loaded values, which is slow
     quick: bool = False  # in a launch of ours, see only whether it is right and safe
     zero_p: bool = False  # in a launch of ours, clear P, where cudaMalloc would leave it unset

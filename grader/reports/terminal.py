@@ -10,11 +10,12 @@ from grader.reports.phrases import clipped, counted, criterion_titles, part_titl
 from grader.reports.shortfall import Loss, headline, shortfall_of
 from grader.reports.speed import print_estimates
 from grader.reports.traced_cell import traced_cell_sentence
-from grader.result import Answer, Criterion, Finding, Result
+from grader.result import Answer, Criterion, Finding, KernelOutput, Result
 
 LINE_CHARACTERS = 200
 DETAIL_LINES = 20
 RELATED_LINES = 4
+PRINTED_LINES = 40
 
 _SEVERITY_STYLES = {"error": RED, "warning": YELLOW, "note": CYAN}
 _STATUSES = {
@@ -42,7 +43,13 @@ def print_result(result: Result) -> None:
             console.paragraph(f"In: {', '.join(parts)}", style=DIM)
         _print_costs(console, finding, result, titles)
         console.line()
-    _print_traced_cells(console, result)
+    for suffix, details in [("", result.details), *((f" ({part.title})", part.details) for part in result.parts)]:
+        if details.traced_cell:
+            console.line((f"One wrong cell, traced{suffix}", BOLD))
+            console.paragraph(traced_cell_sentence(details.traced_cell))
+            console.line()
+        if details.kernel_output:
+            _print_kernel_output(console, details.kernel_output, suffix)
     print_estimates(console, result)
     marked = [criterion for criterion in result.criteria.values() if criterion.status != "not_run"]
     if marked and result.score is not None:
@@ -114,12 +121,17 @@ def _print_costs(console: Console, finding: Finding, result: Result, titles: Map
             console.paragraph(f"{label}: {', '.join(words)}", style=DIM)
 
 
-def _print_traced_cells(console: Console, result: Result) -> None:
-    for suffix, details in [("", result.details), *((f" ({part.title})", part.details) for part in result.parts)]:
-        if details.traced_cell:
-            console.line((f"One wrong cell, traced{suffix}", BOLD))
-            console.paragraph(traced_cell_sentence(details.traced_cell))
-            console.line()
+def _print_kernel_output(console: Console, output: KernelOutput, suffix: str) -> None:
+    """Each line has a bar before it, so that none can pass for ours."""
+    launch = "" if output.own_launch else ", with the standard launch"
+    where = f" (on a public input of {' x '.join(map(str, output.shape))}{launch})"
+    console.line((f"What your kernel printed{suffix}", BOLD), (where, PLAIN))
+    lines = output.text.removesuffix("\n").split("\n")
+    for line in lines[:PRINTED_LINES]:
+        console.line(("  | ", DIM), (clipped(line, LINE_CHARACTERS), PLAIN))
+    if output.is_cut or len(lines) > PRINTED_LINES:
+        console.line(("  [The rest is cut. To see less, print from one thread only.]", DIM))
+    console.line()
 
 
 def _print_points(console: Console, result: Result, criteria: Sequence[Criterion], titles: Mapping[str, str]) -> None:

@@ -142,3 +142,23 @@ def test_an_exception_in_the_interpreter_is_our_failure_and_no_lack_of_support(t
     monkeypatch.setattr("grader.cuda.devices.cpu.executing.access.store", broken)  # the expected products are known
     with pytest.raises(TypeError, match="a fault of the grader's"):
         grader.grade_submission(tmp_path, rubric, device="cpu")
+
+
+@pytest.mark.parametrize("rubric", ["kernel", "launcher"], ids=["our-launch", "their-launch"])
+def test_check_shows_the_start_of_what_the_kernel_prints_on_a_public_input(tmp_path, rubric):
+    (path,) = (ROOT / "reference" / rubric / "solution").iterdir()
+    prints = (
+        'if (blockIdx.x + blockIdx.y + threadIdx.y == 0) printf("<b>\\033[2J%.7g %600d\\n\\n\\n", M[0], threadIdx.x);'
+    )
+    files = {path.name: path.read_text().replace("{", "{" + prints, 1)}
+    course = f"format: 1\nextends: {rubric}\ncode: {{hidden: {{seed: a secret phrase, count: 2}}}}\n"
+    rubric = write_files(tmp_path, {"course.yaml": course}) / "course.yaml"
+    run, result = check(write_files(tmp_path / "work", files), "--rubric", rubric, "--device", "cpu")
+    assert result.score == result.max_score and result.details.kernel_output.is_cut
+    assert "  | <b>\\x1b[2J" in run.stdout and "The rest is cut" in run.stdout and "\x1b" not in run.stdout
+    assert max(map(len, run.stdout.split("\n"))) < 250
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "What your kernel printed" in page and "<pre>&lt;b&gt;" in page
+    shown = run.stdout + page + (tmp_path / "out" / "result.json").read_text()
+    hidden = [each for each in demo_inputs(load_rubric(rubric).code) if each.hidden]
+    assert hidden and not any(f"[2J{each.m[0, 0]:.7g} " in shown for each in hidden)

@@ -11,8 +11,7 @@ from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.devices import open_device
 from grader.cuda.runtime import run_host
 from grader.cuda.runtime.trace import RunMain
-from grader.experiments.evidence import MainRun
-from grader.experiments.host_runs.run_host_code import MAX_KEPT_OUTPUT
+from grader.experiments.evidence import MAX_KEPT_OUTPUT, MainRun
 from grader.experiments.products.reference import Expected
 from grader.rubric.inputs import TestInput
 from grader.rubric.matrix_files import MAX_BYTES, matrix_text

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.cuda.compiler.artefacts import Kernel, Parameter
 from grader.cuda.devices.interface import Hazard, Launch, Touched
-from grader.experiments.evidence import ComputedOn, Geometry, KernelRun, KernelWork, ProgramRun
+from grader.experiments.evidence import MAX_KEPT_OUTPUT, ComputedOn, Geometry, KernelRun, KernelWork, ProgramRun
 from grader.experiments.host_runs.changed_inputs import all_among
 from grader.experiments.host_runs.host_result import HostResult, pointers_in, pointers_in_argument
 from grader.experiments.host_runs.without_libraries import (
@@ -28,7 +28,6 @@ from grader.experiments.products.reference import Expected
 from grader.records import Matrix
 from grader.rubric.inputs import TestInput
 
-MAX_KEPT_OUTPUT = 8000
 _MAX_KEPT_HAZARDS = 40
 
 
@@ -140,6 +139,7 @@ def _kernel_run(
         hazards=tuple(hazards.values())[:_MAX_KEPT_HAZARDS],
         fault=next((report.fault for _, report in launches if report.fault), None),
         input_products=flow.input_products,
+        output="".join(report.output for _, report in launches)[:MAX_KEPT_OUTPUT] if options.pictures else "",
     )
 
 

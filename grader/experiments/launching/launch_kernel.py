@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.devices.interface import Device, Hazard
-from grader.experiments.evidence import Geometry, KernelRun, KernelWork
+from grader.experiments.evidence import MAX_KEPT_OUTPUT, Geometry, KernelRun, KernelWork
 from grader.experiments.launching.binding import Binding
 from grader.experiments.options import RunOptions
 from grader.experiments.outcome import CallOutcome, LargeCall
@@ -51,6 +51,7 @@ def launch_kernel(
         hazards=with_matrix_names(report.hazards, {address: name for name, address in addresses.items()}),
         fault=report.fault,
         input_products=flow.input_products if flow else None,
+        output=report.output[:MAX_KEPT_OUTPUT] if options.pictures else "",
     )
 
 
