@@ -45,7 +45,8 @@ def judge_part(
 
     own, shown, best = evidence.main.own, details.run_to_show(evidence), assessed.best_launch
     launch_line = next((call.place for call in own.trace.launches), None) if own else None
-    notes, lessons = advise(shown, launch_line, advice) if shown else ((), ())
+    time = next((estimate.time for estimate in evidence.estimates if estimate.time), None)
+    notes, lessons = advise(shown, launch_line, advice, time) if shown else ((), ())
     if shown and shown.right:  # speed is no concern until the product is right
         findings += notes
     printed = evidence.main_run or own

@@ -14,6 +14,7 @@ from grader.cuda.devices.interface import Launch
 from grader.performance.gpu import GpuModel
 from grader.performance.model import launch_time
 from grader.performance.records import KernelTime, Limit, OutsideModel
+from grader.performance.savings import time_with_savings
 
 _MOST_KINDS_OF_LAUNCH = 8
 
@@ -24,7 +25,7 @@ class Estimator:
     def __init__(self, project: Project, build: DeviceSide, gpu: GpuModel) -> None:
         self._project, self._build, self._gpu = project, build, gpu
 
-    def launch(self, launch: Launch, dram_bytes: int = 0) -> KernelTime:
+    def launch(self, launch: Launch, dram_bytes: int = 0, with_savings: bool = False) -> KernelTime:
         """Returns the time of one launch, which reads or writes `dram_bytes` of distinct data at the most."""
         try:
             block = profile_block(self._build.ptx or "", launch)
@@ -32,7 +33,8 @@ class Estimator:
             raise OutsideModel(error.reason, error.place) from None
         if launch.entry not in self._resources:
             raise OutsideModel("unsupported")
-        return launch_time(launch, block, self._resources[launch.entry], self._gpu, dram_bytes)
+        model = time_with_savings if with_savings else launch_time
+        return model(launch, block, self._resources[launch.entry], self._gpu, dram_bytes)
 
     def launches(self, launches: Sequence[Launch], dram_bytes: int) -> KernelTime:
         """Returns the time of launches in a row. Those that differ only in their arguments are taken to be alike."""
@@ -40,7 +42,10 @@ class Estimator:
         if not kinds or len(kinds) > _MOST_KINDS_OF_LAUNCH:
             raise OutsideModel("many-launches" if kinds else "no-launch")
         examples = {replace(launch, arguments=()): launch for launch in reversed(launches)}
-        times = [(count, self.launch(examples[kind], dram_bytes // count)) for kind, count in kinds.items()]
+        times = [
+            (count, self.launch(examples[kind], dram_bytes // count, with_savings=True))
+            for kind, count in kinds.items()
+        ]
         limits: dict[Limit, float] = {}
         for count, time in times:
             limits |= {limit: limits.get(limit, 0) + count * alone for limit, alone in time.limits.items()}
@@ -53,6 +58,12 @@ class Estimator:
             lines=tuple(sorted(lines, key=lambda line: -line.milliseconds)),
             multiplies=sum(count * time.multiplies for count, time in times),
             loaded_bytes=sum(count * time.loaded_bytes for count, time in times),
+            access_savings=tuple(
+                replace(each, milliseconds=count * each.milliseconds)
+                for count, time in times
+                for each in time.access_savings
+            ),
+            occupancy_saving=sum(count * time.occupancy_saving for count, time in times),
         )
 
     @cached_property

@@ -34,6 +34,15 @@ class LineTime(Struct, frozen=True):
     milliseconds: float
 
 
+class AccessSaving(Struct, frozen=True):
+    """How much sooner the launch would end if one line's reads, or its writes, of one memory took no time."""
+
+    place: Place | None
+    space: str  # these two as in `Traffic`
+    access: str
+    milliseconds: float
+
+
 class KernelTime(Struct, frozen=True):
     """The estimated time of one launch, or of several in a row, and what it is made of."""
 
@@ -47,6 +56,8 @@ class KernelTime(Struct, frozen=True):
     spilled_bytes: int
     resident_warps: int  # on one SM
     doubts: tuple[Doubt, ...] = ()
+    access_savings: tuple[AccessSaving, ...] = ()
+    occupancy_saving: float = 0  # in milliseconds, with whole warps, and as many on an SM as its registers allow
 
     @property
     def limited_by(self) -> Limit:

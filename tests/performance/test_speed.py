@@ -48,6 +48,30 @@ void matmul(const float* m, const float* n, float* p, int rows, int inner, int c
         matmul_kernel<<<dim3((cols + WIDE - 1) / WIDE, (rows + 7) / 8), dim3(WIDE, 8)>>>(m, n, p, rows, inner, cols);
 }
 """
+TILED = """\
+#define T 16
+__global__ void matmul_kernel(const float* m, const float* n, float* p, int rows, int inner, int cols)
+{
+    __shared__ float a[T][T], b[T][T + 4];
+    int x = threadIdx.x, y = threadIdx.y, row = blockIdx.y * T + y, col = blockIdx.x * T + x;
+    float sum = 0;
+    for (int t = 0; t < inner; t += T) {
+        a[y][x] = row < rows && t + x < inner ? m[row * inner + t + x] : 0;
+        b[x][y] = t + y < inner && col < cols ? n[(t + y) * cols + col] : 0;
+        __syncthreads();
+        for (int k = 0; k < T; k++) sum += a[y][k] * b[x][k];
+        __syncthreads();
+    }
+    a[y][x] = sum;
+    __syncthreads();
+    row = blockIdx.y * T + x, col = blockIdx.x * T + y;
+    if (row < rows && col < cols) p[row * cols + col] = a[x][y];
+}
+void matmul(const float* m, const float* n, float* p, int rows, int inner, int cols)
+{
+    matmul_kernel<<<dim3((cols + T - 1) / T, (rows + T - 1) / T), dim3(T, T)>>>(m, n, p, rows, inner, cols);
+}
+"""
 
 
 def upload(**changes):
@@ -101,6 +125,12 @@ def test_only_a_right_product_has_estimates_and_a_timing_loop_counts_once(graded
     assert (entry["size"], entry["gpu"], entry["limited_by"]) == (2048, "H100", "global memory")
     assert results["timing-loop"].estimates[0].milliseconds == entry["milliseconds"]
     assert results["wrong"].estimates == ()
+
+
+def test_advice_comes_in_the_order_of_the_time_that_it_would_save(tmp_path):
+    """Lines 9 and 17 have worse conflicts than line 11 has, and line 17 is uncoalesced, but they run far less often."""
+    result = grade(tmp_path, {"matmul.cu": TILED}, keys="")
+    assert [(each.code, each.line) for each in result.findings] == [("bank-conflict", 11), ("uncoalesced", 17)]
 
 
 def test_the_report_has_the_costliest_line_and_the_roofline(graded):
