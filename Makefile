@@ -6,12 +6,16 @@ WORKERS ?= $(shell expr $$(nproc) + 1)
 SLOW := classroom containment declared gradebook grading install performance python release repair reports review \
 	standalone web
 
-.PHONY: demo quick test lint
+.PHONY: demo editor quick test lint
 
 demo: .venv/installed
 	$(BIN)/mmgrade grade submissions --out grades
 
-test: lint
+# An install goes on without the editor if npm fails. This does not.
+editor:
+	$(PYTHON) frontend/bundle.py
+
+test: editor lint
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS) --dist worksteal
 
 # Leaves out the folders of tests that grade whole uploads.

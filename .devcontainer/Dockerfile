@@ -2,7 +2,7 @@
 FROM python:3.12-slim-bookworm
 
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends g++ binutils make git \
+    && apt-get install --yes --no-install-recommends g++ binutils make git npm \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --shell /bin/bash student
 

@@ -14,6 +14,7 @@ DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent
 REFERENCE = DATA / "reference"
 RUBRICS = DATA / "rubrics"
 TEMPLATES = DATA / "templates"
+EDITOR_BUNDLE = TEMPLATES / "web" / "bundle" / "codemirror.js"  # absent if the package was built without npm
 
 
 def cache_folder() -> Path:

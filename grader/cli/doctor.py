@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import typer
 
 from grader.errors import UsageError
-from grader.paths import cache_folder
+from grader.paths import EDITOR_BUNDLE, cache_folder
 from grader.text import escape_control_characters
 
 _TOOLS = ("g++", "as", "ld", "nm", "readelf", "ldd")
@@ -23,6 +23,10 @@ _OWN_ENVIRONMENT = (
     "pip install virtualenv && virtualenv ENV && ENV/bin/pip install PATH_TO_MATMUL_GRADER"
 )
 _GET_LINUX = "On a Mac, open the project's dev container, or use Colab. On Windows, use WSL."
+_GET_EDITOR = (
+    "Only `serve` needs it. Install Node.js 18 or later with npm (Debian: sudo apt install npm), see that `npm ping` "
+    "works, and install matmul-grader again: pip install --force-reinstall --no-deps --no-cache-dir PATH_OR_URL"
+)
 _GET_LAYERS = (
     "`check` and `run` work. `grade` runs other people's code, so it refuses unless told to go on (see its --help). "
     "Linux 5.13 or later has both layers, unless a container hides them."
@@ -61,6 +65,7 @@ def _rows() -> Iterator[DoctorRow]:
     if all(row.state != "missing" for row in needs):
         yield _trial()
     yield _numba()
+    yield _editor()
     yield _gpu()
     yield _sandbox()
 
@@ -130,6 +135,12 @@ def _numba() -> DoctorRow:
         )
     advice = 'Only kernels in Numba need it. To get it, run this in the grader\'s folder: pip install ".[numba]"'
     return DoctorRow("note", "Numba", "not installed", advice)
+
+
+def _editor() -> DoctorRow:
+    if EDITOR_BUNDLE.is_file():
+        return DoctorRow("ok", "Editor", "CodeMirror, for `serve`")
+    return DoctorRow("note", "Editor", "not built: npm was missing, or failed, when this was installed", _GET_EDITOR)
 
 
 def _gpu() -> DoctorRow:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -63,7 +64,7 @@ def seen_at_once(written):
 def test_the_zip_has_its_scripts_and_no_other_keys(root):
     with zipfile.ZipFile(root / "a.zip") as archive:
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111 == 0o111
-        assert not [name for name in archive.namelist() if "rubrics/" in name or "/solution/" in name]
+        assert not [name for name in archive.namelist() if re.search("rubrics/|/solution/|/bundle/", name)]
         assert "nvidia-cuda-nvrtc" in archive.read("requirements.txt").decode()
 
 

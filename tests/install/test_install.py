@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import zipfile
@@ -12,6 +13,7 @@ import pytest
 from support import ROOT, write_files
 
 from grader import load_rubric
+from grader.paths import EDITOR_BUNDLE
 
 
 def run(*command, **options):
@@ -20,10 +22,19 @@ def run(*command, **options):
     return done.stdout
 
 
+@pytest.fixture
+def without_registry(tmp_path):
+    """An environment in which npm has no cache, and its registry is a port of ours that refuses connections."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        registry = f"http://127.0.0.1:{closed.getsockname()[1]}/"
+        yield os.environ | {"npm_config_registry": registry, "npm_config_cache": str(tmp_path / "npm")}
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_from_a_wheel_and_then_from_a_git_url(tmp_path):
+def test_from_a_wheel_and_then_from_a_git_url_while_npm_cannot_be_reached(tmp_path, without_registry):
     source = tmp_path / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "grades", "dist"))
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "grades", "dist", "bundle"))
     run("git", "init", "-q", cwd=source)
     run("git", "add", ".", cwd=source)
     run("git", "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-qm", "Snapshot", cwd=source)
@@ -36,15 +47,20 @@ def test_from_a_wheel_and_then_from_a_git_url(tmp_path):
         "matmul_grader",
     }
 
+    licences = zipfile.ZipFile(wheel).read("grader/data/templates/web/bundle/LICENSES.txt").decode()
+    assert "@codemirror/view" in licences and "Permission is hereby granted" in licences
+
     folders = [folder for folder in (Path(shutil.which("g++")).parent, Path("/bin")) if not (folder / "nvcc").exists()]
     if not folders:
         pytest.skip("nvcc lies beside g++ here, so it cannot be kept off the path")
     bare = {"PATH": os.pathsep.join(map(str, [pip.parent, *folders])), "HOME": str(tmp_path)}
 
     for name, requirement in (("wheel", wheel), ("git", f"git+{source.as_uri()}")):
-        run(pip, "install", "--no-compile", requirement)
+        run(pip, "install", "--no-compile", requirement, env=without_registry)
         work = tmp_path / name
         work.mkdir()
+        editor = {"wheel": "ok      Editor", "git": "note    Editor       not built"}[name]
+        assert editor in run("mmgrade", "doctor", cwd=work, env=bare)
         run("mmgrade", "starter", "class/solved", cwd=work, env=bare)
         write_files(work / "class" / "solved", load_rubric("mp1.1").code.solution | {"answers.txt": "1. 16\n2. 1:1"})
         run("mmgrade", "check", "class/solved", cwd=work, env=bare)
@@ -55,6 +71,23 @@ def test_from_a_wheel_and_then_from_a_git_url(tmp_path):
             pried = subprocess.run(["mmgrade", "run", "pry.py"], cwd=work, env=bare, capture_output=True, text=True)
             assert "pry.py:2: warning" in pried.stderr and "that the sandbox refuses" in " ".join(pried.stderr.split())
         run(pip, "uninstall", "--yes", "matmul-grader")
+
+
+def test_the_lock_file_pins_every_package_and_names_no_host():
+    lock = (ROOT / "frontend" / "package-lock.json").read_text()
+    assert "://" not in lock
+    assert [path for path, package in json.loads(lock)["packages"].items() if "integrity" not in package] == [""]
+
+
+def test_with_no_node_a_bundle_is_kept_only_if_it_is_up_to_date(tmp_path):
+    shutil.copytree(ROOT / "frontend", tmp_path / "frontend")
+    bundle = shutil.copytree(EDITOR_BUNDLE.parent, tmp_path / "templates" / "web" / "bundle")
+    command = [sys.executable, tmp_path / "frontend" / "bundle.py"]
+    run(*command, env={"PATH": ""})
+    assert bundle.exists()
+    write_files(tmp_path, {"frontend/codemirror.js": "export {};"})
+    failed = subprocess.run(command, env={"PATH": ""}, capture_output=True, text=True)
+    assert failed.returncode == 1 and failed.stderr.startswith("The editor") and not bundle.exists()
 
 
 def test_shell_completion():

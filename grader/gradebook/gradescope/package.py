@@ -10,7 +10,7 @@ from typing import IO
 import msgspec
 
 from grader.gradebook.gradescope.results import failure
-from grader.paths import DATA, PACKAGE, REFERENCE, TEMPLATES
+from grader.paths import DATA, EDITOR_BUNDLE, PACKAGE, REFERENCE, TEMPLATES
 from grader.rubric.schema import Rubric
 
 _SCRIPTS = ("setup.sh", "run_autograder")
@@ -42,7 +42,7 @@ def _package() -> Iterator[tuple[str, Path]]:
 
 
 def _is_shipped(path: Path) -> bool:
-    return path.is_file() and path.parent.name != "__pycache__"
+    return path.is_file() and path.parent.name != "__pycache__" and path.parent != EDITOR_BUNDLE.parent
 
 
 def _requirements(rubric: Rubric) -> list[str]:
