@@ -142,7 +142,10 @@ def judge(evidence: Evidence, rubric: Rubric, self_check: bool = False) -> Resul
     parts = {part_id: _judge_part(part_id, evidence, rubric, shows_marks) for part_id in rubric.graded_parts}
     kernel = parts[rubric.questions_about or next(iter(parts))].kernel if parts else None
     documents = evidence.documents
-    answers = mark_answers(documents, rubric, kernel) if shows_marks else find_answers(documents, rubric, kernel)
+    if shows_marks:
+        answers = mark_answers(documents, rubric, kernel)
+    else:
+        answers = find_answers(documents, rubric, kernel, submission.blank_sheets)
     written = [marked.criterion for marked in answers]
     findings = [*submission.findings, *(found for part in parts.values() for found in part.findings)]
     if submission.refusal:

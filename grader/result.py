@@ -59,6 +59,7 @@ class Answer(Struct, frozen=True):
     group: str = ""  # equal for answers that one decision can cover
     value: str = ""  # as we read it, such as "16" or "1:1"; empty if none was read
     in_prose: bool = False  # the value was read out of sentences, and not from a field or a bare value
+    is_incomplete: bool = False  # in a self-check: all or part of it is missing, blank or cannot be read
     is_manual: bool = False  # a person marks it, with the upload's documents and code in view
     near_misses: tuple[str, ...] = ()  # the feedback of each of the rubric's near misses that the value is
 

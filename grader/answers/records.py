@@ -20,6 +20,7 @@ class Document(Struct, frozen=True):
     name: str
     text: str = ""
     problem: str = ""  # why all or part of it could not be read, in words that follow its name
+    typed: str = ""  # a plain file before it was tidied, whose lines are those that the student sees
 
 
 class KernelFacts(Struct, frozen=True):

@@ -21,6 +21,7 @@ class Submission(Struct, frozen=True):
     from_starter: tuple[str, ...] = ()  # the sources that were not uploaded
     from_strings: tuple[str, ...] = ()  # those that we wrote, to include a kernel from a Python string
     documents: dict[str, bytes] = {}  # whatever might hold the written answers, by path in the upload
+    blank_sheets: dict[str, str] = {}  # the text of each answer sheet that is as it was handed out, by path
     files: tuple[str, ...] = ()  # every file of the upload
     findings: tuple[Finding, ...] = ()
     # Why a person must look at the code's grade, such as two rival versions. Empty if nobody need.

@@ -162,13 +162,14 @@ def _print_answer(console: Console, criterion: Criterion, answer: Answer) -> Non
     title = criterion.title or criterion.id
     if answer.words:
         style = GREEN if answer.value and not answer.in_prose else YELLOW
-        console.line((f"  {'found':<11}", style), (title, PLAIN), (f" (in {answer.file})" if answer.file else "", DIM))
+        state = "incomplete" if answer.is_incomplete else "found"
+        console.line((f"  {state:<11}", style), (title, PLAIN), (f" (in {answer.file})" if answer.file else "", DIM))
         console.paragraph(answer.words, "    > ")
     elif answer.unreadable:
         console.line((f"  {'unread':<11}", YELLOW), (title, PLAIN))
         console.paragraph(f"A person will look for it in {', '.join(answer.unreadable)}.", "    ")
     else:
-        console.line((f"  {'not found':<11}", RED), (title, PLAIN))
+        console.line((f"  {'no answer':<11}", RED), (title, PLAIN))
     if criterion.status == "not_run" and answer.words:  # its reason then reads the answer back
         console.paragraph(criterion.reason, "    ")
 

@@ -7,6 +7,17 @@ not-found:
   title: "{{ question.title or 'Question ' ~ id }}: no answer found"
   message: We found no answer to "{{ question.text }}"
   hint: Write the value after "Answer:" in answers.txt from the hand-out. PDF, Word and Markdown will do too.
+blank:
+  code: missing-answer
+  title: "{{ question.title or 'Question ' ~ id }}: the answer is blank"
+  message: The sheet has nothing yet for "{{ question.text }}"
+  hint: Write the value after "Answer:", and your reasons after "Why:".
+no-value:
+  code: missing-answer
+  title: >-
+    {{ question.title or 'Question ' ~ id }}:
+    {{ "no explanation found" if question.explains else "a value is blank" if is_blank else "a value cannot be read" }}
+  message: "{{ reason }}"
 unreadable:
   code: missing-answer
   title: "{{ question.title or 'Question ' ~ id }}: no answer that can be read"

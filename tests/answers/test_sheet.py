@@ -137,6 +137,44 @@ def test_an_answer_outside_its_field_is_never_a_zero():
     assert statuses(f"1. 16\n2. 1:1\n\n{filled()}") == ("passed", "review")
 
 
+@pytest.mark.parametrize(
+    ("values", "why", "read"),
+    [
+        (("16", ""), "2 loads for 2 flops, so the ratio is 1:1", ["16", ""]),
+        (("", "1:1"), "Each is loaded 16 times", ["", "1:1"]),
+    ],
+)
+def test_one_questions_reasons_are_not_anothers_answer(values, why, read):
+    sheet = re.sub(r"(Answer: \S+\nWhy:)", rf"\1 {why}", filled(*values))
+    answers = [marked.criterion.answer for marked in marks(sheet).values()]
+    assert [answer.value for answer in answers] == read and [bool(answer.words) for answer in answers] == [
+        *map(bool, read)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        (filled("16", "1:1"), []),
+        (filled("16"), [("the answer is blank", "Answer: ")]),
+        (filled("lots", "1:1", why="x\n\n\n\ny"), [("a value cannot be read", "Answer: lots")]),
+        (filled("", "1:1", why="It is 16 times."), [("a value is blank", "Answer: ")]),
+        (
+            "\n\n\n" + filled("16", "?!a").replace("Answer:", "**Answer:**"),
+            [("a value cannot be read", "**Answer:** ?!a")],
+        ),
+        ("Q1. 16 times\n\n\n\nQ2. no idea", [("a value cannot be read", "Q2. no idea")]),
+        ("Q1. 16 times", [("no answer found", None)]),
+    ],
+    ids=["whole", "blank", "unreadable", "only-why", "markdown", "no-sheet", "missing"],
+)
+def test_a_check_warns_on_the_line_of_what_it_cannot_read(text, warned):
+    found = find_answers(documents(text), rubric("mp1.1"))
+    warnings = [warning for marked in found for warning in marked.findings]
+    assert [(x.title.partition(": ")[2], x.line and text.split("\n")[x.line - 1]) for x in warnings] == warned
+    assert sum(marked.criterion.answer.is_incomplete for marked in found) == len(warned)
+
+
 def test_the_sheet_beside_a_report():
     report = "1. Each element is loaded 16 times.\n2. The ratio is 1:1."
     assert statuses({"answers.txt": filled(), "report.md": report}) == RIGHT, "an untouched sheet is ignored"
@@ -178,4 +216,5 @@ def test_check_reads_the_hand_outs_sheet_back(tmp_path):
     a, b, _, d, _ = (criterion["reason"] for criterion in section["criteria"])
     assert 'We could not read "viele" as a value.' in a and "A number looks like" in a
     assert "You left the number of blocks blank. We read the grid's dim3 as (32, 32)." in b
+    assert "answers.txt:14: warning: Blocks, and the dim3 set-up: a value is blank" in done.stdout
     assert d == "We read your answer as 8192." and d in " ".join(done.stdout.split())

@@ -116,7 +116,7 @@ def test_each_graded_part_has_its_own_evidence(visit):
 def test_a_self_check_and_our_own_failure_say_what_they_are(visit):
     page = visit(student_page(examples.self_check()))
     assert page.inner_text("#score") == "35 / 45 code points"
-    assert "We found 1 of 2" in page.inner_text("main > .notice")
+    assert "This is a self-check" in page.inner_text("main > .notice")
     assert "I think each is loaded" in page.inner_text("#answers") and "/" not in page.inner_text("#answers")
     page = visit(student_page(examples.grader_error()))
     assert page.inner_text("#score") == "No score yet" and "not a zero" in page.inner_text(".notice")

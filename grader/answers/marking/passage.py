@@ -15,7 +15,7 @@ from grader.answers.marking.suggestion import suggested, with_named_units
 from grader.answers.marking.tokens import english, says, tokenise
 
 MAX_QUOTE = 300  # characters
-_FIELD = re.compile(r"(?im)\b(?:(?P<why>why)|(?P<kind>^\w+ )?ans(?:wer)? ?(?:\((?P<name>[^()\n]{1,60})\))?) ?[:|]")
+FIELD = re.compile(r"(?im)\b(?:(?P<why>why)|(?P<kind>^\w+ )?ans(?:wer)? ?(?:\((?P<name>[^()\n]{1,60})\))?) ?[:|]")
 
 
 class Fields(Struct, frozen=True):
@@ -53,7 +53,7 @@ class Passage(Struct, frozen=True):
 
 def read_passage(words: str, glossary: Glossary, file: str = "", label: str = "", notes: str = "") -> Passage:
     """Returns the passage with what it gives for each blank. It needs no key."""
-    words = words if re.search(r"\w", _FIELD.sub("", words)) else ""
+    words = words if re.search(r"\w", FIELD.sub("", words)) else ""
     fields = _fields(words, glossary.question.asked)
     readings = [_reading(words, fields, blank, glossary) for blank in glossary.blanks]
     amounts, kinds = [r.amount for r in readings if r.amount], {reading.kind for reading in readings}
@@ -66,7 +66,7 @@ def read_passage(words: str, glossary: Glossary, file: str = "", label: str = ""
 
 def _fields(words: str, names: Collection[str]) -> Fields | None:
     """Returns the fields, if the words are laid out as on the sheet. One that is given twice holds both texts."""
-    heads = list(_FIELD.finditer(words))
+    heads = list(FIELD.finditer(words))
     first_why = next((head.start() for head in heads if head["why"]), len(words))
     heads = [head for head in heads if head.start() <= first_why or words[head.start() - 1] == "\n"]
     is_sheet = any(head["name"] for head in heads) or (len(names) == 1 and not all(head["why"] for head in heads))

@@ -15,10 +15,11 @@ from grader.answers.marking.tokens import says
 from grader.answers.records import PICTURE, Document
 from grader.intake.reading.documents import is_named_as_answers
 from grader.intake.submission import COMMENTS_SUFFIX
-from grader.rubric.answer_sheet import printed_questions
+from grader.rubric.answer_sheet import INSTRUCTIONS, printed_questions
 
 MAX_SEARCHED = 100_000  # characters in an upload
 _SENTENCE = re.compile(r"(?:[^.?!\n]|\.(?=\S)|(?<=.{50})\n(?=[a-z\d]))+[.?!]*\s*")
+_INSTRUCTIONS = re.compile(r"\W+".join(re.findall(r"\w+", INSTRUCTIONS)) + r"\.", re.IGNORECASE)
 _POINTS = re.compile(r"[(\[]\d{1,3} ?(?:points?|pts?\.?|marks?)[)\]]", re.IGNORECASE)
 
 
@@ -67,7 +68,7 @@ def _passages(
     """Returns each passage of a text, with its question. A text on something else has none."""
     own = re.fullmatch(r"(?:q|question|answer|part)[ _-]?(\d|[a-h])", PurePosixPath(file).stem.lower())
     ids, text = list(asked), (f"Question {own[1]}\n" if own else "") + _POINTS.sub("", text)
-    labels, found = labels_in(text, asked), []
+    labels, found, in_fields = labels_in(text, asked), [], []
     for label, following in itertools.pairwise([*labels, Label(len(text), 0, 0, "")]):
         words = re.sub(r"^(?:[:|] ?|[-=]{1,2}> ?|[-*] )", "", text[label.end : following.start].strip())
         is_other_list = label.kind == "numbered" and any(other.index >= len(ids) for other in labels)
@@ -77,6 +78,7 @@ def _passages(
                 (id, passage := read_passage(words, glossaries[id], file, kind, _notes(text, labels, ids, id)))
             )
             if passage.fields:  # as in "Q1: 32" above the sheet's own field
+                in_fields.append(label)
                 found.append((id, read_passage(passage.fields.above, glossaries[id], file, kind)))
     answered = {id for id, passage in found if any(passage.values)}
     # A short second answer within a line, such as "for the first one I meant 32"
@@ -88,7 +90,10 @@ def _passages(
             and not (text[label.start].isdigit() or any(map(label.overlaps, labels)))
         ):
             found.append((ids[label.index], read_passage(rest[0], glossaries[ids[label.index]], file, "loose")))
-    for id, words in _by_topic(text, labels, glossaries).items() if answered != set(ids) else ():
+    # Where each question has its place on the sheet, what is in the fields of one is no answer to another.
+    is_whole_sheet = {label.index for label in labels} >= set(range(len(ids)))
+    rest_of_text = _without_labels(text, labels, in_fields if is_whole_sheet else [])
+    for id, words in _by_topic(rest_of_text, glossaries).items() if answered != set(ids) else ():
         if id not in answered and ((passage := read_passage(words, glossaries[id], file)).is_stated or not labels):
             found.append((id, passage))
     if any(label.kind == "listed" for label in labels) and not is_named_as_answers(file):
@@ -111,10 +116,20 @@ def _is_an_answer(passage: Passage) -> bool:
     return bool(passage.fields or (passage.is_stated and (has_unit or passage.label in ("asked", "copy"))))
 
 
-def _by_topic(text: str, labels: Sequence[Label], glossaries: Mapping[str, Glossary]) -> dict[str, str]:
-    """Sorts the sentences by the question that each is most about. One with no topic stays with the one before."""
+def _without_labels(text: str, labels: Sequence[Label], with_passage: Sequence[Label]) -> str:
+    """Returns the text less the sheet's instructions, its labels, and the passages that follow some of those.
+
+    What stands apart below the last passage stays, since it may be about any question.
+    """
+    following = len(text) - len(text[labels[-1].end :].lstrip().partition("\n\n")[2]) if labels else 0
     for label in reversed(labels):
-        text = f"{text[: label.start]}\n\n{text[label.end :]}"
+        text = f"{text[: label.start]}\n\n{text[following if label in with_passage else label.end :]}"
+        following = label.start
+    return _INSTRUCTIONS.sub("", text)
+
+
+def _by_topic(text: str, glossaries: Mapping[str, Glossary]) -> dict[str, str]:
+    """Sorts the sentences by the question that each is most about. One with no topic stays with the one before."""
     pieces = re.split(r"\n+|[,;.] | and ", text.strip())
     if len(pieces) == len(glossaries) and all(len(piece.split()) < 4 for piece in pieces):
         return dict(zip(glossaries, pieces, strict=True))

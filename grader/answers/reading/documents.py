@@ -37,7 +37,7 @@ def read_documents(files: Mapping[str, bytes]) -> tuple[Document, ...]:
             if callable(found) and parsed > MAX_PARSED:
                 raise Unreadable(f"is past the limit of {MAX_PARSED} documents in an upload")
             if found is not None:
-                documents.append(_parsed(found, name, data) if callable(found) else _tidied(Document(name, found)))
+                documents.append(_parsed(found, name, data) if callable(found) else _typed(name, found))
         except Unreadable as cause:
             documents.append(Document(name, problem=str(cause)))
     return tuple(documents)
@@ -72,6 +72,10 @@ def _text_or_reader(name: str, data: bytes) -> str | Reader | None:
 
 def _parsed(reader: Reader, name: str, data: bytes) -> Document:
     return msgspec.structs.replace(run_confined(lambda: _tidied(reader("", data)), Document), name=name)
+
+
+def _typed(name: str, text: str) -> Document:
+    return msgspec.structs.replace(_tidied(Document(name, text)), typed=text[:MAX_TEXT])
 
 
 def _read_latex(name: str, data: bytes) -> Document:

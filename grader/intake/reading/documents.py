@@ -15,6 +15,7 @@ from grader.intake.submission import COMMENTS_SUFFIX, TEXT_CELLS_SUFFIX
 from grader.intake.unpacking.unpack import UnpackedUpload, UnreadFile
 from grader.rubric.answer_sheet import SHEET_FILE, answer_sheet
 from grader.rubric.schema import Rubric
+from grader.text import decoded
 
 _SAMPLE_BYTES = 20_000  # of a file's start, to tell its kind
 _NAMED_AS_ANSWERS = re.compile(
@@ -47,6 +48,16 @@ def find_documents(unpacked: UnpackedUpload, rubric: Rubric, expected: ExpectedF
     # An answer that is not found may be in one of these, so it must go to review and not to zero.
     unread = [item for item in unpacked.unread if may_hold_answers(item.path) and not _is_machine_text(item.path, b"")]
     return found | {item.path: _placeholder(item) for item in unread}
+
+
+def blank_sheets(unpacked: UnpackedUpload, rubric: Rubric) -> dict[str, str]:
+    """Returns the text of each answer sheet that was not touched, for a check to point to its fields."""
+    sheets = {path: data for path, data in unpacked.files.items() if basename(path) == SHEET_FILE}
+    return {
+        path: decoded(data[:_SAMPLE_BYTES]) or ""
+        for path, data in sheets.items()
+        if _is_as_handed_out(path, data, rubric)
+    }
 
 
 def comment_documents(sources: Mapping[str, str], starter: Mapping[str, str]) -> dict[str, bytes]:

@@ -15,7 +15,7 @@ from grader.intake import names
 from grader.intake.limits import UploadTooLargeError
 from grader.intake.reading import problems, scope
 from grader.intake.reading.code import CodeReader
-from grader.intake.reading.documents import comment_documents, find_documents, is_named_as_answers
+from grader.intake.reading.documents import blank_sheets, comment_documents, find_documents, is_named_as_answers
 from grader.intake.reading.expected import ExpectedFiles
 from grader.intake.reading.notebooks import with_notebooks_opened
 from grader.intake.reading.paths import folder_of
@@ -80,7 +80,7 @@ def _read_written_work(submission: Submission, upload: UnpackedUpload, rubric: R
     """Fills in the documents for a rubric that has no code."""
     upload = _without_libraries(upload, None)
     documents = find_documents(upload, rubric, None)
-    submission = replace(submission, documents=documents)
+    submission = replace(submission, documents=documents, blank_sheets=blank_sheets(upload, rubric))
     if upload.unread and not documents.keys() & upload.files.keys():
         return problems.refused(submission, upload.unread)
     sources = {
@@ -117,7 +117,8 @@ def _read_code_and_answers(
         for path in versions
         if len(versions) <= _MOST_VERSIONS
     }
-    return replace(code.submission, documents=documents, alternatives=alternatives)
+    sheets = blank_sheets(this_lab, rubric)
+    return replace(code.submission, documents=documents, blank_sheets=sheets, alternatives=alternatives)
 
 
 def _without_libraries(upload: UnpackedUpload, expected: ExpectedFiles | None) -> UnpackedUpload:
