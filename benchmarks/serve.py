@@ -5,6 +5,7 @@ Every upload has code of its own in both files, so that no cache can serve it.
 """
 
 import argparse
+import io
 import re
 import shutil
 import statistics
@@ -13,6 +14,7 @@ import sys
 import tempfile
 import threading
 import time
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -25,7 +27,6 @@ import psutil
 
 from benchmarks.speed import peers
 from benchmarks.speed.runs import FAULTY, RIGHT, write_class
-from grader.web.serve.uploads import zipped
 
 
 @contextmanager
@@ -46,9 +47,12 @@ def running_server(jobs: int | None) -> Iterator[tuple[httpx.Client, psutil.Proc
 
 def check(client: httpx.Client, upload: Path) -> tuple[dict[str, Any], float]:
     """Returns an upload's result and the seconds that it took. Fails if the result is not that upload's own."""
-    archive = zipped({path.name: path.read_bytes() for path in upload.iterdir()})
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as packed:
+        for path in upload.iterdir():
+            packed.write(path, path.name)
     start = time.perf_counter()
-    reply = client.post("api/check", files={"upload": (f"{upload.name}.zip", archive)})
+    reply = client.post("api/check", files={"upload": (f"{upload.name}.zip", archive.getvalue())})
     seconds = time.perf_counter() - start
     result = reply.raise_for_status().json()
     kernel = (upload / "matrixmul_kernel.cu").read_text()

@@ -2,8 +2,10 @@
 
 import ctypes
 import os
+import shutil
 import signal
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from pathlib import Path
@@ -47,6 +49,7 @@ class LocalPool:
     def __init__(self, size: int) -> None:
         self.capacity = size
         self._latest: dict[Any, Future[Any]] = {}  # by executor
+        self._folders: dict[Any, str] = {}  # each executor's temporary files
         # A killed worker cannot tidy up, so all their scratch folders lie in one of ours.
         self._scratch = tempfile.TemporaryDirectory(prefix="mmgrade-", ignore_cleanup_errors=True)
         Path(self._scratch.name).chmod(0o711)
@@ -57,18 +60,36 @@ class LocalPool:
 
         executor = next((executor for executor, future in self._latest.items() if future.done()), None)
         if executor is None:
-            environment = _ONE_THREAD | {"TMPDIR": self._scratch.name}
+            folder = tempfile.mkdtemp(prefix="", dir=self._scratch.name)
+            Path(folder).chmod(0o711)
+            environment = _ONE_THREAD | {"TMPDIR": folder}
             executor = ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),), env=environment)
+            self._folders[executor] = folder
         # A new worker inherits this mask, so that Ctrl-C draws no traceback from one that is still starting.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
             self._latest[executor] = executor.submit(_with_deadline, task)
             return self._latest[executor]
         except BrokenExecutor:
-            del self._latest[executor]
+            self._retire(executor)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return self.submit(task)
+
+    def kill(self, future: Future[Any]) -> None:
+        """Ends a task that is still under way, by killing its worker. The future then fails."""
+        if not future.done():
+            self._retire(next(executor for executor, latest in self._latest.items() if latest is future))
+
+    def _retire(self, executor: Any) -> None:
+        """Kills a worker with all that it started, and deletes its temporary files, without waiting for either."""
+
+        def end(folder: str) -> None:
+            executor.shutdown(kill_workers=True)
+            shutil.rmtree(folder, ignore_errors=True)
+
+        del self._latest[executor]
+        threading.Thread(target=end, args=(self._folders.pop(executor),)).start()
 
     def close(self) -> None:
         """Stops the workers, killing any that is still busy."""

@@ -13,10 +13,10 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from grader.errors import UsageError
-from grader.paths import TEMPLATES
+from grader.paths import EDITOR_BUNDLE, TEMPLATES
 
 LOOPBACK = "127.0.0.1"
-STATIC_FOLDERS = (TEMPLATES / "pages", TEMPLATES / "web")
+STATIC_FOLDERS = (TEMPLATES / "pages", TEMPLATES / "web", EDITOR_BUNDLE.parent)
 STATIC_TYPES = {".css": "text/css", ".js": "text/javascript"}
 
 # A response that sets one of these itself keeps its own value.
@@ -74,6 +74,12 @@ def create_app(loopback_only: bool = True) -> FastAPI:
         return FileResponse(files[name], media_type=STATIC_TYPES[files[name].suffix])
 
     return app
+
+
+def allowing_styles(nonce: str) -> dict[str, str]:
+    """Returns the header for a page that may also add style sheets that bear this nonce."""
+    policy = SECURITY_HEADERS["Content-Security-Policy"]
+    return {"Content-Security-Policy": policy.replace("style-src 'self'", f"style-src 'self' 'nonce-{nonce}'")}
 
 
 def listen(host: str, port: int) -> socket.socket:

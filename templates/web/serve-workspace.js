@@ -3,6 +3,9 @@
 
 const baseName = (name) => name.split("/").at(-1);
 const isSame = (one, other) => one.text === other.text && one.base64 === other.base64;
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+
+export const asUploads = (files) => files.map((file) => new File([file.text ?? bytesOf(file.base64)], file.name));
 
 // Makes one request of the database, and resolves to its result once that is committed.
 function inDatabase(makeRequest) {
@@ -32,7 +35,7 @@ export class Workspace {
 
   // Loads the saved files, or else the starter's. Returns the names of any attachments that the browser has lost.
   async load() {
-    const listed = this.#savedList() ?? this.starterFiles();
+    const listed = this.#savedList() ?? this.#starterFiles();
     const hasAttachments = listed.some((file) => !("text" in file));
     const stored = hasAttachments ? await inDatabase((store) => store.get(this.#key)).catch(() => []) : [];
     const files = listed.map((file) => ("text" in file ? file : stored?.find(({ name }) => name === file.name)));
@@ -58,13 +61,20 @@ export class Workspace {
     return this.saveTexts() && wasStored;
   }
 
+  // Goes back to the starter, and deletes what was saved.
+  async erase() {
+    this.files = this.#starterFiles();
+    try {
+      localStorage.removeItem(this.#key);
+      await inDatabase((store) => store.delete(this.#key));
+    } catch {
+      // storage is turned off, so it holds nothing
+    }
+  }
+
   // Returns whether a "storage" event is another tab's change to these files.
   isChangedBy(event) {
     return event.key === this.#key;
-  }
-
-  starterFiles() {
-    return structuredClone(this.#starter);
   }
 
   // Returns our files with these added. A file replaces the one of the same name, in whichever folder that is.
@@ -92,9 +102,8 @@ export class Workspace {
     return this.files.filter((file) => !kept.some((other) => isSame(file, other))).map(({ name }) => name);
   }
 
-  asUploads() {
-    const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-    return this.files.map((file) => new File([file.text ?? bytesOf(file.base64)], file.name));
+  #starterFiles() {
+    return structuredClone(this.#starter);
   }
 
   #savedList() {
@@ -106,9 +115,10 @@ export class Workspace {
   }
 }
 
-// Returns the file that a finding is in. The grader may know it by another name, but it has the same text.
+// Returns the file that a finding is in. The grader may know a source by another name, but it has the same text.
 export function fileFor(files, name, text) {
-  const sameText = files.filter((file) => file.text === text);
+  const texts = files.filter((file) => "text" in file);
+  const sameText = texts.filter((file) => file.text === text);
   const sameName = (file) => file.name === name || file.name.endsWith(`/${name}`);
-  return sameText.find(sameName) ?? sameText[0] ?? files.find((file) => "text" in file && sameName(file));
+  return sameText.find(sameName) ?? sameText[0] ?? texts.find((file) => file.name === name) ?? texts.find(sameName);
 }

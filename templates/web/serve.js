@@ -1,14 +1,26 @@
 // The page of `mmgrade serve`: joins the student's files, their editors and the server.
-import { Editor, element } from "./editor.js";
-import { post, postAndWait } from "./serve-requests.js";
-import { Workspace, fileFor } from "./serve-workspace.js";
+import { postAndWait } from "./serve-requests.js";
+import { Workspace, asUploads, fileFor } from "./serve-workspace.js";
+import { zipped } from "./serve-zip.js";
+
+const NOT_SAVED = "This browser cannot keep all of your work through a reload. Download it.";
+const BYTES_AROUND_A_FILE = 300; // in a request, beside its name
 
 const $ = (id) => document.getElementById(id);
 const settings = JSON.parse($("settings").textContent);
 const workspace = new Workspace(settings.assignment, settings.starter);
 const editors = new Map(); // by file name; made when first needed
 const shownNames = { report: {}, run: {} }; // for each view, from the grader's name for a file to ours
+const emptyViews = new Map([$("report-view"), $("run-view")].map((view) => [view, view.innerHTML]));
+const { Editor } = $("no-editor").hidden ? await import("./editor.js") : {};
 let current; // the name of the file in view
+let request; // the AbortController of the one that is under way
+
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
 
 function say(text, tone = "") {
   Object.assign($("status"), { textContent: text, className: tone });
@@ -16,14 +28,16 @@ function say(text, tone = "") {
 
 // Files
 
+const fileNamed = (name) => workspace.files.find((file) => file.name === name);
+
 function editorOf(name) {
-  const file = workspace.files.find((each) => each.name === name);
-  if (file?.text !== undefined && !editors.has(name)) {
-    const onChange = (text) => {
-      file.text = text;
+  const text = fileNamed(name)?.text;
+  if (Editor && text !== undefined && !editors.has(name)) {
+    const onChange = (changed) => {
+      fileNamed(name).text = changed;
       afterChange(workspace.saveTexts());
     };
-    const editor = new Editor(name, file.text, { onChange, onCaret: showLineNote });
+    const editor = new Editor(name, text, { nonce: $("settings").nonce, onChange, onCaret: showLineNote });
     editor.element.hidden = true;
     $("editors").append(editor.element);
     editors.set(name, editor);
@@ -31,8 +45,13 @@ function editorOf(name) {
   return editors.get(name);
 }
 
+function closeEditor(name) {
+  editors.get(name).destroy();
+  editors.delete(name);
+}
+
 function afterChange(wasSaved) {
-  if (!wasSaved) say("This browser has no room to keep all of your work through a reload. Download it.", "failed");
+  if (!wasSaved) say(NOT_SAVED, "failed");
   for (const view of document.querySelectorAll(".view.filled")) view.classList.add("stale");
   drawTabs();
 }
@@ -45,7 +64,7 @@ function showFile(name) {
   if (!editor) {
     const text = name
       ? `${name} cannot be edited here. It is checked and downloaded with your other files.`
-      : "There are no files yet. Drop yours here, or press + to make one.";
+      : `There are no files yet. Drop yours here${Editor ? ", or press + to make one" : ""}.`;
     $("editors").append(element("p", { className: "attachment" }, text));
   }
   drawTabs();
@@ -54,7 +73,7 @@ function showFile(name) {
 
 function drawTabs() {
   const hadFocus = $("file-tabs").contains(document.activeElement);
-  const add = element("button", { ariaLabel: "New file", title: "New file", onclick: addFile }, "+");
+  const add = element("button", { ariaLabel: "New file", title: "New file", hidden: !Editor, onclick: addFile }, "+");
   $("file-tabs").replaceChildren(...workspace.files.flatMap(tabFor), add);
   if (hadFocus) $("file-tabs").querySelector("[aria-pressed=true]")?.focus();
 }
@@ -75,10 +94,12 @@ function deleteFile() {
 }
 
 function addFile() {
-  const name = prompt("The name of the new file")?.trim();
+  // No step may lead out of the folder into which the download is unpacked.
+  const steps = prompt("The name of the new file")?.trim().split(/[/\\]/) ?? [];
+  const name = steps.filter((step) => !/^\.{0,2}$/.test(step)).join("/");
   if (!name) return;
   current = name;
-  if (workspace.files.some((file) => file.name === name)) showFile(name);
+  if (fileNamed(name)) showFile(name);
   else setFiles([...workspace.files, { name, text: "" }], `Added ${name}.`);
 }
 
@@ -89,17 +110,41 @@ async function loadFiles() {
   afterChange(true);
 }
 
+// A file whose text is as it was keeps its editor, and so its history and marks.
 function showAllFiles() {
-  editors.clear();
-  $("editors").replaceChildren();
-  showFile((workspace.files.find(({ name }) => name === current) ?? workspace.files[0])?.name);
+  for (const [name, editor] of editors) if (fileNamed(name)?.text !== editor.text) closeEditor(name);
+  showFile((fileNamed(current) ?? workspace.files[0])?.name);
 }
 
-// Puts these files in place of ours, and asks first if that would lose any of the student's work.
-async function replaceFiles(files, message, tone) {
+// Returns whether these files may take the place of ours. It asks if that would lose any of the student's work.
+function mayReplaceWith(files) {
   const lost = workspace.lostBy(files);
-  if (!lost.length || confirm(`This discards what you have here in ${lost.join(", ")}. Go on?`)) await setFiles(files, message, tone);
-  else say("Nothing was changed.");
+  const may = !lost.length || confirm(`This discards what you have here in ${lost.join(", ")}. Go on?`);
+  if (!may) say("Nothing was changed.");
+  return may;
+}
+
+// Removes all that the page shows of the last student's work, or could bring back by an undo or a late reply.
+function clearPage() {
+  request?.abort();
+  for (const name of editors.keys()) closeEditor(name);
+  for (const [view, innerHTML] of emptyViews) Object.assign(view, { innerHTML, className: "view" });
+  $("run-form")?.reset();
+  showView("task");
+  say("This is the starter again.");
+}
+
+async function startAgain() {
+  if (!mayReplaceWith([])) return;
+  const erased = workspace.erase();
+  clearPage();
+  showAllFiles();
+  await erased;
+}
+
+async function save() {
+  if (await workspace.saveAll()) say("Your work is saved in this browser, as it is whenever you type.");
+  else say(NOT_SAVED, "failed");
 }
 
 async function setFiles(files, message, tone) {
@@ -112,12 +157,10 @@ async function setFiles(files, message, tone) {
 // Findings
 
 function showLineNote() {
-  const editor = editors.get(current);
-  const mark = editor?.markAt(editor.caretLine);
+  const mark = editors.get(current)?.markAtCaret;
   $("line-note").hidden = !mark;
-  if (!mark) return;
-  $("line-note").className = mark.kind;
-  $("line-note").replaceChildren(element("strong", {}, mark.title), " ", mark.message);
+  $("line-note").className = mark?.kind ?? "";
+  $("line-note").replaceChildren(...(mark ? [element("strong", {}, mark.title), " ", mark.message] : []));
 }
 
 function goTo(name, line, focus) {
@@ -150,7 +193,8 @@ function showReply(viewName, { html, marks, sources }, sent) {
   view.className = isStale ? "view filled stale" : "view filled";
   showView(viewName);
   view.scrollTop = 0;
-  const names = Object.fromEntries(Object.entries(sources).map(([name, text]) => [name, fileFor(sent, name, text)?.name]));
+  const mentioned = [...Object.keys(sources), ...marks.map((mark) => mark.file)];
+  const names = Object.fromEntries(mentioned.map((name) => [name, fileFor(sent, name, sources[name])?.name]));
   shownNames[viewName] = names;
   for (const file of sent) {
     const own = marks.filter((mark) => names[mark.file] === file.name);
@@ -163,54 +207,93 @@ function showReply(viewName, { html, marks, sources }, sent) {
 
 // Requests
 
-// Does one request at a time, and shows any failure.
-async function whileBusy(work) {
-  if (document.body.classList.contains("busy")) return;
-  document.body.classList.add("busy");
+// Does one request at a time, and shows any failure. `work` is given the function that sends it.
+async function whileBusy(doing, work) {
+  if (request) return say("Wait for the last request, or press Stop.", "warning");
+  const { signal } = (request = new AbortController());
+  const onPlace = (place) => say(place ? `Waiting: you are number ${place} in the queue.` : doing);
+  showBusy(true);
   say("Sending…");
   try {
-    await work();
+    await work((path, files, fields) => postAndWait(path, files, { fields, onPlace, signal }));
   } catch (error) {
-    say(error.message, "failed");
+    if (!signal.aborted) say(error.message, "failed");
   } finally {
-    document.body.classList.remove("busy");
+    request = null;
+    showBusy(false);
   }
 }
 
-const showPlace = (doing) => (place) => say(place ? `Waiting: you are number ${place} in the queue.` : doing);
+function showBusy(isBusy) {
+  if (!isBusy && document.activeElement === $("stop")) $("check").focus();
+  $("stop").disabled = !isBusy;
+  document.body.classList.toggle("busy", isBusy);
+}
 
-function submit(path, viewName, doing, fields = {}) {
-  return whileBusy(async () => {
+function stop() {
+  request?.abort();
+  say("Stopped.");
+}
+
+function submit(path, viewName, doing, fields) {
+  return whileBusy(doing, async (send) => {
     const sent = structuredClone(workspace.files);
-    showReply(viewName, await postAndWait(path, workspace.asUploads(), fields, showPlace(doing)), sent);
-    say($(`${viewName}-view`).querySelector("#summary h2, #ending")?.textContent ?? "Done.");
+    for (const editor of editors.values()) editor.noteSent();
+    showReply(viewName, await send(path, asUploads(sent), fields), sent);
+    const textOf = (selector) => $(`${viewName}-view`).querySelector(selector)?.textContent ?? "";
+    const warning = textOf("#answer-gaps strong");
+    say(`${textOf("#summary h2, #ending")} ${warning}`.trim() || "Done.", warning && "warning");
   });
 }
 
 const check = () => submit("page/check", "report", "Checking…");
 const run = () => $("arguments") && submit("page/run", "run", "Running…", { arguments: $("arguments").value });
 
-function openFiles(files) {
-  return whileBusy(async () => {
-    const reply = await postAndWait("page/open", files, {}, showPlace("Opening…"));
-    const problems = reply.problems.join(" ");
-    if (!reply.files.length) throw new Error(`Nothing was opened. ${problems || "It holds no file that is graded."}`);
-    // An archive is the whole upload, so a file that it lacks must be missing here too.
-    const next = reply.is_archive ? workspace.ordered(reply.files) : workspace.filesWith(reply.files);
-    if (!reply.is_archive) current = reply.files[0].name;
-    const leftOut = reply.passed_over ? " Build products and clutter were left out." : "";
-    const names = files.map(({ name }) => name).join(", ");
-    await replaceFiles(next, `Opened ${names}.${leftOut} ${problems}`, problems ? "warning" : "");
-  });
+// Throws if the server would refuse a request that holds these, each a File. The message names the largest.
+function refuseIfTooLarge(uploads) {
+  if (uploads.length > settings.mostFiles) throw new Error(`That would make more than ${settings.mostFiles} files.`);
+  const bytes = uploads.reduce((sum, { name, size }) => sum + size + new Blob([name]).size + BYTES_AROUND_A_FILE, 0);
+  if (bytes <= settings.mostBytes) return;
+  const megabytes = (size) => `${Number((size / 2 ** 20).toFixed(1))} MB`;
+  const { name, size } = uploads.reduce((one, other) => (other.size >= one.size ? other : one));
+  throw new Error(`${name} has ${megabytes(size)}, and all your files together may have ${megabytes(settings.mostBytes)}.`);
 }
 
-function download() {
-  return whileBusy(async () => {
-    const href = URL.createObjectURL(await (await post("page/archive", workspace.asUploads())).blob());
-    element("a", { href, download: settings.archiveName }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    say(`Downloaded ${settings.archiveName}. Upload it to your course to hand it in.`);
-  });
+function openFiles(files) {
+  const names = files.map(({ name }) => name).join(", ");
+  const open = async (send) => {
+    refuseIfTooLarge(files);
+    const reply = await send("page/open", files);
+    const problems = reply.problems.join(" ");
+    if (!reply.files.length) throw new Error(problems || "It holds no file that is graded.");
+    // An archive is the whole upload, so a file that it lacks must be missing here too.
+    const next = reply.is_archive ? workspace.ordered(reply.files) : workspace.filesWith(reply.files);
+    refuseIfTooLarge(asUploads(next));
+    if (!mayReplaceWith(next)) return;
+    if (!reply.is_archive) current = reply.files[0].name;
+    const leftOut = reply.passed_over ? " Build products and clutter were left out." : "";
+    await setFiles(next, `Opened ${names}.${leftOut} ${problems}`, problems ? "warning" : "");
+  };
+  const refuse = ({ message }) => Promise.reject(new Error(`${names} could not be opened. ${message}`));
+  return whileBusy("Opening…", (send) => open(send).catch(refuse));
+}
+
+function onDrop(event) {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  event.stopPropagation();
+  document.body.classList.remove("dropping");
+  const hasFolder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
+  if (hasFolder) say("Drop the files inside the folder, or an archive of it.", "failed");
+  else openFiles([...event.dataTransfer.files]);
+}
+
+async function download() {
+  if (!workspace.files.length) return say("There are no files yet.", "failed");
+  const href = URL.createObjectURL(await zipped(asUploads(workspace.files)));
+  element("a", { href, download: settings.archiveName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  say(`Downloaded ${settings.archiveName}. Upload it to your course to hand it in.`);
 }
 
 // Events
@@ -221,7 +304,8 @@ $("run-form")?.addEventListener("submit", (event) => {
   run();
 });
 $("download").addEventListener("click", download);
-$("reset").addEventListener("click", () => replaceFiles(workspace.starterFiles(), "This is the starter again."));
+$("stop").addEventListener("click", stop);
+$("reset").addEventListener("click", startAgain);
 $("open").addEventListener("click", () => $("chooser").click());
 $("chooser").addEventListener("change", () => {
   openFiles([...$("chooser").files]);
@@ -240,7 +324,7 @@ for (const viewName of Object.keys(shownNames)) {
 addEventListener("keydown", (event) => {
   const isCommand = event.ctrlKey || event.metaKey;
   if (isCommand && event.key === "Enter") (event.shiftKey ? run : check)();
-  else if (isCommand && event.key === "s") say("Your work is saved in this browser as you type.");
+  else if (isCommand && event.key.toLowerCase() === "s") save();
   else if (event.key === "F8") goToNextFinding();
   else return;
   event.preventDefault();
@@ -251,14 +335,11 @@ addEventListener("dragover", (event) => {
   document.body.classList.add("dropping");
 });
 addEventListener("dragleave", () => document.body.classList.remove("dropping"));
-addEventListener("drop", (event) => {
-  if (!event.dataTransfer.files.length) return;
-  event.preventDefault();
-  document.body.classList.remove("dropping");
-  const hasFolder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
-  if (hasFolder) say("Drop the files inside the folder, or an archive of it.", "failed");
-  else openFiles([...event.dataTransfer.files]);
+addEventListener("drop", onDrop, { capture: true }); // before CodeMirror, which would paste a file's text at the pointer
+addEventListener("storage", (event) => {
+  if (!workspace.isChangedBy(event)) return;
+  if (event.newValue === null) clearPage(); // another tab has started again
+  loadFiles();
 });
-addEventListener("storage", (event) => workspace.isChangedBy(event) && loadFiles());
 
 await loadFiles();

@@ -1,5 +1,6 @@
-"""Gives one interface to the files of a download, whether they are on disk or in the class's zip."""
+"""Gives one interface to the files of a download, whether they are on disk, in the class's zip or in memory."""
 
+import io
 import os
 import stat
 import zipfile
@@ -24,6 +25,7 @@ class DownloadEntry(Struct, frozen=True):
     kind: FileKind
     size: int = 0
     archive: str = ""
+    data: bytes | None = None  # of a file that is only in memory
 
     @property
     def name(self) -> str:
@@ -51,6 +53,8 @@ class DownloadEntry(Struct, frozen=True):
 
     def open(self) -> IO[bytes]:
         """Opens a file for reading, without following a link or waiting on a pipe."""
+        if self.data is not None:
+            return io.BytesIO(self.data)
         if self.archive:
             return _index(self.archive).members[self.path].open()
         return os.fdopen(os.open(self.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb")

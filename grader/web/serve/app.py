@@ -1,5 +1,6 @@
 """The routes of `mmgrade serve`. A reply goes only to the request that asked for it, so nothing is stored."""
 
+import secrets
 from functools import partial
 
 from fastapi import FastAPI, Request, Response
@@ -12,7 +13,7 @@ from grader.web.serve.handler import RequestHandler
 from grader.web.serve.handout import Handout
 from grader.web.serve.limits import RefusalError
 from grader.web.serve.page import editor_page
-from grader.web.server import create_app
+from grader.web.server import allowing_styles, create_app
 
 
 def serve_app(handout: Handout, device: DeviceKind, pool: LocalPool, workers: int, loopback_only: bool) -> FastAPI:
@@ -21,7 +22,8 @@ def serve_app(handout: Handout, device: DeviceKind, pool: LocalPool, workers: in
 
     @app.get("/")
     async def editor() -> Response:
-        return HTMLResponse(page)
+        nonce = secrets.token_urlsafe()
+        return HTMLResponse(page(nonce=nonce), headers=allowing_styles(nonce))
 
     @app.post("/api/check")
     async def check(request: Request) -> Response:
@@ -38,10 +40,6 @@ def serve_app(handout: Handout, device: DeviceKind, pool: LocalPool, workers: in
     @app.post("/page/open")
     async def open_for_page(request: Request) -> Response:
         return await handler.stream_reply(request, tasks.open_for_page)
-
-    @app.post("/page/archive")
-    async def archive(request: Request) -> Response:
-        return await handler.archive(request)
 
     @app.exception_handler(RefusalError)
     async def refuse(_: Request, refusal: RefusalError) -> Response:

@@ -30,6 +30,7 @@ class Ticket:
     sender: Sender
     start: Callable[[], Future[Any]]  # hands the task to a worker
     turn: float
+    future: Future[Any] | None = None  # once it has started
     done: asyncio.Event = field(default_factory=asyncio.Event)
     value: Any = None
     error: Exception | None = None
@@ -88,7 +89,8 @@ class FairQueue:
 
     async def _run(self, ticket: Ticket) -> None:
         try:
-            ticket.value = await asyncio.wrap_future(ticket.start())
+            ticket.future = ticket.start()
+            ticket.value = await asyncio.wrap_future(ticket.future)
         except Exception as error:
             ticket.error = error
         ticket.done.set()

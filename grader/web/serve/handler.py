@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import tempfile
-import zipfile
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, aclosing, suppress
@@ -20,7 +19,7 @@ from grader.intake.limits import megabytes
 from grader.web.serve import limits
 from grader.web.serve.fair_queue import FairQueue, Sender, Ticket
 from grader.web.serve.limits import RateLimiter, RefusalError
-from grader.web.serve.uploads import HOW_TO_UPLOAD, WorkerRequest, read_form, zipped
+from grader.web.serve.uploads import HOW_TO_UPLOAD, WorkerRequest
 
 WorkerTask = Callable[[WorkerRequest], bytes]
 
@@ -61,16 +60,6 @@ class RequestHandler:
         # nginx would otherwise hold the lines back until the last.
         return StreamingResponse(lines(), media_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
 
-    async def archive(self, request: Request) -> Response:
-        """Replies with the files as a zip. This runs no student code, so it need not queue."""
-
-        def pack() -> bytes:
-            return zipped(read_form(_read_back(request, body)).files, zipfile.ZIP_DEFLATED)
-
-        self._rate.count(_sender(request).address)
-        with await _receive(request) as body:
-            return Response(await asyncio.to_thread(pack), media_type="application/zip")
-
     async def _join(self, request: Request, task: WorkerTask) -> tuple[Ticket, IO[bytes]]:
         sender = _sender(request)
         self._rate.count(sender.address)
@@ -87,7 +76,7 @@ class RequestHandler:
             raise
 
     async def _places(self, request: Request, ticket: Ticket, body: IO[bytes]) -> AsyncGenerator[int, None]:
-        """Yields the ticket's place until its task is done. If the sender goes away, the ticket is withdrawn."""
+        """Yields the ticket's place until its task is done. If the sender goes away, the task is stopped."""
         try:
             while not ticket.done.is_set() and not await request.is_disconnected():
                 yield self._queue.place(ticket)
@@ -95,6 +84,8 @@ class RequestHandler:
                     await asyncio.wait_for(ticket.done.wait(), timeout=1)
         finally:
             self._queue.leave(ticket)
+            if ticket.future and not ticket.future.done():
+                asyncio.get_running_loop().call_later(limits.ABANDONED_SECONDS, self._pool.kill, ticket.future)
             body.close()
 
 
@@ -123,7 +114,7 @@ async def _receive(request: Request) -> IO[bytes]:
         return body
 
 
-def _read_back(request: Request, body: IO[bytes], has_spare_core: bool = False) -> WorkerRequest:
+def _read_back(request: Request, body: IO[bytes], has_spare_core: bool) -> WorkerRequest:
     body.seek(0)
     return WorkerRequest(request.headers["content-type"], body.read(), has_spare_core)
 

@@ -10,6 +10,7 @@ from grader.intake.limits import MB
 UPLOAD_BYTES = 20 * MB
 UPLOAD_FILES = 500
 UPLOAD_SECONDS = 300  # to send one request
+ABANDONED_SECONDS = 2  # for a task whose sender has gone. Most end by then, which spares starting a new worker.
 REQUESTS_PER_MINUTE = 1200  # from one address
 WAITING = 600
 WAITING_PER_ADDRESS = 400

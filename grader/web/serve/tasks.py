@@ -11,9 +11,8 @@ import msgspec
 from markupsafe import Markup
 
 from grader.errors import UsageError
-from grader.intake import Submission, names, read_path
+from grader.intake import names, read_upload
 from grader.intake.limits import SOURCE_BYTES, UploadTooLargeError, megabytes
-from grader.intake.reading.read import whole_upload
 from grader.intake.unpacking.unpack import unpack
 from grader.records import DeviceKind
 from grader.reports.phrases import capitalised, clipped, title_of, worst_first
@@ -29,7 +28,7 @@ from grader.text import decoded
 from grader.web.serve import limits
 from grader.web.serve.handout import Handout
 from grader.web.serve.limits import RefusalError
-from grader.web.serve.uploads import WorkerRequest, read_form, saved_as_archive
+from grader.web.serve.uploads import WorkerRequest, as_upload, read_form
 
 LIMITS = PAGE_LIMITS[0]
 OUTPUT_CHARACTERS = 50_000
@@ -39,7 +38,8 @@ MOST_WRITTEN_FILES = 5
 def warm_up(handout: Handout, device: DeviceKind) -> None:
     """Checks the starter, which loads the compilers and templates before the first student has to wait for them."""
     files = {name: text.encode() for name, text in handout.starter.items()}
-    student_page(check_submission(_submission(files, handout.rubric), handout.rubric, device, has_spare_core=False))
+    submission = read_upload(as_upload(files), handout.rubric)
+    student_page(check_submission(submission, handout.rubric, device, has_spare_core=False))
 
 
 def check_for_api(rubric: Rubric, device: DeviceKind, request: WorkerRequest) -> bytes:
@@ -60,7 +60,7 @@ def run_for_page(handout: Handout, device: DeviceKind, request: WorkerRequest) -
         arguments = tuple(shlex.split(form.arguments.replace("\0", "")))
     except ValueError as error:
         raise RefusalError(400, f"The arguments cannot be read. {error}.") from None
-    submission = _submission(form.files, handout.rubric)
+    submission = read_upload(as_upload(form.files), handout.rubric)
     try:
         if handout.rubric.needs_no_main and lacks_main(submission, handout.rubric):
             return _run_page(call_function(submission, handout.rubric, arguments, device), submission.sources, (), {})
@@ -96,28 +96,41 @@ def open_for_page(request: WorkerRequest) -> bytes:
     problems: list[str] = []
     passed_over: list[str] = []
     if has_archive := any(map(names.is_archive_name, files)):
-        with saved_as_archive(files) as path:
-            try:
-                unpacked = unpack(whole_upload(path).parts)
-            except UploadTooLargeError as cause:
-                raise RefusalError(413, f"The upload {cause}.") from None
-        files, passed_over = unpacked.files, unpacked.passed_over
-        problems = [f"{unread.path} {unread.cause}." for unread in unpacked.unread]
-    if sum(map(len, files.values())) > limits.UPLOAD_BYTES or len(files) > limits.UPLOAD_FILES:
-        limit = f"{megabytes(limits.UPLOAD_BYTES)} or {limits.UPLOAD_FILES} files"
-        raise RefusalError(413, f"Unpacked, the upload is past the limit of {limit}.")
-    opened = [_editor_file(name, data) for name, data in files.items()]
+        try:
+            unpacked = unpack(as_upload(files).parts)
+        except UploadTooLargeError as cause:
+            raise RefusalError(413, f"{', '.join(files)} {cause}.") from None
+        passed_over, problems = unpacked.passed_over, [f"{unread.path} {unread.cause}." for unread in unpacked.unread]
+        files = _as_folders(unpacked.files, top=f"{next(iter(files))}/" if len(files) == 1 else "")
+    too_long = [name for name, data in files.items() if names.is_code(name) and len(data) > SOURCE_BYTES]
+    problems += [f"{name} is larger than the limit of {megabytes(SOURCE_BYTES)} for source code." for name in too_long]
+    _refuse_if_too_large(files)
+    opened = [_editor_file(name, data) for name, data in files.items() if name not in too_long]
     reply = {"files": opened, "is_archive": has_archive, "problems": problems, "passed_over": len(passed_over)}
     return msgspec.json.encode(reply)
 
 
+def _as_folders(files: Mapping[str, bytes], top: str) -> dict[str, bytes]:
+    """Returns the files at the paths that unpacking by hand gives. Intake keeps each archive's name as a folder."""
+    moved: dict[str, bytes] = {}
+    for path, data in files.items():
+        *folders, name = path.removeprefix(top).split("/")
+        steps = [names.stem(folder) if names.is_archive_name(folder) else folder for folder in folders]
+        moved[names.unused_path(names.clean_path("/".join([*steps, name])), moved)] = data
+    return moved
+
+
+def _refuse_if_too_large(files: Mapping[str, bytes]) -> None:
+    if len(files) > limits.UPLOAD_FILES:
+        raise RefusalError(413, f"Unpacked, it is past the limit of {limits.UPLOAD_FILES} files.")
+    if sum(map(len, files.values())) > limits.UPLOAD_BYTES:
+        largest, limit = max(files, key=lambda name: len(files[name])), megabytes(limits.UPLOAD_BYTES)
+        raise RefusalError(413, f"Unpacked, it is past the limit of {limit}. Its largest file is {largest}.")
+
+
 def _check(rubric: Rubric, device: DeviceKind, request: WorkerRequest) -> Result:
-    return check_submission(_submission(read_form(request).files, rubric), rubric, device, request.has_spare_core)
-
-
-def _submission(files: Mapping[str, bytes], rubric: Rubric) -> Submission:
-    with saved_as_archive(files) as path:
-        return read_path(path, rubric)
+    submission = read_upload(as_upload(read_form(request).files), rubric)
+    return check_submission(submission, rubric, device, request.has_spare_core)
 
 
 def _write_inputs(folder: Path, handout: Handout, files: Mapping[str, bytes]) -> None:

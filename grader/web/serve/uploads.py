@@ -1,19 +1,16 @@
-"""Reads the files of a multipart request, and packs them as an archive that intake reads like any other."""
+"""Reads the files of a multipart request, and makes of them an upload that intake reads like any other."""
 
 import asyncio
-import io
-import tempfile
-import zipfile
-from collections.abc import AsyncGenerator, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import AsyncGenerator, Mapping
 
 from msgspec import Struct
 from starlette.datastructures import Headers, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from grader.intake import names
+from grader.intake import Upload, names
 from grader.intake.limits import PATH_LENGTH
+from grader.intake.unpacking.entries import DownloadEntry
+from grader.intake.upload import UploadItem
 from grader.web.serve import limits
 from grader.web.serve.limits import RefusalError
 
@@ -46,28 +43,11 @@ def read_form(request: WorkerRequest) -> UploadForm:
     return form
 
 
-def zipped(files: Mapping[str, bytes], compression: int = zipfile.ZIP_STORED) -> bytes:
-    """Returns the files as a zip archive."""
-    output = io.BytesIO()
-    with zipfile.ZipFile(output, "w", compression) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return output.getvalue()
-
-
-def is_one_archive(files: Mapping[str, bytes]) -> bool:
-    """Returns whether the upload is a single archive, and not loose files."""
-    return len(files) == 1 and names.is_archive_name(next(iter(files)))
-
-
-@contextmanager
-def saved_as_archive(files: Mapping[str, bytes]) -> Iterator[Path]:
-    """Saves the upload as one archive for as long as the block lasts. No path of the student's reaches the disk."""
-    name, data = next(iter(files.items())) if is_one_archive(files) else ("upload.zip", zipped(files))
-    with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
-        path = Path(scratch) / names.safe_id(Path(name).name)
-        path.write_bytes(data)
-        yield path
+def as_upload(files: Mapping[str, bytes]) -> Upload:
+    """Returns the files as one student's upload, which stays in memory. A single archive gives it its name."""
+    parts = tuple(UploadItem(path, DownloadEntry(path, "file", len(data), data=data)) for path, data in files.items())
+    is_one_archive = len(parts) == 1 and parts[0].entry.is_container
+    return Upload(names.safe_id(parts[0].entry.owner) if is_one_archive else "upload", parts)
 
 
 async def _parse(request: WorkerRequest) -> UploadForm:

@@ -1,11 +1,10 @@
-import os
-import re
-import subprocess
-import sys
 from types import SimpleNamespace
 
 import pytest
+from serving import serving, watched
 from support import ROOT, write_files
+
+from grader.paths import EDITOR_BUNDLE
 
 SECRET_RUBRIC = "extends: mp1.1\ncode: {hidden: {seed: swordfish}}\ncheck_shows_marks: true\n"
 
@@ -15,14 +14,20 @@ def server(tmp_path_factory):
     """The real command with one worker, on a rubric that has secrets. tests/faults says what `faults` is for."""
     folder = write_files(tmp_path_factory.mktemp("serve"), {"course.yaml": SECRET_RUBRIC})
     scratch = tmp_path_factory.mktemp("serve-scratch")
-    paths = f"{ROOT / 'tests' / 'faults'}:{ROOT}"
-    environment = os.environ | {"FAULTS": str(folder), "PYTHONPATH": paths, "TMPDIR": str(scratch)}
-    options = ["--port", "0", "--jobs", "1", "--device", "cpu", "--rubric", folder / "course.yaml"]
-    command = [sys.executable, "-m", "grader", "serve", *options]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
-            yield SimpleNamespace(url=url, faults=folder, scratch=scratch, rubric=folder / "course.yaml")
-        finally:
-            process.terminate()
-    assert (process.returncode, list(scratch.iterdir())) == (0, [])
+    settings = {"FAULTS": str(folder), "PYTHONPATH": f"{ROOT / 'tests' / 'faults'}:{ROOT}", "TMPDIR": str(scratch)}
+    with serving(folder / "course.yaml", settings) as url:
+        yield SimpleNamespace(url=url, faults=folder, scratch=scratch, rubric=folder / "course.yaml")
+    assert list(scratch.iterdir()) == []
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_context(viewport={"width": 1300, "height": 800}).new_page()
+
+
+@pytest.fixture
+def page(tab, server):
+    assert EDITOR_BUNDLE.is_file(), "the editor is not built: run `make editor`"
+    with watched(tab, server.url):
+        yield tab
+        tab.evaluate("localStorage.clear()")

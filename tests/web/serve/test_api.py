@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from packing import zipped
 from support import ROOT, mmgrade, solution, without, write_files
 
 from grader.web.serve import limits
 from grader.web.serve.handout import load_handout
-from grader.web.serve.uploads import zipped
 
 ANSWERS = "1. 16 times\n2. 1:1\n"
 

@@ -1,150 +1,63 @@
-"""`mmgrade serve` as a student uses it, in Chromium. A test fails if the page logs an error or calls another site."""
-
-import zipfile
-from base64 import b64encode
-from concurrent.futures import ThreadPoolExecutor
+"""The editor of `mmgrade serve`, by keyboard, in Chromium."""
 
 import httpx
-import pytest
-from support import solution
+from playwright.sync_api import expect
+from serving import downloaded, drop, editor, lines, show
 
-from grader.web.serve.uploads import zipped
-
-MARKUP = "<svg onload=alert(1)><script>alert(2)<script>"
-KERNEL = f"""
-    int row = threadIdx.y, col = threadIdx.x;
-    float sum = 0;
-    if (row + col == 0) printf("{MARKUP}\\n");
-    for (int k = 0; k <= M.width; k++)  // {MARKUP}
-        sum += M.elements[row * M.width + k] * N.elements[k * N.width + col];  // {MARKUP}
-    P.elements[row * P.width + col] = sum;
+PYTHON = b'''import cupy
+SOURCE = r"""
+__global__ void k() { int x = threadIdx.x; }
 """
-PHOTO = bytes(range(256)) * 17_000  # too large for localStorage
-DROP = """(files) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, base64] of files)
-        dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
+'''
 
 
-@pytest.fixture(scope="module")
-def tab(browser):
-    return browser.new_context(viewport={"width": 1300, "height": 800}).new_page()
+def new_file(page, name):
+    page.once("dialog", lambda dialog: dialog.accept(name))
+    page.get_by_role("button", name="New file").click()
+    editor(page).click()
 
 
-@pytest.fixture
-def page(tab, server):
-    trouble = []
-    listeners = {
-        "console": lambda message: trouble.append(message.text),
-        "pageerror": lambda error: trouble.append(error),
-        "request": lambda request: server.url in request.url or trouble.append(request.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    tab.set_default_timeout(120_000)
-    tab.goto(server.url)
-    yield tab
-    tab.evaluate("localStorage.clear()")
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert trouble == []
+def test_each_file_keeps_its_history_and_an_undo_takes_back_a_run_of_typing(page):
+    new_file(page, "one.cu")
+    page.keyboard.type("int first;")
+    new_file(page, "../two.cu")
+    page.keyboard.type("int second;")
+    assert drop(page, {"notes.txt": b"a note"}, on=".cm-content:visible") == "Opened notes.txt."
+    show(page, "one.cu")
+    editor(page).press("Control+z")
+    files = downloaded(page)
+    assert len(files["one.cu"]) < len("int first") and files["two.cu"] == b"int second;"
+    editor(page).press("Control+y")
+    assert lines(page) == ["int first;"]
 
 
-def status_when_done(page):
-    page.wait_for_selector("body:not(.busy)")
-    return page.inner_text("#status")
+def test_indenting_commenting_finding_and_leaving(page):
+    new_file(page, "mine.cu")
+    page.keyboard.type("__global__ void f() {\nf<<<1, 1>>>();\nsum = 0;\n}")
+    assert lines(page) == ["__global__ void f() {", "    f<<<1, 1>>>();", "    sum = 0;", "}"]
+    page.keyboard.press("Control+f")
+    page.keyboard.type("sum\n")
+    for key in ("Escape", "Control+/", "Home", "Tab"):
+        page.keyboard.press(key)
+    assert lines(page)[2] == "        // sum = 0;" and page.locator(".cm-search").count() == 0
+    for key in ("Shift+Tab", "Control+/", "Control+a", "Escape", "Tab"):
+        page.keyboard.press(key)
+    expect(page.locator("#check")).to_be_focused()
+    assert lines(page)[2] == "    sum = 0;"
 
 
-def drop(page, files):
-    page.evaluate(DROP, [(name, b64encode(data).decode()) for name, data in files.items()])
-    return status_when_done(page)
+def test_python_and_the_cuda_in_its_strings_are_coloured_for_light_and_dark(page):
+    drop(page, {"mine.py": PYTHON})
+    expect(editor(page).locator(".keyword")).to_have_text(["import", "__global__", "void", "int"])
+    editor(page).press("Control+/")
+    assert lines(page)[0] == "# import cupy"
+    colours = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        colours.append(editor(page).locator(".built-in").evaluate("(name) => getComputedStyle(name).color"))
+    assert colours == ["rgb(138, 184, 240)", "rgb(28, 90, 158)"]
 
 
-def editor(page):
-    return page.locator("textarea:visible")
-
-
-def test_an_archive_is_checked_and_run_with_findings_on_their_lines_and_markup_stays_text(page):
-    files = {f"MP1/{name}": text.encode() for name, text in solution(kernel=KERNEL).items()}
-    files[f"{MARKUP}.txt"] = f"1. 16 times {MARKUP}\n2. 1:1\n".encode()
-    assert drop(page, {"mine.zip": zipped(files)}) == "Opened mine.zip."
-    page.keyboard.press("Control+Enter")
-    assert status_when_done(page) == "10 points are lost."
-    assert page.inner_text("#score") == "55 / 65 code points"
-    marked = page.locator(".row.error:visible")
-    assert "M.width" in marked.inner_text() and MARKUP in marked.inner_text()
-    assert marked.locator("mark").inner_text() == "<=" and "sum +=" in page.inner_text(".row.seen")
-    assert "element 256" in page.inner_text("#line-note")
-    answers = page.inner_text("#answers")
-    assert f"16 times {MARKUP}" in answers and f"{MARKUP}.txt" in answers
-    assert "We read your answer as 1:1." in page.inner_text("#answers .notice.read")
-
-    page.fill("#arguments", "inputs/signed-m.txt inputs/signed-n.txt p.txt")
-    page.click("#run-button")
-    assert "did something unsafe" in status_when_done(page)
-    assert MARKUP in page.inner_text("#printed") and "It wrote p.txt" in page.inner_text("#run-view")
-    assert page.locator("body script, [onload]").count() == 0
-
-    # A mark follows its line, and goes when that line is edited.
-    line = marked.inner_text()
-    editor(page).press("Control+Home")
-    page.keyboard.type("// one more line\n")
-    assert marked.inner_text() == line and page.locator("#run-view.stale").count() == 1
-    page.click("#run-view .at")
-    page.keyboard.press("F8")
-    page.keyboard.type("x")
-    assert marked.count() == 0
-
-    page.click("[data-view=report]")
-    page.set_viewport_size({"width": 340, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    page.set_viewport_size({"width": 1300, "height": 800})
-
-
-def test_work_survives_a_reload_and_downloads_as_an_archive(page, tmp_path):
-    page.get_by_role("button", name="matrixmul_kernel.cu").click()
-    editor(page).press("Control+End")
-    page.keyboard.type("void mine() {\nreturn; // é\n}")
-    typed = editor(page).input_value()
-    assert typed.endswith("void mine() {\n    return; // é\n}")
-    assert page.locator(".row:visible").all_text_contents() == typed.split("\n")
-    (tmp_path / "photo.jpg").write_bytes(PHOTO)
-    page.set_input_files("#chooser", tmp_path / "photo.jpg")
-    assert status_when_done(page) == "Opened photo.jpg."
-    page.reload()
-    page.get_by_role("button", name="photo.jpg").wait_for()
-    with page.expect_download() as download:
-        page.click("#download")
-    assert download.value.suggested_filename == "mp1.1.zip"
-    with zipfile.ZipFile(download.value.path()) as archive:
-        assert (archive.read("matrixmul_kernel.cu").decode(), archive.read("photo.jpg")) == (typed, PHOTO)
-        assert "rubric.yaml" not in archive.namelist()
-
-
-def test_work_is_not_replaced_without_asking(page):
-    editor(page).fill("my work")
-    page.once("dialog", lambda dialog: dialog.dismiss())
-    assert drop(page, {"matrixmul.cu": b"an older copy"}) == "Nothing was changed."
-    assert drop(page, {"broken.zip": b"not a zip"}).startswith("Nothing was opened. broken.zip")
-    assert editor(page).input_value() == "my work"
-    page.once("dialog", lambda dialog: dialog.accept())
-    page.click("#reset")
-    assert "MatrixMulOnDevice" in editor(page).input_value()
-
-
-def test_the_page_shows_its_place_in_the_queue(page, server):
-    hold = server.faults / "slow.hang"
-    hold.touch()
-    with ThreadPoolExecutor(1) as other_student:
-        upload = {"upload": ("slow.zip", b"damaged")}
-        slow = other_student.submit(httpx.post, server.url + "api/check", files=upload, timeout=300, trust_env=False)
-        try:
-            while "slow" not in (server.faults / "runs").read_text() and not slow.done():
-                page.wait_for_timeout(20)
-            page.click("#check")
-            page.wait_for_selector("text=you are number 1 in the queue")
-        finally:
-            hold.unlink()
-    assert status_when_done(page) == "65 points are lost."
+def test_the_policy_allows_only_our_own_files_and_one_nonce_for_styles(server):
+    first, second = (httpx.get(server.url, trust_env=False).headers["content-security-policy"] for _ in range(2))
+    assert first != second and "script-src 'self';" in first and "unsafe" not in first
