@@ -25,6 +25,11 @@ class Place(msgspec.Struct, frozen=True, order=True):
         return self.file.endswith(".py")
 
 
+def coordinates(number: int, extent: Dim3) -> Dim3:
+    """Returns the x, y and z of a thread in its block, or of a block in its grid."""
+    return number % extent[0], number // extent[0] % extent[1], number // (extent[0] * extent[1])
+
+
 def same_bytes(first: Buffer, second: Buffer) -> bool:
     """Returns whether two buffers are equal. Python would compare views a byte at a time."""
     return np.array_equal(np.frombuffer(first, np.uint8), np.frombuffer(second, np.uint8))

@@ -17,6 +17,7 @@ from grader.cli.review import review
 from grader.cli.run import RunCommand, run
 from grader.cli.serve import serve
 from grader.cli.starter import starter
+from grader.cli.step import step
 from grader.errors import UsageError
 from grader.paths import cache_folder
 from grader.text import escape_control_characters
@@ -40,6 +41,7 @@ def mmgrade(version: Annotated[bool, _VERSION] = False) -> None:
 
 
 app.command()(check)
+app.command()(step)
 app.command(cls=RunCommand)(run)
 app.command()(serve)
 app.command()(starter)

@@ -1,13 +1,11 @@
 """`mmgrade check`: a student's look at their own work, before they hand it in."""
 
-import atexit
-import gc
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for
+from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for, starting_up
 from grader.text import escape_control_characters
 
 DEFAULT_OUT = Path(".mmgrade-check")  # hidden, so that it is not taken for part of the next upload
@@ -20,25 +18,15 @@ def check(
     device: DeviceOption = DeviceChoice.auto,
 ) -> None:
     """Checks one folder or archive, and says which line is wrong and why. Exits with 1 if points are lost."""
-    # Searching the imported modules for garbage, now and again at exit, would take a sixth of the whole check.
-    gc.disable()
-    atexit.register(gc.freeze)
-    from grader.cuda.compiler import warm_up
-    from grader.cuda.python.servers import expect_python
+    with starting_up(path):
+        from grader.grading import choose_device
+        from grader.intake import read_path
+        from grader.reports import print_result, student_page
+        from grader.result_file import result_json
+        from grader.rubric.handout import RUBRIC_FILE
+        from grader.rubric.load import load_rubric
+        from grader.self_check import check_submission, loses_points, with_previous_times
 
-    expect_python(path)
-    warm_up()  # while the rest is imported
-
-    from grader.grading import choose_device
-    from grader.intake import read_path
-    from grader.reports import print_result, student_page
-    from grader.result_file import result_json
-    from grader.rubric.handout import RUBRIC_FILE
-    from grader.rubric.load import load_rubric
-    from grader.self_check import check_submission, loses_points, with_previous_times
-
-    gc.freeze()
-    gc.enable()
     chosen = rubric_for(path, rubric)
     loaded, kind = load_rubric(chosen), choose_device(device)
     result = check_submission(read_path(path, loaded), loaded, kind, has_spare_core=True)

@@ -1,5 +1,9 @@
-"""The options that several commands share."""
+"""The options that several commands share, and how the students' commands start."""
 
+import atexit
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -45,12 +49,28 @@ WeakSandboxOption = Annotated[
 
 
 def rubric_for(path: Path, option: str | None) -> str:
-    """Returns the rubric that `check` and `run` use: --rubric, else the hand-out's in `path`, else the default.
+    """Returns the rubric that `check`, `step` and `run` use: --rubric, else the hand-out's in `path`, else the default.
 
-    Only these two may read a rubric that lies among a student's files, since students run them on their own work.
+    Only these may read a rubric that lies among a student's files, since students run them on their own work.
     """
     from grader.rubric.handout import RUBRIC_FILE
 
     if option is not None:
         return option
     return str(path / RUBRIC_FILE) if (path / RUBRIC_FILE).is_file() else DEFAULT_RUBRIC
+
+
+@contextmanager
+def starting_up(path: Path) -> Iterator[None]:
+    """Starts the compilers for the code at `path`, while the block imports the rest of a command."""
+    # Searching the imported modules for garbage, now and again at exit, would take a sixth of a whole check.
+    gc.disable()
+    atexit.register(gc.freeze)
+    from grader.cuda.compiler import warm_up
+    from grader.cuda.python.servers import expect_python
+
+    expect_python(path)
+    warm_up()
+    yield
+    gc.freeze()
+    gc.enable()

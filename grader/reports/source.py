@@ -1,8 +1,9 @@
 """Lists student source as numbered lines of HTML: excerpts around a finding, and whole files."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from functools import lru_cache
 from html import escape
+from itertools import pairwise
 from typing import Literal
 
 from markupsafe import Markup
@@ -16,6 +17,7 @@ from grader.result import Details, Finding
 
 LINE_CHARACTERS = 240
 LINES_AROUND = 2
+LONGEST_GAP = 30  # that a listing of the lines that ran fills in
 RELATED_PLACES = 6
 MOST_FILES = 20
 LONGEST_HIGHLIGHTED = 400  # lines of a whole file
@@ -70,6 +72,17 @@ def whole_files(details: Details, findings: Iterable[Finding], characters: int) 
     return [listings[name] for name in names]
 
 
+def listing_around(file: str, text: str, numbers: Collection[int]) -> Listing:
+    """Lists these lines of a file with their neighbours, and the lines between those that are near each other."""
+    lines = _lines(text)
+    ordered = [number for number in sorted(numbers) if 1 <= number <= len(lines)]
+    wanted = {
+        near for number in ordered for near in range(max(number - LINES_AROUND, 1), min(number + 1, len(lines)) + 1)
+    }
+    wanted.update(*(range(first, last) for first, last in pairwise(ordered) if last - first <= LONGEST_GAP))
+    return _listing(file, text, wanted, {})
+
+
 def _excerpt(file: str, text: str, marks: Mapping[int, LineMark]) -> Listing:
     lines = _lines(text)
     wanted = set(marks)
@@ -78,13 +91,17 @@ def _excerpt(file: str, text: str, marks: Mapping[int, LineMark]) -> Listing:
         not_blank = [near for near in around if near == number or lines[near - 1].strip()]
         wanted.update(range(not_blank[0], not_blank[-1] + 1))
     wanted |= {number + 1 for number in wanted if number + 2 in wanted}  # a gap of one line saves nothing
+    return _listing(file, text, wanted, marks)
+
+
+def _listing(file: str, text: str, wanted: set[int], marks: Mapping[int, LineMark]) -> Listing:
     html: list[str] = []
     for number in sorted(wanted):
         if html and number - 1 not in wanted:
             html.append(GAP)
         mark = marks.get(number)
         html.append(_numbered(number, _highlighted(file, text, number, mark), mark.kind if mark else ""))
-    return Listing(file, Markup("".join(html)), len(wanted), len(lines))
+    return Listing(file, Markup("".join(html)), len(wanted), len(_lines(text)))
 
 
 def _whole(file: str, text: str, marks: Mapping[int, LineMark], starter: Container[int], characters: int) -> Listing:

@@ -21,20 +21,25 @@ _UNSET_READS = {"register": "unset-variable", "local": "unset-variable", "shared
 
 def hazard_findings(hazards: Sequence[Hazard], grid: Dim3, block: Dim3, size: str, right: bool) -> Findings:
     """Returns one finding for each kind of hazard on each line. `right` says that the product was right anyway."""
+    return tuple(_hazard_finding(group, grid, block, size, right) for group in hazard_groups(hazards))
+
+
+def hazard_groups(hazards: Sequence[Hazard]) -> list[list[Hazard]]:
+    """Returns the hazards that each make one finding."""
     raced = {hazard.variable for hazard in hazards if hazard.kind == "race"}
     alike: dict[object, list[Hazard]] = {}
     for hazard in hazards:
         # A read that comes too early finds nothing there yet. That is the race again, not a second mistake.
         if not (hazard.kind == "uninitialized-read" and hazard.space == "shared" and hazard.variable in raced):
             alike.setdefault((hazard.kind, hazard.place, hazard.space), []).append(hazard)
-    return tuple(_hazard_finding(group, grid, block, size, right) for group in list(alike.values())[:_MAX_SHOWN])
+    return list(alike.values())[:_MAX_SHOWN]
 
 
 def fault_finding(fault: Fault, grid: Dim3, block: Dim3, size: str) -> Finding:
     """Returns the finding for what stopped a launch."""
     if fault.kind == "unsupported":
         return finding("build.unsupported", "warning", fault.place, what=fault_words(fault))
-    who = _thread_words(fault.thread, grid, block) if fault.thread else sentence("hazards.someone")
+    who = thread_words(fault.thread, grid, block) if fault.thread else sentence("hazards.someone")
     is_null = fault.kind == "illegal-address" and fault.address is not None and fault.address < _NULL_PAGES
     key = "null-pointer" if is_null else fault.kind
     return finding(f"hazards.{key}", "error", fault.place, who=who, what=fault_words(fault), size=size)
@@ -47,7 +52,7 @@ def fault_words(fault: Fault) -> str:
 
 def exit_before_barrier(early_exit: Hazard, grid: Dim3, block: Dim3, size: str) -> Finding:
     """Returns the finding for threads that return while they still have part of a tile to load."""
-    who = _thread_words(early_exit.thread, grid, block)
+    who = thread_words(early_exit.thread, grid, block)
     return finding("hazards.exit-before-barrier", "error", early_exit.place, who=who, size=size)
 
 
@@ -67,8 +72,8 @@ def _hazard_finding(on_one_line: list[Hazard], grid: Dim3, block: Dim3, size: st
         hazard.place,
         hazard=hazard,
         name=hazard.variable or sentence("hazards.unnamed", space=hazard.space),
-        who=_thread_words(hazard.thread, grid, block),
-        other=_thread_words(other_thread, grid, block) if other_thread else sentence("hazards.someone-else"),
+        who=thread_words(hazard.thread, grid, block),
+        other=thread_words(other_thread, grid, block) if other_thread else sentence("hazards.someone-else"),
         how_many=sentence("hazards.how-many", hazard=hazard, launched=prod(grid) * prod(block), others=others),
         element=hazard.offset // hazard.element_size,
         elements=hazard.size // hazard.element_size,
@@ -87,7 +92,7 @@ def _is_load_against_store(hazard: Hazard) -> bool:
     return in_one_block and {hazard.access, hazard.other_access} == {"read", "write"}
 
 
-def _thread_words(thread: Thread, grid: Dim3, block: Dim3) -> str:
+def thread_words(thread: Thread, grid: Dim3, block: Dim3) -> str:
     """Returns "thread (3, 0) of block (1, 2)", with only the coordinates that the launch uses."""
     where = _coordinates(thread.block, grid) if prod(grid) > 1 else ""
     return sentence("hazards.thread", index=_coordinates(thread.index, block), block=where)

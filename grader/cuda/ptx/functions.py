@@ -3,6 +3,7 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.cuda.ptx.module import PtxModule, PtxVariable, parse_parameters, parse_type, parse_variable
 from grader.cuda.ptx.operands import NAME
@@ -16,6 +17,7 @@ class Statement(Struct, frozen=True):
     operands: tuple[str, ...]
     place: Place | None = None  # None in code that no line of the student's leads to
     guard: str = ""  # "%p1" or "!%p1"
+    has_line: bool = False  # the compiler gave it `place`; otherwise it only keeps that of the statement before
 
 
 class PtxFunction(Struct, frozen=True):
@@ -58,6 +60,7 @@ class _BodyReader:
         self.scopes: tuple[dict[str, str], ...] = ()
         self.scoped: list[tuple[int, tuple[dict[str, str], ...]]] = []
         self.place: Place | None = None
+        self.has_line = False
         self.places: dict[tuple[str, ...], Place | None] = {}
 
     def read(self, body: str) -> None:
@@ -73,7 +76,7 @@ class _BodyReader:
             elif text.startswith("."):
                 self._directive(text)
             elif text:
-                self._add(parse_statement(text, self.place))
+                self._add(parse_statement(text, self.place, self.has_line))
         # Only now, since a branch may name a label that comes after it.
         for number, scopes in self.scoped:
             statements[number] = _renamed(statements[number], {k: v for scope in scopes for k, v in scope.items()})
@@ -88,6 +91,7 @@ class _BodyReader:
 
     def _locate(self, file: str, line: str, column: str, inlining: str) -> None:
         """Follows a `.loc` line. Code inlined from a header is placed on the student's line that called it."""
+        self.has_line = line != "0" and (file in self.files or "inlined_at" in inlining)
         if line == "0":  # code that belongs to several lines keeps the line before it
             return
         if file in self.files:
@@ -122,15 +126,15 @@ class _BodyReader:
             self.function.variables[self._declare(variable.name, tag)] = variable
 
 
-def parse_statement(text: str, place: Place | None) -> Statement:
+def parse_statement(text: str, place: Place | None, has_line: bool = False) -> Statement:
     """Reads one instruction, without its semicolon."""
     parts = _INSTRUCTION.match(text)
     assert parts
-    return Statement(parts[2], tuple(_OPERAND.findall("".join(parts[3].split()))), place, parts[1] or "")
+    return Statement(parts[2], tuple(_OPERAND.findall("".join(parts[3].split()))), place, parts[1] or "", has_line)
 
 
 def _renamed(statement: Statement, names: dict[str, str]) -> Statement:
     def rename(text: str) -> str:
         return NAME.sub(lambda name: names.get(name[0], name[0]), text)
 
-    return Statement(statement.opcode, tuple(map(rename, statement.operands)), statement.place, rename(statement.guard))
+    return replace(statement, operands=tuple(map(rename, statement.operands)), guard=rename(statement.guard))

@@ -42,7 +42,8 @@ def _simpler(statement: Statement, function: PtxFunction) -> list[Statement]:
     rule = next((rule for start, rule in _RULES.items() if statement.opcode.startswith(start)), None)
     try:
         with reading_ptx():
-            return [parse_statement(line, statement.place) for line in rule(statement, function)] if rule else []
+            lines = rule(statement, function) if rule else ()
+            return [parse_statement(line, statement.place, statement.has_line) for line in lines]
     except PtxError:
         return []
 

@@ -1,5 +1,6 @@
 """Decodes a module's code into instructions that can run, a basic block at a time as each is first reached."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,6 +39,13 @@ class DecodedBlock(NamedTuple):
     place: Place | None
 
 
+class BlockHooks(NamedTuple):
+    """Actions to run among a basic block's statements."""
+
+    on_entering: list[Action]
+    around: Callable[[Statement], tuple[list[Action], list[Action]]]  # those before one, and those after it
+
+
 class DecodedProgram:
     """A module, with all that has been decoded of it so far. It holds no state of any launch."""
 
@@ -73,8 +81,12 @@ class DecodedProgram:
         decoded = self._blocks.get(key)
         if decoded is None:
             with reading_ptx():
-                decoded = self._blocks[key] = _decode_block(self.function(group.function), *key)
+                decoded = self._blocks[key] = _decode_block(self.function(group.function), *key, self._hooks(group))
         return decoded
+
+    def _hooks(self, group: ThreadGroup) -> BlockHooks | None:
+        """Returns what to do around the statements of the group's next block, if anything."""
+        return None
 
 
 @lru_cache(maxsize=16)
@@ -84,22 +96,30 @@ def decoded_program(ptx: str) -> DecodedProgram:
 
 
 def _decode_block(
-    code: DecodedFunction, block: BasicBlock, called_from: Place | None, traced: bool, quick: bool
+    code: DecodedFunction,
+    block: BasicBlock,
+    called_from: Place | None,
+    traced: bool,
+    quick: bool,
+    hooks: BlockHooks | None,
 ) -> DecodedBlock:
     def placed(statement: Statement) -> Statement:
         return statement if statement.place else replace(statement, place=called_from)
 
     statements, ending = list(map(placed, block.statements)), block.ending and placed(block.ending)
-    steps: list[tuple[Action, Action]] = []
+    steps = _as_steps(hooks.on_entering) if hooks else []
     weight, counted = 2, []
-    for statement in statements:
+    for statement, original in zip(statements, block.statements, strict=True):
         instruction = decode(code.work.unfused(statement) if quick else statement, code.function)
         arithmetic = code.work.arithmetic_of(statement)
+        before, after = hooks.around(original) if hooks else ([], [])
         if traced:
-            steps += [(action, do_nothing) for action in tracing_actions(statement, arithmetic)]
-        steps.append((instruction.run, instruction.spread))
+            before += tracing_actions(statement, arithmetic)
+        steps += [*_as_steps(before), (instruction.run, instruction.spread), *_as_steps(after)]
         weight += instruction.weight
         counted += [arithmetic] if any(arithmetic) else []
+    if hooks and block.ending:
+        steps += _as_steps(hooks.around(block.ending)[0])
     return DecodedBlock(
         steps=steps,
         weight=weight,
@@ -108,3 +128,7 @@ def _decode_block(
         kind=ending.opcode.partition(".")[0] if ending else "",
         place=ending.place if ending else statements[-1].place if statements else called_from,
     )
+
+
+def _as_steps(actions: list[Action]) -> list[tuple[Action, Action]]:
+    return [(action, do_nothing) for action in actions]

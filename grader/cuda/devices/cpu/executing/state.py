@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import prod
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,6 +26,9 @@ from grader.cuda.devices.cpu.watching.unset_values import UnsetTracker
 from grader.cuda.devices.interface import Fault, Launch, LaunchReport, LaunchTrace
 from grader.cuda.ptx.functions import PtxFunction
 from grader.cuda.ptx.module import PtxVariable
+
+if TYPE_CHECKING:
+    from grader.cuda.devices.cpu.watching.timeline import TimelineRecorder
 
 # A shared address has 32 bits, of which the top 8 say which variable. Adding the window makes it a generic address.
 SHARED_WINDOW = (1 << 56) + (1 << 47)
@@ -51,6 +55,7 @@ class LaunchState:
         self.backup: Backup | None = None  # if the launch may have to be taken back
         self.provenance: ProvenanceTracker | None = None
         self.recorder: ThreadRecorder | None = None
+        self.timeline: TimelineRecorder | None = None
         self._racy_accesses: Counter[object] = Counter()
         self._alone = prod(launch.block) * prod(launch.grid) == 1
 

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from grader.cuda.devices.cpu.decoding.debug_names import variable_names
+from grader.cuda.devices.cpu.decoding.dwarf import variable_names
 from grader.cuda.devices.cpu.decoding.local_arrays import FRAME
 from grader.cuda.devices.cpu.machine.budget import LaunchStopped
 from grader.cuda.devices.cpu.machine.memory import AddressSpace, Region, RegionSpace

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.cuda.devices.cpu.machine.memory import Region
 from grader.cuda.devices.cpu.machine.values import Integers, Mask
 from grader.cuda.devices.interface import MOST_STRAY_OFFSETS, Hazard, HazardKind, Launch, Space, Thread
-from grader.records import Dim3, Place
+from grader.records import Place, coordinates
 
 Direction = Literal["read", "write"]
 
@@ -75,7 +75,7 @@ class HazardCollector:
     def thread(self, number: int) -> Thread:
         """Returns the coordinates of a thread."""
         block, thread = divmod(int(number), prod(self._launch.block))
-        return Thread(_coordinates(thread, self._launch.block), _coordinates(block, self._launch.grid))
+        return Thread(coordinates(thread, self._launch.block), coordinates(block, self._launch.grid))
 
     def describe_array(self, region: Region) -> ArrayDescription:
         """Returns how a report names the region."""
@@ -151,7 +151,3 @@ class HazardCollector:
 def hazard_key(hazard: Hazard) -> tuple[object, ...]:
     """Returns what hazards have in common if they are reported as one."""
     return hazard.kind, hazard.place, hazard.access, hazard.address, hazard.variable, hazard.other_place
-
-
-def _coordinates(number: int, extent: Dim3) -> Dim3:
-    return number % extent[0], number // extent[0] % extent[1], number // (extent[0] * extent[1])

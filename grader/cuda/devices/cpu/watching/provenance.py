@@ -66,6 +66,12 @@ class ProvenanceTracker:
         number, offset = divmod(abs(origin), 1 << _OFFSET_BITS)
         return self._sources[number - 1], offset - _BIAS
 
+    def locate_all(self, origins: Origins) -> tuple[Origins, Origins]:
+        """Returns the address and the offset that each origin names. NO_ORIGIN and MIXED stay as they are."""
+        numbers, offsets = np.divmod(np.abs(origins), 1 << _OFFSET_BITS)
+        addresses = np.array([0, *(source.region.address for source in self._sources)])[numbers]
+        return np.where(numbers, addresses, origins), np.where(numbers, offsets - _BIAS, 0)
+
     def count_products(self, left: Integers, right: Integers) -> None:
         """Counts one multiplication for each pair of origins in which both came from global memory."""
         both = (np.minimum(left, right) > NO_ORIGIN).astype(np.int64)

@@ -190,7 +190,7 @@ def _shuffle(statement: Statement) -> Action:
     return run
 
 
-def _accessed(group: ThreadGroup, site: AccessSite) -> Iterator[tuple[Region, Integers | slice, Integers]]:
+def accessed(group: ThreadGroup, site: AccessSite) -> Iterator[tuple[Region, Integers | slice, Integers]]:
     """Yields each region that the access touches, the positions of the threads that do so, and their offsets."""
     addresses = access.addresses_of(group, site)
     lowest, highest = (group.batch.region_near(int(address)) for address in (addresses.min(), addresses.max()))
@@ -221,7 +221,7 @@ def _load(statement: Statement) -> Action:
         tracker = _tracker(group)
         within = np.arange(0, site.width, tracker.unit)
         loaded = np.zeros((group.lanes.count, len(within)), np.int64)
-        for region, chosen, starts in _accessed(group, site):
+        for region, chosen, starts in accessed(group, site):
             offsets, source = starts[:, None] + within, LoadSource(site.place, region)
             if region.space in ("global", "const"):
                 loaded[chosen] = tracker.origins_of(source, offsets)
@@ -267,7 +267,7 @@ def _atomic(statement: Statement) -> Action:
 def _keep(group: ThreadGroup, site: AccessSite, stored: Origins) -> None:
     """Writes the origins of a store beside the shared or local memory that it goes to."""
     unit = _tracker(group).unit
-    for region, chosen, starts in _accessed(group, site):
+    for region, chosen, starts in accessed(group, site):
         if region.space in ("global", "const") or (region.origins is None and not stored.any()):
             continue
         if region.origins is None:

@@ -1,0 +1,60 @@
+"""Draws the page on which a student steps through a block."""
+
+from grader.notebook_cells import source_order
+from grader.reports.rendering import inline, render
+from grader.reports.source import listing_around
+from grader.stepping.packing import Json, packed
+from grader.stepping.plan import Scene, Walkthrough
+from grader.wording import sentence
+
+_SCRIPTS = ("recording", "replay", "words", "grid", "panels", "main")
+
+
+def step_page(walkthrough: Walkthrough) -> str:
+    """Returns one self-contained page. Of the source, it holds only the parts that ran."""
+    scenes, lines = walkthrough.scenes, dict[str, set[int]]()
+    for launch in (launch for scene in scenes for launch in scene.launches):
+        for place in {step.place for step in launch.timeline.steps}:
+            if place and place.file in walkthrough.sources:
+                lines.setdefault(place.file, set()).add(place.line)
+    files = sorted(lines, key=source_order)
+    return render(
+        "step/page.html",
+        style=inline("base.css", "student.css", "step/page.css"),
+        script=inline(*(f"step/{name}.js" for name in _SCRIPTS)),
+        walkthrough=walkthrough,
+        notes=list(map(_notes, scenes)),
+        listings=[listing_around(file, walkthrough.sources[file], lines[file]) for file in files],
+        recording=packed(scenes, files, _start(walkthrough)),
+    )
+
+
+def where_it_opens(walkthrough: Walkthrough) -> str:
+    """Returns a sentence on where the page starts."""
+    start, scenes = _start(walkthrough), walkthrough.scenes
+    if "fault" in start:
+        found = scenes[start["scene"]].faults[0].finding
+        return sentence("step.opens-at-fault", title=found.title, line=found.line)
+    is_sound = not any(each.finding.severity == "error" for scene in scenes for each in scene.faults)
+    return sentence("step.opens-at-cell", cell=start["cell"] if scenes[0].run.cells else None, is_sound=is_sound)
+
+
+def _start(walkthrough: Walkthrough) -> Json:
+    """Returns where the page opens: at the cell that was asked for, or else at the first fault, or else at cell 0,0."""
+    for number, scene in enumerate(() if walkthrough.request.cell else walkthrough.scenes):
+        if scene.faults and scene.faults[0].finding.severity == "error":
+            return {"scene": number, "fault": 0}
+    return {"scene": 0, "cell": walkthrough.request.cell or (0, 0)}
+
+
+def _notes(scene: Scene) -> list[str]:
+    """Returns what a student must know of how this run was made, or of what it cannot show."""
+    run = scene.run
+    has_bad_cells = run.cells and (run.cells.wrong.any() or run.cells.unstored.any())
+    holds = {
+        "our-launch": not run.is_own_launch,
+        "no-p": run.cells is None,
+        "host-fault": run.cells and not has_bad_cells and not run.is_right,
+        "optimised": any(launch.is_optimised for launch in scene.launches),
+    }
+    return [sentence(f"step.{key}") for key, is_so in holds.items() if is_so]

@@ -1,0 +1,109 @@
+"""Runs the code once at a shape, as grading does, and keeps what it takes to make its launches again."""
+
+from typing import NamedTuple
+
+from grader.cuda.devices.interface import Device, Launch, LaunchReport
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.launching.geometry import is_valid
+from grader.experiments.products.compare import compare
+from grader.experiments.products.reference import Expected, download, exact_product, rounding_bound
+from grader.records import Matrix, Shape
+from grader.repair.recording import RecordingDevice
+from grader.rubric.inputs import TestInput
+from grader.stepping.cells import CellOutcomes, cell_outcomes
+
+
+class SurveyDevice(RecordingDevice):
+    """Also remembers the program, the memory that each launch could reach, and what the host copied back."""
+
+    def __init__(self, device: Device, ptx: str) -> None:
+        super().__init__(device)
+        self.ptx = ptx
+        self.sizes_at: list[dict[int, int]] = []
+        self.fetched: set[tuple[int, int]] = set()  # each address, with the bytes read from it
+
+    def load(self, ptx: str) -> None:
+        self.ptx = ptx
+        super().load(ptx)
+
+    def read(self, address: int, size: int) -> bytes:
+        self.fetched |= {(address, size)} if self.launches else set()
+        return super().read(address, size)
+
+    def launch(self, launch: Launch) -> LaunchReport:
+        self.sizes_at.append(dict(self.sizes))
+        return super().launch(launch)
+
+    def replay_before(self, number: int, device: Device) -> None:
+        """Repeats on a fresh device all that came before this launch."""
+        for position, calls in enumerate(self._calls[: number + 1]):
+            for call in calls:
+                call(device)
+            if position < number:
+                device.launch(self.launches[position])
+
+
+class Survey(NamedTuple):
+    """One run that launched a kernel."""
+
+    test_input: TestInput
+    calls: SurveyDevice
+    is_own_launch: bool  # or else ours, since the host code launched nothing
+    is_right: bool  # P, as it was handed over
+    hangs: bool
+    cells: CellOutcomes | None  # None if we cannot tell where P is on the device
+
+    @property
+    def symptoms(self) -> set[object]:
+        """What goes wrong, told apart as findings are."""
+        reports = self.calls.reports
+        found: set[object] = {(h.kind, h.place) for report in reports for h in report.hazards if h.is_harmful}
+        found |= {report.fault.kind for report in reports if report.fault}
+        if self.cells and not any(report.fault for report in reports):
+            found |= {name for name in ("wrong", "unstored") if getattr(self.cells, name).any()}
+        return found
+
+
+def survey(runner: SubmissionRunner, shape: Shape) -> Survey | None:
+    """Runs the code on the public input of this shape. Returns None if neither it nor we can launch a kernel."""
+    test_input, host, kernels = runner.probe(shape), runner.builds.host(shape), runner.builds.device(shape)
+    if kernels.ptx is None or runner.builds.errors(shape):
+        return None
+    runner.builds.time_limit.check()
+    with runner.cpu_device(shape) as device:
+        calls = SurveyDevice(device, kernels.ptx)
+        product, trace = runner.run_built(host, kernels, calls, test_input)
+    hangs, is_own_launch = trace is not None and trace.ending.kind in ("timed-out", "flooded"), bool(calls.launches)
+    if not is_own_launch:
+        with runner.cpu_device(shape) as device:
+            calls = SurveyDevice(device, kernels.ptx)
+            product = _launch_our_way(runner, calls, test_input)
+    if not calls.launches:
+        return None
+    expected = Expected(exact_product(test_input), runner.code.tolerance * rounding_bound(test_input))
+    is_right = compare(product, test_input, expected, diagnose=False).pattern == "right"
+    hangs |= any(report.fault and report.fault.kind == "never-finishes" for report in calls.reports)
+    address = _address_of_p(calls, test_input)
+    launches = list(zip(calls.launches, calls.reports, strict=True))
+    cells = None if address is None else cell_outcomes(launches, address, test_input, expected)
+    if cells and is_right and (cells.wrong.any() or cells.unstored.any()):  # the host finishes or rearranges it
+        cells = None
+    return Survey(test_input, calls, is_own_launch, is_right, hangs, cells)
+
+
+def _launch_our_way(runner: SubmissionRunner, device: Device, test_input: TestInput) -> Matrix | None:
+    binding, geometries = runner.binding(test_input.shape, None), runner.standard_geometries(test_input.shape, None)
+    if isinstance(binding, str) or not geometries or not is_valid(geometries[0]):
+        return None
+    addresses = binding.upload(device, test_input)
+    device.launch(binding.launch(geometries[0], test_input, addresses))
+    return download(device, addresses, test_input)
+
+
+def _address_of_p(calls: SurveyDevice, test_input: TestInput) -> int | None:
+    """Returns the allocation that the host fetched a whole P from or, failing that, the last that kernels stored to."""
+    size, sizes = test_input.spec.byte_counts(test_input.shape)["P"], calls.sizes_at[-1]
+    stored = [area.address for report in calls.reports for area in report.touched if (area.unit_writers >= 0).any()]
+    fetched = [address for address in sizes if (address, size) in calls.fetched]
+    plain = [address for address in stored if address in fetched or sizes.get(address, size + 1) <= size]
+    return plain[-1] if plain else fetched[-1] if fetched and not stored else None

@@ -1,0 +1,78 @@
+# `mmgrade step`. The words that the page's script puts together are in pages/step/words.js.
+
+# Refusals.
+unreadable-size: a size is three whole numbers, ROWS,INNER,COLS, such as 19,50,70
+unreadable-cell: a cell is two whole numbers, ROW,COL, such as 3,17
+no-code: the rubric {{ rubric }} has no code to step through
+not-run: "there is nothing to step through. {{ why }}"
+no-launch: >
+  no kernel was launched{% if size %} at {{ size | join(",") }}{% endif %}, and we could not launch one ourselves.
+  `mmgrade check` says why.
+out-of-time: building and running the code took more than {{ seconds | number }} seconds of CPU time
+too-large: >
+  to step through it, each side of a size must be from 1 to {{ side }}, and ROWS x INNER x COLS at most
+  {{ "{:,}".format(terms) }}. Give a smaller one with --size.
+not-allowed: this assignment has no such size. The nearest is {{ nearest | join(",") }}.
+no-such-cell: >
+  P has no cell {{ cell | join(",") }}: it has {{ shape[0] | counted("row") }} and {{ shape[2] | counted("column") }},
+  counted from 0. Give another size with --size.
+
+# What the commands print.
+unbuilt: The code does not build, so there is nothing to step through yet.
+opens-at-fault: "It opens at the first fault: {{ title }}{% if line %}, on line {{ line }}{% endif %}."
+opens-at-cell: >
+  {% if is_sound %}We saw no fault in the kernel at the sizes that we ran.{% endif %}
+  It opens at {% if cell %}P[{{ cell[0] }}][{{ cell[1] }}]{% else %}the first thread{% endif %}.
+written: "Open this page in a browser:"
+invitation: "To watch it happen, thread by thread:"
+
+# Notes at the top of the page.
+our-launch: >
+  Your host code launched no kernel, so this is your kernel under a launch of ours. The check says what went wrong on
+  the host.
+no-p: >
+  No array on the device holds P as plain rows that the host fetches, so you cannot pick a cell here. Pick a thread.
+host-fault: >
+  The kernel leaves the right product on the device, but your host code does not hand it back. That cannot be stepped
+  through, and the check says more.
+optimised: >
+  This kernel's compiler gives no variables, and reorders and unrolls its lines. You still see each line's reads and
+  writes, the tiles and the warps.
+unnamed-array: array {{ number }}
+
+coverage: >
+  The grid has {{ launch.grid[:2] | by }} blocks of {{ launch.block[:2] | by }} threads, which is {{ threads[0] }} along x and
+  {{ threads[1] }} along y. P has {{ sides[0] | counted("row") }} and {{ sides[1] | counted("column") }}.
+  {% if not stored %}No thread stores any cell of it.
+  {% else %}The stored cells lie in rows {{ stored[0] }} to {{ stored[1] }} and columns {{ stored[2] }} to {{ stored[3] }}
+  {%- if mapping == "cols" %}, with x along the columns and y along the rows
+  {%- elif mapping == "rows" %}, with x along the rows and y along the columns
+  {%- elif mapping == "cells" %}, one thread after another{% endif %}.{% endif %}
+unstored-cell:
+  code: unwritten-output
+  title: no thread stores P[{{ cell[0] }}][{{ cell[1] }}]
+  message: >
+    At {{ size }}, nothing is stored in this cell{% if others %}, or in {{ others | counted("other") }}{% endif %}.
+    {{ coverage }}
+    {% if has_thread %}That puts {{ who }} on this cell, and it ends without storing it.
+    {% elif mapping %}So the launch has no thread for this cell. You are at the nearest that it has.{% endif %}
+  hint: >
+    {% if has_thread %}Step back through this thread. Which condition keeps it from the store, or where does it store instead?
+    {% elif mapping %}How many threads does P need along each side, and how many does the launch ask for?
+    {% else %}Pick a few threads, and see where each one stores. Which thread did you mean for this cell?{% endif %}
+wrong-cell:
+  code: wrong-result
+  title: P[{{ cell[0] }}][{{ cell[1] }}] is wrong
+  message: >
+    At {{ size }}, {{ who }} leaves {{ value }} in this cell, which should be {{ expected }}.
+    {% if others %}{{ others | counted("other cell") }} {{ "is" if others == 1 else "are" }} wrong too.{% endif %}
+    The cell is the sum of M[{{ cell[0] }}][k] x N[k][{{ cell[1] }}] over all k.
+    {% if stray %}Here the thread multiplies
+    {% for name, row, col in stray %}{{ name }}[{{ row }}][{{ col }}]{{ " by " if loop.first }}{% endfor %}
+    {{- " a second time" if is_repeat }}.
+    {% elif missing %}What the thread stores here has no product for k = {{ missing | join(", ") }}{{ " and more" if more_missing }}.
+    {% endif %}
+  hint: >
+    {% if stray %}Which elements does this line read, and how did they get there? Compare them with the outlined row of M
+    and column of N, turn by turn.
+    {% else %}Step back by turns, and watch the sum. Which elements of the outlined row of M and column of N go into it?{% endif %}
