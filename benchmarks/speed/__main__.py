@@ -100,6 +100,19 @@ def python(scratch: Path) -> None:
     row("`check` of a right CuPy upload; the same kernel under `launcher`", ours, peer, "0.67x")
 
 
+def step(scratch: Path) -> None:
+    """Times `step` of the tiled solution, in turns with its `check`."""
+    shutil.copytree(REFERENCE / "tiled" / "starter", folder := scratch / "tiled")
+    shutil.copytree(REFERENCE / "tiled" / "solution", folder, dirs_exist_ok=True)
+
+    def timed(command: str) -> float:
+        return mmgrade(scratch, command, str(folder), "--rubric", "tiled", "--out", str(scratch / command)).seconds
+
+    times = [(timed("step"), timed("check")) for _ in range(1 + REPEATS)]
+    ours, peer = map(statistics.median, zip(*times[1:], strict=True))
+    row("`step` of the tiled solution; its `check`", ours, peer, "under 2 s")
+
+
 def simulator(scratch: Path) -> None:
     """Times the CPU device on the tiled kernel, against Numba's simulator."""
 
@@ -152,6 +165,7 @@ def main() -> None:
         "gpu": (mixed_class_on_a_gpu, nvcc or ("" if gpu_name() else "a GPU")),
         "check": (check, nvcc),
         "python": (python, ""),
+        "step": (step, ""),
         "simulator": (simulator, "" if importlib.util.find_spec("numba") else "numba"),
         "run": (run_without_a_gpu, "" if importlib.util.find_spec("pyopencl") else "pyopencl and PoCL"),
         "run-gpu": (run_on_a_gpu, nvcc or ("" if gpu_name() else "a GPU")),

@@ -1,5 +1,6 @@
 """`mmgrade check`: a student's look at their own work, before they hand it in."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -22,10 +23,12 @@ def check(
         from grader.grading import choose_device
         from grader.intake import read_path
         from grader.reports import print_result, student_page
+        from grader.reports.phrases import step_fragment
         from grader.result_file import result_json
         from grader.rubric.handout import RUBRIC_FILE
         from grader.rubric.load import load_rubric
         from grader.self_check import check_submission, loses_points, with_previous_times
+        from grader.wording import sentence
 
     chosen = rubric_for(path, rubric)
     loaded, kind = load_rubric(chosen), choose_device(device)
@@ -37,6 +40,9 @@ def check(
     print_result(result)
     print(escape_control_characters(f"\nThe full report: {out / 'report.html'}"))
     if loses_points(result, loaded):
+        if any(step_fragment(each) for each in result.findings if each.severity == "error"):
+            command = shlex.join(["mmgrade", "step", str(path), *(() if rubric is None else ("--rubric", rubric))])
+            print(escape_control_characters(f"{sentence('step.invitation')} {command}"))
         if rubric is None:
             advice = f"If yours is another assignment, name its {RUBRIC_FILE} with --rubric."
             ending = f" {advice}" if chosen == DEFAULT_RUBRIC else ""

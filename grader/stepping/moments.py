@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from grader.checks.findings.hazards import fault_finding, hazard_findings, hazard_groups, thread_words
 from grader.checks.findings.phrases import size_words
@@ -234,15 +233,13 @@ def _element(recorded: RecordedLaunch, factor: Factor) -> tuple[str, int, int]:
 
 
 def _unstored_cell(run: Survey, cells: CellOutcomes, recorded: RecordedLaunch, cell: Cell) -> FaultMoment:
-    """Opens where the cell's thread is about to end or, if it has none, at the nearest thread that there is."""
+    """Opens where the cell's thread ends or, if it has none, at the nearest thread that there is."""
     thread = cells.owner(cell)[1]
-    moment, steps = _last_step(recorded, thread), _steps_of(recorded, thread)
-    if len(steps) > 1 and not steps[-1][1].accesses:  # that is the closing brace
-        moment = replace(moment, step=steps[-2][0])
+    moment, steps = _last_step(recorded, thread), recorded.timeline.steps
     found = finding(
         "step.unstored-cell",
         "error",
-        recorded.timeline.steps[moment.step].place if cells.threads[cell] >= 0 and steps else None,
+        steps[moment.step].place if cells.threads[cell] >= 0 and steps else None,
         size=size_words(run.test_input.shape),
         cell=cell,
         others=int(cells.unstored.sum()) - 1,

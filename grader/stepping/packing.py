@@ -105,6 +105,7 @@ class _LaunchPacker:
             "blocks": recorded.blocks,
             "isOptimised": recorded.is_optimised,
             "isCut": timeline.cut_at is not None,
+            "ended": self._table.add_indices(timeline.ended),
             "scopes": timeline.scopes,
             "variables": timeline.variables,
             "loops": list(map(self._place, timeline.loops)),
@@ -140,7 +141,6 @@ class _LaunchPacker:
             "loops": step.loops,
             "turn": step.turn and (step.turn[0], indices(step.turn[1])),
             "isBarrier": step.is_barrier,
-            "exits": list(map(indices, step.exits)),
             "assignments": [(a.variable, indices(a.threads), add(a.values), add(a.unset)) for a in step.assignments],
             "accesses": [element for access in step.accesses for element in self._elements(access)],
         }

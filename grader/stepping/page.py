@@ -3,6 +3,7 @@
 from grader.notebook_cells import source_order
 from grader.reports.rendering import inline, render
 from grader.reports.source import listing_around
+from grader.result import Finding
 from grader.stepping.packing import Json, packed
 from grader.stepping.plan import Scene, Walkthrough
 from grader.wording import sentence
@@ -23,6 +24,7 @@ def step_page(walkthrough: Walkthrough) -> str:
         style=inline("base.css", "student.css", "step/page.css"),
         script=inline(*(f"step/{name}.js" for name in _SCRIPTS)),
         walkthrough=walkthrough,
+        findings=_listed_findings(scenes),
         notes=list(map(_notes, scenes)),
         listings=[listing_around(file, walkthrough.sources[file], lines[file]) for file in files],
         recording=packed(scenes, files, _start(walkthrough)),
@@ -35,8 +37,19 @@ def where_it_opens(walkthrough: Walkthrough) -> str:
     if "fault" in start:
         found = scenes[start["scene"]].faults[0].finding
         return sentence("step.opens-at-fault", title=found.title, line=found.line)
-    is_sound = not any(each.finding.severity == "error" for scene in scenes for each in scene.faults)
+    is_sound = all(scene.run.is_right for scene in scenes)
+    is_sound &= not any(each.finding.severity == "error" for scene in scenes for each in scene.faults)
     return sentence("step.opens-at-cell", cell=start["cell"] if scenes[0].run.cells else None, is_sound=is_sound)
+
+
+def _listed_findings(scenes: list[Scene]) -> list[tuple[int, int, Finding]]:
+    """Returns each finding with its scene and its position there, less those that another size has shown already."""
+    listed: dict[object, tuple[int, int, Finding]] = {}
+    for scene_number, scene in enumerate(scenes):
+        for number, (found, _, _, cell) in enumerate(scene.faults):
+            key = (scene.part, found.code, *(() if cell else (found.title, found.file, found.line)))
+            listed.setdefault(key, (scene_number, number, found))
+    return sorted(listed.values(), key=lambda each: each[2].severity != "error")
 
 
 def _start(walkthrough: Walkthrough) -> Json:
@@ -54,6 +67,7 @@ def _notes(scene: Scene) -> list[str]:
     holds = {
         "our-launch": not run.is_own_launch,
         "no-p": run.cells is None,
+        "wrong-product": run.cells is None and not run.is_right and not scene.faults,
         "host-fault": run.cells and not has_bad_cells and not run.is_right,
         "optimised": any(launch.is_optimised for launch in scene.launches),
     }

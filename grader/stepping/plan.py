@@ -13,6 +13,7 @@ from grader.checks.findings.hazards import hazard_groups
 from grader.errors import UsageError
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries import SubmissionRunner, open_runner
+from grader.experiments.evidence import HostTrace
 from grader.experiments.options import RunOptions
 from grader.intake import Submission
 from grader.records import Shape
@@ -24,7 +25,7 @@ from grader.rubric.sizes import allowed_size
 from grader.stepping.cells import Cell
 from grader.stepping.moments import FaultMoment, Moment, cells_to_explain, fault_moments, thread_number
 from grader.stepping.replay import RecordedLaunch, record_launch
-from grader.stepping.survey import Survey, survey
+from grader.stepping.survey import Survey, survey, under_our_launch
 from grader.wording import sentence
 
 MOST_TERMS = 128**3  # rows times inner times cols
@@ -111,7 +112,7 @@ def _shapes(code: Code, request: StepRequest) -> list[Shape]:
         if nearest != size:
             raise UsageError(sentence("step.not-allowed", nearest=nearest))
     others = {shape_of(each) for each in (*code.other_sizes, *(given.size for given in code.inputs.values())) if each}
-    own = [shape_of(code.size), *sorted(others, key=lambda shape: (min(shape) < _THIN, prod(shape), shape))]
+    own = [shape_of(code.size), *sorted(others, key=lambda shape: (min(shape) < _THIN, max(shape), shape))]
     shapes = [size] if size else [shape for shape in dict.fromkeys(own) if prod(shape) <= MOST_TERMS]
     if not shapes:
         raise UsageError(sentence("step.too-large", side=MAX_SIDE, terms=MOST_TERMS))
@@ -143,15 +144,22 @@ def _telling_runs(runner: SubmissionRunner, shapes: list[Shape]) -> list[Survey]
 
 
 def _surveys(runner: SubmissionRunner, shapes: list[Shape]) -> Iterator[Survey]:
-    is_launched = False
-    for shape in shapes:
-        if run := survey(runner, shape):
-            # Our launch stands in only for host code that launches nothing at the first size.
-            if run.is_own_launch or not is_launched:
-                yield run
-            is_launched |= run.is_own_launch
-        if (run and run.hangs) or (run is None and shape == shapes[0]):
+    """Yields the run at each shape, until one hangs. Our launch stands in for host code that does not try to launch."""
+    first = survey(runner, shapes[0], is_own_launch=True)
+    if isinstance(first, HostTrace) and first.launches:
+        raise UsageError(sentence("step.refused", shape=shapes[0], call=first.launches[0]))
+    first = first if isinstance(first, Survey) else survey(runner, shapes[0], is_own_launch=False)
+    if not isinstance(first, Survey):
+        return
+    yield (last := first)
+    for shape in shapes[1:]:
+        if last.hangs:
             return
+        # Where the size is compiled in, a launch that does not follow it costs nothing at the other sizes.
+        if runner.code.size_macro and (ours := under_our_launch(runner, shape)) and ours.flawless:
+            continue
+        if isinstance(run := survey(runner, shape, first.is_own_launch), Survey):
+            yield (last := run)
 
 
 def _scene(runner: SubmissionRunner, part: str, run: Survey, cell: Cell) -> Scene:

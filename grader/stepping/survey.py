@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.experiments.entries import SubmissionRunner
-from grader.experiments.launching.geometry import is_valid
+from grader.experiments.evidence import HostTrace, KernelRun
+from grader.experiments.options import RunOptions
 from grader.experiments.products.compare import compare
 from grader.experiments.products.reference import Expected, download, exact_product, rounding_bound
+from grader.experiments.runs_at_size import no_runs, standard_run
 from grader.records import Matrix, Shape
 from grader.repair.recording import RecordingDevice
 from grader.rubric.inputs import TestInput
@@ -61,25 +63,26 @@ class Survey(NamedTuple):
         found |= {report.fault.kind for report in reports if report.fault}
         if self.cells and not any(report.fault for report in reports):
             found |= {name for name in ("wrong", "unstored") if getattr(self.cells, name).any()}
-        return found
+        return found or (set() if self.is_right else {"wrong"})
 
 
-def survey(runner: SubmissionRunner, shape: Shape) -> Survey | None:
-    """Runs the code on the public input of this shape. Returns None if neither it nor we can launch a kernel."""
-    test_input, host, kernels = runner.probe(shape), runner.builds.host(shape), runner.builds.device(shape)
-    if kernels.ptx is None or runner.builds.errors(shape):
-        return None
+def survey(runner: SubmissionRunner, shape: Shape, is_own_launch: bool) -> Survey | HostTrace | None:
+    """Runs the code on the public input of this shape, or else only its kernel, as we would launch it.
+
+    If no kernel runs, it returns the calls of the host code, if there is any.
+    """
+    test_input, host = runner.probe(shape), runner.builds.host(shape)
+    kernels = runner.builds.device(shape)
     runner.builds.time_limit.check()
     with runner.cpu_device(shape) as device:
-        calls = SurveyDevice(device, kernels.ptx)
-        product, trace = runner.run_built(host, kernels, calls, test_input)
-    hangs, is_own_launch = trace is not None and trace.ending.kind in ("timed-out", "flooded"), bool(calls.launches)
-    if not is_own_launch:
-        with runner.cpu_device(shape) as device:
-            calls = SurveyDevice(device, kernels.ptx)
+        calls, trace = SurveyDevice(device, kernels.ptx or ""), None
+        if not is_own_launch:
             product = _launch_our_way(runner, calls, test_input)
+        elif not runner.builds.errors(shape):
+            product, trace = runner.run_built(host, kernels, calls, test_input)
     if not calls.launches:
-        return None
+        return trace
+    hangs = trace is not None and trace.ending.kind in ("timed-out", "flooded")
     expected = Expected(exact_product(test_input), runner.code.tolerance * rounding_bound(test_input))
     is_right = compare(product, test_input, expected, diagnose=False).pattern == "right"
     hangs |= any(report.fault and report.fault.kind == "never-finishes" for report in calls.reports)
@@ -91,12 +94,18 @@ def survey(runner: SubmissionRunner, shape: Shape) -> Survey | None:
     return Survey(test_input, calls, is_own_launch, is_right, hangs, cells)
 
 
+def under_our_launch(runner: SubmissionRunner, shape: Shape) -> KernelRun | None:
+    """Returns the kernel's run under the launch of ours that suits it best, if we can launch it."""
+    run = standard_run(runner, runner.probe(shape), no_runs(runner.probe(shape)), RunOptions(quick=True))
+    return None if isinstance(run, str) else run
+
+
 def _launch_our_way(runner: SubmissionRunner, device: Device, test_input: TestInput) -> Matrix | None:
-    binding, geometries = runner.binding(test_input.shape, None), runner.standard_geometries(test_input.shape, None)
-    if isinstance(binding, str) or not geometries or not is_valid(geometries[0]):
+    binding, run = runner.binding(test_input.shape, None), under_our_launch(runner, test_input.shape)
+    if isinstance(binding, str) or run is None:
         return None
     addresses = binding.upload(device, test_input)
-    device.launch(binding.launch(geometries[0], test_input, addresses))
+    device.launch(binding.launch(run.geometry, test_input, addresses))
     return download(device, addresses, test_input)
 
 

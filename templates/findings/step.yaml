@@ -8,6 +8,11 @@ not-run: "there is nothing to step through. {{ why }}"
 no-launch: >
   no kernel was launched{% if size %} at {{ size | join(",") }}{% endif %}, and we could not launch one ourselves.
   `mmgrade check` says why.
+refused: >
+  at the size {{ shape | join(",") }} no thread runs, since CUDA refuses the launch
+  {%- if call.place %} at {{ call.place.file | source(call.place.line) }}{% endif %}.
+  {% if call.launch %}It asks for {{ call.launch.grid | by }} blocks of {{ call.launch.block | by }} threads.{% endif %}
+  `mmgrade check` says why.
 out-of-time: building and running the code took more than {{ seconds | number }} seconds of CPU time
 too-large: >
   to step through it, each side of a size must be from 1 to {{ side }}, and ROWS x INNER x COLS at most
@@ -21,10 +26,10 @@ no-such-cell: >
 unbuilt: The code does not build, so there is nothing to step through yet.
 opens-at-fault: "It opens at the first fault: {{ title }}{% if line %}, on line {{ line }}{% endif %}."
 opens-at-cell: >
-  {% if is_sound %}We saw no fault in the kernel at the sizes that we ran.{% endif %}
+  {% if is_sound %}We saw no wrong cell and no unsafe access.{% endif %}
   It opens at {% if cell %}P[{{ cell[0] }}][{{ cell[1] }}]{% else %}the first thread{% endif %}.
 written: "Open this page in a browser:"
-invitation: "To watch it happen, thread by thread:"
+invitation: "To watch your kernel run, a line at a time:"
 
 # Notes at the top of the page.
 our-launch: >
@@ -32,6 +37,7 @@ our-launch: >
   the host.
 no-p: >
   No array on the device holds P as plain rows that the host fetches, so you cannot pick a cell here. Pick a thread.
+wrong-product: The product that your code hands back is wrong. The check says more.
 host-fault: >
   The kernel leaves the right product on the device, but your host code does not hand it back. That cannot be stepped
   through, and the check says more.

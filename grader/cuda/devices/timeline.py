@@ -81,7 +81,6 @@ class Step(Struct):
     accesses: list[MemoryAccess] = []
     turn: tuple[int, Threads] | None = None  # these threads start a turn of this loop
     is_barrier: bool = False
-    exits: list[Threads] = []
 
 
 class Timeline(Struct, frozen=True):
@@ -92,6 +91,7 @@ class Timeline(Struct, frozen=True):
     variables: list[TimelineVariable]
     loops: list[Place]
     arrays: dict[int, TimelineArray]  # by address
+    ended: Threads  # those that ran to their end
     origin_unit: int  # in bytes
     report: LaunchReport  # of those blocks
     cut_at: Literal["steps", "values"] | None = None  # the limit that ended it early

@@ -56,8 +56,7 @@ function goToMoment(scene, { launch: number, thread, step }, rest) {
 }
 
 function goToFault(scene, fault) {
-  goToMoment(scene, fault.moment, { fault, picked: fault.cell ? null : fault.moment.element });
-  if (fault.cell) go({ cell: fault.cell });
+  goToMoment(scene, fault.moment, { fault, picked: null, ...(fault.cell && { cell: fault.cell }) });
 }
 
 /** Follows the thread of a cell of P, if it has one and the page holds its block. */
@@ -119,7 +118,7 @@ function listen() {
   for (const each of document.querySelectorAll("[data-move]")) each.onclick = () => goToStep(MOVES[each.dataset.move](Number(each.dataset.by)));
   for (const item of document.querySelectorAll(".fault")) {
     const scene = view.scenes[item.dataset.scene];
-    item.querySelector("button").onclick = () => goToFault(scene, scene.faults[item.dataset.fault]);
+    item.onclick = () => goToFault(scene, scene.faults[item.dataset.fault]);
   }
   for (const axis of "xyz") {
     $(`#thread-${axis}`).onchange = () => {
@@ -145,28 +144,36 @@ function listen() {
     go({});
   };
   addEventListener("resize", redraw);
-  addEventListener("hashchange", goToLinkedFault);
+  addEventListener("hashchange", followLink);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 }
 
-/** Opens the finding that is most like the one in the address: #code=race&file=kernel.cu&line=12. Says whether there is one. */
-function goToLinkedFault() {
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  const likeness = ({ dataset }) => 2 * (dataset.code === wanted.get("code")) + (dataset.file === wanted.get("file") && dataset.line === wanted.get("line"));
+/** Opens what the address names, as in #code=race&file=kernel.cu&line=12: the finding that is most like it, or else that line. */
+function followLink() {
+  if (!location.hash) return;
+  const { code, file, line } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const likeness = ({ dataset }) => 2 * (dataset.code === code) + (dataset.file === file && dataset.line === line);
   const [best] = [...document.querySelectorAll(".fault")].sort((a, b) => likeness(b) - likeness(a));
-  if (best && likeness(best)) best.querySelector("button").click();
-  return Boolean(best && likeness(best));
+  $("#unseen").hidden = Boolean(best || !code);
+  if (best && code) {
+    best.click();
+  } else {
+    const position = view.launch.steps.findIndex(({ place }) => place && listings[place[0]].dataset.file === file && place[1] === Number(line));
+    if (position >= 0) go({ position, thread: numbers[view.launch.steps[position].threads][0], picked: null });
+  }
 }
 
 unpack($("#recording").textContent).then(({ scenes, start }) => {
+  const scene = scenes[start.scene];
   view.scenes = scenes;
   $("main").hidden = false;
   listen();
-  const scene = scenes[start.scene];
-  if (!goToLinkedFault()) {
-    if (start.cell) goToMoment(scene, scene.start);
-    if (start.cell) goToCell(start.cell);
-    else goToFault(scene, scene.faults[start.fault]);
+  if (start.cell) {
+    goToMoment(scene, scene.start);
+    goToCell(start.cell);
+  } else {
+    goToFault(scene, scene.faults[start.fault]);
   }
+  followLink();
   $("#loading").remove();
 });

@@ -1,7 +1,7 @@
 // Draws each part of the page from the view, which main.js keeps. What the student clicks goes back to main.js.
 
 const WARP = 32;
-const MOST_ACCESSES_LISTED = 24;
+const MOST_ACCESSES_LISTED = 32;
 const LANE_LOOKS = {
   active: { fill: "write-faint", sign: "▶", ink: "good" },
   waiting: { fill: "warn-wash", sign: "Ⅱ", ink: "never" },
@@ -12,6 +12,7 @@ const $ = (selector) => document.querySelector(selector);
 const listings = [...document.querySelectorAll("#code .source")];
 const lineAt = (place) => place && listings[place[0]].querySelector(`[data-line="${place[1]}"]`);
 const lineWords = (place) => (!place ? "no line of yours" : `line ${place[1]}${listings.length > 1 ? ` of ${listings[place[0]].dataset.name}` : ""}`);
+const isStrayOrigin = (launch, from) => Boolean(from) && from[0] >= 0 && !isInside(launch.arrays[from[0]], from[1]);
 
 function showCode(view) {
   for (const line of document.querySelectorAll("#code .at, #code .related")) line.className = "";
@@ -30,7 +31,7 @@ function statusWords(view, thread) {
   const [own, others] = [lineWords(view.block.steps[last]?.place), lineWords(view.step.place)];
   if (status === "active") return `runs ${own}`;
   if (status === "waiting") return `waits at the barrier on ${own}${last === view.at ? "" : `, while others run ${others}`}`;
-  return status === "left" ? `has left, and others run ${others}` : `is on another path, after ${own}, while others run ${others}`;
+  return status === "left" ? `has left, after ${own}, and others run ${others}` : `is on another path, after ${own}, while others run ${others}`;
 }
 
 function accessWords(launch, { array: number, kind, index, value, unset, from }) {
@@ -39,8 +40,7 @@ function accessWords(launch, { array: number, kind, index, value, unset, from })
   if (!isInside(array, index)) return [...named, element("span", "alarm", `, ${strayWords(array, index)}`)];
   const flat = array.isMatrix && element("span", "muted", ` (element ${index})`);
   if (unset) return [...named, flat, element("span", "alarm", kind === "read" ? ", which is unset" : " with an unset value")];
-  const isStray = from && from[0] >= 0 && !isInside(launch.arrays[from[0]], from[1]);
-  return [...named, flat, ` = ${numberWords(value, 4)}`, from && element("span", isStray ? "alarm" : "", `, ${originWords(launch, from)}`)];
+  return [...named, flat, ` = ${numberWords(value, 4)}`, from && element("span", isStrayOrigin(launch, from) ? "alarm" : "", `, ${originWords(launch, from)}`)];
 }
 
 function showNow(view) {
@@ -48,7 +48,7 @@ function showNow(view) {
   $("#now h2").textContent = `${capitalised(threadWords(launch, view.thread, true))} ${statusWords(view, view.thread)}`;
   const items = memory.own.slice(0, MOST_ACCESSES_LISTED).map((access) => element("li", "", accessWords(launch, access)));
   if (memory.own.length > items.length) items.push(element("li", "muted", "and more, which the pictures show"));
-  if (view.step.exits.some((threads) => positionOf(threads, view.thread) >= 0)) items.push(element("li", "", "and ends"));
+  if (view.block.ends.get(view.thread) === view.at) items.push(element("li", "", "and ends"));
   const astray = view.step.accesses.flatMap((access) => {
     const position = view.block.within(access.threads).find((each) => !isInside(launch.arrays[access.array], entry(access.indices, each)));
     return position === undefined ? [] : [numbers[access.threads][position]];
@@ -151,6 +151,7 @@ class ArrayPicture {
     const marks = state.marks[index];
     const fill = marks & THREAD_WROTE ? "write" : marks & THREAD_READ ? "read" : marks & BLOCK_WROTE ? "write-faint" : marks & BLOCK_READ ? "read-faint" : "well";
     const [hatched, text] = [state.unset[index], !state.unset[index] && shortNumber(state.values[index])];
+    if (isStrayOrigin(view.launch, state.storeTo(index)?.from)) return { fill: "bad", text, sign: "!", ink: "card" };
     if (outcome?.unstored) return { fill, sign: "●", ink: "never" };
     if (outcome?.wrong) return { fill, text, sign: "✕", ink: "bad" };
     return hatched && marks & BLOCK_READ ? { fill: "bad-wash", hatched, sign: "?", ink: "bad" } : { fill, hatched, text };
@@ -204,10 +205,10 @@ class Pictures {
       return Math.max(least, Math.min(most, Math.floor(room / pictures.reduce((sum, { grid }) => sum + grid.cols, 0))));
     };
     const first = this.global.slice(0, 3);
-    const side = fitted(first, 2, Math.max(Math.min(34, Math.floor(420 / Math.max(...first.map(({ grid }) => grid.rows)))), 2));
+    const side = fitted(first, 2, Math.max(Math.min(34, Math.floor(280 / Math.max(...first.map(({ grid }) => grid.rows)))), 2));
     for (const { grid } of this.global) grid.resize(side);
     for (const { grid } of this.shared) grid.resize(fitted(this.shared.slice(0, 2), LEAST_FOR_TEXT, 32));
-    this.warps.resize(Math.max(9, Math.min(this.warps.rows > 16 ? 12 : 16, Math.floor((width - LEFT_MARGIN) / WARP))));
+    this.warps.resize(Math.max(9, Math.min(this.warps.rows > 16 ? 12 : 16, Math.floor(($("#warps .grids").clientWidth - LEFT_MARGIN - 2) / WARP))));
   }
 
   show(view) {
@@ -277,8 +278,8 @@ function raceSide(launch, moment) {
 function showFindings(view) {
   for (const item of document.querySelectorAll(".fault")) {
     const isOpen = view.fault === view.scenes[item.dataset.scene].faults[item.dataset.fault];
-    item.querySelector("button").setAttribute("aria-expanded", isOpen);
-    item.querySelector("p").hidden = !isOpen;
+    item.setAttribute("aria-expanded", isOpen);
+    document.getElementById(item.getAttribute("aria-controls")).hidden = !isOpen;
   }
   for (const note of document.querySelectorAll("[data-note]")) note.hidden = view.scenes[note.dataset.note] !== view.scene;
   $("#cut").hidden = !view.launch.isCut;

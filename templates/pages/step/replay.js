@@ -48,6 +48,11 @@ class BlockReplay {
     this.first = block * this.size;
     this.positions = launch.steps.flatMap((step, position) => (this.within(step.threads).length ? [position] : []));
     this.steps = this.positions.map((position) => launch.steps[position]);
+    this.ends = new Map(); // the last step of each thread that runs to its end
+    const ended = new Set(this.within(launch.ended).map((position) => numbers[launch.ended][position]));
+    for (let at = this.steps.length - 1; at >= 0 && ended.size; at--) {
+      for (const thread of ended) if (positionOf(this.steps[at].threads, thread) >= 0 && ended.delete(thread)) this.ends.set(thread, at);
+    }
   }
 
   /** Returns the positions, among these threads, of the block's own. */
@@ -99,8 +104,8 @@ class BlockReplay {
         if (state.status === "active" || (isRelease && state.status === "waiting")) state.status = "idle";
       }
       for (const state of running) Object.assign(state, { status: step.isBarrier ? "waiting" : "active", last: number });
-      for (const state of number < at ? step.exits.flatMap(among) : []) state.status = "left";
     });
+    for (const [thread, end] of this.ends) if (end < at) states[thread - this.first].status = "left";
     return states;
   }
 }

@@ -95,8 +95,9 @@ def _turn_start(inside: list[BasicBlock], place: Place) -> BasicBlock:
     test = next((block for block in inside if any(each not in inside for each in block.successors)), None)
     if test and test.ending and test.ending.place == place:
         after = next((each for each in test.successors if each in inside), inside[0])
-        if any(block.statements for block in inside if block.number >= after.number):
-            return after
+        while not after.statements and after.ending and after.ending.opcode == "bra.uni" and after is not inside[0]:
+            after = after.successors[0]  # the jump into the body, which has the condition's line
+        return after
     return inside[0]
 
 

@@ -56,6 +56,7 @@ class TimelineRecorder:
         self._frames: dict[tuple[str, int], _FrameNumbers] = {}
         self._position: object = None  # of the step that is open
         self._turn: tuple[int, Threads] | None = None  # that the next step starts
+        self._ended: Threads = np.zeros(0, np.int64)
         self._values = 0
         self._cut_at: Literal["steps", "values"] | None = None
 
@@ -86,7 +87,7 @@ class TimelineRecorder:
 
     def leave(self, threads: Threads) -> None:
         """Notes that these threads have ended."""
-        self._step(threads).exits.append(threads)
+        self._ended = np.union1d(self._ended, threads)
 
     def assign(self, function: str, depth: int, held: HeldScalar, threads: Threads, values: Value, unset: Mask) -> None:
         """Notes the values that these threads give to a scalar."""
@@ -109,7 +110,7 @@ class TimelineRecorder:
         """Returns all that was recorded."""
         report = replace(report, fault=None) if self._cut_at else report
         lists = self._steps, self._scopes, self._variables, self._loops
-        return Timeline(*lists, self._arrays, origin_unit, report, self._cut_at)
+        return Timeline(*lists, self._arrays, self._ended, origin_unit, report, self._cut_at)
 
     def _step(self, threads: Threads) -> Step:
         if not self._steps:  # code with no lines at all

@@ -32,7 +32,9 @@ def around(source: SourceMap, block: BasicBlock, statement: Statement) -> tuple[
     """Returns the actions before a statement of the block, and those after it."""
     name, is_ending = statement.opcode.partition(".")[0], statement is block.ending
     is_barrier = is_ending and name in ("bar", "barrier")
-    before = [_reach(source, block, statement, is_barrier)] if statement.has_line or is_barrier else []
+    # A thread that returns early jumps to the closing brace, and runs that last. So the brace is no step.
+    is_step = is_barrier or (statement.has_line and name != "ret")
+    before = [_reach(source, block, statement, is_barrier)] if is_step else []
     after = [_assign(source, register) for register in registers_of(statement)[1] if register in source.held]
     try:
         with reading_ptx():
