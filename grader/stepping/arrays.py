@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.cuda.devices.cpu import CpuDevice
-from grader.cuda.devices.timeline import Timeline, TimelineArray
+from grader.cuda.devices.timeline import LaunchTimeline, TimelineArray
 from grader.experiments.host_runs.host_result import pointers_in
 from grader.rubric.matrices import matrix_sides
 from grader.stepping.survey import Survey
@@ -34,7 +34,7 @@ class ShownArray(NamedTuple):
     unset: NDArray[np.bool_] | None = None
 
 
-def shown_arrays(run: Survey, number: int, timeline: Timeline, device: CpuDevice) -> dict[int, ShownArray]:
+def shown_arrays(run: Survey, number: int, timeline: LaunchTimeline, device: CpuDevice) -> dict[int, ShownArray]:
     """Returns the arrays that the launch was given or that it used, by address. `device` is as the launch found it."""
     launch, sizes = run.calls.launches[number], run.calls.sizes_at[number]
     given = {at: TimelineArray(at, "global", sizes[at], "", ()) for at in pointers_in(launch) if at in sizes}
@@ -62,7 +62,7 @@ def shown_arrays(run: Survey, number: int, timeline: Timeline, device: CpuDevice
     return shown
 
 
-def _parameter_names(timeline: Timeline) -> dict[int, str]:
+def _parameter_names(timeline: LaunchTimeline) -> dict[int, str]:
     """Returns the first variable that was given each address."""
     names: dict[int, str] = {}
     for assignment in (each for step in timeline.steps[:1] for each in step.assignments):

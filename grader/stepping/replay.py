@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.recording import RecordingCpuDevice
 from grader.cuda.devices.interface import Launch
-from grader.cuda.devices.timeline import Timeline
+from grader.cuda.devices.timeline import LaunchTimeline
 from grader.cuda.ptx import parse_module
 from grader.stepping.arrays import ShownArray, shown_arrays
 from grader.stepping.survey import Survey
@@ -25,7 +25,7 @@ class RecordedLaunch(NamedTuple):
     number: int  # among the run's launches
     launch: Launch
     blocks: tuple[int, ...]
-    timeline: Timeline
+    timeline: LaunchTimeline
     arrays: dict[int, ShownArray]  # by address, as the launch found them
     is_optimised: bool  # so that it has no variables
 

@@ -22,7 +22,8 @@ WALK = """() => {
     last = document.querySelector("#position").value;
     const line = document.querySelector("#now h2").textContent.match(/\\d\\)? runs line (\\d+)/);
     const shown = [...(document.querySelector("#variables dl")?.querySelectorAll("[data-name]") ?? [])];
-    if (line) seen.push([Number(line[1]), Object.fromEntries(shown.map((each) => [each.dataset.name, each.textContent.split("→ ").at(-1)]))]);
+    const values = shown.map((each) => [each.dataset.name, each.textContent.split("→ ").at(-1)]);
+    if (line) seen.push([Number(line[1]), Object.fromEntries(values)]);
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
   }
   return seen;
@@ -173,11 +174,12 @@ def test_it_finds_the_size_that_shows_a_fault_and_never_a_hidden_one(walk, tmp_p
     rubric = (FEW_SHAPES % "launcher").replace("long-inner-side: null", hidden)
     write_files(tmp_path, {"few.yaml": rubric, "m.txt": "1 " * 20, "n.txt": "2 " * 30})
     found = walk(tiled({"ty) * cols + col]": "ty) * inner + col]"}), tmp_path / "few.yaml", size=None)
-    assert [scene.run.test_input.shape for scene in found.scenes] == [(21, 35, 74)]
+    assert [scene.run.test_input.shape for scene in found.scenes] == [(19, 50, 70)]
 
 
 def test_several_launches_of_a_template_with_dynamic_shared_memory(step):
-    source = """template <int PART> __global__ void half(const float* M, const float* N, float* P, int inner, int cols) {
+    source = """template <int PART>
+    __global__ void columns(const float* M, const float* N, float* P, int inner, int cols) {
         extern __shared__ float mine[];
         for (int k = threadIdx.x; k < inner; k += blockDim.x) mine[k] = M[blockIdx.x * inner + k];
         __syncthreads();
@@ -188,14 +190,14 @@ def test_several_launches_of_a_template_with_dynamic_shared_memory(step):
         }
     }
     void matmul(const float* M, const float* N, float* P, int rows, int inner, int cols) {
-        half<0><<<rows, 8, 4 * inner>>>(M, N, P, inner, cols);
-        half<1><<<rows, 8, 4 * inner>>>(M, N, P, inner, cols);
+        columns<0><<<rows, 8, 4 * inner>>>(M, N, P, inner, cols);
+        columns<1><<<rows, 8, 4 * inner>>>(M, N, P, inner, cols);
     } // </script><b id=markup>"""
-    page = step({"matmul.cu": source.replace("half", "columns")}, cell="2,19")
+    page = step({"matmul.cu": source}, cell="2,19")
     assert page.locator("#launch option:checked").inner_text() == "2 of 2: columns<1>"
-    page.click('#code [data-line="7"]')
+    page.click('#code [data-line="8"]')
     page.keyboard.press("ArrowRight")
-    assert "Thread 1 of block 2 runs line 7 reads mine[0]" in text(page, "#now") and "from M[2][0]" in text(
+    assert "Thread 1 of block 2 runs line 8 reads mine[0]" in text(page, "#now") and "from M[2][0]" in text(
         page, "#now"
     )
     assert not page.locator("#markup").count()

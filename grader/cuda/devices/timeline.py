@@ -63,7 +63,7 @@ class MemoryAccess(Struct, frozen=True):
     offsets: NDArray[np.int64]  # in bytes; they may be out of bounds
     values: NDArray[Any]  # an atomic's are those that it left
     unset: NDArray[np.bool_]
-    # Of a store to shared memory: where each value was loaded from, with a column for each `Timeline.origin_unit`.
+    # Of a store to shared memory: where each value was loaded from, with a column for each `LaunchTimeline.origin_unit`.
     # An address of 0 stands for no load, and of 1 for several.
     origin_addresses: NDArray[np.int64] | None = None
     origin_offsets: NDArray[np.int64] | None = None
@@ -83,7 +83,7 @@ class Step(Struct):
     is_barrier: bool = False
 
 
-class Timeline(Struct, frozen=True):
+class LaunchTimeline(Struct, frozen=True):
     """The steps of some blocks, in the order in which they ran. Steps name scopes, variables and loops by position."""
 
     steps: list[Step]

@@ -16,7 +16,7 @@ from grader.cuda.devices.cpu.machine.budget import StepBudget
 from grader.cuda.devices.cpu.machine.memory import Backup
 from grader.cuda.devices.cpu.watching.timeline import TimelineRecorder
 from grader.cuda.devices.interface import DEFAULT_STEPS, Launch
-from grader.cuda.devices.timeline import Timeline
+from grader.cuda.devices.timeline import LaunchTimeline
 from grader.cuda.ptx.functions import parse_function
 from grader.cuda.ptx.linking import modules_in
 from grader.cuda.ptx.module import parse_module, reading_ptx
@@ -52,7 +52,7 @@ class RecordingCpuDevice(CpuDevice):
     _recorder: TimelineRecorder | None = None
     _origin_unit = 4
 
-    def record(self, ptx: str, launch: Launch, most_steps: int) -> Timeline:
+    def record(self, ptx: str, launch: Launch, most_steps: int) -> LaunchTimeline:
         """Returns what the launch would do with this build of the program, and leaves the memory as it is."""
         usual, backup = self._program, Backup()
         self._program = _RecordedProgram(ptx)

@@ -16,7 +16,7 @@ from grader.cuda.devices.timeline import (
     MemoryAccess,
     Step,
     Threads,
-    Timeline,
+    LaunchTimeline,
     TimelineArray,
     TimelineScope,
     TimelineVariable,
@@ -106,11 +106,11 @@ class TimelineRecorder:
         self._step(access.threads).accesses.append(access)
         self._values += 2 * len(access.threads)
 
-    def finish(self, report: LaunchReport, origin_unit: int) -> Timeline:
+    def finish(self, report: LaunchReport, origin_unit: int) -> LaunchTimeline:
         """Returns all that was recorded."""
         report = replace(report, fault=None) if self._cut_at else report
         lists = self._steps, self._scopes, self._variables, self._loops
-        return Timeline(*lists, self._arrays, self._ended, origin_unit, report, self._cut_at)
+        return LaunchTimeline(*lists, self._arrays, self._ended, origin_unit, report, self._cut_at)
 
     def _step(self, threads: Threads) -> Step:
         if not self._steps:  # code with no lines at all
