@@ -32,11 +32,8 @@ def step(
         from grader.wording import sentence
 
     request, loaded = read_request(size, cell), load_rubric(rubric_for(path, rubric))
-    submission = read_path(path, loaded)
-    walkthrough = walk_through(submission, loaded, request)
-    print_findings(
-        [*(each for each in submission.findings if each.severity == "error"), *walkthrough.problems], submission.sources
-    )
+    walkthrough = walk_through(read_path(path, loaded), loaded, request)
+    print_findings(walkthrough.problems, walkthrough.sources)
     if not walkthrough.scenes:
         print(sentence("step.unbuilt"))
         raise typer.Exit(1)

@@ -65,6 +65,7 @@ def _environment() -> "Environment":
         "joined": phrases.joined,
         "capitalised": phrases.capitalised,
         "for_staff": phrases.for_staff,
+        "step_fragment": phrases.step_fragment,
         "source": shown_name,
         "cell": cell_at,
         "shell": shlex.quote,

@@ -110,6 +110,7 @@ def _page(result: Result, template: str, limits: PageLimits) -> str:
         findings=[_finding_view(finding, result, shortfall) for finding in findings],
         finding_count=len(result.findings),
         id_prefix="",
+        can_step=template == "report.html",  # which only `serve` shows
         in_review={id for id, criterion in result.criteria.items() if criterion.status == "review"},
         is_final=result.status == "graded" and not result.self_check and not has_mend_penalty,
         number_of=lambda finding: findings.index(finding) + 1 if finding in findings else None,

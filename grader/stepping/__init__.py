@@ -5,7 +5,7 @@
 `moments.py` finds each fault's thread and step. `page.py` hands all that to the scripts of templates/pages/step/.
 """
 
-from grader.stepping.page import step_page, where_it_opens
+from grader.stepping.page import step_assets, step_page, where_it_opens
 from grader.stepping.plan import StepRequest, Walkthrough, read_request, walk_through
 
-__all__ = ["StepRequest", "Walkthrough", "read_request", "step_page", "walk_through", "where_it_opens"]
+__all__ = ["StepRequest", "Walkthrough", "read_request", "step_assets", "step_page", "walk_through", "where_it_opens"]

@@ -1,7 +1,7 @@
 """Draws the page on which a student steps through a block."""
 
 from grader.notebook_cells import source_order
-from grader.reports.rendering import inline, render
+from grader.reports.rendering import InlineAsset, inline, render
 from grader.reports.source import listing_around
 from grader.result import Finding
 from grader.stepping.packing import Json, packed
@@ -9,6 +9,11 @@ from grader.stepping.plan import Scene, Walkthrough
 from grader.wording import sentence
 
 _SCRIPTS = ("recording", "replay", "words", "grid", "panels", "main")
+
+
+def step_assets() -> tuple[InlineAsset, InlineAsset]:
+    """Returns the page's style sheet and its script."""
+    return inline("base.css", "student.css", "step/page.css"), inline(*(f"step/{name}.js" for name in _SCRIPTS))
 
 
 def step_page(walkthrough: Walkthrough) -> str:
@@ -19,10 +24,11 @@ def step_page(walkthrough: Walkthrough) -> str:
             if place and place.file in walkthrough.sources:
                 lines.setdefault(place.file, set()).add(place.line)
     files = sorted(lines, key=source_order)
+    style, script = step_assets()
     return render(
         "step/page.html",
-        style=inline("base.css", "student.css", "step/page.css"),
-        script=inline(*(f"step/{name}.js" for name in _SCRIPTS)),
+        style=style,
+        script=script,
         walkthrough=walkthrough,
         findings=_listed_findings(scenes),
         notes=list(map(_notes, scenes)),

@@ -99,7 +99,8 @@ def walk_through(submission: Submission, rubric: Rubric, request: StepRequest) -
             raise UsageError(sentence("step.out-of-time", seconds=part.code.cpu_seconds)) from None
     if not scenes and not problems:
         raise UsageError(sentence("step.no-launch", size=request.size))
-    problems = list(dict.fromkeys(problems))
+    if problems:  # a file that is missing may be the cause
+        problems = list(dict.fromkeys([*(each for each in submission.findings if each.severity == "error"), *problems]))
     return Walkthrough(rubric.title or rubric.name, submission.written_sources, request, scenes, tuple(problems))
 
 

@@ -3,6 +3,7 @@
 import ipaddress
 import signal
 import socket
+from collections.abc import Mapping
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -76,10 +77,12 @@ def create_app(loopback_only: bool = True) -> FastAPI:
     return app
 
 
-def allowing_styles(nonce: str) -> dict[str, str]:
-    """Returns the header for a page that may also add style sheets that bear this nonce."""
+def also_allowing(sources: Mapping[str, str]) -> dict[str, str]:
+    """Returns the header for a page that needs more than our own files. `sources` is by the policy's directive."""
     policy = SECURITY_HEADERS["Content-Security-Policy"]
-    return {"Content-Security-Policy": policy.replace("style-src 'self'", f"style-src 'self' 'nonce-{nonce}'")}
+    for directive, more in sources.items():
+        policy = policy.replace(f"{directive} 'self'", f"{directive} 'self' {more}")
+    return {"Content-Security-Policy": policy}
 
 
 def listen(host: str, port: int) -> socket.socket:

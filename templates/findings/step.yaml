@@ -7,20 +7,20 @@ no-code: the rubric {{ rubric }} has no code to step through
 not-run: "there is nothing to step through. {{ why }}"
 no-launch: >
   no kernel was launched{% if size %} at {{ size | join(",") }}{% endif %}, and we could not launch one ourselves.
-  `mmgrade check` says why.
+  A check says why.
 refused: >
   at the size {{ shape | join(",") }} no thread runs, since CUDA refuses the launch
   {%- if call.place %} at {{ call.place.file | source(call.place.line) }}{% endif %}.
   {% if call.launch %}It asks for {{ call.launch.grid | by }} blocks of {{ call.launch.block | by }} threads.{% endif %}
-  `mmgrade check` says why.
+  A check says why.
 out-of-time: building and running the code took more than {{ seconds | number }} seconds of CPU time
 too-large: >
   to step through it, each side of a size must be from 1 to {{ side }}, and ROWS x INNER x COLS at most
-  {{ "{:,}".format(terms) }}. Give a smaller one with --size.
+  {{ "{:,}".format(terms) }}. Give a smaller size.
 not-allowed: this assignment has no such size. The nearest is {{ nearest | join(",") }}.
 no-such-cell: >
   P has no cell {{ cell | join(",") }}: it has {{ shape[0] | counted("row") }} and {{ shape[2] | counted("column") }},
-  counted from 0. Give another size with --size.
+  counted from 0. Give another cell, or another size.
 
 # What the commands print.
 unbuilt: The code does not build, so there is nothing to step through yet.

@@ -1,5 +1,6 @@
 // The page of `mmgrade serve`: joins the student's files, their editors and the server.
 import { postAndWait } from "./serve-requests.js";
+import { closeSteps, showSteps } from "./serve-step.js";
 import { Workspace, asUploads, fileFor } from "./serve-workspace.js";
 import { zipped } from "./serve-zip.js";
 
@@ -23,7 +24,7 @@ function element(tag, properties = {}, ...children) {
 }
 
 function say(text, tone = "") {
-  Object.assign($("status"), { textContent: text, className: tone });
+  for (const id of ["status", "step-status"]) Object.assign($(id), { textContent: text, className: tone });
 }
 
 // Files
@@ -130,6 +131,7 @@ function clearPage() {
   for (const name of editors.keys()) closeEditor(name);
   for (const [view, innerHTML] of emptyViews) Object.assign(view, { innerHTML, className: "view" });
   $("run-form")?.reset();
+  closeSteps();
   showView("task");
   say("This is the starter again.");
 }
@@ -249,6 +251,18 @@ function submit(path, viewName, doing, fields) {
 const check = () => submit("page/check", "report", "Checking…");
 const run = () => $("arguments") && submit("page/run", "run", "Running…", { arguments: $("arguments").value });
 
+// `fragment` names the finding to open at. Code that does not build gets its findings in the view of the output.
+function step(fragment = "", fields = {}) {
+  return whileBusy("Recording…", async (send) => {
+    const sent = structuredClone(workspace.files);
+    for (const editor of editors.values()) editor.noteSent();
+    const reply = await send("page/step", asUploads(sent), fields);
+    if (reply.page) showSteps(reply.page, fragment);
+    else showReply("run", reply, sent);
+    say(reply.page ? "" : "The code does not build, so there is nothing to step through yet.", "failed");
+  });
+}
+
 // Throws if the server would refuse a request that holds these, each a File. The message names the largest.
 function refuseIfTooLarge(uploads) {
   if (uploads.length > settings.mostFiles) throw new Error(`That would make more than ${settings.mostFiles} files.`);
@@ -303,6 +317,12 @@ $("run-form")?.addEventListener("submit", (event) => {
   event.preventDefault();
   run();
 });
+$("step")?.addEventListener("click", () => step());
+$("step-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  step("", Object.fromEntries(new FormData(event.target)));
+});
+$("report-view").addEventListener("click", ({ target }) => target.dataset.step && step(target.dataset.step));
 $("download").addEventListener("click", download);
 $("stop").addEventListener("click", stop);
 $("reset").addEventListener("click", startAgain);

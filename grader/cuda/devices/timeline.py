@@ -63,7 +63,7 @@ class MemoryAccess(Struct, frozen=True):
     offsets: NDArray[np.int64]  # in bytes; they may be out of bounds
     values: NDArray[Any]  # an atomic's are those that it left
     unset: NDArray[np.bool_]
-    # Of a store to shared memory: where each value was loaded from, with a column for each `LaunchTimeline.origin_unit`.
+    # Of a store to shared memory: where each value was loaded from, with a column for each `origin_unit` bytes.
     # An address of 0 stands for no load, and of 1 for several.
     origin_addresses: NDArray[np.int64] | None = None
     origin_offsets: NDArray[np.int64] | None = None

@@ -8,12 +8,13 @@ from fastapi.responses import HTMLResponse, JSONResponse
 
 from grader.classroom.workers import LocalPool
 from grader.records import DeviceKind
+from grader.stepping import step_assets
 from grader.web.serve import tasks
 from grader.web.serve.handler import RequestHandler
 from grader.web.serve.handout import Handout
 from grader.web.serve.limits import RefusalError
 from grader.web.serve.page import editor_page
-from grader.web.server import allowing_styles, create_app
+from grader.web.server import also_allowing, create_app
 
 
 def serve_app(handout: Handout, device: DeviceKind, pool: LocalPool, workers: int, loopback_only: bool) -> FastAPI:
@@ -23,7 +24,10 @@ def serve_app(handout: Handout, device: DeviceKind, pool: LocalPool, workers: in
     @app.get("/")
     async def editor() -> Response:
         nonce = secrets.token_urlsafe()
-        return HTMLResponse(page(nonce=nonce), headers=allowing_styles(nonce))
+        # The page of `step` is shown in a frame, which inherits this policy.
+        style, script = step_assets()
+        more = {"style-src": f"'nonce-{nonce}' {style.digest}", "script-src": str(script.digest), "frame-src": "blob:"}
+        return HTMLResponse(page(nonce=nonce), headers=also_allowing(more))
 
     @app.post("/api/check")
     async def check(request: Request) -> Response:
@@ -36,6 +40,10 @@ def serve_app(handout: Handout, device: DeviceKind, pool: LocalPool, workers: in
     @app.post("/page/run")
     async def run_for_page(request: Request) -> Response:
         return await handler.stream_reply(request, partial(tasks.run_for_page, handout, device))
+
+    @app.post("/page/step")
+    async def step_for_page(request: Request) -> Response:
+        return await handler.stream_reply(request, partial(tasks.step_for_page, handout.rubric))
 
     @app.post("/page/open")
     async def open_for_page(request: Request) -> Response:

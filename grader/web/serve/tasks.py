@@ -24,6 +24,7 @@ from grader.rubric.schema import Rubric
 from grader.self_check import check_submission
 from grader.standalone import ProgramOptions, ProgramResult, run_program, sources_of_upload
 from grader.standalone.calling import call_function, lacks_main
+from grader.stepping import read_request, step_page, walk_through
 from grader.text import decoded
 from grader.web.serve import limits
 from grader.web.serve.handout import Handout
@@ -88,6 +89,20 @@ def _run_page(
         most_characters=OUTPUT_CHARACTERS,
     )
     return _for_page(html, outcome.findings, sources)
+
+
+def step_for_page(rubric: Rubric, request: WorkerRequest) -> bytes:
+    """Returns the page that steps through an upload's kernel, or else the reasons why it does not build."""
+    form = read_form(request)
+    try:
+        wanted, submission = read_request(form.size, form.cell), read_upload(as_upload(form.files), rubric)
+        walkthrough = walk_through(submission, rubric, wanted)
+    except UsageError as error:
+        raise RefusalError(400, capitalised(str(error).rstrip(".")) + ".") from None
+    if walkthrough.scenes:
+        return msgspec.json.encode({"page": step_page(walkthrough)})
+    problems, sources = walkthrough.problems, walkthrough.sources
+    return _for_page(run_findings_html(problems, sources), problems, sources)
 
 
 def open_for_page(request: WorkerRequest) -> bytes:

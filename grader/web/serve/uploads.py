@@ -30,6 +30,8 @@ class UploadForm(Struct, frozen=True):
 
     files: dict[str, bytes]  # by a cleaned path
     arguments: str = ""  # for the program, when it is run
+    size: str = ""  # these two are for stepping, as the command's options
+    cell: str = ""
 
 
 def read_form(request: WorkerRequest) -> UploadForm:
@@ -62,6 +64,6 @@ async def _parse(request: WorkerRequest) -> UploadForm:
             raise RefusalError(400, f"A field named `upload` has no file name. {HOW_TO_UPLOAD}")
         path = names.clean_path((upload.filename or "")[: PATH_LENGTH + 1])
         files[names.unused_path(path, files)] = await upload.read()
-    arguments = fields.get("arguments", "")
+    texts = {name: text for name in ("arguments", "size", "cell") if isinstance(text := fields.get(name), str)}
     await fields.close()
-    return UploadForm(files, arguments if isinstance(arguments, str) else "")
+    return UploadForm(files, **texts)

@@ -235,7 +235,7 @@ function outcomeWords(view, cell) {
     ? [element("span", "alarm", "No thread ever stores it. "), `${view.scene.cells.coverage} `, thread >= 0 ? `That puts ${who} on it. ` : ""]
     : [`In the end ${who} leaves ${numberWords(value, 5)} there, `, wrong ? element("span", "alarm", `and it should be ${numberWords(expected, 5)}. `) : "which is right. "];
   if (thread < 0 || isRecorded(view.scene, number, thread)) return fate;
-  return [...fate, "This page does not hold that block. To get it, give size ", element("code", "", String(view.scene.shape)), " and cell ", element("code", "", String(cell)), " to mmgrade step."];
+  return [...fate, "This page does not hold that block. To get it, step again with the size ", element("code", "", String(view.scene.shape)), " and the cell ", element("code", "", String(cell)), "."];
 }
 
 function showInspector(view) {

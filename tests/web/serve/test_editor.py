@@ -1,5 +1,7 @@
 """The editor of `mmgrade serve`, by keyboard, in Chromium."""
 
+import re
+
 import httpx
 from playwright.sync_api import expect
 from serving import downloaded, drop, editor, lines, show
@@ -60,4 +62,4 @@ def test_python_and_the_cuda_in_its_strings_are_coloured_for_light_and_dark(page
 
 def test_the_policy_allows_only_our_own_files_and_one_nonce_for_styles(server):
     first, second = (httpx.get(server.url, trust_env=False).headers["content-security-policy"] for _ in range(2))
-    assert first != second and "script-src 'self';" in first and "unsafe" not in first
+    assert first != second and re.search(r"script-src 'self' 'sha256-\S+';", first) and "unsafe" not in first

@@ -13,10 +13,10 @@ from grader.cuda.devices.cpu.operations.formats import decoded
 from grader.cuda.devices.interface import Fault, LaunchReport
 from grader.cuda.devices.timeline import (
     Assignment,
+    LaunchTimeline,
     MemoryAccess,
     Step,
     Threads,
-    LaunchTimeline,
     TimelineArray,
     TimelineScope,
     TimelineVariable,
