@@ -6,7 +6,7 @@ extends: parts/any-shape
 task: >
   Fill in `MatrixMulOnDevice` in `matrixmul.cu` and `MatrixMulKernel` in `matrixmul_kernel.cu`, so that the device
   computes P = M x N for matrices of any shape. Stage tiles in shared memory to cut the loads from global memory.
-  Change nothing else.
+  You may change `TILE`. Change nothing else.
 
 code:
   entry: function
@@ -16,4 +16,4 @@ code:
   files: [matrixmul.cu, matrixmul_kernel.cu]
   units: [matrixmul.cu, matrixmul_gold.cpp]
   kernel: MatrixMulKernel
-  editable: [MatrixMulOnDevice, MatrixMulKernel]
+  editable: [MatrixMulOnDevice, MatrixMulKernel, TILE]

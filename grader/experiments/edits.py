@@ -25,7 +25,7 @@ class _FixedDeclaration(NamedTuple):
 def edits_outside(
     sources: Mapping[str, str], starter: Mapping[str, str], editable: tuple[str, ...]
 ) -> Iterator[StarterEdit]:
-    """Yields one edit for each file that differs from the starter's outside the `editable` functions."""
+    """Yields one edit for each file that differs from the starter's outside the `editable` functions and macros."""
     for name, original in starter.items() if editable else ():
         if PurePosixPath(name).suffix in _SOURCE_SUFFIXES and sources.get(name, original) != original:
             old, new = (_fixed_declarations(text, editable) for text in (original, sources[name]))
@@ -61,7 +61,7 @@ def _fixed_declarations(text: str, editable: tuple[str, ...]) -> list[_FixedDecl
     return [
         _FixedDeclaration(tuple(each.tokens), each.first_line, lines[each.first_line - 1 : each.last_line])
         for each in outline(text)
-        if not (each.is_function and each.name in editable)
+        if each.name not in editable
     ]
 
 

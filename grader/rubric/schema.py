@@ -109,7 +109,11 @@ class Code(Keys, frozen=True, kw_only=True):
         ),
     ] = True
     editable: Annotated[
-        tuple[str, ...], Meta(description="The functions to fill in. Changes elsewhere draw a warning with a diff.")
+        tuple[str, ...],
+        Meta(
+            description="The functions to fill in, and any macros that students may change. "
+            "Changes elsewhere draw a warning with a diff."
+        ),
     ] = ()
 
     matrix_names: Annotated[

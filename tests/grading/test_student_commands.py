@@ -125,6 +125,14 @@ def test_edits_outside_the_functions(tmp_path, edit, warned):
     assert result.score == (62 if warned else 65)
 
 
+def test_of_two_changed_macros_only_the_tile_is_allowed(tmp_path):
+    code = load_rubric("tiled").code
+    files = code.starter | code.solution | {"matrixmul.h": code.starter["matrixmul.h"] + "#define MINE 1\n"}
+    files["matrixmul_kernel.cu"] = files["matrixmul_kernel.cu"].replace("TILE 16", "TILE 32")
+    _, result = check(write_files(tmp_path / "work", files), "--rubric", "tiled")
+    assert [finding.file for finding in result.findings if finding.code == "edited-outside"] == ["matrixmul.h"]
+
+
 def test_our_own_failure_is_no_score_and_no_traceback(tmp_path):
     write_files(tmp_path, {"textbook.raise": ""})
     faults = os.environ | {"FAULTS": str(tmp_path), "PYTHONPATH": str(ROOT / "tests" / "faults")}
