@@ -61,10 +61,10 @@ def pictures(evidence: CodeEvidence, shows_counts: bool) -> Pictures | None:
 
 def kernel_output(evidence: CodeEvidence) -> KernelOutput | None:
     """Returns what the kernel printed at the assignment's size, under the student's launch or else under ours."""
-    run = evidence.main.own_kernel or evidence.main.standard
+    run = evidence.printing
     if run is None or not run.output:
         return None
-    return KernelOutput(run.shape, run.output, len(run.output) >= MAX_KEPT_OUTPUT, run is evidence.main.own_kernel)
+    return KernelOutput(run.shape, run.output, len(run.output) >= MAX_KEPT_OUTPUT, bool(evidence.main.own_kernel))
 
 
 def timeline(evidence: CodeEvidence) -> tuple[TimelineEntry, ...]:

@@ -36,7 +36,7 @@ class Builds:
         self._whole, self._code, self._needs_host_code = project, code, needs_host_code
         self._projects: dict[int, Project] = {}
         self._hosts: dict[int, HostSide] = {}
-        self._devices: dict[tuple[int, tuple[str, ...], bool], DeviceSide] = {}
+        self._devices: dict[tuple[int, tuple[str, ...], bool, bool], DeviceSide] = {}
 
     def host(self, shape: Shape) -> HostSide:
         """Compiles the host code for this shape, unless the build at the usual size is the same in all that we call."""
@@ -58,10 +58,11 @@ class Builds:
         """
         side = self._compiled_in_side(shape)
         host = self._hosts.get(side) or self.host(shape_of(self._code.size))
-        key = (side, tuple(symbol.name for symbol in host.symbols), options.debug)
+        key = (side, tuple(symbol.name for symbol in host.symbols), options.debug, options.prints)
         if key not in self._devices:
             self.time_limit.check()
-            self._devices[key] = self._project(side).device(host if self._needs_host_code else None, options.debug)
+            needed = host if self._needs_host_code else None
+            self._devices[key] = self._project(side).device(needed, options.debug, prints=options.prints)
         return self._devices[key]
 
     def edited(
@@ -70,7 +71,7 @@ class Builds:
         """Builds another version of the sources. Without `with_host`, its host code is known to be the same."""
         project = self._whole.with_sources(self.sources_at(sources, shape))
         host = project.host() if with_host and self._needs_host_code else self.host(shape)
-        return host, project.device(host if self._needs_host_code else None, debug)
+        return host, project.device(host if self._needs_host_code else None, debug, prints=False)
 
     def tokens_that_run(self) -> list[CppToken]:
         """Returns the code at the assignment's size, less what is never called."""
@@ -116,7 +117,7 @@ class ProgramBuilds(Builds):
         return bool(self.constants_at(shape_of(self._code.size)))
 
     def device(self, shape: Shape, options: RunOptions = PLAIN) -> DeviceSide:
-        return self.with_constants(self.constants_at(shape), options.debug)
+        return self.with_constants(self.constants_at(shape), options)
 
     def sources_at(self, sources: Mapping[str, str], shape: Shape) -> Mapping[str, str]:
         return _with_constants(self.as_rerun(sources), self.constants_at(shape))
@@ -128,16 +129,17 @@ class ProgramBuilds(Builds):
         if (key := tuple(sources.items())) not in self._versions:
             self.time_limit.check()
             host = (project := self._whole.with_sources(sources)).host()
-            self._versions[key] = host, project.device(host)
+            self._versions[key] = host, project.device(host, prints=False)
         return self._versions[key]
 
-    def with_constants(self, constants: Mapping[str, int], debug: bool = False) -> DeviceSide:
+    def with_constants(self, constants: Mapping[str, int], options: RunOptions = PLAIN) -> DeviceSide:
         """Compiles the kernels with other values for some macros or constants."""
-        if (key := (*constants.items(), debug)) not in self._by_constants:
+        if (key := (*constants.items(), options.debug, options.prints)) not in self._by_constants:
             self.time_limit.check()
             sources = _with_constants(self._whole.sources, constants)
             project = self._whole.with_sources(sources) if constants else self._whole
-            self._by_constants[key] = project.device(self.host(shape_of(self._code.size)), debug)
+            host = self.host(shape_of(self._code.size))
+            self._by_constants[key] = project.device(host, options.debug, prints=options.prints)
         return self._by_constants[key]
 
 

@@ -143,7 +143,7 @@ class KernelRun(Struct, frozen=True):
     fault: Fault | None = None
     # For a wrong product at the assignment's size: the multiplications whose two factors both came from the inputs.
     input_products: int | None = None
-    output: str = ""  # the start of what it printed; kept only with the pictures, and so never of a hidden input
+    output: str = ""  # the start of what it printed; only a run on a public input prints
 
     @property
     def right(self) -> bool:
@@ -404,6 +404,7 @@ class CodeEvidence(Struct, frozen=True, kw_only=True):
     sweep: tuple[RunsAtSize, ...] = ()  # at each of the rubric's other sizes
     real_sizes: tuple[RealSizeRun, ...] = ()  # up to the first that is flawed
     unoptimised: KernelRun | None = None  # kept if it misuses a local variable
+    printing: KernelRun | None = None  # the own or else the standard run of `main`, with printf; it is not judged
     main_run: MainRun | None = None
     own_launch: OwnLaunch | None = None  # of a program with its own `main` that builds
     size_was_varied: bool = True  # False if the size macro was not found

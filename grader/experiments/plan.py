@@ -13,13 +13,14 @@ from grader.experiments.entries import SubmissionRunner, open_runner
 from grader.experiments.evidence import CodeEvidence, DemoRun, KernelRun, MainRun, ProgramRun, RunsAtSize, SkipReason
 from grader.experiments.gpu import confirm_on_gpu
 from grader.experiments.host_runs.output_file import run_main_with_files
-from grader.experiments.options import RunOptions
+from grader.experiments.options import PRINTING, RunOptions
 from grader.experiments.real_sizes.plan import try_real_sizes, vouched_large_sizes
 from grader.experiments.runs_at_size import (
     add_own_run,
     add_standard_run,
     make_all_runs,
     no_runs,
+    printing_run,
     relaunch,
     standard_run,
 )
@@ -52,18 +53,20 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind, with_spee
     at_size = with_size(sources, code, shape[0])
     resized_files = [name for name, text in (at_size or sources).items() if text != sources[name]]
     starter = with_size(code.starter, code, shape[0]) or code.starter
+    printing = printing_run(runner, runner.probe(shape), main)
     evidence = CodeEvidence(
         spec=runner.spec,
         has_host_code=runner.has_host_code,
         kernel_name=code.kernel,
         declared_launch=code.launch,
         host_diagnostics=runner.builds.host(shape).diagnostics,
-        device_diagnostics=runner.builds.device(shape).diagnostics,
+        device_diagnostics=runner.builds.device(shape, PRINTING).diagnostics,  # with any about printf's formats
         kernels={kernel.name: kernel.place for kernel in runner.builds.device(shape).kernels},
         main=main,
         demos=tuple(demos),
         sweep=sweep(runner, main),
         unoptimised=_unoptimised(runner, main),
+        printing=printing.kernel_run if isinstance(printing, ProgramRun) else printing,
         main_run=_main_run(runner, test_inputs, demos) if code.checks_output_file else None,
         own_launch=runner.own_launch,
         size_was_varied=at_size is not None,

@@ -41,7 +41,7 @@ class PythonBuilds(Builds):
         self._spec, self._sources, self._usual = spec_of(code), sources, shape_of(code.size)
         self._python = PythonHost(_program(sources, code, self._spec), project)
         self._host: HostSide | None = None
-        self._kernels: dict[tuple[Shape, bool], DeviceSide] = {}
+        self._kernels: dict[tuple[Shape, RunOptions], DeviceSide] = {}
 
     def host(self, shape: Shape) -> HostSide:
         """Loads the code. If its top level does more than define things, only what the function needs is kept.
@@ -59,7 +59,7 @@ class PythonBuilds(Builds):
             if is_cut and self._code.call and not self._is_right("needed") and self._is_right("notebook"):
                 lack = unsupported_at(None, "a function that is right only after all of the top level has run")
                 self._host = HostSide(None, (lack,))
-            self._kernels[self._usual, False] = self._device_side(run) if self._host.can_run else DeviceSide(None)
+            self._kernels[self._usual, PLAIN] = self._device_side(run) if self._host.can_run else DeviceSide(None)
             self.hangs = run.ending.kind in _STOPPED
         return self._host
 
@@ -71,35 +71,37 @@ class PythonBuilds(Builds):
         self.time_limit.check()
         test_input, host = probe(self._usual, self._spec), HostSide(None, python=self._with_top_level(top_level))
         with open_device("cpu", "") as device:
-            run = run_host(host, DeviceSide(""), device, self._job(self._usual, test_input.encoded()))
+            run = run_host(host, DeviceSide("", prints=False), device, self._job(self._usual, test_input.encoded()))
         product = None if run.result is None else self._spec.p.decode(run.result, self._usual[0], self._usual[2])
         return compare(product, test_input, expected_product(test_input, self._code.tolerance)).pattern == "right"
 
     def device(self, shape: Shape, options: RunOptions = PLAIN) -> DeviceSide:
         """Returns the kernels that the code compiles at this shape, as one program."""
         if not self.host(shape).can_run or self.hangs:
-            return self._kernels[self._usual, False]
+            return self._kernels[self._usual, PLAIN]
         # A kernel that only some shapes ask for is still loaded when they run. Only an estimate needs it sooner.
         is_timed = shape in map(shape_of, self._code.large_sizes)
-        return self._found_at(shape if is_timed or self._depend_on_shape else self._usual, options.debug)
+        build = RunOptions(debug=options.debug, prints=options.prints)
+        return self._found_at(shape if is_timed or self._depend_on_shape else self._usual, build)
 
     @cached_property
     def _depend_on_shape(self) -> bool:
         """Whether the kernels differ at another shape, as they do where a size is written into their text."""
         other = max(map(shape_of, self._code.other_sizes), key=lambda shape: len({*shape, *self._usual}), default=None)
-        return other is None or self._found_at(other, False).ptx != self._found_at(self._usual, False).ptx
+        return other is None or self._found_at(other).ptx != self._found_at(self._usual).ptx
 
-    def _found_at(self, shape: Shape, debug: bool) -> DeviceSide:
-        if (shape, debug) not in self._kernels:
-            self._kernels[shape, debug] = self._device_side(self._dry_run(self._python, shape, debug), debug)
-        return self._kernels[shape, debug]
+    def _found_at(self, shape: Shape, build: RunOptions = PLAIN) -> DeviceSide:
+        if (shape, build) not in self._kernels:
+            self._kernels[shape, build] = self._device_side(self._dry_run(self._python, shape, build), build)
+        return self._kernels[shape, build]
 
     def edited(
         self, sources: Mapping[str, str], shape: Shape, with_host: bool, debug: bool
     ) -> tuple[HostSide, DeviceSide]:
         python = PythonHost(replace(self._python.program, files=dict(sources)), self._whole)
-        run = self._dry_run(python, shape, debug)
-        return _host_side(python, run), self._device_side(run, debug)
+        build = RunOptions(debug=debug)
+        run = self._dry_run(python, shape, build)
+        return _host_side(python, run), self._device_side(run, build)
 
     def tokens_that_run(self) -> list[CppToken]:
         """Returns the files read as C++, which is near enough to find the numbers in them."""
@@ -110,9 +112,9 @@ class PythonBuilds(Builds):
         said = self.host(shape).diagnostics + self.device(shape).diagnostics
         return tuple(each for each in said if each.kind != "warning")
 
-    def _dry_run(self, python: PythonHost, shape: Shape, debug: bool = False) -> HostRun:
+    def _dry_run(self, python: PythonHost, shape: Shape, build: RunOptions = PLAIN) -> HostRun:
         self.time_limit.check()
-        host, kernels = HostSide(None, python=python), DeviceSide("", is_debug=debug)
+        host, kernels = HostSide(None, python=python), DeviceSide("", is_debug=build.debug, prints=build.prints)
         (run,) = run_in_turn(host, kernels, EmptyDevice(), [self._job(shape, {})], "none", check_launches=False)
         return run
 
@@ -123,7 +125,7 @@ class PythonBuilds(Builds):
         )
         return CallFunction(buffers, (*self._spec.sizes(shape).values(), *sizes, 0), 2, _SECONDS)
 
-    def _device_side(self, run: HostRun, debug: bool = False) -> DeviceSide:
+    def _device_side(self, run: HostRun, build: RunOptions = PLAIN) -> DeviceSide:
         """Returns the modules of a run. Of namesakes, such as drafts, it keeps those that ran, or else the last."""
         assert run.modules
         if run.modules.ptx is None:
@@ -136,7 +138,9 @@ class PythonBuilds(Builds):
             kernels = [replace(each, name=self._code.kernel) for each in kernels if each.entry in launched]
         if self._code.launch and not kernels and run.ending.kind == "unsupported":
             return DeviceSide(None, (unsupported_at(run.ending.place, run.ending.detail),))
-        return with_assembler_job(replace(run.modules, kernels=tuple(kernels), is_debug=debug))
+        return with_assembler_job(
+            replace(run.modules, kernels=tuple(kernels), is_debug=build.debug, prints=build.prints)
+        )
 
 
 def _is_plainly_wrong(run: HostRun) -> bool:

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from grader.experiments.entries import SubmissionRunner
-from grader.experiments.evidence import Geometry, KernelRun, RunsAtSize, SkipReason
+from grader.experiments.evidence import Geometry, KernelRun, ProgramRun, RunsAtSize, SkipReason
 from grader.experiments.launching.geometry import is_valid
-from grader.experiments.options import PLAIN, RunOptions
+from grader.experiments.options import PLAIN, PRINTING, RunOptions
 from grader.rubric.inputs import TestInput
 
 
@@ -77,6 +77,18 @@ def standard_run(
     if usual.right or usual.endless or (known and not usual.product.unwritten):
         return usual
     return next((other for other in runs if other.right), usual)
+
+
+def printing_run(runner: SubmissionRunner, test_input: TestInput, runs: RunsAtSize) -> ProgramRun | KernelRun | None:
+    """Repeats the own run, or else the standard one, with the kernels' printf. Returns None if they have none.
+
+    Every other run is built without it, so that printing changes no count, no estimate and no limit.
+    """
+    builds, shape, own = runner.builds, test_input.shape, runs.own_kernel
+    if not (own or runs.standard) or builds.device(shape, PRINTING).ptx == builds.device(shape).ptx:
+        return None
+    run = runner.run_program(test_input, PRINTING) if own else standard_run(runner, test_input, runs, PRINTING)
+    return None if isinstance(run, str) else run
 
 
 def relaunch(

@@ -8,13 +8,15 @@ from grader.checks.findings.phrases import size_words
 from grader.errors import UsageError
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries import open_runner
-from grader.experiments.evidence import CodeEvidence
+from grader.experiments.evidence import CodeEvidence, KernelRun, ProgramRun
+from grader.experiments.runs_at_size import printing_run
 from grader.intake import Submission
 from grader.intake.reading.python import defines, has_main_block
 from grader.notebook_cells import cells_among
 from grader.records import DeviceKind
 from grader.result import Finding
 from grader.rubric.handout import without_hidden_inputs
+from grader.rubric.inputs import demo_inputs
 from grader.rubric.schema import Code, Rubric
 from grader.standalone.explaining import explain
 from grader.standalone.files import mentions_main
@@ -46,11 +48,12 @@ def call_function(
         try:
             with open_runner(submission.sources, code, submission.defines_for(part_id)) as runner:
                 evidence, _, found = explain(runner, rubric, device)
+                printed = printing_run(runner, demo_inputs(code)[0], evidence.demos[0].runs)
         except OutOfTime:
             findings.append(finding("host.out-of-time", "warning", settings=code))
             continue
         findings += [without_grading(each) for each in found if each.severity != "note"]
-        outputs += _what_it_gave(evidence, code)
+        outputs += _what_it_gave(evidence, code, printed)
         own = evidence.demos[0].runs.own
         status = status or (DID_NOT_COMPILE if evidence.main.errors else own.trace.ending.status if own else 0)
     return ProgramResult(status, "".join(outputs), tuple(dict.fromkeys(findings)))
@@ -64,11 +67,11 @@ def _for_one_input(code: Code, arguments: tuple[str, ...]) -> Code:
     return replace(code, size=given.size or code.size, inputs={name: given}, other_sizes=(), large_sizes=())
 
 
-def _what_it_gave(evidence: CodeEvidence, code: Code) -> Iterator[str]:
+def _what_it_gave(evidence: CodeEvidence, code: Code, printed: ProgramRun | KernelRun | None) -> Iterator[str]:
     (demo,) = evidence.demos
     own, kernel = demo.runs.own, demo.runs.as_submitted
-    if own and own.output:
-        yield own.output.removesuffix("\n") + "\n"
+    if (run := printed or own) and run.output:
+        yield run.output.removesuffix("\n") + "\n"
     if product := own.returned if own else kernel and kernel.product:
         name = code.call.function if code.call else code.kernel if code.launch else ""
         yield (

@@ -8,7 +8,6 @@ calls: more than {{ ending.amount | int | counted("CUDA call") }}
 launches: more than {{ "{:,}".format(ending.amount | int) }} launches
 kernel-arguments: more than {{ (ending.amount // 2**20) | int }} MiB of kernel arguments
 output: more than {{ (ending.amount // 2**20) | int }} MiB of output
-kernel-output: more than {{ (ending.amount // 2**20) | int }} MiB of output from kernels
 files: more than {{ (ending.amount // 2**20) | int }} MiB of files
 threads: too many threads
 modules: more than {{ ending.amount | int }} different kernels or modules

@@ -73,7 +73,7 @@ def test_any_text_is_cut_up_with_nothing_lost(words):
         declared_names(declaration), split_class(declaration)
     (
         host_text(declarations, False, False),
-        device_text(declarations, [], []),
+        device_text(declarations, [], [], prints=True),
         wrong_launches(declarations),
         outline(" ".join(words)),
     )

@@ -170,3 +170,25 @@ def test_check_shows_the_start_of_what_the_kernel_prints_on_a_public_input(tmp_p
     shown = run.stdout + page + (tmp_path / "out" / "result.json").read_text()
     hidden = [each for each in demo_inputs(load_rubric(rubric).code) if each.hidden]
     assert hidden and not any(f"[2J{each.m[0, 0]:.7g} " in shown for each in hidden)
+
+
+def check_with_printf(tmp_path, statement):
+    """Checks the solution of `launcher`, with a statement added to its inner loop."""
+    text = (ROOT / "reference/launcher/solution/matmul.cu").read_text()
+    files = {"matmul.cu": text.replace("sum +=", f"{{ {statement} sum +=").replace("+ col];", "+ col]; }", 1)}
+    return check(write_files(tmp_path / "work", files), "--rubric", "launcher", "--device", "cpu")[1]
+
+
+def test_printing_in_the_inner_loop_costs_nothing_at_any_size(tmp_path):
+    every_thread = 'printf("%d %f\\n", k, 2 * M[row * inner + k]);'
+    all_of_m = 'if (row + col + k == 0) for (int i = 0; i < rows * inner; i++) printf("%f ", M[i]);'
+    result = check_with_printf(tmp_path, every_thread + all_of_m)
+    assert (result.score, result.status) == (result.max_score, "graded") and result.estimates
+    assert result.details.kernel_output.text.startswith("0 ") and not any(each.line for each in result.findings)
+    assert mmgrade("run", tmp_path / "work", "--rubric", "launcher", "--device", "cpu").stdout.startswith("0 ")
+
+
+def test_a_kernel_that_prints_for_ever_is_blamed_and_not_its_host_code(tmp_path):
+    result = check_with_printf(tmp_path, 'while (true) printf("again\\n");')
+    assert [(each.title, each.line) for each in result.findings if each.line] == [("the kernel never finishes", 9)]
+    assert result.details.kernel_output.text.startswith("again\nagain\n")

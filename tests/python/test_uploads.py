@@ -44,6 +44,13 @@ def test_a_notebook_is_graded_by_its_last_draft_and_findings_name_the_cell(tmp_p
     assert errors[0]["message"].startswith("One small change here")
 
 
+def test_a_numba_kernel_prints_for_free(tmp_path):
+    text = (commands.BASES / "numba/matmul.py").read_text().replace("total +=", 'print("k", k, A[0, 0]); total +=')
+    write_files(tmp_path, {"up/matmul.py": text, "few.yaml": FEW_SHAPES % "python"})
+    done = mmgrade("check", "up", "--rubric", "few.yaml", "--device", "cpu", "--out", "out", cwd=tmp_path)
+    assert "Score: 65 / 65" in done.stdout and "  | k 0 " in done.stdout, done.stdout
+
+
 @pytest.mark.gpu
 @pytest.mark.parametrize("name", ["cupy", "numba", "pycuda", "two-modules-with-one-name", "cupy-loop-one-too-far"])
 def test_both_devices_give_the_same_grade(name, tmp_path):

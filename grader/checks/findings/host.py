@@ -34,6 +34,8 @@ def why_it_stopped(trace: HostTrace) -> Findings:
         why = fault_words(ending.fault)
     if ending.kind == "unsupported":
         return (finding("build.unsupported", "warning", ending.place, what=why),)
+    if ending.fault:  # the host code was only waiting for it
+        return (finding("hazards.never-finishes", "error", ending.place, what=why, size=""),)
     if ending.kind == "returned" and ending.status and (checked := failed_calls(trace.calls[-1:])):
         return checked  # wbCheck returns from main at a failing call
     address = ending.address or 0

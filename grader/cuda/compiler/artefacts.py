@@ -94,4 +94,6 @@ class DeviceSide(Struct, frozen=True):
     ptx_names: dict[str, str] = {}  # by `Symbol.name`
     architecture: int = ARCHITECTURE  # the compute capability that the PTX needs, times ten
     job: NvrtcJob | None = None  # that gave the PTX
-    is_debug: bool = False  # set for Python, whose modules are built as it runs
+    # These two are set for Python, whose modules are built as it runs.
+    is_debug: bool = False
+    prints: bool = True

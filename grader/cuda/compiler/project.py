@@ -122,10 +122,13 @@ class Project:
         except TooComplexError:
             return HostSide(None, (limit_reached("reading"),))
 
-    def device(self, host: HostSide | None = None, debug: bool = False, instances: Sequence[str] = ()) -> DeviceSide:
+    def device(
+        self, host: HostSide | None = None, debug: bool = False, instances: Sequence[str] = (), *, prints: bool = True
+    ) -> DeviceSide:
         """Compiles the kernels. `debug` is -G, and `instances` are more of templates, such as `tiled<16>`.
 
         `host` says which files and template instances are needed. It may be that of another version.
+        Without `prints`, the kernels are built as if they did not call printf.
         """
         if problems := invalid_defines(self._reader.tree.defines):
             return DeviceSide(None, problems)
@@ -136,7 +139,7 @@ class Project:
                 architecture = architecture_for(units, self._reader)
                 if (reader := self._reader.for_device(architecture)) is not self._reader:
                     units = device_units(reader, self._present_units(), host)
-                return build_device(units, host, self._nvrtc, architecture, debug, instances)
+                return build_device(units, host, self._nvrtc, architecture, debug, instances, prints)
         except TooComplexError:
             return DeviceSide(None, (limit_reached("reading"),))
 

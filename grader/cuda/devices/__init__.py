@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from grader.cuda.devices.interface import DEFAULT_STEPS, Device, Launch, LaunchReport
+from grader.cuda.devices.interface import DEFAULT_STEPS, MOST_OUTPUT, Device, Launch, LaunchReport
 from grader.records import DeviceKind
 
 __all__ = ["DEFAULT_STEPS", "open_device"]
@@ -19,6 +19,7 @@ def open_device(
     trace: bool = False,
     patient: bool = False,
     extra_bytes: int = 0,
+    most_output: int = MOST_OUTPUT,
     on_progress: Callable[[int, int], None] | None = None,
     on_sample: Callable[[Launch, LaunchReport], None] | None = None,
 ) -> Iterator[Device]:
@@ -31,7 +32,8 @@ def open_device(
     finishing, and so does a run that needs eight times as many in all, unless the device is `patient`. That one is
     for a person's own program, and compiles long launches. `trace` makes every launch a traced one, and `extra_bytes`
     adds to the memory. `on_progress` is called now and then with the blocks that a launch has done, and the blocks in
-    its grid. `on_sample` gets the hazards of a long launch's sample, before the rest runs.
+    its grid. `on_sample` gets the hazards of a long launch's sample, before the rest runs. A device that is not patient
+    drops what a launch prints after `most_output` characters.
     """
     # Each is imported only when needed: the GPU's worker process imports this package, and never interprets.
     if kind == "gpu":
@@ -46,4 +48,6 @@ def open_device(
     else:
         from grader.cuda.devices.cpu import CpuDevice
 
-        yield CpuDevice(ptx, steps, trace=trace, extra_bytes=extra_bytes, on_progress=on_progress)
+        yield CpuDevice(
+            ptx, steps, trace=trace, extra_bytes=extra_bytes, most_output=most_output, on_progress=on_progress
+        )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from grader.records import Buffer, Dim3, Place
 
 DEFAULT_STEPS = 1_000_000  # of the CPU device; a step is about one simple instruction for a thousand threads
+MOST_OUTPUT = 1 << 20  # characters that a launch prints, the size of the hardware's buffer
 MOST_STRAY_OFFSETS = 1024
 
 Space = Literal["global", "shared", "local", "const", "register"]

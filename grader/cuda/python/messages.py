@@ -88,6 +88,7 @@ class PythonProgram(Struct, frozen=True):
     root: str = ""  # the folder on disk that has the files; with none, each run gets a copy
     call: PythonCall | None = None  # with none, the units run as `__main__`
     top_level: TopLevel = "all"
+    prints: bool = True  # or its kernels are built as if they did not
 
 
 class GuestJob(Struct, frozen=True):

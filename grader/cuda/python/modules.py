@@ -37,7 +37,7 @@ class PythonHost:
 
     def __init__(self, program: PythonProgram, project: Project) -> None:
         self.program, self._project = program, project
-        self._built: dict[tuple[CudaSource, Place | None, bool], DeviceSide] = {}
+        self._built: dict[tuple[CudaSource, Place | None, bool, bool], DeviceSide] = {}
         self._by_numba: dict[str, DeviceSide] = {}
 
     def with_program(self, program: PythonProgram) -> Self:
@@ -54,7 +54,7 @@ class PythonHost:
         Numba's is kept only if `may_keep`: a run that has seen a hidden input could pass it to a later run in there.
         """
         if isinstance(module, CudaSource):
-            if (key := (module, asked_at, debug)) not in self._built:
+            if (key := (module, asked_at, debug, self.program.prints)) not in self._built:
                 self._built[key] = self._compiled(module, asked_at, debug)
             return self._built[key]
         if not (module.ptx or module.error):
@@ -67,7 +67,8 @@ class PythonHost:
         defines = "".join(f"#define {name} {value or 1}\n" for name, value in _DEFINE.findall(" ".join(source.options)))
         text = re.sub(r"\r\n?", "\n", defines + source.text)
         headers = {name: each for name, each in files.items() if not name.endswith(".py")}
-        built = self._project.with_sources(headers | {MODULE: text}).device(None, debug, source.instances)
+        project = self._project.with_sources(headers | {MODULE: text})
+        built = project.device(None, debug, source.instances, prints=self.program.prints)
         lines = origins(text, files, asked_at)
 
         def moved(place: Place | None) -> Place | None:

@@ -102,6 +102,8 @@ def run_in_turn(
     It stops early if the process ends, as it does after `main`.
     """
     first, limits = jobs[0], RunLimits.of(jobs)
+    if host.python:
+        host = replace(host, python=host.python.with_program(replace(host.python.program, prints=code.prints)))
     with ExitStack() as stack:
         if not isinstance(first, RunMain):
             first = RunMain((), Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mmgrade-"))))

@@ -13,6 +13,7 @@ from grader.cuda.python.modules import module_project
 from grader.cuda.runtime.run import Transfers
 from grader.experiments.builds import Builds, project_of
 from grader.experiments.evidence import (
+    MAX_KEPT_OUTPUT,
     Geometry,
     GpuRun,
     HostTrace,
@@ -128,7 +129,8 @@ class SubmissionRunner(ABC):
     def cpu_device(self, shape: Shape, options: RunOptions = PLAIN) -> AbstractContextManager[Device]:
         """Opens a fresh CPU device with the student's kernels for this shape. A large product gets more steps."""
         steps = DEFAULT_STEPS * max(1, prod(shape) // _TERMS_PER_STEP_BUDGET)
-        return open_device("cpu", self.builds.device(shape, options).ptx or "", steps, trace=options.trace)
+        ptx = self.builds.device(shape, options).ptx or ""
+        return open_device("cpu", ptx, steps, trace=options.trace, most_output=MAX_KEPT_OUTPUT)
 
     def binding(self, shape: Shape, launched: str | None, options: RunOptions = PLAIN) -> Binding | SkipReason:
         """Chooses the kernel to launch, and returns its binding.

@@ -139,7 +139,7 @@ def _kernel_run(
         hazards=tuple(hazards.values())[:_MAX_KEPT_HAZARDS],
         fault=next((report.fault for _, report in launches if report.fault), None),
         input_products=flow.input_products,
-        output="".join(report.output for _, report in launches)[:MAX_KEPT_OUTPUT] if options.pictures else "",
+        output="".join(report.output for _, report in launches)[:MAX_KEPT_OUTPUT] if options.prints else "",
     )
 
 

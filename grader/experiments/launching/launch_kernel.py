@@ -51,7 +51,7 @@ def launch_kernel(
         hazards=with_matrix_names(report.hazards, {address: name for name, address in addresses.items()}),
         fault=report.fault,
         input_products=flow.input_products if flow else None,
-        output=report.output[:MAX_KEPT_OUTPUT] if options.pictures else "",
+        output=report.output[:MAX_KEPT_OUTPUT] if options.prints else "",
     )
 
 

@@ -36,6 +36,7 @@ def build_device(
     architecture: int,
     debug: bool,
     asked_for: Sequence[str],
+    prints: bool,
 ) -> DeviceSide:
     """Compiles the device code of the units. Templates are instantiated as the host side needs them."""
     units = [unit for unit in units if unit.is_cuda or any(map(sides.is_device_only, unit.declarations))]
@@ -54,7 +55,7 @@ def build_device(
     variables = names.variable_names(declarations)
 
     def compile_with(kept: Sequence[TopLevelDeclaration], named: Sequence[str]) -> _Attempt:
-        text = device_text(kept, headers, named)
+        text = device_text(kept, headers, named, prints)
         expressions = (*(f"&{variable}" for variable in variables), *named)
         job = NvrtcJob(text, expressions, debug, not _NEEDS_ALL_OF_NVRTC.search(text), architecture)
         compiled = nvrtc.compile(job)

@@ -34,7 +34,7 @@ _NEVER_ON_DEVICE = {"cout", "cerr", "cin", "endl"}
 _WORD = re.compile(r"[A-Za-z_]\w*")
 
 
-def device_prelude(words: Sequence[str], declared: Collection[str], headers: Collection[str]) -> str:
+def device_prelude(words: Sequence[str], declared: Collection[str], headers: Collection[str], prints: bool) -> str:
     """Returns the text to put before device code that has these words, declares these names and includes these."""
     present = set(words)
     from_std = _names_from_std(words, declared)
@@ -48,6 +48,8 @@ def device_prelude(words: Sequence[str], declared: Collection[str], headers: Col
     if "thrust/complex.h" in headers and "complex" in present:
         lines.append(_prelude("thrust/complex.h", INCLUDE))
     lines += [_prelude("device.h"), *(f"{_MATH_MACROS[name]}({name})" for name in math)]
+    if not prints and "printf" in present.difference(declared):
+        lines.append(_prelude("no_printf.h"))
     lines += _library_macros(present.difference(declared))
     if "curand_kernel.h" in headers and any(word.startswith("curand") for word in present):
         lines.append(_prelude("curand_kernel.h", INCLUDE))

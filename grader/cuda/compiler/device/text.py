@@ -80,7 +80,9 @@ def _for_device(declarations: Sequence[TopLevelDeclaration], also_named: set[str
     ]
 
 
-def device_text(declarations: Sequence[TopLevelDeclaration], headers: Collection[str], instances: Sequence[str]) -> str:
+def device_text(
+    declarations: Sequence[TopLevelDeclaration], headers: Collection[str], instances: Sequence[str], prints: bool
+) -> str:
     """Returns the declarations as one source text, after those of the program's headers that they need.
 
     The `instances` of kernel templates may name types that the declarations do not.
@@ -88,7 +90,7 @@ def device_text(declarations: Sequence[TopLevelDeclaration], headers: Collection
     tokens = [token for each in declarations for token in _on_device(each) if not included_header(token)]
     declared = {name for each in declarations for name in declared_names(each)}
     words = texts([*tokens, *tokenize(" ".join(instances))])
-    return device_prelude(words, declared, headers) + render(in_standard_cpp(tokens))
+    return device_prelude(words, declared, headers, prints) + render(in_standard_cpp(tokens))
 
 
 def _on_device(declaration: TopLevelDeclaration) -> list[CppToken]:

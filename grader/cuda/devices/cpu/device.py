@@ -18,7 +18,7 @@ from grader.cuda.devices.cpu.machine.memory import CAPACITY, SET, AddressSpace, 
 from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
 from grader.cuda.devices.cpu.machine.values import Mask
 from grader.cuda.devices.cpu.sample import sample_of
-from grader.cuda.devices.interface import DEFAULT_STEPS, Fault, Launch, LaunchInterrupted, LaunchReport
+from grader.cuda.devices.interface import DEFAULT_STEPS, MOST_OUTPUT, Fault, Launch, LaunchInterrupted, LaunchReport
 from grader.cuda.ptx.module import PtxError, parse_variable, reading_ptx
 from grader.records import Buffer
 
@@ -41,9 +41,10 @@ class CpuDevice:
         trace: bool = False,
         patient: bool = False,
         extra_bytes: int = 0,
+        most_output: int = MOST_OUTPUT,
         on_progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        self._program, self._traces_all = decoded_program(ptx), trace
+        self._program, self._traces_all, self._most_output = decoded_program(ptx), trace, most_output
         self._on_progress = on_progress or (lambda done, blocks: None)
         self._memory, self._budget = AddressSpace(CAPACITY + extra_bytes, patient), StepBudget(steps, patient)
         self._symbols, self._heap = ModuleSymbols(self._program.module, self._memory), KernelHeap(self._memory)
@@ -142,7 +143,7 @@ class CpuDevice:
         """Runs the launch's own choice of blocks, or else all from `start` on."""
         launch = replace(launch, trace=launch.trace or self._traces_all or launch.trace_thread is not None)
         state = LaunchState(launch, self._memory, self._symbols, self._heap, budget)
-        state.backup = backup
+        state.backup, state.output_room = backup, self._most_output
         fault, spent_before = None, budget.spent
         with np.errstate(all="ignore"):
             try:

@@ -11,7 +11,7 @@ from grader.cuda.python.messages import KernelArgument
 from grader.cuda.runtime import hardware
 from grader.cuda.runtime.arguments import as_read, is_other_type, misfits
 from grader.cuda.runtime.context import CudaContext, handles
-from grader.cuda.runtime.errors import KILLED, CallFailed, CudaError, RunEnded, broke_protocol, flooded, unsupported
+from grader.cuda.runtime.errors import KILLED, CallFailed, CudaError, RunEnded, broke_protocol, unsupported
 from grader.cuda.runtime.host.channel import decoded_message, signed
 from grader.cuda.runtime.launch_cache import LaunchCache
 from grader.cuda.runtime.limits import MIB
@@ -30,7 +30,7 @@ _STICKY = {
     "assert": CudaError.Assert,
     "trap": CudaError.LaunchFailure,
 }
-_MAX_UNPRINTED = 8 * MIB
+_MAX_UNPRINTED = 8 * MIB  # as a GPU does, we drop what does not fit until the host waits
 _MAX_DYNAMIC_SHARED = 8  # a cudaFuncAttribute
 _REGISTERS = 32  # a usual number; PTX does not fix it
 
@@ -193,10 +193,8 @@ def _launch_on_device(cuda: CudaContext, launch: Launch) -> LaunchReport:
 
 def _apply_report(cuda: CudaContext, work: StreamWork, report: LaunchReport) -> None:
     """Queues the kernel's output. A fault then fails later calls, as on a GPU, or ends the run."""
-    if report.output:
+    if report.output and sum(len(text) for _, text in cuda.kernel_output) < _MAX_UNPRINTED:
         cuda.kernel_output.append((work.number, report.output))
-        if sum(len(text) for _, text in cuda.kernel_output) > _MAX_UNPRINTED:
-            raise flooded("kernel-output", _MAX_UNPRINTED)
     if (fault := report.fault) is None:
         return
     if fault.kind not in _STICKY:

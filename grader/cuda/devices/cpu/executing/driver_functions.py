@@ -11,7 +11,6 @@ from grader.cuda.devices.cpu.executing.state import BlockBatch
 from grader.cuda.devices.interface import Fault
 from grader.records import Place
 
-MOST_OUTPUT = 1 << 20  # characters a launch, the size of the hardware's buffer
 _LONGEST_STRING = 4096
 _CONVERSION = re.compile(r"%([-+ #0]*)(\*|\d{0,4})(?:\.(\*|\d{0,4}))?(hh|h|ll|l|z|j|t|L)?([diouxXcspfFeEgGaA%])")
 
@@ -20,18 +19,21 @@ Builtin = Callable[[ThreadGroup, int, Place | None, list[int]], int]
 
 
 def call_builtin(group: ThreadGroup, name: str, place: Place | None, arguments: list[str], results: list[str]) -> None:
-    """Runs one of `BUILTINS` for each thread of the group in turn."""
-    batch = group.batch
-    for lane, index in enumerate(group.lanes.index.tolist()):
+    """Runs one of `BUILTINS` for each thread of the group in turn.
+
+    Printing takes no steps, or a kernel that prints much would pass for endless. The room for output bounds its work.
+    """
+    batch, prints = group.batch, name == "vprintf"
+    region = batch.region_near(group.registers[results[0]].item()) if results else None
+    for lane, index in enumerate(group.lanes.index.tolist() if batch.state.output_room > 0 or not prints else ()):
         addresses = [group.registers[argument].item() for argument in arguments]
         values = [int.from_bytes(_bytes_at(batch, index, address, 8), "little") for address in addresses]
         result = BUILTINS[name](group, lane, place, values)
-        if results:
-            region = batch.region_near(group.registers[results[0]].item())
-            assert region
+        if region:
             region.write(index * region.stride, (result % 2**64).to_bytes(8, "little")[: region.size])
-        batch.budget.spend(8)
-    batch.memory_unchanged = batch.memory_unchanged and name == "vprintf"
+    if not prints:
+        batch.budget.spend(8 * group.lanes.count)
+        batch.memory_unchanged = False
 
 
 def _bytes_at(batch: BlockBatch, thread: int, address: int, size: int) -> bytes:
@@ -89,13 +91,12 @@ class _PrintfFormatter:
 
 def _printf(group: ThreadGroup, lane: int, _: Place | None, arguments: list[int]) -> int:
     batch, run, thread = group.batch, group.batch.state, int(group.lanes.index[lane])
-    if run.output_length > MOST_OUTPUT:
+    if run.output_room <= 0:
         return 0
     printer = _PrintfFormatter(batch, thread, arguments[1])
     text = _CONVERSION.sub(printer.convert, _string_at(batch, thread, arguments[0]))
-    run.output_length += len(text)
-    run.output.append(text if run.output_length <= MOST_OUTPUT else "\n[The rest of the kernel's output is cut.]\n")
-    batch.budget.spend(5 + 5 * printer.taken + len(text) // 8)
+    run.output_room -= len(text) or 1
+    run.output.append(text if run.output_room > 0 else f"{text}\n[The rest of the kernel's output is cut.]\n")
     return printer.taken
 
 

@@ -50,7 +50,7 @@ class LaunchState:
         self.ordering = HappensBefore(prod(launch.block), budget)
         self.logs: dict[Region, AccessLog] = {}
         self.output: list[str] = []
-        self.output_length = 0
+        self.output_room = 0  # in characters
         self.blocks_cooperate = False
         self.backup: Backup | None = None  # if the launch may have to be taken back
         self.provenance: ProvenanceTracker | None = None

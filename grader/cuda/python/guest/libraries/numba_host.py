@@ -11,7 +11,7 @@ import numpy as np
 from numba import cuda
 from numba.core import config
 from numba.core.dispatcher import Dispatcher
-from numba.cuda import api, cudaimpl, decorators, dispatcher
+from numba.cuda import api, cudaimpl, decorators, dispatcher, nvvmutils
 from numba.cuda.core import config as cuda_config
 from numba.cuda.cudadrv import devicearray, devices, libs, nvvm
 from numba.cuda.cudadrv import driver as real_driver
@@ -138,6 +138,7 @@ def install() -> None:
     decorators._have_nvjitlink = lambda: False
     nvvm.LibDevice._cache_ = libs.open_libdevice()  # it may lie in a toolkit, which the sandbox hides
     cudaimpl._get_unique_smem_id = numba_kernels.name_shared_array
+    nvvmutils.declare_vprint = numba_kernels.print_function
     Dispatcher.enable_caching = UFuncDispatcher.enable_caching = ignore  # the sources' folder cannot be written
     config.reload_config = cuda_config.reload_config = ignore  # or a script could turn the simulator on
     warnings.filterwarnings("ignore", "Could not obtain multiprocessing lock")  # there is only the one process

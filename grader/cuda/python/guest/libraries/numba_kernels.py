@@ -13,6 +13,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import cuda
 from numba.core.errors import TypingError
 from numba.cuda import types
@@ -21,6 +22,7 @@ from numba.cuda.core.sigutils import normalize_signature
 from numba.cuda.dispatcher import CUDADispatcher
 from numba.cuda.errors import normalize_kernel_dimensions
 from numba.cuda.np.numpy_support import as_dtype
+from numba.cuda.nvvmutils import declare_vprint
 
 from grader.cuda.compiler.artefacts import ElementType, Parameter
 from grader.cuda.python.guest import runtime
@@ -40,6 +42,7 @@ _ATTRIBUTES = {
     "get_const_mem_size": "const_size_bytes",
     "get_max_threads_per_block": "max_threads_per_block",
 }
+_NO_PRINTF = "mmgrade_no_printf"
 _ERROR_LINES = 4
 _FORALL_THREADS = 256
 _shared_arrays = count()
@@ -72,7 +75,7 @@ def _facts(value: Any, names: Sequence[str], seen: set[int]) -> Iterator[Any]:
 
 def _code_facts(function: FunctionType, code: CodeType, seen: set[int]) -> Iterator[Any]:
     yield _file_name(code.co_filename), code.co_firstlineno, code.co_name, code.co_code, code.co_linetable
-    yield code.co_names, code.co_varnames
+    yield code.co_names, code.co_varnames, "print" in code.co_names and runtime.Link.program.prints
     used = [
         function.__globals__.get(step.argval) for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"
     ]
@@ -132,6 +135,17 @@ def name_shared_array(_: str) -> str:
     target = next((frame.f_locals["inst"].target.name for frame in frames), "")
     name = found[0] if (found := re.match(r"[A-Za-z_]\w*", target, re.ASCII)) else "shared"
     return f"_ZZE{len(name)}{name}_{next(_shared_arrays)}"
+
+
+def print_function(module: Any) -> Any:
+    """Returns the function that a kernel's `print` calls. If kernels are not to print, it gets an empty body."""
+    function = declare_vprint(module)
+    if not runtime.Link.program.prints:
+        function = module.globals.get(_NO_PRINTF) or ir.Function(module, function.ftype, _NO_PRINTF)
+        if function.is_declaration:
+            function.linkage = "internal"
+            ir.IRBuilder(function.append_basic_block()).ret(function.ftype.return_type(0))
+    return function
 
 
 def _failure(error: Exception, code: CodeType) -> dict[str, Any]:
