@@ -20,4 +20,5 @@ missing-kernel: the kernel {{ ending.detail }}, which is not in the device code
 parameter-sizes: parameters of {{ ending.detail }} whose sizes differ between the host and the device
 memory: allocations of {{ "{:,}".format((ending.amount // 2**20) | int) }} MiB, which is more memory than this machine can spare for one program
 mappings: managed or pinned memory beside {{ ending.amount | int | counted("other allocation") }}
+functor-pointer: a Thrust functor that follows a device variable to a function or a string
 lacking: "{{ ending.detail }}"

@@ -166,6 +166,12 @@ def test_thrust_sums_products_by_halves_and_discards_at_once(build):
     assert run.output.split() == ["2621.4", *draws]
 
 
+def test_a_functor_uses_the_devices_variables_and_calling_through_one_is_our_lack(build):
+    run = build((HERE / "thrust_variables.cu").read_text()).main()
+    assert run.output == "16 | 7 10 3 9 | 0"
+    assert (run.ending.kind, run.ending.cause) == ("unsupported", "functor-pointer")
+
+
 def test_a_raw_pointer_to_a_vector_outlasts_an_assignment_that_fits(build):
     run = build("""#include <thrust/device_vector.h>
     int main() {

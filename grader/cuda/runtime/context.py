@@ -158,7 +158,8 @@ class CudaContext:
     def variable(self, symbol: Symbol) -> MemoryBlock:
         """Returns the memory of a `__device__`, `__constant__` or `__managed__` variable.
 
-        If the device side did not build, or dropped a variable that no kernel uses, plain memory stands in.
+        If the device side did not build, or dropped a variable that no kernel uses, plain memory stands in, with
+        the initial value of the host's copy.
         """
         if symbol not in self._variables:
             name = self.symbols.ptx_name(symbol)
@@ -166,5 +167,7 @@ class CudaContext:
             if found := self.device.variable(name) if name else None:
                 self._variables[symbol] = self.memory.add(MemoryBlock("variable", *found, self.stack, None, host))
             else:
-                self._variables[symbol] = self.memory.allocate("variable", symbol.size, self.stack)
+                self._variables[symbol] = block = self.memory.allocate("variable", symbol.size, self.stack)
+                if any(initial := bytes(self.host.read_some(self.request.base + symbol.offset, symbol.size))):
+                    self.device.write(block.address, initial)
         return self._variables[symbol]

@@ -129,16 +129,22 @@ class RequestLoop:
         number, address, has_address = request.words[:3]
         if number >= signal.NSIG:
             raise broke_protocol()
+        host, pending, loans = self._cuda.host, self._cuda.pending, self._cuda.loans
+        if has_address and (host.handle_page_fault(address) or pending.handle_page_fault(address, request.stack)):
+            return
+        if not self._cuda.memory.find(address) and loans.has_foreign_pointer:
+            raise unsupported("functor-pointer")
         if not has_address:
             raise crashed(number)
-        host, pending, loans = self._cuda.host, self._cuda.pending, self._cuda.loans
-        is_ours = host.handle_page_fault(address) or pending.handle_page_fault(address, request.stack)
-        if not (is_ours or loans.handle_page_fault(address)):
+        if not loans.handle_page_fault(address):
             raise crashed(number, address)
 
     def _start_algorithm(self, request: HostRequest) -> None:
-        self._cuda.wait()  # Thrust's algorithms end before they return, and so does the work before them
-        self._cuda.loans.is_open = True
+        cuda = self._cuda
+        cuda.wait()  # Thrust's algorithms end before they return, and so does the work before them
+        cuda.request = request
+        variables = () if cuda.dry_run else cuda.symbols.variables(managed=False)
+        cuda.loans.open({request.base + each.offset: cuda.variable(each) for each in variables})
 
     def _on_lacking_code(self, request: HostRequest) -> None:
         raise unsupported("lacking", request.text)

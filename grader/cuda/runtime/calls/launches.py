@@ -151,7 +151,7 @@ def _only_repeats_last_launch(cuda: CudaContext, launch: Launch, work: StreamWor
 
 def _run_and_track_memory(cuda: CudaContext, launch: Launch, work: StreamWork) -> LaunchReport:
     """Brings the memory that the host shares up to date, runs the launch, and records what it used."""
-    for symbol in cuda.symbols.managed_variables():
+    for symbol in cuda.symbols.variables(managed=True):
         cuda.variable(symbol)
     shared = cuda.memory.shared_with_host  # all of it, since a kernel can follow a pointer to any
     partly_unset = [block for block in shared if cuda.pending.upload(block, 0, block.size)]

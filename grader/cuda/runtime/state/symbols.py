@@ -46,9 +46,9 @@ class HostSymbols:
         """Returns the symbol's name in the PTX, or "" if it is not there."""
         return self._code.ptx_names.get(symbol.name, "") if self._code.ptx else ""
 
-    def managed_variables(self) -> list[Symbol]:
-        """Returns the `__managed__` variables."""
-        return [symbol for symbol in self._symbols if symbol.is_managed]
+    def variables(self, *, managed: bool) -> list[Symbol]:
+        """Returns the `__managed__` variables, or else the `__device__` and `__constant__` ones."""
+        return [each for each in self._symbols if each.kind == "variable" and each.is_managed == managed]
 
     def kernel(self, stub: Symbol) -> KernelAttributes:
         """Returns a kernel's attributes. It is the same object each time, since the program may change them."""
