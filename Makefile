@@ -15,7 +15,7 @@ demo: .venv/installed
 editor:
 	$(PYTHON) frontend/bundle.py
 
-test: editor lint
+test: lint editor
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS) --dist worksteal
 
 # Leaves out the folders of tests that grade whole uploads.

@@ -14,7 +14,7 @@ DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent
 REFERENCE = DATA / "reference"
 RUBRICS = DATA / "rubrics"
 TEMPLATES = DATA / "templates"
-EDITOR_BUNDLE = TEMPLATES / "web" / "bundle" / "codemirror.js"  # absent if the package was built without npm
+EDITOR_BUNDLE = TEMPLATES / "web" / "bundle" / "codemirror.js"  # absent if npm failed when the package was built
 
 
 def cache_folder() -> Path:

@@ -24,8 +24,9 @@ _OWN_ENVIRONMENT = (
 )
 _GET_LINUX = "On a Mac, open the project's dev container, or use Colab. On Windows, use WSL."
 _GET_EDITOR = (
-    "Only `serve` needs it. Install Node.js 18 or later with npm (Debian: sudo apt install npm), see that `npm ping` "
-    "works, and install matmul-grader again: pip install --force-reinstall --no-deps --no-cache-dir PATH_OR_URL"
+    "Only `serve` needs it. Install matmul-grader again where npm's registry can be reached: "
+    "pip install -v --force-reinstall --no-deps --no-cache-dir PATH_OR_URL. That brings its own Node.js on x86-64 and "
+    "arm64 with glibc 2.28 or later. Elsewhere, first install Node.js 18 or later with npm."
 )
 _GET_LAYERS = (
     "`check` and `run` work. `grade` runs other people's code, so it refuses unless told to go on (see its --help). "
@@ -140,7 +141,7 @@ def _numba() -> DoctorRow:
 def _editor() -> DoctorRow:
     if EDITOR_BUNDLE.is_file():
         return DoctorRow("ok", "Editor", "CodeMirror, for `serve`")
-    return DoctorRow("note", "Editor", "not built: npm was missing, or failed, when this was installed", _GET_EDITOR)
+    return DoctorRow("note", "Editor", "not built: npm could not fetch it when this was installed", _GET_EDITOR)
 
 
 def _gpu() -> DoctorRow:
