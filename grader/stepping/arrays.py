@@ -39,11 +39,16 @@ def shown_arrays(run: Survey, number: int, timeline: LaunchTimeline, device: Cpu
     launch, sizes = run.calls.launches[number], run.calls.sizes_at[number]
     given = {at: TimelineArray(at, "global", sizes[at], "", ()) for at in pointers_in(launch) if at in sizes}
     accessed: dict[int, set[np.dtype[Any]]] = {}
+    usual = run.test_input.spec.m.dtype
     for access in (access for step in timeline.steps for access in step.accesses):
         accessed.setdefault(access.address, set()).add(access.values.dtype)
+        # Halves, and structs such as float4, are copied as plain bits.
+        is_copy = access.origin_addresses is not None and access.origin_addresses.max() > 1
+        if is_copy and access.values.dtype.kind != "f" and access.values.itemsize >= usual.itemsize:
+            accessed[access.address].add(usual)
     parameters, shown = _parameter_names(timeline), dict[int, ShownArray]()
     for address, array in (given | timeline.arrays).items():
-        dtype, alias = _element_type(accessed.get(address, set()), run), array.name or parameters.get(address, "")
+        dtype, alias = _element_type(accessed.get(address, set()), usual), array.name or parameters.get(address, "")
         if array.space == "shared":
             shown[address] = _plain(array, alias, dtype, max(launch.block[0], 8))
             continue
@@ -72,9 +77,8 @@ def _parameter_names(timeline: LaunchTimeline) -> dict[int, str]:
     return names
 
 
-def _element_type(accessed: set[np.dtype[Any]], run: Survey) -> np.dtype[Any]:
-    """Returns an array's type from those of its accesses. Halves, and copies of structs, are moved as plain bits."""
-    usual = run.test_input.spec.m.dtype
+def _element_type(accessed: set[np.dtype[Any]], usual: np.dtype[Any]) -> np.dtype[Any]:
+    """Returns an array's type from those of its accesses. `usual` is that of the matrices."""
     narrowest = min(accessed, key=lambda dtype: (dtype.itemsize, dtype.kind != "f"), default=usual)
     if narrowest.kind == "f":
         return narrowest

@@ -75,6 +75,7 @@ def why_unstored(cells: CellOutcomes, launch: Launch) -> str:
         threads=[blocks * threads for blocks, threads in zip(launch.grid, launch.block, strict=True)],
         sides=cells.unstored.shape,
         mapping=cells.mapping,
+        is_only_launch=not cells.launches.any(),
         stored=(rows.min(), rows.max(), cols.min(), cols.max()) if len(rows) else None,
     )
 
@@ -82,8 +83,8 @@ def why_unstored(cells: CellOutcomes, launch: Launch) -> str:
 def _unsafe_acts(run: Survey, recorded: RecordedLaunch) -> Iterator[FaultMoment]:
     launch, size = recorded.launch, size_words(run.test_input.shape)
     surveyed, seen = run.calls.reports[recorded.number], recorded.timeline.report
-    places = {(hazard.kind, hazard.place) for hazard in seen.hazards}
-    hazards = [*seen.hazards, *(hazard for hazard in surveyed.hazards if (hazard.kind, hazard.place) not in places)]
+    kinds = {hazard.kind for hazard in seen.hazards}  # the others lie past the end of the recording
+    hazards = [*seen.hazards, *(hazard for hazard in surveyed.hazards if hazard.kind not in kinds)]
     names = {address: array.name for address, array in recorded.arrays.items()}
     for group in hazard_groups(with_matrix_names(hazards, names)):
         (found,), hazard = hazard_findings(group, launch.grid, launch.block, size, run.is_right), group[0]

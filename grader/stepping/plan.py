@@ -32,6 +32,7 @@ MOST_TERMS = 128**3  # rows times inner times cols
 MOST_SCENES = 3  # for one graded part
 _USUAL_LAUNCHES = 4  # of one run, unless its faults need more
 _MOST_UNSAFE_LAUNCHES = 3
+_MOST_SEARCH_STEPS = 500_000  # of the CPU device, after which no other size is tried. A tiled kernel takes a quarter.
 _THIN = 4  # in a matrix with a shorter side there is little to see
 
 
@@ -145,22 +146,24 @@ def _telling_runs(runner: SubmissionRunner, shapes: list[Shape]) -> list[Survey]
 
 
 def _surveys(runner: SubmissionRunner, shapes: list[Shape]) -> Iterator[Survey]:
-    """Yields the run at each shape, until one hangs. Our launch stands in for host code that does not try to launch."""
+    """Yields the run at each shape, while that is quick. Our launch stands in if the host code tries none."""
     first = survey(runner, shapes[0], is_own_launch=True)
     if isinstance(first, HostTrace) and first.launches:
         raise UsageError(sentence("step.refused", shape=shapes[0], call=first.launches[0]))
     first = first if isinstance(first, Survey) else survey(runner, shapes[0], is_own_launch=False)
     if not isinstance(first, Survey):
         return
-    yield (last := first)
+    yield first
+    runs = [first]
     for shape in shapes[1:]:
-        if last.hangs:
+        if runs[-1].hangs or sum(run.steps for run in runs) > _MOST_SEARCH_STEPS:
             return
         # Where the size is compiled in, a launch that does not follow it costs nothing at the other sizes.
         if runner.code.size_macro and (ours := under_our_launch(runner, shape)) and ours.flawless:
             continue
         if isinstance(run := survey(runner, shape, first.is_own_launch), Survey):
-            yield (last := run)
+            yield run
+            runs.append(run)
 
 
 def _scene(runner: SubmissionRunner, part: str, run: Survey, cell: Cell) -> Scene:

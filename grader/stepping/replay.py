@@ -49,4 +49,6 @@ def record_launch(
         if timeline.cut_at != "values":
             break
     arrays = shown_arrays(run, number, timeline, device)
-    return RecordedLaunch(number, launch, chosen, timeline, arrays, is_optimised=not timeline.scopes)
+    return RecordedLaunch(
+        number, launch, chosen, timeline, arrays, is_optimised=bool(timeline.steps) and not timeline.scopes
+    )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import HostTrace, KernelRun
+from grader.experiments.host_runs.host_result import pointers_in
 from grader.experiments.options import RunOptions
 from grader.experiments.products.compare import compare
 from grader.experiments.products.reference import Expected, download, exact_product, rounding_bound
@@ -54,6 +55,11 @@ class Survey(NamedTuple):
     is_right: bool  # P, as it was handed over
     hangs: bool
     cells: CellOutcomes | None  # None if we cannot tell where P is on the device
+
+    @property
+    def steps(self) -> int:
+        """The work that its launches took, in steps of the CPU device."""
+        return sum(report.steps for report in self.calls.reports)
 
     @property
     def symptoms(self) -> set[object]:
@@ -110,9 +116,17 @@ def _launch_our_way(runner: SubmissionRunner, device: Device, test_input: TestIn
 
 
 def _address_of_p(calls: SurveyDevice, test_input: TestInput) -> int | None:
-    """Returns the allocation that the host fetched a whole P from or, failing that, the last that kernels stored to."""
+    """Returns the allocation that kernels store to and the host fetches a whole P from, or else the likeliest."""
     size, sizes = test_input.spec.byte_counts(test_input.shape)["P"], calls.sizes_at[-1]
     stored = [area.address for report in calls.reports for area in report.touched if (area.unit_writers >= 0).any()]
     fetched = [address for address in sizes if (address, size) in calls.fetched]
-    plain = [address for address in stored if address in fetched or sizes.get(address, size + 1) <= size]
-    return plain[-1] if plain else fetched[-1] if fetched and not stored else None
+    factors = [test_input.encoded()[name] for name in ("M", "N")]
+    inputs = {address for address, data in calls.uploads if data in factors}
+    spare = {address for address in sizes if sizes[address] == size} - inputs
+    choices = (
+        [address for address in stored if address in fetched],
+        [address for address in stored if address not in inputs and sizes.get(address, size + 1) <= size],
+        [address for address in fetched if inputs.issuperset(stored)],
+        [address for address in pointers_in(calls.launches[-1]) if address in spare and not stored],
+    )
+    return next((addresses[-1] for addresses in choices if addresses), None)

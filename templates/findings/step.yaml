@@ -42,12 +42,12 @@ host-fault: >
   The kernel leaves the right product on the device, but your host code does not hand it back. That cannot be stepped
   through, and the check says more.
 optimised: >
-  This kernel's compiler gives no variables, and reorders and unrolls its lines. You still see each line's reads and
-  writes, the tiles and the warps.
+  We can run this kernel only with the optimiser on, as is so for all of Numba's. It therefore has no variables or turns
+  here, and its lines are reordered and unrolled. You still see each line's reads and writes, the tiles and the warps.
 unnamed-array: array {{ number }}
 
 coverage: >
-  The grid has {{ launch.grid[:2] | by }} blocks of {{ launch.block[:2] | by }} threads, which is {{ threads[0] }} along x and
+  The {{ "grid" if is_only_launch else "last launch" }} has {{ launch.grid[:2] | by }} blocks of {{ launch.block[:2] | by }} threads, which is {{ threads[0] }} along x and
   {{ threads[1] }} along y. P has {{ sides[0] | counted("row") }} and {{ sides[1] | counted("column") }}.
   {% if not stored %}No thread stores any cell of it.
   {% else %}The stored cells lie in rows {{ stored[0] }} to {{ stored[1] }} and columns {{ stored[2] }} to {{ stored[3] }}

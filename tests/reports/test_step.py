@@ -162,6 +162,10 @@ def test_the_warps_show_who_waits_and_who_has_left(step):
         ),
         ({"at += TILE": "at += 2 * TILE"}, "no product for k = 16, 17"),
         ({"float sum = 0": "float sum"}, "variable sum is used before it is set"),
+        (
+            {"__syncthreads();  // the tiles are full": "if (tx) __syncthreads(); else\n __syncthreads();"},
+            "do not meet",
+        ),
         ({"at += TILE": "at += 0"}, "never finishes"),
     ],
 )

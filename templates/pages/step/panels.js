@@ -103,7 +103,7 @@ function showVariables(view) {
     element("div", "loops", loopButtons(view)),
     ...[...frames].reverse().flatMap(([frame, named]) => [
       element("h3", "", "in ", element("code", "", launch.scopes[frame].function)),
-      element("dl", "", [...named.values()].map((parts) => variableChip(launch, parts))),
+      element("dl", "", [...named.values()].sort((a, b) => (a.length > 1) - (b.length > 1)).map((parts) => variableChip(launch, parts))),
     ]),
     element("h3", "", "given by the launch"),
     element("dl", "", given),

@@ -28,7 +28,6 @@ class Tag(IntEnum):
     REFERENCE = 0x10
     STRUCT = 0x13
     UNION = 0x17
-    BASE_CLASS = 0x1C
     INLINED_FUNCTION = 0x1D
     BASE_TYPE = 0x24
     FUNCTION = 0x2E
@@ -52,6 +51,7 @@ class Attribute(IntEnum):
     ENCODING = 0x3E
     SPECIFICATION = 0x47
     TYPE = 0x49
+    CALL_LINE = 0x59
     LINKAGE_NAME = 0x2007
 
 

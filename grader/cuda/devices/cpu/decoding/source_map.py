@@ -9,10 +9,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from grader.cuda.devices.cpu.decoding.control_flow import BasicBlock
-from grader.cuda.devices.cpu.decoding.dwarf import DebugInfo
 from grader.cuda.devices.cpu.decoding.local_arrays import FrameLayout
 from grader.cuda.devices.cpu.decoding.source_variables import FunctionSource, Scalar
-from grader.cuda.ptx.functions import PtxFunction, Statement
+from grader.cuda.ptx.functions import Statement
 from grader.cuda.ptx.operands import is_literal, literal_bits
 from grader.records import Place
 
@@ -36,8 +35,8 @@ class HeldScalar(NamedTuple):
 class SourceMap:
     """What a person who steps through one function needs to know of it."""
 
-    def __init__(self, function: PtxFunction, frame: FrameLayout | None, entry: BasicBlock, info: DebugInfo) -> None:
-        self.source, self.blocks = FunctionSource(function, info), _reachable(entry)
+    def __init__(self, source: FunctionSource, frame: FrameLayout | None, entry: BasicBlock) -> None:
+        self.source, self.blocks, function = source, _reachable(entry), source.function
         self.loops = _loops(self.blocks) if function.debug else []  # the optimiser unrolls them
         self.strides = _strides(function.statements)
         self.held: dict[str, list[HeldScalar]] = defaultdict(list)  # by register, or by piece of the frame

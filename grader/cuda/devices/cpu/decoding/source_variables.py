@@ -6,17 +6,20 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.cuda.devices.cpu.decoding.dwarf import Attribute, DebugEntry, DebugInfo, Tag, VariableHome
 from grader.cuda.devices.cpu.machine.values import DType, constant
 from grader.cuda.devices.cpu.operations import DTYPES
 from grader.cuda.devices.timeline import ScalarKind
 from grader.cuda.ptx.functions import PtxFunction
+from grader.records import Place
 
 MOST_SCALARS = 256  # of one array or struct
 _DEEPEST_TYPE = 16
 _NUMBER_KINDS = {2: "u", 4: "f", 5: "i", 6: "i", 7: "u", 8: "u"}  # by DWARF's encoding
 _BOOLEAN = 2
+_BASE_CLASS = "__b_"  # starts the name of the member that the compiler makes of one
 _NARROW_FLOATS = {"__half": "f16", "__nv_bfloat16": "bf16"}  # structs to the compiler, and numbers to a person
 
 
@@ -50,12 +53,15 @@ class SourceVariable(NamedTuple):
 
 
 class FunctionSource:
-    """The scopes and variables of one function. A header's own are left out."""
+    """The scopes and variables of one function. A header's own are left out.
+
+    In `function`, the code that was inlined from a header has the line that called it, which `.loc` does not give.
+    """
 
     def __init__(self, function: PtxFunction, info: DebugInfo) -> None:
         self.scopes: list[SourceScope] = []  # each before those within it
         self.variables: list[SourceVariable] = []
-        self._info, self._statements = info, function.statements
+        self.function, self._info = replace(function, statements=list(function.statements)), info
         self._labels = {each.operands[0]: at for at, each in enumerate(function.statements) if each.opcode == ":"}
         entry = next((each for each in info.functions if info.label(each, Attribute.LOW_PC) in self._labels), None)
         first = next((each.place for each in function.statements if each.has_line), None)
@@ -65,13 +71,18 @@ class FunctionSource:
             self._add_scope(entry, None)
 
     def _add_scope(self, entry: DebugEntry, parent: SourceScope | None) -> None:
-        info, number = self._info, len(self.scopes)
+        info, number, statements = self._info, len(self.scopes), self.function.statements
         start, end = (self._labels.get(info.label(entry, key), 0) for key in (Attribute.LOW_PC, Attribute.HIGH_PC))
         if parent and entry.tag == Tag.LEXICAL_BLOCK:
             scope = parent._replace(statements=range(start, end))
-        elif any(each.has_line for each in self._statements[start:end]):
+        elif any(each.has_line for each in statements[start:end]):
             scope = SourceScope(info.text(entry), number, range(start, end))
         else:
+            line = info.number(entry, Attribute.CALL_LINE) + self._lines_moved
+            statements[start:end] = [
+                replace(each, place=Place(each.place.file, line), has_line=True) if each.place else each
+                for each in statements[start:end]
+            ]
             return
         self.scopes.append(scope)
         for child in entry.children:
@@ -120,10 +131,10 @@ def _scalars(info: DebugInfo, kind: DebugEntry | None, part: str, offset: int, d
     elif kind.tag in (Tag.STRUCT, Tag.CLASS, Tag.UNION):
         for member in kind.children:
             is_stored = Attribute.MEMBER_LOCATION in member.attributes and Attribute.BIT_SIZE not in member.attributes
-            if is_stored and member.tag in (Tag.MEMBER, Tag.BASE_CLASS):
-                name = f".{info.text(member)}" if info.text(member) and member.tag == Tag.MEMBER else ""
-                start = offset + info.member_offset(member)
-                yield from _scalars(info, info.type_of(member), part + name, start, depth + 1)
+            name = "" if info.text(member).startswith(_BASE_CLASS) else info.text(member)
+            if is_stored and member.tag == Tag.MEMBER and not name.startswith("_"):  # that is a library's own
+                start, dotted = offset + info.member_offset(member), f"{part}.{name}" if name else part
+                yield from _scalars(info, info.type_of(member), dotted, start, depth + 1)
     else:  # const, volatile, restrict or a typedef
         yield from _scalars(info, info.type_of(kind), part, offset, depth + 1)
 

@@ -58,7 +58,7 @@ class DecodedProgram:
         """Returns the named function, reading it on first use."""
         if name not in self._functions:
             with reading_ptx():
-                function = lowered(with_bit_fields_marked(with_frame_split(parse_function(self.module, name))))
+                function = self._prepared(parse_function(self.module, name))
                 entry, declared = basic_blocks(function)[0], self.module.variables
                 named = {each: parse_variable(declared[each]) for each in entry.live if each in declared}
                 work = WorkAnalysis(function, self.module.functions[name].is_kernel)
@@ -83,6 +83,10 @@ class DecodedProgram:
             with reading_ptx():
                 decoded = self._blocks[key] = _decode_block(self.function(group.function), *key, self._hooks(group))
         return decoded
+
+    def _prepared(self, function: PtxFunction) -> PtxFunction:
+        """Returns the function as it is to be run."""
+        return lowered(with_bit_fields_marked(with_frame_split(function)))
 
     def _hooks(self, group: ThreadGroup) -> BlockHooks | None:
         """Returns what to do around the statements of the group's next block, if anything."""
