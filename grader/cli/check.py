@@ -6,7 +6,14 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.options import DEFAULT_RUBRIC, DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for, starting_up
+from grader.cli.options import (
+    DeviceChoice,
+    DeviceOption,
+    HandoutRubricOption,
+    name_default_rubric,
+    rubric_for,
+    starting_up,
+)
 from grader.text import escape_control_characters
 
 DEFAULT_OUT = Path(".mmgrade-check")  # hidden, so that it is not taken for part of the next upload
@@ -25,13 +32,11 @@ def check(
         from grader.reports import print_result, student_page
         from grader.reports.phrases import step_fragment
         from grader.result_file import result_json
-        from grader.rubric.handout import RUBRIC_FILE
         from grader.rubric.load import load_rubric
         from grader.self_check import check_submission, loses_points, with_previous_times
         from grader.wording import sentence
 
-    chosen = rubric_for(path, rubric)
-    loaded, kind = load_rubric(chosen), choose_device(device)
+    loaded, kind = load_rubric(rubric_for(path, rubric)), choose_device(device)
     result = check_submission(read_path(path, loaded), loaded, kind, has_spare_core=True)
     result = with_previous_times(result, out / "result.json")
     out.mkdir(parents=True, exist_ok=True)
@@ -43,8 +48,5 @@ def check(
         if any(step_fragment(each) for each in result.findings if each.severity == "error"):
             command = shlex.join(["mmgrade", "step", str(path), *(() if rubric is None else ("--rubric", rubric))])
             print(escape_control_characters(f"{sentence('step.invitation')} {command}"))
-        if rubric is None:
-            advice = f"If yours is another assignment, name its {RUBRIC_FILE} with --rubric."
-            ending = f" {advice}" if chosen == DEFAULT_RUBRIC else ""
-            print(escape_control_characters(f"Checked with the rubric {chosen}.{ending}"))
+        name_default_rubric(path, rubric, "Checked")
         raise typer.Exit(1)

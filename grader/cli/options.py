@@ -10,6 +10,8 @@ from typing import Annotated
 
 import typer
 
+from grader.text import escape_control_characters
+
 
 class DeviceChoice(StrEnum):
     """The values of --device."""
@@ -58,6 +60,16 @@ def rubric_for(path: Path, option: str | None) -> str:
     if option is not None:
         return option
     return str(path / RUBRIC_FILE) if (path / RUBRIC_FILE).is_file() else DEFAULT_RUBRIC
+
+
+def name_default_rubric(path: Path, option: str | None, done: str) -> None:
+    """Prints which rubric was used, unless the student chose it. Another assignment's explains many errors."""
+    from grader.rubric.handout import RUBRIC_FILE
+
+    if option is None:
+        chosen = rubric_for(path, option)
+        advice = f" If yours is another assignment, name its {RUBRIC_FILE} with --rubric." * (chosen == DEFAULT_RUBRIC)
+        print(escape_control_characters(f"{done} with the rubric {chosen}.{advice}"))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.check import DEFAULT_OUT
-from grader.cli.options import HandoutRubricOption, rubric_for, starting_up
+from grader.cli.options import HandoutRubricOption, name_default_rubric, rubric_for, starting_up
 from grader.text import escape_control_characters
 
 
@@ -34,6 +34,8 @@ def step(
     request, loaded = read_request(size, cell), load_rubric(rubric_for(path, rubric))
     walkthrough = walk_through(read_path(path, loaded), loaded, request)
     print_findings(walkthrough.problems, walkthrough.sources)
+    if walkthrough.problems:
+        name_default_rubric(path, rubric, "Built")
     if not walkthrough.scenes:
         print(sentence("step.unbuilt"))
         raise typer.Exit(1)

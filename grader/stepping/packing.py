@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from grader.cuda.devices.timeline import MemoryAccess, Step
 from grader.records import Place
 from grader.stepping.arrays import ShownArray
-from grader.stepping.moments import FaultMoment, Moment, why_unstored
+from grader.stepping.bad_cells import why_unstored
+from grader.stepping.moments import FaultMoment, Moment
 from grader.stepping.plan import Scene
 from grader.stepping.replay import RecordedLaunch
 
@@ -137,7 +138,7 @@ class _LaunchPacker:
         return {
             "place": self._place(step.place),
             "threads": indices(step.threads),
-            "scopes": sorted(step.scopes),
+            "scopes": list(step.scopes),
             "loops": step.loops,
             "turn": step.turn and (step.turn[0], indices(step.turn[1])),
             "isBarrier": step.is_barrier,

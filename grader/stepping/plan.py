@@ -22,8 +22,10 @@ from grader.rubric.handout import without_hidden_inputs
 from grader.rubric.key_types import MAX_SIDE
 from grader.rubric.schema import Code, Rubric, shape_of
 from grader.rubric.sizes import allowed_size
+from grader.stepping.bad_cells import cells_to_explain
 from grader.stepping.cells import Cell
-from grader.stepping.moments import FaultMoment, Moment, cells_to_explain, fault_moments, thread_number
+from grader.stepping.faults import fault_moments
+from grader.stepping.moments import FaultMoment, Moment, thread_number
 from grader.stepping.replay import RecordedLaunch, record_launch
 from grader.stepping.survey import Survey, survey, under_our_launch
 from grader.wording import sentence
@@ -55,7 +57,7 @@ class Scene(NamedTuple):
 
 
 class Walkthrough(NamedTuple):
-    """All that the page shows. If there are no scenes, `problems` has the compilers' findings."""
+    """All that the page shows. `problems` are errors of the upload and of the build, which may leave no scenes."""
 
     title: str
     sources: dict[str, str]
@@ -100,8 +102,7 @@ def walk_through(submission: Submission, rubric: Rubric, request: StepRequest) -
             raise UsageError(sentence("step.out-of-time", seconds=part.code.cpu_seconds)) from None
     if not scenes and not problems:
         raise UsageError(sentence("step.no-launch", size=request.size))
-    if problems:  # a file that is missing may be the cause
-        problems = list(dict.fromkeys([*(each for each in submission.findings if each.severity == "error"), *problems]))
+    problems = list(dict.fromkeys([*(each for each in submission.findings if each.severity == "error"), *problems]))
     return Walkthrough(rubric.title or rubric.name, submission.written_sources, request, scenes, tuple(problems))
 
 

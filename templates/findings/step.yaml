@@ -76,7 +76,7 @@ wrong-cell:
     {% if stray %}Here the thread multiplies
     {% for name, row, col in stray %}{{ name }}[{{ row }}][{{ col }}]{{ " by " if loop.first }}{% endfor %}
     {{- " a second time" if is_repeat }}.
-    {% elif missing %}What the thread stores here has no product for k = {{ missing | join(", ") }}{{ " and more" if more_missing }}.
+    {% elif missing %}What the thread stores here has no product for k = {{ missing[:4] | join(", ") }}{{ " and more" if missing[4:] }}.
     {% endif %}
   hint: >
     {% if stray %}Which elements does this line read, and how did they get there? Compare them with the outlined row of M

@@ -63,6 +63,11 @@ __global__ void matmul(const float* M, const float* N, float* P, int rows, int i
         unused = triangle(left--);
         SHOW("%d %d", left, a);
     } while (left >= 0);
+    while (true) {
+        SHOW("%d", left);
+        int later = left + 1;
+        if ((left = later) > 0) break;
+    }
     switch (col % 3) {
         case 0: a = 7; break;
         case 1: b = 8;

@@ -84,6 +84,7 @@ def test_the_variables_are_those_that_the_optimised_kernel_prints(step):
         for (line, values), (_, names, *wanted) in zip(shown, printed, strict=True):
             got = [float({"true": 1, "false": 0}.get(values[name], values[name])) for name in names.split(",")]
             assert got == pytest.approx(list(map(float, wanted)), rel=1e-5), (x, y, line, names)
+        assert not any("later" in values for _, values in shown)
         at_the_store = seen[-1][1]
         assert {"kept", "k", "term", "inside"}.isdisjoint(at_the_store) and float(at_the_store["h"]) == x / 2
         assert at_the_store["m.data"] == "&M[0]" and "sums[0][0]" not in seen[1][1]

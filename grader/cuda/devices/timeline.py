@@ -76,7 +76,7 @@ class Step(Struct):
     threads: Threads
     loops: tuple[int, ...]  # that it starts within, outermost first
     multiplications: int  # that the traced thread had done before it
-    scopes: set[int] = set()
+    scopes: dict[int, None] = {}  # that any of its statements is in, outermost first
     assignments: list[Assignment] = []
     accesses: list[MemoryAccess] = []
     turn: tuple[int, Threads] | None = None  # these threads start a turn of this loop

@@ -172,12 +172,15 @@ class ThreadReplay {
     }
     if (!current?.place) return [];
     const innermost = scopes[current.scopes.at(-1)]?.frame;
-    return variables.flatMap((variable, number) => {
-      const line = scopes[variable.scope].frame === innermost ? current.place[1] : -1;
-      const isDeclared = values.has(number) || variable.line < line || (variable.constant !== null && (variable.line === line || line < 0));
-      if (!current.scopes.includes(variable.scope) || !isDeclared) return [];
+    const inScope = variables.flatMap((variable, number) => {
+      const { frame } = scopes[variable.scope];
+      const hasValue = values.has(number) || variable.constant !== null;
+      // Only the innermost function's line is known. A parameter may stand below the line on which its function starts.
+      const linesAgo = frame === innermost && frame !== variable.scope ? current.place[1] - variable.line : 0;
+      if (!current.scopes.includes(variable.scope) || linesAgo < 0 || (linesAgo === 0 && !hasValue)) return [];
       const [was, is] = [before, values].map((each) => variable.constant ?? each.get(number));
-      return [{ ...variable, frame: scopes[variable.scope].frame, before: was, after: is, isNew: !before.has(number) && variable.constant === null && variable.line >= line }];
+      return [{ ...variable, frame, before: was, after: is, isNew: linesAgo === 0 && !before.has(number) }];
     });
+    return inScope.sort((a, b) => current.scopes.indexOf(a.frame) - current.scopes.indexOf(b.frame));
   }
 }

@@ -76,7 +76,7 @@ class TimelineRecorder:
             self._steps.append(Step(place, threads, point.loops, products, turn=self._turn))
             self._position, self._turn = (place, calls), None
         step = self._steps[-1]
-        step.scopes.update(point.scopes)
+        step.scopes |= dict.fromkeys(point.scopes)
         if threads is not step.threads and not np.isin(threads, step.threads).all():
             step.threads = np.union1d(step.threads, threads)
 
