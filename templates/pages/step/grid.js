@@ -1,6 +1,6 @@
 // A picture of rows and columns on a canvas, in which a cell can be picked by mouse or by keyboard.
 
-const LEAST_FOR_TEXT = 21; // pixels a side
+const LEAST_FOR_TEXT = 19; // pixels a side
 const [LEFT_MARGIN, TOP_MARGIN] = [22, 13]; // for the numbers of the rows and columns
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
