@@ -7,12 +7,13 @@ import pytest
 from cases import commands
 from support import FEW_SHAPES, mmgrade, solution, write_files
 
+from grader.cuda.devices.cpu import CpuDevice
 from grader.errors import UsageError
 from grader.experiments.entries import open_runner
+from grader.experiments.options import PRINTING
 from grader.intake import read_path
 from grader.rubric.load import load_rubric
 from grader.stepping import read_request, step_page, walk_through
-from grader.stepping.survey import survey
 
 SHOWS_ITS_VARIABLES = Path(__file__).with_name("shows_its_variables.cu").read_text()
 # Presses the right arrow to the thread's end, and returns each of its lines with the variables after it.
@@ -70,7 +71,9 @@ def follow(page, x, y):
 def test_the_variables_are_those_that_the_optimised_kernel_prints(step):
     files, shape = {"kernel.cu": SHOWS_ITS_VARIABLES}, (2, 3, 6)
     with open_runner(files, load_rubric("kernel").code, {}) as runner:
-        output = survey(runner, shape, is_own_launch=True).calls.reports[0].output
+        (geometry,), binding = runner.standard_geometries(shape, None), runner.binding(shape, None, PRINTING)
+        device, given = CpuDevice(runner.builds.device(shape, PRINTING).ptx), runner.probe(shape)
+        output = device.launch(binding.launch(geometry, given, binding.upload(device, given))).output
     page, show_lines = step(files, "kernel", "2,3,6"), SHOWS_ITS_VARIABLES.split("\n")
     for x, y in ((0, 0), (1, 1), (2, 0), (5, 1)):
         printed = [

@@ -46,6 +46,7 @@ class BlockReplay {
     this.block = block;
     this.size = volume(launch.block);
     this.first = block * this.size;
+    this.own = new Map(); // what `within` has returned
     this.positions = launch.steps.flatMap((step, position) => (this.within(step.threads).length ? [position] : []));
     this.steps = this.positions.map((position) => launch.steps[position]);
     this.ends = new Map(); // the last step of each thread that runs to its end
@@ -57,8 +58,11 @@ class BlockReplay {
 
   /** Returns the positions, among these threads, of the block's own. */
   within(threads) {
-    const [start, end] = [firstFrom(threads, this.first), firstFrom(threads, this.first + this.size)];
-    return Array.from({ length: end - start }, (_, offset) => start + offset);
+    if (!this.own.has(threads)) {
+      const [start, end] = [firstFrom(threads, this.first), firstFrom(threads, this.first + this.size)];
+      this.own.set(threads, Array.from({ length: end - start }, (_, offset) => start + offset));
+    }
+    return this.own.get(threads);
   }
 
   /** Returns the block's last step that is not after this step of the launch. */
@@ -98,6 +102,8 @@ class BlockReplay {
     const states = Array.from({ length: this.size }, () => ({ status: "idle", last: -1 }));
     const among = (threads) => this.within(threads).map((position) => states[numbers[threads][position] - this.first]);
     this.steps.slice(0, at + 1).forEach((step, number) => {
+      const next = number < at && this.steps[number + 1];
+      if (next && !step.isBarrier && !next.isBarrier && next.threads === step.threads) return; // which has the same effect
       const running = among(step.threads);
       const isRelease = running.some(({ status }) => status === "waiting");
       for (const state of states) {
