@@ -25,7 +25,9 @@ def grades(browser, tmp_path_factory):
     write_files(uploads / "perfect", solution() | {"answers.txt": ANSWERS})
     write_files(uploads / "broken", solution(kernel="int row = threadIdx.y") | {"answers.txt": ANSWERS})
     answers = ANSWERS.replace("times.", "times. " + SCRIPT.format("'answer'"))
-    write_files(uploads / "hostile", solution(kernel=HOSTILE) | {FILE_NAME: answers})
+    hostile = solution(kernel=HOSTILE) | {FILE_NAME: answers}
+    hostile["matrixmul.cu"] += f"""int greeted = puts("{SCRIPT.format("'host'")}");\n"""
+    write_files(uploads / "hostile", hostile)
     done = mmgrade("grade", uploads, "--out", out, "--device", "cpu", "--jobs", 1)
     assert done.returncode == 0, done.stderr
     return out
@@ -56,7 +58,8 @@ def test_a_script_in_a_file_name_a_comment_an_answer_or_output_stays_text(visit,
     assert FILE_NAME in page.text_content("#files")
     assert SCRIPT.format("'comment'") in page.text_content(".finding.error .lines")
     assert SCRIPT.format("'answer'") in page.text_content("#answers")
-    assert SCRIPT.format("'output'") in page.text_content("#output")
+    assert SCRIPT.format("'output'") in page.text_content("#kernel-output")
+    assert SCRIPT.format("'host'") in page.text_content("#output")
 
 
 def test_the_class_page_agrees_with_grades_csv_and_leads_to_the_reports(visit, grades):
