@@ -18,7 +18,7 @@ from grader.experiments.evidence import CodeEvidence
 from grader.intake.submission import Submission
 from grader.records import DeviceKind
 from grader.repair.edits import unified_diff
-from grader.repair.findings import with_repair, without_hidden_runs
+from grader.repair.findings import with_repair
 from grader.repair.records import Repair, SuggestedEdit
 from grader.result import (
     Adjustment,
@@ -190,8 +190,8 @@ def suggested_edits(evidence: Evidence, rubric: Rubric) -> tuple[SuggestedEdit, 
         part, edited = rubric.graded_parts[part_id], sources | repair.edited_files
         judged = judge_part(part_id, part, repair.evidence, rubric.advice, review_reason="", shows_counts=True)
         scores = {each.id: each.score for each in judged.criteria if each.id != criterion_id(part_id, "speed")}
-        diff, place = unified_diff(sources, edited), repair.place
-        suggestions.append(SuggestedEdit(place.file, place.line, diff, edited, scores, repair.kind == "typo"))
+        diff, place = unified_diff(sources, edited), repair.mistakes[0].place
+        suggestions.append(SuggestedEdit(place.file, place.line, diff, edited, scores, repair.achieves == "build"))
     return tuple(suggestions)
 
 
@@ -205,13 +205,13 @@ def judge_code(
     review_reason: str,
     shows_counts: bool,
 ) -> JudgedPart:
-    """Judges the evidence on one part. All that a repair cures becomes one finding, on the line to change."""
+    """Judges the evidence on one part. Each mistake that a repair mends becomes one finding, on its line."""
     judged = partial(judge_part, part_id, part, advice=advice, review_reason=review_reason, shows_counts=shows_counts)
     as_it_is = judged(code)
     if repair is None:
         return as_it_is
-    repaired = judged(without_hidden_runs(repair.evidence))
-    return replace(as_it_is, findings=with_repair(as_it_is.findings, repaired.findings, repair))
+    findings = with_repair(as_it_is.findings, repair, lambda edited: judged(edited).findings)
+    return replace(as_it_is, findings=findings)
 
 
 def _judge_part(part_id: str, evidence: Evidence, rubric: Rubric, shows_counts: bool) -> JudgedPart:

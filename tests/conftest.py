@@ -23,7 +23,7 @@ def device_kind(request):
 @pytest.fixture
 def short_search(monkeypatch):
     """Ends the search for the line early. One that finds no cure is most of the time that faulty code takes."""
-    monkeypatch.setattr("grader.repair.search.MOST_WORK", 500)
+    monkeypatch.setattr("grader.repair.descent.MOST_WORK", 1100)
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,8 @@ import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from grader.experiments.evidence import CodeEvidence
 from grader.records import Place
-from grader.repair.records import Achievement, EditKind, Repair
+from grader.repair.records import EditKind, Mistake
 from grader.repair.syntax.tree import Node, RawToken, SourceFile
 
 
@@ -67,16 +66,8 @@ def edited(sources: Mapping[str, str], changes: Iterable[Change]) -> dict[str, s
     return {name: changed_text(text, (c for c in changes if c.file == name)) for name, text in sources.items()}
 
 
-def repair_of(
-    kind: EditKind,
-    achieves: Achievement,
-    changes: Sequence[Change],
-    mark: tuple[int, int],
-    sources: Mapping[str, str],
-    evidence: CodeEvidence,
-    after: Mapping[str, str],
-) -> Repair:
-    """Returns the record of an edit that works. `mark` is in the file of the first change."""
+def mistake_of(kind: EditKind, changes: Sequence[Change], mark: tuple[int, int], sources: Mapping[str, str]) -> Mistake:
+    """Returns the mistake that an edit mends. `mark` is in the file of the first change."""
     file = SourceFile(changes[0].file, sources[changes[0].file])
     line_start = file.text.rfind("\n", 0, mark[0]) + 1
     marked = file.text[mark[0] : mark[1]].split("\n")[0].rstrip()
@@ -84,15 +75,12 @@ def repair_of(
     places = (Place(each.file, SourceFile(each.file, sources[each.file]).line_at(each.start)) for each in changes)
     # A moved statement changes two lines, and naming the second would give the edit away.
     others = sorted(set(places) - {place}) if len(changes) > 1 and kind != "misplaced-statement" else []
-    return Repair(
-        kind,
-        achieves,
-        place,
-        columns=(mark[0] - line_start, mark[0] - line_start + len(marked)),
-        other_places=tuple(others),
-        edited_files={name: text for name, text in after.items() if text != sources[name]},
-        evidence=evidence,
-    )
+    return Mistake(kind, place, (mark[0] - line_start, mark[0] - line_start + len(marked)), tuple(others))
+
+
+def changed_files(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
+    """Returns the files of `after` that differ."""
+    return {name: text for name, text in after.items() if text != before[name]}
 
 
 def unified_diff(before: Mapping[str, str], after: Mapping[str, str]) -> str:

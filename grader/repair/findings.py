@@ -1,17 +1,20 @@
-"""Folds all that a repair cures into one finding on the line to change, with a question and never the edit."""
+"""Folds what a repair cures into one finding for each mistake, on its line, with a question and never the edit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from grader.checks.assessment import Findings
 from grader.checks.scoring import merge_findings
 from grader.experiments.evidence import CodeEvidence
 from grader.records import Place
-from grader.repair.records import Repair
-from grader.result import Finding
+from grader.repair.records import Mistake, Repair
+from grader.result import Cost, Finding
+from grader.totals import rounded
 from grader.wording import finding, sentence
 
 _MOST_RELATED = 5
+_SHOW_ELSEWHERE = ("out-of-bounds", "uninitialized-read", "race")
 # On the line to change, these have a better question than the general one for the kind of edit.
 _SELF_EXPLAINING = (
     *("bad-copy", "bad-free", "bad-allocation", "inputs-changed"),
@@ -19,53 +22,111 @@ _SELF_EXPLAINING = (
 )
 
 
-def without_hidden_runs(evidence: CodeEvidence) -> CodeEvidence:
+def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidence], Findings]) -> Findings:
+    """Returns the findings with one for each mistake, in place of the symptoms that the repair cures.
+
+    `judge` gives the findings on an edited version. A mistake has the code of its costliest symptom when it is alone.
+    A symptom with any other code stays as a note, for scripts that look for that code.
+    """
+    if repair.achieves == "build":
+        return _with_typo_marked(findings, repair.mistakes[0])
+    after = judge(_without_hidden_runs(repair.evidence))
+    cured = _gone(findings, after)
+    own_symptoms = [
+        merge_findings(_gone(judge(_without_hidden_runs(each.alone)), after) if each.alone else cured)
+        for each in repair.mistakes
+    ]
+    rest = [each for each in findings if each not in cured]
+    costs = [cost for each in cured for cost in each.costs]
+    if repair.achieves == "part" and not costs:
+        rest, costs = _with_cost_shared(rest, len(repair.mistakes))
+    if not costs:
+        return findings
+    shares = _shares(costs, [[cost for each in symptoms for cost in each.costs] for symptoms in own_symptoms])
+    causes = [_cause(repair, *each) for each in zip(repair.mistakes, own_symptoms, shares, strict=True)]
+    notes = {
+        each.code: _note(each, repair, own_symptoms)
+        for each in reversed(merge_findings(cured))
+        if all(each.code != cause.code for cause in causes)
+    }
+    return (*causes, *reversed(notes.values()), *map(off_its_line, rest))
+
+
+def off_its_line(found: Finding) -> Finding:
+    """Returns a hazard that no edit explains as one that only showed on its line, which may well be innocent."""
+    if found.code not in _SHOW_ELSEWHERE or found.severity != "error" or not found.line:
+        return found
+    return replace(found, file=None, line=None, columns=None, seen_at=_place_of(found))
+
+
+def _without_hidden_runs(evidence: CodeEvidence) -> CodeEvidence:
     """Returns evidence in which each hidden input went as the public one did, so that nothing can be learnt of it."""
     demos = (replace(demo, runs=evidence.main, closer_look=None) if demo.hidden else demo for demo in evidence.demos)
     return replace(evidence, demos=tuple(demos))
 
 
-def with_repair(findings: Sequence[Finding], after: Sequence[Finding], repair: Repair) -> tuple[Finding, ...]:
-    """Returns the findings with those that the repair cures made one. `after` are the findings on the edited code.
-
-    The one finding has the code of the costliest symptom, and the cost of them all. A symptom with another code
-    stays as a note, for scripts that look for that code.
-    """
-    if repair.kind == "typo":
-        return _with_typo_marked(findings, repair)
+def _gone(before: Findings, after: Findings) -> list[Finding]:
+    """Returns the symptoms that an edit cures."""
     remaining = {_identity(each) for each in (*after, finding("product.hidden", "error"))}
-    gone = {_identity(each) for each in findings if _is_symptom(each)} - remaining
-    cured = [each for each in findings if _identity(each) in gone]
-    symptoms = merge_findings(cured)
-    if not symptoms or symptoms[0].severity != "error":
-        return tuple(findings)
-    first = symptoms[0]
+    gone = {_identity(each) for each in before if _is_symptom(each)} - remaining
+    return [each for each in before if _identity(each) in gone]
+
+
+def _with_cost_shared(findings: list[Finding], mistakes: int) -> tuple[list[Finding], list[Cost]]:
+    """Takes from the costliest symptom a share for each mistake that was found. One share stays for any others."""
+    costliest = next((each for each in merge_findings(findings) if _is_symptom(each)), None)
+    kept, taken = [], []
+    for found in findings:
+        if costliest and _identity(found) == _identity(costliest):
+            stays = tuple(Cost(cost.criterion, rounded(cost.points / (mistakes + 1))) for cost in found.costs)
+            taken += [Cost(a.criterion, a.points - b.points) for a, b in zip(found.costs, stays, strict=True)]
+            found = replace(found, costs=stays)
+        kept.append(found)
+    return kept, taken
+
+
+def _shares(costs: list[Cost], alone: list[list[Cost]]) -> list[list[Cost]]:
+    """Shares out each criterion's loss among the mistakes, in proportion to what each would cost there by itself."""
+    shares: list[list[Cost]] = [[] for _ in alone]
+    for criterion in dict.fromkeys(cost.criterion for cost in costs):
+        left, *weights = (sum(cost.points for cost in each if cost.criterion == criterion) for each in (costs, *alone))
+        weights = weights if any(weights) else [1] * len(alone)
+        for number, weight in enumerate(weights):
+            if weight:
+                shares[number].append(Cost(criterion, points := rounded(left * weight / sum(weights[number:]))))
+                left -= points
+    return shares
+
+
+def _cause(repair: Repair, mistake: Mistake, symptoms: Findings, costs: list[Cost]) -> Finding:
+    """Returns the finding on a mistake. While another hides its symptoms, it says what mending it puts right."""
+    first = symptoms[0] if symptoms else finding("repair.hidden", "error")
     # The costliest symptom may have shown on no one line.
     shown = next((place for each in symptoms if (place := _place_of(each) or each.seen_at)), None)
-    seen_at = None if shown == repair.place else shown
-    cause = replace(
-        _moved(first, repair),
-        message=sentence("repair.message", repair=repair, symptom=first.message, seen_at=seen_at),
+    seen_at = None if shown == mistake.place else shown
+    return replace(
+        _moved(first, mistake),
+        severity="error" if costs else "warning",
+        message=sentence("repair.message", repair=repair, mistake=mistake, symptom=first.message, seen_at=seen_at),
         seen_at=seen_at,
-        hint=first.hint if _explains_itself(first, repair) else sentence(f"repair.{repair.kind}"),
-        costs=tuple(cost for each in cured for cost in each.costs),
-        related=repair.other_places[:_MOST_RELATED],
+        hint=first.hint if _explains_itself(first, mistake) else sentence(f"repair.{mistake.kind}"),
+        costs=tuple(costs),
+        related=mistake.other_places[:_MOST_RELATED],
     )
-    others = {each.code: each for each in reversed(symptoms) if each.code != first.code}
-    notes = (
-        replace(
-            _moved(each, repair), severity="note", title=sentence("repair.also", title=each.title), hint="", costs=()
-        )
-        for each in reversed(others.values())
-    )
-    return (cause, *notes, *(each for each in findings if each not in cured))
 
 
-def _with_typo_marked(findings: Sequence[Finding], repair: Repair) -> tuple[Finding, ...]:
+def _note(symptom: Finding, repair: Repair, own_symptoms: list[Findings]) -> Finding:
+    """Returns a symptom as a note on the line of the mistake that has it, or else of the first."""
+    has_it = [any(each.code == symptom.code for each in symptoms) for symptoms in own_symptoms]
+    moved = _moved(symptom, repair.mistakes[has_it.index(max(has_it))])
+    return replace(moved, severity="note", title=sentence("repair.also", title=symptom.title), hint="", costs=())
+
+
+def _with_typo_marked(findings: Findings, typo: Mistake) -> Findings:
     """Moves the first compile error to the typo. A compiler often notices a missing `;` only on the next line."""
-    errors = [each for each in findings if each.code == "compile-error" and each.file == repair.place.file]
+    errors = [each for each in findings if each.code == "compile-error" and each.file == typo.place.file]
     first = min(errors, key=lambda each: each.line or 0, default=None)
-    return tuple(_moved(each, repair) if first and _identity(each) == _identity(first) else each for each in findings)
+    return tuple(_moved(each, typo) if first and _identity(each) == _identity(first) else each for each in findings)
 
 
 def _is_symptom(found: Finding) -> bool:
@@ -75,19 +136,19 @@ def _is_symptom(found: Finding) -> bool:
     )
 
 
-def _explains_itself(symptom: Finding, repair: Repair) -> bool:
+def _explains_itself(symptom: Finding, mistake: Mistake) -> bool:
     shown_at = _place_of(symptom) or symptom.seen_at
-    return symptom.code in _SELF_EXPLAINING and bool(symptom.hint) and shown_at == repair.place
+    return symptom.code in _SELF_EXPLAINING and bool(symptom.hint) and shown_at == mistake.place
 
 
-def _moved(found: Finding, repair: Repair) -> Finding:
+def _moved(found: Finding, mistake: Mistake) -> Finding:
     seen_at = _place_of(found) or found.seen_at
     return replace(
         found,
-        file=repair.place.file,
-        line=repair.place.line,
-        columns=repair.columns,
-        seen_at=None if seen_at == repair.place else seen_at,
+        file=mistake.place.file,
+        line=mistake.place.line,
+        columns=mistake.columns,
+        seen_at=None if seen_at == mistake.place else seen_at,
     )
 
 

@@ -6,6 +6,8 @@ An edit inside a kernel changes nothing that the host does, so it can be tried w
 from collections.abc import Callable
 from operator import methodcaller
 
+from msgspec.structs import replace
+
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.records import Buffer
@@ -14,10 +16,12 @@ from grader.records import Buffer
 class RecordingDevice(WrappedDevice):
     """Passes each call on to another device, and remembers the launches and all that leads up to them."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, lists_factors: bool = False) -> None:
         super().__init__(device)
+        self._lists_factors = lists_factors
         self.allocations: dict[int, int] = {}  # the size at each address, as at the last launch
         self.uploads: list[tuple[int, Buffer]] = []
+        self.fetched: dict[int, int] = {}  # the bytes read from each allocation since the last launch
         self.launches: list[Launch] = []
         self.reports: list[LaunchReport] = []
         self._calls: list[list[Callable[[Device], object]]] = [[]]  # those before each launch
@@ -35,6 +39,11 @@ class RecordingDevice(WrappedDevice):
         self.uploads.append((address, data))
         super().write(address, data)
 
+    def read(self, address: int, size: int) -> bytes:
+        start = self.allocation_at(address) or address
+        self.fetched[start] = self.fetched.get(start, 0) + size
+        return super().read(address, size)
+
     def copy(self, to: int, source: int, size: int) -> None:
         self._calls[-1].append(methodcaller("copy", to, source, size))
         super().copy(to, source, size)
@@ -46,8 +55,9 @@ class RecordingDevice(WrappedDevice):
     def launch(self, launch: Launch) -> LaunchReport:
         self.allocations = {address: size for address, size in self.sizes.items() if address not in self.variables}
         self._calls.append([])
+        self.fetched = {}
         self.launches.append(launch)
-        self.reports.append(super().launch(launch))
+        self.reports.append(super().launch(replace(launch, lists_factors=self._lists_factors)))
         return self.reports[-1]
 
     def replay(self, device: Device, make_launch: Callable[[Launch], LaunchReport]) -> list[LaunchReport]:

@@ -38,19 +38,44 @@ EditKind = Literal[
     "misplaced-statement",
     "typo",  # the code did not compile
 ]
-# What an edit achieves: all is right and safe; the kernel is, though the host code is not; the small sizes are;
-# only the assignment's own size is; or the code compiles.
-Achievement = Literal["everything", "kernel", "small-sizes", "usual-size", "build"]
+# What edits achieve: all is right and safe; the kernel is, though the host code is not; the small sizes are; only the
+# assignment's own size is; each puts one aspect right; or the code compiles.
+Achievement = Literal["everything", "kernel", "small-sizes", "usual-size", "part", "build"]
+# What can be right in a run while the rest is wrong. Each is put in words in templates/findings/repair.yaml.
+Aspect = Literal[
+    "values",
+    "rows",
+    "columns",
+    "terms",
+    "stores",
+    "uses-m",
+    "uses-n",
+    "sent-m",
+    "sent-n",
+    "fetched",
+    "launch",
+    "calls",
+    "ends",
+    "safety",
+]
+
+
+class Mistake(Struct, frozen=True):
+    """One place that has to change."""
+
+    kind: EditKind
+    place: Place
+    columns: tuple[int, int]  # of the text to mark on that line
+    other_places: tuple[Place, ...]  # that its edit changes too
+    aspect: Aspect | None = None  # that its edit put right
+    alone: CodeEvidence | None = None  # of the code with the other mistakes mended, if there are others
 
 
 class Repair(Struct, frozen=True):
-    """An edit that works, and what the edited code was seen to do."""
+    """Edits that work, and what the edited code was seen to do."""
 
-    kind: EditKind
+    mistakes: tuple[Mistake, ...]  # in the order of their lines
     achieves: Achievement
-    place: Place
-    columns: tuple[int, int]  # of the text to mark on that line
-    other_places: tuple[Place, ...]  # that the edit changes too
     edited_files: dict[str, str]
     evidence: CodeEvidence
 

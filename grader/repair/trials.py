@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from math import prod
+from typing import cast, get_args
 
 import numpy as np
 from msgspec import Struct
@@ -19,7 +20,9 @@ from grader.experiments.options import RunOptions
 from grader.experiments.plan import gather_evidence
 from grader.experiments.real_sizes.calls import RealSizeCalls
 from grader.records import Matrix, Shape
+from grader.repair.progress import OF_HOST_CODE, Gauge, Shares
 from grader.repair.recording import RecordingDevice
+from grader.repair.records import Aspect
 from grader.repair.switch import CHOICES
 from grader.rubric.sizes import shape_range
 
@@ -28,7 +31,10 @@ _HOST_BUILD, _DEVICE_BUILD, _PER_ALTERNATIVE = 110, 40, 1.0
 _HOST_RUN, _LARGE_RUN, _REPLAY, _PER_STEP = 8, 20, 1.5, 0.0008
 _PER_BYTE = 6e-6
 _MOST_TO_OPTIMISE = 24  # alternatives; with more, the optimiser can take seconds to copy the loops for each
-_HOST_THAT_HANGS, _ALL_EXPERIMENTS = 3000, 600
+_HOST_THAT_HANGS, ALL_EXPERIMENTS = 3000, 600
+_LUCK = 0.07  # of an aspect; a wrong index is right for about one thread in sixteen
+_GAIN_FOR_SAFETY = 0.3
+_PER_FACTOR = 3e-5
 
 
 class Outcome(Struct, frozen=True):
@@ -39,15 +45,42 @@ class Outcome(Struct, frozen=True):
     hazards: frozenset[object] = frozenset()
     bad_calls: int = 0  # CUDA calls that failed, and allocations that were never freed
     idle_blocks: int = 0  # that stored nothing
+    shares: Shares = {}  # how right each aspect is
 
     @property
     def is_right_and_safe(self) -> bool:
         """Whether it ran to its end, with the right product and no hazard."""
         return not (self.stopped or self.wrong_cells or self.hazards)
 
-    def is_no_worse_than(self, other: "Outcome") -> bool:
-        """Says whether this run has no hazard that the other lacks, and no more wrong cells."""
-        return not self.stopped and self.wrong_cells <= other.wrong_cells and self.hazards <= other.hazards
+    def gain_over(self, before: "Outcome") -> float:
+        """Returns how much more of the product this run gets right. Each hazard that is gone counts too."""
+        is_safer = not self.stopped and self.hazards < before.hazards
+        return self._added(before) + _GAIN_FOR_SAFETY * is_safer * len(before.hazards - self.hazards)
+
+    def puts_right(self, before: "Outcome") -> Aspect | None:
+        """Returns the first aspect that was wrong and now is wholly right."""
+        if before.wrong_cells and not (self.wrong_cells or self.stopped):
+            return "values"
+        for aspect in get_args(Aspect):
+            if before.shares.get(aspect, 0) < 1 <= self.shares.get(aspect, 0):
+                return cast(Aspect, aspect)
+        return "safety" if not self.stopped and self.hazards < before.hazards else None
+
+    def spoils(self, before: "Outcome") -> bool:
+        """Says whether anything is worse. Where more of the work is done, a new hazard may only have come to light.
+
+        A grid so large that it covers P by luck is worse too.
+        """
+        if any(self.shares.get(aspect, 0) < share - _LUCK * (share < 1) for aspect, share in before.shares.items()):
+            return True
+        if before.is_right_and_safe and not self.is_right_and_safe:
+            return True
+        has_new_faults = not self.hazards <= before.hazards or self.bad_calls > before.bad_calls
+        is_wasteful = self.idle_blocks > before.idle_blocks and before.shares.get("stores", 0) > 0
+        return (has_new_faults and self._added(before) < _LUCK) or (is_wasteful and not before.stopped)
+
+    def _added(self, before: "Outcome") -> float:
+        return sum(self.shares.values()) - sum(before.shares.values())
 
 
 class Version(Struct, frozen=True):
@@ -75,6 +108,7 @@ class Trials:
         self.sources = cuda_views(runner.sources)  # what edits are made in
         self.work = 0.0
         self._originals: dict[Shape, tuple[RecordingDevice, Outcome]] = {}
+        self._gauge = cache(lambda shape: Gauge(probe := runner.probe(shape), runner.expected(probe)))
 
     def build(self, sources: Mapping[str, str], shape: Shape, *, with_host: bool, alternatives: int = 0) -> Version:
         """Builds edited sources. The shape matters only where the size is compiled in."""
@@ -91,11 +125,11 @@ class Trials:
             for name, text in sources.items()
         }
 
-    def examine(self, sources: Mapping[str, str], times_the_usual: float = 1) -> CodeEvidence:
-        """Makes every run of edited sources that an upload gets on the CPU device. A vast grid makes that dearer."""
-        self.work += _ALL_EXPERIMENTS * times_the_usual
+    def examine(self, written: Mapping[str, str]) -> CodeEvidence:
+        """Makes every run of edited files that an upload gets on the CPU device."""
+        self.work += ALL_EXPERIMENTS
         with ExitStack() as cleanup:
-            return gather_evidence(self.runner.for_sources(self.as_written(sources), cleanup), "cpu", with_speed=False)
+            return gather_evidence(self.runner.for_sources(written, cleanup), "cpu", with_speed=False)
 
     def recording(self, shape: Shape) -> RecordingDevice:
         """Returns what the program as it was handed in does to the device."""
@@ -114,16 +148,16 @@ class Trials:
 
             def launch(recorded: Launch) -> LaunchReport:
                 _set_switches(device, version)
-                # A quick launch stops at its first hazard, and so cannot show that there are fewer than before.
-                return device.launch(replace(recorded, quick=not before.hazards))
+                return device.launch(replace(recorded, lists_factors=True))
 
             reports = recording.replay(device, launch)
-            self.work += _REPLAY + _PER_STEP * sum(report.steps for report in reports)
-            if not reports or reports[-1].fault:
-                return Outcome(stopped=True)
-            outputs = self.possible_outputs(device, recording, shape).values()
+            self.work += _REPLAY + _work_of(reports)
+            stopped = not reports or bool(reports[-1].fault)
+            outputs = () if stopped else self.possible_outputs(device, recording, shape).values()
         wrong = min((self._count_wrong(output, shape) for output in outputs), default=shape[0] * shape[2])
-        return Outcome(False, wrong, _hazards(reports))
+        shares = {aspect: before.shares[aspect] for aspect in OF_HOST_CODE}
+        shares |= self._gauge(shape).of_kernels(reports, recording)
+        return Outcome(stopped, wrong, _hazards(reports), shares=shares)
 
     def cures(self, version: Version, fault: RealSizeRun) -> bool:
         """Says whether a version is right where the original has a fault at a real size, and by the same kernel.
@@ -184,10 +218,10 @@ class Trials:
     def _run_whole(self, host: HostSide, version: Version, shape: Shape) -> tuple[RecordingDevice, Outcome]:
         with open_device("cpu", version.kernels.ptx or "", self._most_steps(shape)) as device:
             _set_switches(device, version)
-            recording = RecordingDevice(device)
+            recording = RecordingDevice(device, lists_factors=True)
             product, trace = self.runner.run_built(host, version.kernels, recording, self.runner.probe(shape))
         reports = recording.reports
-        self.work += _HOST_RUN + _PER_STEP * sum(report.steps for report in reports)
+        self.work += _HOST_RUN + _work_of(reports)
         stopped, bad_calls = any(report.fault for report in reports), 0
         if trace:
             self.work += _HOST_THAT_HANGS * (trace.ending.kind in ("timed-out", "flooded") and not stopped)
@@ -195,7 +229,14 @@ class Trials:
             leaks = [each for each in trace.allocations if each.kind != "variable" and not each.freed]
             bad_calls = len(leaks) + sum(bool(call.error) for call in trace.calls)
         idle_blocks = sum(map(_idle_blocks, recording.launches, reports))
-        return recording, Outcome(stopped, self._count_wrong(product, shape), _hazards(reports), bad_calls, idle_blocks)
+        gauge, wrong = self._gauge(shape), self._count_wrong(product, shape)
+        shares = gauge.of_host_code(recording, trace.calls if trace else ()) | gauge.of_kernels(reports, recording)
+        return recording, Outcome(stopped, wrong, _hazards(reports), bad_calls, idle_blocks, shares)
+
+
+def _work_of(reports: Sequence[LaunchReport]) -> float:
+    factors = sum(len(report.multiplied.threads) for report in reports if report.multiplied)
+    return _PER_STEP * sum(report.steps for report in reports) + _PER_FACTOR * factors
 
 
 def _set_switches(device: Device, version: Version) -> None:

@@ -9,7 +9,7 @@ from grader.cuda.compiler.artefacts import Diagnostic
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import CodeEvidence
 from grader.repair.clues import read_clues
-from grader.repair.edits import Change, edited, repair_of
+from grader.repair.edits import Change, changed_files, edited, mistake_of
 from grader.repair.records import Repair
 from grader.repair.syntax.program import files_in_use
 from grader.repair.syntax.tree import RawToken, SourceFile, split_tokens
@@ -42,9 +42,10 @@ def mend_build(runner: SubmissionRunner, evidence: CodeEvidence, units: Sequence
             mended = edited(sources, mend)
             left = trials.build(mended, runner.shape, with_host=True).errors
             if not left:
-                after, changes = trials.examine(mended), first_mend or mend
-                mark, written = _mark(changes[0], original), trials.as_written(mended)
-                repair = repair_of("typo", "build", changes, mark, runner.sources, after, written)
+                changes, written = first_mend or mend, trials.as_written(mended)
+                after = trials.examine(written)
+                typo = mistake_of("typo", changes, _mark(changes[0], original), runner.sources)
+                repair = Repair((typo,), "build", changed_files(runner.sources, written), after)
                 if read_clues(after, runner.code) is None:
                     return repair
                 fallback = fallback or repair

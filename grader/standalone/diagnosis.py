@@ -93,11 +93,12 @@ def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMa
             _, repair, findings = explain(runner, rubric)
     except OutOfTime:
         return ()
-    if not is_faulty and not (repair and repair.kind == "type"):  # it rounds on purpose
+    if not is_faulty and not (repair and any(each.kind == "type" for each in repair.mistakes)):  # it rounds on purpose
         return ()
     errors = [found for found in findings if found.severity == "error"]
     if repair and repair.achieves in ("everything", "kernel"):
-        return tuple(found for found in errors if (found.file, found.line) == (repair.place.file, repair.place.line))
+        places = {(each.place.file, each.place.line) for each in repair.mistakes}
+        return tuple(found for found in errors if (found.file, found.line) in places)
     own, best = (reading.geometry_at(sighting.shape) for reading in (readings.own, readings.best))
     if (
         readings.is_confirmed

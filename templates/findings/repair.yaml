@@ -1,16 +1,45 @@
 # The finding on the line to change. The search knows the edit; the student gets the place and a question.
 
 message: >
-  {% set count = repair.other_places | length %}
-  {% if count %}Small changes of one kind, here and on line{{ "s" if count > 1 }}
-  {{ repair.other_places | map(attribute="line") | join(", ") }}, make{% else %}One small change here makes{% endif %}
-  {% if repair.achieves == "everything" %}your code run without a fault at every size that we show.
-  {% elif repair.achieves == "kernel" %}your kernel right and safe. Your host code has a fault of its own.
-  {% elif repair.achieves == "small-sizes" %}your product right and safe at the small sizes. A large size or a later call has a fault of its own.
-  {% else %}your product right and safe at the assignment's size. Other sizes have a fault of their own.{% endif %}
-  {% if seen_at %}As the code stands, the mistake shows on line {{ seen_at.line }}
-  {%- if seen_at.file != repair.place.file %} of {{ seen_at.file | source }}{% endif %}.{% endif %}
+  {% set count, mistakes = mistake.other_places | length, repair.mistakes | length %}
+  {% set elsewhere = repair.mistakes | map(attribute="place") | reject("eq", mistake.place) | map(attribute="line") | list %}
+  {% set outcomes = {
+    "everything": "your code run without a fault at every size that we show.",
+    "kernel": "your kernel right and safe. Your host code has a fault of its own.",
+    "small-sizes": "your product right and safe at the small sizes. A large size or a later call has a fault of its own.",
+    "usual-size": "your product right and safe at the assignment's size. Other sizes have a fault of their own.",
+  } %}
+  {% set aspects = {
+    "values": "every cell of P right at one of our sizes",
+    "rows": "each cell of P use the whole of its own row of M",
+    "columns": "each cell of P use the whole of its own column of N",
+    "terms": "your threads multiply every pair of elements that the product needs",
+    "stores": "your threads store every cell of P",
+    "uses-m": "your threads use every element of M",
+    "uses-n": "your threads use every element of N",
+    "sent-m": "all of M reach the device",
+    "sent-n": "all of N reach the device",
+    "fetched": "all of the kernel's output come back to the host",
+    "launch": "your kernel start",
+    "calls": "every CUDA call succeed",
+    "ends": "your kernel run to its end",
+    "safety": "an unsafe access go away",
+  } %}
+  {% if mistakes > 1 and repair.achieves != "part" %}We found {{ mistakes }} mistakes: here and on
+  line{{ "s" if mistakes > 2 }} {{ elsewhere | join(", ") }}. A small change for each makes
+  {% elif count %}Small changes of one kind, here and on line{{ "s" if count > 1 }}
+  {{ mistake.other_places | map(attribute="line") | join(", ") }}, make{% else %}One small change here makes{% endif %}
+  {% if repair.achieves == "part" %}{{ aspects[mistake.aspect] }}, and spoils nothing. Your code has at least one more
+  mistake, which we could not place. Check again when you have mended this one.
+  {% else %}{{ outcomes[repair.achieves] }}{% endif %}
+  {% if symptom and mistakes > 1 %}This is what happens when only this one is left.{% endif %}
+  {% if seen_at %}{{ "The" if mistakes > 1 else "As the code stands, the" }} mistake shows on line {{ seen_at.line }}
+  {%- if seen_at.file != mistake.place.file %} of {{ seen_at.file | source }}{% endif %}.{% endif %}
   {{ symptom }}
+hidden:
+  code: wrong-result
+  title: one of several mistakes
+  message: ""
 also: "from the same mistake: {{ title }}"
 
 # A question for each kind of edit.

@@ -34,6 +34,7 @@ class Launch(Struct, frozen=True):
     most_steps: int | None = None  # a budget of its own, which progress does not refill
     trace: bool = False  # follow loaded values into multiplications, and fill in `LaunchReport.trace`
     trace_thread: int | None = None  # also list this thread's multiplications and stores; implies `trace`
+    lists_factors: bool = False  # fill in `LaunchReport.multiplied`
     # Leave out traffic and `touched`, let products round twice, and stop soon after any hazard but an early exit.
     quick: bool = False
 
@@ -225,6 +226,14 @@ class LaunchTrace(Struct, frozen=True):
     truncated: bool = False  # the thread did more than these two lists hold
 
 
+class Multiplied(Struct, frozen=True):
+    """The first floating-point multiplications of a launch, with an entry for each in every array."""
+
+    threads: NDArray[np.int64]
+    left: NDArray[np.float32]
+    right: NDArray[np.float32]
+
+
 class LaunchReport(Struct, frozen=True):
     """What happened in a launch. A GPU gives only `fault`, `output` and `milliseconds`."""
 
@@ -238,6 +247,7 @@ class LaunchReport(Struct, frozen=True):
     steps: int = 0  # of the CPU device's budget; the same on every machine
     blocks_cooperate: bool = False  # through atomics or flags in global memory, so that no block's work stands alone
     is_sampled: bool = False  # all blocks ran, but only a few were interpreted, and searched for races and unset values
+    multiplied: Multiplied | None = None
 
 
 class LaunchInterrupted(KeyboardInterrupt):

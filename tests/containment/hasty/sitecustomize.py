@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from grader.cuda.compiler import confined
-from grader.repair import search
+from grader.repair import descent
 
 confined.LIMITS = replace(confined.LIMITS, cpu_seconds=3)
-search.MOST_WORK //= 10
+descent.MOST_WORK //= 10

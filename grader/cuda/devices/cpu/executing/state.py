@@ -17,6 +17,7 @@ from grader.cuda.devices.cpu.machine.symbols import ModuleSymbols
 from grader.cuda.devices.cpu.machine.values import Integers, Mask
 from grader.cuda.devices.cpu.watching.access_log import AccessLog
 from grader.cuda.devices.cpu.watching.counters import WORK_ROWS, LaunchCounters
+from grader.cuda.devices.cpu.watching.factor_log import FactorLog
 from grader.cuda.devices.cpu.watching.happens_before import HappensBefore
 from grader.cuda.devices.cpu.watching.hazards import HazardCollector
 from grader.cuda.devices.cpu.watching.provenance import ProvenanceTracker
@@ -56,6 +57,7 @@ class LaunchState:
         self.provenance: ProvenanceTracker | None = None
         self.recorder: ThreadRecorder | None = None
         self.timeline: TimelineRecorder | None = None
+        self.factors = FactorLog()
         self._racy_accesses: Counter[object] = Counter()
         self._alone = prod(launch.block) * prod(launch.grid) == 1
 
@@ -76,6 +78,7 @@ class LaunchState:
             trace=self._trace(),
             steps=steps,
             blocks_cooperate=self.blocks_cooperate,
+            multiplied=self.factors.multiplied(),
         )
 
     def _trace(self) -> LaunchTrace | None:

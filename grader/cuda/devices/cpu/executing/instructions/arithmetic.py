@@ -42,10 +42,21 @@ def compute(statement: Statement, function: PtxFunction) -> Instruction:
         run = {2: _binary, 3: _ternary}.get(len(reads), _general)(known, reads, targets)
     else:
         run = _general(known, reads, targets)
+    if known.multiplies and known.sources[0] in ("f32", "f64"):
+        run = _listing_factors(run, *reads[:2])
     spread = (
         _short_circuit(statement) if statement.opcode in ("and.pred", "or.pred") else spread_from_sources(statement)
     )
     return Instruction(run, spread, _weight(statement, known))
+
+
+def _listing_factors(multiply: Action, read_left: Reader, read_right: Reader) -> Action:
+    def run(group: ThreadGroup) -> None:
+        if (state := group.batch.state).launch.lists_factors:
+            state.factors.add(group.lanes.threads, read_left(group.registers), read_right(group.registers))
+        multiply(group)
+
+    return run
 
 
 def _general(known: Operation, reads: list[Reader], targets: list[tuple[str, int]]) -> Action:

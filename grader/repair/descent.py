@@ -1,0 +1,166 @@
+"""Goes from wrong code to right code a step at a time, and then works out which mistakes those steps mended."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.evidence import CodeEvidence
+from grader.experiments.plan import gather_evidence
+from grader.records import Place
+from grader.repair.clues import Clues, read_clues
+from grader.repair.edits import changed_files, edited, mistake_of
+from grader.repair.records import Achievement, Mistake, Repair
+from grader.repair.scope import build_problems, searchable_program
+from grader.repair.search import EditSearch, Step
+from grader.repair.trials import ALL_EXPERIMENTS, Trials
+
+MOST_WORK = 11_000  # in the units of trials.py
+_SHARE_FOR_A_STEP = 0.45
+_MOST_STEPS = 5
+Sources = Mapping[str, str]
+
+
+class _Mended(NamedTuple):
+    """A version of the code, graded as an upload would be."""
+
+    runner: SubmissionRunner
+    evidence: CodeEvidence
+    clues: Clues | None  # None if nothing is wrong with it
+
+
+class _Path(NamedTuple):
+    """Where some steps lead, and the mistakes that they mend, each with the lines that were changed for it."""
+
+    end: _Mended
+    mistakes: dict[frozenset[Place], Mistake]
+
+
+class Descent:
+    """The search for all the mistakes in one submission. `cleanup` holds the builds of the versions that it grades."""
+
+    def __init__(self, runner: SubmissionRunner, evidence: CodeEvidence, cleanup: ExitStack) -> None:
+        self._start, self._cleanup = _Mended(runner, evidence, read_clues(evidence, runner.code)), cleanup
+        self._versions = {_key(runner.sources): self._start}
+        self._searches: list[Trials] = []
+
+    def run(self) -> Repair | None:
+        """Returns the mistakes whose mending cures the code. Failing that, those that each put one thing right."""
+        start = self._start
+        end, mistakes = self._descend(_Path(start, {}), _MOST_STEPS)
+        for lines in list(mistakes):
+            if len(mistakes) > 1 and _is_no_worse(without := self._taken_back(end, lines), end):
+                end = without  # a later step has made this one needless
+                del mistakes[lines]
+        if not mistakes or not start.clues:
+            return None
+        found = [
+            replace(each, alone=self._taken_back(end, lines).evidence) if len(mistakes) > 1 else each
+            for lines, each in mistakes.items()
+        ]
+        achieves, files = _achievement(start.clues, end.clues), changed_files(start.runner.sources, end.runner.sources)
+        return Repair(tuple(sorted(found, key=lambda each: each.place)), achieves, files, end.evidence)
+
+    def _descend(self, path: _Path, steps_left: int) -> _Path:
+        """Returns the first path on from this one to a cure, or else the furthest that sure steps get."""
+        best, (runner, evidence, clues) = path, path.end
+        if not (clues and steps_left and self._work_left > 0):
+            return best
+        if not (program := searchable_program(runner, evidence, clues)):
+            return best
+        self._searches.append(trials := Trials(runner, "unset-variable" in clues.symptoms, clues.usual_steps))
+
+        def after(step: Step) -> _Mended:
+            return self._version(trials.as_written(edited(trials.sources, step.candidate.changes)))
+
+        def is_cure(step: Step) -> bool:
+            known = len(self._versions)
+            mended = after(step)
+            trials.work += _grading_work(clues) * (len(self._versions) - known)
+            return _is_cured(clues, mended)
+
+        share = _SHARE_FOR_A_STEP / (2 if clues.suspect == "host" else 1)  # host code has less to try
+        for step in EditSearch(trials, program, clues).steps(min(share * MOST_WORK, self._work_left), is_cure):
+            if not (is_cure(step) or _holds(clues, after(step))):
+                continue
+            further = self._descend(_with_step(path, step, after(step)), steps_left - 1)
+            if _is_cured(clues, further.end):
+                return further
+            if step.puts_right and best is path:
+                best = further
+            if self._work_left <= 0:
+                break
+        return best
+
+    @property
+    def _work_left(self) -> float:
+        return MOST_WORK - sum(trials.work for trials in self._searches)
+
+    def _version(self, sources: Sources) -> _Mended:
+        if _key(sources) not in self._versions:
+            runner = self._start.runner.for_sources(sources, self._cleanup)
+            evidence = gather_evidence(runner, "cpu", with_speed=False)
+            self._versions[_key(sources)] = _Mended(runner, evidence, read_clues(evidence, runner.code))
+        return self._versions[_key(sources)]
+
+    def _taken_back(self, version: _Mended, lines: Iterable[Place]) -> _Mended:
+        """Returns a version with some lines as the student wrote them. No edit moves a line."""
+        texts = {name: text.split("\n") for name, text in version.runner.sources.items()}
+        for place in lines:
+            texts[place.file][place.line - 1] = self._start.runner.sources[place.file].split("\n")[place.line - 1]
+        return self._version({name: "\n".join(text) for name, text in texts.items()})
+
+
+def _key(sources: Sources) -> frozenset[tuple[str, str]]:
+    return frozenset(sources.items())
+
+
+def _grading_work(clues: Clues) -> float:
+    """A vast grid makes every run dearer."""
+    return ALL_EXPERIMENTS * max(1, clues.threads_per_cell / 16)
+
+
+def _is_cured(before: Clues, version: _Mended) -> bool:
+    """Says whether the fault that the clues show is gone. A call may still fail, if it does the product no harm."""
+    left = version.clues
+    return not build_problems(version.evidence) and (left is None or bool(before.failing and not left.failing))
+
+
+def _is_no_worse(version: _Mended, cured: _Mended) -> bool:
+    is_right = cured.clues is None or not cured.clues.failing
+    return is_right and version.clues == cured.clues and not build_problems(version.evidence)
+
+
+def _holds(before: Clues, version: _Mended) -> bool:
+    """Says whether a step that leaves a fault spoils nothing, even at the shapes that it was not screened at."""
+    left = version.clues
+    if build_problems(version.evidence) or left is None or before.real_size:
+        return False
+    return bool(left.real_size) or set(left.failing) <= set(before.failing)
+
+
+def _with_step(path: _Path, step: Step, end: _Mended) -> _Path:
+    """Returns a path that is one step longer. Steps that change the same line mend one mistake."""
+    before, (kind, _, _, changes, mark) = path.end.runner.sources, step.candidate
+    lines = frozenset(
+        Place(name, number)
+        for name, text in changed_files(before, end.runner.sources).items()
+        for number, (old, new) in enumerate(zip(before[name].split("\n"), text.split("\n"), strict=True), 1)
+        if old != new
+    )
+    same = [each for each in path.mistakes if each & lines]
+    mistake = path.mistakes[same[0]] if same else mistake_of(kind, changes, mark, before)
+    others = {each: path.mistakes[each] for each in path.mistakes if each not in same}
+    return _Path(end, others | {lines.union(*same): replace(mistake, aspect=mistake.aspect or step.puts_right)})
+
+
+def _achievement(before: Clues, left: Clues | None) -> Achievement:
+    if left is None or (before.failing and not left.failing):
+        return "everything"
+    if left.real_size:
+        return "small-sizes" if before.failing else "everything"
+    if before.suspect == "kernel" and left.suspect == "host":
+        return "kernel"
+    return "usual-size" if before.fails_at_usual_size and not left.fails_at_usual_size else "part"
