@@ -33,9 +33,8 @@ def locate_fault(runner: SubmissionRunner, evidence: CodeEvidence, *, may_search
 def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) -> Repair | TracedCell | None:
     if problems := build_problems(evidence):
         may_search &= problems == {"error"} and not (runner.code.is_python and evidence.host_diagnostics)
-        return (
-            mend_build(runner, evidence, units) if may_search and (units := units_to_search(runner, evidence)) else None
-        )
+        units = units_to_search(runner, evidence) if may_search else []
+        return mend_build(runner, evidence, units) if units else None
     clues = read_clues(evidence, runner.code)
     if clues is None or not may_be_a_slip(runner, evidence, clues):
         return None

@@ -98,7 +98,7 @@ class Gauge:
         }
 
     def _positions(self, values: NDArray[np.float32]) -> NDArray[np.int32]:
-        """Returns where each value is among the elements of M and N, or -1. A binary search would cost more than a run."""
+        """Returns where each value is in M and N, or -1. A binary search would cost more than the run did."""
         found = self._table.take(_hashed(values))
         return np.where(self._values.take(found) == values, found, np.int32(-1))
 

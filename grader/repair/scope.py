@@ -16,7 +16,7 @@ MOST_NODES = 5000  # in the student's own code
 
 def build_problems(evidence: CodeEvidence) -> set[str]:
     """Returns the kinds of diagnostic that kept the code from building."""
-    return {each.kind for each in evidence.device_diagnostics + evidence.host_diagnostics} - {"warning"}
+    return {each.kind for each in evidence.device_diagnostics + evidence.host_diagnostics if each.kind != "warning"}
 
 
 def units_to_search(runner: SubmissionRunner, evidence: CodeEvidence) -> list[str]:
