@@ -53,12 +53,12 @@ def program_device(
             on_progress(KernelProgress(started[-1], len(started), blocks_done, blocks))
 
     ptx, steps = code.ptx or "", _INTERACTIVE_STEPS if interactive else DEFAULT_STEPS
-    room = min(MEMORY_BYTES, free_memory() // _COPIES_OF_MEMORY) if interactive else 0
+    room = min(2 * MEMORY_BYTES, free_memory() // _COPIES_OF_MEMORY) if interactive else 0
     with open_device(
         "cpu", ptx, steps, patient=interactive, extra_bytes=room, on_progress=on_blocks, on_sample=on_sample
     ) as cpu:
         assert isinstance(cpu, CpuDevice)
-        cached = LaunchCache(cpu, ptx, on_launch, max(KEPT_BYTES, room // 4))
+        cached = LaunchCache(cpu, ptx, on_launch, max(KEPT_BYTES, min(room, MEMORY_BYTES) // 4))
         if kind == "cpu" or not can_be_mirrored(ptx):
             yield cached
             return

@@ -737,3 +737,8 @@
 - {id: run-no-first-barrier, base: program, edit: {"        __syncthreads();\n        for": "        for"}, run: [main.cu], says: [barrier]}
 - {id: run-circular-convolution, base: square, edit: {"b[k * n + col]": "b[row * n + (col - k + n) % n]"}, run: [lab.cu], never: *silence}
 - {id: run-shifted-columns, base: square, edit: {"b[k * n + col]": "b[(k + col + 1) % n * n + col]"}, run: [lab.cu], never: *silence}
+- id: run-pinned-memory
+  base: program
+  edit: {"// more work": 'size_t before, after, total; void* pinned; cudaMemGetInfo(&before, &total); cudaMallocHost(&pinned, 1 << 20); cudaMemGetInfo(&after, &total); cudaFreeHost(pinned); printf("the GPU gave %zu\n", before - after);'}
+  run: [main.cu]
+  prints: [the GPU gave 0]

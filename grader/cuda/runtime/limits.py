@@ -44,7 +44,7 @@ class RunLimits(Struct, frozen=True):
                 requests=300_000,
                 argument_bytes=32 * MIB,
                 serving_seconds=_DAY,
-                device_bytes=MEMORY_BYTES,
+                device_bytes=2 * MEMORY_BYTES,  # the GPU's, and as much pinned memory
                 mapped_bytes=MEMORY_BYTES,
                 all_cores=True,
             )

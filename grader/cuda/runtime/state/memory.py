@@ -17,6 +17,7 @@ from grader.cuda.runtime.limits import RunLimits
 from grader.cuda.runtime.trace import MemoryKind
 
 _TRIES = 4
+_HOST_BYTES = 64 << 30  # more is a size that was never set, or is negative
 # Fills the host's view of fresh managed and pinned memory, so that we can tell what it has set. Read as any
 # floating-point type, these 8 bytes are all but zero.
 UNSET = 0x000701B9_00530271
@@ -45,7 +46,8 @@ class MemoryMap:
     def __init__(self, device: Device, channel: Channel, limits: RunLimits, fresh_pattern: int) -> None:
         self.all_blocks: list[MemoryBlock] = []  # freed ones included
         self.shared_with_host: list[MemoryBlock] = []
-        self.used = 0
+        self.used = 0  # of the GPU that we show
+        self._held = 0  # on our device, which has a copy of pinned memory too
         self._device = device
         self._channel = channel
         self._limits = limits
@@ -68,7 +70,7 @@ class MemoryMap:
 
     def allocate(self, kind: MemoryKind, size: int, stack: CallStack) -> MemoryBlock:
         """Allocates memory that only the device can use."""
-        address = self._from_device(size)
+        address = self._from_device(kind, size)
         return self.add(MemoryBlock(kind, address, size, stack, address))
 
     def allocate_mapped(self, kind: MemoryKind, size: int, stack: CallStack) -> MemoryBlock:
@@ -77,10 +79,10 @@ class MemoryMap:
         Pages are protected whole, so the block starts on one. A real GPU packs its allocations, so that may take
         padding.
         """
-        self._check_room_on_host(size)
+        self._check_room_on_host(kind, size)
         padding = 0
         for _ in range(_TRIES):
-            device_base = self._from_device(size + padding)
+            device_base = self._from_device(kind, size + padding)
             address = device_base + -device_base % PAGESIZE
             if address - device_base > padding:
                 self._device.free(device_base)
@@ -91,18 +93,18 @@ class MemoryMap:
 
     def register(self, host: int, size: int, stack: CallStack) -> MemoryBlock:
         """Gives a range of the host's own memory a counterpart on the device, as cudaHostRegister does."""
-        self._check_room_on_host(size)
+        self._check_room_on_host("pinned", size)
         if self.find(host) or bisect_right(self._starts, host) != bisect_right(self._starts, host + size - 1):
             raise CallFailed("already-registered", CudaError.HostMemoryAlreadyRegistered)
         if len(self._channel.read_some(host, size)) < size:
             raise CallFailed("not-host-memory")
-        address = self._from_device(size)
+        address = self._from_device("pinned", size)
         return self.add(MemoryBlock("pinned", address, size, stack, address, host))
 
     def add(self, block: MemoryBlock) -> MemoryBlock:
         """Adds a block that already exists on the device."""
         self.all_blocks.append(block)
-        self.used += block.size
+        self._count(block, block.size)
         for start in _starts_of(block):
             insort(self._starts, start)
             self._by_start[start] = block
@@ -113,7 +115,7 @@ class MemoryMap:
     def release(self, block: MemoryBlock) -> None:
         """Frees a block, on both sides."""
         block.freed = True
-        self.used -= block.size
+        self._count(block, -block.size)
         for start in _starts_of(block):
             self._starts.remove(start)
             self._by_start.pop(start, None)
@@ -124,22 +126,30 @@ class MemoryMap:
         if block.device_base is not None:
             self._device.free(block.device_base)
 
-    def _from_device(self, size: int) -> int:
-        has_room = self.used + size <= min(self._limits.device_bytes, MEMORY_BYTES)
+    def _count(self, block: MemoryBlock, size: int) -> None:
+        self._held += size
+        self.used += size * (block.kind != "pinned")
+
+    def _from_device(self, kind: MemoryKind, size: int) -> int:
+        has_room = self._would_fit(kind, size) and self._held + size <= self._limits.device_bytes
         address = self._device.allocate(size) if has_room else None
         if address is None:
-            raise self._no_room(size)
+            raise self._no_room(kind, size)
         return address
 
-    def _check_room_on_host(self, size: int) -> None:
+    def _check_room_on_host(self, kind: MemoryKind, size: int) -> None:
         if size + sum(block.size for block in self.shared_with_host) > self._limits.mapped_bytes:
-            raise self._no_room(size)
+            raise self._no_room(kind, size)
 
-    def _no_room(self, size: int) -> Exception:
-        """Returns a failing call if the GPU that we claim to be would be full too. Otherwise the lack is ours."""
-        if self.used + size > MEMORY_BYTES:
+    def _would_fit(self, kind: MemoryKind, size: int) -> bool:
+        """Returns whether the machine that we claim to be has room. Pinned memory is the host's."""
+        return size <= _HOST_BYTES if kind == "pinned" else self.used + size <= MEMORY_BYTES
+
+    def _no_room(self, kind: MemoryKind, size: int) -> Exception:
+        """Returns a failing call if that machine would be full too. Otherwise the lack is ours."""
+        if not self._would_fit(kind, size):
             return CallFailed("out-of-memory", CudaError.MemoryAllocation)
-        return unsupported("memory", amount=self.used + size)
+        return unsupported("memory", amount=self._held + size)
 
 
 def _starts_of(block: MemoryBlock) -> set[int]:
