@@ -10,6 +10,7 @@ from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import CodeEvidence
 from grader.experiments.plan import gather_evidence
 from grader.records import Place
+from grader.repair.batches import changes_host_code
 from grader.repair.clues import Clues, read_clues
 from grader.repair.edits import changed_files, edited, mistake_of
 from grader.repair.records import Achievement, Mistake, Repair
@@ -45,23 +46,39 @@ class Descent:
         self._start, self._cleanup = _Mended(runner, evidence, read_clues(evidence, runner.code)), cleanup
         self._versions = {_key(runner.sources): self._start}
         self._searches: list[Trials] = []
+        self._kernel_lines: set[Place] = set()  # that steps have changed
 
     def run(self) -> Repair | None:
         """Returns the mistakes whose mending cures the code. Failing that, those that each put one thing right."""
         start = self._start
         end, mistakes = self._descend(_Path(start, {}), _MOST_STEPS)
-        for lines in list(mistakes):
-            if len(mistakes) > 1 and _is_no_worse(without := self._taken_back(end, lines), end):
-                end = without  # a later step has made this one needless
-                del mistakes[lines]
         if not mistakes or not start.clues:
             return None
+        for lines in list(mistakes) if _is_cured(start.clues, end) else ():
+            if len(mistakes) > 1 and lines in mistakes:
+                end, mistakes = self._reconsidered(_Path(end, mistakes), lines)
         found = [
             replace(each, alone=self._taken_back(end, lines).evidence) if len(mistakes) > 1 else each
             for lines, each in mistakes.items()
         ]
         achieves, files = _achievement(start.clues, end.clues), changed_files(start.runner.sources, end.runner.sources)
         return Repair(tuple(sorted(found, key=lambda each: each.place)), achieves, files, end.evidence)
+
+    def _reconsidered(self, path: _Path, lines: frozenset[Place]) -> _Path:
+        """Looks again at a step of a cure, now that no other mistake hides its symptoms.
+
+        A later step may have made it needless. Or it made up, in the kernel, for a mistake of the host code.
+        """
+        alone = _Path(
+            self._taken_back(path.end, lines), {key: each for key, each in path.mistakes.items() if key != lines}
+        )
+        if alone.end.clues == path.end.clues and not build_problems(alone.end.evidence):
+            return alone
+        clues = alone.end.clues
+        if clues and clues.suspect in ("host", "geometry") and lines <= self._kernel_lines:
+            other = self._descend(alone, 1)
+            return other if _is_cured(clues, other.end) else path
+        return path
 
     def _descend(self, path: _Path, steps_left: int) -> _Path:
         """Returns the first path on from this one to a cure, or else the furthest that sure steps get."""
@@ -83,12 +100,15 @@ class Descent:
 
         share = _SHARE_FOR_A_STEP / (2 if clues.suspect == "host" else 1)  # host code has less to try
         for step in EditSearch(trials, program, clues).steps(min(share * MOST_WORK, self._work_left), is_cure):
-            if not (is_cure(step) or _holds(clues, after(step))):
+            if not is_cure(step) and (clues.real_size or build_problems(after(step).evidence)):
                 continue
-            further = self._descend(_with_step(path, step, after(step)), steps_left - 1)
+            longer = _with_step(path, step, after(step))
+            if not changes_host_code(step.candidate):
+                self._kernel_lines.update(*(longer.mistakes.keys() - path.mistakes.keys()))
+            further = self._descend(longer, steps_left - 1 if step.proof else min(steps_left - 1, 1))
             if _is_cured(clues, further.end):
                 return further
-            if step.puts_right and best is path:
+            if step.proof and best is path:
                 best = further
             if self._work_left <= 0:
                 break
@@ -128,19 +148,6 @@ def _is_cured(before: Clues, version: _Mended) -> bool:
     return not build_problems(version.evidence) and (left is None or bool(before.failing and not left.failing))
 
 
-def _is_no_worse(version: _Mended, cured: _Mended) -> bool:
-    is_right = cured.clues is None or not cured.clues.failing
-    return is_right and version.clues == cured.clues and not build_problems(version.evidence)
-
-
-def _holds(before: Clues, version: _Mended) -> bool:
-    """Says whether a step that leaves a fault spoils nothing, even at the shapes that it was not screened at."""
-    left = version.clues
-    if build_problems(version.evidence) or left is None or before.real_size:
-        return False
-    return bool(left.real_size) or set(left.failing) <= set(before.failing)
-
-
 def _with_step(path: _Path, step: Step, end: _Mended) -> _Path:
     """Returns a path that is one step longer. Steps that change the same line mend one mistake."""
     before, (kind, _, _, changes, mark) = path.end.runner.sources, step.candidate
@@ -153,7 +160,7 @@ def _with_step(path: _Path, step: Step, end: _Mended) -> _Path:
     same = [each for each in path.mistakes if each & lines]
     mistake = path.mistakes[same[0]] if same else mistake_of(kind, changes, mark, before)
     others = {each: path.mistakes[each] for each in path.mistakes if each not in same}
-    return _Path(end, others | {lines.union(*same): replace(mistake, aspect=mistake.aspect or step.puts_right)})
+    return _Path(end, others | {lines.union(*same): replace(mistake, aspect=mistake.aspect or step.proof)})
 
 
 def _achievement(before: Clues, left: Clues | None) -> Achievement:

@@ -26,6 +26,12 @@ _HASH_BITS, _HASH_FACTOR = 18, np.uint32(0x9E3779B1)
 _DIGITS = 4  # of a cell that is as good as right
 
 
+def of_the_whole(shares: Shares) -> Shares:
+    """Returns the shares as parts of all of P. "rows" and "columns" are measured on the cells that were stored."""
+    stored = shares.get("stores", 0)
+    return {aspect: share * (stored if aspect in ("rows", "columns") else 1) for aspect, share in shares.items()}
+
+
 class Gauge:
     """Measures runs on one input."""
 

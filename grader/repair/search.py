@@ -4,20 +4,26 @@ from collections.abc import Callable, Iterator
 from math import prod
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.records import Place, Shape
 from grader.repair.batches import Batch, changes_host_code
 from grader.repair.candidates import propose
 from grader.repair.clues import Clues, is_round
 from grader.repair.edits import Candidate
 from grader.repair.ranking import ranked
-from grader.repair.records import Aspect
+from grader.repair.records import Aspect, EditKind
 from grader.repair.sides import sides_passed
 from grader.repair.switch import SwitchFinder
 from grader.repair.syntax.program import StudentProgram
-from grader.repair.trials import Trials, Version
+from grader.repair.trials import Outcome, Trials, Version
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 128
 _FEWEST_TRIED = 40  # before a step is taken. Two edits on innocent lines can often make up for one slip.
+_TRIED_FOR_A_PROOF, _MOST_FALSE_CURES = 100, 2
+_PROOFS: tuple[Aspect, ...] = ("values", "rows", "columns", "terms", "stores", "sent-m", "sent-n", "calls", "ends")
+_ONLY_FOR_SAFETY: tuple[EditKind, ...] = ("barrier", "first-value", "memory-space")
+_SENT_AND_USED: tuple[tuple[Aspect, Aspect], ...] = (("sent-m", "uses-m"), ("sent-n", "uses-n"))
 _SCREENING_SHAPES = 5
 _MOST_THREADS_PER_CELL = 64
 _TELLING_SIDE = 8  # at a shorter one, many wrong indices happen to be right
@@ -29,7 +35,8 @@ class Step(NamedTuple):
 
     candidate: Candidate
     gain: float = 0  # the shares that it adds, over all aspects and shapes
-    puts_right: Aspect | None = None  # what was wrong and is now wholly right, if anything
+    is_strong: bool = False  # it puts an aspect wholly right at some shape
+    proof: Aspect | None = None  # one that it puts right so plainly that its line must be at fault
     may_cure: bool = False  # nothing is wrong at the shapes that it was screened at
 
 
@@ -48,7 +55,7 @@ class EditSearch:
     def steps(self, most_work: float, is_cure: Callable[[Step], bool]) -> Iterator[Step]:
         """Yields the likeliest steps first. `is_cure` grades one that may need no other."""
         self._learn_launch()
-        waiting = ranked(propose(self._program), self._program, self._clues)
+        waiting = ranked(propose(self._program), self._program, self._ranking_clues())
         if not self._trials.recording(self.shape).launches:
             waiting = list(filter(changes_host_code, waiting))
         if not self._clues.failing:
@@ -63,13 +70,20 @@ class EditSearch:
             for candidate in candidates:
                 if trials.work < most_work and (version := batch.version(candidate)):
                     step = self._screened(candidate, version)
-                    if step and step.may_cure and is_cure(step):
+                    if (
+                        step
+                        and step.may_cure
+                        and sum(each.may_cure for each in found) < _MOST_FALSE_CURES
+                        and is_cure(step)
+                    ):
                         yield step
                     found += [step] if step else []
             tried += len(candidates)
             is_late = not waiting or trials.work > most_work / 2
             best = max((each for each in found if _is_new(each, taken)), key=_worth, default=None)
-            if best and (is_late or (best.puts_right and tried >= _FEWEST_TRIED)):
+            if best and (
+                is_late or (best.proof and tried >= _FEWEST_TRIED) or (best.is_strong and tried >= _TRIED_FOR_A_PROOF)
+            ):
                 taken.append(best)
                 yield best
 
@@ -85,26 +99,81 @@ class EditSearch:
 
     def _screened(self, candidate: Candidate, version: Version) -> Step | None:
         """Runs an edit at the first shape and, if it helps there, at the others."""
-        real, step = self._clues.real_size, Step(candidate, may_cure=True)
+        real, runs = self._clues.real_size, list[_Compared]()
         for shape in self._shapes:
-            outcome, before = self._trials.run(version, shape), self._trials.outcome_before(shape)
-            is_right = outcome.is_right_and_safe and (bool(self._clues.failing) or not outcome.bad_calls)
-            gain, puts_right = outcome.gain_over(before), outcome.puts_right(before)
-            is_idle = shape == self.shape and not is_right and gain < _LEAST_GAIN and not puts_right
-            if outcome.spoils(before) or is_idle or (real and not is_right):
+            runs.append(run := _Compared(self._trials.outcome_before(shape), self._trials.run(version, shape)))
+            has_helped = shape != self.shape and bool(runs[0].after.puts_right(runs[0].before))
+            is_useful = self._is_right(run.after) if real or not self._clues.failing else runs[0].helps
+            if run.after.spoils(run.before, has_helped) or not (is_useful or runs[0].is_strong):
                 return None
-            step = Step(candidate, step.gain + gain, step.puts_right or puts_right, step.may_cure and is_right)
-        return step if not real or self._trials.cures(version, real) else None
+        may_cure = all(self._is_right(run.after) for run in runs)
+        if real:
+            return Step(candidate, may_cure=True) if self._trials.cures(version, real) else None
+        if not may_cure and _changes_a_constant(candidate):
+            return None
+        gain = sum(run.after.gain_over(run.before) for run in runs)
+        return Step(candidate, gain, any(run.is_strong for run in runs), _proof(candidate, runs), may_cure)
+
+    def _is_right(self, outcome: Outcome) -> bool:
+        return outcome.is_right_and_safe and (bool(self._clues.failing) or not outcome.bad_calls)
+
+    def _ranking_clues(self) -> Clues:
+        """Suspects the host code first if a call fails or an input is not sent, even where the kernel is wrong too."""
+        shares = self._trials.outcome_before(self.shape).shares
+        lacks_input = any(1 > shares[sent] >= shares.get(used, 0) - 0.01 for sent, used in _SENT_AND_USED)
+        has_host_fault = lacks_input or (shares["calls"] < 1 and shares.get("ends", 1))
+        return (
+            replace(self._clues, suspect="host") if self._clues.suspect == "kernel" and has_host_fault else self._clues
+        )
+
+
+class _Compared(NamedTuple):
+    """A run at one shape, without an edit and with it."""
+
+    before: Outcome
+    after: Outcome
+
+    @property
+    def is_strong(self) -> bool:
+        return bool(self.after.puts_right(self.before)) or self.after.is_safer_than(self.before)
+
+    @property
+    def helps(self) -> bool:
+        """A kernel that stops or never ends shows too little to go by, unless it is only now launched."""
+        shares = self.after.shares
+        if not shares.get("ends", 1) and self.before.shares["launch"]:
+            return False
+        return self.is_strong or self.after.gain_over(self.before) >= _LEAST_GAIN
+
+
+def _proof(candidate: Candidate, runs: list[_Compared]) -> Aspect | None:
+    """Returns an aspect that an edit puts right, and that is then right at every shape.
+
+    One that makes a shape right as a whole may leave the edges wrong. A hazard is easily hidden where P is wrong.
+    """
+    put_right = {aspect for run in runs for aspect in run.after.puts_right(run.before)}
+    everywhere = put_right.intersection(*(run.after.right_aspects for run in runs))
+    if "values" in runs[0].after.puts_right(runs[0].before) and runs[0].after.is_right_and_safe:
+        return "values"
+    if aspect := next((each for each in _PROOFS if each in everywhere), None):
+        return aspect
+    safer = (run.after for run in runs if run.after.is_safer_than(run.before))
+    return "safety" if any(candidate.kind in _ONLY_FOR_SAFETY or not each.wrong_cells for each in safer) else None
+
+
+def _changes_a_constant(candidate: Candidate) -> bool:
+    """A larger tile hides many faults at a small shape, and so is no step."""
+    return candidate.kind == "number" and candidate.node.root.kind != "function"
 
 
 def _worth(step: Step) -> tuple[bool, float]:
     """Among steps that gain about as much, the likeliest edit wins, since it was tried first."""
-    return step.puts_right is not None, round(step.gain, 1)
+    return step.is_strong, round(step.gain, 1)
 
 
 def _is_new(step: Step, taken: list[Step]) -> bool:
     """Says whether a step may lead further than those that led nowhere. One that gains no more will not."""
-    return all(step.gain > each.gain + _LEAST_GAIN or step.puts_right not in (None, each.puts_right) for each in taken)
+    return all(step.gain > each.gain + _LEAST_GAIN or step.proof not in (None, each.proof) for each in taken)
 
 
 def _screening_shapes(clues: Clues) -> tuple[Shape, ...]:

@@ -1,10 +1,10 @@
 """Builds edited programs and runs them on public inputs on the CPU device, counting the work that this takes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache, partial
 from math import prod
-from typing import cast, get_args
 
 import numpy as np
 from msgspec import Struct
@@ -20,7 +20,7 @@ from grader.experiments.options import RunOptions
 from grader.experiments.plan import gather_evidence
 from grader.experiments.real_sizes.calls import RealSizeCalls
 from grader.records import Matrix, Shape
-from grader.repair.progress import OF_HOST_CODE, Gauge, Shares
+from grader.repair.progress import OF_HOST_CODE, Gauge, Shares, of_the_whole
 from grader.repair.recording import RecordingDevice
 from grader.repair.records import Aspect
 from grader.repair.switch import CHOICES
@@ -35,6 +35,8 @@ _HOST_THAT_HANGS, ALL_EXPERIMENTS = 3000, 600
 _LUCK = 0.07  # of an aspect; a wrong index is right for about one thread in sixteen
 _GAIN_FOR_SAFETY = 0.3
 _PER_FACTOR = 3e-5
+_HEAVY_HEADERS = 400
+_HEAVY_HEADER = re.compile(r'#\s*include\s*[<"](?:cooperative_groups|cuda/|thrust/|mma\.h)')
 
 
 class Outcome(Struct, frozen=True):
@@ -54,33 +56,40 @@ class Outcome(Struct, frozen=True):
 
     def gain_over(self, before: "Outcome") -> float:
         """Returns how much more of the product this run gets right. Each hazard that is gone counts too."""
-        is_safer = not self.stopped and self.hazards < before.hazards
-        return self._added(before) + _GAIN_FOR_SAFETY * is_safer * len(before.hazards - self.hazards)
+        return self._added(before) + _GAIN_FOR_SAFETY * self.is_safer_than(before) * len(before.hazards - self.hazards)
 
-    def puts_right(self, before: "Outcome") -> Aspect | None:
-        """Returns the first aspect that was wrong and now is wholly right."""
-        if before.wrong_cells and not (self.wrong_cells or self.stopped):
-            return "values"
-        for aspect in get_args(Aspect):
-            if before.shares.get(aspect, 0) < 1 <= self.shares.get(aspect, 0):
-                return cast(Aspect, aspect)
-        return "safety" if not self.stopped and self.hazards < before.hazards else None
+    def puts_right(self, before: "Outcome") -> set[Aspect]:
+        """Returns the aspects that were wrong, and now are wholly right."""
+        return self.right_aspects - before.right_aspects
 
-    def spoils(self, before: "Outcome") -> bool:
-        """Says whether anything is worse. Where more of the work is done, a new hazard may only have come to light.
+    @property
+    def right_aspects(self) -> set[Aspect]:
+        """Those that are wholly right."""
+        right = {aspect for aspect, share in self.shares.items() if share >= 1}
+        return right | ({"values"} if not (self.wrong_cells or self.stopped) else set())
+
+    def is_safer_than(self, before: "Outcome") -> bool:
+        """Says whether a hazard is gone, and none has come."""
+        return not self.stopped and self.hazards < before.hazards
+
+    def spoils(self, before: "Outcome", has_helped: bool) -> bool:
+        """Says whether anything is worse. Once an edit `has_helped`, a new fault may only have come to light.
 
         A grid so large that it covers P by luck is worse too.
         """
-        if any(self.shares.get(aspect, 0) < share - _LUCK * (share < 1) for aspect, share in before.shares.items()):
-            return True
         if before.is_right_and_safe and not self.is_right_and_safe:
             return True
+        if self.idle_blocks > before.idle_blocks and before.shares.get("stores") and not before.stopped:
+            return True
+        if has_helped:
+            return self._added(before) < -_LUCK * len(self.shares)
         has_new_faults = not self.hazards <= before.hazards or self.bad_calls > before.bad_calls
-        is_wasteful = self.idle_blocks > before.idle_blocks and before.shares.get("stores", 0) > 0
-        return (has_new_faults and self._added(before) < _LUCK) or (is_wasteful and not before.stopped)
+        now, then = of_the_whole(self.shares), of_the_whole(before.shares)
+        is_less_right = any(now.get(aspect, 0) < share - _LUCK * (share < 1) for aspect, share in then.items())
+        return is_less_right or (has_new_faults and self._added(before) < _LUCK)
 
     def _added(self, before: "Outcome") -> float:
-        return sum(self.shares.values()) - sum(before.shares.values())
+        return sum(of_the_whole(self.shares).values()) - sum(of_the_whole(before.shares).values())
 
 
 class Version(Struct, frozen=True):
@@ -115,7 +124,9 @@ class Trials:
         is_host_built = with_host and self.runner.has_host_code
         self.work += _DEVICE_BUILD + _PER_ALTERNATIVE * alternatives + _HOST_BUILD * is_host_built
         debug = self._debug or alternatives > _MOST_TO_OPTIMISE
-        return Version(*self.runner.builds.edited(self.as_written(sources), shape, with_host, debug), with_host)
+        host, kernels = self.runner.builds.edited(self.as_written(sources), shape, with_host, debug)
+        self.work += _HEAVY_HEADERS * any(_HEAVY_HEADER.search(text) is not None for text in sources.values())
+        return Version(host, kernels, with_host)
 
     def as_written(self, sources: Mapping[str, str]) -> Mapping[str, str]:
         """Returns the student's files with the changes that have been made in `self.sources`."""
@@ -155,6 +166,8 @@ class Trials:
             stopped = not reports or bool(reports[-1].fault)
             outputs = () if stopped else self.possible_outputs(device, recording, shape).values()
         wrong = min((self._count_wrong(output, shape) for output in outputs), default=shape[0] * shape[2])
+        if before.shares.get("values") == 1:  # the host code loses a right P, and still would
+            wrong = max(wrong, before.wrong_cells)
         shares = {aspect: before.shares[aspect] for aspect in OF_HOST_CODE}
         shares |= self._gauge(shape).of_kernels(reports, recording)
         return Outcome(stopped, wrong, _hazards(reports), shares=shares)

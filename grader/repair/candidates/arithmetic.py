@@ -19,7 +19,12 @@ _OTHER_OPERATORS: dict[str, dict[str, float]] = {
     "!=": {"==": 3, "<": 2.5, ">=": 3},
     "&&": {"||": 2},
     "||": {"&&": 1.5},
-    "&": {"&&": 3},
+    "&": {"&&": 3, "+": 3},
+    "|": {"||": 3, "+": 3},
+    "^": {"+": 2, "*": 2},
+    "<<": {"*": 2},
+    ">>": {"/": 2},
+    ",": {"&&": 1},
     "+": {"*": 2.5, "-": 4},
     "-": {"+": 2, "*": 4},
     "*": {"+": 2.5, "/": 4.5},
@@ -43,14 +48,14 @@ def other_operators(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         barred = ("*", "/", "%", "+=") if "pointer" in sorts else ("%",) if sorts != {"int"} else ()
         for operator, cost in _OTHER_OPERATORS.get(node.word, {}).items():
             if operator not in barred:
-                yield replacing_token(node, operator, "logic" if node.word in ("&&", "||") else kind, cost)
+                yield replacing_token(node, operator, "logic" if operator in ("&&", "||") else kind, cost)
     if is_step:
         for size in _with_roles(node, program, "tile"):
             yield replacing(node, f"{node.children[0].text} += {size.text}", "size", 3)
 
 
 def without_an_operand(node: Node, program: StudentProgram) -> Iterator[Candidate]:
-    """A stray `+ 1`, factor, condition, minus sign or cast."""
+    """A stray `+ 1`, factor, condition, minus sign, cast or function."""
     if node.is_a("binary", "+", "-", "*", "/", "%", "&&", "||"):
         left, right = node.children
         yield replacing(node, left.text, "stray-term", 1.5 if right.kind == "number" else 3.5, right)
@@ -58,6 +63,8 @@ def without_an_operand(node: Node, program: StudentProgram) -> Iterator[Candidat
             yield replacing(node, right.text, "stray-term", 3.5, left)
     elif node.is_a("unary", "-", "!") or (node.kind == "cast" and is_on_device(node)):
         yield replacing(node, node.children[-1].text, "stray-term", 2.5)
+    elif node.kind == "call" and is_on_device(node) and len(node.children[1].children) == 1:
+        yield replacing(node, f"({node.children[1].children[0].text})", "stray-term", 2, node.children[0])
 
 
 def other_orders(node: Node, program: StudentProgram) -> Iterator[Candidate]:
@@ -146,6 +153,9 @@ def with_a_term(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     if not (is_address or is_whole_integer(node, program)):
         return
     yield from (replacing(node, f"{node.text} {sign} 1", "missing-term", 4.5) for sign in "+-")
+    for size in _with_roles(node, program, "tile") if is_address else ():  # two tiles in one array
+        for offset in (size.text, f"{size.text} * {size.text}"):
+            yield replacing(node, f"{node.text} + {offset}", "missing-term", 2.5)
     present = {integer.same_as for integer in program.names.integers_in(node)}
     for index in _with_roles(node, program, *INDICES) if is_on_device(node) else ():
         if index.same_as not in present:

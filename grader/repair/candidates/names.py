@@ -4,7 +4,16 @@ from collections.abc import Iterator
 
 from grader.repair.edits import Candidate, change, replacing, swapping
 from grader.repair.records import EditKind
-from grader.repair.syntax.names import INDICES, SIZES, Integer, assigned_name, is_kernel, is_on_device, looks_alike
+from grader.repair.syntax.names import (
+    BUILT_IN,
+    INDICES,
+    SIZES,
+    Integer,
+    assigned_name,
+    is_kernel,
+    is_on_device,
+    looks_alike,
+)
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
 from grader.repair.syntax.words import REAL_TYPES
@@ -23,7 +32,11 @@ def other_integers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         is_allowed = new.is_assignable if is_assigned else new.is_constant or not _must_be_constant(node)
         if new.same_as != old.same_as and is_allowed:
             is_strange = "." in new.text and new.role == "side" and new.text not in node.root.text
-            cost = 2 * is_assigned + 0.4 * is_strange + _cost_against_name(node, new)
+            cost = (
+                (0.5 if node.parent.word in ("++", "--") else 2) * is_assigned
+                + 0.4 * is_strange
+                + _cost_against_name(node, new)
+            )
             yield replacing(node, new.text, kind, cost + _cost_of_confusing(old, new))
     if not is_assigned and old.role in INDICES and node.parent.kind in ("declarator", "assignment", "list"):
         yield from (replacing(node, number, kind, 4) for number in ("0", "1"))
@@ -46,6 +59,8 @@ def _cost_of_confusing(old: Integer, new: Integer) -> float:
     """People mix up names that play the same part, and names that look alike."""
     if old.role == new.role:
         cost = 1.5
+    elif old.axis == new.axis and {old.text.partition(".")[0], new.text.partition(".")[0]} <= BUILT_IN.keys():
+        cost = 2.5
     elif (old.role in INDICES) == (new.role in INDICES):
         cost = 3.0
     else:

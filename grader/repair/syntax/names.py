@@ -125,12 +125,22 @@ class Names:
             if target and target.kind == "name" and (assigned := self.variable(target.word, node)):
                 assigned.is_stepped |= node.word != "="
                 assigned.values += node.children[1:]
+        self._pass_arguments(roots)
         self._resolve_types(roots)
         shared = {variable.name for variable in self.variables if "__shared__" in variable.qualifiers}
         for variable in self.variables:
             points_there = variable.rank > 0 and any(value.names() & shared for value in variable.values)
             variable.is_shared = points_there or "__shared__" in variable.qualifiers
             shared |= {variable.name} if points_there else set()
+
+    def _pass_arguments(self, roots: Sequence[Node]) -> None:
+        """Counts what is passed to a device function or a lambda among the values of its integer parameters."""
+        helpers = {root.word: root for root in roots if is_on_device(root)}
+        helpers |= {each.name: value for each in self.variables for value in each.values if value.kind == "lambda"}
+        for call in (node for root in roots for node in root.walk() if node.kind == "call" and node.word in helpers):
+            parameters = (each for each in self.variables if each.scope is helpers[call.word])
+            for parameter, argument in zip(parameters, call.children[1].children, strict=False):
+                parameter.values += [argument] if parameter.type in INTEGER_TYPES and not parameter.rank else []
 
     def _resolve_types(self, roots: Sequence[Node]) -> None:
         """Puts the type that it stands for in the place of each alias and each `auto`."""
