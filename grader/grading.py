@@ -103,11 +103,11 @@ def examine(submission: Submission, rubric: Rubric, device: DeviceKind, may_sear
     from grader.experiments.cpu_time import OutOfTime
     from grader.experiments.entries import open_runner
     from grader.experiments.plan import gather_evidence
-    from grader.repair.locate import locate_fault
+    from grader.repair.locate import Located, locate_fault
 
     documents = read_documents(submission.documents)
     code: dict[str, CodeEvidence | None] = {}
-    located: dict[str, Repair | TracedCell | None] = {}
+    located: dict[str, Located] = {}
     for part_id, part in () if submission.why_not_run else rubric.graded_parts.items():
         try:
             with open_runner(submission.sources, part.code, submission.defines_for(part_id)) as runner:
@@ -120,8 +120,8 @@ def examine(submission: Submission, rubric: Rubric, device: DeviceKind, may_sear
         device=DeviceUsed(device, CPU_DEVICE_NAME if device == "cpu" else gpu_name() or ""),
         documents=documents,
         code=code,
-        repairs={part_id: found for part_id, found in located.items() if isinstance(found, Repair)},
-        traced_cells={part_id: found for part_id, found in located.items() if isinstance(found, TracedCell)},
+        repairs={part_id: found.repair for part_id, found in located.items() if found.repair},
+        traced_cells={part_id: found.traced_cell for part_id, found in located.items() if found.traced_cell},
     )
 
 
@@ -187,6 +187,8 @@ def suggested_edits(evidence: Evidence, rubric: Rubric) -> tuple[SuggestedEdit, 
     """
     suggestions, sources = [], evidence.submission.sources
     for part_id, repair in evidence.repairs.items():
+        if not repair.mistakes:
+            continue
         part, edited = rubric.graded_parts[part_id], sources | repair.edited_files
         judged = judge_part(part_id, part, repair.evidence, rubric.advice, review_reason="", shows_counts=True)
         scores = {each.id: each.score for each in judged.criteria if each.id != criterion_id(part_id, "speed")}

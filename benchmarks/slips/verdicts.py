@@ -20,7 +20,6 @@ from grader.records import Shape
 from grader.repair.edits import unified_diff
 from grader.repair.locate import locate_fault
 from grader.repair.recording import RecordingDevice
-from grader.repair.records import Repair
 from grader.result import DeviceUsed, Finding
 from grader.rubric.schema import Rubric
 from grader.sandbox import usage
@@ -81,10 +80,9 @@ def verdict_on(case: Case, on_gpu: bool = False, searches: bool = True) -> Verdi
         plain = judge(evidence, rubric)
         compiles = all(each.code != "compile-error" for each in plain.findings)
         before, code = _cpu_seconds(), evidence.code[""]
-        found = locate_fault(runner, code, may_search=True) if code and compiles and searches else None
+        repair = locate_fault(runner, code, may_search=True).repair if code and compiles and searches else None
         seconds = _cpu_seconds() - before
         gpu = _ask_gpu(runner) if on_gpu and compiles else "not launched"
-    repair = found if isinstance(found, Repair) else None
     result = judge(replace(evidence, repairs={"": repair}), rubric) if repair else plain
     assert result.score == plain.score, "the search changed a score"
     return Verdict(

@@ -12,7 +12,7 @@ from grader.experiments.plan import gather_evidence
 from grader.records import Place
 from grader.repair.batches import changes_host_code
 from grader.repair.clues import Clues, read_clues
-from grader.repair.edits import changed_files, edited, mistake_of
+from grader.repair.edits import changed_files, changed_lines, edited, mistake_of
 from grader.repair.records import Achievement, Mistake, Repair
 from grader.repair.scope import build_problems, searchable_program
 from grader.repair.search import EditSearch, Step
@@ -21,6 +21,7 @@ from grader.repair.trials import ALL_EXPERIMENTS, Trials
 MOST_WORK = 11_000  # in the units of trials.py
 _SHARE_FOR_A_STEP = 0.45
 _MOST_STEPS = 5
+_ONE_A_LINE = ("index", "comparison", "memory-space")  # an edit of these kinds on two lines mends two mistakes
 Sources = Mapping[str, str]
 
 
@@ -49,10 +50,13 @@ class Descent:
         self._kernel_lines: set[Place] = set()  # that steps have changed
 
     def run(self) -> Repair | None:
-        """Returns the mistakes whose mending cures the code. Failing that, those that each put one thing right."""
+        """Returns the mistakes whose mending cures the code. Failing that, those that each put one thing right.
+
+        Returns None if the code is not of a kind that is searched.
+        """
         start = self._start
         end, mistakes = self._descend(_Path(start, {}), _MOST_STEPS)
-        if not mistakes or not start.clues:
+        if not self._searches or not start.clues:
             return None
         for lines in list(mistakes) if _is_cured(start.clues, end) else ():
             if len(mistakes) > 1 and lines in mistakes:
@@ -150,20 +154,22 @@ def _is_cured(before: Clues, version: _Mended) -> bool:
 
 def _with_step(path: _Path, step: Step, end: _Mended) -> _Path:
     """Returns a path that is one step longer. Steps that change the same line mend one mistake."""
-    before, (kind, _, _, changes, mark) = path.end.runner.sources, step.candidate
-    lines = frozenset(
-        Place(name, number)
-        for name, text in changed_files(before, end.runner.sources).items()
-        for number, (old, new) in enumerate(zip(before[name].split("\n"), text.split("\n"), strict=True), 1)
-        if old != new
-    )
-    same = [each for each in path.mistakes if each & lines]
-    mistake = path.mistakes[same[0]] if same else mistake_of(kind, changes, mark, before)
-    others = {each: path.mistakes[each] for each in path.mistakes if each not in same}
-    return _Path(end, others | {lines.union(*same): replace(mistake, aspect=mistake.aspect or step.proof)})
+    before, mistakes = path.end.runner.sources, dict(path.mistakes)
+    kind, _, _, changes, mark = step.candidate
+    parts = [(changes, mark)]
+    if kind in _ONE_A_LINE and len(changes) > 1:
+        parts = [((each,), (each.start, each.end)) for each in changes]
+    for part in parts:
+        lines, mistake = changed_lines(before, part[0]), mistake_of(kind, *part, before)
+        for same in [each for each in mistakes if each & lines]:
+            lines, mistake = lines | same, mistakes.pop(same)
+        mistakes[lines] = replace(mistake, aspect=mistake.aspect or step.proof)
+    return _Path(end, mistakes)
 
 
 def _achievement(before: Clues, left: Clues | None) -> Achievement:
+    if left == before:
+        return "part"
     if left is None or (before.failing and not left.failing):
         return "everything"
     if left.real_size:

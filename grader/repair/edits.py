@@ -78,6 +78,16 @@ def mistake_of(kind: EditKind, changes: Sequence[Change], mark: tuple[int, int],
     return Mistake(kind, place, (mark[0] - line_start, mark[0] - line_start + len(marked)), tuple(others))
 
 
+def changed_lines(sources: Mapping[str, str], changes: Iterable[Change]) -> frozenset[Place]:
+    """Returns the lines that the changes touch."""
+    files = {name: SourceFile(name, text) for name, text in sources.items()}
+    return frozenset(
+        Place(name, line)
+        for name, start, end, _ in changes
+        for line in range(files[name].line_at(start), files[name].line_at(end) + 1)
+    )
+
+
 def changed_files(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
     """Returns the files of `after` that differ."""
     return {name: text for name, text in after.items() if text != before[name]}

@@ -14,7 +14,7 @@ from grader.totals import rounded
 from grader.wording import finding, sentence
 
 _MOST_RELATED = 5
-_SHOW_ELSEWHERE = ("out-of-bounds", "uninitialized-read", "race")
+_SHOW_ELSEWHERE = ("out-of-bounds", "uninitialized-read", "race", "unwritten-output")
 # On the line to change, these have a better question than the general one for the kind of edit.
 _SELF_EXPLAINING = (
     *("bad-copy", "bad-free", "bad-allocation", "inputs-changed"),
@@ -30,6 +30,8 @@ def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidenc
     """
     if repair.achieves == "build":
         return _with_typo_marked(findings, repair.mistakes[0])
+    if not repair.mistakes:
+        return tuple(map(_off_its_line, findings))
     after = judge(_without_hidden_runs(repair.evidence))
     cured = _gone(findings, after)
     own_symptoms = [
@@ -49,11 +51,11 @@ def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidenc
         for each in reversed(merge_findings(cured))
         if all(each.code != cause.code for cause in causes)
     }
-    return (*causes, *reversed(notes.values()), *map(off_its_line, rest))
+    return (*causes, *reversed(notes.values()), *map(_off_its_line, rest))
 
 
-def off_its_line(found: Finding) -> Finding:
-    """Returns a hazard that no edit explains as one that only showed on its line, which may well be innocent."""
+def _off_its_line(found: Finding) -> Finding:
+    """Returns a symptom that no edit explains as one that only showed on its line, which may well be innocent."""
     if found.code not in _SHOW_ELSEWHERE or found.severity != "error" or not found.line:
         return found
     return replace(found, file=None, line=None, columns=None, seen_at=_place_of(found))

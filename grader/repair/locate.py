@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import ExitStack
+from typing import NamedTuple
 
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries import SubmissionRunner
@@ -16,29 +17,36 @@ from grader.repair.typos import mend_build
 from grader.result import TracedCell
 
 
-def locate_fault(runner: SubmissionRunner, evidence: CodeEvidence, *, may_search: bool) -> Repair | TracedCell | None:
-    """Returns a repair, or else a traced cell, or None. Code that is right and safe is not run again.
+class Located(NamedTuple):
+    """What explains the faults of one graded part."""
+
+    repair: Repair | None = None  # None if there was no search
+    traced_cell: TracedCell | None = None  # only if no mistake was found
+
+
+def locate_fault(runner: SubmissionRunner, evidence: CodeEvidence, *, may_search: bool) -> Located:
+    """Searches for the mistakes, or else traces a wrong cell. Code that is right and safe is not run again.
 
     Nothing here bears on a score, so a failure here is logged and costs the report only its best explanation.
     """
     try:
         return _locate(runner, evidence, may_search)
     except (OutOfTime, RecursionError, TooComplex):  # the upload is too slow, or too deeply nested, to search
-        return None
+        return Located()
     except Exception:
         logging.getLogger(__name__).exception("The search for the line to change failed. No score depends on it.")
-        return None
+        return Located()
 
 
-def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) -> Repair | TracedCell | None:
+def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) -> Located:
     if problems := build_problems(evidence):
         may_search &= problems == {"error"} and not (runner.code.is_python and evidence.host_diagnostics)
         units = units_to_search(runner, evidence) if may_search else []
-        return mend_build(runner, evidence, units) if units else None
+        return Located(mend_build(runner, evidence, units) if units else None)
     clues = read_clues(evidence, runner.code)
     if clues is None or not may_be_a_slip(runner, evidence, clues):
-        return None
+        return Located()
     with ExitStack() as cleanup:
-        if may_search and (repair := Descent(runner, evidence, cleanup).run()):
-            return repair
-    return trace_wrong_cell(runner, clues) if evidence.main.as_submitted and not clues.real_size else None
+        repair = Descent(runner, evidence, cleanup).run() if may_search else None
+    is_traced = evidence.main.as_submitted and not clues.real_size and not (repair and repair.mistakes)
+    return Located(repair, trace_wrong_cell(runner, clues) if is_traced else None)

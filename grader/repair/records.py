@@ -72,9 +72,9 @@ class Mistake(Struct, frozen=True):
 
 
 class Repair(Struct, frozen=True):
-    """Edits that work, and what the edited code was seen to do."""
+    """What a search found: edits that work, and what the edited code was seen to do."""
 
-    mistakes: tuple[Mistake, ...]  # in the order of their lines
+    mistakes: tuple[Mistake, ...]  # in the order of their lines; none if no edit worked
     achieves: Achievement
     edited_files: dict[str, str]
     evidence: CodeEvidence

@@ -35,7 +35,7 @@ _HOST_THAT_HANGS, ALL_EXPERIMENTS = 3000, 600
 _LUCK = 0.07  # of an aspect; a wrong index is right for about one thread in sixteen
 _GAIN_FOR_SAFETY = 0.3
 _PER_FACTOR = 3e-5
-_HEAVY_HEADERS = 400
+_HEAVY_HEADERS = 200
 _HEAVY_HEADER = re.compile(r'#\s*include\s*[<"](?:cooperative_groups|cuda/|thrust/|mma\.h)')
 
 

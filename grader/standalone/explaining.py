@@ -21,8 +21,7 @@ def explain(
 ) -> tuple[CodeEvidence, Repair | None, Findings]:
     """Runs the code at the runner's sizes, seeks the line to change if the rubric allows, and words what it saw."""
     evidence = gather_evidence(runner, device, with_speed=False)
-    located = locate_fault(runner, evidence, may_search=rubric.check_finds_line)
-    repair = located if isinstance(located, Repair) else None
+    repair = locate_fault(runner, evidence, may_search=rubric.check_finds_line).repair
     part = GradedPart(code=runner.code, criteria=_CRITERIA)
     judged = judge_code("", part, evidence, repair, rubric.advice, review_reason="", shows_counts=False)
     return evidence, repair, merge_findings(judged.findings)

@@ -56,6 +56,8 @@ def test_comments_and_line_ends_move_nothing():
         ("using real = int; real sum = 0;", "= int", "= float"),
         ("typedef unsigned u; u x = threadIdx.x, y = threadIdx.y; p[x] = 0;", "p[x]", "p[y]"),
         ("const auto x = threadIdx.x, y = threadIdx.y; p[x] = 0;", "p[x]", "p[y]"),
+        ("constexpr int T = 8; extern __shared__ float s[][T]; float (*b)[T] = s;", "= s;", "= s + T;"),
+        ("for (int i = 0; i < n; ++n) p[i] = 0;", "++n", "++i"),
         ("auto sum = 0; sum += p[0];", "auto", "float"),
         ("float& cell = p[n + 1];", "n + 1", "n"),
         ("float sums[2]; for (float& sum : sums) sum = 1;", "sum = 1", "sum = 0"),

@@ -67,7 +67,9 @@ def _repeated(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
     for candidate in candidates:
         if candidate.kind in ("size", "comparison", "index") and len(candidate.changes) == 1:
             (change,), node = candidate.changes, candidate.node
-            alike[node.root, node.file.text[change.start : change.end], change.text].append(candidate)
+            old = node.file.text[change.start : change.end]
+            is_of_one_axis = old[-2:] == change.text[-2:] in (".x", ".y")  # a slip in x is often made in y too
+            alike[node.root, *(each[: -2 if is_of_one_axis else None] for each in (old, change.text))].append(candidate)
         elif candidate.kind == "rounding":  # of both sides of a grid
             siblings = alike[candidate.node.root, candidate.node.line, candidate.cost]
             siblings += [candidate] if all(each.node.end <= candidate.node.start for each in siblings) else []

@@ -11,20 +11,15 @@ BARRIER = "__syncthreads"
 
 
 def new_barriers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
-    """Puts a barrier after a statement that uses shared memory, or after each of two."""
+    """Puts a barrier after a statement that uses shared memory."""
     if node.kind != "block" or not is_on_device(node):
         return
     shared = {variable.name for variable in program.names.variables if variable.is_shared}
     places = [statement for statement in node.children if statement.names() & shared]
     cost = 1.5 + (sum(outer.kind in LOOPS for outer in node.ancestors()) > 1)  # one in an inner loop works, slowly
-    barriers = [
-        Candidate("barrier", cost, statement, (_after(statement, f"{BARRIER}();"),), _last_line(statement))
-        for statement in places
-        if statement.kind != "declaration" or statement.children[1].word not in shared
-    ]
-    yield from barriers
-    for first in barriers[:-1]:
-        yield first._replace(cost=5.5, changes=first.changes + barriers[-1].changes)
+    for statement in places:
+        if statement.kind != "declaration" or statement.children[1].word not in shared:
+            yield Candidate("barrier", cost, statement, (_after(statement, f"{BARRIER}();"),), _last_line(statement))
 
 
 def without_a_statement(node: Node, program: StudentProgram) -> Iterator[Candidate]:

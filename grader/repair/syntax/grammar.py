@@ -19,6 +19,7 @@ _MOST_PASSES = 3
 _CUDA = Language(tree_sitter_cuda.language())
 _DEPTH_CHANGE = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _CONDITIONAL = re.compile(r"\s*#\s*(?:(?P<endif>endif)|(?P<other>el(?=se|if))?(?:se|if)(?P<never>\s+0\b(?!\s*\|))?)")
+_POINTER_TO_ROWS = re.compile(rb"\w+ *\( *\* *\w+ *\)")
 _ATTRIBUTE = re.compile(rb"\b__(?:align|launch_bounds|maxnreg|cluster_dims)__ *+\((?:[^()]|\([^()]*+\))*+\)")
 
 
@@ -98,6 +99,9 @@ def _wrong_guesses(tree: Parsed, text: bytearray) -> Iterator[tuple[int, bytes]]
                 is_one_name = [each.type for each in name.children] == ["type_identifier"]
                 if is_one_name and text.startswith((b"+", b"-", b"*", b"&"), operand.start_byte):
                     yield name.start_byte, b"1".ljust(closer.start_byte - name.start_byte)
+            case "subscript_expression", [call, _] if _POINTER_TO_ROWS.fullmatch(text, call.start_byte, call.end_byte):
+                if call.type == "call_expression":  # float (*a)[16] declares a
+                    yield from ((call.children[1].start_byte, b" "), (call.end_byte - 1, b" "))
             case "template_argument_list", [opener, *arguments]:  # nor is a < b && c > (d) a template
                 if any(
                     each.type == "binary_expression" and each.children[1].type in ("&&", "||") for each in arguments

@@ -330,7 +330,8 @@ def _variables_in(root: Node) -> Iterable[Variable]:
 
 def _statement_of(node: Node) -> Node:
     """Returns the smallest statement or declarator around a node. The same names are visible all through it."""
-    return next((each for each in (node, *node.ancestors()) if each.kind in _SCOPE_CHANGES), node)
+    around = (node, *node.ancestors())
+    return next((each for each in around if each.kind in _SCOPE_CHANGES or (each.parent or each).kind == "for"), node)
 
 
 def _is_visible(variable: Variable, at: Node) -> bool:
