@@ -99,7 +99,7 @@ class Descent:
         def is_cure(step: Step) -> bool:
             known = len(self._versions)
             mended = after(step)
-            trials.work += _grading_work(clues) * (len(self._versions) - known)
+            trials.work += _grading_work(mended.clues) * (len(self._versions) - known)
             return _is_cured(clues, mended)
 
         share = _SHARE_FOR_A_STEP / (2 if clues.suspect == "host" else 1)  # host code has less to try
@@ -141,9 +141,9 @@ def _key(sources: Sources) -> frozenset[tuple[str, str]]:
     return frozenset(sources.items())
 
 
-def _grading_work(clues: Clues) -> float:
+def _grading_work(clues: Clues | None) -> float:
     """A vast grid makes every run dearer."""
-    return ALL_EXPERIMENTS * max(1, clues.threads_per_cell / 16)
+    return ALL_EXPERIMENTS * max(1, clues.threads_per_cell / 16 if clues else 1)
 
 
 def _is_cured(before: Clues, version: _Mended) -> bool:

@@ -116,7 +116,11 @@ def _cost_by_use(candidate: Candidate, uses: Counter[str], unused: set[str]) -> 
         gained.subtract(token.text for token in split_tokens(candidate.node.file.text, change.start, change.end))
     is_put_to_use = any(gained[name] > 0 for name in unused)
     is_left_unused = any(count < 0 and uses[name] + count == 0 for name, count in gained.items())
-    return 2.5 * is_left_unused - 2 * is_put_to_use
+    # What a variable with one use lacks is better added where it is set.
+    patches_a_use = (
+        candidate.kind.startswith("missing") and candidate.node.kind == "name" and uses[candidate.node.word] == 1
+    )
+    return 2.5 * is_left_unused - 2 * is_put_to_use + patches_a_use
 
 
 def _costs_by_place(nodes: list[Node], program: StudentProgram, clues: Clues) -> dict[Node, float]:

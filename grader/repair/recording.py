@@ -5,12 +5,14 @@ An edit inside a kernel changes nothing that the host does, so it can be tried w
 
 from collections.abc import Callable
 from operator import methodcaller
+from typing import Literal
 
 from msgspec.structs import replace
 
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.records import Buffer
+from grader.rubric.inputs import TestInput
 
 
 class RecordingDevice(WrappedDevice):
@@ -59,6 +61,11 @@ class RecordingDevice(WrappedDevice):
         self.launches.append(launch)
         self.reports.append(super().launch(replace(launch, lists_factors=self._lists_factors)))
         return self.reports[-1]
+
+    def inputs_sent(self, test_input: TestInput) -> dict[int, Literal["M", "N"]]:
+        """Returns the addresses that M and N were copied to whole."""
+        encoded = test_input.encoded()
+        return {address: name for address, data in self.uploads for name in ("M", "N") if data == encoded[name]}
 
     def replay(self, device: Device, make_launch: Callable[[Launch], LaunchReport]) -> list[LaunchReport]:
         """Repeats the calls on a fresh device, up to the last launch or the first fault, and returns the reports."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
+from grader.experiments.host_runs.host_result import pointers_in
 from grader.records import Place, Shape
 from grader.repair.batches import Batch, changes_host_code
 from grader.repair.candidates import propose
@@ -21,9 +22,11 @@ from grader.repair.trials import Outcome, Trials, Version
 _FIRST_BATCH, _LARGEST_BATCH = 16, 128
 _FEWEST_TRIED = 40  # before a step is taken. Two edits on innocent lines can often make up for one slip.
 _TRIED_FOR_A_PROOF, _MOST_FALSE_CURES = 100, 2
-_PROOFS: tuple[Aspect, ...] = ("values", "rows", "columns", "terms", "stores", "sent-m", "sent-n", "calls", "ends")
+_LIKELY = 2.0  # the cost of an edit, once it is ranked
+_EASILY_RIGHT: tuple[Aspect, ...] = ("uses-m", "uses-n", "fetched", "launch", "ends")
 _ONLY_FOR_SAFETY: tuple[EditKind, ...] = ("barrier", "first-value", "memory-space")
 _SENT_AND_USED: tuple[tuple[Aspect, Aspect], ...] = (("sent-m", "uses-m"), ("sent-n", "uses-n"))
+_FEW_TERMS = 0.2
 _SCREENING_SHAPES = 5
 _MOST_THREADS_PER_CELL = 64
 _TELLING_SIDE = 8  # at a shorter one, many wrong indices happen to be right
@@ -118,13 +121,14 @@ class EditSearch:
         return outcome.is_right_and_safe and (bool(self._clues.failing) or not outcome.bad_calls)
 
     def _ranking_clues(self) -> Clues:
-        """Suspects the host code first if a call fails or an input is not sent, even where the kernel is wrong too."""
-        shares = self._trials.outcome_before(self.shape).shares
+        """Suspects the host code first, even where the kernel is wrong too, if it fails to pass M and then N."""
+        shares, recording = self._trials.outcome_before(self.shape).shares, self._trials.recording(self.shape)
         lacks_input = any(1 > shares[sent] >= shares.get(used, 0) - 0.01 for sent, used in _SENT_AND_USED)
-        has_host_fault = lacks_input or (shares["calls"] < 1 and shares.get("ends", 1))
-        return (
-            replace(self._clues, suspect="host") if self._clues.suspect == "kernel" and has_host_fault else self._clues
-        )
+        inputs = recording.inputs_sent(self._trials.runner.probe(self.shape))
+        passed = [inputs[each] for launch in recording.launches[-1:] for each in pointers_in(launch) if each in inputs]
+        is_misplaced = len(inputs) == 2 and passed not in (["M", "N"], []) and shares.get("terms", 0) < _FEW_TERMS
+        is_suspect = lacks_input or is_misplaced or (shares["calls"] < 1 and shares.get("ends", 1))
+        return replace(self._clues, suspect="host") if is_suspect and self._clues.suspect == "kernel" else self._clues
 
 
 class _Compared(NamedTuple):
@@ -147,18 +151,18 @@ class _Compared(NamedTuple):
 
 
 def _proof(candidate: Candidate, runs: list[_Compared]) -> Aspect | None:
-    """Returns an aspect that an edit puts right, and that is then right at every shape.
+    """Returns an aspect that an edit puts right, if that shows its line to be at fault.
 
-    One that makes a shape right as a whole may leave the edges wrong. A hazard is easily hidden where P is wrong.
+    Among hundreds of edits, some put one right by chance. So an unlikely edit must leave it right at every shape. And
+    a hazard is easily hidden while P is wrong.
     """
     put_right = {aspect for run in runs for aspect in run.after.puts_right(run.before)}
     everywhere = put_right.intersection(*(run.after.right_aspects for run in runs))
-    if "values" in runs[0].after.puts_right(runs[0].before) and runs[0].after.is_right_and_safe:
-        return "values"
-    if aspect := next((each for each in _PROOFS if each in everywhere), None):
-        return aspect
+    shown = put_right if candidate.cost <= _LIKELY else everywhere.difference(_EASILY_RIGHT)
     safer = (run.after for run in runs if run.after.is_safer_than(run.before))
-    return "safety" if any(candidate.kind in _ONLY_FOR_SAFETY or not each.wrong_cells for each in safer) else None
+    if any(candidate.kind in _ONLY_FOR_SAFETY or not each.wrong_cells for each in safer):
+        shown.add("safety")
+    return min(shown, key=get_args(Aspect).index, default=None)
 
 
 def _changes_a_constant(candidate: Candidate) -> bool:

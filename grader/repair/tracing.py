@@ -1,7 +1,6 @@
 """Traces one wrong cell of P: the elements of M and N that its thread multiplied, under the student's own launch."""
 
 from math import prod
-from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,7 +10,6 @@ from grader.cuda.devices.interface import Factor, Launch, LaunchReport
 from grader.experiments.entries import SubmissionRunner
 from grader.records import Dim3, Shape
 from grader.repair.clues import Clues
-from grader.repair.recording import RecordingDevice
 from grader.repair.trials import Trials
 from grader.result import MatrixElement, TracedCell
 from grader.rubric.matrices import element_at
@@ -60,7 +58,7 @@ def _trace(trials: Trials, shape: Shape) -> TracedCell | None:
     )
     if not trace or trace.truncated or not stores or len(stores[-1].terms) > _MOST_PRODUCTS:
         return None
-    inputs = _inputs_on_device(recording, runner, shape)
+    inputs = recording.inputs_sent(runner.probe(shape))
     if set(inputs.values()) != {"M", "N"}:
         return None
 
@@ -79,14 +77,6 @@ def _trace(trials: Trials, shape: Shape) -> TracedCell | None:
         block=_coordinates(block, last.grid),
         products=tuple(pair for pair in products if any(pair)),  # the zeros that pad a tile are no products
     )
-
-
-def _inputs_on_device(
-    recording: RecordingDevice, runner: SubmissionRunner, shape: Shape
-) -> dict[int, Literal["M", "N"]]:
-    """Returns the addresses that M and N were copied to whole."""
-    encoded = runner.probe(shape).encoded()
-    return {address: name for address, data in recording.uploads for name in ("M", "N") if data == encoded[name]}
 
 
 def _coordinates(number: int, extent: Dim3) -> Dim3:

@@ -62,6 +62,7 @@ def usual_formulas(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     names, kept = _names_by_part(node, program), set(node.words)
     for form in forms:
         cost = 3 if _PART.fullmatch(form) else 4.5  # one name is a smaller edit than a whole formula
+        cost -= 2 * (form in _PRODUCTS and node.kind in ("name", "subscript"))  # a factor is plainly missing
         for text, added in islice(_fillings(form, names, kept), _MOST_FILLINGS):
             if text.replace(" ", "") != "".join(node.words):
                 yield replacing(node, text, "formula", cost + 0.2 * added)
@@ -78,7 +79,8 @@ def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:
         array = program.names.variable(parent.children[0].words[0], node)
         return () if array is None or array.rank > 1 else _SHARED_INDICES if array.is_shared else _GLOBAL_INDICES
     if is_value and parent.is_a("assignment", "+=") and not program.names.is_integral(parent.children[0]):
-        return _PRODUCTS
+        has_tiles = any(each.is_shared and each.name in node.names() for each in program.names.variables)
+        return _PRODUCTS[:-1] if has_tiles else _PRODUCTS  # going round the tiles would hide their faults
     if node.kind == "subscript" and node.children[0].kind == "subscript":
         return _SHARED_ELEMENTS
     if is_value and parent.is_a("assignment", "=") and parent.children[0].kind == "subscript":
