@@ -54,7 +54,7 @@ class Variable:
     rank: int = 0  # how many stars and pairs of square brackets it has
     scope: Node | None = None  # None at the top level
     values: list[Node] = field(default_factory=list)  # every expression that is assigned to it
-    is_stepped: bool = False  # by ++ or +=
+    is_stepped: bool = False  # by ++ or +=, or as the variable of a loop
     is_shared: bool = False  # it is in shared memory, or points there
 
     @property
@@ -324,7 +324,7 @@ def _variables_in(root: Node) -> Iterable[Variable]:
                 rank=stars + sum(child.kind == "bound" for child in declarator.children),
                 scope=declaration.parent,
                 values=[value] if value else [],
-                is_stepped=declaration.parent is not None and declaration.parent.kind == "range-for",
+                is_stepped=declaration.parent is not None and declaration.parent.kind in ("for", "range-for"),
             )
 
 
