@@ -79,12 +79,12 @@ def mistake_of(kind: EditKind, changes: Sequence[Change], mark: tuple[int, int],
 
 
 def changed_lines(sources: Mapping[str, str], changes: Iterable[Change]) -> frozenset[Place]:
-    """Returns the lines that the changes touch."""
-    files = {name: SourceFile(name, text) for name, text in sources.items()}
+    """Returns the lines that differ once the changes are made. No edit moves a line."""
     return frozenset(
-        Place(name, line)
-        for name, start, end, _ in changes
-        for line in range(files[name].line_at(start), files[name].line_at(end) + 1)
+        Place(name, number)
+        for name, text in changed_files(sources, edited(sources, changes)).items()
+        for number, (old, new) in enumerate(zip(sources[name].split("\n"), text.split("\n"), strict=True), 1)
+        if old != new
     )
 
 

@@ -14,7 +14,7 @@ from grader.totals import rounded
 from grader.wording import finding, sentence
 
 _MOST_RELATED = 5
-_SHOW_ELSEWHERE = ("out-of-bounds", "uninitialized-read", "race", "unwritten-output", "wrong-result")
+_SHOW_ELSEWHERE = ("out-of-bounds", "uninitialized-read", "race", "unwritten-output", "wrong-result", "never-finishes")
 # On the line to change, these have a better question than the general one for the kind of edit.
 _SELF_EXPLAINING = (
     *("bad-copy", "bad-free", "bad-allocation", "inputs-changed"),

@@ -26,12 +26,6 @@ _HASH_BITS, _HASH_FACTOR = 18, np.uint32(0x9E3779B1)
 _DIGITS = 4  # of a cell that is as good as right
 
 
-def of_the_whole(shares: Shares) -> Shares:
-    """Returns the shares as parts of all of P. "rows" and "columns" are measured on the cells that were stored."""
-    stored = shares.get("stores", 0)
-    return {aspect: share * (stored if aspect in ("rows", "columns") else 1) for aspect, share in shares.items()}
-
-
 class Gauge:
     """Measures runs on one input."""
 
@@ -42,9 +36,9 @@ class Gauge:
         self._table = np.full(1 << _HASH_BITS, -1, np.int32)
         self._table[_hashed(self._values[:-1])] = np.arange(len(self._values) - 1)
         # Of elements that share a slot, only one can be recognised. The others are not asked for.
-        known = self._positions(self._values[:-1]) == np.arange(len(self._values) - 1)
-        self._known_m = known[: test_input.m.size].reshape(test_input.m.shape)
-        self._known_n = known[test_input.m.size :].reshape(test_input.n.shape)
+        self._known = self._positions(self._values[:-1]) == np.arange(len(self._values) - 1)
+        self._known_m = self._known[: test_input.m.size].reshape(test_input.m.shape)
+        self._known_n = self._known[test_input.m.size :].reshape(test_input.n.shape)
 
     def of_host_code(self, recording: RecordingDevice, calls: Sequence[Call]) -> Shares:
         """Returns the aspects that no kernel can change."""
@@ -67,7 +61,7 @@ class Gauge:
             writers, output = self._cells(area)
             fetched = recording.fetched.get(area.address, 0) / self._input.spec.p.byte_count(rows, cols)
         shares: Shares = {"ends": not reports[-1].fault, "stores": (writers >= 0).mean(), "fetched": min(fetched, 1)}
-        shares["values"] = self._closeness(output)
+        shares |= {"values": self._closeness(output), "loads": self._loaded(report.touched)}
         return shares | (self._of_factors(report.multiplied, writers) if report.multiplied else {})
 
     def _cells(self, area: Touched) -> tuple[Ints, Matrix]:
@@ -77,6 +71,15 @@ class Gauge:
         at, count = p_format.indices(rows, cols), min(len(writers), len(values))
         at = np.minimum(at, count)
         return np.append(writers[:count], -1)[at], np.append(values[:count], 0)[at]
+
+    def _loaded(self, areas: Sequence[Touched]) -> float:
+        dtype, positions = self._input.spec.m.dtype, [np.empty(0, np.int32)]
+        for area in areas:
+            values, loads = values_in(area.before, dtype), area.loads_by_element(dtype.itemsize)
+            with np.errstate(all="ignore"):
+                positions.append(self._positions(values[np.flatnonzero(loads[: len(values)])].astype(np.float32)))
+        found = np.concatenate(positions)
+        return _used(found[found >= 0], self._known)
 
     def _closeness(self, output: Matrix) -> float:
         product = self._expected.product

@@ -50,6 +50,7 @@ Aspect = Literal[
     "stores",
     "uses-m",
     "uses-n",
+    "loads",
     "sent-m",
     "sent-n",
     "fetched",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from math import prod
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,35 +12,39 @@ from grader.repair.batches import Batch, changes_host_code
 from grader.repair.candidates import propose
 from grader.repair.clues import Clues, is_round
 from grader.repair.edits import Candidate
+from grader.repair.effects import LEAST_GAIN, Effect, proof_of
 from grader.repair.ranking import ranked
-from grader.repair.records import Aspect, EditKind
+from grader.repair.records import Aspect
 from grader.repair.sides import sides_passed
 from grader.repair.switch import SwitchFinder
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.trials import Outcome, Trials, Version
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 128
-_FEWEST_TRIED = 40  # before a step is taken. Two edits on innocent lines can often make up for one slip.
-_TRIED_FOR_A_PROOF, _MOST_FALSE_CURES = 100, 2
-_LIKELY = 2.0  # the cost of an edit, once it is ranked
-_EASILY_RIGHT: tuple[Aspect, ...] = ("uses-m", "uses-n", "fetched", "launch", "ends")
-_ONLY_FOR_SAFETY: tuple[EditKind, ...] = ("barrier", "first-value", "memory-space")
+# How many edits are tried before a step is taken, since two on innocent lines can often make up for one slip.
+_TRIED_BEFORE_A_CLASSIC, _TRIED_BEFORE_A_PROOF, _TRIED_BEFORE_ANY = 10, 40, 200
+_CLASSIC = 0  # the cost of an edit, once it is ranked
+_MOST_FALSE_CURES, _MOST_STEPS = 2, 3
+_CLEARLY_MORE, _MORE_BY_COST = 1.03, 0.03  # as factors of a gain
 _SENT_AND_USED: tuple[tuple[Aspect, Aspect], ...] = (("sent-m", "uses-m"), ("sent-n", "uses-n"))
 _FEW_TERMS = 0.2
 _SCREENING_SHAPES = 5
 _MOST_THREADS_PER_CELL = 64
 _TELLING_SIDE = 8  # at a shorter one, many wrong indices happen to be right
-_LEAST_GAIN, _MOST_STEPS = 0.04, 3
 
 
 class Step(NamedTuple):
     """An edit that helps."""
 
     candidate: Candidate
-    gain: float = 0  # the shares that it adds, over all aspects and shapes
-    is_strong: bool = False  # it puts an aspect wholly right at some shape
-    proof: Aspect | None = None  # one that it puts right so plainly that its line must be at fault
-    may_cure: bool = False  # nothing is wrong at the shapes that it was screened at
+    effects: tuple[Effect, ...] = ()  # at each screening shape
+    proof: Aspect | None = None  # that it puts right so plainly that its line must be at fault
+    may_cure: bool = False  # nothing is wrong at those shapes
+
+    @property
+    def gain(self) -> float:
+        """How much more is right. A proof counts as a whole aspect."""
+        return sum(effect.gain for effect in self.effects) + bool(self.proof)
 
 
 class EditSearch:
@@ -64,31 +68,25 @@ class EditSearch:
         if not self._clues.failing:
             waiting = _in_calls_like_the_failing(waiting, self._program, self._clues)
         trials, finder = self._trials, SwitchFinder(self._program)
-        found: list[Step] = []
-        taken: list[Step] = []
-        size, tried = _FIRST_BATCH, 0
+        best, taken, size, tried, false_cures = None, list[Step](), _FIRST_BATCH, 0, 0
         while waiting and trials.work < most_work and len(taken) < _MOST_STEPS:
             candidates, waiting = waiting[:size], waiting[size:]
             batch, size = Batch(candidates, finder, trials, self.shape), min(2 * size, _LARGEST_BATCH)
             for candidate in candidates:
-                if trials.work < most_work and (version := batch.version(candidate)):
-                    step = self._screened(candidate, version)
-                    if (
-                        step
-                        and step.may_cure
-                        and sum(each.may_cure for each in found) < _MOST_FALSE_CURES
-                        and is_cure(step)
-                    ):
+                version = batch.version(candidate) if trials.work < most_work else None
+                if not (step := version and self._screened(candidate, version, best)):
+                    continue
+                if step.may_cure and false_cures < _MOST_FALSE_CURES:
+                    if is_cure(step):
                         yield step
-                    found += [step] if step else []
+                    false_cures += 1
+                if step.effects and _is_new(step, taken) and (not best or _beats(step, best)):
+                    best = step
             tried += len(candidates)
-            is_late = not waiting or trials.work > most_work / 2
-            best = max((each for each in found if _is_new(each, taken)), key=_worth, default=None)
-            if best and (
-                is_late or (best.proof and tried >= _FEWEST_TRIED) or (best.is_strong and tried >= _TRIED_FOR_A_PROOF)
-            ):
+            if best and (not waiting or trials.work > most_work / 2 or tried >= _fewest_to_try(best)):
                 taken.append(best)
                 yield best
+                best = None
 
     def _learn_launch(self) -> None:
         """Reads from a launch which names are equal, and which side each holds. That spares most bad guesses."""
@@ -100,22 +98,22 @@ class EditSearch:
             fixed_block = () if runner.code.size_macro else launch.block
             names.learn_launch(sides_passed(names, kernels[launch.entry], launch, shape), fixed_block)
 
-    def _screened(self, candidate: Candidate, version: Version) -> Step | None:
-        """Runs an edit at the first shape and, if it helps there, at the others."""
-        real, runs = self._clues.real_size, list[_Compared]()
-        for shape in self._shapes:
-            runs.append(run := _Compared(self._trials.outcome_before(shape), self._trials.run(version, shape)))
-            has_helped = shape != self.shape and bool(runs[0].after.puts_right(runs[0].before))
-            is_useful = self._is_right(run.after) if real or not self._clues.failing else runs[0].helps
-            if run.after.spoils(run.before, has_helped) or not (is_useful or runs[0].is_strong):
+    def _screened(self, candidate: Candidate, version: Version, rival: Step | None) -> Step | None:
+        """Runs an edit at the first shape and, for as long as it may be a cure or beat its `rival`, at the others."""
+        real, effects, may_cure = self._clues.real_size, list[Effect](), True
+        for number, shape in enumerate(self._shapes):
+            effects.append(effect := Effect(self._trials.outcome_before(shape), self._trials.run(version, shape)))
+            may_cure &= self._is_right(effect.after)
+            first = effects[0]
+            has_helped = number > 0 and bool(first.puts_right or (first.is_safer and first.after.is_right_and_safe))
+            is_useful = may_cure if real else first.helps or (may_cure and not self._clues.failing)
+            if effect.spoils(has_helped) or not is_useful or (rival and not may_cure and _is_behind(effects, rival)):
                 return None
-        may_cure = all(self._is_right(run.after) for run in runs)
         if real:
             return Step(candidate, may_cure=True) if self._trials.cures(version, real) else None
         if not may_cure and _changes_a_constant(candidate):
             return None
-        gain = sum(run.after.gain_over(run.before) for run in runs)
-        return Step(candidate, gain, any(run.is_strong for run in runs), _proof(candidate, runs), may_cure)
+        return Step(candidate, tuple(effects), proof_of(candidate, effects), may_cure)
 
     def _is_right(self, outcome: Outcome) -> bool:
         return outcome.is_right_and_safe and (bool(self._clues.failing) or not outcome.bad_calls)
@@ -131,53 +129,31 @@ class EditSearch:
         return replace(self._clues, suspect="host") if is_suspect and self._clues.suspect == "kernel" else self._clues
 
 
-class _Compared(NamedTuple):
-    """A run at one shape, without an edit and with it."""
-
-    before: Outcome
-    after: Outcome
-
-    @property
-    def is_strong(self) -> bool:
-        return bool(self.after.puts_right(self.before)) or self.after.is_safer_than(self.before)
-
-    @property
-    def helps(self) -> bool:
-        """A kernel that stops or never ends shows too little to go by, unless it is only now launched."""
-        shares = self.after.shares
-        if not shares.get("ends", 1) and self.before.shares["launch"]:
-            return False
-        return self.is_strong or self.after.gain_over(self.before) >= _LEAST_GAIN
-
-
-def _proof(candidate: Candidate, runs: list[_Compared]) -> Aspect | None:
-    """Returns an aspect that an edit puts right, if that shows its line to be at fault.
-
-    Among hundreds of edits, some put one right by chance. So an unlikely edit must leave it right at every shape. And
-    a hazard is easily hidden while P is wrong.
-    """
-    put_right = {aspect for run in runs for aspect in run.after.puts_right(run.before)}
-    everywhere = put_right.intersection(*(run.after.right_aspects for run in runs))
-    shown = put_right if candidate.cost <= _LIKELY else everywhere.difference(_EASILY_RIGHT)
-    safer = (run.after for run in runs if run.after.is_safer_than(run.before))
-    if any(candidate.kind in _ONLY_FOR_SAFETY or not each.wrong_cells for each in safer):
-        shown.add("safety")
-    return min(shown, key=get_args(Aspect).index, default=None)
-
-
 def _changes_a_constant(candidate: Candidate) -> bool:
     """A larger tile hides many faults at a small shape, and so is no step."""
     return candidate.kind == "number" and candidate.node.root.kind != "function"
 
 
-def _worth(step: Step) -> tuple[bool, float]:
-    """Among steps that gain about as much, the likeliest edit wins, since it was tried first."""
-    return step.is_strong, round(step.gain, 1)
+def _is_behind(effects: list[Effect], rival: Step) -> bool:
+    """Says whether an edit has done worse than a step so far, or no better at two shapes."""
+    lead = sum(ours.gain - theirs.gain for ours, theirs in zip(effects, rival.effects, strict=False))
+    return lead < (LEAST_GAIN if len(effects) > 1 else -LEAST_GAIN)
+
+
+def _beats(step: Step, earlier: Step) -> bool:
+    """The less likely an edit, the more it must gain."""
+    return step.gain > earlier.gain * (_CLEARLY_MORE + _MORE_BY_COST * (step.candidate.cost - earlier.candidate.cost))
+
+
+def _fewest_to_try(step: Step) -> int:
+    if not step.proof:
+        return _TRIED_BEFORE_ANY
+    return _TRIED_BEFORE_A_CLASSIC if step.candidate.cost <= _CLASSIC else _TRIED_BEFORE_A_PROOF
 
 
 def _is_new(step: Step, taken: list[Step]) -> bool:
     """Says whether a step may lead further than those that led nowhere. One that gains no more will not."""
-    return all(step.gain > each.gain + _LEAST_GAIN or step.proof not in (None, each.proof) for each in taken)
+    return all(step.gain > _CLEARLY_MORE * each.gain or step.proof not in (None, each.proof) for each in taken)
 
 
 def _screening_shapes(clues: Clues) -> tuple[Shape, ...]:

@@ -20,7 +20,7 @@ from grader.experiments.options import RunOptions
 from grader.experiments.plan import gather_evidence
 from grader.experiments.real_sizes.calls import RealSizeCalls
 from grader.records import Matrix, Shape
-from grader.repair.progress import OF_HOST_CODE, Gauge, Shares, of_the_whole
+from grader.repair.progress import OF_HOST_CODE, Gauge, Shares
 from grader.repair.recording import RecordingDevice
 from grader.repair.records import Aspect
 from grader.repair.switch import CHOICES
@@ -32,8 +32,6 @@ _HOST_RUN, _LARGE_RUN, _REPLAY, _PER_STEP = 8, 20, 1.5, 0.0008
 _PER_BYTE = 6e-6
 _MOST_TO_OPTIMISE = 24  # alternatives; with more, the optimiser can take seconds to copy the loops for each
 _HOST_THAT_HANGS, ALL_EXPERIMENTS = 3000, 600
-_LUCK = 0.07  # of an aspect; a wrong index is right for about one thread in sixteen
-_GAIN_FOR_SAFETY = 0.3
 _PER_FACTOR = 3e-5
 _HEAVY_HEADERS = 200
 _HEAVY_HEADER = re.compile(r'#\s*include\s*[<"](?:cooperative_groups|cuda/|thrust/|mma\.h)')
@@ -47,6 +45,7 @@ class Outcome(Struct, frozen=True):
     hazards: frozenset[object] = frozenset()
     bad_calls: int = 0  # CUDA calls that failed, and allocations that were never freed
     idle_blocks: int = 0  # that stored nothing
+    multiplies: int = 0
     shares: Shares = {}  # how right each aspect is
 
     @property
@@ -54,42 +53,11 @@ class Outcome(Struct, frozen=True):
         """Whether it ran to its end, with the right product and no hazard."""
         return not (self.stopped or self.wrong_cells or self.hazards)
 
-    def gain_over(self, before: "Outcome") -> float:
-        """Returns how much more of the product this run gets right. Each hazard that is gone counts too."""
-        return self._added(before) + _GAIN_FOR_SAFETY * self.is_safer_than(before) * len(before.hazards - self.hazards)
-
-    def puts_right(self, before: "Outcome") -> set[Aspect]:
-        """Returns the aspects that were wrong, and now are wholly right."""
-        return self.right_aspects - before.right_aspects
-
     @property
     def right_aspects(self) -> set[Aspect]:
         """Those that are wholly right."""
         right = {aspect for aspect, share in self.shares.items() if share >= 1}
-        return right | ({"values"} if not (self.wrong_cells or self.stopped) else set())
-
-    def is_safer_than(self, before: "Outcome") -> bool:
-        """Says whether a hazard is gone, and none has come."""
-        return not self.stopped and self.hazards < before.hazards
-
-    def spoils(self, before: "Outcome", has_helped: bool) -> bool:
-        """Says whether anything is worse. Once an edit `has_helped`, a new fault may only have come to light.
-
-        A grid so large that it covers P by luck is worse too.
-        """
-        if before.is_right_and_safe and not self.is_right_and_safe:
-            return True
-        if self.idle_blocks > before.idle_blocks and before.shares.get("stores") and not before.stopped:
-            return True
-        if has_helped:
-            return self._added(before) < -_LUCK * len(self.shares)
-        has_new_faults = not self.hazards <= before.hazards or self.bad_calls > before.bad_calls
-        now, then = of_the_whole(self.shares), of_the_whole(before.shares)
-        is_less_right = any(now.get(aspect, 0) < share - _LUCK * (share < 1) for aspect, share in then.items())
-        return is_less_right or (has_new_faults and self._added(before) < _LUCK)
-
-    def _added(self, before: "Outcome") -> float:
-        return sum(of_the_whole(self.shares).values()) - sum(of_the_whole(before.shares).values())
+        return right if self.wrong_cells or self.stopped else right | {"values"}
 
 
 class Version(Struct, frozen=True):
@@ -170,7 +138,7 @@ class Trials:
             wrong = max(wrong, before.wrong_cells)
         shares = {aspect: before.shares[aspect] for aspect in OF_HOST_CODE}
         shares |= self._gauge(shape).of_kernels(reports, recording)
-        return Outcome(stopped, wrong, _hazards(reports), shares=shares)
+        return Outcome(stopped, wrong, _hazards(reports), multiplies=_multiplies(reports), shares=shares)
 
     def cures(self, version: Version, fault: RealSizeRun) -> bool:
         """Says whether a version is right where the original has a fault at a real size, and by the same kernel.
@@ -244,7 +212,12 @@ class Trials:
         idle_blocks = sum(map(_idle_blocks, recording.launches, reports))
         gauge, wrong = self._gauge(shape), self._count_wrong(product, shape)
         shares = gauge.of_host_code(recording, trace.calls if trace else ()) | gauge.of_kernels(reports, recording)
-        return recording, Outcome(stopped, wrong, _hazards(reports), bad_calls, idle_blocks, shares)
+        outcome = Outcome(stopped, wrong, _hazards(reports), bad_calls, idle_blocks, _multiplies(reports), shares)
+        return recording, outcome
+
+
+def _multiplies(reports: Sequence[LaunchReport]) -> int:
+    return sum(report.counts.multiplies for report in reports)
 
 
 def _work_of(reports: Sequence[LaunchReport]) -> float:

@@ -17,6 +17,7 @@ message: >
     "stores": "your threads store every cell of P",
     "uses-m": "your threads use every element of M",
     "uses-n": "your threads use every element of N",
+    "loads": "your threads load every element of M and N",
     "sent-m": "all of M reach the device",
     "sent-n": "all of N reach the device",
     "fetched": "all of the kernel's output come back to the host",

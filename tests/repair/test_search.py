@@ -10,7 +10,7 @@ from support import ROOT, mmgrade
 from grader import load_rubric
 from grader.grading import examine, judge, suggested_edits
 from grader.intake import Submission
-from grader.repair import locate, search
+from grader.repair import descent, locate, search
 from grader.result import MatrixElement
 
 KERNEL = (ROOT / "reference/kernel/solution/kernel.cu").read_text()
@@ -92,7 +92,7 @@ def test_a_typo_is_mended_for_the_staff_and_still_costs_the_student(examined, ru
 
 
 def test_with_no_cure_a_cell_is_traced_and_no_line_is_blamed(examined, rubric, monkeypatch):
-    monkeypatch.setattr(search, "MOST_WORK", 0)
+    monkeypatch.setattr(descent, "MOST_WORK", 1)
     result = judge(examined("k * cols + col", "(k * 7 % inner ^ 1) % inner * cols + col"), rubric)
     cell = result.details.traced_cell
     assert cell.shape == (5, 9, 11) and cell.thread == (cell.column, cell.row, 0)
@@ -103,7 +103,7 @@ def test_with_no_cure_a_cell_is_traced_and_no_line_is_blamed(examined, rubric, m
 
 
 def test_right_code_is_not_searched(examined, monkeypatch):
-    monkeypatch.setattr(locate, "EditSearch", lambda *_: pytest.fail("it searched"))
+    monkeypatch.setattr(descent, "EditSearch", lambda *_: pytest.fail("it searched"))
     monkeypatch.setattr(locate, "trace_wrong_cell", lambda *_: pytest.fail("it traced"))
     assert examined("sum", "total").repairs == {}
 

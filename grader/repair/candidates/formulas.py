@@ -46,7 +46,6 @@ _BYTES = ("side * side' * sizeof(float)",)
 # In a single block a thread's index is its position, and with square matrices any side will do.
 _STAND_INS = {
     "position.x": "thread.x",
-    "position.y": "thread.y",
     "side.inner": "side",
     "side.cols": "side",
     "tile": "side",
@@ -79,7 +78,7 @@ def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:
         array = program.names.variable(parent.children[0].words[0], node)
         return () if array is None or array.rank > 1 else _SHARED_INDICES if array.is_shared else _GLOBAL_INDICES
     if is_value and parent.is_a("assignment", "+=") and not program.names.is_integral(parent.children[0]):
-        has_tiles = any(each.is_shared and each.name in node.names() for each in program.names.variables)
+        has_tiles = any(v.rank and not v.is_parameter and v.name in node.names() for v in program.names.visible(node))
         return _PRODUCTS[:-1] if has_tiles else _PRODUCTS  # going round the tiles would hide their faults
     if node.kind == "subscript" and node.children[0].kind == "subscript":
         return _SHARED_ELEMENTS
@@ -101,6 +100,8 @@ def _names_by_part(at: Node, program: StudentProgram) -> dict[str, list[str]]:
         pointers = [f"{variable.name}.{field.name}" for field in program.names.fields(variable) if field.rank]
         names[variable.part] += [] if variable.is_integer else pointers or [variable.name]
     names["side"] += names["side.inner"]
+    rows_by_block = [each for each in (*names["block.x"], *names["block.y"]) if "." not in each]  # a block for each row
+    names["position.y"] = names["position.y"] or rows_by_block + names["thread.y"]
     for part, stand_in in _STAND_INS.items():
         names[part] = names[part] or names[stand_in]
     return names

@@ -1,0 +1,94 @@
+"""Judges an edit by what it does to the runs: whether it helps, whether it spoils anything, and what it proves."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from grader.repair.edits import Candidate
+from grader.repair.progress import Shares
+from grader.repair.records import Aspect, EditKind
+from grader.repair.trials import Outcome
+
+LEAST_GAIN = 0.04
+_LUCK = 0.07  # of an aspect; a wrong index is right for about one thread in sixteen
+_GAIN_FOR_SAFETY = 0.3  # for each hazard that is gone
+_MOST_EXTRA_WORK = 1.5
+_LIKELY = 2.0  # the cost of an edit, once it is ranked
+# Many a wrong edit puts these right too.
+_WEAK: frozenset[Aspect] = frozenset({"uses-m", "uses-n", "loads", "fetched", "launch", "ends"})
+_ONLY_FOR_SAFETY: tuple[EditKind, ...] = ("barrier", "first-value", "memory-space")
+
+
+class Effect(NamedTuple):
+    """A run at one shape, without an edit and with it."""
+
+    before: Outcome
+    after: Outcome
+
+    @property
+    def gain(self) -> float:
+        """How much more is right, summed over the aspects."""
+        return self._added + _GAIN_FOR_SAFETY * self.is_safer * len(self.before.hazards - self.after.hazards)
+
+    @property
+    def puts_right(self) -> set[Aspect]:
+        """The aspects that were wrong, and now are wholly right. A weak one counts only if it was wholly wrong."""
+        aspects = self.after.right_aspects - self.before.right_aspects
+        return {each for each in aspects if each not in _WEAK or not self.before.shares.get(each)}
+
+    @property
+    def is_safer(self) -> bool:
+        """Whether a hazard is gone, and none has come."""
+        return not self.after.stopped and self.after.hazards < self.before.hazards
+
+    @property
+    def helps(self) -> bool:
+        """Whether it is worth going on from. A kernel that stops shows too little, unless it is only now launched."""
+        if not self.after.shares.get("ends", 1) and self.before.shares["launch"]:
+            return False
+        return self.gain >= LEAST_GAIN or (self.gain >= 0 and bool(self.puts_right))
+
+    def spoils(self, has_helped: bool) -> bool:
+        """Says whether anything is worse. If the edit `has_helped` at another shape, only the sum counts."""
+        before, after = self
+        if (before.is_right_and_safe and not after.is_right_and_safe) or self._is_wasteful:
+            return True
+        if has_helped:
+            return not after.stopped and self._added < -_LUCK * len(after.shares)
+        now, then = _of_all_cells(after.shares), _of_all_cells(before.shares)
+        is_less_right = any(now.get(aspect, 0) < share - _LUCK * (share < 1) for aspect, share in then.items())
+        # Where more of the work is done, a new fault may only have come to light.
+        has_new_faults = not after.hazards <= before.hazards or after.bad_calls > before.bad_calls
+        return is_less_right or (has_new_faults and self._added < _LUCK)
+
+    @property
+    def _is_wasteful(self) -> bool:
+        """A grid so large that it covers P by luck mends nothing."""
+        before, after = self
+        if before.stopped or not before.shares.get("stores"):
+            return False
+        repeats_work = before.shares.get("terms", 0) >= 1 and after.multiplies > _MOST_EXTRA_WORK * before.multiplies
+        return after.idle_blocks > before.idle_blocks or repeats_work
+
+    @property
+    def _added(self) -> float:
+        return sum(_of_all_cells(self.after.shares).values()) - sum(_of_all_cells(self.before.shares).values())
+
+
+def proof_of(candidate: Candidate, effects: Sequence[Effect]) -> Aspect | None:
+    """Returns an aspect that an edit puts right, if that shows its line to be at fault.
+
+    Among hundreds of edits, some put one right by chance. So an unlikely edit must leave it right at every shape. And
+    a hazard is easily hidden while P is wrong.
+    """
+    shown = {aspect for effect in effects for aspect in effect.puts_right}
+    if candidate.cost > _LIKELY:
+        shown = shown.intersection(*(effect.after.right_aspects for effect in effects)) - _WEAK
+    if any(each.is_safer and (candidate.kind in _ONLY_FOR_SAFETY or not each.after.wrong_cells) for each in effects):
+        shown.add("safety")
+    return min(shown, key=get_args(Aspect).index, default=None)
+
+
+def _of_all_cells(shares: Shares) -> Shares:
+    """Returns the shares as parts of all of P. "rows" and "columns" are measured on the cells that were stored."""
+    stored = shares.get("stores", 0)
+    return {aspect: share * (stored if aspect in ("rows", "columns") else 1) for aspect, share in shares.items()}
