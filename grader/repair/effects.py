@@ -33,6 +33,8 @@ class Effect(NamedTuple):
     def puts_right(self) -> set[Aspect]:
         """The aspects that were wrong, and now are wholly right. A weak one counts only if it was wholly wrong."""
         aspects = self.after.right_aspects - self.before.right_aspects
+        if not self.before.shares.get("ends", 1):  # skipping an endless loop ends the kernel too
+            aspects -= {"ends", "stores", "fetched", "calls"}
         return {each for each in aspects if each not in _WEAK or not self.before.shares.get(each)}
 
     @property

@@ -68,9 +68,9 @@ def _without_hidden_runs(evidence: CodeEvidence) -> CodeEvidence:
 
 
 def _gone(before: Findings, after: Findings) -> list[Finding]:
-    """Returns the symptoms that an edit cures."""
-    remaining = {_identity(each) for each in (*after, finding("product.hidden", "error"))}
-    gone = {_identity(each) for each in before if _is_symptom(each)} - remaining
+    """Returns the symptoms that an edit cures. One that only moves to another line is not cured."""
+    remaining = {(each.code, each.title) for each in (*after, finding("product.hidden", "error"))}
+    gone = {_identity(each) for each in before if _is_symptom(each) and (each.code, each.title) not in remaining}
     return [each for each in before if _identity(each) in gone]
 
 

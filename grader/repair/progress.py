@@ -59,7 +59,7 @@ class Gauge:
         writers, output, fetched = np.full((rows, cols), -1, np.int64), np.zeros((rows, cols)), 0.0
         if (area := max(report.touched, key=_stores, default=None)) and _stores(area):
             writers, output = self._cells(area)
-            fetched = recording.fetched.get(area.address, 0) / self._input.spec.p.byte_count(rows, cols)
+            fetched = recording.read_bytes.get(area.address, 0) / self._input.spec.p.byte_count(rows, cols)
         shares: Shares = {"ends": not reports[-1].fault, "stores": (writers >= 0).mean(), "fetched": min(fetched, 1)}
         shares |= {"values": self._closeness(output), "loads": self._loaded(report.touched)}
         return shares | (self._of_factors(report.multiplied, writers) if report.multiplied else {})

@@ -23,7 +23,7 @@ class RecordingDevice(WrappedDevice):
         self._lists_factors = lists_factors
         self.allocations: dict[int, int] = {}  # the size at each address, as at the last launch
         self.uploads: list[tuple[int, Buffer]] = []
-        self.fetched: dict[int, int] = {}  # the bytes read from each allocation since the last launch
+        self.read_bytes: dict[int, int] = {}  # the bytes read from each allocation since the last launch
         self.launches: list[Launch] = []
         self.reports: list[LaunchReport] = []
         self._calls: list[list[Callable[[Device], object]]] = [[]]  # those before each launch
@@ -43,7 +43,7 @@ class RecordingDevice(WrappedDevice):
 
     def read(self, address: int, size: int) -> bytes:
         start = self.allocation_at(address) or address
-        self.fetched[start] = self.fetched.get(start, 0) + size
+        self.read_bytes[start] = self.read_bytes.get(start, 0) + size
         return super().read(address, size)
 
     def copy(self, to: int, source: int, size: int) -> None:
@@ -57,7 +57,7 @@ class RecordingDevice(WrappedDevice):
     def launch(self, launch: Launch) -> LaunchReport:
         self.allocations = {address: size for address, size in self.sizes.items() if address not in self.variables}
         self._calls.append([])
-        self.fetched = {}
+        self.read_bytes = {}
         self.launches.append(launch)
         self.reports.append(super().launch(replace(launch, lists_factors=self._lists_factors)))
         return self.reports[-1]

@@ -158,12 +158,12 @@ def test_an_early_return_is_shown_as_the_cause_of_an_empty_tile(lab, monkeypatch
     assert graded.codes == ["divergent-barrier"] and "return;" in graded.line_of(graded.faults[0])
 
 
-def test_two_missing_guards_are_one_finding_that_shows_both_lines(lab, monkeypatch):
+def test_two_missing_guards_are_two_findings(lab, monkeypatch):
     monkeypatch.undo()  # the cure comes late in the search
     graded = lab({"row < numARows && ": "", "if (row < numCRows && col < numCColumns) ": ""})
     assert graded.scores == FULL | {"demo": 10, "thread_ids": 11.1}
-    (fault,) = graded.faults
-    assert "As[y][x] =" in graded.line_of(fault) and "= sum;" in graded.line_of(fault.seen_at)
+    load, store = sorted(graded.faults, key=lambda fault: fault.line)
+    assert "As[y][x] =" in graded.line_of(load) and "= sum;" in graded.line_of(store)
 
 
 def test_a_leak_in_another_courses_starter_is_shown_on_the_students_line(tmp_path):

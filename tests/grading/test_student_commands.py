@@ -190,5 +190,6 @@ def test_printing_in_the_inner_loop_costs_nothing_at_any_size(tmp_path):
 
 def test_a_kernel_that_prints_for_ever_is_blamed_and_not_its_host_code(tmp_path):
     result = check_with_printf(tmp_path, 'while (true) printf("again\\n");')
-    assert [(each.title, each.line) for each in result.findings if each.line] == [("the kernel never finishes", 9)]
+    shown = [(each.title, each.seen_at.line) for each in result.findings if each.line or each.seen_at]
+    assert shown == [("the kernel never finishes", 9)]
     assert result.details.kernel_output.text.startswith("again\nagain\n")
