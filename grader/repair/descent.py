@@ -21,7 +21,8 @@ from grader.repair.trials import ALL_EXPERIMENTS, Trials
 MOST_WORK = 11_000  # in the units of trials.py
 _SHARE_FOR_A_STEP = 0.45
 _MOST_STEPS = 5
-_ONE_A_LINE = ("index", "comparison", "memory-space")  # an edit of these kinds on two lines mends two mistakes
+# An edit of these kinds on two lines mends two mistakes, unless it names one literal wherever that stands.
+_ONE_A_LINE = ("index", "size", "comparison", "memory-space")
 Sources = Mapping[str, str]
 
 
@@ -155,9 +156,9 @@ def _is_cured(before: Clues, version: _Mended) -> bool:
 def _with_step(path: _Path, step: Step, end: _Mended) -> _Path:
     """Returns a path that is one step longer. Steps that change the same line mend one mistake."""
     before, mistakes = path.end.runner.sources, dict(path.mistakes)
-    kind, _, _, changes, mark = step.candidate
+    kind, _, node, changes, mark = step.candidate
     parts = [(changes, mark)]
-    if kind in _ONE_A_LINE and len(changes) > 1:
+    if kind in _ONE_A_LINE and len(changes) > 1 and node.kind != "number":
         parts = [((each,), (each.start, each.end)) for each in changes]
     for part in parts:
         lines, mistake = changed_lines(before, part[0]), mistake_of(kind, *part, before)

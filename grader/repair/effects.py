@@ -14,7 +14,7 @@ _GAIN_FOR_SAFETY = 0.3  # for each hazard that is gone
 _MOST_EXTRA_WORK = 1.5
 _LIKELY = 2.0  # the cost of an edit, once it is ranked
 # Many a wrong edit puts these right too.
-_WEAK: frozenset[Aspect] = frozenset({"uses-m", "uses-n", "loads", "fetched", "launch", "ends"})
+_WEAK: frozenset[Aspect] = frozenset({"uses-m", "uses-n", "loads", "fetched", "launch"})
 _ONLY_FOR_SAFETY: tuple[EditKind, ...] = ("barrier", "first-value", "memory-space")
 
 
@@ -32,9 +32,7 @@ class Effect(NamedTuple):
     @property
     def puts_right(self) -> set[Aspect]:
         """The aspects that were wrong, and now are wholly right. A weak one counts only if it was wholly wrong."""
-        aspects = self.after.right_aspects - self.before.right_aspects
-        if not self.before.shares.get("ends", 1):  # skipping an endless loop ends the kernel too
-            aspects -= {"ends", "stores", "fetched", "calls"}
+        aspects = self.after.right_aspects - self.before.right_aspects - self._unearned
         return {each for each in aspects if each not in _WEAK or not self.before.shares.get(each)}
 
     @property
@@ -72,8 +70,14 @@ class Effect(NamedTuple):
         return after.idle_blocks > before.idle_blocks or repeats_work
 
     @property
+    def _unearned(self) -> set[Aspect]:
+        """Skipping an endless loop puts these right too."""
+        return set() if self.before.shares.get("ends", 1) else {"ends", "stores", "fetched", "calls"}
+
+    @property
     def _added(self) -> float:
-        return sum(_of_all_cells(self.after.shares).values()) - sum(_of_all_cells(self.before.shares).values())
+        now, then = (_of_all_cells(run.shares) for run in (self.after, self.before))
+        return sum(now.get(each, 0) - then.get(each, 0) for each in get_args(Aspect) if each not in self._unearned)
 
 
 def proof_of(candidate: Candidate, effects: Sequence[Effect]) -> Aspect | None:

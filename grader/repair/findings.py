@@ -56,7 +56,7 @@ def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidenc
 
 def _off_its_line(found: Finding) -> Finding:
     """Returns a symptom that no edit explains as one that only showed on its line, which may well be innocent."""
-    if found.code not in _SHOW_ELSEWHERE or found.severity != "error" or not found.line:
+    if found.code not in _SHOW_ELSEWHERE or found.severity == "note" or not found.line:
         return found
     return replace(found, file=None, line=None, columns=None, seen_at=_place_of(found))
 

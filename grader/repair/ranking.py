@@ -19,7 +19,7 @@ from grader.repair.syntax.tree import Node, split_tokens
 _FAVOURED: dict[str, dict[EditKind, float]] = {
     "race": {"barrier": -3.5, "memory-space": -1.5, "misplaced-statement": -2},
     "divergent-barrier": {"stray-statement": -2, "misplaced-statement": -2.5},
-    "early-exit": {"stray-statement": -4.5},
+    "early-exit": {"stray-statement": -4},
     "unset-variable": {"first-value": -3, "memory-space": -3},
     "out-of-bounds": {"guard": -0.5},
     "real-size": {"grid": -3, "limit": -3, "rounding": -1.5},

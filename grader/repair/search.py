@@ -76,7 +76,7 @@ class EditSearch:
                 version = batch.version(candidate) if trials.work < most_work else None
                 if not (step := version and self._screened(candidate, version, best)):
                     continue
-                if step.may_cure and false_cures < _MOST_FALSE_CURES:
+                if step.may_cure and (false_cures < _MOST_FALSE_CURES or self._clues.real_size):
                     if is_cure(step):
                         yield step
                     false_cures += 1

@@ -43,6 +43,7 @@ class Outcome(Struct, frozen=True):
     stopped: bool = False  # by a fault or a crash
     wrong_cells: int = 0
     hazards: frozenset[object] = frozenset()
+    # These three judge an edit to the host code, and are 0 in a replay.
     bad_calls: int = 0  # CUDA calls that failed, and allocations that were never freed
     idle_blocks: int = 0  # that stored nothing
     multiplies: int = 0
@@ -138,7 +139,7 @@ class Trials:
             wrong = max(wrong, before.wrong_cells)
         shares = {aspect: before.shares[aspect] for aspect in OF_HOST_CODE}
         shares |= self._gauge(shape).of_kernels(reports, recording)
-        return Outcome(stopped, wrong, _hazards(reports), multiplies=_multiplies(reports), shares=shares)
+        return Outcome(stopped, wrong, _hazards(reports), shares=shares)
 
     def cures(self, version: Version, fault: RealSizeRun) -> bool:
         """Says whether a version is right where the original has a fault at a real size, and by the same kernel.
@@ -212,12 +213,8 @@ class Trials:
         idle_blocks = sum(map(_idle_blocks, recording.launches, reports))
         gauge, wrong = self._gauge(shape), self._count_wrong(product, shape)
         shares = gauge.of_host_code(recording, trace.calls if trace else ()) | gauge.of_kernels(reports, recording)
-        outcome = Outcome(stopped, wrong, _hazards(reports), bad_calls, idle_blocks, _multiplies(reports), shares)
-        return recording, outcome
-
-
-def _multiplies(reports: Sequence[LaunchReport]) -> int:
-    return sum(report.counts.multiplies for report in reports)
+        multiplies = sum(report.counts.multiplies for report in reports)
+        return recording, Outcome(stopped, wrong, _hazards(reports), bad_calls, idle_blocks, multiplies, shares)
 
 
 def _work_of(reports: Sequence[LaunchReport]) -> float:

@@ -35,9 +35,12 @@ def rubric(tmp_path_factory):
 @pytest.fixture(scope="module")
 def examined(rubric):
     @cache
-    def examined(old, new):
-        assert old in KERNEL
-        return examine(Submission("ada", "", {"kernel.cu": KERNEL.replace(old, new)}), rubric, "cpu")
+    def examined(*edits):
+        text = KERNEL
+        for old, new in zip(edits[::2], edits[1::2], strict=True):
+            assert old in text
+            text = text.replace(old, new)
+        return examine(Submission("ada", "", {"kernel.cu": text}), rubric, "cpu")
 
     return examined
 
@@ -66,6 +69,45 @@ def test_the_finding_says_where_the_fault_showed(examined, rubric):
     (error,) = errors(result)
     assert (error.code, error.line, marked(result, error), error.seen_at.line) == ("out-of-bounds", 8, "<=", 9)
     assert MatrixElement("N", 32, 0) in result.details.pictures.stray_reads
+
+
+@pytest.mark.parametrize(
+    ("edits", "marks"),
+    [
+        (("k * cols + col", "k * rows + col", "P[row * cols", "P[row * inner"), {9: "rows", 10: "inner"}),
+        (
+            ("+ threadIdx.y", "+ threadIdx.x", "k < inner", "k > inner", "= sum;", "= -sum;"),
+            {4: "threadIdx.x", 8: ">", 10: "-sum"},
+        ),
+        (("blockIdx.y *", "blockDim.y *", "blockIdx.x *", "blockDim.x *"), {4: "blockDim.y", 5: "blockDim.x"}),
+    ],
+    ids=["two-strides", "three-that-hide-each-other", "one-slip-in-x-and-in-y"],
+)
+def test_each_of_several_mistakes_has_its_own_line_and_its_share_of_the_cost(examined, rubric, edits, marks):
+    evidence = examined(*edits)
+    result = judge(evidence, rubric)
+    assert len(errors(result)) == len(marks)
+    assert {error.line: marked(result, error) for error in errors(result)} == marks
+    costs = [sum(cost.points for cost in error.costs) for error in errors(result)]
+    assert all(costs) and sum(costs) == pytest.approx(result.max_score - result.score)
+    assert result.sections == judge(replace(evidence, repairs={}), rubric).sections
+    assert suggested_edits(evidence, rubric)[0].scores == {"demo": 25, "thread_ids": 40}
+
+
+def test_a_mistake_is_named_beside_one_that_no_edit_mends(examined, rubric, monkeypatch):
+    monkeypatch.setattr(descent, "MOST_WORK", 2000)
+    result = judge(examined("+ threadIdx.y", "+ threadIdx.x", "sum = 0;", "sum = fmaxf(7, 9);"), rubric)
+    (named,) = [error for error in errors(result) if error.line]
+    assert named.line == 4 and "at least one more mistake" in named.message and named.costs
+    costs = [cost.points for error in errors(result) for cost in error.costs]
+    assert sum(costs) == pytest.approx(result.max_score - result.score)
+
+
+def test_a_hazard_that_no_edit_explains_is_no_error_on_its_line(examined, rubric, monkeypatch):
+    monkeypatch.setattr(descent, "MOST_WORK", 1)
+    result = judge(examined("int k = 0", "int k = -3"), rubric)
+    assert {(error.code, error.line) for error in errors(result) if error.seen_at} >= {("out-of-bounds", None)}
+    assert not any(error.line for error in errors(result))
 
 
 def test_staff_see_the_edit_and_what_it_would_earn(examined, rubric):
