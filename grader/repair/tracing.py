@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Factor, Launch, LaunchReport
 from grader.experiments.entries import SubmissionRunner
-from grader.records import Dim3, Shape
+from grader.records import Shape, coordinates
 from grader.repair.clues import Clues
 from grader.repair.trials import Trials
 from grader.result import MatrixElement, TracedCell
@@ -73,11 +73,7 @@ def _trace(trials: Trials, shape: Shape) -> TracedCell | None:
         shape,
         row,
         column,
-        thread=_coordinates(index, last.block),
-        block=_coordinates(block, last.grid),
+        thread=coordinates(index, last.block),
+        block=coordinates(block, last.grid),
         products=tuple(pair for pair in products if any(pair)),  # the zeros that pad a tile are no products
     )
-
-
-def _coordinates(number: int, extent: Dim3) -> Dim3:
-    return number % extent[0], number // extent[0] % extent[1], number // (extent[0] * extent[1])
