@@ -85,8 +85,11 @@ class Descent:
             return other if _is_cured(clues, other.end) else path
         return path
 
-    def _descend(self, path: _Path, steps_left: int) -> _Path:
-        """Returns the first path on from this one to a cure, or else the furthest that sure steps get."""
+    def _descend(self, path: _Path, steps_left: int, needs_proof: bool = False) -> _Path:
+        """Returns the first path on from this one to a cure, or else the furthest that ends in a step with a proof.
+
+        A step with none is followed only by one that has one, and which so vouches for both.
+        """
         best, (runner, evidence, clues) = path, path.end
         if not (clues and steps_left and self._work_left > 0):
             return best
@@ -105,15 +108,17 @@ class Descent:
 
         share = _SHARE_FOR_A_STEP / (2 if clues.suspect == "host" else 1)  # host code has less to try
         for step in EditSearch(trials, program, clues).steps(min(share * MOST_WORK, self._work_left), is_cure):
+            if needs_proof and not (step.proof or step.may_cure):
+                break
             if not is_cure(step) and (clues.real_size or build_problems(after(step).evidence)):
                 continue
             longer = _with_step(path, step, after(step))
             if not changes_host_code(step.candidate):
                 self._kernel_lines.update(*(longer.mistakes.keys() - path.mistakes.keys()))
-            further = self._descend(longer, steps_left - 1 if step.proof else min(steps_left - 1, 1))
+            further = self._descend(longer, steps_left - 1, needs_proof=not step.proof)
             if _is_cured(clues, further.end):
                 return further
-            if step.proof and best is path:
+            if best is path and (step.proof or further is not longer):
                 best = further
             if self._work_left <= 0:
                 break

@@ -25,7 +25,7 @@ _FIRST_BATCH, _LARGEST_BATCH = 16, 128
 _TRIED_BEFORE_A_CLASSIC, _TRIED_BEFORE_A_PROOF, _TRIED_BEFORE_ANY = 10, 40, 200
 _CLASSIC = 0  # the cost of an edit, once it is ranked
 _MOST_FALSE_CURES, _MOST_STEPS = 2, 3
-_CLEARLY_MORE, _MORE_BY_COST = 1.03, 0.03  # as factors of a gain
+_CLEARLY_MORE, _MORE_BY_COST = 1.03, 0.08  # as factors of a gain
 _SENT_AND_USED: tuple[tuple[Aspect, Aspect], ...] = (("sent-m", "uses-m"), ("sent-n", "uses-n"))
 _FEW_TERMS = 0.2
 _SCREENING_SHAPES = 5
@@ -147,7 +147,7 @@ def _beats(step: Step, earlier: Step) -> bool:
 
 def _fewest_to_try(step: Step) -> int:
     if not step.proof:
-        return _TRIED_BEFORE_ANY
+        return _TRIED_BEFORE_A_PROOF if step.candidate.cost <= _CLASSIC + 1 and step.gain >= 1 else _TRIED_BEFORE_ANY
     return _TRIED_BEFORE_A_CLASSIC if step.candidate.cost <= _CLASSIC else _TRIED_BEFORE_A_PROOF
 
 

@@ -30,7 +30,7 @@ message: >
   line{{ "s" if mistakes > 2 }} {{ elsewhere | join(", ") }}. A small change for each makes
   {% elif count %}Small changes of one kind, here and on line{{ "s" if count > 1 }}
   {{ mistake.other_places | map(attribute="line") | join(", ") }}, make{% else %}One small change here makes{% endif %}
-  {% if repair.achieves == "part" %}{{ aspects[mistake.aspect] }}, and spoils nothing. Your code has at least one more
+  {% if repair.achieves == "part" %}{{ aspects.get(mistake.aspect, "more of the product right") }}, and spoils nothing. Your code has at least one more
   mistake, which we could not place. Check again when you have mended this one.
   {% else %}{{ outcomes[repair.achieves] }}{% endif %}
   {% if symptom and mistakes > 1 %}This is what happens when only this one is left.{% endif %}

@@ -41,6 +41,7 @@ _PRODUCTS = (
     "shared[thread.y * tile + counter] * shared'[counter * tile + thread.x]",
     "array[position.y * side.inner + counter] * array'[counter * side.cols + position.x]",
 )
+_LOOP_TESTS = ("counter < side", "counter < tile", "counter.wide < side")
 _COUNTS = ("(side + tile - 1) / tile",)
 _BYTES = ("side * side' * sizeof(float)",)
 # In a single block a thread's index is its position, and with square matrices any side will do.
@@ -61,7 +62,7 @@ def usual_formulas(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     names, kept = _names_by_part(node, program), set(node.words)
     for form in forms:
         cost = 3 if _PART.fullmatch(form) else 4.5  # one name is a smaller edit than a whole formula
-        cost -= 2 * (form in _PRODUCTS and node.kind in ("name", "subscript"))  # a factor is plainly missing
+        cost -= 2 * (form in _LOOP_TESTS or (form in _PRODUCTS and node.kind in ("name", "subscript")))  # plainly amiss
         for text, added in islice(_fillings(form, names, kept), _MOST_FILLINGS):
             if text.replace(" ", "") != "".join(node.words):
                 yield replacing(node, text, "formula", cost + 0.2 * added)
@@ -74,6 +75,8 @@ def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:
     if not is_on_device(node):
         has_side = is_value and node.kind != "name" and any(i.role == "side" for i in program.names.integers_in(node))
         return () if not has_side or node.kind == "member" else _BYTES if "sizeof" in node.words else _COUNTS
+    if parent.kind == "for" and node is parent.children[1] and not node.names() & parent.children[2].names():
+        return _LOOP_TESTS
     if is_value and parent.kind == "subscript":
         array = program.names.variable(parent.children[0].words[0], node)
         return () if array is None or array.rank > 1 else _SHARED_INDICES if array.is_shared else _GLOBAL_INDICES

@@ -30,7 +30,7 @@ def other_integers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     kind: EditKind = "size" if old.role in SIZES else "index"
     for new in program.names.integers(node):
         is_allowed = new.is_assignable if is_assigned else new.is_constant or not _must_be_constant(node)
-        if new.same_as != old.same_as and is_allowed:
+        if new.same_as != old.same_as and is_allowed and new.text != "argc":
             is_strange = "." in new.text and new.role == "side" and new.text not in node.root.text
             cost = (
                 (0.5 if node.parent.word in ("++", "--") else 2) * is_assigned
