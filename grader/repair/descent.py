@@ -62,11 +62,12 @@ class Descent:
         for lines in list(mistakes) if _is_cured(start.clues, end) else ():
             if len(mistakes) > 1 and lines in mistakes:
                 end, mistakes = self._reconsidered(_Path(end, mistakes), lines)
+        achieves, files = _achievement(start.clues, end.clues), changed_files(start.runner.sources, end.runner.sources)
+        can_be_parted = len(mistakes) > 1 and achieves != "part"
         found = [
-            replace(each, alone=self._taken_back(end, lines).evidence) if len(mistakes) > 1 else each
+            replace(each, alone=self._taken_back(end, lines).evidence) if can_be_parted else each
             for lines, each in mistakes.items()
         ]
-        achieves, files = _achievement(start.clues, end.clues), changed_files(start.runner.sources, end.runner.sources)
         return Repair(tuple(sorted(found, key=lambda each: each.place)), achieves, files, end.evidence)
 
     def _reconsidered(self, path: _Path, lines: frozenset[Place]) -> _Path:
@@ -95,7 +96,7 @@ class Descent:
             return best
         if not (program := searchable_program(runner, evidence, clues)):
             return best
-        self._searches.append(trials := Trials(runner, "unset-variable" in clues.symptoms, clues.usual_steps))
+        self._searches.append(trials := Trials(runner, debug=not clues.real_size, usual_steps=clues.usual_steps))
 
         def after(step: Step) -> _Mended:
             return self._version(trials.as_written(edited(trials.sources, step.candidate.changes)))
@@ -111,6 +112,8 @@ class Descent:
             if needs_proof and not (step.proof or step.may_cure):
                 break
             if not is_cure(step) and (clues.real_size or build_problems(after(step).evidence)):
+                continue
+            if not is_cure(step) and any(after(step).runner is each.runner for each in self._searches):  # in a circle
                 continue
             longer = _with_step(path, step, after(step))
             if not changes_host_code(step.candidate):
@@ -168,9 +171,17 @@ def _with_step(path: _Path, step: Step, end: _Mended) -> _Path:
     for part in parts:
         lines, mistake = changed_lines(before, part[0]), mistake_of(kind, *part, before)
         for same in [each for each in mistakes if each & lines]:
-            lines, mistake = lines | same, mistakes.pop(same)
+            lines, mistake = lines | same, _joined(mistakes.pop(same), mistake)
         mistakes[lines] = replace(mistake, aspect=mistake.aspect or step.proof)
     return _Path(end, mistakes)
+
+
+def _joined(first: Mistake, later: Mistake) -> Mistake:
+    """Returns two edits to a line as one mistake. Only a token that both changed is marked."""
+    (start, end), (later_start, later_end) = first.columns or (0, 0), later.columns or (0, 0)
+    if first.place == later.place and start < later_end and later_start < end:
+        return first
+    return replace(first, kinds=(*first.kinds, *later.kinds), columns=None)
 
 
 def _achievement(before: Clues, left: Clues | None) -> Achievement:

@@ -75,7 +75,7 @@ def mistake_of(kind: EditKind, changes: Sequence[Change], mark: tuple[int, int],
     places = (Place(each.file, SourceFile(each.file, sources[each.file]).line_at(each.start)) for each in changes)
     # A moved statement changes two lines, and naming the second would give the edit away.
     others = sorted(set(places) - {place}) if len(changes) > 1 and kind != "misplaced-statement" else []
-    return Mistake(kind, place, (mark[0] - line_start, mark[0] - line_start + len(marked)), tuple(others))
+    return Mistake((kind,), place, (mark[0] - line_start, mark[0] - line_start + len(marked)), tuple(others))
 
 
 def changed_lines(sources: Mapping[str, str], changes: Iterable[Change]) -> frozenset[Place]:

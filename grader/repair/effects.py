@@ -15,7 +15,7 @@ _MOST_EXTRA_WORK = 1.5
 _LIKELY = 2.0  # the cost of an edit, once it is ranked
 # Many a wrong edit puts these right too.
 _WEAK: frozenset[Aspect] = frozenset({"uses-m", "uses-n", "loads", "fetched", "launch"})
-_ONLY_FOR_SAFETY: tuple[EditKind, ...] = ("barrier", "first-value", "memory-space")
+_FOR_SAFETY: tuple[EditKind, ...] = ("comparison", "barrier", "first-value", "memory-space")
 
 
 class Effect(NamedTuple):
@@ -89,7 +89,7 @@ def proof_of(candidate: Candidate, effects: Sequence[Effect]) -> Aspect | None:
     shown = {aspect for effect in effects for aspect in effect.puts_right}
     if candidate.cost > _LIKELY:
         shown = shown.intersection(*(effect.after.right_aspects for effect in effects)) - _WEAK
-    if any(each.is_safer and (candidate.kind in _ONLY_FOR_SAFETY or not each.after.wrong_cells) for each in effects):
+    if any(each.is_safer and (candidate.kind in _FOR_SAFETY or not each.after.wrong_cells) for each in effects):
         shown.add("safety")
     return min(shown, key=get_args(Aspect).index, default=None)
 

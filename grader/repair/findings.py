@@ -34,8 +34,9 @@ def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidenc
         return tuple(map(_off_its_line, findings))
     after = judge(_without_hidden_runs(repair.evidence))
     cured = _gone(findings, after)
+    shared = cured if len(repair.mistakes) == 1 else []  # or we cannot tell whose they are
     own_symptoms = [
-        merge_findings(_gone(judge(_without_hidden_runs(each.alone)), after) if each.alone else cured)
+        merge_findings(_gone(judge(_without_hidden_runs(each.alone)), after) if each.alone else shared)
         for each in repair.mistakes
     ]
     rest = [each for each in findings if each not in cured]
@@ -46,6 +47,7 @@ def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidenc
         return findings
     shares = _shares(costs, [[cost for each in symptoms for cost in each.costs] for symptoms in own_symptoms])
     causes = [_cause(repair, *each) for each in zip(repair.mistakes, own_symptoms, shares, strict=True)]
+    causes = [replace(each, parts=findings[0].parts) for each in causes]
     notes = {
         each.code: _note(each, repair, own_symptoms)
         for each in reversed(merge_findings(cured))
@@ -106,12 +108,14 @@ def _cause(repair: Repair, mistake: Mistake, symptoms: Findings, costs: list[Cos
     # The costliest symptom may have shown on no one line.
     shown = next((place for each in symptoms if (place := _place_of(each) or each.seen_at)), None)
     seen_at = None if shown == mistake.place else shown
+    questions = (sentence(f"repair.{kind}") for kind in dict.fromkeys(mistake.kinds))
     return replace(
         _moved(first, mistake),
         severity="error" if costs else "warning",
-        message=sentence("repair.message", repair=repair, mistake=mistake, symptom=first.message, seen_at=seen_at),
+        title=sentence("repair.title", repair=repair, mistake=mistake, symptom=first.title),
+        message=sentence("repair.message", repair=repair, mistake=mistake, symptom=first.message),
         seen_at=seen_at,
-        hint=first.hint if _explains_itself(first, mistake) else sentence(f"repair.{mistake.kind}"),
+        hint=first.hint if _explains_itself(first, mistake) else " ".join(questions),
         costs=tuple(costs),
         related=mistake.other_places[:_MOST_RELATED],
     )

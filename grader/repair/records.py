@@ -64,9 +64,9 @@ Aspect = Literal[
 class Mistake(Struct, frozen=True):
     """One place that has to change."""
 
-    kind: EditKind
+    kinds: tuple[EditKind, ...]  # of each edit that its line needs
     place: Place
-    columns: tuple[int, int]  # of the text to mark on that line
+    columns: tuple[int, int] | None  # of the text to mark on that line
     other_places: tuple[Place, ...]  # that its edit changes too
     aspect: Aspect | None = None  # that its edit put right
     alone: CodeEvidence | None = None  # of the code with the other mistakes mended, if there are others

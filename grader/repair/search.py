@@ -24,7 +24,7 @@ _FIRST_BATCH, _LARGEST_BATCH = 16, 128
 # How many edits are tried before a step is taken, since two on innocent lines can often make up for one slip.
 _TRIED_BEFORE_A_CLASSIC, _TRIED_BEFORE_A_PROOF, _TRIED_BEFORE_ANY = 10, 40, 200
 _CLASSIC = 0  # the cost of an edit, once it is ranked
-_MOST_FALSE_CURES, _MOST_STEPS = 2, 3
+_MOST_FALSE_CURES, _MOST_BRANCHES = 2, 3
 _CLEARLY_MORE, _MORE_BY_COST = 1.03, 0.08  # as factors of a gain
 _SENT_AND_USED: tuple[tuple[Aspect, Aspect], ...] = (("sent-m", "uses-m"), ("sent-n", "uses-n"))
 _FEW_TERMS = 0.2
@@ -69,7 +69,7 @@ class EditSearch:
             waiting = _in_calls_like_the_failing(waiting, self._program, self._clues)
         trials, finder = self._trials, SwitchFinder(self._program)
         best, taken, size, tried, false_cures = None, list[Step](), _FIRST_BATCH, 0, 0
-        while waiting and trials.work < most_work and len(taken) < _MOST_STEPS:
+        while waiting and trials.work < most_work and len(taken) < _MOST_BRANCHES:
             candidates, waiting = waiting[:size], waiting[size:]
             batch, size = Batch(candidates, finder, trials, self.shape), min(2 * size, _LARGEST_BATCH)
             for candidate in candidates:

@@ -33,6 +33,7 @@ _PER_BYTE = 6e-6
 _MOST_TO_OPTIMISE = 24  # alternatives; with more, the optimiser can take seconds to copy the loops for each
 _HOST_THAT_HANGS, ALL_EXPERIMENTS = 3000, 600
 _PER_FACTOR = 3e-5
+_PATIENCE = 4
 _HEAVY_HEADERS = 200
 _HEAVY_HEADER = re.compile(r'#\s*include\s*[<"](?:cooperative_groups|cuda/|thrust/|mma\.h)')
 
@@ -76,9 +77,10 @@ class Version(Struct, frozen=True):
 
 
 class Trials:
-    """Builds and runs versions of one submission. `debug` turns the optimiser off, which hides unset variables.
+    """Builds and runs versions of one submission.
 
-    `usual_steps` are given for code that is right at small sizes: the most that it took there.
+    With `debug`, every version is built with the optimiser off. It hides unset variables, and drops the products that a
+    mistake leaves unused, so only builds without it can be compared. `usual_steps` are the most that a right run took.
     """
 
     def __init__(self, runner: SubmissionRunner, debug: bool = False, usual_steps: int = 0) -> None:
@@ -86,6 +88,7 @@ class Trials:
         self.sources = cuda_views(runner.sources)  # what edits are made in
         self.work = 0.0
         self._originals: dict[Shape, tuple[RecordingDevice, Outcome]] = {}
+        self._own_steps: dict[Shape, int] = {}
         self._gauge = cache(lambda shape: Gauge(probe := runner.probe(shape), runner.expected(probe)))
 
     def build(self, sources: Mapping[str, str], shape: Shape, *, with_host: bool, alternatives: int = 0) -> Version:
@@ -186,7 +189,7 @@ class Trials:
     def _most_steps(self, shape: Shape) -> int:
         """Returns enough for a right kernel with a row to each thread. Little is lost on an edit that never ends."""
         _, inner, cols = shape
-        return max(20_000 + 30 * inner * cols, 3 * self._usual_steps)
+        return max(20_000 + 30 * inner * cols, 3 * self._usual_steps, self._own_steps.get(shape, 0))
 
     def _original(self, shape: Shape) -> tuple[RecordingDevice, Outcome]:
         if shape not in self._originals:
@@ -194,7 +197,9 @@ class Trials:
                 self.runner.builds.host(shape),
                 self.runner.builds.device(shape, RunOptions(debug=self._debug)),
             )
-            self._originals[shape] = self._run_whole(host, Version(host, kernels), shape)
+            self._own_steps[shape] = _PATIENCE * self._most_steps(shape)  # a heavy kernel is slow with no optimiser
+            recording, _ = self._originals[shape] = self._run_whole(host, Version(host, kernels), shape)
+            self._own_steps[shape] = 2 * sum(report.steps for report in recording.reports if not report.fault)
         return self._originals[shape]
 
     def _run_whole(self, host: HostSide, version: Version, shape: Shape) -> tuple[RecordingDevice, Outcome]:

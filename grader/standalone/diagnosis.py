@@ -93,7 +93,7 @@ def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMa
             _, repair, findings = explain(runner, rubric)
     except OutOfTime:
         return ()
-    if not is_faulty and not (repair and any(each.kind == "type" for each in repair.mistakes)):  # it rounds on purpose
+    if not is_faulty and not (repair and any("type" in each.kinds for each in repair.mistakes)):  # it rounds on purpose
         return ()
     errors = [found for found in findings if found.severity == "error"]
     if repair and repair.achieves in ("everything", "kernel"):

@@ -1,10 +1,14 @@
 # The finding on the line to change. The search knows the edit; the student gets the place and a question.
 
+title: >
+  {% if repair.mistakes | length > 1 %}mistake {{ repair.mistakes.index(mistake) + 1 }} of {{ repair.mistakes | length }}
+  {%- if mistake.alone %}, by itself{% endif %}: {% endif %}{{ symptom }}
 message: >
-  {% set count, mistakes = mistake.other_places | length, repair.mistakes | length %}
-  {% set elsewhere = repair.mistakes | map(attribute="place") | reject("eq", mistake.place) | map(attribute="line") | list %}
+  {% macro lines(places) %}{% for place in places %}{{ " and" if loop.last and not loop.first else "," if not loop.first }}
+  line {{ place.line }}{% if place.file != mistake.place.file %} of {{ place.file | source }}{% endif %}
+  {%- endfor %}{% endmacro %}
   {% set outcomes = {
-    "everything": "your code run without a fault at every size that we show.",
+    "everything": "your product right and safe at every size that we show.",
     "kernel": "your kernel right and safe. Your host code has a fault of its own.",
     "small-sizes": "your product right and safe at the small sizes. A large size or a later call has a fault of its own.",
     "usual-size": "your product right and safe at the assignment's size. Other sizes have a fault of their own.",
@@ -26,20 +30,19 @@ message: >
     "ends": "your kernel run to its end",
     "safety": "an unsafe access go away",
   } %}
-  {% if mistakes > 1 and repair.achieves != "part" %}We found {{ mistakes }} mistakes: here and on
-  line{{ "s" if mistakes > 2 }} {{ elsewhere | join(", ") }}. A small change for each makes
-  {% elif count %}Small changes of one kind, here and on line{{ "s" if count > 1 }}
-  {{ mistake.other_places | map(attribute="line") | join(", ") }}, make{% else %}One small change here makes{% endif %}
-  {% if repair.achieves == "part" %}{{ aspects.get(mistake.aspect, "more of the product right") }}, and spoils nothing. Your code has at least one more
-  mistake, which we could not place. Check again when you have mended this one.
+  {% if mistake.alone %}{% if mistake.kinds | length > 1 %}This line needs more than one change.{% endif %}
+  Small changes here and on {{ lines(repair.mistakes | map(attribute="place") | reject("eq", mistake.place) | list) }} make
+  {% elif mistake.kinds | length > 1 %}This line needs more than one change. Together they make
+  {% elif mistake.other_places %}Small changes of one kind, here and on {{ lines(mistake.other_places) }}, make
+  {% else %}One small change here makes{% endif %}
+  {% if repair.achieves == "part" %}{{ aspects.get(mistake.aspect, "more of the product right") }}. That does not yet
+  make your code right, so check again when you have mended it.
   {% else %}{{ outcomes[repair.achieves] }}{% endif %}
-  {% if symptom and mistakes > 1 %}This is what happens when only this one is left.{% endif %}
-  {% if seen_at %}{{ "The" if mistakes > 1 else "As the code stands, the" }} mistake shows on line {{ seen_at.line }}
-  {%- if seen_at.file != mistake.place.file %} of {{ seen_at.file | source }}{% endif %}.{% endif %}
+  {% if symptom and mistake.alone %}With every line mended but this one, we see the following.{% endif %}
   {{ symptom }}
 hidden:
   code: wrong-result
-  title: one of several mistakes
+  title: this line spoils the product
   message: ""
 also: "from the same mistake: {{ title }}"
 
@@ -59,7 +62,7 @@ grid: How many blocks does it take to cover P, along each axis? Does that stay t
 limit: How large can this become when a side is as long as the task allows? What happens past this limit?
 lifetime: What is left here from the call before? Does it still fit when the matrices are different?
 missing-factor: What unit is this counted in, and what unit is needed here? When it goes up by one, how far should things move?
-missing-term: Work this out for two neighbouring threads, in two neighbouring blocks. Does each get the value that it should?
+missing-term: Work this out for two neighbouring threads, blocks and turns of the loop. Does each get the value that it should?
 stray-term: Say what each part of this expression is for. Does every part have a reason?
 formula: Write down what this should come to for one thread, and then work out what it does come to.
 guard: What does a thread at the edge do here, when a side is not a multiple of the tile? Which indices can be too large?

@@ -98,9 +98,20 @@ def test_a_mistake_is_named_beside_one_that_no_edit_mends(examined, rubric, monk
     monkeypatch.setattr(descent, "MOST_WORK", 2000)
     result = judge(examined("+ threadIdx.y", "+ threadIdx.x", "sum = 0;", "sum = fmaxf(7, 9);"), rubric)
     (named,) = [error for error in errors(result) if error.line]
-    assert named.line == 4 and "at least one more mistake" in named.message and named.costs
+    assert named.line == 4 and "does not yet make your code right" in named.message and named.costs
     costs = [cost.points for error in errors(result) for cost in error.costs]
     assert sum(costs) == pytest.approx(result.max_score - result.score)
+
+
+def test_products_that_the_optimiser_drops_are_no_sign_of_progress(examined, rubric, monkeypatch):
+    monkeypatch.setattr(descent, "MOST_WORK", 3000)
+    result = judge(examined("sum +=", "sum =", "sum = 0;", "sum = 0; rows = min(rows, 3 * 3 + 4 * 1);"), rubric)
+    assert {error.line for error in errors(result)} - {None} <= {7, 9} and any(error.line for error in errors(result))
+
+
+def test_two_mistakes_on_a_line_are_one_finding_that_says_so(examined, rubric):
+    (error,) = errors(judge(examined("k = 0; k < inner", "k = 1; k <= inner"), rubric))
+    assert (error.line, error.columns) == (8, None) and "more than one change" in error.message
 
 
 def test_a_hazard_that_no_edit_explains_is_no_error_on_its_line(examined, rubric, monkeypatch):
