@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from grader.repair.edits import changed_files, changed_lines, edited, mistake_of
 from grader.repair.records import Achievement, Mistake, Repair
 from grader.repair.scope import build_problems, searchable_program
 from grader.repair.search import EditSearch, Step
+from grader.repair.syntax.tree import split_tokens
 from grader.repair.trials import ALL_EXPERIMENTS, Trials
 
 MOST_WORK = 11_000  # in the units of trials.py
@@ -115,7 +117,7 @@ class Descent:
                 continue
             if not is_cure(step) and any(after(step).runner is each.runner for each in self._searches):  # in a circle
                 continue
-            longer = _with_step(path, step, after(step))
+            longer = _with_step(path, step, after(step), self._start.runner.sources)
             if not changes_host_code(step.candidate):
                 self._kernel_lines.update(*(longer.mistakes.keys() - path.mistakes.keys()))
             further = self._descend(longer, steps_left - 1, needs_proof=not step.proof)
@@ -161,7 +163,7 @@ def _is_cured(before: Clues, version: _Mended) -> bool:
     return not build_problems(version.evidence) and (left is None or bool(before.failing and not left.failing))
 
 
-def _with_step(path: _Path, step: Step, end: _Mended) -> _Path:
+def _with_step(path: _Path, step: Step, end: _Mended, written: Sources) -> _Path:
     """Returns a path that is one step longer. Steps that change the same line mend one mistake."""
     before, mistakes = path.end.runner.sources, dict(path.mistakes)
     kind, _, node, changes, mark = step.candidate
@@ -171,17 +173,21 @@ def _with_step(path: _Path, step: Step, end: _Mended) -> _Path:
     for part in parts:
         lines, mistake = changed_lines(before, part[0]), mistake_of(kind, *part, before)
         for same in [each for each in mistakes if each & lines]:
-            lines, mistake = lines | same, _joined(mistakes.pop(same), mistake)
+            lines, mistake = lines | same, _joined(mistakes.pop(same), mistake, written, end.runner.sources)
         mistakes[lines] = replace(mistake, aspect=mistake.aspect or step.proof)
     return _Path(end, mistakes)
 
 
-def _joined(first: Mistake, later: Mistake) -> Mistake:
-    """Returns two edits to a line as one mistake. Only a token that both changed is marked."""
-    (start, end), (later_start, later_end) = first.columns or (0, 0), later.columns or (0, 0)
-    if first.place == later.place and start < later_end and later_start < end:
-        return first
-    return replace(first, kinds=(*first.kinds, *later.kinds), columns=None)
+def _joined(first: Mistake, later: Mistake, written: Sources, mended: Sources) -> Mistake:
+    """Returns two edits to a line as one mistake. If one only refines the other, they are one change."""
+    file, line = first.place.file, first.place.line
+    old, new = (split_tokens(each[file].split("\n")[line - 1]) for each in (written, mended))
+    matcher = SequenceMatcher(None, [token.text for token in old], [token.text for token in new], autojunk=False)
+    spans = [old[start:end] for tag, start, end, _, _ in matcher.get_opcodes() if tag != "equal"]
+    if len(spans) > 1:
+        return replace(first, kinds=(*first.kinds, *later.kinds), columns=None)
+    columns = (spans[0][0].start, spans[0][-1].end) if spans and spans[0] else first.columns
+    return replace(first, kinds=first.kinds[:1], columns=columns)
 
 
 def _achievement(before: Clues, left: Clues | None) -> Achievement:

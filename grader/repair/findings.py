@@ -14,6 +14,7 @@ from grader.totals import rounded
 from grader.wording import finding, sentence
 
 _MOST_RELATED = 5
+_OF_THE_WHOLE_PRODUCT = ("wrong-result", "missing-terms", "unwritten-output")  # their line is only a guess
 _SHOW_ELSEWHERE = ("out-of-bounds", "uninitialized-read", "race", "unwritten-output", "wrong-result", "never-finishes")
 # On the line to change, these have a better question than the general one for the kind of edit.
 _SELF_EXPLAINING = (
@@ -106,7 +107,8 @@ def _cause(repair: Repair, mistake: Mistake, symptoms: Findings, costs: list[Cos
     """Returns the finding on a mistake. While another hides its symptoms, it says what mending it puts right."""
     first = symptoms[0] if symptoms else finding("repair.hidden", "error")
     # The costliest symptom may have shown on no one line.
-    shown = next((place for each in symptoms if (place := _place_of(each) or each.seen_at)), None)
+    placed = (each for each in symptoms if each.code not in _OF_THE_WHOLE_PRODUCT)
+    shown = next((place for each in placed if (place := _place_of(each) or each.seen_at)), None)
     seen_at = None if shown == mistake.place else shown
     questions = (sentence(f"repair.{kind}") for kind in dict.fromkeys(mistake.kinds))
     return replace(

@@ -1,8 +1,8 @@
 # The finding on the line to change. The search knows the edit; the student gets the place and a question.
 
 title: >
-  {% if repair.mistakes | length > 1 %}mistake {{ repair.mistakes.index(mistake) + 1 }} of {{ repair.mistakes | length }}
-  {%- if mistake.alone %}, by itself{% endif %}: {% endif %}{{ symptom }}
+  {% if repair.mistakes | length > 1 %}one of {{ repair.mistakes | length }} mistakes
+  {{- ". By itself" if mistake.alone }}: {% endif %}{{ symptom }}
 message: >
   {% macro lines(places) %}{% for place in places %}{{ " and" if loop.last and not loop.first else "," if not loop.first }}
   line {{ place.line }}{% if place.file != mistake.place.file %} of {{ place.file | source }}{% endif %}

@@ -79,7 +79,7 @@ def test_the_finding_says_where_the_fault_showed(examined, rubric):
             ("+ threadIdx.y", "+ threadIdx.x", "k < inner", "k > inner", "= sum;", "= -sum;"),
             {4: "threadIdx.x", 8: ">", 10: "-sum"},
         ),
-        (("blockIdx.y *", "blockDim.y *", "blockIdx.x *", "blockDim.x *"), {4: "blockDim.y", 5: "blockDim.x"}),
+        (("blockIdx.y *", "blockDim.y *", "blockIdx.x *", "blockDim.x *"), {4: "blockDim", 5: "blockDim"}),
     ],
     ids=["two-strides", "three-that-hide-each-other", "one-slip-in-x-and-in-y"],
 )
