@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from support import repeated_ids
 
 READY = "#view[aria-busy=false]"
 
@@ -35,6 +36,7 @@ class Reviewer:
         self.page.wait_for_function(
             f"() => document.querySelector('{READY}') && document.querySelector('#score strong')?.textContent !== '…'"
         )
+        assert not repeated_ids(self.page)
 
     def press(self, *keys):
         for key in keys:

@@ -8,6 +8,8 @@ import zipfile
 from base64 import b64encode
 from contextlib import contextmanager
 
+from support import repeated_ids
+
 DROP = """(target, files) => {
     const dataTransfer = new DataTransfer();
     for (const [name, base64] of files)
@@ -47,6 +49,7 @@ def watched(page, url):
     for event, listener in listeners.items():
         page.remove_listener(event, listener)
     assert not trouble, trouble
+    assert not repeated_ids(page)
 
 
 def status_when_done(page):
@@ -56,6 +59,14 @@ def status_when_done(page):
 
 def drop(page, files, on="body"):
     page.locator(on).evaluate(DROP, [(name, b64encode(data).decode()) for name, data in files.items()])
+    return status_when_done(page)
+
+
+def choose(page, path):
+    """Opens a file through the page's button and the browser's file chooser."""
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Open files").click()
+    chooser.value.set_files(path)
     return status_when_done(page)
 
 

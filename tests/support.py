@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 from cases import cases, commands
@@ -33,6 +34,12 @@ def write_files(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def repeated_ids(page):
+    """The ids that more than one element of a page in the browser has. A script would find only the first."""
+    ids = page.evaluate("[...document.querySelectorAll('[id]')].map((each) => each.id)")
+    return [name for name, count in Counter(ids).items() if count > 1]
 
 
 def without(layer):

@@ -9,6 +9,7 @@ from grader.errors import UsageError
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries import open_runner
 from grader.experiments.evidence import CodeEvidence, KernelRun, ProgramRun
+from grader.experiments.plan import gather_evidence
 from grader.experiments.runs_at_size import printing_run
 from grader.intake import Submission
 from grader.intake.reading.python import defines, has_main_block
@@ -47,8 +48,9 @@ def call_function(
         code = _for_one_input(part.code, arguments)
         try:
             with open_runner(submission.sources, code, submission.defines_for(part_id)) as runner:
-                evidence, _, found = explain(runner, rubric, device)
+                evidence = gather_evidence(runner, device, with_speed=False)
                 printed = printing_run(runner, demo_inputs(code)[0], evidence.demos[0].runs)
+                _, found = explain(runner, rubric, evidence)
         except OutOfTime:
             findings.append(finding("host.out-of-time", "warning", settings=code))
             continue

@@ -21,6 +21,7 @@ from grader.experiments.programs.terms import Terms
 from grader.records import Shape
 from grader.rubric.load import load_rubric
 from grader.rubric.schema import Code, Input
+from grader.experiments.plan import gather_evidence
 from grader.standalone.explaining import explain
 from grader.standalone.products import Suspect
 from grader.standalone.rehearsal import rehearsal_of
@@ -90,7 +91,7 @@ def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMa
             is_faulty = is_wrong or is_misfit or runner.read.sample.unsafe_in or suspect.unwritten
             if not is_faulty and "rounded" not in suspect.signs:
                 return ()
-            _, repair, findings = explain(runner, rubric)
+            repair, findings = explain(runner, rubric, gather_evidence(runner, "cpu", with_speed=False))
     except OutOfTime:
         return ()
     if not is_faulty and not (repair and any("type" in each.kinds for each in repair.mistakes)):  # it rounds on purpose

@@ -114,7 +114,7 @@ other:
   code: wrong-result
   title: P is wrong
   message: >
-    At {{ size }}, {{ product.wrong }} of {{ (rows * cols) | counted("cell") }} {{ "is" if product.wrong == 1 else "are" }} wrong.
+    At {{ size }}, {{ "{:,}".format(product.wrong) }} of {{ (rows * cols) | counted("cell") }} {{ "is" if product.wrong == 1 else "are" }} wrong.
     The first is P[{{ product.example.row }}][{{ product.example.col }}]: it is {{ product.example.value }}, and should
     be {{ product.example.expected }}.
   hint: Follow the thread for that cell by hand. Which elements of M and N does it read, and which should it?
@@ -122,7 +122,7 @@ unwritten:
   code: unwritten-output
   title: cells of P are never written
   message: >
-    At {{ size }}, no thread stores to {{ product.unwritten }} of P's {{ (rows * cols) | counted("cell") }}.
+    At {{ size }}, no thread stores to {{ "{:,}".format(product.unwritten) }} of P's {{ (rows * cols) | counted("cell") }}.
     {% if first %}The first is P[{{ first[0] }}][{{ first[1] }}].{% endif %}
     {% if not product.wrong and product.unwritten < rows * cols %}What is written is right.{% endif %}
   hint: Which thread should write that cell? Does the launch have such a thread, and which row and column does it work out?

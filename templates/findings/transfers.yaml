@@ -59,13 +59,13 @@ short:
   code: bad-copy
   title: only part of {{ matrix.name }} is copied
   message: >
-    {{ size | counted("byte") }} {{ "is" if size == 1 else "are" }} copied, which is {{ size // matrix.element_size }} of {{ matrix.name }}'s
+    {{ size | counted("byte") }} {{ "is" if size == 1 else "are" }} copied, which is {{ "{:,}".format(size // matrix.element_size) }} of {{ matrix.name }}'s
     {{ matrix.elements | counted("element") }}.
   hint: "{% if size == matrix.elements %}Does cudaMemcpy count elements or bytes?{% else %}How many bytes does all of {{ matrix.name }} take?{% endif %}"
 wrong-source:
   code: bad-copy
   title: P does not get what the kernel stored
-  message: After this copy, {{ returned }} of P's {{ cells | counted("cell") }} hold what the kernel stored.
+  message: After this copy, {{ "{:,}".format(returned) }} of P's {{ cells | counted("cell") }} hold what the kernel stored.
   hint: Is the source the memory that the kernel was given for its output? Does anything change P afterwards?
 fetched-early:
   code: missing-copy

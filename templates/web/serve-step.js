@@ -13,7 +13,7 @@ export function showSteps(page, fragment) {
   save.href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
   const frame = Object.assign(document.createElement("iframe"), { title: dialog.ariaLabel, src: `${save.href}#${fragment}` });
   frame.addEventListener("load", () => {
-    frame.contentWindow.addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && closeSteps());
+    frame.contentWindow.addEventListener("keydown", (event) => event.key === "Escape" && closeSteps());
     frame.contentWindow.focus();
   });
   dialog.append(frame);

@@ -43,6 +43,12 @@ export class Workspace {
     return listed.filter((_, index) => !files[index]).map(({ name }) => name);
   }
 
+  // Returns whether our files are just these.
+  holds(files) {
+    const isHere = (file) => this.files.some((ours) => ours.name === file.name && isSame(ours, file));
+    return files.length === this.files.length && files.every(isHere);
+  }
+
   // Saves the text files and the names of the others, and returns false if the browser refuses.
   saveTexts() {
     const files = this.files.map(({ name, text }) => ({ name, text }));

@@ -12,6 +12,7 @@ const settings = JSON.parse($("settings").textContent);
 const workspace = new Workspace(settings.assignment, settings.starter);
 const editors = new Map(); // by file name; made when first needed
 const shownNames = { report: {}, run: {} }; // for each view, from the grader's name for a file to ours
+const filesShown = new Map(); // for each view that holds a reply, the files that it is about
 const emptyViews = new Map([$("report-view"), $("run-view")].map((view) => [view, view.innerHTML]));
 const { Editor } = $("no-editor").hidden ? await import("./editor.js") : {};
 let current; // the name of the file in view
@@ -53,8 +54,12 @@ function closeEditor(name) {
 
 function afterChange(wasSaved) {
   if (!wasSaved) say(NOT_SAVED, "failed");
-  for (const view of document.querySelectorAll(".view.filled")) view.classList.add("stale");
+  markStaleViews();
   drawTabs();
+}
+
+function markStaleViews() {
+  for (const [view, sent] of filesShown) view.classList.toggle("stale", !workspace.holds(sent));
 }
 
 function showFile(name) {
@@ -130,6 +135,7 @@ function clearPage() {
   request?.abort();
   for (const name of editors.keys()) closeEditor(name);
   for (const [view, innerHTML] of emptyViews) Object.assign(view, { innerHTML, className: "view" });
+  filesShown.clear();
   $("run-form")?.reset();
   closeSteps();
   showView("task");
@@ -190,9 +196,9 @@ function showView(name) {
 // `sent` is the files as they were when the request was made.
 function showReply(viewName, { html, marks, sources }, sent) {
   const view = $(`${viewName}-view`);
-  const isStale = JSON.stringify(sent) !== JSON.stringify(workspace.files);
   view.innerHTML = html; // our own template, in which the server has escaped all of the student's text
-  view.className = isStale ? "view filled stale" : "view filled";
+  filesShown.set(view, sent);
+  markStaleViews();
   showView(viewName);
   view.scrollTop = 0;
   const mentioned = [...Object.keys(sources), ...marks.map((mark) => mark.file)];
@@ -203,7 +209,7 @@ function showReply(viewName, { html, marks, sources }, sent) {
     (own.length ? editorOf(file.name) : editors.get(file.name))?.setMarks(own, file.text);
   }
   const first = marks.find((mark) => ["error", "seen"].includes(mark.kind) && names[mark.file]);
-  if (first && !isStale) goTo(names[first.file], first.line, false);
+  if (first && workspace.holds(sent)) goTo(names[first.file], first.line, false);
   else showFile(current);
 }
 
@@ -326,7 +332,7 @@ $("report-view").addEventListener("click", ({ target }) => target.dataset.step &
 $("download").addEventListener("click", download);
 $("stop").addEventListener("click", stop);
 $("reset").addEventListener("click", startAgain);
-$("open").addEventListener("click", () => $("chooser").click());
+$("open-files").addEventListener("click", () => $("chooser").click());
 $("chooser").addEventListener("change", () => {
   openFiles([...$("chooser").files]);
   $("chooser").value = "";

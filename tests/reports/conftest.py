@@ -1,4 +1,5 @@
 import pytest
+from support import repeated_ids
 
 PHONE = {"width": 340, "height": 700}
 
@@ -11,7 +12,7 @@ def tab(browser):
 
 @pytest.fixture
 def visit(tab, tmp_path):
-    """Opens a page, as text or a file. The test fails if the page asks for anything else, or the browser complains."""
+    """Opens a page, as text or a file. The test fails if it asks for anything else, repeats an id or logs an error."""
     trouble, opened = [], set()
 
     def on_request(request):
@@ -37,6 +38,7 @@ def visit(tab, tmp_path):
         tab.set_viewport_size(PHONE if phone else {"width": 1100, "height": 800})
         tab.emulate_media(**{"media": "screen", "color_scheme": "light", **media})
         tab.goto(page.as_uri())
+        assert not repeated_ids(tab)
         return tab
 
     for event, listener in listeners.items():

@@ -7,7 +7,7 @@ import httpx
 import psutil
 from packing import tarred, zipped
 from playwright.sync_api import expect
-from serving import downloaded, drop, editor, lines, show, status_when_done
+from serving import choose, downloaded, drop, editor, lines, show, status_when_done
 from support import solution
 
 from grader.intake.limits import MB
@@ -74,6 +74,9 @@ def test_an_archive_is_checked_and_run_with_findings_on_their_lines_and_markup_s
     editor(page).press("Control+Home")
     page.keyboard.type("// one more line\n")
     assert marked.inner_text() == line and page.locator("#run-view.stale").count() == 1
+    page.keyboard.press("Control+z")
+    page.keyboard.press("Control+z")
+    expect(page.locator("#run-view.stale")).to_have_count(0)
     page.click("#run-view .at")
     page.keyboard.press("F8")
     page.keyboard.type("x")
@@ -85,14 +88,19 @@ def test_an_archive_is_checked_and_run_with_findings_on_their_lines_and_markup_s
     page.set_viewport_size({"width": 1300, "height": 800})
 
 
+def test_a_program_that_never_ends_is_said_to_be_stopped(page):
+    drop(page, {"matrixmul.cu": b'#include <cstdio>\nint main() { for (;;) printf("%4000d", 0); }'})
+    page.click("#run-button")
+    assert status_when_done(page) == "Your program did not end, so we stopped it."
+
+
 def test_work_survives_a_reload_and_downloads_as_an_archive(page, tmp_path):
     show(page, "matrixmul_kernel.cu")
     editor(page).press("Control+End")
     page.keyboard.type("// é")
     typed = "\n".join(lines(page)).encode()
     (tmp_path / "phöto.jpg").write_bytes(PHOTO)
-    page.set_input_files("#chooser", tmp_path / "phöto.jpg")
-    assert status_when_done(page) == "Opened phöto.jpg."
+    assert choose(page, tmp_path / "phöto.jpg") == "Opened phöto.jpg."
     page.reload()
     page.get_by_role("button", name="phöto.jpg").wait_for()
     files = downloaded(page)
@@ -145,8 +153,7 @@ def test_blank_and_unreadable_answers_are_marked_and_starting_again_leaves_nothi
 def test_a_file_that_is_too_large_is_refused_by_name(page, tmp_path):
     def opened(name, data):
         (tmp_path / name).write_bytes(data)
-        page.set_input_files("#chooser", tmp_path / name)
-        return status_when_done(page)
+        return choose(page, tmp_path / name)
 
     assert "film.mp4 has 21 MB, and all your files together may have 20 MB." in opened("film.mp4", bytes(21 * MB))
     assert "long.cu is larger than the limit of 1 MB" in opened("long.cu", b"//\n" * MB)
