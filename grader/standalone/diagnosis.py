@@ -14,6 +14,7 @@ from grader.cuda.python.embedded import cuda_strings, unit_for
 from grader.cuda.runtime.trace import Call, Ending, HostRun, RunMain
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries.program import ProgramRunner
+from grader.experiments.plan import gather_evidence
 from grader.experiments.programs.choice import ReadKernel, sampled_orders
 from grader.experiments.programs.main_run import Invocation, SeenLaunch, SeenMain, Watching
 from grader.experiments.programs.sighting import Sighting
@@ -21,7 +22,6 @@ from grader.experiments.programs.terms import Terms
 from grader.records import Shape
 from grader.rubric.load import load_rubric
 from grader.rubric.schema import Code, Input
-from grader.experiments.plan import gather_evidence
 from grader.standalone.explaining import explain
 from grader.standalone.products import Suspect
 from grader.standalone.rehearsal import rehearsal_of

@@ -1,21 +1,23 @@
 // The dialog that grades other code: an edited copy, a suggested edit, or another version in the upload.
-import { Editor } from "./editor.js";
 import { call, find, findAll, openDialog, setStatus } from "./review_dom.js";
 import { noteShown } from "./review_input.js";
 import { save, shownMarks } from "./review_page.js";
 
-const fileChoice = find("#editor select");
+const fileChoice = find("#editor select"); // null if this install has no editor
+let editor = null;
 let regradedCopy = null; // the server's name for the copy whose scores are shown
 let editedFiles = {};
 
-function editFile(name, line, { focus }) {
+async function editFile(name, line, { focus }) {
   function onChange(text) {
     editedFiles[name] = text;
     find("#copy .content").replaceChildren(); // those scores were for other code
   }
-  const editor = new Editor(name, editedFiles[name], { onChange, onCaret() {} });
+  const { Editor } = await import("./editor.js");
+  editor?.destroy();
+  editor = new Editor(name, editedFiles[name], { nonce: find("script[nonce]").nonce, onChange, onCaret() {} });
   fileChoice.value = name;
-  find("#code").replaceChildren(editor.element);
+  find("#editors").append(editor.element);
   editor.goTo(line, { focus });
 }
 
@@ -28,9 +30,9 @@ async function showCopy(request) {
   openDialog("copy");
   editedFiles = answer.files;
   const names = Object.keys(editedFiles);
-  fileChoice.replaceChildren(...names.map((name) => new Option(name, name)));
+  fileChoice?.replaceChildren(...names.map((name) => new Option(name, name)));
   find("#editor").hidden = !names.length;
-  if (names.length) editFile(answer.fault?.file ?? names[0], answer.fault?.line ?? 1, { focus: true });
+  if (names.length && fileChoice) await editFile(answer.fault?.file ?? names[0], answer.fault?.line ?? 1, { focus: true });
   const field = find("#copy .content input");
   field?.focus();
   field?.select();
@@ -46,4 +48,4 @@ export const copyActions = {
   },
 };
 
-fileChoice.addEventListener("change", () => editFile(fileChoice.value, 1, { focus: false }));
+fileChoice?.addEventListener("change", () => editFile(fileChoice.value, 1, { focus: false }));

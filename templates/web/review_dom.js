@@ -1,5 +1,5 @@
 // What all parts of the review page use: finding elements, calling the server, and saying how that went.
-export { element } from "./editor.js";
+export { element } from "./dom.js";
 
 export const find = (selector, root = document) => root.querySelector(selector);
 export const findAll = (selector, root = document) => [...root.querySelectorAll(selector)];

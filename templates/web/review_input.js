@@ -11,7 +11,7 @@ const SEEING_MILLISECONDS = 400;
 const TYPING_PAUSE_MILLISECONDS = 1000;
 const NEXT_LETTER_MILLISECONDS = 350;
 const KEYS_OF_SOME_ITEMS = "bdemorvx";
-const TEXT_FIELD = "input:not([type=checkbox], [type=file]), textarea";
+const TEXT_FIELD = "input:not([type=checkbox], [type=file])";
 const EDITING_KEYS = ["Enter", "Escape", "Backspace", "Delete", "Tab", "Home", "End"];
 
 const waiting = []; // each has a `time`, and a `key`, some `text` or `stray` text, a `control` to click, or none if it is to be ignored
@@ -113,6 +113,7 @@ function take(input, { live = false } = {}) {
   if (control) return click(control);
   if (key === "Escape" && escape()) return true;
   const focused = document.activeElement;
+  if (focused.closest("#editors")) return !live && ignore(input);
   if (focused.matches(TEXT_FIELD)) return typeInto(focused, input, live);
   if (input.stray) return typeStray(input.stray);
   if (text !== undefined || !key) return ignore(input);
@@ -186,7 +187,7 @@ function typeInto(field, input, live) {
 /** Leaves the field or the dialog, and returns whether there was one to leave. */
 function escape() {
   const [focused, dialog] = [document.activeElement, find("dialog[open]")];
-  if (focused.matches("#editor textarea")) find("#editor select").focus(); // Tab indents there, so this is the way out
+  if (focused.closest("#editors")) find("#editor select").focus(); // Tab indents there, so this is the way out
   else if (dialog) dialog.close();
   else if (focused.matches(TEXT_FIELD)) focused.blur();
   else return false;

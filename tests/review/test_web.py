@@ -109,8 +109,12 @@ def test_code_that_does_not_compile_is_mended_regraded_and_decided_once(reviewer
     assert "</textarea><img" in reviewer.text(".lines")
     assert "earns demo 25" in reviewer.text(".offer") and "M.elements[" in reviewer.text(".offer .diff .passed")
     reviewer.press("m")
-    code = reviewer.page.locator("textarea")
-    code.fill(code.input_value().replace("M.elements[", "M.elements[0 + "))
+    code = reviewer.page.locator(".cm-line", has_text="M.elements[")
+    column = code.text_content().index("M.elements[") + len("M.elements[")
+    code.click()
+    for key in ("End", *["ArrowLeft"] * (len(code.text_content()) - column)):
+        reviewer.page.keyboard.press(key)
+    reviewer.page.keyboard.type("0 + ")
     assert reviewer.text("#copy .content") == "", "scores that were for other code cannot be accepted"
     reviewer.press("Escape", "Control+Enter")  # the first Escape only leaves the editor
     assert "M.elements[0 + " in reviewer.text("#copy .diff .passed")

@@ -10,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 
 from grader.classroom.decision_file import LostDecisions
 from grader.errors import UsageError
+from grader.paths import EDITOR_BUNDLE
 from grader.reports.rendering import render
 from grader.review.store import ChangedDeduction, ReviewStore
 from grader.web.review.api import ReviewApi
@@ -17,7 +18,7 @@ from grader.web.review.background import SideProcess
 from grader.web.review.downloads import download_routes
 from grader.web.review.secret import RequireSecret
 from grader.web.review.views import Position
-from grader.web.server import LOOPBACK, create_app, listen, run_app, url_of
+from grader.web.server import LOOPBACK, also_allowing, create_app, listen, run_app, url_of
 
 
 def review_app(store: ReviewStore, secret: str, reviewer: str, start: Position, allow_weak_sandbox: bool) -> FastAPI:
@@ -38,7 +39,9 @@ def review_app(store: ReviewStore, secret: str, reviewer: str, start: Position, 
 
     @app.get("/")
     def page() -> HTMLResponse:
-        return HTMLResponse(render("review.html", title=title, reviewer=reviewer, start=start))
+        nonce, has_editor = secrets.token_urlsafe(), EDITOR_BUNDLE.is_file()  # the editor makes a style sheet
+        html = render("review.html", title=title, reviewer=reviewer, start=start, nonce=nonce, has_editor=has_editor)
+        return HTMLResponse(html, headers=also_allowing({"style-src": f"'nonce-{nonce}'"}))
 
     @app.exception_handler(UsageError)
     @app.exception_handler(OSError)
