@@ -30,7 +30,7 @@ def check(
         from grader.grading import choose_device
         from grader.intake import read_path
         from grader.reports import print_result, student_page
-        from grader.reports.phrases import step_fragment
+        from grader.reports.step_links import can_step_to
         from grader.result_file import result_json
         from grader.rubric.load import load_rubric
         from grader.self_check import check_submission, loses_points, with_previous_times
@@ -45,7 +45,7 @@ def check(
     print_result(result)
     print(escape_control_characters(f"\nThe full report: {out / 'report.html'}"))
     if loses_points(result, loaded):
-        if any(step_fragment(each) for each in result.findings if each.severity == "error"):
+        if any(can_step_to(each) for each in result.findings if each.severity == "error"):
             command = shlex.join(["mmgrade", "step", str(path), *(() if rubric is None else ("--rubric", rubric))])
             print(escape_control_characters(f"{sentence('step.invitation')} {command}"))
         name_default_rubric(path, rubric, "Checked")

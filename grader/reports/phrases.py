@@ -3,19 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
-from urllib.parse import urlencode
 
 from grader.result import SEVERITIES, Criterion, Finding, Result
 
 _ABOUT_THE_UPLOAD = ("bad-upload", "missing-file")
-# The findings that stepping through a kernel can show, each with the code that it has there.
-_IN_STEPS = {
-    **{code: code for code in ("out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "unwritten-output")},
-    **{code: code for code in ("crash", "never-finishes", "host-pointer-on-device")},
-    **dict.fromkeys(("transposed-result", "transposed-operand", "swapped-operands", "missing-terms"), "wrong-result"),
-    **dict.fromkeys(("wrong-result", "size-dependent"), "wrong-result"),
-    **dict.fromkeys(("threads-unused", "no-reuse", "uncoalesced", "bank-conflict", "divergence"), ""),
-}
 _MOST_RANGES = 4
 # "They" takes the same verbs as "you". What stands in quotation marks is the student's own.
 _THIRD_PERSON = {"you": "they", "your": "their", "yours": "theirs", "yourself": "themselves"}
@@ -120,11 +111,3 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
         return SEVERITIES.index(finding.severity), not leads, -cost_of(finding)
 
     return sorted(findings, key=rank)
-
-
-def step_fragment(finding: Finding) -> str:
-    """Returns what opens the page of `mmgrade step` at a finding, after a "#". It is empty if that cannot show it."""
-    if finding.code not in _IN_STEPS:
-        return ""
-    file, line = (finding.seen_at.file, finding.seen_at.line) if finding.seen_at else (finding.file, finding.line)
-    return urlencode({"code": _IN_STEPS[finding.code], "file": file or "", "line": line or ""})

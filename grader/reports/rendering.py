@@ -14,6 +14,7 @@ from msgspec import Struct
 from grader.notebook_cells import cell_at, shown_name
 from grader.paths import TEMPLATES, cache_folder
 from grader.reports import phrases
+from grader.reports.step_links import step_link
 from grader.text import escape_control_characters
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def _environment() -> "Environment":
         "joined": phrases.joined,
         "capitalised": phrases.capitalised,
         "for_staff": phrases.for_staff,
-        "step_fragment": phrases.step_fragment,
+        "step_link": step_link,
         "source": shown_name,
         "cell": cell_at,
         "shell": shlex.quote,

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.timeline import LaunchTimeline, TimelineArray
 from grader.experiments.host_runs.host_result import pointers_in
+from grader.rubric.inputs import TestInput
 from grader.rubric.matrices import matrix_sides
 from grader.stepping.survey import Survey
 from grader.wording import sentence
@@ -32,6 +33,7 @@ class ShownArray(NamedTuple):
     by_columns: bool = False
     values: NDArray[Any] | None = None  # None for shared memory, which starts unset
     unset: NDArray[np.bool_] | None = None
+    is_blank: bool = False  # the launch only reads it, and it holds nothing but zeros or unset bytes
 
 
 def shown_arrays(run: Survey, number: int, timeline: LaunchTimeline, device: CpuDevice) -> dict[int, ShownArray]:
@@ -46,6 +48,7 @@ def shown_arrays(run: Survey, number: int, timeline: LaunchTimeline, device: Cpu
         is_copy = access.origin_addresses is not None and access.origin_addresses.max() > 1
         if is_copy and access.values.dtype.kind != "f" and access.values.itemsize >= usual.itemsize:
             accessed[access.address].add(usual)
+    blanks = _blank_inputs(timeline, device)
     parameters, shown = _parameter_names(timeline), dict[int, ShownArray]()
     for address, array in (given | timeline.arrays).items():
         dtype, alias = _element_type(accessed.get(address, set()), usual), array.name or parameters.get(address, "")
@@ -54,7 +57,7 @@ def shown_arrays(run: Survey, number: int, timeline: LaunchTimeline, device: Cpu
             continue
         data = np.frombuffer(device.read(address, array.size), np.uint8)
         unset = device.unset(address, len(data))
-        matrix = _as_matrix(run, address, data, unset)
+        matrix = _as_matrix(run, address, data, unset) or _as_missing_input(run, address, blanks)
         if matrix and all(matrix.dtype.itemsize <= each.itemsize for each in accessed.get(address, ())):
             found = matrix._replace(alias="" if alias == matrix.name else alias, space=array.space)
         else:
@@ -63,8 +66,17 @@ def shown_arrays(run: Survey, number: int, timeline: LaunchTimeline, device: Cpu
             found = _plain(array, name, dtype, side if side * side == count else _ROW_LENGTH)
         size = found.dtype.itemsize
         drawn = min(len(data) // size, MOST_ELEMENTS) * size
-        shown[address] = found._replace(values=data[:drawn].view(found.dtype), unset=unset[:drawn:size])
+        shown[address] = found._replace(
+            values=data[:drawn].view(found.dtype), unset=unset[:drawn:size], is_blank=address in blanks
+        )
     return shown
+
+
+def _blank_inputs(timeline: LaunchTimeline, device: CpuDevice) -> dict[int, int]:
+    """Returns the size of each array that the launch only reads, though it holds no value but 0, by address."""
+    written = {access.address for step in timeline.steps for access in step.accesses if access.kind != "read"}
+    read = (array for address, array in timeline.arrays.items() if array.space != "shared" and address not in written)
+    return {array.address: array.size for array in read if not device.read(array.address, array.size).strip(b"\0")}
 
 
 def _parameter_names(timeline: LaunchTimeline) -> dict[int, str]:
@@ -99,7 +111,7 @@ def _as_matrix(run: Survey, address: int, data: NDArray[np.uint8], unset: NDArra
     """Returns the array as P, or as the input that all its set bytes agree with, or None."""
     test_input = run.test_input
     for name in ("P",) if run.cells and address == run.cells.address else ("M", "N"):
-        stored, sides = test_input.spec.formats[name], matrix_sides(test_input.shape)[name]
+        stored = test_input.spec.formats[name]
         for dtype in (stored.dtype,) if name == "P" else (stored.dtype, np.dtype("f8")):  # NumPy converts unasked
             if name != "P":
                 wanted = np.frombuffer(test_input.encoded()[name], stored.dtype).astype(dtype).view(np.uint8)
@@ -107,6 +119,21 @@ def _as_matrix(run: Survey, address: int, data: NDArray[np.uint8], unset: NDArra
                 is_set = ~unset[:length]
                 if not is_set.any() or (data[:length] != wanted[:length])[is_set].any():
                     continue
-            pitch, by_columns = stored.leading_dimension(*sides), stored.layout == "column-major"
-            return ShownArray(name, "", "global", dtype, len(data) // dtype.itemsize, pitch, sides, True, by_columns)
+            return _matrix(test_input, name, dtype, len(data))
     return None
+
+
+def _as_missing_input(run: Survey, address: int, blanks: dict[int, int]) -> ShownArray | None:
+    """Returns a blank array as the input that was never sent, if their sizes leave no doubt."""
+    test_input, sent = run.test_input, run.calls.inputs_sent(run.test_input).values()
+    sizes = test_input.spec.byte_counts(test_input.shape)
+    names = [name for name in ("M", "N") if name not in sent and sizes[name] == blanks.get(address)]
+    if len(names) != 1 or list(blanks.values()).count(blanks[address]) > 1:
+        return None
+    return _matrix(test_input, names[0], test_input.spec.formats[names[0]].dtype, blanks[address])
+
+
+def _matrix(test_input: TestInput, name: str, dtype: np.dtype[Any], size: int) -> ShownArray:
+    stored, sides = test_input.spec.formats[name], matrix_sides(test_input.shape)[name]
+    pitch, by_columns = stored.leading_dimension(*sides), stored.layout == "column-major"
+    return ShownArray(name, "", "global", dtype, size // dtype.itemsize, pitch, sides, True, by_columns)

@@ -97,11 +97,13 @@ def _store_of(recorded: RecordedLaunch, cells: CellOutcomes, cell: Cell) -> Mome
 
 
 def _element(recorded: RecordedLaunch, factor: Factor) -> _Element | None:
-    """Returns the element of M or N that a factor was loaded from, if any."""
+    """Returns the element of M or N that a factor was loaded from, if any. A read out of bounds gives 0, and none."""
     array = recorded.arrays.get(factor.address or 0)
     if not array or not array.matrix or array.name == "P" or factor.offset is None:
         return None
-    line, position = divmod(factor.offset // array.dtype.itemsize, array.pitch)
+    if not 0 <= (index := factor.offset // array.dtype.itemsize) < array.length:
+        return None
+    line, position = divmod(index, array.pitch)
     return (array.name, position, line) if array.by_columns else (array.name, line, position)
 
 

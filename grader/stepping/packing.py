@@ -12,7 +12,9 @@ from grader.cuda.devices.timeline import MemoryAccess, Step
 from grader.records import Place
 from grader.stepping.arrays import ShownArray
 from grader.stepping.bad_cells import why_unstored
+from grader.stepping.cells import Cell
 from grader.stepping.moments import FaultMoment, Moment
+from grader.stepping.opening import Opening
 from grader.stepping.plan import Scene
 from grader.stepping.replay import RecordedLaunch
 
@@ -41,11 +43,12 @@ class _NumberTable:
         return self.add(indices.astype(np.int32 if fits else np.float64))
 
 
-def packed(scenes: list[Scene], files: list[str], start: Json) -> str:
+def packed(scenes: list[Scene], files: list[str], opening: Opening, cell: Cell) -> str:
     """Returns the scenes as text. A place is the position of its file in `files`, and its line."""
     table = _NumberTable()
     described = [_scene(scene, files, table) for scene in scenes]
     sizes = [(kind, len(data)) for kind, data in table.positions]
+    start = {**opening._asdict(), "cell": cell if opening.fault is None and opening.moment is None else None}
     head = msgspec.json.encode({"scenes": described, "start": start, "numbers": sizes})
     pieces = [len(head).to_bytes(_ALIGNMENT, "little"), head, *(data for _, data in table.positions)]
     return b64encode(zlib.compress(b"".join(piece + bytes(-len(piece) % _ALIGNMENT) for piece in pieces), 1)).decode()

@@ -4,7 +4,8 @@ from grader.notebook_cells import source_order
 from grader.reports.rendering import InlineAsset, inline, render
 from grader.reports.source import listing_around
 from grader.result import Finding
-from grader.stepping.packing import Json, packed
+from grader.stepping.opening import opening_of
+from grader.stepping.packing import packed
 from grader.stepping.plan import Scene, Walkthrough
 from grader.wording import sentence
 
@@ -24,28 +25,29 @@ def step_page(walkthrough: Walkthrough) -> str:
             if place and place.file in walkthrough.sources:
                 lines.setdefault(place.file, set()).add(place.line)
     files = sorted(lines, key=source_order)
-    style, script = step_assets()
+    (style, script), opening = step_assets(), opening_of(walkthrough)
     return render(
         "step/page.html",
         style=style,
         script=script,
         walkthrough=walkthrough,
+        opening=opening,
         findings=_listed_findings(scenes),
         notes=list(map(_notes, scenes)),
         listings=[listing_around(file, walkthrough.sources[file], lines[file]) for file in files],
-        recording=packed(scenes, files, _start(walkthrough)),
+        recording=packed(scenes, files, opening, walkthrough.request.cell or (0, 0)),
     )
 
 
 def where_it_opens(walkthrough: Walkthrough) -> str:
     """Returns a sentence on where the page starts."""
-    start, scenes = _start(walkthrough), walkthrough.scenes
-    if "fault" in start:
-        found = scenes[start["scene"]].faults[0].finding
+    opening, scenes, cell = opening_of(walkthrough), walkthrough.scenes, walkthrough.request.cell or (0, 0)
+    if opening.fault is not None:
+        found = scenes[opening.scene].faults[opening.fault].finding
         return sentence("step.opens-at-fault", title=found.title, line=found.line)
     is_sound = all(scene.run.is_right for scene in scenes)
     is_sound &= not any(each.finding.severity == "error" for scene in scenes for each in scene.faults)
-    return sentence("step.opens-at-cell", cell=start["cell"] if scenes[0].run.cells else None, is_sound=is_sound)
+    return sentence("step.opens-at-cell", cell=cell if scenes[0].run.cells else None, is_sound=is_sound)
 
 
 def _listed_findings(scenes: list[Scene]) -> list[tuple[int, int, Finding]]:
@@ -56,14 +58,6 @@ def _listed_findings(scenes: list[Scene]) -> list[tuple[int, int, Finding]]:
             key = (scene.part, found.code, *(() if cell else (found.title, found.file, found.line)))
             listed.setdefault(key, (scene_number, number, found))
     return sorted(listed.values(), key=lambda each: each[2].severity != "error")
-
-
-def _start(walkthrough: Walkthrough) -> Json:
-    """Returns where the page opens: at the cell that was asked for, or else at the first fault, or else at cell 0,0."""
-    for number, scene in enumerate(() if walkthrough.request.cell else walkthrough.scenes):
-        if scene.faults and scene.faults[0].finding.severity == "error":
-            return {"scene": number, "fault": 0}
-    return {"scene": 0, "cell": walkthrough.request.cell or (0, 0)}
 
 
 def _notes(scene: Scene) -> list[str]:
@@ -77,4 +71,9 @@ def _notes(scene: Scene) -> list[str]:
         "host-fault": run.cells and not has_bad_cells and not run.is_right,
         "optimised": any(launch.is_optimised for launch in scene.launches),
     }
-    return [sentence(f"step.{key}") for key, is_so in holds.items() if is_so]
+    blanks = {array.name: array for launch in scene.launches for array in launch.arrays.values() if array.is_blank}
+    return [
+        *(sentence("step.failed-call", failure=failure) for failure in run.failed_calls),
+        *(sentence("step.blank-array", array=array) for array in (() if run.is_right else blanks.values())),
+        *(sentence(f"step.{key}") for key, is_so in holds.items() if is_so),
+    ]

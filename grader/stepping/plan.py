@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
+import msgspec
 from msgspec import Struct
 
 from grader.checks.findings.compiler import build_errors, unsupported_in_build
 from grader.checks.findings.hazards import hazard_groups
+from grader.checks.findings.phrases import size_words
 from grader.errors import UsageError
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries import SubmissionRunner, open_runner
@@ -17,6 +19,7 @@ from grader.experiments.evidence import HostTrace
 from grader.experiments.options import RunOptions
 from grader.intake import Submission
 from grader.records import Shape
+from grader.reports.step_links import StepLink
 from grader.result import Finding
 from grader.rubric.handout import without_hidden_inputs
 from grader.rubric.key_types import MAX_SIDE
@@ -43,6 +46,7 @@ class StepRequest(Struct, frozen=True):
 
     size: Shape | None = None
     cell: Cell | None = None
+    finding: StepLink | None = None
 
 
 class Scene(NamedTuple):
@@ -66,12 +70,15 @@ class Walkthrough(NamedTuple):
     problems: tuple[Finding, ...]
 
 
-def read_request(size: str | None, cell: str | None) -> StepRequest:
-    """Reads a size and a cell as the student typed them. One number is the size of a square."""
+def read_request(size: str | None, cell: str | None, finding: str = "") -> StepRequest:
+    """Reads a size and a cell as the student typed them, and a finding's link. One number is the size of a square."""
     sides, indices = _numbers(size, "size", (1, 3)), _numbers(cell, "cell", (2,))
-    return StepRequest(
-        shape_of(sides * (3 // len(sides))) if sides else None, (indices[0], indices[1]) if cell else None
-    )
+    try:
+        link = msgspec.json.decode(finding, type=StepLink) if finding else None
+    except msgspec.DecodeError:
+        raise UsageError(sentence("step.unreadable-finding")) from None
+    shape = shape_of(sides * (3 // len(sides))) if sides else None
+    return StepRequest(shape, (indices[0], indices[1]) if cell else None, link)
 
 
 def _numbers(text: str | None, what: str, counts: tuple[int, ...]) -> tuple[int, ...]:
@@ -88,6 +95,8 @@ def walk_through(submission: Submission, rubric: Rubric, request: StepRequest) -
         raise UsageError(sentence("step.no-code", rubric=rubric.name))
     if submission.why_not_run:
         raise UsageError(sentence("step.not-run", why=submission.why_not_run))
+    if request.finding and request.finding.part in parts:
+        parts = {request.finding.part: parts[request.finding.part]}
     shapes = {part_id: _shapes(part.code, request) for part_id, part in parts.items()}
     scenes: list[Scene] = []
     problems: list[Finding] = []
@@ -96,7 +105,7 @@ def walk_through(submission: Submission, rubric: Rubric, request: StepRequest) -
             with open_runner(submission.sources, part.code, submission.defines_for(part_id)) as runner:
                 problems += (unbuilt := _build_problems(runner, shapes[part_id][0]))
                 title = part_id and (rubric.parts[part_id].title or part_id)
-                runs = () if unbuilt else _telling_runs(runner, shapes[part_id])
+                runs = () if unbuilt else _telling_runs(runner, _named_first(runner, shapes[part_id], request.finding))
                 scenes += [_scene(runner, title, run, request.cell or (0, 0)) for run in runs]
         except OutOfTime:
             raise UsageError(sentence("step.out-of-time", seconds=part.code.cpu_seconds)) from None
@@ -109,7 +118,9 @@ def walk_through(submission: Submission, rubric: Rubric, request: StepRequest) -
 def _shapes(code: Code, request: StepRequest) -> list[Shape]:
     """Returns the shapes to try: the one asked for, or else the rubric's own, with the easiest to read first."""
     if size := request.size:
-        if min(size) < 1 or max(size) > MAX_SIDE or prod(size) > MOST_TERMS:
+        if min(size) < 1:
+            raise UsageError(sentence("step.empty-side"))
+        if max(size) > MAX_SIDE or prod(size) > MOST_TERMS:
             raise UsageError(sentence("step.too-large", side=MAX_SIDE, terms=MOST_TERMS))
         nearest = shape_of(allowed_size(max(size) if code.size_macro else size, code))
         if nearest != size:
@@ -123,6 +134,17 @@ def _shapes(code: Code, request: StepRequest) -> list[Shape]:
     if not (with_cell := [shape for shape in shapes if 0 <= row < shape[0] and 0 <= col < shape[2]]):
         raise UsageError(sentence("step.no-such-cell", cell=request.cell, shape=shapes[0]))
     return with_cell
+
+
+def _named_first(runner: SubmissionRunner, shapes: list[Shape], link: StepLink | None) -> list[Shape]:
+    """Puts first the size that a finding names first, if the code builds at that size and CUDA takes its launch."""
+    by_words = {size_words(shape): shape for shape in shapes}
+    named = link and re.search(rf"(?<!x )(?<!\d)({'|'.join(map(re.escape, by_words))})(?!\d| x)", link.message)
+    if not named or (shape := by_words[named[1]]) == shapes[0]:
+        return shapes
+    run = survey(runner, shape, is_own_launch=True)
+    is_runnable = isinstance(run, Survey) or (run is not None and not run.launches)
+    return list(dict.fromkeys([shape, *shapes])) if is_runnable else shapes
 
 
 def _build_problems(runner: SubmissionRunner, shape: Shape) -> list[Finding]:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from grader.checks.assessment import Findings
+from grader.checks.findings.host import failed_calls
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import HostTrace, KernelRun
@@ -23,7 +25,8 @@ class SurveyDevice(RecordingDevice):
         super().__init__(device)
         self.ptx = ptx
         self.sizes_at: list[dict[int, int]] = []
-        self.fetched: set[tuple[int, int]] = set()  # each address, with the bytes read from it
+        # The address and size of each read. The sums of `read_bytes` would take a pitched P, read by rows, as plain.
+        self.fetched: set[tuple[int, int]] = set()
 
     def load(self, ptx: str) -> None:
         self.ptx = ptx
@@ -55,6 +58,7 @@ class Survey(NamedTuple):
     is_right: bool  # P, as it was handed over
     hangs: bool
     cells: CellOutcomes | None  # None if we cannot tell where P is on the device
+    failed_calls: Findings  # of the host code
 
     @property
     def steps(self) -> int:
@@ -97,7 +101,7 @@ def survey(runner: SubmissionRunner, shape: Shape, is_own_launch: bool) -> Surve
     cells = None if address is None else cell_outcomes(launches, address, test_input, expected)
     if cells and is_right and (cells.wrong.any() or cells.unstored.any()):  # the host finishes or rearranges it
         cells = None
-    return Survey(test_input, calls, is_own_launch, is_right, hangs, cells)
+    return Survey(test_input, calls, is_own_launch, is_right, hangs, cells, failed_calls(trace.calls) if trace else ())
 
 
 def under_our_launch(runner: SubmissionRunner, shape: Shape) -> KernelRun | None:
@@ -120,8 +124,7 @@ def _address_of_p(calls: SurveyDevice, test_input: TestInput) -> int | None:
     size, sizes = test_input.spec.byte_counts(test_input.shape)["P"], calls.sizes_at[-1]
     stored = [area.address for report in calls.reports for area in report.touched if (area.unit_writers >= 0).any()]
     fetched = [address for address in sizes if (address, size) in calls.fetched]
-    factors = [test_input.encoded()[name] for name in ("M", "N")]
-    inputs = {address for address, data in calls.uploads if data in factors}
+    inputs = set(calls.inputs_sent(test_input))
     spare = {address for address in sizes if sizes[address] == size} - inputs
     choices = (
         [address for address in stored if address in fetched],

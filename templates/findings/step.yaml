@@ -3,6 +3,8 @@
 # Refusals.
 unreadable-size: a size is three whole numbers, ROWS,INNER,COLS, such as 19,50,70
 unreadable-cell: a cell is two whole numbers, ROW,COL, such as 3,17
+unreadable-finding: the link to that finding cannot be read. Press Check again.
+empty-side: each side of a size must be at least 1
 no-code: the rubric {{ rubric }} has no code to step through
 not-run: "there is nothing to step through. {{ why }}"
 no-launch: >
@@ -15,7 +17,7 @@ refused: >
   A check says why.
 out-of-time: building and running the code took more than {{ seconds | number }} seconds of CPU time
 too-large: >
-  to step through it, each side of a size must be from 1 to {{ side }}, and ROWS x INNER x COLS at most
+  to step through it, each side of a size must be at most {{ side }}, and ROWS x INNER x COLS at most
   {{ "{:,}".format(terms) }}. Give a smaller size.
 not-allowed: this assignment has no such size. The nearest is {{ nearest | join(",") }}.
 no-such-cell: >
@@ -31,7 +33,32 @@ opens-at-cell: >
 written: "Open this page in a browser:"
 invitation: "To watch your kernel run, a line at a time:"
 
+# Where the link under a finding has opened the page.
+at-own-fault: >
+  {% if is_one_of_several %}Your other mistakes run here too, so what you see may differ from that finding.{% endif %}
+at-own-line: >
+  {% if is_one_of_several %}This opened on line {{ link.place.line }}, the line of that finding, for a thread that runs it.
+  Your code runs here as it is, so another mistake may hide this one, and the faults below may come from any of them.
+  {% elif link.code %}That fault did not show at the small sizes that we ran, so this opened on its line, {{ link.place.line }}.{% endif %}
+at-like-fault: >
+  {% if link.place %}No thread that we recorded runs line {{ link.place.line }}, the line of that finding.{% endif %}
+  This opened at a fault of the same kind. It may come from another of your mistakes, which may also hide this one.
+at-seen-line: >
+  {% if link.code %}That fault did not show in these runs{{ ", where another mistake may hide it" if link.has_company }}.{% endif %}
+  This opened on line {{ link.seen_at.line }}, where the check saw it.
+at-nowhere: >
+  {% if link.code %}That fault did not show at the small sizes that we ran. It may lie in the host code, or need a larger
+  size{{ ", or another mistake may hide it" if link.has_company }}.{% endif %}
+  {% if link.place %}No thread that we recorded runs line {{ link.place.line }}.{% endif %}
+
 # Notes at the top of the page.
+failed-call: >
+  In your host code{% if failure.line %}, at {{ failure.file | source(failure.line) }}{% endif %}, {{ failure.title }}.
+  {{ failure.message }}
+blank-array: >
+  {% if array.matrix and array.name != "P" %}{{ array.name }} never reached the device: the kernel reads
+  {{ array.alias or array.name }}, which{% else %}The kernel reads {{ array.name }}, which{% endif %} is unset or holds only
+  zeros. Was anything copied there?
 our-launch: >
   Your host code launched no kernel, so this is your kernel under a launch of ours. The check says what went wrong on
   the host.

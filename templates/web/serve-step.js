@@ -8,10 +8,10 @@ function forgetPage() {
   URL.revokeObjectURL(save.href);
 }
 
-export function showSteps(page, fragment) {
+export function showSteps(page) {
   forgetPage();
   save.href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
-  const frame = Object.assign(document.createElement("iframe"), { title: dialog.ariaLabel, src: `${save.href}#${fragment}` });
+  const frame = Object.assign(document.createElement("iframe"), { title: dialog.ariaLabel, src: save.href });
   frame.addEventListener("load", () => {
     frame.contentWindow.addEventListener("keydown", (event) => event.key === "Escape" && closeSteps());
     frame.contentWindow.focus();

@@ -1,4 +1,5 @@
 // The page of `mmgrade serve`: joins the student's files, their editors and the server.
+import { element } from "./dom.js";
 import { postAndWait } from "./serve-requests.js";
 import { closeSteps, showSteps } from "./serve-step.js";
 import { Workspace, asUploads, fileFor } from "./serve-workspace.js";
@@ -17,12 +18,6 @@ const emptyViews = new Map([$("report-view"), $("run-view")].map((view) => [view
 const { Editor } = $("no-editor").hidden ? await import("./editor.js") : {};
 let current; // the name of the file in view
 let request; // the AbortController of the one that is under way
-
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 function say(text, tone = "") {
   for (const id of ["status", "step-status"]) Object.assign($(id), { textContent: text, className: tone });
@@ -257,13 +252,13 @@ function submit(path, viewName, doing, fields) {
 const check = () => submit("page/check", "report", "Checking…");
 const run = () => $("arguments") && submit("page/run", "run", "Running…", { arguments: $("arguments").value });
 
-// `fragment` names the finding to open at. Code that does not build gets its findings in the view of the output.
-function step(fragment = "", fields = {}) {
+// `fields` name a finding, or a size and a cell. Code that does not build gets its findings in the view of the output.
+function step(fields = {}) {
   return whileBusy("Recording…", async (send) => {
     const sent = structuredClone(workspace.files);
     for (const editor of editors.values()) editor.noteSent();
     const reply = await send("page/step", asUploads(sent), fields);
-    if (reply.page) showSteps(reply.page, fragment);
+    if (reply.page) showSteps(reply.page);
     else showReply("run", reply, sent);
     say(reply.page ? "" : "The code does not build, so there is nothing to step through yet.", "failed");
   });
@@ -326,9 +321,9 @@ $("run-form")?.addEventListener("submit", (event) => {
 $("step")?.addEventListener("click", () => step());
 $("step-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  step("", Object.fromEntries(new FormData(event.target)));
+  step(Object.fromEntries(new FormData(event.target)));
 });
-$("report-view").addEventListener("click", ({ target }) => target.dataset.step && step(target.dataset.step));
+$("report-view").addEventListener("click", ({ target }) => target.dataset.step && step({ finding: target.dataset.step }));
 $("download").addEventListener("click", download);
 $("stop").addEventListener("click", stop);
 $("reset").addEventListener("click", startAgain);

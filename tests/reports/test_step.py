@@ -1,6 +1,7 @@
 """`mmgrade step`, and its page in a browser."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,9 @@ from grader.errors import UsageError
 from grader.experiments.entries import open_runner
 from grader.experiments.options import PRINTING
 from grader.intake import read_path
+from grader.records import Place
+from grader.reports.step_links import step_link
+from grader.result import Finding
 from grader.rubric.load import load_rubric
 from grader.stepping import read_request, step_page, walk_through
 
@@ -31,13 +35,14 @@ WALK = """() => {
 }"""
 
 
+def walk_in(folder, files, rubric="launcher", size="19,21,35", cell=None, link=""):
+    loaded = load_rubric(str(rubric))
+    return walk_through(read_path(write_files(folder, files), loaded), loaded, read_request(size, cell, link))
+
+
 @pytest.fixture
 def walk(tmp_path):
-    def walk_through_files(files, rubric="launcher", size="19,21,35", cell=None):
-        loaded = load_rubric(str(rubric))
-        return walk_through(read_path(write_files(tmp_path / "mine", files), loaded), loaded, read_request(size, cell))
-
-    return walk_through_files
+    return partial(walk_in, tmp_path / "mine")
 
 
 @pytest.fixture
@@ -129,10 +134,15 @@ def test_a_race_shows_both_accesses(step):
     assert f"reads {element}" in text(page, "#now")
 
 
-def test_each_finding_opens_at_its_thread_and_moment(step):
-    page = step(
-        tiled({"row < rows && at + tx < inner ?": "at + tx < inner ?", "ty) * cols + col]": "ty) * inner + col]"})
-    )
+@pytest.fixture(scope="module")
+def two_mistakes(tmp_path_factory):
+    files = tiled({"row < rows && at + tx < inner ?": "at + tx < inner ?", "ty) * cols + col]": "ty) * inner + col]"})
+    return walk_in(tmp_path_factory.mktemp("two"), files)
+
+
+def test_each_finding_opens_at_its_thread_and_moment(two_mistakes, visit):
+    page = visit(step_page(two_mistakes))
+    page.wait_for_selector("#loading", state="detached")
     assert (
         "reads M[399], past the end of M, which has 399 elements" in text(page, "#now")
         and variable(page, "row") == "19"
@@ -140,8 +150,65 @@ def test_each_finding_opens_at_its_thread_and_moment(step):
     page.click("text=P[1][2] is wrong")
     assert "multiplies M[1][1] by N[0][23]" in text(page, "#findings") and "from N[0][23]" in text(page, "#now")
     assert variable(page, "k") == "1"
-    page.evaluate("location.hash = 'code=out-of-bounds&file=matmul.cu&line=11'")
-    page.wait_for_selector("#now >> text=past the end of M")
+
+
+def link_to(code, line, message="", seen_on=None, has_company=True):
+    seen_at = seen_on and Place("matmul.cu", seen_on)
+    found = Finding(code, "error", message, line and "matmul.cu", line, seen_at=seen_at)
+    return step_link(found, [found, *[Finding("race", "error", "")] * has_company])
+
+
+@pytest.mark.parametrize(
+    ("link", "now", "said"),
+    [
+        (link_to("out-of-bounds", 7, seen_on=11), "runs line 11 reads M[399], past", "other mistakes run here too"),
+        (link_to("wrong-result", 12), "Thread (2, 1) of block (0, 0) runs line 12", "another mistake may hide this"),
+        (link_to("wrong-result", 26), "from N[0][23]", "No thread that we recorded runs line 26"),
+        (link_to("wrong-result", None, seen_on=15), "from N[0][23]", ""),
+        (link_to("wrong-result", 12, has_company=False), "from N[0][23]", ""),
+        (link_to("out-of-bounds", None, seen_on=15), "runs line 15", "did not show in these runs"),
+        (link_to("race", None), "Thread (0, 0) of block (0, 0)", "did not show at the small sizes"),
+    ],
+    ids=range(7),
+)
+def test_a_link_opens_at_its_own_fault_or_says_that_it_does_not(two_mistakes, visit, link, now, said):
+    page = visit(step_page(two_mistakes._replace(request=read_request(None, None, link))))
+    page.wait_for_selector("#loading", state="detached")
+    note = "".join(page.locator("#opening").all_inner_texts())
+    assert now in text(page, "#now") and said in note and bool(note) == bool(said)
+
+
+def test_a_link_opens_at_the_size_that_its_finding_names(walk, tmp_path):
+    write_files(tmp_path, {"few.yaml": FEW_SHAPES % "launcher"})
+    link = link_to("wrong-result", 10, "With blocks of 64 x 64 x 1: At (19 x 50)(50 x 70), P is wrong. At 64 x 64 too.")
+    found = walk(tiled({"float sum = 0": "float sum = 1"}), tmp_path / "few.yaml", size=None, link=link)
+    assert [scene.run.test_input.shape for scene in found.scenes] == [(19, 50, 70)]
+
+
+def test_an_input_that_never_reached_the_device_is_named_with_the_call_that_failed(step):
+    ((name, source),) = load_rubric("libwb").code.solution.items()
+    line = source[: source.index("cudaMemcpyHostToDevice")].count("\n") + 1
+    page = step({name: source.replace("cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost", 1)}, "libwb")
+    assert f"at {name}:{line}, cudaMemcpy fails" in text(page, "#findings")
+    assert "M never reached the device" in text(page, "#findings") and "M 19 × 21" in text(page, "#global")
+
+
+def test_cooperative_groups_add_no_steps_or_variables_of_their_own(walk):
+    source = tiled({"threadIdx.x": "group.thread_index().x"})["matmul.cu"]
+    source = source.replace("__shared__", "auto group = cooperative_groups::this_thread_block(); __shared__", 1)
+    timeline = (
+        walk({"matmul.cu": "#include <cooperative_groups.h>\n" + source}, size="3").scenes[0].launches[0].timeline
+    )
+    assert {step.place.file for step in timeline.steps} == {"matmul.cu"}
+    assert {variable.name for variable in timeline.variables}.isdisjoint({"group", "vx"})
+
+
+def test_a_wrong_cell_is_not_put_down_to_a_read_out_of_bounds_which_adds_nothing(walk):
+    kernel = """int row = threadIdx.y, col = threadIdx.x; float sum = 1;
+    for (int k = 0; k <= M.width; k++) sum += M.elements[row * M.width + k] * N.elements[k * N.width + col];
+    P.elements[row * P.width + col] = sum;"""
+    stray, wrong = walk(solution(kernel=kernel), "mp1.1", size="16").scenes[0].faults
+    assert stray.finding.code == "out-of-bounds" and "multiplies" not in wrong.finding.message
 
 
 def test_the_warps_show_who_waits_and_who_has_left(step):
@@ -233,7 +300,9 @@ def test_code_that_does_not_compile_gets_the_compilers_findings(tmp_path):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"size": "2000,2000,2000"}, "from 1 to 256"),
+        ({"size": "2000,2000,2000"}, "at most 256"),
+        ({"size": "0,1,2"}, "at least 1"),
+        ({"link": "{"}, "cannot be read"),
         ({"size": "3x4"}, "three whole numbers"),
         ({"cell": "19,0"}, "P has no cell 19,0"),
         ({"rubric": "mp1.1"}, "The nearest is 35,35,35"),

@@ -68,6 +68,7 @@ class PtxModule(Struct, frozen=True):
 
 
 _SECTION = re.compile(r"\.section\s+(\S+)\s*\{([^}]*)\}?")
+_NOT_THEIRS = ("/", "<", "__nv_nvrtc_builtin_header.h")  # how the names of the toolkit's headers start
 _FILE = re.compile(r'\.file\s+(\d+)\s+"(.*)".*')
 _IGNORED = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)|\.(?:version|target|address_size)\b.*")
 _HEADER = re.compile(r"\.(entry|func)\s*(?:\(([^)]*)\))?\s*([\w$]+)\s*(?:\(([^)]*)\))?")
@@ -82,7 +83,7 @@ def parse_module(text: str) -> PtxModule:
     """Returns the declarations in `text`. Never raises: what it does not recognise is left out."""
     sections = dict(_SECTION.findall(text))
     text = _SECTION.sub("", text)
-    files = {number: name for number, name in _FILE.findall(text) if not name.startswith(("/", "<"))}
+    files = {number: name for number, name in _FILE.findall(text) if not name.startswith(_NOT_THEIRS)}
     text = _IGNORED.sub("", _FILE.sub("", text))
     functions, variables, prototypes = {}, {}, []
     start = body_start = depth = 0

@@ -95,8 +95,8 @@ def step_for_page(rubric: Rubric, request: WorkerRequest) -> bytes:
     """Returns the page that steps through an upload's kernel, or else the reasons why it does not build."""
     form = read_form(request)
     try:
-        wanted, submission = read_request(form.size, form.cell), read_upload(as_upload(form.files), rubric)
-        walkthrough = walk_through(submission, rubric, wanted)
+        wanted = read_request(form.size, form.cell, form.finding)
+        walkthrough = walk_through(read_upload(as_upload(form.files), rubric), rubric, wanted)
     except UsageError as error:
         raise RefusalError(400, capitalised(str(error).rstrip(".")) + ".") from None
     if walkthrough.scenes:

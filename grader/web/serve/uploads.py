@@ -32,6 +32,7 @@ class UploadForm(Struct, frozen=True):
     arguments: str = ""  # for the program, when it is run
     size: str = ""  # these two are for stepping, as the command's options
     cell: str = ""
+    finding: str = ""  # the link to one, at which the steps should open
 
 
 def read_form(request: WorkerRequest) -> UploadForm:
@@ -64,6 +65,6 @@ async def _parse(request: WorkerRequest) -> UploadForm:
             raise RefusalError(400, f"A field named `upload` has no file name. {HOW_TO_UPLOAD}")
         path = names.clean_path((upload.filename or "")[: PATH_LENGTH + 1])
         files[names.unused_path(path, files)] = await upload.read()
-    texts = {name: text for name in ("arguments", "size", "cell") if isinstance(text := fields.get(name), str)}
+    texts = {name: text for name in UploadForm.__struct_fields__[1:] if isinstance(text := fields.get(name), str)}
     await fields.close()
     return UploadForm(files, **texts)

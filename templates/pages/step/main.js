@@ -144,23 +144,7 @@ function listen() {
     go({});
   };
   addEventListener("resize", redraw);
-  addEventListener("hashchange", followLink);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
-}
-
-/** Opens what the address names, as in #code=race&file=kernel.cu&line=12: the finding that is most like it, or else that line. */
-function followLink() {
-  if (!location.hash) return;
-  const { code, file, line } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  const likeness = ({ dataset }) => 2 * (dataset.code === code) + (dataset.file === file && dataset.line === line);
-  const [best] = [...document.querySelectorAll(".fault")].sort((a, b) => likeness(b) - likeness(a));
-  $("#unseen").hidden = Boolean(best || !code);
-  if (best && code) {
-    best.click();
-  } else {
-    const position = view.launch.steps.findIndex(({ place }) => place && listings[place[0]].dataset.file === file && place[1] === Number(line));
-    if (position >= 0) go({ position, thread: numbers[view.launch.steps[position].threads][0], picked: null });
-  }
 }
 
 unpack($("#recording").textContent).then(({ scenes, start }) => {
@@ -171,9 +155,10 @@ unpack($("#recording").textContent).then(({ scenes, start }) => {
   if (start.cell) {
     goToMoment(scene, scene.start);
     goToCell(start.cell);
+  } else if (start.moment) {
+    goToMoment(scene, start.moment);
   } else {
     goToFault(scene, scene.faults[start.fault]);
   }
-  followLink();
   $("#loading").remove();
 });

@@ -32,7 +32,8 @@ def test_a_finding_opens_the_steps_at_its_moment(page):
     with page.expect_download() as download:
         page.click("#step-save")
     assert "swordfish" not in (saved := download.value.path().read_text()) and "Step through a block" in saved
-    steps.locator("#now").click()
+    steps.locator("#global canvas").first.click()
+    expect(steps.locator("#inspector")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.locator("#step-dialog")).to_be_hidden()
 

@@ -20,6 +20,7 @@ _DEEPEST_TYPE = 16
 _NUMBER_KINDS = {2: "u", 4: "f", 5: "i", 6: "i", 7: "u", 8: "u"}  # by DWARF's encoding
 _BOOLEAN = 2
 _BASE_CLASS = "__b_"  # starts the name of the member that the compiler makes of one
+_GROUP_BASE = f"{_BASE_CLASS}N18cooperative_groups"  # what a group of threads holds is the library's own
 _NARROW_FLOATS = {"__half": "f16", "__nv_bfloat16": "bf16"}  # structs to the compiler, and numbers to a person
 
 
@@ -129,7 +130,8 @@ def _scalars(info: DebugInfo, kind: DebugEntry | None, part: str, offset: int, d
                 each._replace(part=part + subscripts + each.part, offset=start + each.offset) for each in within
             )
     elif kind.tag in (Tag.STRUCT, Tag.CLASS, Tag.UNION):
-        for member in kind.children:
+        is_group = any(info.text(member).startswith(_GROUP_BASE) for member in kind.children)
+        for member in () if is_group else kind.children:
             is_stored = Attribute.MEMBER_LOCATION in member.attributes and Attribute.BIT_SIZE not in member.attributes
             name = "" if info.text(member).startswith(_BASE_CLASS) else info.text(member)
             if is_stored and member.tag == Tag.MEMBER and not name.startswith("_"):  # that is a library's own
