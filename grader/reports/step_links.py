@@ -28,7 +28,7 @@ class StepLink(Struct, frozen=True):
     message: str  # which names the size at which it showed
     place: Place | None  # the line to change
     seen_at: Place | None = None
-    has_company: bool = False  # the check found other faults too
+    has_company: bool = False  # the check found faults on other lines too
     part: str = ""
 
 
@@ -41,14 +41,17 @@ def step_link(finding: Finding, findings: Iterable[Finding]) -> str:
     """Returns the link of one of a check's findings as JSON, or "" if it has none."""
     if not can_step_to(finding):
         return ""
-    others = (each for each in findings if each is not finding and each.severity != "note")
+    faults = (each for each in findings if each.severity != "note" and each.code in (*_FAULTS, *_HOST_FAULTS))
+    place = Place(finding.file, finding.line) if finding.file and finding.line else None
     link = StepLink(
         code=_FAULTS.get(finding.code, ""),
         title=finding.title[:_MOST_CHARACTERS],
         message=finding.message[:_MOST_CHARACTERS],
-        place=Place(finding.file, finding.line) if finding.file and finding.line else None,
+        place=place,
         seen_at=finding.seen_at,
-        has_company=any(each.code in _FAULTS or each.code in _HOST_FAULTS for each in others),
+        has_company=any(
+            (each.file, each.line) != (place.file, place.line) if place else each != finding for each in faults
+        ),
         part=next(iter(finding.parts), ""),
     )
     return msgspec.json.encode(link).decode()

@@ -62,6 +62,7 @@ def _wrong_cell(run: Survey, cells: CellOutcomes, recorded: RecordedLaunch, cell
         "error",
         steps[moment.step].place if steps else None,
         size=size_words(run.test_input.shape),
+        spec=run.test_input.spec,
         cell=cell,
         value=f"{cells.values[cell]:.5g}",
         expected=f"{cells.expected[cell]:.5g}",

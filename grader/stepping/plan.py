@@ -137,14 +137,16 @@ def _shapes(code: Code, request: StepRequest) -> list[Shape]:
 
 
 def _named_first(runner: SubmissionRunner, shapes: list[Shape], link: StepLink | None) -> list[Shape]:
-    """Puts first the size that a finding names first, if the code builds at that size and CUDA takes its launch."""
+    """Puts first the first size that a finding names at which the code builds, and CUDA takes its launch."""
     by_words = {size_words(shape): shape for shape in shapes}
-    named = link and re.search(rf"(?<!x )(?<!\d)({'|'.join(map(re.escape, by_words))})(?!\d| x)", link.message)
-    if not named or (shape := by_words[named[1]]) == shapes[0]:
-        return shapes
-    run = survey(runner, shape, is_own_launch=True)
-    is_runnable = isinstance(run, Survey) or (run is not None and not run.launches)
-    return list(dict.fromkeys([shape, *shapes])) if is_runnable else shapes
+    any_size = rf"(?<!x )(?<!\d)(?:{'|'.join(map(re.escape, by_words))})(?!\d| x)"
+    for shape in (by_words[words] for words in dict.fromkeys(re.findall(any_size, link.message if link else ""))):
+        if shape == shapes[0]:
+            break
+        run = survey(runner, shape, is_own_launch=True)
+        if isinstance(run, Survey) or (run is not None and not run.launches):
+            return list(dict.fromkeys([shape, *shapes]))
+    return shapes
 
 
 def _build_problems(runner: SubmissionRunner, shape: Shape) -> list[Finding]:

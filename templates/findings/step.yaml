@@ -99,7 +99,7 @@ wrong-cell:
   message: >
     At {{ size }}, {{ who }} leaves {{ value }} in this cell, which should be {{ expected }}.
     {% if others %}{{ others | counted("other cell") }} {{ "is" if others == 1 else "are" }} wrong too.{% endif %}
-    The cell is the sum of M[{{ cell[0] }}][k] x N[k][{{ cell[1] }}] over all k.
+    The cell {{ "is" if spec.alpha == 1 and not spec.beta else "needs" }} the sum of M[{{ cell[0] }}][k] x N[k][{{ cell[1] }}] over all k.
     {% if stray %}Here the thread multiplies
     {% for name, row, col in stray %}{{ name }}[{{ row }}][{{ col }}]{{ " by " if loop.first }}{% endfor %}
     {{- " a second time" if is_repeat }}.

@@ -255,12 +255,14 @@ const run = () => $("arguments") && submit("page/run", "run", "Running…", { ar
 // `fields` name a finding, or a size and a cell. Code that does not build gets its findings in the view of the output.
 function step(fields = {}) {
   return whileBusy("Recording…", async (send) => {
-    const sent = structuredClone(workspace.files);
+    // A finding's lines are those of the files that were checked.
+    const sent = fields.finding ? filesShown.get($("report-view")) : structuredClone(workspace.files);
     for (const editor of editors.values()) editor.noteSent();
     const reply = await send("page/step", asUploads(sent), fields);
     if (reply.page) showSteps(reply.page);
     else showReply("run", reply, sent);
-    say(reply.page ? "" : "The code does not build, so there is nothing to step through yet.", "failed");
+    if (!reply.page) say("The code does not build, so there is nothing to step through yet.", "failed");
+    else say(workspace.holds(sent) ? "" : "These are the steps of your code before your latest changes.", "warning");
   });
 }
 

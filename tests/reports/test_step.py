@@ -178,6 +178,11 @@ def test_a_link_opens_at_its_own_fault_or_says_that_it_does_not(two_mistakes, vi
     assert now in text(page, "#now") and said in note and bool(note) == bool(said)
 
 
+def test_a_note_on_the_only_mistake_does_not_speak_of_others():
+    cause, note = (Finding("wrong-result", severity, "", "matmul.cu", 7) for severity in ("error", "note"))
+    assert not read_request(None, None, step_link(note, [cause, note])).finding.has_company
+
+
 def test_a_link_opens_at_the_size_that_its_finding_names(walk, tmp_path):
     write_files(tmp_path, {"few.yaml": FEW_SHAPES % "launcher"})
     link = link_to("wrong-result", 10, "With blocks of 64 x 64 x 1: At (19 x 50)(50 x 70), P is wrong. At 64 x 64 too.")

@@ -1,7 +1,7 @@
 """Stepping through a kernel in `mmgrade serve`, in Chromium."""
 
 from playwright.sync_api import expect
-from serving import drop, status_when_done
+from serving import drop, editor, status_when_done
 from support import solution
 
 KERNEL = """
@@ -21,9 +21,12 @@ def test_a_finding_opens_the_steps_at_its_moment(page):
     drop_kernel(page, KERNEL)
     page.click("#check")
     status_when_done(page)
+    editor(page).press("Control+Home")
+    page.keyboard.type("// moves each line down\n")
     page.locator("#report-view").get_by_role("button", name="Step through it").first.click()
     steps = page.frame_locator("#step-dialog iframe")
     expect(steps.locator("#now")).to_contain_text("past the end of M, which has 256 elements")
+    expect(page.locator("#step-status")).to_contain_text("before your latest changes")
     page.keyboard.press("ArrowUp")
     expect(steps.locator('[data-name="k"]')).to_have_text("15")
     page.get_by_label("Size").fill("5")
