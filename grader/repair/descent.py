@@ -16,7 +16,7 @@ from grader.repair.clues import Clues, read_clues
 from grader.repair.edits import changed_files, changed_lines, edited, mistake_of
 from grader.repair.records import Achievement, Mistake, Repair
 from grader.repair.scope import build_problems, searchable_program
-from grader.repair.search import EditSearch, Step
+from grader.repair.search import EditSearch, EditStep
 from grader.repair.syntax.tree import split_tokens
 from grader.repair.trials import ALL_EXPERIMENTS, Trials
 
@@ -100,10 +100,10 @@ class Descent:
             return best
         self._searches.append(trials := Trials(runner, debug=not clues.real_size, usual_steps=clues.usual_steps))
 
-        def after(step: Step) -> _Mended:
+        def after(step: EditStep) -> _Mended:
             return self._version(trials.as_written(edited(trials.sources, step.candidate.changes)))
 
-        def is_cure(step: Step) -> bool:
+        def is_cure(step: EditStep) -> bool:
             known = len(self._versions)
             mended = after(step)
             trials.work += _grading_work(mended.clues) * (len(self._versions) - known)
@@ -163,7 +163,7 @@ def _is_cured(before: Clues, version: _Mended) -> bool:
     return not build_problems(version.evidence) and (left is None or bool(before.failing and not left.failing))
 
 
-def _with_step(path: _Path, step: Step, end: _Mended, written: Sources) -> _Path:
+def _with_step(path: _Path, step: EditStep, end: _Mended, written: Sources) -> _Path:
     """Returns a path that is one step longer. Steps that change the same line mend one mistake."""
     before, mistakes = path.end.runner.sources, dict(path.mistakes)
     kind, _, node, changes, mark = step.candidate

@@ -33,7 +33,7 @@ _MOST_THREADS_PER_CELL = 64
 _TELLING_SIDE = 8  # at a shorter one, many wrong indices happen to be right
 
 
-class Step(NamedTuple):
+class EditStep(NamedTuple):
     """An edit that helps."""
 
     candidate: Candidate
@@ -59,7 +59,7 @@ class EditSearch:
         """The shape at which every edit is run."""
         return self._shapes[0]
 
-    def steps(self, most_work: float, is_cure: Callable[[Step], bool]) -> Iterator[Step]:
+    def steps(self, most_work: float, is_cure: Callable[[EditStep], bool]) -> Iterator[EditStep]:
         """Yields the likeliest steps first. `is_cure` grades one that may need no other."""
         self._learn_launch()
         waiting = ranked(propose(self._program), self._program, self._ranking_clues())
@@ -68,7 +68,7 @@ class EditSearch:
         if not self._clues.failing:
             waiting = _in_calls_like_the_failing(waiting, self._program, self._clues)
         trials, finder = self._trials, SwitchFinder(self._program)
-        best, taken, size, tried, false_cures = None, list[Step](), _FIRST_BATCH, 0, 0
+        best, taken, size, tried, false_cures = None, list[EditStep](), _FIRST_BATCH, 0, 0
         while waiting and trials.work < most_work and len(taken) < _MOST_BRANCHES:
             candidates, waiting = waiting[:size], waiting[size:]
             batch, size = Batch(candidates, finder, trials, self.shape), min(2 * size, _LARGEST_BATCH)
@@ -98,7 +98,7 @@ class EditSearch:
             fixed_block = () if runner.code.size_macro else launch.block
             names.learn_launch(sides_passed(names, kernels[launch.entry], launch, shape), fixed_block)
 
-    def _screened(self, candidate: Candidate, version: Version, rival: Step | None) -> Step | None:
+    def _screened(self, candidate: Candidate, version: Version, rival: EditStep | None) -> EditStep | None:
         """Runs an edit at the first shape and, for as long as it may be a cure or beat its `rival`, at the others."""
         real, effects, may_cure = self._clues.real_size, list[Effect](), True
         for number, shape in enumerate(self._shapes):
@@ -110,10 +110,10 @@ class EditSearch:
             if effect.spoils(has_helped) or not is_useful or (rival and not may_cure and _is_behind(effects, rival)):
                 return None
         if real:
-            return Step(candidate, may_cure=True) if self._trials.cures(version, real) else None
+            return EditStep(candidate, may_cure=True) if self._trials.cures(version, real) else None
         if not may_cure and _changes_a_constant(candidate):
             return None
-        return Step(candidate, tuple(effects), proof_of(candidate, effects), may_cure)
+        return EditStep(candidate, tuple(effects), proof_of(candidate, effects), may_cure)
 
     def _is_right(self, outcome: Outcome) -> bool:
         return outcome.is_right_and_safe and (bool(self._clues.failing) or not outcome.bad_calls)
@@ -134,24 +134,24 @@ def _changes_a_constant(candidate: Candidate) -> bool:
     return candidate.kind == "number" and candidate.node.root.kind != "function"
 
 
-def _is_behind(effects: list[Effect], rival: Step) -> bool:
+def _is_behind(effects: list[Effect], rival: EditStep) -> bool:
     """Says whether an edit has done worse than a step so far, or no better at two shapes."""
     lead = sum(ours.gain - theirs.gain for ours, theirs in zip(effects, rival.effects, strict=False))
     return lead < (LEAST_GAIN if len(effects) > 1 else -LEAST_GAIN)
 
 
-def _beats(step: Step, earlier: Step) -> bool:
+def _beats(step: EditStep, earlier: EditStep) -> bool:
     """The less likely an edit, the more it must gain."""
     return step.gain > earlier.gain * (_CLEARLY_MORE + _MORE_BY_COST * (step.candidate.cost - earlier.candidate.cost))
 
 
-def _fewest_to_try(step: Step) -> int:
+def _fewest_to_try(step: EditStep) -> int:
     if not step.proof:
         return _TRIED_BEFORE_A_PROOF if step.candidate.cost <= _CLASSIC + 1 and step.gain >= 1 else _TRIED_BEFORE_ANY
     return _TRIED_BEFORE_A_CLASSIC if step.candidate.cost <= _CLASSIC else _TRIED_BEFORE_A_PROOF
 
 
-def _is_new(step: Step, taken: list[Step]) -> bool:
+def _is_new(step: EditStep, taken: list[EditStep]) -> bool:
     """Says whether a step may lead further than those that led nowhere. One that gains no more will not."""
     return all(step.gain > _CLEARLY_MORE * each.gain or step.proof not in (None, each.proof) for each in taken)
 
