@@ -79,7 +79,8 @@ def _gone(before: Findings, after: Findings) -> list[Finding]:
 
 def _with_cost_shared(findings: list[Finding], mistakes: int) -> tuple[list[Finding], list[Cost]]:
     """Takes from the costliest symptom a share for each mistake that was found. One share stays for any others."""
-    costliest = next((each for each in merge_findings(findings) if _is_symptom(each)), None)
+    symptoms = [each for each in merge_findings(findings) if _is_symptom(each) and each.costs]
+    costliest = min(symptoms, key=lambda each: bool(_off_its_line(each).line), default=None)  # unexplained, if any is
     kept, taken = [], []
     for found in findings:
         if costliest and _identity(found) == _identity(costliest):

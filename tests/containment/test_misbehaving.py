@@ -33,7 +33,8 @@ def test_each_gets_its_status_and_finding(course, id):
     assert case.get("scores", {}).items() <= course.code_scores(id).items()
     if "finding" in case:
         found = [f for f in result["findings"] if f["code"] == case["finding"] and case.get("said", "") in f["message"]]
-        lines = [UPLOADS[id][f["file"]].split("\n")[f["line"] - 1] for f in found if f.get("line")]
+        places = [place for f in found for place in (f, f.get("seen_at")) if place and place.get("line")]
+        lines = [UPLOADS[id][place["file"]].split("\n")[place["line"] - 1] for place in places]
         assert found, result["findings"]
         assert "at" not in case or any(case["at"] in line for line in lines), found
     assert len(course.given_to(id)) < 1 << 20

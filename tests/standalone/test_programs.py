@@ -27,7 +27,7 @@ ONE_OF_EACH_KIND = (
     *("copies-the-pointers-to-rows", "copies-the-corner-of-a-larger-array", "integers-for-floats"),
     *("a-second-kernel-does-the-edge", "two-kernels-and-one-input-unsent", "every-fourth-row-is-zero"),
     *("times-the-identity", "copies-back-into-one-row", "one-kernel-for-two-parts"),
-    *("one-input-twice-after-a-slow-loop", "prints-its-inputs", "run-circular-convolution", "run-pinned-memory"),
+    *("a-short-copy-after-a-long-kernel", "prints-its-inputs", "run-circular-convolution", "run-pinned-memory"),
     *("run-never-stores", "run-the-kernel-in-another-file", "run-thrust-placeholders"),
 )
 CASES = {case["id"]: case for case in labelled("programs") + labelled("more-programs")}

@@ -12,6 +12,7 @@ from grader.cuda.devices.cpu.decoding.local_arrays import with_frame_split
 from grader.cuda.devices.cpu.decoding.lowering import lowered
 from grader.cuda.devices.cpu.decoding.work import Arithmetic, WorkAnalysis
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
+from grader.cuda.devices.cpu.executing.instructions.arithmetic import factor_actions
 from grader.cuda.devices.cpu.executing.instructions.common import Action, do_nothing
 from grader.cuda.devices.cpu.executing.instructions.decoders import decode, tracing_actions
 from grader.cuda.ptx.functions import PtxFunction, Statement, parse_function
@@ -52,7 +53,7 @@ class DecodedProgram:
     def __init__(self, ptx: str) -> None:
         self.module = parse_module(ptx)
         self._functions: dict[str, DecodedFunction] = {}
-        self._blocks: dict[tuple[BasicBlock, Place | None, bool, bool], DecodedBlock] = {}
+        self._blocks: dict[tuple[BasicBlock, Place | None, bool, bool, bool], DecodedBlock] = {}
 
     def function(self, name: str) -> DecodedFunction:
         """Returns the named function, reading it on first use."""
@@ -77,7 +78,7 @@ class DecodedProgram:
 
         A header's function has no lines of the student's, so it is decoded anew for each line that calls it.
         """
-        key = (group.block, group.called_from, group.batch.traced, group.batch.quick)
+        key = (group.block, group.called_from, group.batch.traced, group.batch.quick, group.batch.lists_factors)
         decoded = self._blocks.get(key)
         if decoded is None:
             with reading_ptx():
@@ -105,6 +106,7 @@ def _decode_block(
     called_from: Place | None,
     traced: bool,
     quick: bool,
+    lists_factors: bool,
     hooks: BlockHooks | None,
 ) -> DecodedBlock:
     def placed(statement: Statement) -> Statement:
@@ -119,6 +121,8 @@ def _decode_block(
         before, after = hooks.around(original) if hooks else ([], [])
         if traced:
             before += tracing_actions(statement, arithmetic)
+        if lists_factors:
+            before += factor_actions(statement)
         steps += [*_as_steps(before), (instruction.run, instruction.spread), *_as_steps(after)]
         weight += instruction.weight
         counted += [arithmetic] if any(arithmetic) else []

@@ -125,7 +125,7 @@ class BlockBatch:
         self.all_lanes = self.sets.of(np.arange(self.sets.count))
         self.unset = UnsetTracker(self.all_lanes)
         self.work = np.zeros((len(WORK_ROWS), self.sets.count), np.int64)
-        self.traced, self.quick = state.launch.trace, state.launch.quick
+        self.traced, self.quick, self.lists_factors = state.launch.trace, state.launch.quick, state.launch.lists_factors
         self.new_terms = 0  # the traced thread's multiplications in the instruction that is about to run
         self.exited = np.zeros(self.sets.count, bool)
         self.last_global_store = np.zeros(self.sets.count, np.int64)

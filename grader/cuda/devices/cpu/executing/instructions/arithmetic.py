@@ -42,21 +42,23 @@ def compute(statement: Statement, function: PtxFunction) -> Instruction:
         run = {2: _binary, 3: _ternary}.get(len(reads), _general)(known, reads, targets)
     else:
         run = _general(known, reads, targets)
-    if known.multiplies and known.sources[0] in ("f32", "f64"):
-        run = _listing_factors(run, *reads[:2])
     spread = (
         _short_circuit(statement) if statement.opcode in ("and.pred", "or.pred") else spread_from_sources(statement)
     )
     return Instruction(run, spread, _weight(statement, known))
 
 
-def _listing_factors(multiply: Action, read_left: Reader, read_right: Reader) -> Action:
-    def run(group: ThreadGroup) -> None:
-        if (state := group.batch.state).launch.lists_factors:
-            state.factors.add(group.lanes.threads, read_left(group.registers), read_right(group.registers))
-        multiply(group)
+def factor_actions(statement: Statement) -> list[Action]:
+    """Returns what a launch that lists its factors does just before the statement."""
+    known = operation(statement.opcode)
+    if not (known and known.multiplies and known.sources[0] in ("f32", "f64")):
+        return []
+    read_left, read_right = (reader(source, known.sources[0]) for source in statement.operands[1:3])
 
-    return run
+    def run(group: ThreadGroup) -> None:
+        group.batch.state.factors.add(group.lanes.threads, read_left(group.registers), read_right(group.registers))
+
+    return [run]
 
 
 def _general(known: Operation, reads: list[Reader], targets: list[tuple[str, int]]) -> Action:
