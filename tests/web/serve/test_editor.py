@@ -3,8 +3,10 @@
 import re
 
 import httpx
-from playwright.sync_api import expect
+import pytest
 from serving import downloaded, drop, editor, lines, show
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 PYTHON = b'''import cupy
 SOURCE = r"""

@@ -5,12 +5,14 @@ from contextlib import contextmanager
 
 import httpx
 import psutil
+import pytest
 from packing import tarred, zipped
-from playwright.sync_api import expect
 from serving import choose, downloaded, drop, editor, lines, show, status_when_done
 from support import solution
 
 from grader.intake.limits import MB
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 MARKUP = "<svg onload=alert(1)><script>alert(2)<script>"
 KERNEL = f"""

@@ -1,8 +1,10 @@
 """Stepping through a kernel in `mmgrade serve`, in Chromium."""
 
-from playwright.sync_api import expect
+import pytest
 from serving import drop, editor, status_when_done
 from support import solution
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 KERNEL = """
     int row = threadIdx.y, col = threadIdx.x;
