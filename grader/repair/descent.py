@@ -113,11 +113,11 @@ class Descent:
         for step in EditSearch(trials, program, clues).steps(min(share * MOST_WORK, self._work_left), is_cure):
             if needs_proof and not (step.proof or step.may_cure):
                 break
-            if not is_cure(step) and (clues.real_size or build_problems(after(step).evidence)):
+            cures, mended = is_cure(step), after(step)
+            is_old = any(mended.runner is each.runner for each in self._searches)  # it leads in a circle
+            if not cures and (clues.real_size or build_problems(mended.evidence) or is_old):
                 continue
-            if not is_cure(step) and any(after(step).runner is each.runner for each in self._searches):  # in a circle
-                continue
-            longer = _with_step(path, step, after(step), self._start.runner.sources)
+            longer = _with_step(path, step, mended, self._start.runner.sources)
             if not changes_host_code(step.candidate):
                 self._kernel_lines.update(*(longer.mistakes.keys() - path.mistakes.keys()))
             further = self._descend(longer, steps_left - 1, needs_proof=not step.proof)

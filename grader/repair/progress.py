@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from grader.cuda.devices.interface import LaunchReport, Multiplied, Touched
 from grader.cuda.runtime.trace import Call
+from grader.experiments.products.dataflow import cells_in
 from grader.experiments.products.input_values import Ints, values_in
 from grader.experiments.products.reference import Expected
 from grader.records import Matrix
@@ -58,19 +59,11 @@ class Gauge:
         rows, _, cols = self._input.shape
         writers, output, fetched = np.full((rows, cols), -1, np.int64), np.zeros((rows, cols)), 0.0
         if (area := max(report.touched, key=_stores, default=None)) and _stores(area):
-            writers, output = self._cells(area)
+            writers, output = cells_in(area, self._input)
             fetched = recording.read_bytes.get(area.address, 0) / self._input.spec.p.byte_count(rows, cols)
         shares: Shares = {"ends": not reports[-1].fault, "stores": (writers >= 0).mean(), "fetched": min(fetched, 1)}
         shares |= {"values": self._closeness(output), "loads": self._loaded(report.touched)}
         return shares | (self._of_factors(report.multiplied, writers) if report.multiplied else {})
-
-    def _cells(self, area: Touched) -> tuple[Ints, Matrix]:
-        """Returns who stored each cell of P, and its value, if P were in this allocation."""
-        p_format, (rows, _, cols) = self._input.spec.p, self._input.shape
-        writers, values = area.writers_by_element(p_format.dtype.itemsize), values_in(area.after, p_format.dtype)
-        at, count = p_format.indices(rows, cols), min(len(writers), len(values))
-        at = np.minimum(at, count)
-        return np.append(writers[:count], -1)[at], np.append(values[:count], 0)[at]
 
     def _loaded(self, areas: Sequence[Touched]) -> float:
         dtype, positions = self._input.spec.m.dtype, [np.empty(0, np.int32)]

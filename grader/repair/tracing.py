@@ -2,13 +2,13 @@
 
 from math import prod
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Factor, Launch, LaunchReport
 from grader.experiments.entries import SubmissionRunner
-from grader.records import Shape, coordinates
+from grader.experiments.products.compare import telling_cell
+from grader.records import Shape
 from grader.repair.clues import Clues
 from grader.repair.trials import Trials
 from grader.result import MatrixElement, TracedCell
@@ -39,11 +39,10 @@ def _trace(trials: Trials, shape: Shape) -> TracedCell | None:
     area = stored[0]
     writers = area.writers_by_element(size)[indices]
     output = p_format.decode(area.after.tobytes()[: p_format.byte_count(rows, cols)], rows, cols)
-    wrong = np.argwhere(trials.wrong_cells(output, shape) & (writers >= 0))
-    if not len(wrong):
+    wrong = trials.wrong_cells(output, shape) & (writers >= 0)
+    if not wrong.any():
         return None
-    # In row or column 0 many wrong indices happen to be right, so a cell off both of them and off the diagonal is best.
-    row, column = map(int, max(wrong, key=lambda cell: (min(cell) > 0, cell[0] != cell[1])))
+    row, column = telling_cell(wrong)
     thread = int(writers[row, column])
     with open_device("cpu", runner.builds.device(shape).ptx or "") as device:
 
@@ -68,12 +67,12 @@ def _trace(trials: Trials, shape: Shape) -> TracedCell | None:
 
     multiplied = [trace.multiplications[term] for term in stores[-1].terms]
     products = [(element(each.left), element(each.right)) for each in multiplied]
-    block, index = divmod(thread, prod(last.block))
+    who = last.thread(thread)
     return TracedCell(
         shape,
         row,
         column,
-        thread=coordinates(index, last.block),
-        block=coordinates(block, last.grid),
+        thread=who.index,
+        block=who.block,
         products=tuple(pair for pair in products if any(pair)),  # the zeros that pad a tile are no products
     )

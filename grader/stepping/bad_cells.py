@@ -1,14 +1,13 @@
 """Explains a cell of P that ends wrong, and one that no thread stores."""
 
 from collections.abc import Iterator
-from math import prod
 
 import numpy as np
 
 from grader.checks.findings.hazards import thread_words
 from grader.checks.findings.phrases import size_words
-from grader.cuda.devices.interface import Factor, Launch, Thread
-from grader.records import coordinates
+from grader.cuda.devices.interface import Factor, Launch
+from grader.experiments.products.compare import telling_cell
 from grader.stepping.cells import Cell, CellOutcomes
 from grader.stepping.moments import FaultMoment, Moment, accesses_to, last_step
 from grader.stepping.replay import RecordedLaunch
@@ -21,7 +20,7 @@ _Element = tuple[str, int, int]  # "M" or "N", the row and the column
 def cells_to_explain(cells: CellOutcomes) -> tuple[Cell | None, Cell | None]:
     """Returns a cell that is wrong, and one that no thread stores."""
     first_unstored = divmod(int(cells.unstored.argmax()), cells.unstored.shape[1])
-    return cells.telling(cells.wrong) if cells.wrong.any() else None, first_unstored if cells.unstored.any() else None
+    return telling_cell(cells.wrong) if cells.wrong.any() else None, first_unstored if cells.unstored.any() else None
 
 
 def cell_faults(run: Survey, cells: CellOutcomes, recorded: list[RecordedLaunch]) -> Iterator[FaultMoment]:
@@ -128,7 +127,4 @@ def _unstored_cell(run: Survey, cells: CellOutcomes, recorded: RecordedLaunch, c
 
 
 def _who(thread: int, launch: Launch) -> str:
-    block, index = divmod(thread, prod(launch.block))
-    return thread_words(
-        Thread(coordinates(index, launch.block), coordinates(block, launch.grid)), launch.grid, launch.block
-    )
+    return thread_words(launch.thread(thread), launch.grid, launch.block)

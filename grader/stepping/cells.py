@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.cuda.devices.interface import Launch
-from grader.experiments.products.dataflow import FinishedLaunch
-from grader.experiments.products.input_values import Ints, values_in
+from grader.experiments.products.dataflow import FinishedLaunch, cells_in
+from grader.experiments.products.input_values import Ints
 from grader.experiments.products.reference import Expected
 from grader.records import Matrix
 from grader.rubric.inputs import TestInput
@@ -31,12 +31,6 @@ class CellOutcomes(NamedTuple):
     threads: Ints
     mapping: ThreadMapping | None  # that most stored cells follow, if some are unstored
 
-    def telling(self, among: NDArray[np.bool_]) -> Cell:
-        """Returns a cell off row 0, column 0 and the diagonal if there is one: on those, many wrong indices work."""
-        rows, cols = np.nonzero(among)
-        best = int(np.argmax(2 * (np.minimum(rows, cols) > 0) + (rows != cols)))
-        return int(rows[best]), int(cols[best])
-
     def owner(self, cell: Cell) -> tuple[int, int]:
         """Returns the cell's launch and thread or, if it has no thread, those of the nearest cell that has."""
         rows, cols = np.nonzero(self.threads >= 0)
@@ -50,15 +44,14 @@ def cell_outcomes(
     launches: Sequence[FinishedLaunch], address: int, test_input: TestInput, expected: Expected
 ) -> CellOutcomes:
     """Returns the outcome of these launches for the P at this address."""
-    p_format, shape = test_input.spec.p, expected.product.shape
-    indices, values = p_format.indices(*shape), np.zeros(shape)
+    shape = expected.product.shape
+    values = np.zeros(shape)
     threads, numbers = np.full((2, *shape), -1, np.int64)
     for number, (_, report) in enumerate(launches):
         for area in (area for area in report.touched if area.address == address):
-            held, writers = values_in(area.after, p_format.dtype), area.writers_by_element(p_format.dtype.itemsize)
-            is_stored = (indices < min(len(held), len(writers))) & (writers.take(indices, mode="clip") >= 0)
-            chosen = indices[is_stored]
-            values[is_stored], threads[is_stored], numbers[is_stored] = held[chosen], writers[chosen], number
+            writers, held = cells_in(area, test_input)
+            is_stored = writers >= 0
+            values[is_stored], threads[is_stored], numbers[is_stored] = held[is_stored], writers[is_stored], number
     unstored, last = threads < 0, int(numbers.max()) if (threads >= 0).any() else len(launches) - 1
     with np.errstate(all="ignore"):
         wrong = ~unstored & ~(np.abs(values - expected.product) <= expected.bound)

@@ -1,12 +1,13 @@
 """What a device can do, and the facts that it reports about a launch."""
 
+from math import prod
 from typing import Literal, Protocol
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from grader.records import Buffer, Dim3, Place
+from grader.records import Buffer, Dim3, Place, coordinates
 
 DEFAULT_STEPS = 1_000_000  # of the CPU device; a step is about one simple instruction for a thousand threads
 MOST_OUTPUT = 1 << 20  # characters that a launch prints, the size of the hardware's buffer
@@ -37,6 +38,11 @@ class Launch(Struct, frozen=True):
     lists_factors: bool = False  # fill in `LaunchReport.multiplied`
     # Leave out traffic and `touched`, let products round twice, and stop soon after any hazard but an early exit.
     quick: bool = False
+
+    def thread(self, number: int) -> "Thread":
+        """Returns the thread with this number in the launch."""
+        block, index = divmod(number, prod(self.block))
+        return Thread(coordinates(index, self.block), coordinates(block, self.grid))
 
 
 class Thread(Struct, frozen=True):

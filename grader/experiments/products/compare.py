@@ -54,6 +54,13 @@ def compare(
     )
 
 
+def telling_cell(among: Mask) -> tuple[int, int]:
+    """Returns a cell off row 0, column 0 and the diagonal if there is one: on those, many wrong indices work."""
+    rows, cols = np.nonzero(among)
+    best = int(np.argmax(2 * (np.minimum(rows, cols) > 0) + (rows != cols)))
+    return int(rows[best]), int(cols[best])
+
+
 def _diagnose(
     output: Matrix, test_input: TestInput, expected: Expected, written: Mask
 ) -> tuple[Pattern, tuple[int, ...]]:

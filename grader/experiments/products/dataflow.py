@@ -47,6 +47,15 @@ def dataflow_of(launches: Sequence[FinishedLaunch], test_input: TestInput) -> Da
     return tally.total()
 
 
+def cells_in(area: Touched, test_input: TestInput) -> tuple[Ints, Matrix]:
+    """Reads an allocation as P. Returns the last thread to store each cell or -1, and its value or 0 past the end."""
+    p_format, (rows, _, cols) = test_input.spec.p, test_input.shape
+    writers, values = area.writers_by_element(p_format.dtype.itemsize), values_in(area.after, p_format.dtype)
+    count = min(len(writers), len(values))
+    at = np.minimum(p_format.indices(rows, cols), count)
+    return np.append(writers[:count], -1)[at], np.append(values[:count], 0)[at]
+
+
 class _DataflowTally:
     """Adds up launches one by one. Loads are counted for each distinct input value."""
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.cuda.devices.cpu.machine.memory import Region
 from grader.cuda.devices.cpu.machine.values import Integers, Mask
 from grader.cuda.devices.interface import MOST_STRAY_OFFSETS, Hazard, HazardKind, Launch, Space, Thread
-from grader.records import Place, coordinates
+from grader.records import Place
 
 Direction = Literal["read", "write"]
 
@@ -74,8 +74,7 @@ class HazardCollector:
 
     def thread(self, number: int) -> Thread:
         """Returns the coordinates of a thread."""
-        block, thread = divmod(int(number), prod(self._launch.block))
-        return Thread(coordinates(thread, self._launch.block), coordinates(block, self._launch.grid))
+        return self._launch.thread(int(number))
 
     def describe_array(self, region: Region) -> ArrayDescription:
         """Returns how a report names the region."""
