@@ -1,4 +1,4 @@
-# C = A x B, all square, a thread an element. Written only. docs/written-answers.md explains each key.
+# C = A x B, all square, a thread an element. Written only. docs/rubric-keys.md explains each key.
 #
 # The sheet that this comes from is garbled: it prints the size as 102 and the tile as 32 x 32, works with 1024 and
 # 16 x 16, and gives no answer for d. We follow its working. With `tile: 32` the keys of c become 1024 and 1, and that

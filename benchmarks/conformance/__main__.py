@@ -104,7 +104,11 @@ def tensor_output(name: str, device: DeviceKind) -> bytes:
 
 
 def kernel_on_gpu(seed: int) -> list[bytes]:
-    """Returns a generated kernel's output as the grader runs it, and then with the driver's optimiser off."""
+    """Returns a generated kernel's output as the grader runs it, and then with the driver's optimiser off.
+
+    The two can differ: after a double-precision `sin` just before a barrier, an H200's optimised code (driver
+    580.178.04) gets other values from shared memory.
+    """
     kernel, outputs = kernels.generate(seed), []
     ptx = compile_trusted(kernel.source, kernel.debug)
     for text in (ptx, re.sub(r"(?m)^\.target \w+$", r"\g<0>, debug", ptx)):

@@ -1,4 +1,4 @@
-"""The size limits on an upload, and the errors for a file that cannot be read. The manual lists each limit."""
+"""The size limits on an upload, and the errors for a file that cannot be read. The manual has the main limits."""
 
 MB = 1024 * 1024
 ARCHIVE_BYTES = 100 * MB  # one archive, packed

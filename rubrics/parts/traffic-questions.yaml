@@ -1,5 +1,5 @@
 # The two questions on memory traffic, at any size and tile width. The key is what the student's own kernel measured.
-# docs/written-answers.md explains each key.
+# docs/rubric-keys.md explains each key.
 questions:
   q1:
     points: 15

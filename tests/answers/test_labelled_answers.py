@@ -24,7 +24,9 @@ def compared(name):
 
 
 def pooled(names):
-    return sum((compared(name)[1] for name in names), Counter())
+    tally = sum((compared(name)[1] for name in names), Counter())
+    print(len(names), "sets:", dict(tally))  # the figures of docs/measurements.md
+    return tally
 
 
 @pytest.mark.parametrize("name", LABELLED_SETS)

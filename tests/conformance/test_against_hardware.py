@@ -1,4 +1,8 @@
-"""The CPU device against outputs recorded on a GPU. docs/gpu-device.md says how to record them again."""
+"""The CPU device against outputs recorded on a GPU.
+
+After a change to the generator, record again as docs/measurements.md shows, and then run:
+python -m benchmarks.conformance sample gpu.zip tests/conformance
+"""
 
 from pathlib import Path
 from zipfile import ZipFile

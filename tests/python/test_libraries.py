@@ -2,6 +2,7 @@
 
 Where a stand-in is known to differ, the library's own result follows a `<>`. It is then more lenient, or raises
 another exception. PyCUDA is no dependency of ours, so the real one is run only where it has been installed.
+The results are from CuPy 14.2 and numba-cuda 0.30.4 on an H200, and from PyCUDA 2025.1.2 over a mock driver.
 """
 
 import subprocess

@@ -1,4 +1,7 @@
-"""cuBLAS's arithmetic: GEMM in all its forms, and the routines that programs use to transpose, compare and check."""
+"""cuBLAS's arithmetic: GEMM in all its forms, and the routines that programs use to transpose, compare and check.
+
+NumPy computes in at least single precision, so TF32 and the other fast modes change nothing.
+"""
 
 import hashlib
 from collections.abc import Callable, Iterator

@@ -41,6 +41,7 @@ from grader.cuda.ptx.functions import Statement
 from grader.cuda.ptx.operands import is_literal, literal_bits, members
 from grader.records import Place
 
+# A block that reaches an allocation past the first GLOBAL_ZONES fails. After MOST_FAILURES, the rest are interpreted.
 GLOBAL_ZONES, SMALL_ZONES, MOST_FAILURES, MOST_THREADS = 2048, 1 << 32 - SHARED_ZONE_BITS, 16, 1024
 _CONSTANTS = {
     "GLOBAL_ZONES": GLOBAL_ZONES,

@@ -1,6 +1,8 @@
 """Stand-ins for CuPy, PyCUDA and the host side of Numba, which send their work down the runtime's channel.
 
 `modules` serves the imports. `driver` and `device_array` have what the libraries share, and `arrays` each one's array.
+To add a call, put it in its library's `define_modules` or in `numba_host.install`, and add an expression and its
+result to tests/python/libraries/. A name that is not there ends the run through `runtime.lack`.
 """
 
 import sys
