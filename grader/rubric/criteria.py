@@ -13,9 +13,9 @@ LEAST_LOSS = 0.031
 class Weighted(Keys, frozen=True, kw_only=True):
     """What every criterion has."""
 
-    points: Annotated[Points, Meta(description="What the criterion is worth.")]
+    points: Annotated[Points, Meta(description="What it is worth.")]
     title: Annotated[str, Meta(description="Its name in reports.")] = ""
-    section: Annotated[str, Meta(description="The section of the report that it is in.")] = "functionality"
+    section: Annotated[str, Meta(description="Its section of the report.")] = "functionality"
 
 
 class CallWeights(Keys, frozen=True):
@@ -55,8 +55,7 @@ class ThreadIds(Weighted, frozen=True, kw_only=True):
         Meta(
             ge=0,
             le=1,
-            description="In code for any shape, a fault at only some sizes costs at least this share of the code's "
-            "points, under whichever criterion. The default is 2 of 65.",
+            description="The least share of the code's points that a fault at only some sizes costs.",
         ),
     ] = LEAST_LOSS
 
@@ -73,18 +72,16 @@ class SpeedTier(Keys, frozen=True):
     """One level of speed, and what it earns."""
 
     share: Annotated[float, Meta(gt=0, le=1, description="The share of the size's points that it earns.")]
-    size: Annotated[
-        LargeSize | None, Meta(description="One of `large_sizes`. Without it, the tier is for each of them.")
-    ] = None
+    size: Annotated[LargeSize | None, Meta(description="One of `large_sizes`. By default, each of them.")] = None
     gflops: Annotated[
         Annotated[float, Meta(gt=0)] | None, Meta(description="The least GFLOP/s that reach the tier.")
     ] = None
-    milliseconds: Annotated[
-        Annotated[float, Meta(gt=0)] | None, Meta(description="In place of `gflops`, the longest time that reaches it.")
-    ] = None
+    milliseconds: Annotated[Annotated[float, Meta(gt=0)] | None, Meta(description="Or the longest time that does.")] = (
+        None
+    )
     share_of_cublas: Annotated[
         Annotated[float, Meta(gt=0)] | None,
-        Meta(description="In place of `gflops`, the least share of cuBLAS's GFLOP/s on the same GPU that reaches it."),
+        Meta(description="Or the least share of cuBLAS's speed that does."),
     ] = None
 
 
@@ -92,7 +89,7 @@ class Speed(Weighted, frozen=True, kw_only=True):
     """The criterion for speed at `large_sizes`."""
 
     share_of_reference: Annotated[
-        Share, Meta(description="Without `tiers`, the share of the reference kernel's GFLOP/s that earns full points.")
+        Share, Meta(description="Without `tiers`, the share of our tiled kernel's speed that earns full points.")
     ] = 0.5
     tiers: Annotated[
         tuple[SpeedTier, ...],
@@ -121,7 +118,7 @@ class Advice(Keys, frozen=True):
     """When a measurement is worth a note. No note costs points."""
 
     sectors_per_request: Annotated[
-        float, Meta(description="A line is called uncoalesced from this many memory sectors for each request.")
+        float, Meta(description="A line with this many sectors for each request is uncoalesced.")
     ] = 8
     times_the_ideal: Annotated[
         float, Meta(description="A line must also need this many times the fewest possible transactions.")

@@ -43,7 +43,7 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     ] = None
     percent_of: Annotated[
         Literal["maximum", "score"],
-        Meta(description="Whether a percentage is of the maximum or of the student's score."),
+        Meta(description="Whether a percentage is of the `maximum` or of the student's `score`."),
     ] = "maximum"
     extensions: Annotated[
         dict[Any, Any],

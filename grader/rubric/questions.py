@@ -47,16 +47,15 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         tuple[NearMiss, ...], Meta(description="Wrong values with their own feedback. The first that fits applies.")
     ] = ()
     form: Annotated[
-        Form | None, Meta(description="The kind of value. By default it follows from `key`, `per` and `text`.")
+        Form | None,
+        Meta(description="`number`, `ratio` or `dim3`. By default it follows from `key`, `per` and `text`."),
     ] = None
     unit: Annotated[
         Units, Meta(description="What the value counts: a word, a list, or a mapping of words to their worth.")
     ] = ()
     per: Annotated[Units, Meta(description="For a ratio, what its second term counts.")] = ()
     inverse_names: Annotated[Words, Meta(description="Names of the ratio the other way up, such as CGMA.")] = ()
-    about: Annotated[
-        Words, Meta(description="More words for what the value is counted for. In prose they tell the parts apart.")
-    ] = ()
+    about: Annotated[Words, Meta(description="More words for what the value is counted for.")] = ()
     together_with: Annotated[
         str, Meta(description="Another part. The two earn one share, and only if both are right.")
     ] = ""
@@ -70,7 +69,12 @@ class Question(Part, frozen=True, forbid_unknown_fields=True, kw_only=True):
     section: Annotated[str, Meta(description="The section of the report that shows it.")] = "report"
     manual: Annotated[bool, Meta(description="A person marks it, with the upload in view.")] = False
     explains: Annotated[str, Meta(description="For a manual question, the question whose `Why:` answers it.")] = ""
-    parts: Annotated[dict[str, Part], Meta(description="Several values, by name, in equal shares.")] = {}
+    parts: Annotated[
+        dict[str, Part],
+        Meta(
+            description="Several values, by name, in equal shares. Each takes the keys from `title` to `together_with`."
+        ),
+    ] = {}
     topic: Annotated[
         Words, Meta(description="Words that tie unlabelled text to it. By default, the words of `text`.")
     ] = ()

@@ -5,6 +5,7 @@ python -m grader.rubric.reference > docs/rubric-keys.md
 
 import json
 from collections.abc import Iterator
+from inspect import get_annotations
 
 import msgspec
 from msgspec import inspect as types
@@ -14,43 +15,67 @@ from grader.rubric.schema import Rubric
 _INTRODUCTION = """\
 # Rubric keys
 
-This page lists every key of a rubric. [Rubrics](rubrics.md) shows how to write one. The page is drawn from the
-declarations in `grader/rubric/`, with `python -m grader.rubric.reference > docs/rubric-keys.md`.
+This page is generated from `grader/rubric/`, and lists every key of [a rubric](rubrics.md). A dot stands for nesting,
+and `ID` for a name that you choose. The default `[]` marks a list, and `{}` a mapping.
 
-Any rubric may also have `extends`: a built-in name or a path, or a list of them. Later ones win, and a required key may
-be inherited. A size is one number for a square, or `[rows, inner, cols]`. Sides are at most 256, or 4,096
-in `large_sizes`.
+A rubric may also have `extends`: a built-in name or a path, or a list of them, of which later ones win. Mappings are
+merged key by key, `null` removes a key, and any other value replaces the old one. A required key may be inherited,
+and a path is relative to the file that gives it.
+
+A size is one number for a square, or `[rows, inner, cols]`. Sides are at most 256, or 4,096 in `large_sizes`.
 """
+_COLUMNS = "| Key | Default | Meaning |\n|---|---|---|"
+# Each key that has a row already: the class that declares it, and its name.
+Listed = set[tuple[type, str]]
 
 
 def reference_page() -> str:
-    """Returns the page as Markdown: a table for the top level, and one for each group of keys."""
+    """Returns the page as Markdown: a table for the top level, and one for each of its groups of keys."""
     top = types.type_info(Rubric)
     assert isinstance(top, types.StructType)
-    return "\n".join([_INTRODUCTION, *_tables(top, "", seen={})])
+    listed: Listed = set()
+    rows, sections = [], []
+    for field in _keys_of(top):
+        groups = list(_groups_in(field.type))
+        if not groups:
+            rows.append(_row(field.name, field))
+        for _, group in groups:
+            table = "\n".join([_COLUMNS, *_rows(group, "", listed)])
+            sections.append(f"## `{field.name}`\n\n{_meaning(field)}\n\n{table}\n")
+    return "\n".join([_INTRODUCTION, "## The top level\n", _COLUMNS, *rows, "", *sections])
 
 
-def _tables(group: types.StructType, path: str, seen: dict[type, str]) -> Iterator[str]:
-    """Yields the table of one group of keys, and then those of the groups inside it that have none yet."""
-    seen[group.cls] = path
-    rows, inner_groups = [], []
-    for field in group.fields:
-        description, extra = _notes_on(field.type)
-        if extra.get("internal"):
-            continue
-        if not description:
-            raise ValueError(f"the rubric key {path}.{field.name} has no description")
+def _rows(group: types.StructType, prefix: str, listed: Listed) -> Iterator[str]:
+    """Yields a row for each key of a group and of the groups inside it. A key that groups share has only one."""
+    fields = [field for field in _keys_of(group) if _declaration(group, field) not in listed]
+    listed.update(_declaration(group, field) for field in fields)
+    for field in fields:
+        yield _row(prefix + field.name, field)
         for suffix, inner in _groups_in(field.type):
-            if inner.cls not in seen:
-                seen[inner.cls] = f"{path}.{field.name}{suffix}".strip(".")
-                inner_groups.append(inner)
-        kind = "a path" if extra.get("written_as") == "path" else _in_words(field.type, seen)
-        cells = (f"`{field.name}`", kind, _default(field), description)
-        rows.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
-    heading = f"## `{path}`" if path else "## The top level"
-    yield "\n".join([heading, "", "| Key | Value | Default | Meaning |", "|---|---|---|---|", *rows, ""])
-    for inner in inner_groups:
-        yield from _tables(inner, seen[inner.cls], seen)
+            yield from _rows(inner, f"{prefix}{field.name}{suffix}.", listed)
+
+
+def _row(path: str, field: types.Field) -> str:
+    cells = (f"`{path}`", _default(field), _meaning(field))
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def _keys_of(group: types.StructType) -> list[types.Field]:
+    return [field for field in group.fields if not _notes_on(field.type)[1].get("internal")]
+
+
+def _declaration(group: types.StructType, field: types.Field) -> tuple[type, str]:
+    return next(cls for cls in group.cls.__mro__ if field.name in get_annotations(cls)), field.name
+
+
+def _meaning(field: types.Field) -> str:
+    """Returns a key's description, which must name each word that the key takes."""
+    description, _ = _notes_on(field.type)
+    if not description:
+        raise ValueError(f"the rubric key {field.name} has no description")
+    if unnamed := [word for word in _choices_in(field.type) if f"`{word}`" not in description]:
+        raise ValueError(f"the description of the rubric key {field.name} leaves out {unnamed}")
+    return description
 
 
 def _notes_on(kind: types.Type) -> tuple[str, dict[str, object]]:
@@ -75,36 +100,22 @@ def _groups_in(kind: types.Type) -> Iterator[tuple[str, types.StructType]]:
             yield from ((f"[]{suffix}", group) for suffix, group in _groups_in(inner))
 
 
-def _in_words(kind: types.Type, paths: dict[type, str]) -> str:
-    """Describes the values that a key takes."""
+def _choices_in(kind: types.Type) -> Iterator[object]:
+    """Yields the fixed words that a value may be or hold."""
     match kind:
-        case types.Metadata(type=inner):
-            return _in_words(inner, paths)
-        case types.UnionType(types=choices):
-            described = (_in_words(choice, paths) for choice in choices if not isinstance(choice, types.NoneType))
-            return " or ".join(dict.fromkeys(described))
         case types.LiteralType(values=values):
-            return ", ".join(f"`{value}`" for value in values)
-        case types.StructType(cls=cls):
-            return f"the keys of `{paths[cls]}`"
-        case types.DictType(value_type=inner):
-            return f"a mapping to {_in_words(inner, paths)}"
-        case types.VarTupleType(item_type=types.LiteralType() | types.StructType() as inner):
-            return f"a list of {_in_words(inner, paths)}"
-        case types.VarTupleType() | types.TupleType():
-            return "a list"
-        case types.IntType() | types.FloatType():
-            return "a number"
-        case types.BoolType():
-            return "`true` or `false`"
-    return "text"
+            yield from values
+        case types.Metadata(type=inner) | types.VarTupleType(item_type=inner):
+            yield from _choices_in(inner)
+        case types.UnionType(types=choices):
+            yield from (word for choice in choices for word in _choices_in(choice))
 
 
 def _default(field: types.Field) -> str:
     if field.required:
         return "required"
-    default = None if field.default is msgspec.NODEFAULT else field.default
-    if default is None or isinstance(default, msgspec.Struct) or default in ("", ()):
+    default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+    if default in (None, "") or isinstance(default, msgspec.Struct) or _notes_on(field.type)[1].get("written_as"):
         return ""
     return f"`{default if isinstance(default, str) else json.dumps(default)}`"
 

@@ -30,7 +30,9 @@ class Input(Keys, frozen=True):
     m: Annotated[bytes | None, Meta(description="A file that holds M.", extra=AS_PATH)] = None  # float32, row by row
     n: Annotated[bytes | None, Meta(description="A file that holds N.", extra=AS_PATH)] = None
     size: Annotated[Size | None, Meta(description="Its size, if that is not the assignment's.")] = None
-    values: Annotated[Values, Meta(description="The kind of values to generate.")] = "signed"
+    values: Annotated[Values, Meta(description="The values to generate: `positive`, `signed`, `large` or `small`.")] = (
+        "signed"
+    )
     hidden: Annotated[bool, Meta(description="Keeps an input that has files out of the hand-out and reports.")] = False
 
 
@@ -44,10 +46,12 @@ class HiddenInputs(Keys, frozen=True):
 class StudentDefines(Keys, frozen=True):
     """The `-D` options that students may choose for themselves."""
 
-    names: Annotated[tuple[str, ...], Meta(description="The macros that they may set. `*` stands for any letters.")]
-    files: Annotated[
-        tuple[str, ...], Meta(description="The files that their options are read from, as text. None is ever run.")
-    ] = ("Makefile",)
+    names: Annotated[
+        tuple[str, ...], Meta(description="A list of the macros that they may set. `*` stands for any letters.")
+    ]
+    files: Annotated[tuple[str, ...], Meta(description="The files that their options are read from. None is run.")] = (
+        "Makefile",
+    )
 
 
 class Code(Keys, frozen=True, kw_only=True):
@@ -55,10 +59,7 @@ class Code(Keys, frozen=True, kw_only=True):
 
     entry: Annotated[
         Literal["function", "main", "kernel", "program"],
-        Meta(
-            description="The way in: we call a host `function`, run a libwb `main`, launch a `kernel`, or follow the "
-            "launch in any `program`."
-        ),
+        Meta(description="What students write: a host `function`, a libwb `main`, a bare `kernel`, or any `program`."),
     ]
     call: Annotated[FunctionCall | None, Meta(description="With `entry: function`, how to call it.")] = None
     driver: Annotated[
@@ -70,21 +71,27 @@ class Code(Keys, frozen=True, kw_only=True):
         MatrixStruct | None, Meta(description="Passes `m`, `n` and `p` as structs of this kind, not as pointers.")
     ] = None
 
-    starter: Annotated[dict[str, str], Meta(description="The folder with the skeleton.", extra=AS_PATH)] = {}
+    starter: Annotated[
+        dict[str, str], Meta(description="The folder with the files that students start from.", extra=AS_PATH)
+    ] = {}
     solution: Annotated[
         dict[str, str], Meta(description="The folder with the files that a right solution changes.", extra=AS_PATH)
     ] = {}
     folder: Annotated[
         str, Meta(description="Reads only this folder of an upload, such as one lab of a repository.")
     ] = ""
-    files: Annotated[tuple[str, ...], Meta(description="The files that students hand in, by name or exact path.")]
-    units: Annotated[tuple[str, ...], Meta(description="The files to compile, or the one `.py` file to import.")]
+    files: Annotated[
+        tuple[str, ...], Meta(description="A list of the files that students hand in, by name or exact path.")
+    ]
+    units: Annotated[
+        tuple[str, ...], Meta(description="A list of the files to compile, or of the one `.py` file to import.")
+    ]
     defines: Annotated[
         dict[MacroName, str | int | float], Meta(description="Macros to define, as `-D` does for nvcc.")
     ] = {}
-    student_defines: Annotated[
-        StudentDefines | None, Meta(description="Lets students set some macros. Theirs replace those of `defines`.")
-    ] = None
+    student_defines: Annotated[StudentDefines | None, Meta(description="Lets students set some macros with `-D`.")] = (
+        None
+    )
     include_paths: Annotated[
         tuple[str, ...], Meta(description="Folders of the upload or the starter to search, as `-I` does.")
     ] = ()
@@ -93,58 +100,52 @@ class Code(Keys, frozen=True, kw_only=True):
     ]
     kernel_number: Annotated[
         Annotated[int, Meta(ge=1, le=8)] | None,
-        Meta(
-            description="With `entry: program`, grades the first, second or a later kernel that `main` multiplies with."
-        ),
+        Meta(description="With `entry: program`, which of `main`'s kernels to grade, counted from 1."),
     ] = None
     arguments: Annotated[
         tuple[str | int, ...] | None,
-        Meta(description="With `entry: program`, what `main` is given. By default nothing, and then a few sizes."),
+        Meta(description="With `entry: program`, a list of arguments for `main`."),
     ] = None
     any_kernel_name: Annotated[
         bool,
         Meta(
-            description="If the student's code launches no kernel and none has that name, tries the others. "
-            "Within `parts` it is off unless you set it, so that no part is credited with another's kernel."
+            description="Tries other kernels if none is launched and none has that name. Within `parts` it is off "
+            "unless you set it."
         ),
     ] = True
     editable: Annotated[
         tuple[str, ...],
-        Meta(
-            description="The functions to fill in, and any macros that students may change. "
-            "Changes elsewhere draw a warning with a diff."
-        ),
+        Meta(description="The functions and macros that students may change. Other changes draw a warning."),
     ] = ()
 
     matrix_names: Annotated[
         tuple[str, str, str] | None,
-        Meta(description="What your course calls M, N and P. A report with findings then says which is which."),
+        Meta(description="What your course calls M, N and P, as in `[A, B, C]`."),
     ] = None
     type: Annotated[
         ElementType | dict[Literal["m", "n", "p"], ElementType],
-        Meta(description="The type of the elements, for all three matrices or for each of `m`, `n` and `p`."),
+        Meta(
+            description="`float`, `double`, `int`, `half` or `bfloat16`, or one for each matrix, as in `{m: half, n: "
+            "half, p: float}`."
+        ),
     ] = "float"
     layout: Annotated[
         Layout | dict[Literal["m", "n", "p"], Layout],
-        Meta(description="How the elements are stored, for all three matrices or for each."),
+        Meta(description="`row-major` or `column-major`, or one for each matrix."),
     ] = "row-major"
     padding: Annotated[
         int,
         Meta(
             ge=0,
             le=64,
-            description="Unused elements after each row (or column), so that code must use the leading dimensions.",
+            description="Unused elements after each row or column, to test the leading dimensions.",
         ),
     ] = 0
-    alpha: Annotated[
-        float | None, Meta(description="The value of the parameter `alpha`. By default 1.5, or 3 for `int`.")
-    ] = None
-    beta: Annotated[
-        float | None, Meta(description="The value of the parameter `beta`. By default -0.75, or -2 for `int`.")
-    ] = None
+    alpha: Annotated[float | None, Meta(description="By default 1.5, or 3 for `int`.")] = None
+    beta: Annotated[float | None, Meta(description="By default -0.75, or -2 for `int`.")] = None
     precision: Annotated[
         Literal["tf32", "half", "bfloat16"] | None,
-        Meta(description="Allows arithmetic in this lower precision. Generated inputs are then exact in it."),
+        Meta(description="Allows arithmetic in `tf32`, `half` or `bfloat16`."),
     ] = None
     tolerance: Annotated[
         float, Meta(ge=1, le=1e6, description="How many times the rounding bound of its type a cell may be off.")
@@ -154,17 +155,18 @@ class Code(Keys, frozen=True, kw_only=True):
     size_macro: Annotated[str | None, Meta(description="The macro that holds the size, if it is compiled in.")] = None
     other_sizes: Annotated[tuple[Size, ...], Meta(description="The sizes that test the use of thread indices.")] = ()
     max_side: Annotated[
-        LargeSide, Meta(description="The longest side that code for any shape must handle. The task states it.")
+        LargeSide,
+        Meta(description="The longest side that code for any shape must handle. Longer sizes are halved to fit."),
     ] = USUAL_MAX_SIDE
     large_sizes: Annotated[
         tuple[LargeSize, ...],
-        Meta(description="The sizes at which speed is estimated and judged. The code must be right at them too."),
+        Meta(description="The sizes for speed. The code must be right at them too."),
     ] = ()
     estimate_for: Annotated[
         dict[str, str | int | float | dict[str, float]],
         Meta(
-            description="Estimates times for another GPU than an H100. Give its `name` and each figure that differs "
-            "from `grader/performance/h100.yaml`."
+            description="Another GPU for estimates: its `name`, and what differs from `grader/performance/h100.yaml`."
+            " Only the H100 is tested."
         ),
     ] = {}
     square: Annotated[bool, Meta(description="Makes every size a square, inherited ones included.")] = False
@@ -181,7 +183,7 @@ class Code(Keys, frozen=True, kw_only=True):
         bool, Meta(description="Also runs `main M N P`, and sends a missing or wrong file P to review.")
     ] = False
     cpu_seconds: Annotated[
-        float, Meta(gt=0, le=1000, description="The CPU time for one upload's builds and runs. Past it, you decide.")
+        float, Meta(gt=0, le=1000, description="The CPU time for one upload, up to 1,000. Past it, you decide.")
     ] = 180
 
     @property
@@ -200,8 +202,8 @@ class GradedPart(Keys, frozen=True, kw_only=True):
     """One of several things that are graded in the same upload, such as a naive and a tiled kernel."""
 
     title: Annotated[str, Meta(description="Its heading in reports.")] = ""
-    code: Annotated[Code, Meta(description="The keys of `code` that differ for this part.")]
-    criteria: Annotated[Criteria, Meta(description="The keys of `criteria` that differ for this part.")] = Criteria()
+    code: Annotated[Code, Meta(description="The keys of `code` that differ.")]
+    criteria: Annotated[Criteria, Meta(description="The keys of `criteria` that differ.")] = Criteria()
 
 
 class Rubric(Keys, frozen=True, kw_only=True):
@@ -213,27 +215,39 @@ class Rubric(Keys, frozen=True, kw_only=True):
     task: Annotated[str, Meta(description="The task, for the hand-out. It may name a parameter, as in `{tile}`.")] = ""
     sections: Annotated[dict[str, str], Meta(description="The titles of the report's sections, by id.")] = {}
     # With `parts`, this holds the files of all the parts, for reading an upload.
-    code: Annotated[Code | None, Meta(description="The code. A written-only assignment has none.")] = None
-    criteria: Annotated[Criteria, Meta(description="What the code earns points for.")] = Criteria()
+    code: Annotated[
+        Code | None, Meta(description="How the code is built and run. A written-only assignment has none.")
+    ] = None
+    criteria: Annotated[
+        Criteria,
+        Meta(
+            description="What the code earns points for. Every criterion has `points`, `title` and `section`, as "
+            "`demo` does."
+        ),
+    ] = Criteria()
     parts: Annotated[
         dict[Annotated[str, Meta(pattern=r"^[\w-]+$")], GradedPart],
-        Meta(description="Several graded parts, by id. Each starts from `code` and `criteria`."),
+        Meta(description="Several graded parts. Each has an ID, and these keys under it."),
     ] = {}
     questions_about: Annotated[
         str, Meta(description="The part whose kernel the questions are about. By default, the first.")
     ] = ""
     course_files: Annotated[
         tuple[str, ...],
-        Meta(description="The course's own files, which are never read as answers. `*` stands for any letters."),
+        Meta(description="The course's own files, never read as answers, such as `slides-*.pdf` or `handout/`."),
     ] = ()
-    advice: Annotated[Advice, Meta(description="When to give a note on speed.")] = Advice()
+    advice: Annotated[Advice, Meta(description="When to give a note on speed, which costs no points.")] = Advice()
     edit_penalty: Annotated[Points, Meta(description="The points taken for edits outside `code.editable`.")] = 0
     parameters: Annotated[
         dict[str, float],
-        Meta(description="Numbers for the questions' formulas. `rows`, `inner` and `cols` come from `code.size`."),
+        Meta(description="Named numbers for the task and the questions."),
     ] = {}
-    questions: Annotated[dict[str, Question], Meta(description="The written questions, by id.")] = {}
-    late: Annotated[LatePolicy | None, Meta(description="The late policy.")] = None
+    questions: Annotated[
+        dict[str, Question], Meta(description="The written questions. Each has an ID, and these keys under it.")
+    ] = {}
+    late: Annotated[LatePolicy | None, Meta(description="The late policy. Quote a student ID that starts with 0.")] = (
+        None
+    )
     check_shows_marks: Annotated[
         bool, Meta(description="Lets `check` show the counts, and mark the answers if the rubric has their keys.")
     ] = False

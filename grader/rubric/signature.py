@@ -19,18 +19,14 @@ CppName = Annotated[str, Meta(pattern=r"^[A-Za-z_][\w:<>, ]*$")]
 FunctionName = Annotated[str, Meta(pattern=r"^[A-Za-z_][\w:<>, .]*$")]
 MacroName = Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*$")]
 
-_PARAMETERS = (
-    "What to pass, in order: `m`, `n`, `p`, `rows`, `inner`, `cols`, `alpha`, `beta`, the leading dimensions `lda`, "
-    "`ldb` and `ldc`, or a constant. A constant is a number, a character such as `\"'N'\"`, or a name from `defines`."
-)
-
 
 class MatrixStruct(Keys, frozen=True):
     """A struct that holds one matrix."""
 
     name: Annotated[CppName, Meta(description="The struct's name.")]
     fields: Annotated[
-        tuple[StructField, ...], Meta(description="What its fields hold, in their order. Their names do not matter.")
+        tuple[StructField, ...],
+        Meta(description="What its fields hold, in order: a list of `width`, `height`, `stride` and `elements`."),
     ]
 
 
@@ -40,17 +36,17 @@ class FunctionCall(Keys, frozen=True):
     function: Annotated[
         FunctionName,
         Meta(
-            description="Its name, with any namespace or template arguments, or in Python as `Class.method`. "
-            "The first unit declares it."
+            description="Its name, with any namespace or template arguments, or `Class.method` in Python. The first "
+            "unit declares it."
         ),
     ]
     parameters: Annotated[
         tuple[DeclaredParameter, ...],
-        Meta(description=f"{_PARAMETERS} A Python function that is not given `p` returns the product."),
+        Meta(description="A list of [what to pass](rubrics.md#parameters)."),
     ]
     pointers: Annotated[
         Literal["device", "host", "managed"],
-        Meta(description="Where the matrices are. With `host`, the student allocates and copies; otherwise we do."),
+        Meta(description="Where the matrices are: `device`, `managed`, or `host` if the student allocates and copies."),
     ] = "device"
     returns_tuple: Annotated[
         bool, Meta(description="A Python function returns the product first in a tuple, as in `return c, seconds`.")
@@ -60,27 +56,28 @@ class FunctionCall(Keys, frozen=True):
 class GridFunction(Keys, frozen=True):
     """A function of the student's that chooses the launch."""
 
-    function: Annotated[CppName, Meta(description="Its name. The first unit declares it.")]
+    function: Annotated[CppName, Meta(description="Its name.")]
     parameters: Annotated[
         tuple[Literal["rows", "inner", "cols", "grid", "block"], ...],
-        Meta(description="What to pass. `grid` and `block` are `dim3` variables that start as `launch` says."),
+        Meta(description="A list of `rows`, `inner`, `cols`, and the `dim3` variables `grid` and `block`."),
     ]
 
 
 class KernelLaunch(Keys, frozen=True):
     """How we launch a kernel that comes with no host code."""
 
-    parameters: Annotated[tuple[DeclaredParameter, ...], Meta(description=_PARAMETERS)]
+    parameters: Annotated[tuple[DeclaredParameter, ...], Meta(description="As for `call`.")]
     block: Annotated[
         tuple[Count | MacroName, Count | MacroName],
-        Meta(description="The block's sides along x and y. Each is a number, or a name from `defines`."),
+        Meta(description="The block's sides, as numbers or names from `defines`."),
     ] = (16, 16)
     covers: Annotated[
         tuple[Count | MacroName, Count | MacroName] | None,
-        Meta(description="The cells of P that a block computes along x and y, if that is not one for each thread."),
+        Meta(description="The cells that a block computes along x and y, if not one for each thread."),
     ] = None
     x: Annotated[
-        Literal["cols", "rows", "cells"], Meta(description="What the grid's x runs over. `cells` is a flat launch.")
+        Literal["cols", "rows", "cells"],
+        Meta(description="What the grid's x runs over: `cols`, `rows`, or `cells` for a flat launch."),
     ] = "cols"
     shared_bytes: Annotated[int, Meta(ge=0, le=101_376, description="The dynamic shared memory of a block.")] = 0
     grid_function: Annotated[

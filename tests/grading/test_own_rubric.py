@@ -68,7 +68,7 @@ def test_a_bare_kernel_with_its_own_signature(tmp_path, device_kind):
     }"""
     for folder in ("my-starter", "my-solution"):
         write_files(tmp_path / folder, {"kernel.cu": "// Nothing yet."})
-    rubric = next(block for block in blocks("rubric-code.md", "yaml") if block.startswith("extends: kernel"))
+    rubric = next(block for block in blocks("rubrics.md", "yaml") if block.startswith("extends: kernel"))
     assert grade(tmp_path, rubric, {"kernel.cu": kernel}, device_kind).score == 65
 
     result = grade(tmp_path, rubric, {"kernel.cu": kernel.replace("k * cols", "k * inner")}, device_kind)
@@ -100,5 +100,5 @@ def test_a_missing_output_file_goes_to_review(tmp_path):
 
 def test_the_python_example_in_the_manual(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    exec(blocks("python-api.md", "python")[0], {})
+    exec(blocks("commands.md", "python")[0], {})
     assert capsys.readouterr().out.startswith("70.0 partial\n")

@@ -2,7 +2,7 @@
 
 Start at `device.py`. It has a kernel prepared by `decoding/`, and runs it with `executing/` on the memory and threads
 of `machine/`. Arithmetic is looked up in the tables of `operations/`. `watching/` finds hazards and keeps the counts.
-docs/cpu-device.md gives the rules. For a person's own program, `patient.py` hands long launches to `compiled/`.
+docs/devices.md gives the rules. For a person's own program, `patient.py` hands long launches to `compiled/`.
 `recording.py` records a launch line by line, for a person to step through.
 """
 
