@@ -4,7 +4,9 @@ import importlib.util
 import platform
 import shutil
 import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,7 +14,7 @@ from typing import Literal, NamedTuple
 import typer
 
 from grader.errors import UsageError
-from grader.paths import EDITOR_BUNDLE, cache_folder
+from grader.paths import EDITOR_BUNDLE, TEMPLATES, cache_folder
 from grader.text import escape_control_characters
 
 _TOOLS = ("g++", "as", "ld", "nm", "readelf", "ldd")
@@ -28,6 +30,7 @@ _GET_EDITOR = (
     "pip install -v --force-reinstall --no-deps --no-cache-dir PATH_OR_URL. That brings its own Node.js on x86-64 and "
     "arm64 with glibc 2.28 or later. Elsewhere, first install Node.js 18 or later with npm."
 )
+_GET_ROOM = "The temporary folder and the cache folder must have room, and allow programs to run."
 _GET_LAYERS = (
     "`check` and `run` work. `grade` runs other people's code, so it refuses unless told to go on (see its --help). "
     "Linux 5.13 or later has both layers, unless a container hides them."
@@ -64,7 +67,7 @@ def _rows() -> Iterator[DoctorRow]:
     needs = [_compiler(), _nvrtc(), _cache()]
     yield from needs
     if all(row.state != "missing" for row in needs):
-        yield _trial()
+        yield from _trials()
     yield _numba()
     yield _editor()
     yield _gpu()
@@ -110,23 +113,48 @@ def _cache() -> DoctorRow:
         return DoctorRow("missing", "Cache", str(error))
 
 
-def _trial() -> DoctorRow:
-    from grader.cuda.compiler import Project, warm_up
-    from grader.cuda.compiler.toolchain import PRELUDES
+def _trials() -> Iterator[DoctorRow]:
+    """Does each kind of confined work once, so that the sandbox really reads and executes from every folder."""
+    trials: dict[str, tuple[Callable[[], None], str]] = {
+        "Trial build": (partial(_run_trial, "trial.cu"), "a kernel and its host code compile and run"),
+        "Trial Python": (partial(_run_trial, "trial.py"), "a program imports its libraries"),
+        "Trial PDF": (_load_pdf_reader, "the reader of documents starts"),
+    }
+    for subject, (attempt, success) in trials.items():
+        try:
+            attempt()
+        except (UsageError, OSError, RuntimeError) as error:
+            yield DoctorRow("missing", subject, str(error), "" if "sandbox cannot read" in str(error) else _GET_ROOM)
+            return
+        yield DoctorRow("ok", subject, success)
+    yield _this_folder()
 
-    try:
-        warm_up()
-        with Project({"trial.cu": (PRELUDES / "trial.cu").read_text(encoding="utf-8")}, ["trial.cu"]) as project:
-            host = project.host()
-            device = project.device(host)
-    except (UsageError, OSError) as error:
-        advice = "The temporary folder and the cache folder must have room, and allow programs to run."
-        return DoctorRow("missing", "Trial build", str(error), advice)
-    if host.library is None or not device.ptx_names:
-        return DoctorRow(
-            "missing", "Trial build", "\n".join(each.text for each in host.diagnostics + device.diagnostics)
-        )
-    return DoctorRow("ok", "Trial build", "a kernel and its host code compile")
+
+def _run_trial(name: str) -> None:
+    from grader.cuda.compiler import warm_up
+    from grader.standalone import ProgramOptions, run_program
+    from grader.standalone.sources import SourceSet
+
+    warm_up()
+    text = (TEMPLATES / "doctor" / name).read_text(encoding="utf-8")
+    with tempfile.TemporaryDirectory(prefix="mmgrade-") as folder:
+        result = run_program(SourceSet({name: text}, (name,)), ProgramOptions(Path(folder)))
+    if result.status or result.findings:
+        raise UsageError(" ".join(f"{each.title} {each.message}" for each in result.findings) or result.output)
+
+
+def _load_pdf_reader() -> None:
+    from grader.answers.reading.confined import run_confined
+
+    run_confined(lambda: importlib.import_module("pdfminer.pdfpage").__name__, str)
+
+
+def _this_folder() -> DoctorRow:
+    from grader.sandbox import can_work_in
+
+    if can_work_in(Path.cwd()):
+        return DoctorRow("ok", "This folder", "`run` can use it")
+    return DoctorRow("note", "This folder", "Landlock does not work on its file system, so `run` uses a copy of it")
 
 
 def _numba() -> DoctorRow:

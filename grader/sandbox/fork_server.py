@@ -20,6 +20,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from grader.errors import UsageError
 from grader.paths import PACKAGE
 
 _INHERITED = ("PATH", "HOME", "XDG_CACHE_HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYTHONHOME")
@@ -154,7 +155,7 @@ def _forked(work: Callable[[bytes, list[int]], object], request: bytes, descript
         work(request, descriptors)
         os._exit(0)
     except BaseException as error:
-        print(repr(error), file=sys.stderr, flush=True)
+        print(error if isinstance(error, UsageError) else repr(error), file=sys.stderr, flush=True)
     finally:
         os._exit(OUR_FAILURE)
 

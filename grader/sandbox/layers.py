@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.sandbox import landlock, unprivileged_user
+from grader.sandbox.pinning import pin
 from grader.sandbox.policy import Policy
+from grader.sandbox.refusals import require_matching_rules
 from grader.sandbox.toolchain import confining_library, toolchain
 
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
@@ -40,6 +42,12 @@ def missing_layers() -> tuple[str, ...]:
 def hides_private_files() -> bool:
     """Returns whether a confined program is kept from files that only this user may read."""
     return landlock.version() > 0 or unprivileged_user.is_possible()
+
+
+def allowed_paths(policy: Policy, *also_readable: str) -> list[str]:
+    """Returns the files and folders that the policy has a rule for."""
+    own = (str(path.absolute()) for path in (policy.folder, *policy.readable))
+    return [*own, *also_readable, *toolchain().readable]
 
 
 @contextmanager
@@ -72,7 +80,7 @@ def confine(policy: Policy, keep_fds: Collection[int] | None = None) -> None:
     """Confines the calling process for good. For a forked child, which has only one thread.
 
     Limits count from what the process has already used. Idle time and output are the parent's to watch. With
-    `keep_fds`, every other descriptor is pointed at /dev/null.
+    `keep_fds`, every other descriptor is pointed at /dev/null. Raises SandboxRefusal if a rule does not match.
     """
     apply = ctypes.CDLL(str(confining_library()), use_errno=True).mmgrade_confine
     apply.restype = ctypes.c_char_p
@@ -80,6 +88,8 @@ def confine(policy: Policy, keep_fds: Collection[int] | None = None) -> None:
     variables = environment(policy)
     if keep_fds is not None:
         _blank_descriptors(keep_fds)
+    paths = allowed_paths(policy)
+    pin(paths)
     with settings(policy) as base:
         os.chdir(policy.folder)
         os.environ.clear()
@@ -88,6 +98,7 @@ def confine(policy: Policy, keep_fds: Collection[int] | None = None) -> None:
         wanted = base._replace(cpu_seconds=cpu_seconds, memory_bytes=base.memory_bytes + mapped)
         if step := apply((ctypes.c_long * len(wanted))(*wanted), None):
             raise OSError(f"The sandbox failed at {step.decode()}: {os.strerror(ctypes.get_errno())}")
+    require_matching_rules(paths)
 
 
 def _blank_descriptors(kept: Collection[int]) -> None:

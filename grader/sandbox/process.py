@@ -9,17 +9,19 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 from msgspec import Struct
 
-from grader.sandbox import usage
+from grader.sandbox import landlock, usage
 from grader.sandbox.fork_server import ForkedProcess
-from grader.sandbox.layers import environment, settings
+from grader.sandbox.layers import allowed_paths, environment, settings
+from grader.sandbox.pinning import pin
 from grader.sandbox.policy import Limit, Policy
+from grader.sandbox.refusals import SandboxRefusal, beneath, denied_paths, unmatched_rule, unreadable_file
 from grader.sandbox.toolchain import launcher, toolchain
 
 Stream = int | IO[Any] | None
@@ -38,6 +40,7 @@ _OUT_OF_RESOURCES = re.compile(
     rb"^(g\+\+|collect2): fatal error: (Killed signal|ld terminated with signal 9|.*v?fork: ).*", re.M
 )
 _LEAST_DISK_SPACE = 1 << 20
+_UNMATCHED = "unmatched "  # how the launcher begins its report of a rule that does not match
 
 
 class Finished(Struct, frozen=True):
@@ -117,15 +120,19 @@ def start(
 ) -> Iterator[ConfinedProcess]:
     """Starts a program under a policy, and kills it when the `with` block ends.
 
-    Raises OSError if the program cannot be started, which is never the student's doing.
+    Raises OSError or SandboxRefusal if the program cannot be started, which is never the student's doing.
     """
     program, started = _find_program(command[0], policy.folder), time.time()
     _require_disk_space(policy.folder, _LEAST_DISK_SPACE)
-    reading, writing = os.pipe()
-    with os.fdopen(reading, "rb") as report:
+    paths = allowed_paths(policy, program)
+    with ExitStack() as stack:
+        for descriptor in pin(paths):
+            stack.callback(os.close, descriptor)
+        reading, writing = os.pipe()
+        report = stack.enter_context(os.fdopen(reading, "rb"))
         with os.fdopen(writing, "wb"), settings(policy, program) as given:
             process = _LauncherProcess(
-                [launcher(), *map(str, (os.getpid(), writing, *given)), program, *command[1:]],
+                [launcher(), *map(str, (os.getpid(), writing, *given, len(paths))), *paths, program, *command[1:]],
                 cwd=policy.folder,
                 env=environment(policy),
                 pass_fds=[fd for fd in (*pass_fds, writing, given.ruleset) if fd >= 0],
@@ -136,8 +143,11 @@ def start(
             )
         with process:
             try:
-                if failure := report.read():
-                    raise OSError(f"The sandbox could not start a program: {os.fsdecode(failure)}")
+                failure = os.fsdecode(report.read())
+                if failure.startswith(_UNMATCHED):
+                    raise unmatched_rule(failure.removeprefix(_UNMATCHED))
+                if failure:
+                    raise OSError(f"The sandbox could not start a program: {failure}")
                 yield ConfinedProcess(process, policy, started)
             finally:
                 process.kill()
@@ -153,8 +163,36 @@ def run(command: Sequence[str | Path], policy: Policy, stdin: bytes = b"") -> Fi
     status = child.process.wait()
     if status and not limit:
         _raise_if_the_machine_failed(stderr[-2000:], policy)
+        require_readable(denied_paths(os.fsdecode(stderr)), policy)
         limit = next((name for name, words in _LIMIT_MESSAGES.items() if words.search(stderr[-2000:])), "")
     return Finished(status, stdout, stderr, limit)
+
+
+def require_readable(suspects: Iterable[str | Path], policy: Policy) -> None:
+    """Raises SandboxRefusal if the policy offers one of these paths for reading, and a real read of it is refused.
+
+    The suspects come from a failed program's messages, which a student can forge. So only the read is believed.
+    """
+    ours = beneath(suspects, (*policy.readable, *toolchain().readable))
+    if ours and (refused := _first_refused(ours, policy)):
+        raise unreadable_file(refused)
+
+
+def can_work_in(folder: Path) -> bool:
+    """Returns whether Landlock's rule for a working folder matches."""
+    if not landlock.version():
+        return True
+    with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
+        try:
+            _first_refused([], Policy(Path(scratch), (folder,)))
+        except SandboxRefusal:
+            return False
+    return True
+
+
+def _first_refused(paths: Sequence[str], policy: Policy) -> str:
+    with start([launcher(), "--read", *paths], policy, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        return os.fsdecode(_read_output(child, policy.limits.output_bytes)[0])
 
 
 def _raise_if_the_machine_failed(last_errors: bytes, policy: Policy) -> None:

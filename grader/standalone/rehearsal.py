@@ -21,10 +21,10 @@ def rehearsal_of(job: RunMain) -> Iterator[RunMain]:
                 shutil.copyfile(entry, mirror / entry.name)
             else:
                 (mirror / entry.name).symlink_to(entry)
-        arguments = tuple(_from_elsewhere(argument, job.folder) for argument in job.arguments)
+        arguments = tuple(from_elsewhere(argument, job.folder) for argument in job.arguments)
         yield replace(job, arguments=arguments, folder=mirror, interactive=False, readable=(job.folder, *job.readable))
 
 
-def _from_elsewhere(argument: str, folder: Path) -> str:
+def from_elsewhere(argument: str, folder: Path) -> str:
     """Returns the argument with any path that leads out of the folder made absolute."""
     return ",".join(str(folder / name) if name.startswith("../") else name for name in argument.split(","))

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader import sandbox
 from grader.cores import core_count
 from grader.cuda.compiler import Project
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
@@ -71,6 +72,26 @@ class ProgramResult(Struct, frozen=True):
 
 def run_program(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
     """Builds the sources and runs their `main`, in the sandbox."""
+    if options.interactive and not sandbox.can_work_in(options.folder):
+        return _run_in_copy(sources, options)
+    return _build_and_run(sources, options)
+
+
+def _run_in_copy(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
+    from grader.standalone.rehearsal import from_elsewhere
+    from grader.standalone.working_copy import MOST_ENTRIES, MOST_MEGABYTES, working_copy
+
+    folder = options.folder.resolve()
+    arguments = tuple(from_elsewhere(argument, folder) for argument in options.arguments)
+    with working_copy(folder) as copy:
+        if sources.root and sources.root.is_relative_to(folder):
+            sources = replace(sources, root=copy / sources.root.relative_to(folder))
+        result = _build_and_run(sources, replace(options, folder=copy, arguments=arguments))
+    note = sentence("run.in-a-copy", entries=MOST_ENTRIES, megabytes=MOST_MEGABYTES)
+    return replace(result, notes=(*result.notes, note))
+
+
+def _build_and_run(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
     with ExitStack() as stack:
         findings, job = RunFindings(options.on_finding), _job(sources, options)
         if sources.units[0].endswith(".py"):

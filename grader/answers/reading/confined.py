@@ -69,19 +69,23 @@ def _parse_in_child(parse: Callable[[], object], policy: "Policy", sink: int) ->
         try:
             confine(policy, keep_fds=[sink])
             pipe.write(_STARTED)
-            pipe.write(msgspec.json.encode(_attempted(parse)))
+            pipe.write(msgspec.json.encode(_attempted(parse, policy)))
         except Exception as error:
             pipe.write(_FAILED + str(error).encode(errors="replace"))
 
 
-def _attempted(parse: Callable[[], object]) -> tuple[object, str]:
+def _attempted(parse: Callable[[], object], policy: "Policy") -> tuple[object, str]:
+    from grader.sandbox.refusals import beneath, denied_paths
+
     try:
         return parse(), ""
     except ImportError:
         raise
     except Unreadable as cause:
         return None, str(cause)
-    except Exception:  # each parser has errors of its own, and a damaged file may raise any
+    except Exception as error:  # each parser has errors of its own, and a damaged file may raise any
+        if isinstance(error, PermissionError) and beneath(denied_paths(str(error)), policy.readable):
+            raise  # a module, a font or a codec of ours
         return None, "is damaged, locked or in a format that cannot be read"
 
 

@@ -17,8 +17,8 @@ from grader.cuda.runtime.errors import CallStack, RunEnded
 from grader.cuda.runtime.host.channel import Channel
 from grader.cuda.runtime.host.lazy_channel import LazyChannel
 from grader.cuda.runtime.host.line_table import StackLines, source_lines
-from grader.cuda.runtime.host.process import loader, start_program
-from grader.cuda.runtime.host.python_process import guest
+from grader.cuda.runtime.host.process import HostProcess, loader, start_program
+from grader.cuda.runtime.host.python_process import guest, require_libraries
 from grader.cuda.runtime.limits import RunLimits
 from grader.cuda.runtime.request_loop import RequestLoop
 from grader.cuda.runtime.state.modules import LoadedModules, python_lines
@@ -124,7 +124,7 @@ def run_in_turn(
             cuda = CudaContext(symbols, device, channel, limits, check_launches, launch_timer, is_dry)
             if watch:
                 cuda.recorder = _WatchedRecorder(host, watch)
-            _await_loader(channel)
+            _await_loader(channel, process)
             for number, job in enumerate(jobs, 1):
                 loop = RequestLoop(cuda, job, number < len(jobs) and isinstance(job, CallFunction), modules)
                 ended = loop.run()
@@ -132,6 +132,8 @@ def run_in_turn(
                     break
                 yield _trace(host, cuda, loop, ended, "", modules)
                 cuda.start_next_call()
+        if host.python:
+            require_libraries(ended.ending.detail, policy.folder)
     process.output.add(process.stdout, "".join(text for _, text in cuda.kernel_output).encode(errors="replace"))
     yield _trace(host, cuda, loop, ended, process.output.text, modules)
 
@@ -143,12 +145,14 @@ def _lines_of(host: HostSide, stacks: Collection[CallStack]) -> dict[CallStack, 
     return source_lines(host.library.absolute(), stacks)
 
 
-def _await_loader(channel: Channel) -> None:
+def _await_loader(channel: Channel, process: HostProcess) -> None:
     """Waits for the loader's first request. None of the program has run yet, so a failure here is ours."""
     try:
         channel.next_request()
     except RunEnded as ended:
-        raise OSError(f"The program loader did not start (status {ended.ending.status}).") from None
+        process.drain()
+        said = process.output.text[-1000:].strip()
+        raise OSError(f"The program loader did not start (status {ended.ending.status}). {said}".strip()) from None
 
 
 def _trace(

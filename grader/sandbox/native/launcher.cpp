@@ -1,8 +1,12 @@
-// launcher PARENT REPORT_FD SETTINGS... PROGRAM ARGUMENTS...
+// launcher PARENT REPORT_FD SETTINGS... COUNT ALLOWED_PATHS... PROGRAM ARGUMENTS...
 //
 // Starts the program confined, and stays outside as its parent: it limits new threads and processes, and kills
 // them all when the program ends, on SIGTERM, or when PARENT dies. It then ends the way that the program did.
 // Confining here lets Python use vfork, which is quick and safe from a large process with threads.
+//
+// launcher --read PATHS...
+//
+// Prints the first path that it is refused. This form is itself run confined, to see what a program would.
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -29,6 +33,7 @@ constexpr int SETTING_COUNT = sizeof(Settings) / sizeof(long);
 
 struct Job {
     Settings settings;
+    char** allowed;  // the paths that Landlock has rules for, up to `command`
     char** command;
     int report;  // a failure to start is ours, so it is told here, where the program cannot imitate it
     int listener = -1;
@@ -45,6 +50,28 @@ bool kernel_can_continue_calls() {
     return uname(&system) == 0 && sscanf(system.release, "%d.%d", &major, &minor) == 2 && major * 1000 + minor >= 5005;
 }
 
+bool is_refused(const char* path) {
+    const int fd = open(path, O_RDONLY | O_NONBLOCK);
+    if (fd >= 0) close(fd);
+    return fd < 0 && errno == EACCES;
+}
+
+// Some file systems accept a rule that then never matches. `access` asks only a file's mode, and not Landlock.
+void require_matching_rules(const Job& job) {
+    for (char** path = job.allowed; path != job.command; ++path) {
+        if (is_refused(*path) && access(*path, R_OK) == 0) {
+            dprintf(job.report, "unmatched %s", *path);
+            _exit(125);
+        }
+    }
+}
+
+int print_first_refused(char** paths) {
+    while (*paths && !is_refused(*paths)) ++paths;
+    if (*paths) fputs(*paths, stdout);
+    return 0;
+}
+
 int become_program(void* argument) {
     Job& job = *static_cast<Job*>(argument);
     sigset_t none;
@@ -54,6 +81,7 @@ int become_program(void* argument) {
     if (setpgid(0, 0) != 0) fail(job, "making a process group");
     int* listener = kernel_can_continue_calls() ? &job.listener : nullptr;
     if (const char* step = mmgrade_confine(&job.settings, listener)) fail(job, step);
+    require_matching_rules(job);
     execv(job.command[0], job.command);
     fail(job, job.command[0]);
 }
@@ -122,14 +150,16 @@ int end_like(int status) {
 }  // namespace
 
 int main(int count, char** words) {
-    if (count < 4 + SETTING_COUNT) return 125;
+    if (count > 1 && strcmp(words[1], "--read") == 0) return print_first_refused(words + 2);
+    if (count < 5 + SETTING_COUNT) return 125;
     const pid_t parent = atoi(words[1]);
     Job job;
     job.report = atoi(words[2]);
     long values[SETTING_COUNT];
     for (int i = 0; i < SETTING_COUNT; ++i) values[i] = atol(words[3 + i]);
     memcpy(&job.settings, values, sizeof values);
-    job.command = words + 3 + SETTING_COUNT;
+    job.allowed = words + 4 + SETTING_COUNT;
+    job.command = job.allowed + atoi(words[3 + SETTING_COUNT]);
     fcntl(job.report, F_SETFD, FD_CLOEXEC);
     fcntl(job.settings.ruleset, F_SETFD, FD_CLOEXEC);
 

@@ -16,7 +16,8 @@ from cachetools import LRUCache
 from grader.cuda.compiler.confined import check_disk
 from grader.cuda.compiler.nvrtc.binding import NvrtcJob, NvrtcResult
 from grader.cuda.compiler.toolchain import BuildError
-from grader.sandbox import Limits
+from grader.cuda.wheels import header_folders
+from grader.sandbox import Limits, Policy, require_readable
 from grader.sandbox.fork_server import ForkedProcess, ForkServer, ServerDied, fork_server
 
 CPU_SECONDS = 20  # of one worker; cooperative groups, the slowest honest case, take 2
@@ -87,6 +88,7 @@ class NvrtcSession:
             result = _results.get(job)
         if result is None:
             result = self._in_warm_worker(job) or self._in_new_worker(job)
+            self._require_headers(result)
             if not result.limit and len(job.source) + len(result.ptx or "") < _MAX_CACHED_BYTES:
                 with _results_lock:
                     _results[job] = result
@@ -97,6 +99,12 @@ class NvrtcSession:
         with self._lock:
             while self._idle:
                 self._idle.pop().close()
+
+    def _require_headers(self, result: NvrtcResult) -> None:
+        """Raises SandboxRefusal if a header that NVRTC could not open is one of NVIDIA's, and is there."""
+        if names := re.findall(r'open source file "([^"\0\n]{1,500})"', result.log):
+            policy = Policy(Path(tempfile.mkdtemp(dir=self._scratch)), header_folders())
+            require_readable((folder / name for name in names for folder in header_folders()), policy)
 
     def _in_warm_worker(self, job: NvrtcJob) -> NvrtcResult | None:
         """Returns None if there is no worker or it met a limit, of which earlier jobs have used a part."""
@@ -122,7 +130,7 @@ class NvrtcSession:
         check_disk(worker.folder)
         if status in _LIMIT_BY_STATUS:
             return NvrtcResult(None, limit=_LIMIT_BY_STATUS[status])
-        raise BuildError(f"NVRTC stopped ({worker.server.last_error() or status}). Try `mmgrade doctor`.")
+        raise BuildError(f"NVRTC stopped, and `mmgrade doctor` may say more: {worker.server.last_error() or status}")
 
 
 def _with_plain_file_names(ptx: str, folder: Path) -> str:

@@ -164,7 +164,7 @@ def _fail(error: BaseException, program: PythonProgram) -> NoReturn:
         what = "the library {}" if error.name in _OTHER_LIBRARIES else "the module {}, which is not installed"
         runtime.end("lacking", payload=what.format(error.name).encode(), frames=frames)
     if isinstance(error, OSError) and error.errno in _REFUSALS:
-        on = f", on {str(error.filename)[:100]}" if error.filename else ""  # last, since a long title is cut short
+        on = f", on {str(error.filename)[:300]}" if error.filename else ""  # last, since a long title is cut short
         runtime.end("lacking", payload=f"a call that the sandbox refuses{on}".encode(errors="replace"), frames=frames)
     if keyword and not is_own and not hasattr(np, keyword[1]):
         is_named = any(

@@ -15,6 +15,7 @@ from grader.cuda import native
 from grader.cuda.runtime.errors import RunEnded, crashed, flooded, timed_out
 from grader.cuda.runtime.host.output import ProgramOutput
 from grader.cuda.runtime.trace import Ending
+from grader.errors import UsageError
 from grader.sandbox import ConfinedProcess, Limit, Limits, Policy, start, usage
 
 _CHECK_EVERY = 0.05  # seconds of waiting for the program, between checks of its limits
@@ -162,6 +163,8 @@ class HostProcess:
 
 def loader(library: Path, arguments: Sequence[str], policy: Policy) -> Starter:
     """Returns what starts the loader on a library. `arguments` are as grader/cuda/native/loader.cpp describes."""
+    if os.statvfs(library).f_flag & os.ST_NOEXEC:
+        raise UsageError(f"Programs may not run from {library.parent}. Set TMPDIR to a folder where they may.")
 
     def started(pipes: Pipes) -> AbstractContextManager[ConfinedProcess]:
         command: list[str | Path] = [

@@ -19,8 +19,9 @@ from grader.cuda.runtime.host.process import Pipes, Starter
 from grader.errors import UsageError
 from grader.notebook_cells import cell_at
 from grader.paths import DATA, PACKAGE
-from grader.sandbox import ConfinedProcess, Policy
+from grader.sandbox import ConfinedProcess, Policy, require_readable
 from grader.sandbox.fork_server import ForkedProcess, ForkServer, ServerDied
+from grader.sandbox.refusals import denied_paths
 from grader.sandbox.toolchain import excluding
 
 _SECONDS_TO_LOAD, _SECONDS_FOR_NUMBA = 1, 6  # of CPU time, beyond what C++ gets
@@ -49,6 +50,11 @@ def guest(program: PythonProgram, arguments: Sequence[str], policy: Policy) -> t
             child.close(wait=True)
 
     return started, policy
+
+
+def require_libraries(failure: str, folder: Path) -> None:
+    """Raises SandboxRefusal if a program's failure names a file of Python's libraries that it could not read."""
+    require_readable(denied_paths(failure), Policy(folder, _libraries()))
 
 
 def _forked(with_numba: bool, descriptors: list[int], dead: ForkServer | None = None) -> ForkedProcess:

@@ -1,0 +1,45 @@
+"""A stand-in for a working folder that the sandbox cannot open, such as one that Docker Desktop shares."""
+
+import shutil
+import tempfile
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+MOST_ENTRIES, MOST_MEGABYTES = 2000, 256
+
+
+@contextmanager
+def working_copy(folder: Path) -> Iterator[Path]:
+    """Yields a copy of the folder, and afterwards copies back each file that was written there."""
+    with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
+        copy = Path(scratch).resolve()
+        _copy_top(folder, copy)
+        before = _modified_times(copy)
+        try:
+            yield copy
+        finally:
+            for path, _ in _modified_times(copy).items() - before.items():
+                shutil.copyfile(path, folder / path.relative_to(copy))
+
+
+def _copy_top(folder: Path, copy: Path) -> None:
+    """Copies the upper levels first. What is hidden or past the limits becomes a link, so it is never overwritten."""
+    waiting, entries, room = deque(folder.iterdir()), MOST_ENTRIES, MOST_MEGABYTES << 20
+    while waiting:
+        source, entries = waiting.popleft(), entries - 1
+        target = copy / source.relative_to(folder)
+        is_wanted = entries >= 0 and not source.is_symlink()
+        if is_wanted and source.is_dir() and not source.name.startswith("."):
+            target.mkdir()
+            waiting += source.iterdir()
+        elif is_wanted and source.is_file() and (size := source.stat().st_size) <= room:
+            shutil.copy2(source, target)
+            room -= size
+        else:
+            target.symlink_to(source)
+
+
+def _modified_times(folder: Path) -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if not path.is_symlink() and path.is_file()}
