@@ -4,32 +4,36 @@ A rule names an inode. 9p makes a new inode at each look-up of a path that nobod
 and then never matches. Holding the path keeps its inode, and grants nothing: Landlock still checks every open.
 """
 
-import ctypes
 import fcntl
 import os
 import resource
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 from grader.sandbox import landlock
 
-# ext4, XFS, Btrfs, tmpfs and overlayfs, as numbered in linux/magic.h
-_STABLE_INODES = {0xEF53, 0x58465342, 0x9123683E, 0x01021994, 0x794C7630}
+_STABLE_INODES = {b"ext4", b"xfs", b"btrfs", b"tmpfs", b"overlay"}
 _FIRST_DESCRIPTOR = 1024  # those below are all that a confined program may use, and all that `select` can watch
 
 
 def pin(paths: Iterable[str]) -> list[int]:
     """Returns descriptors for those paths that need it. Open them before the rules are made, and close them last."""
     descriptors = []
-    for path in filter(_may_change_inode, paths if landlock.version() else ()):
+    for path in paths if landlock.version() else ():
         with suppress(FileNotFoundError):
-            descriptors.append(_moved_up(os.open(path, os.O_PATH)))
+            if _may_change_inodes(Path(path).stat().st_dev):
+                descriptors.append(_moved_up(os.open(path, os.O_PATH)))
     return descriptors
 
 
-def _may_change_inode(path: str) -> bool:
-    facts = (ctypes.c_ulong * 32)()  # a struct statfs, which starts with the type
-    return landlock.LIBC.statfs(os.fsencode(path), facts) == 0 and facts[0] not in _STABLE_INODES
+@cache
+def _may_change_inodes(device: int) -> bool:
+    """Asks the table of mounts, since `statfs` on 9p gives the type of the server's file system."""
+    number = f"{os.major(device)}:{os.minor(device)}".encode()
+    mounts = (line.split() for line in Path("/proc/self/mountinfo").read_bytes().splitlines())
+    return any(words[2] == number and words[words.index(b"-") + 1] not in _STABLE_INODES for words in mounts)
 
 
 def _moved_up(descriptor: int) -> int:

@@ -124,6 +124,7 @@ def test_paths_are_held_open_while_the_program_runs_and_it_inherits_none(tmp_pat
         return {os.path.realpath(each) for each in Path(f"/proc/{process}/fd").iterdir()}
 
     monkeypatch.setattr(pinning, "_STABLE_INODES", set())
+    monkeypatch.setattr(pinning, "_may_change_inodes", pinning._may_change_inodes.__wrapped__)
     policy = Policy(tmp_path, (ROOT / "rubrics",))
     with sandbox.start(["cat"], policy, stdin=subprocess.PIPE) as child:
         assert {str(tmp_path), str(ROOT / "rubrics")} <= held()
