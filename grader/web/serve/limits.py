@@ -1,4 +1,4 @@
-"""The server's limits on size, rate and queue. docs/server.md lists them; each is above what a full lab needs."""
+"""The server's limits on size, rate and queue. docs/serve.md lists them; each is above what a full lab needs."""
 
 import time
 from collections import deque
