@@ -29,10 +29,12 @@ def short_search(monkeypatch):
 @pytest.fixture(scope="module")
 def browser():
     """Not kept for the whole run: Playwright holds an event loop open, which other tests must not inherit."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    cheapest_first = ("chromium-headless-shell", "chromium", "chromium-browser")
+    chromium = next(filter(None, map(shutil.which, cheapest_first)), None)
     if chromium is None:
         pytest.skip("needs chromium on the PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=120_000)  # or it would give a busy server five seconds, whatever the page's limit
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)

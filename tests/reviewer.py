@@ -6,6 +6,11 @@ import pytest
 from support import repeated_ids
 
 READY = "#view[aria-busy=false]"
+# The page waits a moment for the rest of a word. If the test is held up between two keys, that wait must be too.
+TIMERS_WAIT_FOR_TYPING = """
+const later = setTimeout;
+window.setTimeout = (action, delay) => later(() => Promise.resolve(window.typing?.promise).then(action), delay);
+"""
 
 
 class Reviewer:
@@ -14,6 +19,7 @@ class Reviewer:
     def __init__(self, page):
         self.page, self.trouble, self.link = page, [], ""
         self._devtools = page.context.new_cdp_session(page)
+        page.add_init_script(TIMERS_WAIT_FOR_TYPING)
         page.on("pageerror", lambda error: self.trouble.append(error))
         page.on("dialog", lambda dialog: (self.trouble.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda line: "Content Security" in line.text and self.trouble.append(line.text))
@@ -45,12 +51,14 @@ class Reviewer:
 
     def hurry(self, *keys, apart=0.03):
         """Presses keys without waiting for the page. They bear these times, however busy the machine is."""
+        self.page.evaluate("void (window.typing = Promise.withResolvers())")
         start = time.time()
         for number, key in enumerate(keys):
             moment = start + number * apart
             time.sleep(max(moment - time.time(), 0))
             text = {"text": key} if len(key) == 1 else {}
             self._devtools.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "timestamp": moment} | text)
+        self.page.evaluate("typing.resolve()")
 
     def double_click(self, selector):
         box = self.page.locator(selector).bounding_box()

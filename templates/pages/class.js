@@ -84,7 +84,8 @@ for (const heading of headings) {
   });
 }
 body.addEventListener("click", saveView); // for how far the table is scrolled when a report is opened
-addEventListener("hashchange", saveView); // a link within the page starts a new entry in the history
+// A link within the page starts a new entry in the history. "hashchange" comes later, and a reload can overtake it.
+addEventListener("popstate", saveView);
 for (const button of document.querySelectorAll("[data-show]")) {
   button.addEventListener("click", () => showOnly(button.dataset.show));
 }

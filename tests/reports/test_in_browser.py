@@ -109,8 +109,6 @@ def test_each_graded_part_has_its_own_evidence(visit):
     assert page.locator(".run h2").all_inner_texts() == ["What your code did: Naive", "What your code did: Tiled"]
     assert "from the naive kernel" in page.text_content("#run-1") and page.locator("#run-1 .picture").count() == 0
     assert "Part: Tiled" in page.inner_text(".finding")
-    ids = page.locator("[id]").evaluate_all("all => all.map(each => each.id)")
-    assert len(ids) == len(set(ids))
 
 
 def test_a_self_check_and_our_own_failure_say_what_they_are(visit):
@@ -193,7 +191,8 @@ def test_the_sort_and_filters_last_through_reload_and_back(visit):
     page.fill("#search", "s")
     for _ in range(2):
         page.get_by_role("button", name="Score", exact=True).click()
-    page.click("a[href='#warnings']")
+    # The link starts an entry in the history. A reload may come before any later task has run.
+    assert page.locator("a[href='#warnings']").evaluate("link => (link.click(), history.state)")
     page.reload()
     assert listed(page) == ["s3", "s10"]
     visit(student_page(examples.result())).go_back()
