@@ -13,7 +13,7 @@ export function showSteps(page) {
   save.href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
   const frame = Object.assign(document.createElement("iframe"), { title: dialog.ariaLabel, src: save.href });
   frame.addEventListener("load", () => {
-    frame.contentWindow.addEventListener("keydown", (event) => event.key === "Escape" && closeSteps());
+    frame.contentWindow.addEventListener("keydown", (event) => event.key === "Escape" && leave());
     frame.contentWindow.focus();
   });
   dialog.append(frame);
@@ -22,8 +22,15 @@ export function showSteps(page) {
 
 export const closeSteps = () => dialog.close();
 
-document.getElementById("step-close").addEventListener("click", closeSteps);
+// Does what Escape does outside the frame.
+function leave() {
+  dialog.dispatchEvent(new Event("cancel"));
+  closeSteps();
+}
+
+document.getElementById("step-close").addEventListener("click", leave);
 dialog.addEventListener("close", () => {
+  if (dialog.open) return; // this event comes late, and there is another page by now
   forgetPage();
   dialog.querySelector("form").reset();
 });

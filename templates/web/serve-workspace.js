@@ -3,7 +3,14 @@
 
 const baseName = (name) => name.split("/").at(-1);
 const isSame = (one, other) => one.text === other.text && one.base64 === other.base64;
-const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+
+// Uint8Array.from would hold up the page for seconds with a scan of some megabytes.
+function bytesOf(base64) {
+  const characters = atob(base64);
+  const bytes = new Uint8Array(characters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
+  return bytes;
+}
 
 export const asUploads = (files) => files.map((file) => new File([file.text ?? bytesOf(file.base64)], file.name));
 
@@ -27,6 +34,8 @@ export class Workspace {
   files = [];
   #starter;
   #key;
+  #failed = {}; // whether the browser refused the `texts`, and the `attachments`, when they were last saved
+  #savesUnderWay = 0;
 
   constructor(assignment, starter) {
     this.#starter = starter;
@@ -35,12 +44,22 @@ export class Workspace {
 
   // Loads the saved files, or else the starter's. Returns the names of any attachments that the browser has lost.
   async load() {
-    const listed = this.#savedList() ?? this.#starterFiles();
-    const hasAttachments = listed.some((file) => !("text" in file));
+    const hasAttachments = this.#savedList()?.some((file) => !("text" in file));
     const stored = hasAttachments ? await inDatabase((store) => store.get(this.#key)).catch(() => []) : [];
+    const listed = this.#savedList() ?? this.#starterFiles(); // read again, since another tab may have changed it meanwhile
     const files = listed.map((file) => ("text" in file ? file : stored?.find(({ name }) => name === file.name)));
     this.files = files.filter(Boolean);
+    this.#failed = {};
     return listed.filter((_, index) => !files[index]).map(({ name }) => name);
+  }
+
+  get hasFailedToSave() {
+    return Boolean(this.#failed.texts || this.#failed.attachments);
+  }
+
+  // Whether a reload would bring all of the files back.
+  get isSaved() {
+    return !this.hasFailedToSave && !this.#savesUnderWay;
   }
 
   // Returns whether our files are just these.
@@ -49,27 +68,30 @@ export class Workspace {
     return files.length === this.files.length && files.every(isHere);
   }
 
-  // Saves the text files and the names of the others, and returns false if the browser refuses.
+  // Saves the text files and the names of the others, if the browser allows.
   saveTexts() {
     const files = this.files.map(({ name, text }) => ({ name, text }));
     try {
       localStorage.setItem(this.#key, JSON.stringify({ format: 1, files, savedAt: Date.now() }));
-      return true;
+      this.#failed.texts = false;
     } catch {
-      return false;
+      this.#failed.texts = true;
     }
   }
 
   async saveAll() {
     const attachments = this.files.filter((file) => "base64" in file);
+    this.#savesUnderWay++;
     const stored = inDatabase((store) => store.put(attachments, this.#key));
-    const wasStored = await stored.then(() => true, () => attachments.length === 0);
-    return this.saveTexts() && wasStored;
+    this.#failed.attachments = await stored.then(() => false, () => attachments.length > 0);
+    this.#savesUnderWay--;
+    this.saveTexts();
   }
 
   // Goes back to the starter, and deletes what was saved.
   async erase() {
     this.files = this.#starterFiles();
+    this.#failed = {};
     try {
       localStorage.removeItem(this.#key);
       await inDatabase((store) => store.delete(this.#key));

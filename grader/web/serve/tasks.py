@@ -178,9 +178,9 @@ def _editor_file(name: str, data: bytes) -> dict[str, str]:
 def _for_page(html: str, findings: Sequence[Finding], sources: Mapping[str, str]) -> bytes:
     """Returns a reply for the page. It has the sources too, since intake may know a file by another name."""
     marks = []
-    for number, finding in enumerate(worst_first(findings)[: LIMITS.findings], 1):
+    for finding in worst_first(findings)[: LIMITS.findings]:
         title = capitalised(clipped(title_of(finding), LIMITS.characters))
-        mark = {"number": number, "title": title, "message": clipped(finding.message, LIMITS.characters)}
+        mark = {"title": title, "message": clipped(finding.message, LIMITS.characters)}
         if finding.file and finding.line:
             place = {"file": finding.file, "line": finding.line, "columns": finding.columns}
             marks.append(mark | place | {"kind": finding.severity})

@@ -18,19 +18,22 @@ __global__ void k() { int x = threadIdx.x; }
 def new_file(page, name):
     page.once("dialog", lambda dialog: dialog.accept(name))
     page.get_by_role("button", name="New file").click()
-    editor(page).click()
+    expect(editor(page)).to_be_focused()
 
 
 def test_each_file_keeps_its_history_and_an_undo_takes_back_a_run_of_typing(page):
     new_file(page, "one.cu")
+    # A pause ends a run of typing, so the clock stands still.
+    page.evaluate("void (window.now = Date.now, Date.now = ((time) => () => time)(now()))")
     page.keyboard.type("int first;")
+    page.evaluate("void (Date.now = now)")
     new_file(page, "../two.cu")
     page.keyboard.type("int second;")
     assert drop(page, {"notes.txt": b"a note"}, on=".cm-content:visible") == "Opened notes.txt."
     show(page, "one.cu")
     editor(page).press("Control+z")
     files = downloaded(page)
-    assert len(files["one.cu"]) < len("int first") and files["two.cu"] == b"int second;"
+    assert (files["one.cu"], files["two.cu"]) == (b"", b"int second;")
     editor(page).press("Control+y")
     assert lines(page) == ["int first;"]
 

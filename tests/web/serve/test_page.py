@@ -74,7 +74,8 @@ def test_an_archive_is_checked_and_run_with_findings_on_their_lines_and_markup_s
     # A mark follows its line, and goes when that line is edited.
     line = marked.inner_text()
     editor(page).press("Control+Home")
-    page.keyboard.type("// one more line\n")
+    page.keyboard.insert_text("// one more line")  # at once, since a pause in typing starts another step to undo
+    page.keyboard.press("Enter")
     assert marked.inner_text() == line and page.locator("#run-view.stale").count() == 1
     page.keyboard.press("Control+z")
     page.keyboard.press("Control+z")
@@ -133,7 +134,7 @@ def test_blank_and_unreadable_answers_are_marked_and_starting_again_leaves_nothi
     other = page.context.new_page()
     other.goto(server.url)
     other.click("#run-button")
-    status_when_done(other)
+    assert status_when_done(other).startswith("Your program ended")
     page.click("#check")
     warning = "2 of 2 written answers are missing or cannot be read."
     assert status_when_done(page) == f"Your code loses no points. {warning}"
@@ -174,6 +175,22 @@ def test_saving_says_whether_it_worked(page):
     }""")
     page.keyboard.press("Control+s")
     expect(page.locator("#status")).to_contain_text("cannot keep all of your work")
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+
+
+def test_nothing_can_be_pressed_until_the_saved_work_is_back(page):
+    editor(page).press("Control+a")
+    page.keyboard.insert_text("my work")
+    held = []
+    page.route("**/editor.js", lambda route: held.append(route), times=1)
+    page.reload()
+    wait_until(page, lambda: held)
+    page.locator("#run-button").click(force=True)  # which would send its form, and so load the page again
+    held[0].continue_()
+    assert b"my work" in downloaded(page).values() and "?" not in page.url
 
 
 def test_the_page_shows_its_place_in_the_queue(page, server):

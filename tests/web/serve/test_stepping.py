@@ -39,8 +39,12 @@ def test_a_finding_opens_the_steps_at_its_moment(page):
     assert "swordfish" not in (saved := download.value.path().read_text()) and "Step through a block" in saved
     steps.locator("#global canvas").first.click()
     expect(steps.locator("#inspector")).to_be_visible()
+    page.route("**/page/step", lambda _: None, times=1)  # it is never answered
+    page.get_by_role("button", name="Record again").click()
+    steps.locator("h1").click()
     page.keyboard.press("Escape")
     expect(page.locator("#step-dialog")).to_be_hidden()
+    assert status_when_done(page) == "Stopped."
 
 
 def test_code_that_does_not_build_gets_its_findings(page):
