@@ -8,15 +8,16 @@ from msgspec import Struct
 from grader.records import Place
 from grader.result import Finding
 
+IN_HOST_CODE = "host"  # which has no steps, but decides what the kernel is given
 # The faults that stepping through a kernel can show, each with the code that it has there.
 _FAULTS = {
     **{code: code for code in ("out-of-bounds", "uninitialized-read", "race", "divergent-barrier", "unwritten-output")},
     **{code: code for code in ("crash", "never-finishes", "host-pointer-on-device")},
     **dict.fromkeys(("transposed-result", "transposed-operand", "swapped-operands", "missing-terms"), "wrong-result"),
     **dict.fromkeys(("wrong-result", "size-dependent"), "wrong-result"),
+    **dict.fromkeys(("bad-launch", "bad-copy", "missing-copy", "bad-allocation"), IN_HOST_CODE),
 }
 _ADVICE = ("threads-unused", "no-reuse", "uncoalesced", "bank-conflict", "divergence")
-_HOST_FAULTS = ("bad-launch", "bad-copy", "missing-copy", "bad-allocation")  # that change what the kernel does
 _MOST_CHARACTERS = 1000
 
 
@@ -41,7 +42,7 @@ def step_link(finding: Finding, findings: Iterable[Finding]) -> str:
     """Returns the link of one of a check's findings as JSON, or "" if it has none."""
     if not can_step_to(finding):
         return ""
-    faults = (each for each in findings if each.severity != "note" and each.code in (*_FAULTS, *_HOST_FAULTS))
+    faults = (each for each in findings if each.severity != "note" and each.code in _FAULTS)
     place = Place(finding.file, finding.line) if finding.file and finding.line else None
     link = StepLink(
         code=_FAULTS.get(finding.code, ""),

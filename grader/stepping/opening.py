@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from grader.records import Place
-from grader.reports.step_links import StepLink
+from grader.reports.step_links import IN_HOST_CODE, StepLink
 from grader.stepping.moments import FaultMoment, Moment, position_of
 from grader.stepping.plan import Scene, Walkthrough
 from grader.wording import sentence
@@ -20,9 +20,16 @@ class Opening(NamedTuple):
 
 def opening_of(walkthrough: Walkthrough) -> Opening:
     """Returns where the page opens."""
-    if link := walkthrough.request.finding:
-        return _for_finding(walkthrough.scenes, link)
-    for number, scene in enumerate(() if walkthrough.request.cell else walkthrough.scenes):
+    link, scenes = walkthrough.request.finding, walkthrough.scenes
+    if link is None:
+        return Opening() if walkthrough.request.cell else _first_fault(scenes)
+    if link.code == IN_HOST_CODE and not _on_line(scenes, link.place, ""):
+        return _first_fault(scenes)._replace(note=sentence("step.at-host-code", link=link))
+    return _for_finding(scenes, link)
+
+
+def _first_fault(scenes: list[Scene]) -> Opening:
+    for number, scene in enumerate(scenes):
         if scene.faults and scene.faults[0].finding.severity == "error":
             return Opening(number, fault=0)
     return Opening()
@@ -62,7 +69,10 @@ def _is_in_place(fault: FaultMoment, link: StepLink) -> bool:
 
 
 def _on_line(scenes: list[Scene], place: Place | None, code: str) -> Opening | None:
-    """Returns the first time that a thread runs this line. If it can, it takes one that goes wrong in this way."""
+    """Returns a time when a thread runs this line.
+
+    If it can, it takes a thread that goes wrong in this way, and its last time before that, which led to the fault.
+    """
     for scene_number, scene in enumerate(scenes if place else ()):
         steps = [
             (recorded.number, at, step.threads)
@@ -71,9 +81,11 @@ def _on_line(scenes: list[Scene], place: Place | None, code: str) -> Opening | N
             if step.place == place
         ]
         for fault in sorted(scene.faults if code else (), key=lambda each: each.finding.code != code):
-            for launch, at, threads in steps:
-                if launch == fault.moment.launch and position_of(threads, fault.moment.thread) is not None:
-                    return Opening(scene_number, moment=Moment(launch, fault.moment.thread, at))
+            number, thread = fault.moment.launch, fault.moment.thread
+            own = [at for launch, at, threads in steps if launch == number and position_of(threads, thread) is not None]
+            if own:
+                nearest = max((at for at in own if at <= fault.moment.step), default=own[0])
+                return Opening(scene_number, moment=Moment(number, thread, nearest))
         for launch, at, threads in steps[:1]:
             return Opening(scene_number, moment=Moment(launch, int(threads[0]), at))
     return None

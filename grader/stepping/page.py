@@ -9,7 +9,7 @@ from grader.stepping.packing import packed
 from grader.stepping.plan import Scene, Walkthrough
 from grader.wording import sentence
 
-_SCRIPTS = ("recording", "replay", "words", "grid", "panels", "main")
+_SCRIPTS = ("recording", "replay", "words", "grid", "pictures", "panels", "main")
 
 
 def step_assets() -> tuple[InlineAsset, InlineAsset]:
@@ -40,14 +40,16 @@ def step_page(walkthrough: Walkthrough) -> str:
 
 
 def where_it_opens(walkthrough: Walkthrough) -> str:
-    """Returns a sentence on where the page starts."""
+    """Says where the page starts, and whether the launch there is ours."""
     opening, scenes, cell = opening_of(walkthrough), walkthrough.scenes, walkthrough.request.cell or (0, 0)
     if opening.fault is not None:
         found = scenes[opening.scene].faults[opening.fault].finding
-        return sentence("step.opens-at-fault", title=found.title, line=found.line)
-    is_sound = all(scene.run.is_right for scene in scenes)
-    is_sound &= not any(each.finding.severity == "error" for scene in scenes for each in scene.faults)
-    return sentence("step.opens-at-cell", cell=cell if scenes[0].run.cells else None, is_sound=is_sound)
+        where = sentence("step.opens-at-fault", title=found.title, line=found.line)
+    else:
+        is_sound = all(scene.run.is_right and scene.run.is_own_launch for scene in scenes)
+        is_sound &= not any(each.finding.severity == "error" for scene in scenes for each in scene.faults)
+        where = sentence("step.opens-at-cell", cell=cell if scenes[0].run.cells else None, is_sound=is_sound)
+    return where if scenes[opening.scene].run.is_own_launch else f"{where} {sentence('step.our-launch')}"
 
 
 def _listed_findings(scenes: list[Scene]) -> list[tuple[int, int, Finding]]:

@@ -137,16 +137,12 @@ def _shapes(code: Code, request: StepRequest) -> list[Shape]:
 
 
 def _named_first(runner: SubmissionRunner, shapes: list[Shape], link: StepLink | None) -> list[Shape]:
-    """Puts first the first size that a finding names at which the code builds, and CUDA takes its launch."""
+    """Puts first the first size that a finding names at which the code builds."""
     by_words = {size_words(shape): shape for shape in shapes}
     any_size = rf"(?<!x )(?<!\d)(?:{'|'.join(map(re.escape, by_words))})(?!\d| x)"
-    for shape in (by_words[words] for words in dict.fromkeys(re.findall(any_size, link.message if link else ""))):
-        if shape == shapes[0]:
-            break
-        run = survey(runner, shape, is_own_launch=True)
-        if isinstance(run, Survey) or (run is not None and not run.launches):
-            return list(dict.fromkeys([shape, *shapes]))
-    return shapes
+    named = (by_words[words] for words in re.findall(any_size, link.message if link else ""))
+    first = next((shape for shape in named if not runner.builds.errors(shape)), shapes[0])
+    return list(dict.fromkeys([first, *shapes]))
 
 
 def _build_problems(runner: SubmissionRunner, shape: Shape) -> list[Finding]:
@@ -171,11 +167,10 @@ def _telling_runs(runner: SubmissionRunner, shapes: list[Shape]) -> list[Survey]
 
 
 def _surveys(runner: SubmissionRunner, shapes: list[Shape]) -> Iterator[Survey]:
-    """Yields the run at each shape, while that is quick. Our launch stands in if the host code tries none."""
-    first = survey(runner, shapes[0], is_own_launch=True)
+    """Yields the run at each shape, while that is quick. Our launch stands in if no kernel runs at the first."""
+    first = survey(runner, shapes[0], may_use_our_launch=True)
     if isinstance(first, HostTrace) and first.launches:
         raise UsageError(sentence("step.refused", shape=shapes[0], call=first.launches[0]))
-    first = first if isinstance(first, Survey) else survey(runner, shapes[0], is_own_launch=False)
     if not isinstance(first, Survey):
         return
     yield first
@@ -186,7 +181,7 @@ def _surveys(runner: SubmissionRunner, shapes: list[Shape]) -> Iterator[Survey]:
         # Where the size is compiled in, a launch that does not follow it costs nothing at the other sizes.
         if runner.code.size_macro and (ours := under_our_launch(runner, shape)) and ours.flawless:
             continue
-        if isinstance(run := survey(runner, shape, first.is_own_launch), Survey):
+        if isinstance(run := survey(runner, shape, may_use_our_launch=not first.is_own_launch), Survey):
             yield run
             runs.append(run)
 

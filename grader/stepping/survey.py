@@ -10,7 +10,7 @@ from grader.experiments.evidence import HostTrace, KernelRun
 from grader.experiments.host_runs.host_result import pointers_in
 from grader.experiments.options import RunOptions
 from grader.experiments.products.compare import compare
-from grader.experiments.products.reference import Expected, download, exact_product, rounding_bound
+from grader.experiments.products.reference import download, exact_expected
 from grader.experiments.runs_at_size import no_runs, standard_run
 from grader.records import Matrix, Shape
 from grader.repair.recording import RecordingDevice
@@ -54,7 +54,7 @@ class Survey(NamedTuple):
 
     test_input: TestInput
     calls: SurveyDevice
-    is_own_launch: bool  # or else ours, since the host code launched nothing
+    is_own_launch: bool  # or else ours, since no kernel ran under the host code
     is_right: bool  # P, as it was handed over
     hangs: bool
     cells: CellOutcomes | None  # None if we cannot tell where P is on the device
@@ -76,24 +76,27 @@ class Survey(NamedTuple):
         return found or (set() if self.is_right else {"wrong"})
 
 
-def survey(runner: SubmissionRunner, shape: Shape, is_own_launch: bool) -> Survey | HostTrace | None:
-    """Runs the code on the public input of this shape, or else only its kernel, as we would launch it.
+def survey(runner: SubmissionRunner, shape: Shape, may_use_our_launch: bool) -> Survey | HostTrace | None:
+    """Runs the code on the public input of this shape. If no kernel runs, it may then launch one as we would.
 
-    If no kernel runs, it returns the calls of the host code, if there is any.
+    If still none has run, it returns the calls of the host code, if there is any.
     """
     test_input, host = runner.probe(shape), runner.builds.host(shape)
     kernels = runner.builds.device(shape)
     runner.builds.time_limit.check()
     with runner.cpu_device(shape) as device:
         calls, trace = SurveyDevice(device, kernels.ptx or ""), None
-        if not is_own_launch:
-            product = _launch_our_way(runner, calls, test_input)
-        elif not runner.builds.errors(shape):
+        if not runner.builds.errors(shape):
             product, trace = runner.run_built(host, kernels, calls, test_input)
+    is_own_launch = bool(calls.launches)
+    if may_use_our_launch and not is_own_launch:
+        with runner.cpu_device(shape) as device:
+            calls = SurveyDevice(device, kernels.ptx or "")
+            product = _launch_our_way(runner, calls, test_input)
     if not calls.launches:
         return trace
     hangs = trace is not None and trace.ending.kind in ("timed-out", "flooded")
-    expected = Expected(exact_product(test_input), runner.code.tolerance * rounding_bound(test_input))
+    expected = exact_expected(test_input, runner.code.tolerance)
     is_right = compare(product, test_input, expected, diagnose=False).pattern == "right"
     hangs |= any(report.fault and report.fault.kind == "never-finishes" for report in calls.reports)
     address = _address_of_p(calls, test_input)

@@ -34,6 +34,9 @@ written: "Open this page in a browser:"
 invitation: "To watch your kernel run, a line at a time:"
 
 # Where the link under a finding has opened the page.
+at-host-code: >
+  That finding is about your host code{% if link.place %}, at {{ link.place.file | source(link.place.line) }}{% endif %},
+  which has no steps. Here you see what the kernel is given, and what it does with that.
 at-own-fault: >
   {% if is_one_of_several %}Your other mistakes run here too, so what you see may differ from that finding.{% endif %}
 at-own-line: >
@@ -60,8 +63,8 @@ blank-array: >
   {{ array.alias or array.name }}, which{% else %}The kernel reads {{ array.name }}, which{% endif %} is unset or holds only
   zeros. Was anything copied there?
 our-launch: >
-  Your host code launched no kernel, so this is your kernel under a launch of ours. The check says what went wrong on
-  the host.
+  No kernel ran under your host code, so this is your kernel under a launch of ours, which may not be the one that you
+  wrote it for. The check says what went wrong on the host.
 no-p: >
   No array on the device holds P as plain rows that the host fetches, so you cannot pick a cell here. Pick a thread.
 wrong-product: The product that your code hands back is wrong. The check says more.

@@ -17,7 +17,7 @@ from grader.records import Place
 from grader.reports.step_links import step_link
 from grader.result import Finding
 from grader.rubric.load import load_rubric
-from grader.stepping import read_request, step_page, walk_through
+from grader.stepping import read_request, step_page, walk_through, where_it_opens
 
 SHOWS_ITS_VARIABLES = Path(__file__).with_name("shows_its_variables.cu").read_text()
 # Presses the right arrow to the thread's end, and returns each of its lines with the variables after it.
@@ -121,7 +121,9 @@ def test_the_command_writes_a_page_that_steps_by_line_turn_and_barrier(tmp_path,
     page.keyboard.press("Enter")
     assert text(page, "#now h2") == "Thread (3, 1) of block (2, 1) runs line 11"
     page.locator("#global canvas").last.click(position={"x": 24, "y": 15})
-    assert text(page, "#now h2").startswith("Thread (0, 0) of block (0, 0)")
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")  # which steps, since a click leaves the keyboard with the page
+    assert text(page, "#now h2") == "Thread (0, 0) of block (0, 0) runs line 6"
 
 
 def test_a_race_shows_both_accesses(step):
@@ -168,14 +170,20 @@ def link_to(code, line, message="", seen_on=None, has_company=True):
         (link_to("wrong-result", 12, has_company=False), "from N[0][23]", ""),
         (link_to("out-of-bounds", None, seen_on=15), "runs line 15", "did not show in these runs"),
         (link_to("race", None), "Thread (0, 0) of block (0, 0)", "did not show at the small sizes"),
+        (link_to("bad-launch", 25), "runs line 11 reads M[399], past", "your host code, at matmul.cu:25"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_link_opens_at_its_own_fault_or_says_that_it_does_not(two_mistakes, visit, link, now, said):
     page = visit(step_page(two_mistakes._replace(request=read_request(None, None, link))))
     page.wait_for_selector("#loading", state="detached")
     note = "".join(page.locator("#opening").all_inner_texts())
     assert now in text(page, "#now") and said in note and bool(note) == bool(said)
+
+
+def test_one_of_several_mistakes_opens_in_the_turn_that_goes_wrong(step):
+    page = step(tiled({"inner + at + tx]": "inner + tx]", "sum = 0": "sum = 1"}), link=link_to("wrong-result", 11))
+    assert "runs line 11 reads M[1][2]" in text(page, "#now") and variable(page, "at") == "16"
 
 
 def test_a_note_on_the_only_mistake_does_not_speak_of_others():
@@ -319,6 +327,11 @@ def test_refusals(walk, options, said):
         walk(tiled(), **options)
 
 
-def test_a_refused_launch_is_named(walk):
+def test_a_refused_launch_is_named_and_ours_stands_in_if_we_know_the_kernels_parameters(walk):
+    refused = {"dim3 block(TILE, TILE)": "dim3 block(64, 64)"}
+    found = walk(tiled(refused))
+    assert "at matmul.cu:26, a GPU refuses this launch" in step_page(found)
+    assert where_it_opens(found).startswith("It opens at P[0][0]. No kernel ran under your host code")
+    unknown = {"__global__ void matmul_kernel(": "__global__ void matmul_kernel(char*, char*, ", ">>>(": ">>>(0, 0, "}
     with pytest.raises(UsageError, match=r"matmul.cu:26.*64 x 64 x 1 threads"):
-        walk(tiled({"dim3 block(TILE, TILE)": "dim3 block(64, 64)"}))
+        walk(tiled(refused | unknown))

@@ -36,6 +36,11 @@ def expected_product(test_input: TestInput, tolerance: float, device_kind: Devic
     return Expected(reference.product, tolerance * reference.bound)
 
 
+def exact_expected(test_input: TestInput, tolerance: float) -> Expected:
+    """Returns NumPy's product as the expected one, which saves running the reference kernel."""
+    return Expected(exact_product(test_input), tolerance * rounding_bound(test_input))
+
+
 def large_expected(product: Matrix, test_input: TestInput, tolerance: float) -> Expected:
     """Returns the reference kernel's product of a large input as the expected one.
 

@@ -17,7 +17,10 @@ from grader.experiments.evidence import Doubt, KernelRun
 from grader.experiments.launching.geometry import is_valid
 from grader.experiments.launching.launch_kernel import launch_kernel
 from grader.experiments.options import RunOptions
-from grader.experiments.products.reference import UNUSED_ADDRESSES, Expected, exact_product, rounding_bound
+from grader.experiments.products.reference import (
+    UNUSED_ADDRESSES,
+    exact_expected,
+)
 from grader.experiments.programs.grids import USUAL_RULE
 from grader.experiments.programs.main_run import SeenLaunch, SeenMain
 from grader.experiments.programs.readings import LaunchReading, Readings, as_launched, bound, find_readings
@@ -198,7 +201,7 @@ def try_reading(
     if not (binding := bound(reading, build)) or not is_valid(replace(geometry, shared_bytes=0)):
         return None
     test_input = probe(shape, reading.sighting.spec)
-    expected = Expected(exact_product(test_input), code.tolerance * rounding_bound(test_input))
+    expected = exact_expected(test_input, code.tolerance)
     with open_device("cpu", build.ptx or "") as device:
         return launch_kernel(device, binding, geometry, test_input, expected, RunOptions(quick=quick))
 

@@ -11,7 +11,7 @@ from grader.experiments.evidence import Comparison, Geometry, KernelRun, KernelW
 from grader.experiments.launching.launch_kernel import with_matrix_names
 from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.compare import compare
-from grader.experiments.products.reference import Expected, exact_product, rounding_bound
+from grader.experiments.products.reference import exact_expected
 from grader.experiments.real_sizes.sampling import SamplingDevice
 from grader.records import Buffer
 from grader.rubric.inputs import TestInput
@@ -72,7 +72,7 @@ def _compared(output: Buffer | None, test_input: TestInput, tolerance: float, is
     some_rows = np.flatnonzero(wanted.any(axis=1))
     some_cols = np.flatnonzero(wanted[some_rows].any(axis=0))
     part, window = test_input.part(some_rows, some_cols), np.ix_(some_rows, some_cols)
-    expected = Expected(exact_product(part), tolerance * rounding_bound(part))
+    expected = exact_expected(part, tolerance)
     found = np.where(wanted[window], p[window].astype(np.float64), expected.product)
     diagnose = is_whole and prod(test_input.shape) <= _MOST_DIAGNOSED
     comparison = compare(found, part, expected, written=stored[window] | ~wanted[window], diagnose=diagnose)

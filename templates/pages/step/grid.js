@@ -26,6 +26,7 @@ class Grid {
       if (offsetX < LEFT_MARGIN || offsetY < TOP_MARGIN) return;
       this.moveTo(Math.floor((offsetY - TOP_MARGIN) / this.side) + this.top, Math.floor((offsetX - LEFT_MARGIN) / this.side));
       onPick(...this.cursor);
+      this.canvas.blur(); // so that the arrow keys go on stepping
     };
     this.canvas.onkeydown = (event) => {
       const [row, col] = this.cursor ?? this.centre ?? [0, 0];

@@ -103,10 +103,11 @@ function showControls() {
 
 function onKey(event) {
   const isTyping = event.target.matches("select, input[type=number]") || (event.target.matches("input") && event.key.length > 1);
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isBracket = event.key === "[" || event.key === "]"; // many keyboards need AltGr or Option for these
+  if (isTyping || event.metaKey || (isBracket ? event.ctrlKey && !event.altKey : event.ctrlKey || event.altKey)) return;
   if (event.key in KEYS) goToStep(MOVES[KEYS[event.key][0]](KEYS[event.key][1]));
   else if (event.key === "Escape" && view.picked) go({ picked: null });
-  else if (event.key === "[" || event.key === "]") {
+  else if (isBracket) {
     const { first, size } = view.block;
     go({ thread: first + ((view.thread - first + (event.key === "]" ? 1 : size - 1)) % size) });
   } else return;

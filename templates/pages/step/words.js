@@ -36,7 +36,7 @@ function numberWords(value, digits = 6) {
 /** Returns a value in at most four or five characters, for a cell of a picture. */
 function shortNumber(value) {
   const size = Math.abs(value);
-  if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : "∞";
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : value < 0 ? "-∞" : "∞";
   if (size >= 1e4 || (size && size < 0.05)) return value.toExponential(0).replace("+", "");
   return Number.isInteger(value) || size >= 9.95 ? value.toFixed(0) : value.toFixed(1);
 }
