@@ -1,8 +1,8 @@
 """Limits what one submission may take of a worker, over all its builds and runs. Each has its own limits too."""
 
 import os
+import time
 
-from grader.experiments.garbage import collect_garbage_if_grown
 from grader.sandbox import usage
 
 
@@ -15,12 +15,21 @@ class CpuTimeLimit:
 
     def __init__(self, cpu_seconds: float) -> None:
         self._deadline = _cpu_seconds_used() + cpu_seconds
+        self._safe_until = _earliest_end_of(cpu_seconds)
 
     def check(self) -> None:
         """Raises OutOfTime if the time is up. It is called before each build and each run."""
-        if _cpu_seconds_used() > self._deadline:
+        if time.monotonic() < self._safe_until:  # reading /proc takes as long as a small launch
+            return
+        left = self._deadline - _cpu_seconds_used()
+        if left < 0:
             raise OutOfTime
-        collect_garbage_if_grown()
+        self._safe_until = _earliest_end_of(left)
+
+
+def _earliest_end_of(cpu_seconds: float) -> float:
+    """Returns the time on the clock at which all cores together could have used that much."""
+    return time.monotonic() + cpu_seconds / (os.cpu_count() or 1)
 
 
 def _cpu_seconds_used() -> float:

@@ -39,22 +39,6 @@ class RequestLoop:
         self._cuda, self._job, self._modules = cuda, job, modules
         self._last_request = self._bad_result = ""
         self._exit: RunEnded | None = None  # set once the code returns or calls exit(), while the process winds up
-        self._other_handlers: dict[str, Callable[[HostRequest], int | None]] = {
-            "call": self._start_call,
-            "buffer": self._fill_buffer,
-            "returned": self._on_exit,
-            "exit": self._on_exit,
-            "signal": self._on_signal,
-            "unloadable": self._on_load_failure,
-            "wbImport": self._on_wb_import,
-            "wbSolution": self._on_wb_solution,
-            "wbTime": lambda _: cuda.wait(),  # libwb's timers wait for the device
-            "lend": self._start_algorithm,
-            "lacking": self._on_lacking_code,
-            "module": self._load_module,
-            "result": self._on_result,
-            "raised": self._on_exception,
-        }
 
     def run(self) -> RunEnded:
         """Serves requests until the job ends or is stopped, and returns how it ended."""
@@ -64,6 +48,7 @@ class RequestLoop:
                 self._serve(self._cuda.host.next_request())
             return self._exit
         except RunEnded as ended:
+            ended.__traceback__ = ended.__context__ = None  # their frames would keep the device in a cycle
             # Once a called function has returned, what the static destructors do no longer matters.
             if self._exit and (isinstance(self._job, CallFunction) or ended.ending.kind == "exited"):
                 return self._exit
@@ -78,8 +63,8 @@ class RequestLoop:
         try:
             cuda.meter.count_request()
             cuda.pending.unprotect_pages()
-            if request.name in self._other_handlers:
-                answer = self._other_handlers[request.name](request) or 0
+            if request.name in _OTHER_HANDLERS:
+                answer = _OTHER_HANDLERS[request.name](self, request) or 0
             else:
                 answer = cuda.serve(request)
         except RunEnded as ended:
@@ -212,3 +197,22 @@ class RequestLoop:
         if found := self._cuda.memory.find(address):
             self._cuda.pending.check_host_read(*found, size, stack)
         self.result = self._cuda.host.read(address, size)
+
+
+# A table of bound methods would put each loop in a cycle, and its device would stay until Python looks for garbage.
+_OTHER_HANDLERS: dict[str, Callable[[RequestLoop, HostRequest], int | None]] = {
+    "call": RequestLoop._start_call,
+    "buffer": RequestLoop._fill_buffer,
+    "returned": RequestLoop._on_exit,
+    "exit": RequestLoop._on_exit,
+    "signal": RequestLoop._on_signal,
+    "unloadable": RequestLoop._on_load_failure,
+    "wbImport": RequestLoop._on_wb_import,
+    "wbSolution": RequestLoop._on_wb_solution,
+    "wbTime": lambda loop, _: loop._cuda.wait(),  # libwb's timers wait for the device
+    "lend": RequestLoop._start_algorithm,
+    "lacking": RequestLoop._on_lacking_code,
+    "module": RequestLoop._load_module,
+    "result": RequestLoop._on_result,
+    "raised": RequestLoop._on_exception,
+}
