@@ -1,16 +1,15 @@
 """Builds a batch of candidates with as few builds as it can."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from grader.records import Shape
 from grader.repair.edits import Candidate, edited
-from grader.repair.switch import Switch, SwitchedProgram, SwitchFinder
+from grader.repair.switch import SwitchedProgram, SwitchFinder
 from grader.repair.syntax.names import is_on_device
 from grader.repair.trials import Trials, Version
 
-Alternatives = Mapping[Switch, str]
 _MOST_BUILDS = 4  # of one batch, as the alternatives that do not compile are taken out
 
 

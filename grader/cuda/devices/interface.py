@@ -132,7 +132,6 @@ class Counts(Struct, frozen=True):
     traffic: tuple[Traffic, ...] = ()
     branches: tuple[Branch, ...] = ()
     global_load_bytes: int = 0
-    busiest_global_load_bytes: int = 0
     integer_multiplies: int = 0  # of two values that were loaded from memory, which leaves out index arithmetic
     busiest_integer_multiplies: int = 0
     tensor_multiplies: int = 0  # how many of `multiplies` and `integer_multiplies` were done by tensor cores
@@ -209,23 +208,10 @@ class TracedStore(Struct, frozen=True):
     terms: tuple[int, ...]  # the positions in `LaunchTrace.multiplications` of those that the value was made from
 
 
-class FactorUses(Struct, frozen=True):
-    """How many of `LaunchTrace.products` each element of one allocation was a factor of."""
-
-    address: int
-    offsets: NDArray[np.int64]  # in bytes, ascending; elements that were never a factor are left out
-    times: NDArray[np.int64]
-
-    def by_element(self, size: int, count: int) -> NDArray[np.int64]:
-        """Returns the uses of each of the first `count` elements of `size` bytes."""
-        return np.bincount(self.offsets // size, self.times, count)[:count].astype(np.int64)
-
-
 class LaunchTrace(Struct, frozen=True):
     """Which loaded values a traced launch multiplied, in floating point or as integers."""
 
     products: int = 0  # multiplications in which both factors were "loaded" or "computed"
-    uses: tuple[FactorUses, ...] = ()
     # Of `Launch.trace_thread`, in order. Index arithmetic is left out.
     multiplications: tuple[Multiplication, ...] = ()
     stores: tuple[TracedStore, ...] = ()

@@ -84,10 +84,10 @@ class LaunchState:
     def _trace(self) -> LaunchTrace | None:
         if self.provenance is None:
             return None
-        products, uses, recorder = self.provenance.products, self.provenance.uses(), self.recorder
+        products, recorder = self.provenance.products, self.recorder
         if recorder is None:
-            return LaunchTrace(products, uses)
-        return LaunchTrace(products, uses, tuple(recorder.multiplications), tuple(recorder.stores), recorder.truncated)
+            return LaunchTrace(products)
+        return LaunchTrace(products, tuple(recorder.multiplications), tuple(recorder.stores), recorder.truncated)
 
     def open_log(self, region: Region) -> AccessLog:
         """Returns the region's access log, starting it if need be."""

@@ -152,7 +152,6 @@ class LaunchCounters:
             traffic=tuple(Traffic(*line, *total) for line, total in self._traffic.items()),
             branches=tuple(Branch(place, *total) for place, total in self.branches.items()),
             global_load_bytes=totals[LOADED_BYTES],
-            busiest_global_load_bytes=busiest[LOADED_BYTES],
             integer_multiplies=totals[INTEGER_MULTIPLIES],
             busiest_integer_multiplies=busiest[INTEGER_MULTIPLIES],
             tensor_multiplies=totals[TENSOR_MULTIPLIES],

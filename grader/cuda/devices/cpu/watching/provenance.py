@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 
 from grader.cuda.devices.cpu.machine.memory import Region
 from grader.cuda.devices.cpu.machine.values import Integers
-from grader.cuda.devices.cpu.watching.counters import MOST_TOUCHED_BYTES
-from grader.cuda.devices.interface import FactorUses
 from grader.cuda.ptx.functions import PtxFunction
 from grader.records import Place
 
@@ -26,7 +24,6 @@ NO_ORIGIN, MIXED = 0, 1
 NO_ORIGINS: Origins = np.zeros((1, 1), np.int64)
 _OFFSET_BITS = 40
 _BIAS = 1 << _OFFSET_BITS - 1  # keeps the offset of a read before an array's start positive
-_FACTORS_AT_ONCE = 1 << 17
 
 _NARROW_TYPES = {
     1: {"s8", "u8", "b8", "dp4a", "dp2a"},
@@ -42,7 +39,7 @@ class LoadSource(NamedTuple):
 
 
 class ProvenanceTracker:
-    """Numbers the loads of one launch, and counts how often each loaded element is a factor."""
+    """Numbers the loads of one launch, and counts the products of loaded values."""
 
     def __init__(self, functions: Iterable[PtxFunction]) -> None:
         parts = {part for function in functions for each in function.statements for part in each.opcode.split(".")}
@@ -50,9 +47,6 @@ class ProvenanceTracker:
         self.products = 0
         self._numbers: dict[LoadSource, int] = {}
         self._sources: list[LoadSource] = []
-        self._uses: dict[Region, Integers] = {}
-        self._uncounted: list[tuple[Integers, Integers]] = []
-        self._uncounted_size = 0
 
     def origins_of(self, source: LoadSource, offsets: Integers) -> Integers:
         """Returns the origins of the values that this line loads from these offsets."""
@@ -74,42 +68,7 @@ class ProvenanceTracker:
 
     def count_products(self, left: Integers, right: Integers) -> None:
         """Counts one multiplication for each pair of origins in which both came from global memory."""
-        both = (np.minimum(left, right) > NO_ORIGIN).astype(np.int64)
-        self.products += int(np.count_nonzero(both))
-        self.count_uses(left, both)
-        self.count_uses(right, both)
-
-    def count_uses(self, factors: Integers, times: Integers) -> None:
-        """Notes that each of these origins was a factor that many times. They are added up in bulk."""
-        self._uncounted.append((factors, times))
-        self._uncounted_size += len(factors) + 100
-        if self._uncounted_size > _FACTORS_AT_ONCE:
-            self._add_up_uses()
-
-    def uses(self) -> tuple[FactorUses, ...]:
-        """Returns the counts for each allocation that any factor came from."""
-        self._add_up_uses()
-        used = {region: np.flatnonzero(times) for region, times in self._uses.items()}
-        return tuple(
-            FactorUses(region.address, units * self.unit, self._uses[region][units]) for region, units in used.items()
-        )
-
-    def _add_up_uses(self) -> None:
-        if not self._uncounted:
-            return
-        factors, times = map(np.concatenate, zip(*self._uncounted, strict=True))
-        self._uncounted, self._uncounted_size = [], 0
-        counted = (factors > MIXED) & (times > 0)
-        factors, times = factors[counted], times[counted]
-        numbers, units = factors >> _OFFSET_BITS, (factors & _BIAS - 1) // self.unit
-        regions = [source.region for source in self._sources]
-        first_load_of_region = np.array([0, *(regions.index(region) + 1 for region in regions)])[numbers]
-        for number in np.flatnonzero(np.bincount(first_load_of_region)):
-            region = regions[number - 1]
-            if region not in self._uses:
-                self._uses[region] = np.zeros(-(-min(region.size, MOST_TOUCHED_BYTES) // self.unit), np.int64)
-            chosen = (first_load_of_region == number) & (units < len(self._uses[region]))
-            np.add.at(self._uses[region], units[chosen], times[chosen])
+        self.products += int(np.count_nonzero(np.minimum(left, right) > NO_ORIGIN))
 
 
 def combined(a: Integers, b: Integers) -> Integers:

@@ -118,7 +118,7 @@ def multiply(statement: Statement, _: PtxFunction) -> Instruction:
 
 
 def trace_action(statement: Statement) -> Action:
-    """Returns what a traced launch does before the product: it counts each element's uses, as `tracing.py` would."""
+    """Returns what a traced launch does before the product: it counts the multiplications, as `tracing.py` would."""
     _, (d, a, b, c) = _operands(statement)
 
     def run(group: ThreadGroup) -> None:
@@ -127,8 +127,6 @@ def trace_action(statement: Statement) -> Action:
         left, right = _origins(group, a, tracker.unit), _origins(group, b, tracker.unit)
         in_column, in_row = (left > NO_ORIGIN).sum(axis=1), (right > NO_ORIGIN).sum(axis=2)
         tracker.products += int((in_column * in_row).sum())
-        tracker.count_uses(left.ravel(), np.broadcast_to(in_row[:, None, :], left.shape).ravel())
-        tracker.count_uses(right.ravel(), np.broadcast_to(in_column[:, :, None], right.shape).ravel())
         if recorder and (position := recorder.position_in(group.lanes)) is not None:
             _record(group, statement, recorder, position, (d, a, b, c), (left, right))
         origin = np.full(1, MIXED if in_column.any() or in_row.any() or c.names[0] in group.origins else NO_ORIGIN)
