@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.cuda.compiler.artefacts import DeviceSide, Diagnostic, HostSide
 from grader.cuda.compiler.device import errors, names
@@ -59,6 +60,8 @@ def build_device(
         expressions = (*(f"&{variable}" for variable in variables), *named)
         job = NvrtcJob(text, expressions, debug, not _NEEDS_ALL_OF_NVRTC.search(text), architecture)
         compiled = nvrtc.compile(job)
+        if job.minimal and compiled.ptx is None and not compiled.limit:  # it may lack a name that we did not foresee
+            compiled = nvrtc.compile(job := replace(job, minimal=False))
         if compiled.limit:
             return _Attempt(job, compiled, (limit_reached(compiled.limit),))
         return _Attempt(job, compiled, read_nvrtc_log(compiled.log, files, failed=compiled.ptx is None))

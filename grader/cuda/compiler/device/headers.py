@@ -101,9 +101,11 @@ def _library_macros(words: set[str]) -> list[str]:
 
 @cache
 def _prelude(name: str, folder: Path = PRELUDES) -> str:
-    return f"{line_directive(f'<{name}>', 1)}\n{(folder / name).read_text(encoding='utf-8')}"
+    """Returns one of our headers without its comments, whose words are not those of the code."""
+    text = re.sub(r"//.*", "", (folder / name).read_text(encoding="utf-8"))
+    return f"{line_directive(f'<{name}>', 1)}\n{text}"
 
 
 @cache
 def _words_of(prelude: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(re.sub(r"//.*", "", _prelude(prelude))))
+    return frozenset(_WORD.findall(_prelude(prelude)))
