@@ -23,8 +23,9 @@ def cache_folder() -> Path:
     It is in the user's cache or, if that cannot be written, among the temporary files.
     """
     with suppress(OSError, RuntimeError):  # Path.home raises the second for a user who has no home
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "matmul-grader"
-        folder.mkdir(parents=True, exist_ok=True)
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "matmul-grader")
+        if not folder.is_dir():
+            folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
             return folder
     return _temporary_cache_folder()

@@ -14,6 +14,8 @@ def escape_control_characters(text: str) -> str:
 
 def encoding_of(data: bytes) -> str | None:
     """Returns the first of the usual encodings that fits."""
+    if data.isascii():  # as most files are, and the library is slow to import
+        return "utf_8"
     from charset_normalizer import from_bytes
 
     # A sample of one byte leaves nothing to rank by. Ranking by how the text looks takes some UTF-8 for cp1252.

@@ -10,39 +10,34 @@ from grader.notebook_cells import shown_name
 from grader.paths import TEMPLATES
 from grader.records import Place
 from grader.result import Finding, Severity
-
-# These give plain text. Pages escape it when they show it.
-_ENVIRONMENT = jinja2.Environment(undefined=jinja2.StrictUndefined)
-_ENVIRONMENT.filters["number"] = lambda value: f"{round(value, 2):g}"
-_ENVIRONMENT.filters["figures"] = lambda value: f"{float(f'{value:.3g}'):,g}"
-_ENVIRONMENT.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}"
-_ENVIRONMENT.filters["source"] = shown_name
-_ENVIRONMENT.filters["by"] = lambda sizes: " x ".join(map(str, sizes))
+from grader.template_cache import template_cache
 
 
 def sentence(key: str, **facts: object) -> str:
     """Returns the text of an entry that is a single template, with these facts filled in."""
-    return _fill(_entry(key), facts)
+    return _fill(key, facts)
 
 
 def finding(key: str, severity: Severity, place: Place | None = None, detail: str = "", **facts: object) -> Finding:
     """Returns the finding for an entry that has a `code`, a `title`, a `message` and perhaps a `hint`."""
-    entry = _entry(key)
     return Finding(
-        code=entry["code"],
+        code=_text(f"{key}/code"),
         severity=severity,
-        message=_fill(entry["message"], facts),
+        message=_fill(f"{key}/message", facts),
         file=place.file if place else None,
         line=place.line if place else None,
-        title=_fill(entry["title"], facts),
-        hint=_fill(entry.get("hint", ""), facts),
+        title=_fill(f"{key}/title", facts),
+        hint=_fill(f"{key}/hint", facts),
         detail=detail,
     )
 
 
-def _entry(key: str) -> Any:
-    file, _, name = key.partition(".")
-    return _entries(file)[name]
+def _text(name: str) -> str:
+    """Returns the template of a key or, as "KEY/title", of one of its fields."""
+    key, _, field = name.partition("/")
+    file, _, entry = key.partition(".")
+    found = _entries(file)[entry]
+    return str(({"hint": ""} | found)[field] if field else found)
 
 
 @cache
@@ -50,11 +45,26 @@ def _entries(file: str) -> Any:
     return yaml.load((TEMPLATES / "findings" / f"{file}.yaml").read_bytes(), yaml.CSafeLoader)
 
 
-def _fill(template: str, facts: dict[str, object]) -> str:
-    text = _compiled(template).render(facts) if "{" in template else template  # compiling one takes a millisecond
+def _fill(name: str, facts: dict[str, object]) -> str:
+    if "{" in (text := _text(name)):
+        text = _environment().get_template(name).render(facts)
     return " ".join(text.split())
 
 
 @cache
-def _compiled(template: str) -> jinja2.Template:
-    return _ENVIRONMENT.from_string(template)
+def _environment() -> jinja2.Environment:
+    """Returns Jinja's settings. They give plain text, which pages escape."""
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_text),
+        undefined=jinja2.StrictUndefined,
+        cache_size=-1,
+        bytecode_cache=template_cache("wording"),
+    )
+    environment.filters |= {
+        "number": lambda value: f"{round(value, 2):g}",
+        "figures": lambda value: f"{float(f'{value:.3g}'):,g}",
+        "counted": lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
+        "source": shown_name,
+        "by": lambda sizes: " x ".join(map(str, sizes)),
+    }
+    return environment

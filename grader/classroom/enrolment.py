@@ -10,17 +10,12 @@ from msgspec.structs import replace
 from grader.classroom.folder import STORE, GradedFolder
 from grader.classroom.stored import GradingNotes
 from grader.errors import UsageError
-from grader.intake import (
-    Download,
-    FolderLayout,
-    Roster,
-    Upload,
-    late_warnings,
-    open_download,
-    read_roster,
-    with_repository_owners,
-    with_worksheet_times,
-)
+from grader.intake import Download, Upload, late_warnings
+from grader.intake.download.layout import FolderLayout
+from grader.intake.download.split import open_download
+from grader.intake.roster.github_classroom import with_repository_owners
+from grader.intake.roster.moodle_times import with_worksheet_times
+from grader.intake.roster.students import Roster, read_roster
 from grader.rubric.late import LatePolicy
 from grader.rubric.schema import Rubric
 

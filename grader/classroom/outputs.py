@@ -8,7 +8,9 @@ from grader.classroom.decisions import first_seen
 from grader.classroom.folder import STORE, GradedFolder, encode_record
 from grader.classroom.overrides import Overrides
 from grader.classroom.stored import TOTAL, ClassRecord, Scores, StudentRecord
-from grader.reports import ClassNotes, StudentSummary, class_page, grades_csv, student_page
+from grader.reports import StudentSummary, student_page
+from grader.reports.class_report import ClassNotes, class_page
+from grader.reports.spreadsheet import grades_csv
 from grader.result import Result
 from grader.result_file import result_json
 

@@ -22,7 +22,8 @@ from grader.classroom.student import GradedUpload, GradingJob, grade_upload, gra
 from grader.classroom.workers import LocalPool, Task, WorkerDied, run_tasks
 from grader.cores import core_count
 from grader.errors import UsageError
-from grader.intake import FolderLayout, Upload, read_upload
+from grader.intake import Upload, read_upload
+from grader.intake.download.layout import FolderLayout
 from grader.reports import StudentSummary
 from grader.rubric.save import rubric_files
 from grader.rubric.schema import Rubric

@@ -7,7 +7,6 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
-from importlib import metadata
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -86,6 +85,8 @@ def _compiler() -> DoctorRow:
 
 
 def _nvrtc() -> DoctorRow:
+    from importlib import metadata  # every command imports this file, and would wait for it
+
     if absent := [wheel for wheel in _WHEELS if not any(metadata.distributions(name=wheel))]:
         advice = "Install matmul-grader again with pip, which brings these. No CUDA toolkit is needed."
         return DoctorRow("missing", "NVRTC", f"not installed: {', '.join(absent)}", advice)
@@ -101,6 +102,8 @@ def _nvrtc() -> DoctorRow:
 
 def _other_cupy_packages(folder: Path) -> list[str]:
     """Returns the builds of CuPy, other than ours, in the folder that CuPy is imported from."""
+    from importlib import metadata
+
     names = {(package.name or "").lower().replace("_", "-") for package in metadata.distributions(path=[str(folder)])}
     builds = {name for name in names if name == "cupy" or name.startswith(("cupy-cuda", "cupy-rocm"))}
     return sorted(builds - {_WHEELS[0]})
@@ -158,6 +161,8 @@ def _this_folder() -> DoctorRow:
 
 
 def _numba() -> DoctorRow:
+    from importlib import metadata
+
     if all(any(metadata.distributions(name=wheel)) for wheel in ("numba", "numba-cuda")):
         return DoctorRow(
             "ok", "Numba", f"{metadata.version('numba')}, with numba-cuda {metadata.version('numba-cuda')}"

@@ -2,7 +2,6 @@
 
 import shlex
 from base64 import b64encode
-from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from grader.notebook_cells import cell_at, shown_name
-from grader.paths import TEMPLATES, cache_folder
+from grader.paths import TEMPLATES
 from grader.reports import phrases
 from grader.reports.step_links import step_link
 from grader.text import escape_control_characters
@@ -46,7 +45,7 @@ def inline(*names: str) -> InlineAsset:
 def _environment() -> "Environment":
     import jinja2
 
-    from grader.reports.template_cache import TemplateCache
+    from grader.template_cache import template_cache
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([PAGES, TEMPLATES / "web"]),
@@ -55,9 +54,8 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=template_cache("page"),
     )
-    with suppress(OSError):  # pages can be drawn without a cache
-        environment.bytecode_cache = TemplateCache(str(cache_folder()), "page-%s.jinja")
     environment.filters |= {
         "points": phrases.points,
         "figures": phrases.figures,

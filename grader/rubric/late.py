@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
@@ -144,6 +143,8 @@ def _zone_named(name: str) -> tzinfo | None:
         return None
     if offset := re.fullmatch(r"(?:UTC|GMT)? *([+-])(\d\d?):?(\d\d)?", name, re.I):
         return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
+    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError  # slow to import, and most rubrics name no zone
+
     try:
         # EST and its like are zones too, but ones that ignore summer time.
         if "/" in name or name in ("UTC", "GMT"):

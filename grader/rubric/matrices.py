@@ -68,7 +68,9 @@ class MatrixFormat(Struct, frozen=True):
     def encode(self, matrix: Matrix) -> bytes:
         """Returns the bytes of a matrix in this format."""
         lines = matrix if self.layout == "row-major" else matrix.T
-        return np.pad(lines.astype(self.dtype), ((0, 0), (0, self.padding))).tobytes()
+        padded = np.zeros((len(lines), lines.shape[1] + self.padding), self.dtype)
+        padded[:, : lines.shape[1]] = lines.astype(self.dtype)
+        return padded.tobytes()
 
     def decode(self, data: Buffer, height: int, width: int) -> Matrix:
         """Returns the matrix that these bytes hold."""

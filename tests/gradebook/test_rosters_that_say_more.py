@@ -9,8 +9,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import mmgrade, write_files
 
-from grader.intake import Roster, Upload, read_roster, with_repository_owners, with_worksheet_times
-from grader.intake.roster.students import RosterEntry
+from grader.intake import Upload
+from grader.intake.roster.github_classroom import with_repository_owners
+from grader.intake.roster.moodle_times import with_worksheet_times
+from grader.intake.roster.students import Roster, RosterEntry, read_roster
 from grader.rubric.late import LatePolicy
 
 LATE = {"due": "2025-02-13 23:59", "timezone": "America/Chicago", "per_day": "1 point"}

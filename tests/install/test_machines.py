@@ -15,7 +15,7 @@ from grader import paths
 from grader.cache import made_once
 from grader.errors import UsageError
 from grader.paths import TEMPLATES
-from grader.reports.template_cache import TemplateCache
+from grader.template_cache import TemplateCache
 
 UNWRITABLE = "/proc/no-home"  # even for root
 GVISOR = ["runsc", "--network=none", "--ignore-cgroups"]

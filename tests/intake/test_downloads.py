@@ -12,7 +12,8 @@ from packing import tarred, under, zipped
 from support import solution, write_files
 
 from grader.errors import UsageError
-from grader.intake import open_download, read_upload
+from grader.intake import read_upload
+from grader.intake.download.split import open_download
 from grader.intake.names import safe_id
 from grader.rubric.load import load_rubric
 

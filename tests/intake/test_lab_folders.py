@@ -9,7 +9,8 @@ from packing import under
 from support import solution, write_files
 
 from grader.errors import UsageError
-from grader.intake import Submission, open_download, with_version
+from grader.intake import Submission, with_version
+from grader.intake.download.split import open_download
 from grader.rubric.load import load_rubric
 
 MP1, LIBWB = load_rubric("mp1.1"), load_rubric("libwb")

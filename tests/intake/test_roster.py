@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import UsageError
-from grader.intake import Upload, read_roster
+from grader.intake import Upload
+from grader.intake.roster.students import read_roster
 from grader.intake.roster.table import read_table
 
 PLAIN = "id,name\nhanded,Handed In\nabsent,Néver Seen\n"

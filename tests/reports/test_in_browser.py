@@ -4,7 +4,8 @@ import pypdfium2
 import pytest
 from reports import examples
 
-from grader.reports import ClassNotes, class_page, student_page, summarise
+from grader.reports import student_page, summarise
+from grader.reports.class_report import ClassNotes, class_page
 from grader.result import Cost
 
 SCRIPT = """"'></title></pre><script>alert(1)</script><img src=missing.png onerror=alert(2)>"""

@@ -4,7 +4,8 @@ import io
 import pytest
 from reports import examples
 
-from grader.reports import grades_csv, summarise
+from grader.reports import summarise
+from grader.reports.spreadsheet import grades_csv
 
 CRITERIA = ["demo", "thread_ids", "q1", "q2"]
 

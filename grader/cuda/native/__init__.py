@@ -53,6 +53,8 @@ def _build(staged: Path, home: Path) -> None:
     _compile(staged, ["-shared", f"-Wl,-soname,{_LIBRARY}", "-o", _LIBRARY, *parts])
     # /proc may be hidden where the loader runs, so it cannot find the library relative to itself.
     _compile(staged, ["-o", _LOADER, f"{_LOADER}.o", _LIBRARY, "-Xlinker", f"-rpath={home}"])
+    for part in staged.glob("*.o"):  # each file that is kept is checked before each run
+        part.unlink()
 
 
 def _compile(folder: Path, *jobs: list[str]) -> None:

@@ -1,6 +1,7 @@
 """What the PTX declares about each kernel: its parameters, launch bounds and shared memory."""
 
 import re
+from functools import lru_cache
 from math import prod
 
 from msgspec import Struct
@@ -25,6 +26,7 @@ class KernelEntry(Struct, frozen=True):
     block_axes: str  # those of "xyz" along which it reads `blockIdx`
 
 
+@lru_cache(maxsize=8)
 def kernel_entries(ptx: str) -> dict[str, KernelEntry]:
     """Returns the kernels in the PTX by mangled name, in the order of their definitions."""
     module = parse_module(ptx)

@@ -113,8 +113,9 @@ def run_in_turn(
         else:
             assert host.library is not None, "only a host side that built can run"
             arguments = ["main", first.program_name, *first.arguments] if first is jobs[0] else ["call"]
-            readable = (native.built().loader.parent, host.library.absolute(), *first.readable)
-            starter = loader(host.library.absolute(), arguments, replace(policy, readable=readable))
+            program, library = native.built().loader, host.library.absolute()
+            readable = (program.parent, library, *first.readable)
+            starter = loader(program, library, arguments, replace(policy, readable=readable))
         with start_program(starter, policy.limits, first.interactive, first.typed) as process:
             channel = (LazyChannel if transfers == "lazy" else Channel)(process, limits.argument_bytes)
             symbols, is_dry = HostSymbols(host, code), transfers == "none"

@@ -17,6 +17,7 @@ from grader.rubric.signature import (
     MatrixStruct,
     character_code,
 )
+from grader.template_cache import template_cache
 
 
 def call_driver(call: FunctionCall, struct: MatrixStruct | None, spec: MatmulSpec, defines: Mapping[str, str]) -> str:
@@ -58,5 +59,10 @@ def _in_cpp(parameter: DeclaredParameter, spec: MatmulSpec, defines: Mapping[str
 
 @cache
 def _template(name: str) -> jinja2.Template:
-    text = (REFERENCE / name).read_text(encoding="utf-8")
-    return jinja2.Environment(trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined).from_string(text)
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(REFERENCE),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+        bytecode_cache=template_cache("driver"),
+    ).get_template(name)

@@ -2,18 +2,22 @@
 
 import struct
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from cachetools import LRUCache, cached
 from msgspec import Struct
 
+from grader.cache import fingerprint, made_once
 from grader.cuda.compiler import Project
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device, Launch
-from grader.paths import REFERENCE
+from grader.cuda.wheels import header_folders
+from grader.paths import REFERENCE, cache_folder
 from grader.records import DeviceKind, Matrix, Shape
 from grader.rubric.inputs import TestInput
 from grader.rubric.matrices import FRACTION_BITS, MatmulSpec
+from grader.version import __version__
 
 REFERENCE_TILE = 16  # as in reference/tiled_kernel.cu
 CUDA_TYPES = {"float": "float", "double": "double", "int": "int", "half": "__half", "bfloat16": "__nv_bfloat16"}
@@ -84,12 +88,17 @@ def rounding_bound(test_input: TestInput) -> Matrix:
 
 @cache
 def reference_ptx(spec: MatmulSpec = MatmulSpec()) -> str:  # noqa: B008 (it is frozen)
-    """Compiles the reference kernel for these types and layouts."""
-    with reference_project(spec) as project:
-        built = project.device()
-    if built.ptx is None:
-        raise RuntimeError(f"the reference kernel does not compile: {built.diagnostics}")
-    return built.ptx
+    """Returns the reference kernel for these types and layouts. It is compiled once, and kept in the cache folder."""
+
+    def make(folder: Path) -> None:
+        with reference_project(spec) as project:
+            built = project.device()
+        if built.ptx is None:
+            raise RuntimeError(f"the reference kernel does not compile: {built.diagnostics}")
+        (folder / "tiled.ptx").write_text(built.ptx, encoding="utf-8")
+
+    version = fingerprint((__version__, spec, header_folders()), [REFERENCE / "tiled_kernel.cu", Path(__file__)])
+    return (made_once(cache_folder() / "reference" / version, make) / "tiled.ptx").read_text(encoding="utf-8")
 
 
 def reference_project(spec: MatmulSpec, kernel: str = "tiled") -> Project:

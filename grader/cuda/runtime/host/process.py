@@ -11,7 +11,6 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.cuda import native
 from grader.cuda.runtime.errors import RunEnded, crashed, flooded, timed_out
 from grader.cuda.runtime.host.output import ProgramOutput
 from grader.cuda.runtime.trace import Ending
@@ -22,6 +21,7 @@ _CHECK_EVERY = 0.05  # seconds of waiting for the program, between checks of its
 _GRACE_CHECKS = 60  # how many such checks an interrupted program gets, to say where it is
 _STACK_SIGNAL = signal.SIGSTKFLT  # asks the program for its call stack. Nothing else sends this signal.
 _ADDR_NO_RANDOMIZE = 0x0040000
+_personality = ctypes.CDLL(None).personality
 
 
 class Pipes(NamedTuple):
@@ -161,19 +161,13 @@ class HostProcess:
         return flooded("threads")
 
 
-def loader(library: Path, arguments: Sequence[str], policy: Policy) -> Starter:
-    """Returns what starts the loader on a library. `arguments` are as grader/cuda/native/loader.cpp describes."""
+def loader(program: Path, library: Path, arguments: Sequence[str], policy: Policy) -> Starter:
+    """Returns what starts the loader, `program`, on a library. `arguments` are as native/loader.cpp describes."""
     if os.statvfs(library).f_flag & os.ST_NOEXEC:
         raise UsageError(f"Programs may not run from {library.parent}. Set TMPDIR to a folder where they may.")
 
     def started(pipes: Pipes) -> AbstractContextManager[ConfinedProcess]:
-        command: list[str | Path] = [
-            native.built().loader,
-            str(pipes.requests),
-            str(pipes.commands),
-            library,
-            *arguments,
-        ]
+        command: list[str | Path] = [program, str(pipes.requests), str(pipes.commands), library, *arguments]
         return start(command, policy, pass_fds=pipes[:2], stdin=pipes.stdin, stdout=pipes.stdout, stderr=pipes.stderr)
 
     return started
@@ -228,10 +222,9 @@ def _fixed_addresses() -> Iterator[None]:
     A variable that was never set often holds part of an old pointer, which must not differ from run to run. Some
     containers refuse the setting, and then only the loader's zeroing of the stack helps.
     """
-    personality = ctypes.CDLL(None).personality
-    before = personality(0xFFFFFFFF)
-    personality(before | _ADDR_NO_RANDOMIZE)
+    before = _personality(0xFFFFFFFF)
+    _personality(before | _ADDR_NO_RANDOMIZE)
     try:
         yield
     finally:
-        personality(before)
+        _personality(before)

@@ -5,6 +5,16 @@ from contextlib import suppress
 
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
+from grader.errors import UsageError
+from grader.paths import cache_folder
+
+
+def template_cache(kind: str) -> FileSystemBytecodeCache | None:
+    """Returns the cache for the templates of one Jinja environment, or None if there is no cache folder."""
+    with suppress(OSError, UsageError):
+        return TemplateCache(str(cache_folder()), f"{kind}-%s.jinja")
+    return None
+
 
 class TemplateCache(FileSystemBytecodeCache):
     """Jinja's cache, except that a file that is cut short, or cannot be written, only means compiling again."""
