@@ -54,7 +54,7 @@ at-nowhere: >
   size{{ ", or another mistake may hide it" if link.has_company }}.{% endif %}
   {% if link.place %}No thread that we recorded runs line {{ link.place.line }}.{% endif %}
 
-# Notes at the top of the page.
+# Notes at the top of the page, before the faults that they may explain.
 failed-call: >
   In your host code{% if failure.line %}, at {{ failure.file | source(failure.line) }}{% endif %}, {{ failure.title }}.
   {{ failure.message }}
