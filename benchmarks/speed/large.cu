@@ -9,6 +9,9 @@
 #ifndef REPEATS
 #define REPEATS 1
 #endif
+#ifdef MANAGED
+#define cudaMalloc cudaMallocManaged
+#endif
 #define TILE 16
 typedef TYPE number;
 

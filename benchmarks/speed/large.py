@@ -1,85 +1,129 @@
-"""Times `mmgrade run` of a whole program at 2,048 a side, from start to exit, against PoCL and against nvcc."""
+"""Times `run` of a whole program at large sizes, from start to exit, and the CPU device against Numba's simulator."""
 
-import resource
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-SIDE, TILE, REPEATS = 2048, 16, 3
-PROGRAM = Path(__file__).with_name("large.cu")
-TILED = ("-DKERNEL=tiled", f"-DSIDE={SIDE}")
+from benchmarks.speed import peers
+from benchmarks.speed.measuring import MMGRADE, Cost, Peer, command, header, measured, median, row
+from benchmarks.speed.uploads import HERE
+from grader.cuda.devices.cpu import CpuDevice
+from grader.experiments.products.reference import reference_launch, reference_ptx, upload
+from grader.rubric.inputs import probe
+
+TILE, REPEATS = 16, 3
+SOURCE = HERE / "large.cu"
+
+
+class Program(NamedTuple):
+    """One build of large.cu."""
+
+    kernel: str
+    side: int
+    define: str = "TYPE=float"
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The options that choose it, for nvcc and for `run`."""
+        return f"-DKERNEL={self.kernel}", f"-DSIDE={self.side}", f"-D{self.define}"
+
+    def matrices(self) -> tuple[np.ndarray, np.ndarray]:
+        """Returns the two that it multiplies."""
+        numbers = np.arange(self.side**2).reshape(self.side, self.side)
+        return (numbers % 7 - 3).astype(np.float32), (numbers % 5 - 2).astype(np.float32)
+
+    def verify(self, printed: str) -> None:
+        """Fails unless it printed the true product's checksum."""
+        product = np.matmul(*self.matrices()).ravel()
+        assert printed == f"{(np.abs(product).astype(float) * (1 + np.arange(len(product)) % 11)).sum():.0f}\n", printed
+
+
+TILED = Program("tiled", 2048)
 OTHERS = {
-    "naive": ("-DKERNEL=naive", "-DSIDE=2048"),
-    "tiled, at 2,000": ("-DKERNEL=tiled", "-DSIDE=2000"),
-    "tiled, 100 launches": (*TILED, "-DREPEATS=100"),
-    "tiled, double": (*TILED, "-DTYPE=double"),
-    "tiled, int": (*TILED, "-DTYPE=int"),
-    "tiled, half, at 1,024": ("-DKERNEL=tiled", "-DSIDE=1024", "-DTYPE=half"),
-    "8 x 8 cells a thread": ("-DKERNEL=blocked", "-DSIDE=2048"),
-    "8 x 8 cells a thread, at 4,096": ("-DKERNEL=blocked", "-DSIDE=4096"),
-    "tiled, at 4,096": ("-DKERNEL=tiled", "-DSIDE=4096"),
+    "Naive": Program("naive", 2048),
+    "Tiled": Program("tiled", 2000),
+    "Tiled, launched 100 times": Program("tiled", 2048, "REPEATS=100"),
+    "Tiled, in `double`": Program("tiled", 2048, "TYPE=double"),
+    "Tiled, in `int`": Program("tiled", 2048, "TYPE=int"),
+    "Tiled, in `half`": Program("tiled", 1024, "TYPE=half"),
+    "Tiled, on managed memory": Program("tiled", 2048, "MANAGED"),
+    "8 x 8 cells a thread, with `float4` loads": Program("blocked", 4096),
 }
 
 
-def matrices(side: int) -> tuple[np.ndarray, np.ndarray]:
-    numbers = np.arange(side * side).reshape(side, side)
-    return (numbers % 7 - 3).astype(np.float32), (numbers % 5 - 2).astype(np.float32)
+def other_programs() -> None:
+    """Times other kernels and sizes without a GPU, against nvcc's build alone."""
+    _run(Program("tiled", 512), "cpu")  # builds our own C++
+    peer = Peer("nvcc's build alone", median(_nvcc_build() for _ in range(REPEATS)).seconds)
+    header()
+    for name, program in OTHERS.items():
+        row(f"{name}, at {program.side:,}", _run(program, "cpu"), peer)
 
 
-def timed(scratch: Path, defines: tuple[str, ...], *commands: list[str]) -> float:
-    """Runs the commands in turn. The last must print the true product's checksum, since a failure is quick."""
-    start = time.perf_counter()
-    outputs = [subprocess.run(each, cwd=scratch, capture_output=True, text=True, check=True) for each in commands]
-    seconds = time.perf_counter() - start
-    product = np.matmul(*matrices(next(int(each[7:]) for each in defines if each.startswith("-DSIDE=")))).ravel()
-    expected = (np.abs(product).astype(float) * (1 + np.arange(len(product)) % 11)).sum()
-    assert outputs[-1].stdout == f"{expected:.0f}\n", outputs[-1]
-    assert "ran on the CPU device" not in outputs[-1].stderr, outputs[-1]
-    return seconds
+def against_pocl() -> None:
+    """Times all of `run` for a large tiled product, against the launch alone in PoCL."""
+    _in_turns("cpu", "The launch alone in PoCL, which checks nothing", _pocl)
 
 
-def ours(scratch: Path, device: str, defines: tuple[str, ...] = TILED) -> float:
-    return timed(scratch, defines, [sys.executable, "-m", "grader", "run", "--device", device, *defines, str(PROGRAM)])
+def against_nvcc() -> None:
+    """Times all of `run` for a large tiled product on a GPU, against nvcc's build and run."""
+
+    def build_and_run() -> float:
+        built, (ran, cost) = _nvcc_build(), command("./large")
+        TILED.verify(ran.stdout)
+        return built.seconds + cost.seconds
+
+    _in_turns("gpu", "nvcc's build and run", build_and_run)
 
 
-def nvcc(scratch: Path) -> float:
-    return timed(scratch, TILED, ["nvcc", *TILED, str(PROGRAM), "-o", "large"], ["./large"])
+def against_numba() -> None:
+    """Times the CPU device on the tiled kernel, against Numba's simulator."""
+
+    def launch() -> None:
+        device = CpuDevice(ptx)
+        assert device.launch(reference_launch(problem.shape, upload(device, problem))).counts.multiplies == 96**3
+
+    problem, ptx = probe((96, 96, 96)), reference_ptx()
+    ours = median(measured(launch, in_process=True)[1] for _ in range(7))
+    header()
+    row("The tiled kernel at 96 x 96", ours, Peer("Numba's CUDA simulator", peers.numba_simulator(problem)))
 
 
-def pocl() -> float:
+def _in_turns(device: str, name: str, peer: Callable[[], float]) -> None:
+    """Prints the medians of ours and the peer's, after one run of each that is not counted."""
+    ours, theirs = zip(*[(_run(TILED, device), peer()) for _ in range(1 + REPEATS)][1:], strict=True)
+    header()
+    row(f"Tiled, at {TILED.side:,}", median(ours), Peer(name, statistics.median(theirs)))
+
+
+def _run(program: Program, device: str) -> Cost:
+    ran, cost = command(*MMGRADE, "run", "--device", device, *program.options, SOURCE)
+    program.verify(ran.stdout)
+    assert "ran on the CPU device" not in ran.stderr, ran
+    return cost
+
+
+def _nvcc_build() -> Cost:
+    return command("nvcc", *TILED.options, SOURCE, "-o", "large")[1]
+
+
+def _pocl() -> float:
     """The launch alone, of a kernel that has been built and has run once at a small size."""
     import pyopencl as cl
 
     (platform,) = (each for each in cl.get_platforms() if each.name == "Portable Computing Language")
-    context = cl.Context(platform.get_devices())
+    context, side = cl.Context(platform.get_devices()), TILED.side
     queue, flags = cl.CommandQueue(context), cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-    kernel = cl.Program(context, PROGRAM.with_name("pocl.cl").read_text()).build().tiled
-    (a, b), c = matrices(SIDE), np.zeros((SIDE, SIDE), np.float32)
+    kernel = cl.Program(context, (HERE / "pocl.cl").read_text()).build().tiled
+    (a, b), c = TILED.matrices(), np.zeros((side, side), np.float32)
     buffers = [cl.Buffer(context, flags, hostbuf=each) for each in (a, b, c)]
-    kernel(queue, (SIDE, SIDE), (TILE, TILE), *buffers, np.int32(TILE)).wait()
+    kernel(queue, (side, side), (TILE, TILE), *buffers, np.int32(TILE)).wait()
     start = time.perf_counter()
-    kernel(queue, (SIDE, SIDE), (TILE, TILE), *buffers, np.int32(SIDE)).wait()
+    kernel(queue, (side, side), (TILE, TILE), *buffers, np.int32(side)).wait()
     seconds = time.perf_counter() - start
     cl.enqueue_copy(queue, c, buffers[2])
     assert np.array_equal(c, a @ b)
     return seconds
-
-
-def in_turns(first: Callable[[], float], second: Callable[[], float]) -> tuple[float, float]:
-    """Returns the median time of each, after one run of each that is not counted."""
-    times = [(first(), second()) for _ in range(1 + REPEATS)][1:]
-    return statistics.median(each for each, _ in times), statistics.median(each for _, each in times)
-
-
-def other_kernels(scratch: Path) -> None:
-    """Times other kernels and sizes without a GPU."""
-    for name, defines in OTHERS.items():
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        seconds = ours(scratch, "cpu", defines)
-        used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-        print(f"| `run`, no GPU: {name} | {seconds:.3g} s ({used:.3g} s of CPU) | | | |", flush=True)

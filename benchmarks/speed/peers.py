@@ -5,39 +5,59 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.speed.measuring import MMGRADE, Peer, command, median
+from benchmarks.speed.uploads import ROOT, Case
 from grader.cores import core_count
 from grader.rubric.inputs import TestInput
 
 SIZES = (5, 8, 23, 32, 16)
 SANITIZERS = ("memcheck", "racecheck", "initcheck", "synccheck")
 TILE = 16
+_OF_CASES: dict[str, Peer] = {}
 
 
-def on_all_cores(work: Callable[[Path], object], uploads: Sequence[Path]) -> float:
+def of_case(case: Case) -> Peer:
+    """Returns the median of three nvcc builds of a case. They are made once, and serve every section."""
+    if case.name not in _OF_CASES:
+        words = ("nvcc", *case.nvcc.format(root=ROOT).split(), "-o", Path("built").resolve())
+        with chdir(ROOT / case.nvcc_folder if case.nvcc_folder else case.write(is_faulty=False)):
+            cost = median(command(*words if case.nvcc else (*MMGRADE, "--version"))[1] for _ in range(3))
+        name = "`--version`" if not case.nvcc else "`nvcc -c`" if "-c" in words else "nvcc"
+        _OF_CASES[case.name] = Peer(name, cost.seconds)
+    return _OF_CASES[case.name]
+
+
+def on_all_cores(work: Callable[[Path], bool], uploads: Sequence[Path]) -> float:
+    """Returns the seconds that the work on every upload takes. It may fail only on the one that does not compile."""
     start = time.perf_counter()
     with ThreadPoolExecutor(core_count()) as pool:
-        list(pool.map(work, uploads))
-    return time.perf_counter() - start
+        failed = [upload.name for upload, works in zip(uploads, pool.map(work, uploads), strict=True) if not works]
+    seconds = time.perf_counter() - start
+    assert all(name.startswith("typo-in-kernel") for name in failed), failed
+    return seconds
 
 
 def build(upload: Path) -> bool:
-    """An upload that nvcc rejects fails early, which only flatters the peer."""
+    """Builds an upload to `mp1.1`. One that nvcc rejects fails early, which only flatters the peer."""
     return _run(upload, "nvcc", "-I.", "-o", "matrixmul", "matrixmul.cu", "matrixmul_gold.cpp")
 
 
-def usual_script(upload: Path) -> None:
+def usual_script(upload: Path) -> bool:
+    """Builds and runs an upload at five sizes, and then runs the sanitizer's tools on it."""
     header = (upload / "matrixmul.h").read_text()
     for size in SIZES:
         (upload / "matrixmul.h").write_text(header.replace("MATRIX_SIZE 16", f"MATRIX_SIZE {size}"))
         if not build(upload):
-            return
+            return False
         _run(upload, "./matrixmul")
     for tool in SANITIZERS:
         _run(upload, "compute-sanitizer", "--tool", tool, "./matrixmul")
+    return True
 
 
 def numba_simulator(problem: TestInput) -> float:

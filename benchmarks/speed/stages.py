@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from unittest.mock import patch
 
-from benchmarks.speed.runs import RIGHT, write_class
+from benchmarks.speed.uploads import RIGHT, verify, write_class
 from grader import grade_submission, load_rubric
 
 WARM_UP, MEASURED = 4, 24
@@ -20,7 +20,7 @@ STAGES = {
 }
 
 
-def stages(scratch: Path) -> None:
+def stages() -> None:
     seconds, calls = Counter(), Counter()
 
     def timed(stage, function):
@@ -33,13 +33,14 @@ def stages(scratch: Path) -> None:
 
         return wrapper
 
-    rubric, uploads = load_rubric("mp1.1"), write_class(scratch, WARM_UP + MEASURED, RIGHT)
+    rubric, uploads = load_rubric("mp1.1"), write_class(Path(), WARM_UP + MEASURED, RIGHT)
     for upload in uploads[:WARM_UP]:
         grade_submission(upload, rubric, device="cpu")
     with ExitStack() as patches:
         for stage, target in STAGES.items():
             patches.enter_context(patch(target, timed(stage, resolve_name(target))))
         for upload in uploads[WARM_UP:]:
-            timed("In all", grade_submission)(upload, rubric, device="cpu")
+            verify(timed("In all", grade_submission)(upload, rubric, device="cpu"), upload)
+    print("| Stage | Calls for one upload | Time |\n|---|---:|---:|")
     for stage, total in seconds.most_common():
-        print(f"| {stage}, {calls[stage] / MEASURED:.1f} an upload | {1000 * total / MEASURED:.0f} ms | | | |")
+        print(f"| {stage} | {calls[stage] / MEASURED:.1f} | {1000 * total / MEASURED:.0f} ms |")
