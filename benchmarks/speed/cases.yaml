@@ -4,6 +4,7 @@
 #   fault        replaces text in it to make the faulty one
 #   marks        puts a statement, with a number of the copy's own, before a text of the kernel and one of the host code
 #   helpers      adds this many device functions, of six lines each
+#   repeats      is how many right uploads are timed, 3 by default
 #   nvcc         is the peer's build of the right upload, or of `nvcc_folder`. With no code, the peer is `--version`.
 #   prints       is what `run` of the right upload prints, given `arguments`
 
@@ -92,6 +93,7 @@
 - <<: *launcher
   name: "`launcher`, 1,200 lines"
   helpers: 200
+  repeats: 1
 
 - name: Two tiled kernels for sides of 128 and up
   rubric: examples/mit-6s894/rubric.yaml
@@ -101,5 +103,6 @@
     "float sum = 0;": "if (size_i == {}) return;"
     "float sums[4][4]": "if (size_i == {}) return;"
     "matmul_l1<<<": "if (size_i == {}) return;"
+  repeats: 1
   nvcc: -c matmul.cu
   prints: is right

@@ -14,14 +14,13 @@ from benchmarks.speed.measuring import MMGRADE, Cost, Peer, cache_in, command, h
 from benchmarks.speed.uploads import CASES, HERE, ROOT, Case, is_faulty, verify, write_class
 from grader import Result, read_result
 
-REPEATS = 3
 WITH_CODE = [case for case in CASES if case.nvcc]
 
 
 def right_and_faulty(work: str, case: Case, timed: Callable[[Path], Cost]) -> None:
     """Prints a row for the median of some right uploads, which one slow start does not decide, and one for a faulty."""
     peer = peers.of_case(case)
-    row(f"{work}, right", median(timed(case.write(is_faulty=False)) for _ in range(REPEATS)), peer)
+    row(f"{work}, right", median(timed(case.write(is_faulty=False)) for _ in range(case.repeats)), peer)
     row(f"{work}, faulty", timed(case.write(is_faulty=True)), peer)
 
 

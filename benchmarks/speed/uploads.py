@@ -38,6 +38,7 @@ class Case(msgspec.Struct, frozen=True):
     prints: str = ""
     arguments: list[str] = []
     helpers: int = 0
+    repeats: int = 3
 
     @property
     def rubric_option(self) -> str:
@@ -89,7 +90,8 @@ def verify(result: Result, upload: Path) -> None:
     if result.self_check and not code:  # it shows no marks for written answers
         assert all(each.answer and each.answer.words for each in result.criteria.values()), upload
         return
-    loses = any(each.score < each.max_score for each in code or result.criteria.values())
+    written = [each for each in result.criteria.values() if each.answer and not each.answer.is_manual]
+    loses = any(each.score < each.max_score for each in code or written)
     assert loses == is_faulty(upload), (upload, result.score, result.findings)
 
 
