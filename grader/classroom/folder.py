@@ -54,6 +54,9 @@ class GradedFolder:
     def write(self, path: Path, data: bytes, durably: bool = False) -> None:
         """Replaces a file whole or not at all. With `durably`, it is on the disk by the time this returns."""
         temporary = self.store / f"writing-{secrets.token_hex(8)}.tmp"
+        with suppress(OSError):
+            if not durably and path.stat().st_size == len(data) and path.read_bytes() == data:
+                return  # replacing a file is slow, and a regrade leaves most as they were
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             temporary.write_bytes(data)

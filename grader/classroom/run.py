@@ -28,7 +28,7 @@ from grader.reports import StudentSummary
 from grader.rubric.save import rubric_files
 from grader.rubric.schema import Rubric
 
-_MOST_RESCORED_HERE = 50  # for fewer uploads, starting the workers takes longer than the scoring
+_MOST_RESCORED_HERE = 150  # for fewer uploads, starting the workers takes longer than the scoring
 Progress = Callable[[int, int], object]  # takes how many are done, and of how many
 
 

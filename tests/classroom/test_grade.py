@@ -84,8 +84,9 @@ def test_new_weights_keys_and_overrides_run_nothing(graded):
     assert (graded.out / "overrides.yaml").read_bytes() == typed
 
 
-def test_a_large_regrade_is_shared_out_and_gives_the_same_results(tmp_path):
-    course = SmallClass(tmp_path, **{f"s{number:02}": answers(warp=20 + number) for number in range(52)})
+def test_a_large_regrade_is_shared_out_and_gives_the_same_results(tmp_path, monkeypatch):
+    monkeypatch.setattr("grader.classroom.run._MOST_RESCORED_HERE", 20)
+    course = SmallClass(tmp_path, **{f"s{number:02}": answers(warp=20 + number) for number in range(22)})
     course.grade()
     before = {id: course.result(id) for id in course.scores()}
     course.runs()
