@@ -106,7 +106,7 @@ class DecisionFile:
 
 @lru_cache(maxsize=2)  # parsing is most of the cost of a request, and the text seldom changes between two
 def _parsed(text: str, path: Path, students: frozenset[str], max_scores: tuple[tuple[str, float], ...]) -> Overrides:
-    return parse_overrides(text, path, sorted(students), dict(max_scores))
+    return parse_overrides(text, path, dict.fromkeys(sorted(students)), dict(max_scores))
 
 
 def _latest(history: Mapping[EntryKey, list[PastEntry]], key: EntryKey) -> Entry | None:

@@ -70,6 +70,8 @@ class Override(Struct, frozen=True, omit_defaults=True):
 
     def as_written(self) -> "Override":
         """Returns only what its own entry says, which stays the same when a deduction is edited."""
+        if not self.deductions:
+            return self
         return replace(self, deductions=tuple(Deduction(deduction.name) for deduction in self.deductions))
 
 

@@ -5,6 +5,7 @@ key is noticed, and each error has its line.
 """
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
@@ -56,8 +57,15 @@ def parse_overrides(text: str, path: Path, students: Collection[str], max_scores
         raise UsageError(f"{path} is not YAML: {str(error).splitlines()[0]}") from None
 
 
+@lru_cache(maxsize=1)  # the text that was read last is the one that is edited next
+def composed(text: str) -> yaml.Node | None:
+    """Returns the text's tree of nodes, which nobody may change."""
+    root: yaml.Node | None = yaml.compose(text, LOADER)
+    return root
+
+
 def _parse(text: str, students: Collection[str], max_scores: Mapping[str, float]) -> Overrides:
-    root = yaml.compose(text, LOADER)
+    root = composed(text)
     for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
         if str(key.value).lower() == "format" and _number(value, "format") != FORMAT:
             raise _BadEntry(value, f"format {value.value} is not {FORMAT}, the one that this version of mmgrade reads")

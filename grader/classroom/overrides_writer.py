@@ -4,7 +4,6 @@ The reader's parser says where each entry stands. Only the entries that change a
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
@@ -13,7 +12,7 @@ import msgspec
 import yaml
 
 from grader.classroom.overrides import FORMAT, Deduction, Entry, EntryKey, NamedAdjustment
-from grader.classroom.overrides_reader import LOADER
+from grader.classroom.overrides_reader import LOADER, composed
 from grader.classroom.typed import match_name
 
 Tree = Mapping[str, Any]  # nested as the file is, down to its entries
@@ -26,7 +25,7 @@ def edited_text(
 ) -> str:
     """Returns `text`, which reads as `old`, changed to read as `new`. `students` holds every id that it may name."""
     editor = _Editor(text if text.endswith("\n") or not text else f"{text}\n", students)
-    root = yaml.compose(editor.text, LOADER)
+    root = composed(editor.text)
     if isinstance(root, yaml.MappingNode) and editor.is_plain_block(root):
         splices = list(editor.splices(root, _tree(old), _tree(new), ()))
     else:
@@ -40,18 +39,10 @@ def edited_text(
 
 
 class _Editor:
-    """A valid file's text, and where its tokens are."""
+    """A valid file's text. Only the entries that may change are split into tokens, since that is slow."""
 
     def __init__(self, text: str, students: Collection[str]) -> None:
         self.text, self.students = text, students
-        self.spans = []  # of the tokens that have text
-        self.shared = []  # where an anchor or an alias starts
-        for token in yaml.scan(text, LOADER):
-            start, end = _index(token.start_mark), _index(token.end_mark)
-            if start < end:
-                self.spans.append((start, end))
-            if isinstance(token, yaml.AnchorToken | yaml.AliasToken):
-                self.shared.append(start)
 
     def is_plain_block(self, node: yaml.Node) -> bool:
         """Returns whether the node is a mapping with a line for each key, which no alias shares."""
@@ -66,24 +57,41 @@ class _Editor:
         added = dict(new)
         for (key, value), start, stop in zip(node.value, starts, [*starts[1:], _index(node.end_mark)], strict=True):
             name = match_name(key.value, known) or ""
-            end = self.text.index("\n", self.spans[bisect_left(self.spans, (stop,)) - 1][1] - 1) + 1
             before, after = old.get(name), added.pop(name, None)
             # What an alias shares is written out, so that a change to one student cannot reach another.
-            if before == after and not any(start <= place < end for place in self.shared):
+            if before == after and not self._is_shared(start, stop):
                 continue
             if isinstance(after, dict) and self.is_plain_block(value):
                 yield from self.splices(value, before or {}, after, (*path, name))
                 continue
+            end = self._end_of_entry(start, stop)
             lines = [*self.comments(start, end), *_lines({name: after} if after is not None else {}, path)]
             yield start, end, "".join(f"{indent}{line}\n" for line in lines)
-        yield end, end, "".join(f"{indent}{line}\n" for line in _lines(added, path))
+        if added:
+            end = self._end_of_entry(start, stop)
+            yield end, end, "".join(f"{indent}{line}\n" for line in _lines(added, path))
 
     def comments(self, start: int, end: int) -> list[str]:
         """Returns the `#` comments in a stretch of the text: between its tokens, or after the `|` of a long text."""
-        spans = self.spans[bisect_left(self.spans, (start,)) : bisect_left(self.spans, (end,))]
+        spans = self._spans(start, end)
         gaps = [self.text[left[1] : right[0]] for left, right in pairwise([(start, start), *spans, (end, end)])]
         gaps += [self.text[first:last].partition("\n")[0] for first, last in spans if self.text[first] in "|>"]
         return re.findall("#.*", "\n".join(gaps))
+
+    def _spans(self, start: int, stop: int) -> list[tuple[int, int]]:
+        """Returns where each token that has text starts and ends, in a stretch of whole entries."""
+        tokens = yaml.scan(self.text[start:stop], LOADER)
+        spans = ((start + _index(token.start_mark), start + _index(token.end_mark)) for token in tokens)
+        return [(first, last) for first, last in spans if first < last]
+
+    def _end_of_entry(self, start: int, stop: int) -> int:
+        """Returns the end of the line of an entry's last token. The comments between it and `stop` are not its own."""
+        return self.text.index("\n", self._spans(start, stop)[-1][1] - 1) + 1
+
+    def _is_shared(self, start: int, stop: int) -> bool:
+        """Returns whether an entry has an anchor or an alias."""
+        has_sign = re.search("[&*]", self.text[start:stop])
+        return bool(has_sign) and any(self.text[first] in "&*" for first, _ in self._spans(start, stop))
 
 
 def _index(mark: Any) -> int:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.options import LostOption, WeakSandboxOption
+from grader.cli.options import LostOption, WeakSandboxOption, seldom_collect_garbage
 from grader.errors import UsageError
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ def review(
     lost: LostOption = None,
 ) -> None:
     """Walks through what needs a person, and refreshes the outputs."""
+    seldom_collect_garbage()
     from grader.review.agenda import Agenda, student_items
     from grader.review.search import find_criterion, find_student
     from grader.review.store import ReviewStore
@@ -43,7 +44,7 @@ def review(
         from grader.web.review.views import Position
 
         start = Position(student=student or "", criterion=criterion or "")
-        serve_review(ReviewStore(folder), port, by or _login(), start, allow_weak_sandbox, _announce)
+        serve_review(store.waiting_silently(), port, by or _login(), start, allow_weak_sandbox, _announce)
         _finish(store, "")
         return
     items = student_items(state, student, criterion or None) if student else Agenda(state).items(criterion or None)

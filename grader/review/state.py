@@ -68,6 +68,7 @@ class ClassState:
     def __init__(self, folder: GradedFolder, record: ClassRecord, overrides: Overrides, memory: Memory) -> None:
         """`memory` outlasts this state, so that the next one works out only the students who have changed."""
         self.folder, self.record, self.overrides, self._memory = folder, record, overrides, memory
+        self._enrolled = frozenset(record.students)
         self._students: dict[str, _Student] = {}
 
     def student_record(self, student: str) -> StudentRecord:
@@ -80,7 +81,7 @@ class ClassState:
 
     def _student(self, student: str) -> _Student:
         if student not in self._students:
-            if student not in self.record.students:
+            if student not in self._enrolled:
                 raise UsageError(f'There is no student "{student}" in this class.')
             path, policy = self.folder.stored("marks", student), (self.record.max_scores, self.record.late)
             inputs = (_version_of(path), self.overrides.only(student), policy)

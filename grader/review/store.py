@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from grader.classroom.decision_file import DecisionFile, LostChoice, LostDecisio
 from grader.classroom.decisions import first_seen
 from grader.classroom.folder import GradedFolder, read_record
 from grader.classroom.outputs import score_changes, student_files, write_class_files
-from grader.classroom.overrides import Deduction, Entry, EntryKey, Override
+from grader.classroom.overrides import Deduction, Entry, EntryKey, Override, Overrides
 from grader.classroom.stored import ClassRecord
 from grader.errors import UsageError
 from grader.reports import summarise
@@ -44,6 +45,14 @@ class _UnfinishedGrading(UsageError):
     """`grade` is still writing, or was stopped."""
 
 
+class _Synced(Struct, frozen=True):
+    """The class and its decisions, and what the files held when those were found to agree with the history."""
+
+    files: list[bytes | None]
+    record: ClassRecord
+    overrides: Overrides
+
+
 class ReviewStore:
     """A graded folder. Each call looks at the files afresh, since others may be writing too."""
 
@@ -52,11 +61,20 @@ class ReviewStore:
         self.folder = GradedFolder(root)
         self._on_wait = on_wait
         self._memory: Memory = {}
+        self._synced: _Synced | None = None
         if not self.folder.class_file.is_file():
             raise UsageError(f"{root} is not a folder that `mmgrade grade` wrote: give the one named by --out")
 
+    def waiting_silently(self) -> "ReviewStore":
+        """Returns a store that never calls `on_wait`, and shares the students' records that this one has read."""
+        silent = copy(self)
+        silent._on_wait = lambda: None
+        return silent
+
     def read(self) -> ClassState:
         """Returns the class as it is now. If `grade` is at work on it, this waits."""
+        if (synced := self._synced) and synced.files == self._files():
+            return ClassState(self.folder, synced.record, synced.overrides, self._memory)
         try:
             record = self._record()
             return ClassState(self.folder, record, DecisionFile(self.folder, record).read(), self._memory)
@@ -104,8 +122,17 @@ class ReviewStore:
     @contextmanager
     def _locked(self, lost: LostChoice | None = None) -> Iterator[ClassState]:
         with self.folder.write_lock(self._on_wait):
-            record = self._record()
-            yield ClassState(self.folder, record, DecisionFile(self.folder, record).sync(lost), self._memory)
+            files, synced = self._files(), self._synced
+            if lost or synced is None or synced.files != files:
+                record = self._record()
+                synced = _Synced(files, record, DecisionFile(self.folder, record).sync(lost))
+                self._synced = synced if files == self._files() else None  # an editor takes no lock
+            yield ClassState(self.folder, synced.record, synced.overrides, self._memory)
+
+    def _files(self) -> list[bytes | None]:
+        """Returns what the class and its decisions are read from. Comparing that is far quicker than checking it."""
+        paths = (self.folder.class_file, self.folder.overrides, self.folder.history)
+        return [path.read_bytes() if path.is_file() else None for path in paths]
 
     def _record(self) -> ClassRecord:
         record = read_record(self.folder.class_file, ClassRecord)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import signal
 import zipfile
@@ -9,6 +10,9 @@ import zipfile
 import pytest
 from small_class import RUBRIC, SmallClass, answers, wait_until
 from support import ROOT, write_files
+
+from grader.classroom.decision_file import LostDecisions
+from grader.review.store import ReviewStore
 
 BOOK = "Student,ID,SIS Login ID,Section,Quiz (7)\nPoints Possible,,,,30\nA,1,ada,S,\nB,2,bob,S,\n"
 LATE = "late: {due: 2025-02-13, timezone: UTC, per_day: 10%, submitted: {bob: 2025-02-14 09:30}}\n"
@@ -115,6 +119,19 @@ def test_a_folder_from_a_release_with_no_history_is_kept_safe_too(tmp_path, rele
     assert "other than through review" in course.review("", status=2)
     course.review("", "--lost", "restore")
     assert course.scores() == scores and course.decisions()
+
+
+def test_an_open_review_sees_an_edit_that_keeps_the_file_s_size_and_time(course):
+    store, before = ReviewStore(course.out), course.overrides.stat()
+    assert store.refresh() == ()
+    course.overrides.write_text(course.overrides.read_text().replace("points: 5", "points: 7"))
+    os.utime(course.overrides, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert store.read().result("bob").score == 23
+    assert store.refresh() == ("bob: 25 -> 23 (q2 15 -> 13)",)
+    store.refresh()  # with nothing new, so that the files are remembered as they are
+    DAMAGE["cut between entries"](course.overrides)
+    with pytest.raises(LostDecisions):
+        store.read()
 
 
 def test_an_export_has_what_was_just_typed_by_hand(course):

@@ -1,6 +1,7 @@
 """The slow work of the review server, which is kept away from the requests that save decisions."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from grader.classroom.workers import LocalPool, Task, Value, WorkerDied, run_tasks
@@ -8,6 +9,7 @@ from grader.errors import UsageError
 from grader.review.store import ReviewStore
 
 _PAUSE_SECONDS = 1.0  # so that a quick run of decisions is drawn once
+_PAUSE_FACTOR = 10  # a large class takes long to draw, and saving waits meanwhile, so it is drawn less often
 
 
 class OutputRefresher:
@@ -31,24 +33,27 @@ class OutputRefresher:
         self._thread.join()
 
     def _run(self) -> None:
-        is_last = False
+        is_last, pause = False, _PAUSE_SECONDS
         while not is_last:
             self._wanted.wait()
-            self._closing.wait(_PAUSE_SECONDS)
+            self._closing.wait(pause)
             self._wanted.clear()
             is_last = self._closing.is_set()
             try:
-                self._refresh()
+                pause = max(_PAUSE_SECONDS, _PAUSE_FACTOR * self._refresh())
                 self.problem = ""
             except (UsageError, OSError) as error:
                 self.problem = str(error)
 
-    def _refresh(self) -> None:
+    def _refresh(self) -> float:
+        """Redraws what is out of date. Returns the CPU seconds of the last step, which is on the whole class."""
         state = self._store.read()
         # The lock is let go after each student, so that saving the next decision need not wait for a large group.
         for student in filter(state.is_out_of_date, state.record.students):
             self._store.refresh_student(student)
+        start = time.thread_time()
         self._store.refresh()
+        return time.thread_time() - start
 
 
 class SideProcess:
