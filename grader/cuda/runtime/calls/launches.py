@@ -2,7 +2,6 @@
 
 import struct
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.cuda.compiler.nvrtc import ARCHITECTURE
@@ -16,7 +15,7 @@ from grader.cuda.runtime.host.channel import decoded_message, signed
 from grader.cuda.runtime.launch_cache import LaunchCache
 from grader.cuda.runtime.limits import MIB
 from grader.cuda.runtime.state.memory import MemoryBlock
-from grader.cuda.runtime.state.pending import WORD, WordUse, differing_words
+from grader.cuda.runtime.state.pending import WORD, WordUse
 from grader.cuda.runtime.state.streams import StreamWork
 from grader.cuda.runtime.state.symbols import KernelAttributes
 from grader.cuda.runtime.timing import NOMINAL_MILLISECONDS
@@ -155,7 +154,7 @@ def _run_and_track_memory(cuda: CudaContext, launch: Launch, work: StreamWork) -
         cuda.variable(symbol)
     shared = cuda.memory.shared_with_host  # all of it, since a kernel can follow a pointer to any
     partly_unset = [block for block in shared if cuda.pending.upload(block, 0, block.size)]
-    before = {block: cuda.device.read(block.address, block.size) for block in shared}
+    before = {block: cuda.pending.snapshot(block) for block in shared}
     report = _launch_on_device(cuda, launch)
     described: dict[MemoryBlock, int] = {}  # how many of its first words the report describes
     for touched in report.touched:
@@ -166,19 +165,10 @@ def _run_and_track_memory(cuda: CudaContext, launch: Launch, work: StreamWork) -
     # A real GPU does not say what it touched, and the CPU device describes only the start of a large allocation.
     for block, contents in before.items():
         if block in described or not report.touched:
-            _record_changes(cuda, work, block, contents, described.get(block, 0))
+            cuda.pending.record_changes(block, work, contents, described.get(block, 0))
             if block in partly_unset:
                 cuda.pending.count_as_set(block, WORD * described.get(block, 0))
     return report
-
-
-def _record_changes(cuda: CudaContext, work: StreamWork, block: MemoryBlock, before: bytes, first_word: int) -> None:
-    """Records as written the words of a block, from `first_word` on, that differ from `before`."""
-    start = first_word * WORD
-    if start < block.size:
-        changed = differing_words(before[start:], cuda.device.read(block.address + start, block.size - start))
-        use = WordUse(first_word, np.zeros_like(changed), changed, changed)
-        cuda.pending.record_use(block, work, use, by_kernel=True)
 
 
 def _launch_on_device(cuda: CudaContext, launch: Launch) -> LaunchReport:

@@ -1,6 +1,7 @@
 """Starts the program's sandboxed process, moves bytes to and from it, and watches its limits."""
 
 import ctypes
+import fcntl
 import os
 import select
 import signal
@@ -17,6 +18,7 @@ from grader.cuda.runtime.trace import Ending
 from grader.errors import UsageError
 from grader.sandbox import ConfinedProcess, Limit, Limits, Policy, start, usage
 
+_WIDE_PIPE_BYTES = 1 << 20
 _CHECK_EVERY = 0.05  # seconds of waiting for the program, between checks of its limits
 _GRACE_CHECKS = 60  # how many such checks an interrupted program gets, to say where it is
 _STACK_SIGNAL = signal.SIGSTKFLT  # asks the program for its call stack. Nothing else sends this signal.
@@ -59,7 +61,7 @@ class HostProcess:
         """Returns the next `size` bytes from the request pipe. Raises `RunEnded` if the program ends first."""
         while len(self._received) < size:
             self._wait(self._requests, select.POLLIN)
-            piece = os.read(self._requests, 1 << 16)
+            piece = os.read(self._requests, max(1 << 16, min(size, _WIDE_PIPE_BYTES)))
             if not piece:
                 raise self._await_ending()
             self._received += piece
@@ -181,6 +183,10 @@ def start_program(starter: Starter, limits: Limits, interactive: bool, typed: by
             requests, their_requests = _pipe(ours, theirs)
             their_commands, commands = _pipe(theirs, ours)
             os.set_blocking(commands, False)
+            if interactive:  # for large matrices. A user's pipes share a quota, so other runs keep the usual size.
+                with suppress(OSError):
+                    for pipe in (requests, commands):
+                        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _WIDE_PIPE_BYTES)
             # One pipe keeps the order of the two streams. Two are needed only if the user sends them to two places.
             apart = interactive and not os.path.sameopenfile(1, 2)
             outputs = [_pipe(ours, theirs) for _ in range(2 if apart else 1)]

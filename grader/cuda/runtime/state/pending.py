@@ -133,6 +133,18 @@ class PendingWork:
             writer[use.written & ~use.changed] = 0
         uses.pages = None
 
+    def snapshot(self, block: MemoryBlock) -> list[bytes]:
+        """Returns what a block holds on the device, in chunks."""
+        return [self._device.read(block.address + start, length) for start, length, _ in _chunks(block, 0, block.size)]
+
+    def record_changes(self, block: MemoryBlock, work: StreamWork, snapshot: list[bytes], first_word: int) -> None:
+        """Records as written by a kernel the words of a block, from `first_word` on, that differ from its snapshot."""
+        for (start, length, words), before in zip(_chunks(block, 0, block.size), snapshot, strict=True):
+            if first_word < words.stop and (after := self._device.read(block.address + start, length)) != before:
+                first = max(first_word, words.start)
+                changed = differing_words(before, after)[first - words.start :]
+                self.record_use(block, work, WordUse(first, np.zeros_like(changed), changed, changed), by_kernel=True)
+
     def deliver_results(self) -> None:
         """Copies to the host the results of the work that it has now waited for."""
         finished = self._streams.finished
@@ -140,9 +152,10 @@ class PendingWork:
             for start, length, words in _chunks(block, 0, block.size):
                 if (writer := uses.writer[words]).any() and (ready := finished[writer] & (writer != 0)).any():
                     if block.host is not None:
-                        ours = self._device.read(block.address + start, length)
-                        theirs = ours if ready.all() else self._channel.read(block.host + start, length)
-                        self._channel.write(block.host + start, _blend(ready, ours, theirs))
+                        data = self._device.read(block.address + start, length)
+                        if not ready.all():
+                            data = _blend(ready, data, self._channel.read(block.host + start, length))
+                        self._channel.write(block.host + start, data)
                     writer[ready] = 0
             uses.pages = None
             if not uses.writer.any() and (finished.all() or finished[uses.reader].all()):
