@@ -56,7 +56,10 @@ def test_from_a_wheel_and_then_from_a_git_url_while_npm_cannot_be_reached(tmp_pa
         pytest.skip("nvcc lies beside g++ here, so it cannot be kept off the path")
     bare = {"PATH": os.pathsep.join(map(str, [pip.parent, *folders])), "HOME": str(tmp_path)}
 
+    # uv links the dependencies from its cache, where pip would unpack them all again.
+    run(sys.executable, "-m", "uv", "pip", "install", "--python", tmp_path / "env", wheel)
     for name, requirement in (("wheel", wheel), ("git", f"git+{source.as_uri()}")):
+        run(pip, "uninstall", "--yes", "matmul-grader")
         run(pip, "install", "--no-compile", requirement, env=without_registry)
         work = tmp_path / name
         work.mkdir()
@@ -71,7 +74,6 @@ def test_from_a_wheel_and_then_from_a_git_url_while_npm_cannot_be_reached(tmp_pa
             write_files(work, {"pry.py": "import grader\nopen(grader.__path__[0] + '/data/rubrics/python.yaml')"})
             pried = subprocess.run(["mmgrade", "run", "pry.py"], cwd=work, env=bare, capture_output=True, text=True)
             assert "pry.py:2: warning" in pried.stderr and "that the sandbox refuses" in " ".join(pried.stderr.split())
-        run(pip, "uninstall", "--yes", "matmul-grader")
 
 
 def test_the_lock_file_pins_every_package_and_names_no_host():

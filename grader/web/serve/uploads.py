@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Mapping
 
 from msgspec import Struct
+from python_multipart.exceptions import FormParserError
 from starlette.datastructures import Headers, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
@@ -41,6 +42,8 @@ def read_form(request: WorkerRequest) -> UploadForm:
         form = asyncio.run(_parse(request))
     except MultiPartException as error:
         raise RefusalError(400, f"The request cannot be read. {error.message}") from None
+    except FormParserError:  # older releases of Starlette let it through
+        raise RefusalError(400, "The request cannot be read. It is not valid multipart data.") from None
     if not form.files:
         raise RefusalError(400, f"The request holds no file. {HOW_TO_UPLOAD}")
     return form
