@@ -17,6 +17,7 @@ from grader.classroom.identical import identical_groups
 from grader.classroom.machine import MachineInfo, check_model_solution, refuse_weak_sandbox, this_machine
 from grader.classroom.outputs import score_changes, write_class_files
 from grader.classroom.overrides import Overrides
+from grader.classroom.preparing import prepare_worker
 from grader.classroom.stored import ClassRecord, EvidenceRecord, GradingNotes, StudentRecord
 from grader.classroom.student import GradedUpload, GradingJob, grade_upload, grader_error, rescore_upload
 from grader.classroom.workers import LocalPool, Task, WorkerDied, run_tasks
@@ -66,9 +67,11 @@ def grade_class(
         uploads, notes = stack.enter_context(
             enrolment.enrolled(submissions, folder, rubric, options.roster, options.layout)
         )
-        cluster = None
+        pool, cluster = stack.enter_context(closing(LocalPool(options.jobs or core_count()))), None
         if options.scheduler:
             cluster = stack.enter_context(closing(DaskCluster(options.scheduler, options.jobs)))
+        elif rubric.graded_parts and not folder.students_in("evidence"):
+            _start_workers(pool, len(uploads) + 1, options.device)
         machine = (cluster.machine if cluster else this_machine)(options.device, rubric)
         where = "A worker" if cluster else "This machine"
         refuse_weak_sandbox(machine.missing_layers, options.allow_weak_sandbox, where)
@@ -76,8 +79,15 @@ def grade_class(
         stack.enter_context(folder.grading_lock())
         record = _new_class_record(folder, rubric, machine, uploads, notes)
         overrides = DecisionFile(folder, record).sync(options.lost)
-        pool = stack.enter_context(closing(LocalPool(options.jobs or core_count())))
         return _ClassRun(folder, record, rubric, machine, overrides, pool, cluster).grade(uploads, progress)
+
+
+def _start_workers(pool: LocalPool, tasks: int, device_choice: str) -> None:
+    """Starts the workers and builds our own C++, while this process asks the driver about the GPU."""
+    pool.start_early(tasks, partial(prepare_worker, device_choice))
+    from grader.cuda.compiler.project import prepare_toolchain  # a regrade never needs it
+
+    prepare_toolchain()
 
 
 def _new_class_record(
@@ -174,10 +184,6 @@ class _ClassRun:
 
     def _run(self, uploads: Sequence[Upload]) -> Iterator[GradedUpload]:
         """Runs the model solution beside the first uploads, whose results are held back until it has passed."""
-        from grader.cuda.compiler.project import prepare_toolchain  # a regrade never needs it
-
-        if self.rubric.graded_parts and not self.cluster:
-            prepare_toolchain()
         held_back = []
         items: list[Upload | Rubric] = [*([] if self.model_is_checked else [self.rubric]), *uploads]
         for item, outcome in run_tasks(self.cluster or self.pool, items, self._task):

@@ -56,15 +56,28 @@ class LocalPool:
 
     def submit(self, task: Task[Value]) -> Future[Value]:
         """Starts a task in an idle worker, or in a new one."""
+        idle = next((executor for executor, future in self._latest.items() if future.done()), None)
+        return self._submit_to(idle or self._new_executor(), task)
+
+    def start_early(self, count: int, prepare: Task[None]) -> None:
+        """Starts that many workers now. Each counts as idle, and runs `prepare` before its first task."""
+        for _ in range(min(count, self.capacity)):
+            self._submit_to(self._new_executor(), prepare)
+        nothing: Future[None] = Future()
+        nothing.set_result(None)
+        self._latest = dict.fromkeys(self._latest, nothing)
+
+    def _new_executor(self) -> Any:
         from loky import ProcessPoolExecutor
 
-        executor = next((executor for executor, future in self._latest.items() if future.done()), None)
-        if executor is None:
-            folder = tempfile.mkdtemp(prefix="", dir=self._scratch.name)
-            Path(folder).chmod(0o711)
-            environment = _ONE_THREAD | {"TMPDIR": folder}
-            executor = ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),), env=environment)
-            self._folders[executor] = folder
+        folder = tempfile.mkdtemp(prefix="", dir=self._scratch.name)
+        Path(folder).chmod(0o711)
+        environment = _ONE_THREAD | {"TMPDIR": folder}
+        executor = ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),), env=environment)
+        self._folders[executor] = folder
+        return executor
+
+    def _submit_to(self, executor: Any, task: Task[Value]) -> Future[Value]:
         # A new worker inherits this mask, so that Ctrl-C draws no traceback from one that is still starting.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:

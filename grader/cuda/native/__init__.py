@@ -47,10 +47,12 @@ def _version() -> str:
 
 
 def _build(staged: Path, home: Path) -> None:
-    sources = sorted(SOURCES.glob("*.cpp"))
-    parts = [f"{source.stem}.o" for source in sources if source.stem != _LOADER]
-    _compile(staged, *(["-c", str(source)] for source in sources))
-    _compile(staged, ["-shared", f"-Wl,-soname,{_LIBRARY}", "-o", _LIBRARY, *parts])
+    apart = [SOURCES / f"{name}.cpp" for name in (_LOADER, "channel", "wb")]
+    # The others are one unit, since reading CUDA's headers takes most of the time for each.
+    together = [f"-include{source}" for source in sorted(SOURCES.glob("*.cpp")) if source not in apart]
+    jobs = [["-c", str(source)] for source in apart] + [[*together, "-c", "-xc++", os.devnull, "-o", "calls.o"]]
+    _compile(staged, *jobs)
+    _compile(staged, ["-shared", f"-Wl,-soname,{_LIBRARY}", "-o", _LIBRARY, "channel.o", "calls.o", "wb.o"])
     # /proc may be hidden where the loader runs, so it cannot find the library relative to itself.
     _compile(staged, ["-o", _LOADER, f"{_LOADER}.o", _LIBRARY, "-Xlinker", f"-rpath={home}"])
     for part in staged.glob("*.o"):  # each file that is kept is checked before each run
