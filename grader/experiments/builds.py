@@ -1,6 +1,6 @@
 """Compiles one submission at each size that is asked for, once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from grader.cuda.compiler import Project, with_macro
 from grader.cuda.compiler.artefacts import DeviceSide, Diagnostic, HostSide
@@ -64,6 +64,14 @@ class Builds:
             needed = host if self._needs_host_code else None
             self._devices[key] = self._project(side).device(needed, options.debug, prints=options.prints)
         return self._devices[key]
+
+    def expect(self, shapes: Iterable[Shape]) -> None:
+        """Says that the kernels will be needed at all these shapes, which is quicker than asking for each in turn."""
+        macro, usual = self._code.size_macro, shape_of(self._code.size)
+        if macro:
+            sides = sorted({shape[0] for shape in shapes} - {key[0] for key in self._devices} - {usual[0]})
+            host = self.host(usual) if self._needs_host_code else None
+            self._whole.compile_ahead(macro, sides, host, self.device(usual))
 
     def edited(
         self, sources: Mapping[str, str], shape: Shape, with_host: bool, debug: bool

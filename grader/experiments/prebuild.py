@@ -38,6 +38,7 @@ def _build(sources: Mapping[str, str], code: Code, student_defines: Mapping[str,
             return
         reference_ptx(runner.spec)
         others = sorted(map(shape_of, code.other_sizes))
+        kernels.expect(others)
         for other in others:
             kernels.device(other)
         # The sweep runs right host code at one more size: the next larger one.

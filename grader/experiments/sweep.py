@@ -25,6 +25,7 @@ def sweep(runner: SubmissionRunner, main: RunsAtSize) -> tuple[RunsAtSize, ...]:
         if all(each.is_flawless_as_submitted for each in (main, *runs.values())):  # our launch could earn no more
             return tuple(replace(each, standard_skipped="not-needed") for each in runs.values())
     if _is_worth_sweeping(main.standard):
+        runner.builds.expect(runs)
         runs = {shape: add_standard_run(runner, inputs[shape], runs[shape], main) for shape in runs}
     # A larger size goes first, since a launch with the size written into it shows there.
     for shape in (

@@ -8,7 +8,6 @@ from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import CodeEvidence
 from grader.repair.clues import read_clues
-from grader.repair.descent import Descent
 from grader.repair.records import Repair
 from grader.repair.scope import build_problems, may_be_a_slip, units_to_search
 from grader.repair.syntax.tree import TooComplex
@@ -46,6 +45,8 @@ def _locate(runner: SubmissionRunner, evidence: CodeEvidence, may_search: bool) 
     clues = read_clues(evidence, runner.code)
     if clues is None or not may_be_a_slip(runner, evidence, clues):
         return Located()
+    from grader.repair.descent import Descent  # slow to import, and right code never needs it
+
     with ExitStack() as cleanup:
         repair = Descent(runner, evidence, cleanup).run() if may_search else None
     is_traced = evidence.main.as_submitted and not clues.real_size and not (repair and repair.mistakes)

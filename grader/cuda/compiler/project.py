@@ -17,7 +17,8 @@ from grader.cuda.compiler.artefacts import DeviceSide, HostSide, KernelResources
 from grader.cuda.compiler.budget import TooComplexError, step_budget
 from grader.cuda.compiler.device.build import build_device
 from grader.cuda.compiler.device.resources import kernel_resources
-from grader.cuda.compiler.device.units import architecture_for, device_units
+from grader.cuda.compiler.device.sizes import compile_sizes
+from grader.cuda.compiler.device.units import architecture_for, compiled_for_device, device_units
 from grader.cuda.compiler.diagnostics import DRIVER, limit_reached
 from grader.cuda.compiler.host.build import build_host
 from grader.cuda.compiler.host.dependence import driver_reaches_placeholder, tokens_that_run
@@ -142,6 +143,14 @@ class Project:
                 return build_device(units, host, self._nvrtc, architecture, debug, instances, prints)
         except TooComplexError:
             return DeviceSide(None, (limit_reached("reading"),))
+
+    def compile_ahead(self, macro: str, values: Sequence[int], host: HostSide | None, usual: DeviceSide) -> None:
+        """Makes `device` quick, without `prints`, for these values of a macro. `usual` is the build for another."""
+        with suppress(TooComplexError), step_budget():
+            reader = self._template(macro).for_device(usual.architecture)
+            units = device_units(reader, self._present_units(), host)
+            if usual.job and len(values) > 1 and all(unit.is_reusable for unit in units):
+                compile_sizes(compiled_for_device(units), values, usual.job, self._nvrtc)
 
     def tokens_that_run(self, host: HostSide) -> list[CppToken]:
         """Returns the preprocessed code of a version that has been built, less the functions that nothing calls."""

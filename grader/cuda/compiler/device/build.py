@@ -10,6 +10,7 @@ from grader.cuda.compiler.artefacts import DeviceSide, Diagnostic, HostSide
 from grader.cuda.compiler.device import errors, names
 from grader.cuda.compiler.device.kernels import describe_kernels, entry_for
 from grader.cuda.compiler.device.text import device_declarations, device_text
+from grader.cuda.compiler.device.units import compiled_for_device
 from grader.cuda.compiler.diagnostics import has_failed, in_report_order, limit_reached
 from grader.cuda.compiler.diagnostics.logs import read_nvrtc_log
 from grader.cuda.compiler.nvrtc.binding import NvrtcJob, NvrtcResult
@@ -40,7 +41,7 @@ def build_device(
     prints: bool,
 ) -> DeviceSide:
     """Compiles the device code of the units. Templates are instantiated as the host side needs them."""
-    units = [unit for unit in units if unit.is_cuda or any(map(sides.is_device_only, unit.declarations))]
+    units = compiled_for_device(units)
     instances = names.instances_in_library(host) if host and host.library else names.instances_in_launches(units)
     instances += asked_for
     declarations = device_declarations(units, set(re.findall(r"\w+", " ".join(instances))))

@@ -55,6 +55,11 @@ def device_units(reader: UnitReader, names: Sequence[str], host: HostSide | None
     return units
 
 
+def compiled_for_device(units: Sequence[TranslationUnit]) -> list[TranslationUnit]:
+    """Returns those of the units that NVRTC reads."""
+    return [unit for unit in units if unit.is_cuda or any(map(sides.is_device_only, unit.declarations))]
+
+
 def _has_kernel(unit: TranslationUnit) -> bool:
     return any(sides.is_kernel(each) and each.body is not None for each in unit.declarations)
 

@@ -38,6 +38,13 @@ def server(dead: ForkServer | None = None) -> ForkServer:
     return fork_server(("grader.cuda.compiler.nvrtc.server",), _KEEP_FREED_MEMORY, dead)
 
 
+def remember(job: NvrtcJob, result: NvrtcResult) -> None:
+    """Keeps the result for the next time that any session has this job, unless it is large or met a limit."""
+    if not result.limit and len(job.source) + len(result.ptx or "") < _MAX_CACHED_BYTES:
+        with _results_lock:
+            _results[job] = result
+
+
 class _Worker:
     """One confined process that compiles job after job."""
 
@@ -89,9 +96,7 @@ class NvrtcSession:
         if result is None:
             result = self._in_warm_worker(job) or self._in_new_worker(job)
             self._require_headers(result)
-            if not result.limit and len(job.source) + len(result.ptx or "") < _MAX_CACHED_BYTES:
-                with _results_lock:
-                    _results[job] = result
+            remember(job, result)
         return result
 
     def close(self) -> None:
