@@ -1,6 +1,7 @@
 """Grades one submission. `grade` is the way in: `examine` keeps the evidence, and `judge` turns that into a result."""
 
 import hashlib
+from contextlib import nullcontext
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -72,6 +73,7 @@ def grade(
     device: DeviceKind,
     purpose: Purpose = "grade",
     known: Evidence | None = None,
+    has_spare_core: bool = False,
 ) -> Graded:
     """Grades a submission. `known` is the evidence from grading it before, which spares running its code again.
 
@@ -81,7 +83,7 @@ def grade(
     if is_self_check and has_hidden_inputs(rubric):
         rubric, known = without_hidden_inputs(rubric), None
     finds_line = rubric.check_finds_line if is_self_check else purpose == "grade"
-    evidence = known or examine(submission, rubric, device, finds_line)
+    evidence = known or examine(submission, rubric, device, finds_line, has_spare_core)
     return Graded(judge(evidence if finds_line else replace(evidence, repairs={}), rubric, is_self_check), evidence)
 
 
@@ -94,15 +96,18 @@ def choose_device(choice: str) -> DeviceKind:
     return "cpu" if choice == "cpu" or gpu_name() is None else "gpu"
 
 
-def examine(submission: Submission, rubric: Rubric, device: DeviceKind, may_search: bool = True) -> Evidence:
+def examine(
+    submission: Submission, rubric: Rubric, device: DeviceKind, may_search: bool = True, has_spare_core: bool = False
+) -> Evidence:
     """Reads the submission's documents, and builds and runs each graded part of its code.
 
-    Where a part is faulty, it then searches for the line to change, if it may.
+    Where a part is faulty, it then searches for the line to change, if it may. A spare core makes builds early.
     """
     # Imported here, since a regrade never needs the compilers.
     from grader.experiments.cpu_time import OutOfTime
     from grader.experiments.entries import open_runner
     from grader.experiments.plan import gather_evidence
+    from grader.experiments.prebuild import prebuilding
     from grader.repair.locate import Located, locate_fault
 
     documents = read_documents(submission.documents)
@@ -111,7 +116,8 @@ def examine(submission: Submission, rubric: Rubric, device: DeviceKind, may_sear
     for part_id, part in () if submission.why_not_run else rubric.graded_parts.items():
         try:
             with open_runner(submission.sources, part.code, submission.defines_for(part_id)) as runner:
-                code[part_id] = evidence = gather_evidence(runner, device)
+                with prebuilding(runner) if has_spare_core and part.code.entry != "program" else nullcontext():
+                    code[part_id] = evidence = gather_evidence(runner, device)
                 located[part_id] = locate_fault(runner, evidence, may_search=may_search)
         except OutOfTime:
             code[part_id] = None

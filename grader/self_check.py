@@ -1,12 +1,10 @@
 """A student's check of their own work before they hand it in. `mmgrade check` and `mmgrade serve` both use it."""
 
-from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.errors import UsageError
-from grader.experiments.prebuild import prebuilding
 from grader.grading import grade
 from grader.intake import Submission
 from grader.records import DeviceKind
@@ -20,11 +18,7 @@ def check_submission(submission: Submission, rubric: Rubric, device: DeviceKind,
 
     A spare core makes the later builds early. That shortens the wait, and changes nothing in the result.
     """
-    with ExitStack() as stack:
-        if has_spare_core and rubric.code and rubric.code.entry != "program" and not submission.why_not_run:
-            part_id, part = next(iter(rubric.graded_parts.items()))
-            stack.enter_context(prebuilding(submission.sources, part.code, submission.defines_for(part_id)))
-        return grade(submission, rubric, device, "self-check").result
+    return grade(submission, rubric, device, "self-check", has_spare_core=has_spare_core).result
 
 
 def with_previous_times(result: Result, previous_file: Path) -> Result:

@@ -1,5 +1,6 @@
 """Compiles one submission at each size that is asked for, once."""
 
+import threading
 from collections.abc import Callable, Iterable, Mapping
 
 from grader.cuda.compiler import Project, with_macro
@@ -36,18 +37,20 @@ class Builds:
         self._whole, self._code, self._needs_host_code = project, code, needs_host_code
         self._projects: dict[int, Project] = {}
         self._hosts: dict[int, HostSide] = {}
+        self._building_host = threading.RLock()  # `prebuild.py` waits for the usual one
         self._devices: dict[tuple[int, tuple[str, ...], bool, bool], DeviceSide] = {}
 
     def host(self, shape: Shape) -> HostSide:
         """Compiles the host code for this shape, unless the build at the usual size is the same in all that we call."""
         side = self._compiled_in_side(shape)
-        if side not in self._hosts:
-            self.time_limit.check()
-            macro, usual = self._code.size_macro, shape_of(self._code.size)
-            if macro and side != usual[0] and not self._whole.driver_depends_on(macro, self.host(usual)):
-                self._hosts[side] = self.host(usual)
-            else:
-                self._hosts[side] = self._project(side).host() if self._needs_host_code else HostSide(None)
+        with self._building_host:
+            if side not in self._hosts:
+                self.time_limit.check()
+                macro, usual = self._code.size_macro, shape_of(self._code.size)
+                if macro and side != usual[0] and not self._whole.driver_depends_on(macro, self.host(usual)):
+                    self._hosts[side] = self.host(usual)
+                else:
+                    self._hosts[side] = self._project(side).host() if self._needs_host_code else HostSide(None)
         return self._hosts[side]
 
     def device(self, shape: Shape, options: RunOptions = PLAIN) -> DeviceSide:

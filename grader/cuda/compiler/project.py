@@ -175,7 +175,8 @@ class Project:
 
     def _template(self, macro: str) -> UnitReader:
         if macro not in self._templates:
-            self._templates[macro] = UnitReader(self._reader.tree.with_macro(macro, PLACEHOLDER), self._folder)
+            reader = UnitReader(self._reader.tree.with_macro(macro, PLACEHOLDER), self._folder)
+            self._templates.setdefault(macro, reader)  # unless another thread was first
         return self._templates[macro]
 
     def _version(self, reader: UnitReader) -> Self:

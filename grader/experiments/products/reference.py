@@ -1,6 +1,7 @@
 """Computes the expected product with the reference tiled kernel, and holds that against float64."""
 
 import struct
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -25,6 +26,7 @@ _CACHED_BYTES = 64 << 20
 Addresses = dict[str, int]  # of "M", "N" and "P" on the device
 UNUSED_ADDRESSES: Addresses = {"M": 1 << 40, "N": 2 << 40, "P": 3 << 40}  # for a launch that is only counted
 _CHECKED_ROWS = 8
+_computing = threading.Lock()  # so that no thread computes what another is about to have
 
 
 class Expected(Struct, frozen=True):
@@ -36,7 +38,8 @@ class Expected(Struct, frozen=True):
 
 def expected_product(test_input: TestInput, tolerance: float, device_kind: DeviceKind = "cpu") -> Expected:
     """Returns the reference kernel's product on that kind of device, with `tolerance` times the rounding bound."""
-    reference = _reference_product(test_input, device_kind)
+    with _computing:
+        reference = _reference_product(test_input, device_kind)
     return Expected(reference.product, tolerance * reference.bound)
 
 

@@ -5,6 +5,7 @@ answers jobs on that until it is closed.
 """
 
 import ctypes
+import gc
 import logging
 import os
 import sys
@@ -83,6 +84,7 @@ def _demangled(name: str, library: ctypes.CDLL) -> str:
 
 
 if __name__ == "__main__":
+    gc.disable()  # the jobs make no cycles, and a worker that looked for any would copy all of our pages
     _load_nvrtc()
     confining_library(), toolchain(), header_folders()  # cached here, or each worker would look for them again
     serve(_work)
