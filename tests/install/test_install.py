@@ -58,22 +58,26 @@ def test_from_a_wheel_and_then_from_a_git_url_while_npm_cannot_be_reached(tmp_pa
 
     # uv links the dependencies from its cache, where pip would unpack them all again.
     run(sys.executable, "-m", "uv", "pip", "install", "--python", tmp_path / "env", wheel)
-    for name, requirement in (("wheel", wheel), ("git", f"git+{source.as_uri()}")):
+    (work := tmp_path / "work").mkdir()
+
+    def doctor_after_installing(requirement):
         run(pip, "uninstall", "--yes", "matmul-grader")
         run(pip, "install", "--no-compile", requirement, env=without_registry)
-        work = tmp_path / name
-        work.mkdir()
-        editor = {"wheel": "ok      Editor", "git": "note    Editor       not built"}[name]
-        assert editor in run("mmgrade", "doctor", cwd=work, env=bare)
-        run("mmgrade", "starter", "class/solved", cwd=work, env=bare)
-        write_files(work / "class" / "solved", load_rubric("mp1.1").code.solution | {"answers.txt": "1. 16\n2. 1:1"})
-        run("mmgrade", "check", "class/solved", cwd=work, env=bare)
-        run("mmgrade", "grade", "class", "--out", "grades", cwd=work, env=bare)
-        assert json.loads((work / "grades" / "solved" / "result.json").read_text())["score"] == 100
-        if name == "wheel":  # the package now lies among the libraries that a student's Python may read
-            write_files(work, {"pry.py": "import grader\nopen(grader.__path__[0] + '/data/rubrics/python.yaml')"})
-            pried = subprocess.run(["mmgrade", "run", "pry.py"], cwd=work, env=bare, capture_output=True, text=True)
-            assert "pry.py:2: warning" in pried.stderr and "that the sandbox refuses" in " ".join(pried.stderr.split())
+        return run("mmgrade", "doctor", cwd=work, env=bare)
+
+    assert "ok      Editor" in doctor_after_installing(wheel)
+    run("mmgrade", "starter", "class/solved", cwd=work, env=bare)
+    write_files(work / "class" / "solved", load_rubric("mp1.1").code.solution | {"answers.txt": "1. 16\n2. 1:1"})
+    run("mmgrade", "check", "class/solved", cwd=work, env=bare)
+    run("mmgrade", "grade", "class", "--out", "grades", cwd=work, env=bare)
+    assert json.loads((work / "grades" / "solved" / "result.json").read_text())["score"] == 100
+    # The package now lies among the libraries that a student's Python may read.
+    write_files(work, {"pry.py": "import grader\nopen(grader.__path__[0] + '/data/rubrics/python.yaml')"})
+    pried = subprocess.run(["mmgrade", "run", "pry.py"], cwd=work, env=bare, capture_output=True, text=True)
+    assert "pry.py:2: warning" in pried.stderr and "that the sandbox refuses" in " ".join(pried.stderr.split())
+
+    assert "note    Editor       not built" in doctor_after_installing(f"git+{source.as_uri()}")
+    run("mmgrade", "check", "class/solved", cwd=work, env=bare)
 
 
 def test_the_lock_file_pins_every_package_and_names_no_host():

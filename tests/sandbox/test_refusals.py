@@ -111,12 +111,15 @@ def test_a_header_that_nvrtc_cannot_open_is_our_failure_if_it_is_there(closed, t
             project.device(debug=True)
 
 
-def test_one_unreadable_module_is_our_failure(closed, tmp_path, monkeypatch):
+@pytest.mark.parametrize("statement", ["import closed", "from closed_package import part"])
+def test_one_unreadable_module_is_our_failure(statement, closed, tmp_path, monkeypatch):
+    (closed / "closed_package").mkdir(mode=0)
     libraries = python_process._libraries()
     monkeypatch.setattr(python_process, "_libraries", lambda: (*libraries, closed))
-    sources = SourceSet({"a.py": f"import sys; sys.path.append({str(closed)!r}); import closed"}, ("a.py",))
-    with pytest.raises(SandboxRefusal, match=r"ours/closed\.py"):
-        run_program(sources, ProgramOptions(tmp_path))
+    sources = SourceSet({"a.py": f"import sys; sys.path.append({str(closed)!r}); {statement}"}, ("a.py",))
+    (tmp_path / "scratch").mkdir()
+    with pytest.raises(SandboxRefusal, match="ours/closed"):
+        run_program(sources, ProgramOptions(tmp_path / "scratch"))
 
 
 def test_paths_are_held_open_while_the_program_runs_and_it_inherits_none(tmp_path, monkeypatch):

@@ -163,6 +163,8 @@ def _fail(error: BaseException, program: PythonProgram) -> NoReturn:
     if isinstance(error, ModuleNotFoundError):
         what = "the library {}" if error.name in _OTHER_LIBRARIES else "the module {}, which is not installed"
         runtime.end("lacking", payload=what.format(error.name).encode(), frames=frames)
+    if isinstance(error, ImportError | AttributeError):
+        error = _closed_package() or error
     if isinstance(error, OSError) and error.errno in _REFUSALS:
         on = f", on {str(error.filename)[:300]}" if error.filename else ""  # last, since a long title is cut short
         runtime.end("lacking", payload=f"a call that the sandbox refuses{on}".encode(errors="replace"), frames=frames)
@@ -180,6 +182,16 @@ def _fail(error: BaseException, program: PythonProgram) -> NoReturn:
     shown = "" if is_syntax else "".join(_frame_text(*each) for each in reversed(own[:_MOST_FRAMES]))
     payload = f"{said[:_MOST_CHARACTERS]}\0{shown}".encode(errors="replace")
     runtime.end("raised", FAILURES.index(cause), payload=payload, frames=frames)
+
+
+def _closed_package() -> PermissionError | None:
+    """Returns the refusal of an imported package's folder. Python takes such a package for an empty one."""
+    specs = [vars(module).get("__spec__") for module in sys.modules.values() if isinstance(module, ModuleType)]
+    for spec in specs:
+        for folder in (spec.submodule_search_locations or ()) if spec and not spec.origin else ():
+            if not os.access(folder, os.R_OK | os.X_OK):
+                return PermissionError(errno.EACCES, "Permission denied", folder)
+    return None
 
 
 def _frame_text(frame: FrameType, line: int, file: str) -> str:
