@@ -13,7 +13,7 @@ from benchmarks.speed.uploads import CASES, MIXED, RIGHT, verify, write_class
 from grader import read_result
 from grader.cores import core_count
 
-SIZE = 100
+SIZE, TENFOLD = 100, (30, 300, 3000)
 CLASS, GRADES = Path("class"), Path("grades")
 
 
@@ -61,7 +61,7 @@ def scale() -> None:
     """Times 300 mixed uploads against 30, and 3,000 against 300. A ratio under 1 means more time for each upload."""
     header()
     smaller: dict[str, Cost] = {}
-    for size in (30, 300, 3000):
+    for size in TENFOLD:
         Path(str(size)).mkdir()
         with chdir(str(size)):
             uploads, first = _from_an_empty_cache(size, MIXED, "cpu")

@@ -92,7 +92,7 @@ def review_in_a_browser(grades: Path) -> Iterator[tuple[str, Cost]]:
     def decide(draft: dict[str, Any]) -> dict[str, Any]:
         outcome = post("decide", **draft | {"typed": "0"}).json()
         assert outcome["undo"] and not outcome["clashes"], outcome
-        return shown_draft(criterion="q1")
+        return shown_draft(at=draft["cases"][0][:2])
 
     with running("review", grades, "--web") as (client, start):
         yield "`review --web`, to its link", start

@@ -22,6 +22,7 @@ MIXED = tuple(name for faulty in FAULTY for name in (*RIGHT, faulty))  # one in 
 _HELPER = (
     "__device__ float helper{0}(float x)\n{{\n    for (int i = 0; i < {0}; i++) x += x * i;\n    return x;\n}}\n\n"
 )
+_ON_CODE = ("demo", "cuda_calls", "thread_ids", "tiling")
 _NUMBERS = count()
 
 
@@ -86,13 +87,14 @@ def is_faulty(upload: Path) -> bool:
 def verify(result: Result, upload: Path) -> None:
     """Fails unless the result is this upload's, and lost points just if it is faulty. Code counts, if there is any."""
     assert (result.student, result.score is None) == (upload.name, False), (upload, result.student, result.findings)
-    code = [each for each in result.criteria.values() if not each.answer and each.status != "not_run"]
+    code = [each for each in result.criteria.values() if each.id.endswith(_ON_CODE)]
+    written = [each for each in result.criteria.values() if each.answer and (each.answer.key or result.self_check)]
+    assert code or written, result
     if result.self_check and not code:  # it shows no marks for written answers
-        assert all(each.answer and each.answer.words for each in result.criteria.values()), upload
-        return
-    written = [each for each in result.criteria.values() if each.answer and not each.answer.is_manual]
-    loses = any(each.score < each.max_score for each in code or written)
-    assert loses == is_faulty(upload), (upload, result.score, result.findings)
+        assert all(each.answer.words for each in written), upload
+    else:
+        loses = any(each.score < each.max_score for each in code or written)
+        assert loses == is_faulty(upload), (upload, result.score, result.findings)
 
 
 def _with_a_mark(source: bytes, number: int) -> bytes:
