@@ -1,6 +1,5 @@
 """The options that several commands share, and how the students' commands start."""
 
-import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -75,9 +74,8 @@ def name_default_rubric(path: Path, option: str | None, done: str) -> None:
 @contextmanager
 def starting_up(path: Path) -> Iterator[None]:
     """Starts the compilers for the code at `path`, while the block imports the rest of a command."""
-    # Searching the imported modules for garbage, now and again at exit, would take a sixth of a whole check.
+    # Searching the imported modules for garbage would take a tenth of a whole check.
     gc.disable()
-    atexit.register(gc.freeze)
     from grader.cuda.compiler import warm_up
     from grader.cuda.python.servers import expect_python
 

@@ -12,7 +12,7 @@ _ADDRESS = re.compile(r"\[([%$A-Za-z_][\w$#]*)(?:\+?(-?\w+))?\]")
 
 def members(operand: str) -> list[str]:
     """Returns the members of a vector "{a,b}", a list "(a,b)" or a pair "a|b". Any other operand is its own member."""
-    return [member for member in re.split(r"[,|]", operand.strip("{}()")) if member]
+    return [member for member in operand.strip("{}()").replace("|", ",").split(",") if member]
 
 
 def parse_address(operand: str) -> tuple[str, int]:

@@ -23,6 +23,8 @@ from grader.sandbox.fork_server import serve
 from grader.sandbox.toolchain import confining_library, toolchain
 
 _MAX_OUTPUT_BYTES = 16 << 20
+_demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
+_demangle.restype = ctypes.c_char_p
 
 
 def _load_nvrtc() -> None:
@@ -41,25 +43,26 @@ def _load_nvrtc() -> None:
     first = run_nvrtc(NvrtcJob("__global__ void first(float* p) { *p = 0; }", minimal=True))
     if first.ptx is None:
         sys.exit(first.log)
+    msgspec.msgpack.encode(_with_ptx_read(first))  # so that no worker has to compile the patterns that this takes
 
 
 def _work(request: bytes, sockets: list[int]) -> None:
     """Confines this process, and then compiles each job that arrives."""
     try:
         folder, limits = msgspec.msgpack.decode(request, type=tuple[bytes, sandbox.Limits])
-        library, connection = ctypes.CDLL("libstdc++.so.6"), Connection(sockets[0])
+        connection = Connection(sockets[0])
         policy = sandbox.Policy(Path(os.fsdecode(folder)), header_folders(), limits)
         sandbox.confine(policy, keep_fds=[*sockets, 2])
         while True:
             job = msgspec.msgpack.decode(connection.recv_bytes(), type=NvrtcJob)
-            connection.send_bytes(msgspec.msgpack.encode(_with_ptx_read(run_nvrtc(job), library)))
+            connection.send_bytes(msgspec.msgpack.encode(_with_ptx_read(run_nvrtc(job))))
     except (EOFError, ConnectionError):
         return
     except MemoryError:
         os.abort()
 
 
-def _with_ptx_read(compiled: NvrtcResult, library: ctypes.CDLL) -> NvrtcResult:
+def _with_ptx_read(compiled: NvrtcResult) -> NvrtcResult:
     """Adds what the PTX declares to the result."""
     if len(compiled.ptx or "") + len(compiled.log) > _MAX_OUTPUT_BYTES:
         return NvrtcResult(None, limit="output")
@@ -72,14 +75,12 @@ def _with_ptx_read(compiled: NvrtcResult, library: ctypes.CDLL) -> NvrtcResult:
         entries=tuple(kernel_entries(compiled.ptx).values()),
         managed_variables=tuple(module.managed_variables),
         external_functions=module.external_functions,
-        demangled={name: _demangled(name, library) for name in names},
+        demangled={name: _demangled(name) for name in names},
     )
 
 
-def _demangled(name: str, library: ctypes.CDLL) -> str:
-    demangle = library["__cxa_demangle"]
-    demangle.restype = ctypes.c_char_p
-    found = demangle(name.encode(), None, None, None) if name.startswith("_Z") else None
+def _demangled(name: str) -> str:
+    found = _demangle(name.encode(), None, None, None) if name.startswith("_Z") else None
     return str(found.decode(errors="replace")) if found else name
 
 

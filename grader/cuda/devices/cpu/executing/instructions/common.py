@@ -1,7 +1,7 @@
 """What a decoded instruction is, and the helpers that decoders share for reading operands and spreading taint."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,7 @@ class Instruction(NamedTuple):
     weight: int = 1  # its cost in steps of the budget
 
 
+@lru_cache(maxsize=4096)
 def reader(operand: str, type_name: str) -> Reader:
     """Returns a function that gives the value of a register or a literal as that type."""
     dtype, size = DTYPES[type_name], DTYPES[type_name].itemsize
