@@ -87,7 +87,7 @@ class ProgramRunner(LaunchingRunner):
         elif kernels.ptx is not None:  # only the host code fails to build
             self.read = next(never_launched(self.builds, self.code), None)
         self._resizing = mistaken.resizing if mistaken else _AS_IT_IS
-        self.builds.as_rerun = partial(self._as_run, resizing=self._resizing)
+        self.builds.as_rerun = partial(_as_run, resizing=self._resizing, slow_loops=self._slow_loops)
         if self.read:
             self.spec, self.builds.constants_at = self.read.sighting.spec, self.read.readings.best.constants_at
             types = {"m": self.spec.m.type, "n": self.spec.n.type, "p": self.spec.p.type}
@@ -140,9 +140,6 @@ class ProgramRunner(LaunchingRunner):
         job = partial(self.job, resizing.started(invocation))
         return doubt_of_true_run(host, kernels, job, sighting) if host.library else ("untried", None)
 
-    def _as_run(self, sources: Mapping[str, str], resizing: Resizing) -> Mapping[str, str]:
-        return main_run.without_loops(resizing.applied(sources) if resizing.lengths else sources, self._slow_loops)
-
     def _run_main(
         self, invocation: Invocation, resizing: Resizing, is_wanted: Callable[[Sighting], bool]
     ) -> SeenMain | None:
@@ -152,7 +149,7 @@ class ProgramRunner(LaunchingRunner):
             constants = integer_constants(resizing.applied(self.sources))
             watching = replace(watching, constants=constants, cpu_seconds=_RESIZED_SECONDS)
         while True:
-            host, kernels = self.builds.of_version(sources := self._as_run(self.sources, resizing))
+            host, kernels = self.builds.of_version(sources := _as_run(self.sources, resizing, self._slow_loops))
             if host.library is None or kernels.ptx is None:
                 return seen
             before, seen = seen, self.watch(host, kernels, resizing.started(invocation), watching)
@@ -271,3 +268,8 @@ class ProgramRunner(LaunchingRunner):
             return trace_of(seen, None, None)
         launch = own.launch(own.reading.geometry_at(test_input.shape), test_input, UNUSED_ADDRESSES)
         return trace_of(seen, own.reading.sighting, launch)
+
+
+def _as_run(sources: Mapping[str, str], resizing: Resizing, slow_loops: Sequence[Place]) -> Mapping[str, str]:
+    """Returns the sources as `main` is run. It is no method, since the builds keep it and would keep their runner."""
+    return main_run.without_loops(resizing.applied(sources) if resizing.lengths else sources, slow_loops)
