@@ -43,8 +43,33 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind, with_spee
     warm_up()
     if device_kind == "gpu":
         warm_up_gpu()
-    code, sources, shape = runner.code, runner.sources, runner.shape
-    main = _with_products_counted(runner, make_all_runs(runner, runner.probe(shape), main=None))
+    return completed(runner, first_look(runner), device_kind, with_speed)
+
+
+def first_look(runner: SubmissionRunner) -> CodeEvidence:
+    """Makes the runs at the assignment's size, and returns them as if the rubric had that one input."""
+    shape = runner.shape
+    main = _with_products_counted(runner, make_all_runs(runner, test_input := runner.probe(shape), main=None))
+    return CodeEvidence(
+        spec=runner.spec,
+        has_host_code=runner.has_host_code,
+        kernel_name=runner.code.kernel,
+        declared_launch=runner.code.launch,
+        host_diagnostics=runner.builds.host(shape).diagnostics,
+        device_diagnostics=runner.builds.device(shape, PRINTING).diagnostics,  # with any about printf's formats
+        kernels={kernel.name: kernel.place for kernel in runner.builds.device(shape).kernels},
+        main=main,
+        demos=(DemoRun(test_input.name, False, main),),
+        unoptimised=_unoptimised(runner, main),
+        own_launch=runner.own_launch,
+    )
+
+
+def completed(
+    runner: SubmissionRunner, first: CodeEvidence, device_kind: DeviceKind, with_speed: bool = True
+) -> CodeEvidence:
+    """Adds all the other runs to a first look."""
+    code, sources, shape, main = runner.code, runner.sources, runner.shape, first.main
     closer_look = cache(lambda other_shape: make_all_runs(runner, runner.probe(other_shape), main))
     test_inputs = demo_inputs(code)
     demos = [_demo(runner, test_input, main, closer_look) for test_input in test_inputs]
@@ -54,21 +79,12 @@ def gather_evidence(runner: SubmissionRunner, device_kind: DeviceKind, with_spee
     resized_files = [name for name, text in (at_size or sources).items() if text != sources[name]]
     starter = with_size(code.starter, code, shape[0]) or code.starter
     printing = printing_run(runner, runner.probe(shape), main)
-    evidence = CodeEvidence(
-        spec=runner.spec,
-        has_host_code=runner.has_host_code,
-        kernel_name=code.kernel,
-        declared_launch=code.launch,
-        host_diagnostics=runner.builds.host(shape).diagnostics,
-        device_diagnostics=runner.builds.device(shape, PRINTING).diagnostics,  # with any about printf's formats
-        kernels={kernel.name: kernel.place for kernel in runner.builds.device(shape).kernels},
-        main=main,
+    evidence = replace(
+        first,
         demos=tuple(demos),
         sweep=sweep(runner, main),
-        unoptimised=_unoptimised(runner, main),
         printing=printing.kernel_run if isinstance(printing, ProgramRun) else printing,
         main_run=_main_run(runner, test_inputs, demos) if code.checks_output_file else None,
-        own_launch=runner.own_launch,
         size_was_varied=at_size is not None,
         other_header_size=any(sources[name] != code.starter.get(name) for name in resized_files),
         edits=tuple(edits_outside(at_size or sources, starter, code.editable)),
@@ -100,7 +116,11 @@ def _demo(
     runs = add_own_run(runner, test_input, no_runs(test_input))
     if runs.own_skipped == "no-host-code":
         return DemoRun(name, hidden, add_standard_run(runner, test_input, runs, main))
-    has_flaw = not (runs.own and runs.own.flawless) and not (runs.hangs and main.hangs)  # that was looked into
+    if runs.hangs and main.hangs:  # that was looked into, but the host code must not answer for an endless kernel
+        is_kernel = runs.own_kernel is not None and runs.own_kernel.endless
+        stub = runner.run_with_stub(runner.probe(test_input.shape)) if is_kernel else None
+        return DemoRun(name, hidden, replace(runs, stub=stub))
+    has_flaw = not (runs.own and runs.own.flawless)
     return DemoRun(name, hidden, runs, closer_look(test_input.shape) if has_flaw and is_new_shape else None)
 
 

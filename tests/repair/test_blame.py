@@ -42,3 +42,10 @@ def test_a_failed_free_and_a_race_are_described_truly():
     no_failure = items(result, "cuda_calls")["no_failure"]
     assert no_failure.score == no_failure.max_score and "charged under the other items" in no_failure.title
     assert "No barrier" in next(found.message for found in result.findings if found.code == "race")
+
+
+def test_an_endless_kernel_costs_the_host_code_nothing():
+    right = (ROOT / "reference/libwb/solution/template.cu").read_text()
+    result = graded("libwb", {"template.cu": right.replace("__syncthreads();", "while (threadIdx.x < 99) {}", 1)})
+    assert result.criteria["cuda_calls"].score == result.criteria["cuda_calls"].max_score
+    assert {found.code for found in result.findings if found.severity == "error"} - {"no-answer"} == {"never-finishes"}
