@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import CodeEvidence
-from grader.experiments.plan import gather_evidence
+from grader.experiments.plan import completed, first_look
 from grader.records import Place
 from grader.repair.batches import changes_host_code
 from grader.repair.clues import Clues, read_clues
@@ -18,7 +18,7 @@ from grader.repair.records import Achievement, Mistake, Repair
 from grader.repair.scope import build_problems, searchable_program
 from grader.repair.search import EditSearch, EditStep
 from grader.repair.syntax.tree import split_tokens
-from grader.repair.trials import ALL_EXPERIMENTS, Trials
+from grader.repair.trials import ALL_EXPERIMENTS, FIRST_LOOK, Trials
 
 MOST_WORK = 11_000  # in the units of trials.py
 _SHARE_FOR_A_STEP = 0.45
@@ -34,6 +34,7 @@ class _Mended(NamedTuple):
     runner: SubmissionRunner
     evidence: CodeEvidence
     clues: Clues | None  # None if nothing is wrong with it
+    is_whole: bool = True  # if not, it fails at the assignment's size, and was run at no other
 
 
 class _Path(NamedTuple):
@@ -64,6 +65,7 @@ class Descent:
         for lines in list(mistakes) if _is_cured(start.clues, end) else ():
             if len(mistakes) > 1 and lines in mistakes:
                 end, mistakes = self._reconsidered(_Path(end, mistakes), lines)
+        end = end if end.is_whole else _graded_whole(end.runner, end.evidence)
         achieves, files = _achievement(start.clues, end.clues), changed_files(start.runner.sources, end.runner.sources)
         can_be_parted = len(mistakes) > 1 and achieves != "part"
         found = [
@@ -93,7 +95,7 @@ class Descent:
 
         A step with none is followed only by one that has one, and which so vouches for both.
         """
-        best, (runner, evidence, clues) = path, path.end
+        best, (runner, evidence, clues, _) = path, path.end
         if not (clues and steps_left and self._work_left > 0):
             return best
         if not (program := searchable_program(runner, evidence, clues)):
@@ -106,7 +108,7 @@ class Descent:
         def is_cure(step: EditStep) -> bool:
             known = len(self._versions)
             mended = after(step)
-            trials.work += _grading_work(mended.clues) * (len(self._versions) - known)
+            trials.work += _grading_work(mended) * (len(self._versions) - known)
             return _is_cured(clues, mended)
 
         share = _SHARE_FOR_A_STEP / (2 if clues.suspect == "host" else 1)  # host code has less to try
@@ -134,10 +136,15 @@ class Descent:
         return MOST_WORK - sum(trials.work for trials in self._searches)
 
     def _version(self, sources: Sources) -> _Mended:
+        """Grades edited sources, but only as far as the assignment's size if they fail there."""
         if _key(sources) not in self._versions:
             runner = self._start.runner.for_sources(sources, self._cleanup)
-            evidence = gather_evidence(runner, "cpu", with_speed=False)
-            self._versions[_key(sources)] = _Mended(runner, evidence, read_clues(evidence, runner.code))
+            clues, known = read_clues(evidence := first_look(runner), runner.code), self._start.clues
+            self._versions[_key(sources)] = (
+                _Mended(runner, evidence, replace(clues, shapes=known.shapes, failing=known.shapes), is_whole=False)
+                if clues and clues.failing and known
+                else _graded_whole(runner, evidence)
+            )
         return self._versions[_key(sources)]
 
     def _taken_back(self, version: _Mended, lines: Iterable[Place]) -> _Mended:
@@ -152,9 +159,15 @@ def _key(sources: Sources) -> frozenset[tuple[str, str]]:
     return frozenset(sources.items())
 
 
-def _grading_work(clues: Clues | None) -> float:
+def _graded_whole(runner: SubmissionRunner, first: CodeEvidence) -> _Mended:
+    evidence = completed(runner, first, "cpu", with_speed=False)
+    return _Mended(runner, evidence, read_clues(evidence, runner.code))
+
+
+def _grading_work(version: _Mended) -> float:
     """A vast grid makes every run dearer."""
-    return ALL_EXPERIMENTS * max(1, clues.threads_per_cell / 16 if clues else 1)
+    usual = ALL_EXPERIMENTS if version.is_whole else FIRST_LOOK
+    return usual * max(1, version.clues.threads_per_cell / 16 if version.clues else 1)
 
 
 def _is_cured(before: Clues, version: _Mended) -> bool:

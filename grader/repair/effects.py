@@ -14,7 +14,8 @@ _GAIN_FOR_SAFETY = 0.3  # for each hazard that is gone
 _MOST_EXTRA_WORK = 1.5
 _LIKELY = 2.0  # the cost of an edit, once it is ranked
 # Many a wrong edit puts these right too.
-_WEAK: frozenset[Aspect] = frozenset({"uses-m", "uses-n", "loads", "fetched", "launch"})
+_WEAK: frozenset[Aspect] = frozenset({"uses-m", "uses-n", "loads", "fetched", "launch", "ends"})
+_PARTS: frozenset[Aspect] = frozenset({"rows", "columns", "stores", "uses-m", "uses-n", "sent-m", "sent-n", "fetched"})
 _FOR_SAFETY: tuple[EditKind, ...] = ("comparison", "barrier", "first-value", "memory-space")
 
 
@@ -27,13 +28,19 @@ class Effect(NamedTuple):
     @property
     def gain(self) -> float:
         """How much more is right, summed over the aspects."""
-        return self._added + _GAIN_FOR_SAFETY * self.is_safer * len(self.before.hazards - self.after.hazards)
+        return self.added + _GAIN_FOR_SAFETY * self.is_safer * len(self.before.hazards - self.after.hazards)
 
     @property
     def puts_right(self) -> set[Aspect]:
         """The aspects that were wrong, and now are wholly right. A weak one counts only if it was wholly wrong."""
         aspects = self.after.right_aspects - self.before.right_aspects - self._unearned
         return {each for each in aspects if each not in _WEAK or not self.before.shares.get(each)}
+
+    @property
+    def breaks_a_part(self) -> bool | None:
+        """Whether a part of the product that was wholly right no longer is. None if the runs cannot say."""
+        right = self.before.right_aspects & _PARTS
+        return None if self.after.stopped or right == _PARTS else not right <= self.after.right_aspects
 
     @property
     def is_safer(self) -> bool:
@@ -53,12 +60,12 @@ class Effect(NamedTuple):
         if (before.is_right_and_safe and not after.is_right_and_safe) or self._is_wasteful:
             return True
         if has_helped:
-            return not after.stopped and self._added < -_LUCK * len(after.shares)
+            return not after.stopped and self.added < -_LUCK * len(after.shares)
         now, then = _of_all_cells(after.shares), _of_all_cells(before.shares)
         is_less_right = any(now.get(aspect, 0) < share - _LUCK * (share < 1) for aspect, share in then.items())
         # Where more of the work is done, a new fault may only have come to light.
         has_new_faults = not after.hazards <= before.hazards or after.bad_calls > before.bad_calls
-        return is_less_right or (has_new_faults and self._added < _LUCK)
+        return is_less_right or (has_new_faults and self.added < _LUCK)
 
     @property
     def _is_wasteful(self) -> bool:
@@ -72,10 +79,11 @@ class Effect(NamedTuple):
     @property
     def _unearned(self) -> set[Aspect]:
         """Skipping an endless loop puts these right too."""
-        return set() if self.before.shares.get("ends", 1) else {"ends", "stores", "fetched", "calls"}
+        return set() if self.before.shares.get("ends", 1) else {"stores", "fetched", "calls"}
 
     @property
-    def _added(self) -> float:
+    def added(self) -> float:
+        """How much more is right, safety aside."""
         now, then = (_of_all_cells(run.shares) for run in (self.after, self.before))
         return sum(now.get(each, 0) - then.get(each, 0) for each in get_args(Aspect) if each not in self._unearned)
 

@@ -44,7 +44,7 @@ def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidenc
     costs = [cost for each in cured for cost in each.costs]
     if repair.achieves == "part" and not costs:
         rest, costs = _with_cost_shared(rest, len(repair.mistakes))
-    if not costs:
+    if not costs and all(each.code != "unsupported" for each in cured):  # a vast grid that we stopped costs nothing yet
         return findings
     shares = _shares(costs, [[cost for each in symptoms for cost in each.costs] for symptoms in own_symptoms])
     causes = [_cause(repair, *each) for each in zip(repair.mistakes, own_symptoms, shares, strict=True)]
@@ -54,12 +54,12 @@ def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidenc
         for each in reversed(merge_findings(cured))
         if all(each.code != cause.code for cause in causes)
     }
-    return (*causes, *reversed(notes.values()), *map(_off_its_line, rest))
+    return (*causes, *reversed(notes.values()), *(_off_its_line(each, "bad-launch") for each in rest))
 
 
-def _off_its_line(found: Finding) -> Finding:
+def _off_its_line(found: Finding, *other_codes: str) -> Finding:
     """Returns a symptom that no edit explains as one that only showed on its line, which may well be innocent."""
-    if found.code not in _SHOW_ELSEWHERE or found.severity == "note" or not found.line:
+    if found.code not in (*_SHOW_ELSEWHERE, *other_codes) or found.severity == "note" or not found.line:
         return found
     return replace(found, file=None, line=None, columns=None, seen_at=_place_of(found))
 
@@ -107,6 +107,8 @@ def _shares(costs: list[Cost], alone: list[list[Cost]]) -> list[list[Cost]]:
 def _cause(repair: Repair, mistake: Mistake, symptoms: Findings, costs: list[Cost]) -> Finding:
     """Returns the finding on a mistake. While another hides its symptoms, it says what mending it puts right."""
     first = symptoms[0] if symptoms else finding("repair.hidden", "error")
+    if first.code == "wrong-result":  # perhaps only under our launch, while theirs has a plainer fault
+        first = next((each for each in symptoms if any(cost.criterion == "demo" for cost in each.costs)), first)
     # The costliest symptom may have shown on no one line.
     placed = (each for each in symptoms if each.code not in _OF_THE_WHOLE_PRODUCT)
     shown = next((place for each in placed if (place := _place_of(each) or each.seen_at)), None)

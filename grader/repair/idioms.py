@@ -50,8 +50,10 @@ class Oddness:
 
     @cached_property
     def _familiar(self) -> frozenset[Run]:
-        """A kernel may lay its rows along x. It is then held against the idioms with x and y exchanged."""
-        return max(_familiar_runs(), key=lambda known: sum(run in known for run in self.all_runs()))
+        """A kernel may lay its rows along x. If most lines do, it is held against the idioms with x and y exchanged."""
+        usual, mirrored = _familiar_runs()
+        leads = [sum((run in mirrored) - (run in usual) for run in runs) for runs in self._runs_now.values()]
+        return mirrored if sum(lead > 0 for lead in leads) > sum(lead < 0 for lead in leads) else usual
 
     @cached_property
     def _odd_now(self) -> dict[Node, int]:

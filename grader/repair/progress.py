@@ -43,8 +43,9 @@ class Gauge:
 
     def of_host_code(self, recording: RecordingDevice, calls: Sequence[Call]) -> Shares:
         """Returns the aspects that no kernel can change."""
+        kept = dict(recording.uploads).values()  # a later copy to the same place undoes an earlier one
         sent = [
-            max((len(data) for _, data in recording.uploads if data == wanted[: len(data)]), default=0) / len(wanted)
+            max((len(data) for data in kept if data == wanted[: len(data)]), default=0) / len(wanted)
             for wanted in (self._encoded[name] for name in _INPUTS)
         ]
         failed = sum(bool(call.error) for call in calls)

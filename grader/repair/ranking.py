@@ -45,7 +45,7 @@ _COST_BY_SUSPECT: dict[Suspect, dict[str, float]] = {
     "unknown": {"kernel": 1, "geometry": 0, "arguments": 0, "host": 0},
 }
 _MOST_RANKED = 1500  # no search gets further
-_FOR_AN_ODD_PHRASE, _FOR_ANOTHER_KERNEL = 0.5, 3
+_FOR_AN_ODD_PHRASE, _FOR_ANOTHER_KERNEL, _FOR_AN_ODD_GRID, _FOR_NO_LOOP = 0.5, 3, 3, 5
 _PER_ODD_RUN, _MOST_FOR_ODDNESS = 0.35, 4.0
 
 
@@ -132,6 +132,7 @@ def _costs_by_place(nodes: list[Node], program: StudentProgram, clues: Clues) ->
     feeding = _feeding(showed, nodes)
     geometry = _feeding([node.children[1] for node in nodes if node.kind == "launch"], nodes)
     arguments = {each for node in nodes if node.kind == "launch" for each in node.children[2].walk()}
+    loops = _feeding([node.children[node.kind == "for"] for node in nodes if node.kind in ("for", "while")], nodes)
     seen = clues.real_size.kernel_run if clues.real_size else None
     faulty, costs = re.findall(r"\w+", seen.kernel) if seen else [], {}
     for node in nodes:
@@ -139,6 +140,8 @@ def _costs_by_place(nodes: list[Node], program: StudentProgram, clues: Clues) ->
         side = "arguments" if node in arguments else side
         cost = _COST_BY_SUSPECT[clues.suspect][side] if node.root.kind == "function" else 0
         cost += _FOR_ANOTHER_KERNEL * (is_kernel(node.root) and node.root.word not in (faulty or [node.root.word]))
+        cost -= _FOR_AN_ODD_GRID * (side == "geometry" and "odd-grid" in clues.symptoms)
+        cost += _FOR_NO_LOOP * (side != "geometry" and node not in loops and "never-finishes" in clues.symptoms)
         costs[node] = cost - (node in feeding) - 0.7 * ((node.file.name, node.line) in lines)
     return costs
 

@@ -16,6 +16,7 @@ from grader.repair.effects import LEAST_GAIN, Effect, proof_of
 from grader.repair.ranking import ranked
 from grader.repair.records import Aspect
 from grader.repair.sides import sides_passed
+from grader.repair.suspicion import Suspicion
 from grader.repair.switch import SwitchFinder
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.trials import Outcome, Trials, Version
@@ -52,7 +53,9 @@ class EditSearch:
 
     def __init__(self, trials: Trials, program: StudentProgram, clues: Clues) -> None:
         self._trials, self._program, self._clues = trials, program, clues
-        self._shapes = _screening_shapes(clues)[: 1 if trials.runner.builds.vary_with_size else _SCREENING_SHAPES]
+        shapes = _screening_shapes(clues, lambda shape: not trials.outcome_before(shape).is_right_and_safe)
+        self._shapes = shapes[: 1 if trials.runner.builds.vary_with_size else _SCREENING_SHAPES]
+        self._suspicion = Suspicion()
 
     @property
     def shape(self) -> Shape:
@@ -70,6 +73,7 @@ class EditSearch:
         trials, finder = self._trials, SwitchFinder(self._program)
         best, taken, size, tried, false_cures = None, list[EditStep](), _FIRST_BATCH, 0, 0
         while waiting and trials.work < most_work and len(taken) < _MOST_BRANCHES:
+            waiting.sort(key=self._suspicion.cost)
             candidates, waiting = waiting[:size], waiting[size:]
             batch, size = Batch(candidates, finder, trials, self.shape), min(2 * size, _LARGEST_BATCH)
             for candidate in candidates:
@@ -103,6 +107,8 @@ class EditSearch:
         real, effects, may_cure = self._clues.real_size, list[Effect](), True
         for number, shape in enumerate(self._shapes):
             effects.append(effect := Effect(self._trials.outcome_before(shape), self._trials.run(version, shape)))
+            if not number:
+                self._suspicion.note(candidate, effect)
             may_cure &= self._is_right(effect.after)
             first = effects[0]
             has_helped = number > 0 and bool(first.puts_right or (first.is_safer and first.after.is_right_and_safe))
@@ -113,7 +119,9 @@ class EditSearch:
             return EditStep(candidate, may_cure=True) if self._trials.cures(version, real) else None
         if not may_cure and _changes_a_constant(candidate):
             return None
-        return EditStep(candidate, tuple(effects), proof_of(candidate, effects), may_cure)
+        step = EditStep(candidate, tuple(effects), proof_of(candidate, effects), may_cure)
+        # Storing nothing but zeros ends a race too.
+        return step if step.proof or may_cure or any(effect.added >= LEAST_GAIN for effect in effects) else None
 
     def _is_right(self, outcome: Outcome) -> bool:
         return outcome.is_right_and_safe and (bool(self._clues.failing) or not outcome.bad_calls)
@@ -125,8 +133,11 @@ class EditSearch:
         inputs = recording.inputs_sent(self._trials.runner.probe(self.shape))
         passed = [inputs[each] for launch in recording.launches[-1:] for each in pointers_in(launch) if each in inputs]
         is_misplaced = len(inputs) == 2 and passed not in (["M", "N"], []) and shares.get("terms", 0) < _FEW_TERMS
-        is_suspect = lacks_input or is_misplaced or (shares["calls"] < 1 and shares.get("ends", 1))
-        return replace(self._clues, suspect="host") if is_suspect and self._clues.suspect == "kernel" else self._clues
+        is_suspect = shares.get("ends", 1) and (lacks_input or is_misplaced or shares["calls"] < 1)
+        clues, threads = self._clues, self._clues.threads_per_cell
+        if threads > _MOST_THREADS_PER_CELL or shares.get("stores", 1) <= threads < 1:
+            clues = replace(clues, symptoms=clues.symptoms | {"odd-grid"})
+        return replace(clues, suspect="host") if is_suspect and clues.suspect == "kernel" else clues
 
 
 def _changes_a_constant(candidate: Candidate) -> bool:
@@ -156,7 +167,7 @@ def _is_new(step: EditStep, taken: list[EditStep]) -> bool:
     return all(step.gain > _CLEARLY_MORE * each.gain or step.proof not in (None, each.proof) for each in taken)
 
 
-def _screening_shapes(clues: Clues) -> tuple[Shape, ...]:
+def _screening_shapes(clues: Clues, fails: Callable[[Shape], bool]) -> tuple[Shape, ...]:
     """Returns the smallest telling shape that shows the fault, and then the others, unequal sides first."""
     failing = clues.failing or clues.shapes[:1]
     if clues.real_size:  # these only weed out the edits that spoil what works
@@ -167,7 +178,8 @@ def _screening_shapes(clues: Clues) -> tuple[Shape, ...]:
         return tuple(sorted(failing, key=lambda shape: (shape == (1, 1, 1), prod(shape))))[:1]
     if clues.fails_at_usual_size:  # a shape with edges could show a second fault, which would hide this one's cure
         failing = tuple(shape for shape in failing if is_round(shape) or shape == clues.shapes[0])
-    first = min(failing, key=lambda shape: (min(shape) < _TELLING_SIDE, min(shape) == 1 == max(shape), prod(shape)))
+    in_order = sorted(failing, key=lambda shape: (min(shape) < _TELLING_SIDE, shape == (1, 1, 1), prod(shape)))
+    first = next(filter(fails, in_order), in_order[0])  # a version that fails at once was run at no other shape
     others = [shape for shape in clues.shapes if shape != first]
     return first, *sorted(others, key=lambda shape: (len(set(shape)) < 3, shape not in clues.failing, prod(shape)))
 

@@ -1,6 +1,7 @@
 """The line to change, from the upload to the report."""
 
 import json
+import re
 from functools import cache
 
 import pytest
@@ -187,3 +188,28 @@ def test_check_gives_the_place_if_the_rubric_allows_and_never_the_edit(tmp_path,
     result = json.loads(next((tmp_path / "out").rglob("result.json")).read_text())
     assert (result["findings"][0]["line"] == 8) is finds_line
     assert len(written) >= 2 and not any("< inner" in text or "&lt; inner" in text for text in (*written, run.stdout))
+
+
+def test_the_loop_of_an_endless_kernel_is_mended_first(examined, rubric):
+    result = judge(examined("k < inner", "row < inner", "P[row * cols", "P[row * inner"), rubric)
+    assert {error.line: marked(result, error) for error in errors(result)} == {8: "row", 10: "inner"}
+
+
+def test_a_grid_too_vast_to_run_is_still_traced_to_its_line():
+    rubric = replace(load_rubric("libwb"), questions={})
+    right = (ROOT / "reference/libwb/solution/template.cu").read_text()
+    vast = re.sub(r"\((numC\w+ \+ TILE - 1)\) / TILE", r"\1 / TILE", right)
+    result = judge(examine(Submission("ada", "", rubric.code.starter | {"template.cu": vast}), rubric, "cpu"), rubric)
+    (cause,) = [found for found in result.findings if found.severity != "note"]
+    assert result.criteria["demo"].status == "review" and "dim3 grid" in vast.split("\n")[cause.line - 1]
+
+
+def test_a_refused_launch_is_the_symptom_though_ours_fails_too():
+    rubric = replace(load_rubric("libwb"), questions={})
+    sources = {"template.cu": (ROOT / "reference/libwb/solution/template.cu").read_text().replace("TILE 16", "TILE 64")}
+    rubric = replace(
+        rubric,
+        criteria=replace(rubric.criteria, cuda_calls=None, tiling=None, demo=replace(rubric.criteria.demo, points=5)),
+    )
+    (error,) = errors(judge(examine(Submission("ada", "", rubric.code.starter | sources), rubric, "cpu"), rubric))
+    assert (error.code, error.line) == ("bad-launch", 3)

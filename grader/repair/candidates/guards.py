@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from grader.repair.candidates.arithmetic import row_and_column
 from grader.repair.edits import Candidate, replacing
-from grader.repair.syntax.names import Integer, is_on_device
+from grader.repair.syntax.names import INDICES, Integer, is_on_device
 from grader.repair.syntax.program import StudentProgram
 from grader.repair.syntax.tree import Node
 
@@ -68,7 +68,12 @@ def _limits(code: Iterable[Node], at: Node, program: StudentProgram) -> Iterator
     sides = [integer for integer in program.names.integers(at) if integer.part.startswith("side")]
     for access in (node for part in code for node in part.walk() if node.kind == "subscript"):
         parts = row_and_column(_spelled_out(access.children[1], program), program)
-        if parts is None:
+        if parts is None:  # a macro or a helper may hide the form, so any of its indices may need any side
+            hidden = [
+                each for call in access.children[1].walk() if call.kind == "call" for each in call.children[1].children
+            ]
+            indices = [each for each in hidden if (found := program.names.integer(each)) and found.role in INDICES]
+            yield from ([(each.text, side.text)] for each in indices if _is_known(each, at, program) for side in sides)
             continue
         row, stride, column = parts
         rows = [(row.without_parentheses().text, side.text) for side in sides if _may_limit(side, row, program)]

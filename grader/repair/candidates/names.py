@@ -28,12 +28,15 @@ def other_integers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         return
     is_assigned = assigned_name(node.parent) is node or node.parent.is_a("unary", "&")
     kind: EditKind = "size" if old.role in SIZES else "index"
+    targets = {
+        target.text for outer in node.ancestors() if outer.is_a("assignment", "=") for target in outer.children[:1]
+    }
     for new in program.names.integers(node):
         is_allowed = new.is_assignable if is_assigned else new.is_constant or not _must_be_constant(node)
-        if new.same_as != old.same_as and is_allowed and new.text != "argc":
+        if new.same_as != old.same_as and is_allowed and new.text not in {"argc", *targets}:
             is_strange = "." in new.text and new.role == "side" and new.text not in node.root.text
             cost = (
-                (0.5 if node.parent.word in ("++", "--") else 2) * is_assigned
+                (0.5 if node.parent.word in ("++", "--") or node.kind == "member" else 2) * is_assigned
                 + 0.4 * is_strange
                 + _cost_against_name(node, new)
             )
