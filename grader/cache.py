@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+import os
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -40,7 +41,8 @@ def made_once(folder: Path, make: Callable[[Path], object]) -> Path:
 def _is_whole(folder: Path) -> bool:
     try:
         sizes = msgspec.json.decode((folder / _MANIFEST).read_bytes(), type=dict[str, int])
-        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+        # This is asked before every run, and a Path costs five times the call.
+        return all(os.stat(f"{folder}/{name}").st_size == size for name, size in sizes.items())  # noqa: PTH116
     except (OSError, msgspec.DecodeError):
         return False
 

@@ -23,7 +23,7 @@ def pin(paths: Iterable[str]) -> list[int]:
     descriptors = []
     for path in paths if landlock.version() else ():
         with suppress(FileNotFoundError):
-            if _may_change_inodes(Path(path).stat().st_dev):
+            if _may_change_inodes(os.stat(path).st_dev):  # noqa: PTH116 (a Path costs five times the call)
                 descriptors.append(_moved_up(os.open(path, os.O_PATH)))
     return descriptors
 
