@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
 
 from grader.cuda.python.servers import guest_server, uses_numba
@@ -22,7 +23,9 @@ _SWITCH_SECONDS = 0.0002  # at Python's usual 5 ms, each answer from a compiler 
 @contextmanager
 def prebuilding(runner: SubmissionRunner) -> Iterator[None]:
     """Works ahead in threads while the block runs, and then waits for them, so that none outlasts its check."""
-    threads = [threading.Thread(target=_quietly, args=(work, runner)) for work in (_build, _compute_products)]
+    is_over = threading.Event()
+    tasks = (partial(_build, runner), partial(_compute_products, runner, is_over))
+    threads = [threading.Thread(target=_quietly, args=[task]) for task in tasks]
     usual_interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     for thread in threads:
@@ -30,14 +33,15 @@ def prebuilding(runner: SubmissionRunner) -> Iterator[None]:
     try:
         yield
     finally:
+        is_over.set()
         for thread in threads:
             thread.join()
         sys.setswitchinterval(usual_interval)
 
 
-def _quietly(work: Callable[[SubmissionRunner], None], runner: SubmissionRunner) -> None:
+def _quietly(task: Callable[[], None]) -> None:
     with suppress(Exception):  # the run that needs it will say what is wrong
-        work(runner)
+        task()
 
 
 def _build(runner: SubmissionRunner) -> None:
@@ -60,9 +64,11 @@ def _build(runner: SubmissionRunner) -> None:
         runner.project.with_macro(macro, larger[0]).host()
 
 
-def _compute_products(runner: SubmissionRunner) -> None:
+def _compute_products(runner: SubmissionRunner, is_over: threading.Event) -> None:
     probes = (runner.probe(shape_of(size)) for size in runner.code.other_sizes)
     for test_input in (runner.probe(runner.shape), *demo_inputs(runner.code), *probes):
+        if is_over.is_set():  # as when the code does not compile
+            return
         runner.expected(test_input)
     for module in ("numpy.ma", "numpy.random"):  # which NumPy would import in the middle of the first run
         import_module(module)
