@@ -1,16 +1,26 @@
-"""Gets a new worker ready to grade. It imports little, so that what takes longest starts first."""
+"""Starts a class's workers early. It imports little, so that what takes longest starts first."""
 
+from functools import partial
 from importlib import import_module
+from pathlib import Path
+
+from grader.classroom.workers import LocalPool
 
 
-def prepare_worker(device_choice: str) -> None:
-    """Starts the GPU's process and the compile server, and meanwhile imports the grader."""
+def start_workers(pool: LocalPool, submissions: Path, device_choice: str) -> None:
+    """Starts about as many workers as the uploads and the model solution can use. More start when they are needed."""
+    count = 1 + len(list(submissions.glob("*"))) if submissions.is_dir() else pool.capacity * submissions.exists()
+    pool.start_early(count, partial(_prepare, device_choice))
+
+
+def _prepare(device_choice: str) -> None:
+    """Starts the GPU's process and the compilers, and meanwhile imports the grader."""
     if device_choice != "cpu":
         from grader.cuda.devices.gpu import expect_gpu
 
         expect_gpu()
-    from grader.cuda.compiler.nvrtc.client import server
+    from grader.cuda.compiler import warm_up
 
-    server()
+    warm_up()
     import_module("grader.classroom.student")
     import_module("grader.experiments.plan")

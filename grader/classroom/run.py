@@ -17,11 +17,9 @@ from grader.classroom.identical import identical_groups
 from grader.classroom.machine import MachineInfo, check_model_solution, refuse_weak_sandbox, this_machine
 from grader.classroom.outputs import score_changes, write_class_files
 from grader.classroom.overrides import Overrides
-from grader.classroom.preparing import prepare_worker
 from grader.classroom.stored import ClassRecord, EvidenceRecord, GradingNotes, StudentRecord
 from grader.classroom.student import GradedUpload, GradingJob, grade_upload, grader_error, rescore_upload
 from grader.classroom.workers import LocalPool, Task, WorkerDied, run_tasks
-from grader.cores import core_count
 from grader.errors import UsageError
 from grader.intake import Upload, read_upload
 from grader.intake.download.layout import FolderLayout
@@ -56,7 +54,7 @@ class ClassOutcome(Struct, frozen=True):
 
 
 def grade_class(
-    submissions: Path, out: Path, rubric: Rubric, options: GradingOptions, progress: Progress
+    submissions: Path, out: Path, rubric: Rubric, options: GradingOptions, pool: LocalPool, progress: Progress
 ) -> ClassOutcome:
     """Grades every upload into `out`. A failure on one upload is only that upload's result.
 
@@ -67,11 +65,9 @@ def grade_class(
         uploads, notes = stack.enter_context(
             enrolment.enrolled(submissions, folder, rubric, options.roster, options.layout)
         )
-        pool, cluster = stack.enter_context(closing(LocalPool(options.jobs or core_count()))), None
+        cluster = None
         if options.scheduler:
             cluster = stack.enter_context(closing(DaskCluster(options.scheduler, options.jobs)))
-        elif rubric.graded_parts and not folder.students_in("evidence"):
-            _start_workers(pool, len(uploads) + 1, options.device)
         machine = (cluster.machine if cluster else this_machine)(options.device, rubric)
         where = "A worker" if cluster else "This machine"
         refuse_weak_sandbox(machine.missing_layers, options.allow_weak_sandbox, where)
@@ -80,14 +76,6 @@ def grade_class(
         record = _new_class_record(folder, rubric, machine, uploads, notes)
         overrides = DecisionFile(folder, record).sync(options.lost)
         return _ClassRun(folder, record, rubric, machine, overrides, pool, cluster).grade(uploads, progress)
-
-
-def _start_workers(pool: LocalPool, tasks: int, device_choice: str) -> None:
-    """Starts the workers and builds our own C++, while this process asks the driver about the GPU."""
-    pool.start_early(tasks, partial(prepare_worker, device_choice))
-    from grader.cuda.compiler.project import prepare_toolchain  # a regrade never needs it
-
-    prepare_toolchain()
 
 
 def _new_class_record(

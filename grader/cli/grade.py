@@ -4,7 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from enum import StrEnum
 from pathlib import Path
 from shlex import quote
@@ -20,6 +20,7 @@ from grader.cli.options import (
     LostOption,
     RubricOption,
     WeakSandboxOption,
+    seldom_collect_garbage,
 )
 from grader.text import escape_control_characters
 
@@ -55,21 +56,29 @@ def grade(
 ) -> None:
     """Grades a class."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take cores from the workers
-    from grader.classroom.run import GradingOptions, grade_class
+    seldom_collect_garbage()
+    from grader.classroom.preparing import start_workers
+    from grader.classroom.workers import LocalPool
+    from grader.cores import core_count
     from grader.rubric.load import load_rubric
 
-    options = GradingOptions(
-        device.value,
-        jobs,
-        roster,
-        scheduler,
-        allow_weak_sandbox,
-        layout.value if layout else None,
-        lost.value if lost else None,
-    )
     try:
-        with _progress_bar() as progress:
-            outcome = grade_class(submissions, out, load_rubric(rubric), options, progress)
+        with _progress_bar() as progress, closing(LocalPool(jobs or core_count())) as pool:
+            loaded = load_rubric(rubric)
+            if loaded.graded_parts and not scheduler and not any(out.glob("*")):  # a regrade may need no worker
+                start_workers(pool, submissions, device.value)
+            from grader.classroom.run import GradingOptions, grade_class
+
+            options = GradingOptions(
+                device.value,
+                jobs,
+                roster,
+                scheduler,
+                allow_weak_sandbox,
+                layout.value if layout else None,
+                lost.value if lost else None,
+            )
+            outcome = grade_class(submissions, out, loaded, options, pool, progress)
     except KeyboardInterrupt:
         print("Stopped. All that was finished is kept, and the same command carries on.", file=sys.stderr)
         raise typer.Exit(130) from None

@@ -202,11 +202,11 @@ def _failure_count(host: HostSide) -> int:
 def warm_up() -> None:
     """Starts in the background what the first build would wait for."""
     server()
-    prepare_toolchain()
+    _prepare_toolchain()
 
 
 @cache
-def prepare_toolchain() -> None:
+def _prepare_toolchain() -> None:
     """Builds our own C++ in the background, side by side, unless the cache folder has it already."""
     for step in (native.built, partial(precompiled, "plain.h"), launcher, confining_library):
         threading.Thread(target=_quietly, args=[step]).start()
