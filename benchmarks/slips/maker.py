@@ -40,7 +40,7 @@ class Slip(Struct, frozen=True):
     @property
     def indices(self) -> range:
         """The lines that count as its place. An emptied line has no code to point at, so its neighbours count too."""
-        reach = not self.line.strip()
+        reach = not self.line.partition("//")[0].strip()
         return range(self.index - reach, self.index + reach + 1)
 
 

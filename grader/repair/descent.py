@@ -93,7 +93,7 @@ class Descent:
     def _descend(self, path: _Path, steps_left: int, needs_proof: bool = False) -> _Path:
         """Returns the first path on from this one to a cure, or else the furthest that ends in a step with a proof.
 
-        A step with none is followed only by one that has one, and which so vouches for both.
+        A step with none is followed only by a likely one, or by one with a proof, which then vouches for them all.
         """
         best, (runner, evidence, clues, _) = path, path.end
         if not (clues and steps_left and self._work_left > 0):
@@ -113,7 +113,7 @@ class Descent:
 
         share = _SHARE_FOR_A_STEP / (2 if clues.suspect == "host" else 1)  # host code has less to try
         for step in EditSearch(trials, program, clues).steps(min(share * MOST_WORK, self._work_left), is_cure):
-            if needs_proof and not (step.proof or step.may_cure):
+            if needs_proof and not (step.proof or step.may_cure or step.is_likely):
                 break
             cures, mended = is_cure(step), after(step)
             is_old = any(mended.runner is each.runner for each in self._searches)  # it leads in a circle

@@ -11,11 +11,13 @@ from grader.repair.trials import Outcome
 LEAST_GAIN = 0.04
 _LUCK = 0.07  # of an aspect; a wrong index is right for about one thread in sixteen
 _GAIN_FOR_SAFETY = 0.3  # for each hazard that is gone
+_WITH_NEW_HAZARDS = 0.6  # of a gain
 _MOST_EXTRA_WORK = 1.5
 _LIKELY = 2.0  # the cost of an edit, once it is ranked
 # Many a wrong edit puts these right too.
 _WEAK: frozenset[Aspect] = frozenset({"uses-m", "uses-n", "loads", "fetched", "launch", "ends"})
 _PARTS: frozenset[Aspect] = frozenset({"rows", "columns", "stores", "uses-m", "uses-n", "sent-m", "sent-n", "fetched"})
+_FOR_FRACTIONS: tuple[EditKind, ...] = ("type", "stray-term")
 _FOR_SAFETY: tuple[EditKind, ...] = ("comparison", "barrier", "first-value", "memory-space")
 
 
@@ -28,7 +30,10 @@ class Effect(NamedTuple):
     @property
     def gain(self) -> float:
         """How much more is right, summed over the aspects."""
-        return self.added + _GAIN_FOR_SAFETY * self.is_safer * len(self.before.hazards - self.after.hazards)
+        before, after = self
+        mended = self.is_safer * len(before.hazards - after.hazards) + (after.bad_calls < before.bad_calls)
+        gain = self.added + _GAIN_FOR_SAFETY * mended
+        return gain if after.hazards <= before.hazards or before.stopped else gain * _WITH_NEW_HAZARDS
 
     @property
     def puts_right(self) -> set[Aspect]:
@@ -91,15 +96,23 @@ class Effect(NamedTuple):
 def proof_of(candidate: Candidate, effects: Sequence[Effect]) -> Aspect | None:
     """Returns an aspect that an edit puts right, if that shows its line to be at fault.
 
-    Among hundreds of edits, some put one right by chance. So an unlikely edit must leave it right at every shape. And
-    a hazard is easily hidden while P is wrong.
+    Among hundreds of edits, some put one right by chance. So an unlikely edit must leave it right at every shape, or
+    else make all of P right at the first. And a hazard is easily hidden while P is wrong.
     """
     shown = {aspect for effect in effects for aspect in effect.puts_right}
     if candidate.cost > _LIKELY:
-        shown = shown.intersection(*(effect.after.right_aspects for effect in effects)) - _WEAK
-    if any(each.is_safer and (candidate.kind in _FOR_SAFETY or not each.after.wrong_cells) for each in effects):
+        lasting = shown.intersection(*(effect.after.right_aspects for effect in effects)) - _WEAK
+        shown = lasting | (effects[0].puts_right & {"values"})
+    if candidate.kind not in _FOR_FRACTIONS:
+        shown.discard("fractions")
+    if any(each.is_safer and (candidate.kind in _FOR_SAFETY or _stores_right(each.after)) for each in effects):
         shown.add("safety")
     return min(shown, key=get_args(Aspect).index, default=None)
+
+
+def _stores_right(run: Outcome) -> bool:
+    """Says whether P is right, or at least the better part of it that was stored."""
+    return not run.wrong_cells or run.shares.get("values", 0) >= run.shares.get("stores", 0) > 0.5
 
 
 def _of_all_cells(shares: Shares) -> Shares:

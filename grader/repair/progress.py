@@ -21,7 +21,7 @@ from grader.repair.records import Aspect
 from grader.rubric.inputs import TestInput
 
 Shares = dict[Aspect, float]  # from 0 to 1, where 1 is wholly right
-OF_HOST_CODE: tuple[Aspect, ...] = ("sent-m", "sent-n", "calls", "launch")
+OF_HOST_CODE: tuple[Aspect, ...] = ("sent-m", "sent-n", "passed", "calls", "launch")
 _INPUTS: tuple[Literal["M", "N"], ...] = ("M", "N")
 _HASH_BITS, _HASH_FACTOR = 18, np.uint32(0x9E3779B1)
 _DIGITS = 4  # of a cell that is as good as right
@@ -32,6 +32,7 @@ class Gauge:
 
     def __init__(self, test_input: TestInput, expected: Expected) -> None:
         self._input, self._expected, self._encoded = test_input, expected, test_input.encoded()
+        self._has_fractions = np.modf(expected.product)[0].any()
         # M and N in one row. The last entry stands for any other value.
         self._values = np.concatenate([test_input.m.ravel(), test_input.n.ravel(), [np.nan]]).astype(np.float32)
         self._table = np.full(1 << _HASH_BITS, -1, np.int32)
@@ -49,8 +50,9 @@ class Gauge:
             for wanted in (self._encoded[name] for name in _INPUTS)
         ]
         failed = sum(bool(call.error) for call in calls)
-        calls_share = 1 - failed / max(len(calls), 1)
-        return {"sent-m": sent[0], "sent-n": sent[1], "calls": calls_share, "launch": bool(recording.launches)}
+        shares: Shares = {"sent-m": sent[0], "sent-n": sent[1], "calls": 1 - failed / max(len(calls), 1)}
+        passed = len(set(recording.inputs_passed(self._input))) / len(_INPUTS)
+        return shares | {"passed": passed, "launch": bool(recording.launches)}
 
     def of_kernels(self, reports: Sequence[LaunchReport], recording: RecordingDevice) -> Shares:
         """Returns the aspects of the launch that multiplied most. `recording` says what the host code then fetched."""
@@ -64,6 +66,8 @@ class Gauge:
             fetched = recording.read_bytes.get(area.address, 0) / self._input.spec.p.byte_count(rows, cols)
         shares: Shares = {"ends": not reports[-1].fault, "stores": (writers >= 0).mean(), "fetched": min(fetched, 1)}
         shares |= {"values": self._closeness(output), "loads": self._loaded(report.touched)}
+        if output.any() and self._has_fractions:
+            shares["fractions"] = bool(np.modf(output)[0].any())
         return shares | (self._of_factors(report.multiplied, writers) if report.multiplied else {})
 
     def _loaded(self, areas: Sequence[Touched]) -> float:

@@ -5,13 +5,14 @@ Everything is a cost, and costs add up. The order decides how soon a cure is fou
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from grader.repair.arguments import Arguments
 from grader.repair.clues import Clues, Suspect, is_round
 from grader.repair.edits import Candidate
 from grader.repair.idioms import Oddness
 from grader.repair.records import EditKind
-from grader.repair.syntax.names import BUILT_IN, Variable, is_kernel, is_on_device
+from grader.repair.syntax.names import Variable, first_value, is_kernel, is_on_device
 from grader.repair.syntax.program import LOOPS, StudentProgram
 from grader.repair.syntax.tree import Node, split_tokens
 
@@ -53,17 +54,20 @@ def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -
     """Returns the candidates with the evidence added to their costs, cheapest first."""
     nodes = program.own_nodes
     own = set(nodes)
-    uses = Counter(node.word for node in nodes if node.kind == "name" and node.word not in BUILT_IN)
+    defined = {variable.name for variable in program.names.variables} | {each.word for each in program.functions}
+    uses = Counter(node.word for node in nodes if node.kind == "name" and node.word in defined)
     stores = Counter(node.words[0] for node in nodes if node.is_a("assignment", "=") and is_on_device(node))
     unused = {v.name for v in program.names.variables if v.node in own and not v.is_parameter} - set(uses - stores)
     by_place = _costs_by_place(nodes, program, clues)
-    idioms = Oddness(program.names, nodes)
+    idioms, arguments = Oddness(program.names, nodes), Arguments(program)
     for node in _suspect_definitions(nodes, program, idioms):
         by_place[node] -= 1
     for node in filter(idioms.is_odd, nodes):
         by_place[node] -= _FOR_AN_ODD_PHRASE
     by_evidence = [
-        each._replace(cost=each.cost + by_place[each.node] + _cost_by_symptom(each, program, clues))
+        each._replace(
+            cost=each.cost + by_place[each.node] + _cost_by_symptom(each, program, clues) + arguments.cost(each)
+        )
         for each in candidates
         if each.node in by_place and _ONLY_FOR.get(each.kind, "") in {"", *clues.symptoms}
     ]
@@ -75,7 +79,18 @@ def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -
         most = 1 if candidate.kind == "guard" else _MOST_FOR_ODDNESS
         cost = candidate.cost + max(-_MOST_FOR_ODDNESS, min(most, _PER_ODD_RUN * oddness))
         costed.append(candidate._replace(cost=cost + _cost_by_use(candidate, uses, unused)))
-    return sorted(costed, key=lambda candidate: candidate.cost)
+    return sorted(_with_definitions_first(costed, program), key=lambda candidate: candidate.cost)
+
+
+def _with_definitions_first(candidates: list[Candidate], program: StudentProgram) -> Iterator[Candidate]:
+    """Whatever might stand in for a use of a variable is tried as its first value too, which would mend every use."""
+    cheapest: dict[tuple[Node | None, str], float] = {}
+    for each in sorted(candidates, key=lambda each: -each.cost):
+        if each.node.kind == "name" and (variable := program.names.variable(each.node.word, each.node)):
+            cheapest[first_value(variable.node), each.changes[0].text] = each.cost
+    for each in candidates:
+        cost = cheapest.get((each.node, each.changes[0].text), each.cost) if len(each.changes) == 1 else each.cost
+        yield each._replace(cost=min(each.cost, cost))
 
 
 def _suspect_definitions(nodes: list[Node], program: StudentProgram, idioms: Oddness) -> set[Node]:
@@ -120,7 +135,7 @@ def _cost_by_use(candidate: Candidate, uses: Counter[str], unused: set[str]) -> 
     patches_a_use = (
         candidate.kind.startswith("missing") and candidate.node.kind == "name" and uses[candidate.node.word] == 1
     )
-    return 2.5 * is_left_unused - 2 * is_put_to_use + patches_a_use
+    return 5 * is_left_unused - 2 * is_put_to_use + patches_a_use
 
 
 def _costs_by_place(nodes: list[Node], program: StudentProgram, clues: Clues) -> dict[Node, float]:

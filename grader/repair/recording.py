@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
+from grader.experiments.host_runs.host_result import pointers_in
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.records import Buffer
 from grader.rubric.inputs import TestInput
@@ -66,6 +67,11 @@ class RecordingDevice(WrappedDevice):
         """Returns the addresses that M and N were copied to whole."""
         encoded = test_input.encoded()
         return {address: name for address, data in self.uploads for name in ("M", "N") if data == encoded[name]}
+
+    def inputs_passed(self, test_input: TestInput) -> list[Literal["M", "N"]]:
+        """Returns which of those the last launch was given, in the order of its arguments."""
+        sent = self.inputs_sent(test_input)
+        return [sent[each] for launch in self.launches[-1:] for each in pointers_in(launch) if each in sent]
 
     def replay(self, device: Device, make_launch: Callable[[Launch], LaunchReport]) -> list[LaunchReport]:
         """Repeats the calls on a fresh device, up to the last launch or the first fault, and returns the reports."""

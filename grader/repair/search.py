@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.experiments.host_runs.host_result import pointers_in
 from grader.records import Place, Shape
 from grader.repair.batches import Batch, changes_host_code
 from grader.repair.candidates import propose
@@ -46,6 +45,11 @@ class EditStep(NamedTuple):
     def gain(self) -> float:
         """How much more is right. A proof counts as a whole aspect."""
         return sum(effect.gain for effect in self.effects) + bool(self.proof)
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether it undoes a classic slip, and gains enough for that to be no chance."""
+        return self.candidate.cost <= _CLASSIC + 1 and self.gain >= (1 if self.candidate.cost > _CLASSIC else 0.4)
 
 
 class EditSearch:
@@ -127,17 +131,17 @@ class EditSearch:
         return outcome.is_right_and_safe and (bool(self._clues.failing) or not outcome.bad_calls)
 
     def _ranking_clues(self) -> Clues:
-        """Suspects the host code first, even where the kernel is wrong too, if it fails to pass M and then N."""
-        shares, recording = self._trials.outcome_before(self.shape).shares, self._trials.recording(self.shape)
-        lacks_input = any(1 > shares[sent] >= shares.get(used, 0) - 0.01 for sent, used in _SENT_AND_USED)
-        inputs = recording.inputs_sent(self._trials.runner.probe(self.shape))
-        passed = [inputs[each] for launch in recording.launches[-1:] for each in pointers_in(launch) if each in inputs]
-        is_misplaced = len(inputs) == 2 and passed not in (["M", "N"], []) and shares.get("terms", 0) < _FEW_TERMS
-        is_suspect = shares.get("ends", 1) and (lacks_input or is_misplaced or shares["calls"] < 1)
-        clues, threads = self._clues, self._clues.threads_per_cell
-        if threads > _MOST_THREADS_PER_CELL or shares.get("stores", 1) <= threads < 1:
+        """Adds what a trial shows. Host code that fails to pass M and then N is suspected before a wrong kernel."""
+        clues, shares = self._clues, self._trials.outcome_before(self.shape).shares
+        stores, threads = shares.get("stores", 1), clues.threads_per_cell
+        if threads > _MOST_THREADS_PER_CELL or stores <= threads < 1 or (stores < 1 and not clues.fails_at_usual_size):
             clues = replace(clues, symptoms=clues.symptoms | {"odd-grid"})
-        return replace(clues, suspect="host") if is_suspect and clues.suspect == "kernel" else clues
+        lacks_input = any(1 > shares[sent] >= shares.get(used, 0) - 0.01 for sent, used in _SENT_AND_USED)
+        passed = self._trials.recording(self.shape).inputs_passed(self._trials.runner.probe(self.shape))
+        is_misplaced = passed not in (["M", "N"], []) and shares.get("terms", 0) < _FEW_TERMS
+        is_suspect = lacks_input or is_misplaced or (shares["calls"] < 1 and shares.get("ends", 1))
+        can_wait = clues.suspect == "kernel" and "never-finishes" not in clues.symptoms
+        return replace(clues, suspect="host") if is_suspect and can_wait else clues
 
 
 def _changes_a_constant(candidate: Candidate) -> bool:
@@ -158,7 +162,7 @@ def _beats(step: EditStep, earlier: EditStep) -> bool:
 
 def _fewest_to_try(step: EditStep) -> int:
     if not step.proof:
-        return _TRIED_BEFORE_A_PROOF if step.candidate.cost <= _CLASSIC + 1 and step.gain >= 1 else _TRIED_BEFORE_ANY
+        return _TRIED_BEFORE_A_PROOF if step.is_likely else _TRIED_BEFORE_ANY
     return _TRIED_BEFORE_A_CLASSIC if step.candidate.cost <= _CLASSIC else _TRIED_BEFORE_A_PROOF
 
 
@@ -177,9 +181,9 @@ def _screening_shapes(clues: Clues, fails: Callable[[Shape], bool]) -> tuple[Sha
     if clues.threads_per_cell > _MOST_THREADS_PER_CELL:  # on such a grid only the tiniest shapes are quick
         return tuple(sorted(failing, key=lambda shape: (shape == (1, 1, 1), prod(shape))))[:1]
     if clues.fails_at_usual_size:  # a shape with edges could show a second fault, which would hide this one's cure
-        failing = tuple(shape for shape in failing if is_round(shape) or shape == clues.shapes[0])
+        failing = tuple(shape for shape in clues.shapes if is_round(shape) or shape == clues.shapes[0])
     in_order = sorted(failing, key=lambda shape: (min(shape) < _TELLING_SIDE, shape == (1, 1, 1), prod(shape)))
-    first = next(filter(fails, in_order), in_order[0])  # a version that fails at once was run at no other shape
+    first = next(filter(fails, in_order), in_order[0])  # the clues may be from other inputs, or only a guess
     others = [shape for shape in clues.shapes if shape != first]
     return first, *sorted(others, key=lambda shape: (len(set(shape)) < 3, shape not in clues.failing, prod(shape)))
 

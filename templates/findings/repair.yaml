@@ -24,6 +24,8 @@ message: >
     "loads": "your threads load every element of M and N",
     "sent-m": "all of M reach the device",
     "sent-n": "all of N reach the device",
+    "passed": "your launch hand the kernel both M and N",
+    "fractions": "the cells of P keep their fractions",
     "fetched": "all of the kernel's output come back to the host",
     "launch": "your kernel start",
     "calls": "every CUDA call succeed",

@@ -64,7 +64,9 @@ def without_an_operand(node: Node, program: StudentProgram) -> Iterator[Candidat
     elif node.is_a("unary", "-", "!") or (node.kind == "cast" and is_on_device(node)):
         yield replacing(node, node.children[-1].text, "stray-term", 2.5)
     elif node.kind == "call" and is_on_device(node) and len(node.children[1].children) == 1:
-        yield replacing(node, f"({node.children[1].children[0].text})", "stray-term", 2, node.children[0])
+        (argument,) = node.children[1].children
+        text = argument.text if argument.kind in ("name", "subscript") else f"({argument.text})"
+        yield replacing(node, text, "stray-term", 1.5, node.children[0])
 
 
 def other_orders(node: Node, program: StudentProgram) -> Iterator[Candidate]:

@@ -80,7 +80,7 @@ def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:
     if is_value and parent.kind == "subscript":
         array = program.names.variable(parent.children[0].words[0], node)
         return () if array is None or array.rank > 1 else _SHARED_INDICES if array.is_shared else _GLOBAL_INDICES
-    if is_value and parent.is_a("assignment", "+=") and not program.names.is_integral(parent.children[0]):
+    if _is_added_to_a_sum(node) and not program.names.is_integral(parent.children[0]):
         has_tiles = any(v.rank and not v.is_parameter and v.name in node.names() for v in program.names.visible(node))
         return _PRODUCTS[:-1] if has_tiles else _PRODUCTS  # going round the tiles would hide their faults
     if node.kind == "subscript" and node.children[0].kind == "subscript":
@@ -95,6 +95,16 @@ def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:
     return (*_COUNTS, "side.inner") if is_bound and "side" in roles and "[" not in node.words else ()
 
 
+def _is_added_to_a_sum(node: Node) -> bool:
+    """Says whether a node is the `x` of `sum += x` or of `sum = sum + x`."""
+    parent = node.parent
+    if parent is None or node is not parent.children[-1]:
+        return False
+    outer = parent.parent
+    is_spelled_out = outer and outer.is_a("assignment", "=") and outer.children[0].text == parent.children[0].text
+    return parent.is_a("assignment", "+=") or bool(parent.is_a("binary", "+") and is_spelled_out)
+
+
 def _names_by_part(at: Node, program: StudentProgram) -> dict[str, list[str]]:
     names = defaultdict(list)
     for integer in program.names.integers(at):
@@ -104,7 +114,8 @@ def _names_by_part(at: Node, program: StudentProgram) -> dict[str, list[str]]:
         names[variable.part] += [] if variable.is_integer else pointers or [variable.name]
     names["side"] += names["side.inner"]
     rows_by_block = [each for each in (*names["block.x"], *names["block.y"]) if "." not in each]  # a block for each row
-    names["position.y"] = names["position.y"] or rows_by_block + names["thread.y"]
+    of_a_flat_grid = names["position.x"][1:]  # the row and the column both come from one index
+    names["position.y"] = names["position.y"] or of_a_flat_grid + rows_by_block + names["thread.y"]
     for part, stand_in in _STAND_INS.items():
         names[part] = names[part] or names[stand_in]
     return names

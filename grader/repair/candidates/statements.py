@@ -17,6 +17,7 @@ def new_barriers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     shared = {variable.name for variable in program.names.variables if variable.is_shared}
     places = [statement for statement in node.children if statement.names() & shared]
     cost = 1.5 + (sum(outer.kind in LOOPS for outer in node.ancestors()) > 1)  # one in an inner loop works, slowly
+    cost += 1.5 * any(outer.kind == "if" for outer in node.ancestors())  # and one in a branch, while all take it
     for statement in places:
         if statement.kind != "declaration" or statement.children[1].word not in shared:
             yield Candidate("barrier", cost, statement, (_after(statement, f"{BARRIER}();"),), _last_line(statement))

@@ -134,13 +134,13 @@ class Names:
             shared |= {variable.name} if points_there else set()
 
     def _pass_arguments(self, roots: Sequence[Node]) -> None:
-        """Counts what is passed to a device function or a lambda among the values of its integer parameters."""
+        """Counts what is passed to a device function or a lambda among the values of its parameters."""
         helpers = {root.word: root for root in roots if is_on_device(root)}
         helpers |= {each.name: value for each in self.variables for value in each.values if value.kind == "lambda"}
         for call in (node for root in roots for node in root.walk() if node.kind == "call" and node.word in helpers):
             parameters = (each for each in self.variables if each.scope is helpers[call.word])
             for parameter, argument in zip(parameters, call.children[1].children, strict=False):
-                parameter.values += [argument] if parameter.type in INTEGER_TYPES and not parameter.rank else []
+                parameter.values += [] if parameter.rank else [argument]
 
     def _resolve_types(self, roots: Sequence[Node]) -> None:
         """Puts the type that it stands for in the place of each alias and each `auto`."""
