@@ -76,14 +76,6 @@ class Builds:
             host = self.host(usual) if self._needs_host_code else None
             self._whole.compile_ahead(macro, sides, host, self.device(usual))
 
-    def needs_debug_build(self) -> bool:
-        """Returns whether the kernels at the usual size may misuse a local variable, which only -G shows."""
-        if self._code.is_python:
-            return True
-        usual = shape_of(self._code.size)
-        host = self.host(usual) if self._needs_host_code else None
-        return self._project(self._compiled_in_side(usual)).may_misuse_locals(host)
-
     def edited(
         self, sources: Mapping[str, str], shape: Shape, with_host: bool, debug: bool
     ) -> tuple[HostSide, DeviceSide]:

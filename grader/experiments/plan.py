@@ -153,8 +153,6 @@ def _unoptimised(runner: SubmissionRunner, main: RunsAtSize) -> KernelRun | None
 
     The optimiser may give an unset variable any value, and then leaves no trace of it.
     """
-    if not runner.builds.needs_debug_build():
-        return None
     test_input, own, options = runner.probe(main.shape), main.own_kernel, RunOptions(debug=True, pictures=True)
     run: ProgramRun | KernelRun | SkipReason | None = None
     if own and not own.fault and not own.product.unwritten:

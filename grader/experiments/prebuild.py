@@ -56,8 +56,7 @@ def _build(runner: SubmissionRunner) -> None:
     kernels.expect(others)
     for other in others:
         kernels.device(other)
-    if kernels.needs_debug_build():
-        kernels.device(shape, RunOptions(debug=True))
+    kernels.device(shape, RunOptions(debug=True))
     # The sweep runs right host code at one more size: the next larger one.
     macro, larger = code.size_macro, [other[0] for other in others if other > shape]
     if macro and larger and runner.has_host_code and runner.project.driver_depends_on(macro, runner.builds.host(shape)):

@@ -16,10 +16,8 @@ from grader.cuda import native
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, KernelResources
 from grader.cuda.compiler.budget import TooComplexError, step_budget
 from grader.cuda.compiler.device.build import build_device
-from grader.cuda.compiler.device.locals import has_only_safe_locals
 from grader.cuda.compiler.device.resources import kernel_resources
 from grader.cuda.compiler.device.sizes import compile_sizes
-from grader.cuda.compiler.device.text import device_declarations
 from grader.cuda.compiler.device.units import architecture_for, compiled_for_device, device_units
 from grader.cuda.compiler.diagnostics import DRIVER, limit_reached
 from grader.cuda.compiler.host.build import build_host
@@ -153,14 +151,6 @@ class Project:
             units = device_units(reader, self._present_units(), host)
             if usual.job and len(values) > 1 and all(unit.is_reusable for unit in units):
                 compile_sizes(compiled_for_device(units), values, usual.job, self._nvrtc)
-
-    def may_misuse_locals(self, host: HostSide | None) -> bool:
-        """Returns whether a -G build of the kernels could show a misuse of a local variable. In doubt, it could."""
-        with suppress(TooComplexError), step_budget():
-            units = compiled_for_device(device_units(self._reader, self._present_units(), host))
-            is_same_on_device = self._reader.for_device(architecture_for(units, self._reader)) is self._reader
-            return not (is_same_on_device and has_only_safe_locals(device_declarations(units, set())))
-        return True
 
     def tokens_that_run(self, host: HostSide) -> list[CppToken]:
         """Returns the preprocessed code of a version that has been built, less the functions that nothing calls."""
