@@ -81,8 +81,9 @@ def test_the_finding_says_where_the_fault_showed(examined, rubric):
             {4: "threadIdx.x", 8: ">", 10: "-sum"},
         ),
         (("blockIdx.y *", "blockDim.y *", "blockIdx.x *", "blockDim.x *"), {4: "blockDim", 5: "blockDim"}),
+        (("float sum", "int sum", "N[k * cols + col]", "fabsf(N[k * cols + col])"), {7: "int", 9: "fabsf"}),
     ],
-    ids=["two-strides", "three-that-hide-each-other", "one-slip-in-x-and-in-y"],
+    ids=["two-strides", "three-that-hide-each-other", "one-slip-in-x-and-in-y", "a-sum-of-ints"],
 )
 def test_each_of_several_mistakes_has_its_own_line_and_its_share_of_the_cost(examined, rubric, edits, marks):
     evidence = examined(*edits)
@@ -213,3 +214,12 @@ def test_a_refused_launch_is_the_symptom_though_ours_fails_too():
     )
     (error,) = errors(judge(examine(Submission("ada", "", rubric.code.starter | sources), rubric, "cpu"), rubric))
     assert (error.code, error.line) == ("bad-launch", 3)
+
+
+@pytest.mark.parametrize("arguments", ["M, M, P, rows, inner, cols", "M, N, P, inner, rows, cols"])
+def test_a_wrong_argument_is_named_and_not_made_up_for_in_the_kernel(arguments):
+    rubric = replace(load_rubric("launcher"), questions={})
+    right = (ROOT / "reference/launcher/solution/matmul.cu").read_text()
+    slipped = right.replace(">(M, N, P, rows, inner, cols", f">({arguments}").replace("k < inner", "k > inner")
+    result = judge(examine(Submission("ada", "", {"matmul.cu": slipped}), rubric, "cpu"), rubric)
+    assert sorted(error.line for error in errors(result)) == [8, 17]

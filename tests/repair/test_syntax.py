@@ -52,6 +52,7 @@ def test_comments_and_line_ends_move_nothing():
         ("auto b = cg::this_thread_block(); p[b.thread_index().x] = 0;", "b.thread_index().x", "threadIdx.y"),
         ("cg::thread_block b = cg::this_thread_block(); if (n) { p[0] = 1; b.sync(); }", "b.sync(); }", " } b.sync();"),
         ("auto at = [&](int r, int c) { return p[c * n + r]; };", "c * n + r", "r * n + c"),
+        ("float s = 0, a = p[0], b = p[1]; s = s + a;", "s + a;", "s + a * b;"),
         ("switch (n) { case 1: p[0] = 1; break; default: p[n - 1] -= 2; }", "-=", "+="),
         ("using real = int; real sum = 0;", "= int", "= float"),
         ("typedef unsigned u; u x = threadIdx.x, y = threadIdx.y; p[x] = 0;", "p[x]", "p[y]"),
