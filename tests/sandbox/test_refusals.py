@@ -88,7 +88,7 @@ def test_a_working_copy_gives_back_only_what_was_written(tmp_path, monkeypatch):
 @pytest.fixture
 def closed(tmp_path):
     """A folder of ours, with one header and one module that are links to where the sandbox may not read."""
-    (folder := tmp_path / "ours").mkdir()
+    (folder := tmp_path / ("long" * 20) / "ours").mkdir(parents=True)
     for name in ("closed.h", "closed.py"):
         (folder / name).symlink_to(write_files(tmp_path, {name: ""}) / name)
     return folder
@@ -97,7 +97,7 @@ def closed(tmp_path):
 def test_one_unreadable_header_is_our_failure_and_a_forged_message_is_not(closed, monkeypatch):
     monkeypatch.setattr(tools, "header_folders", lambda: (*header_folders(), closed))
     forged = f"#error {header_folders()[0]}/cuda.h: Permission denied\n"
-    for text in (forged, f'#include "{closed}/../closed.h"\n'):
+    for text in (forged, f'#include "{closed}/../../closed.h"\n'):
         assert tools.compile_object(text, True, None, closed, [], tools.HostOptions()).path is None
     with pytest.raises(SandboxRefusal, match=r"ours/closed\.h"):
         tools.compile_object(f'#include "{closed}/closed.h"\n', True, None, closed, [], tools.HostOptions())

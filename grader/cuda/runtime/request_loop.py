@@ -23,6 +23,7 @@ _MAX_RESULT_ELEMENTS = 1 << 24
 _MAX_IMPORTS = 16  # as in wb.cpp
 _WB_ELEMENT_BYTES = 4
 _MAX_MODULE_BYTES, _MAX_EXCEPTION = 4 << 20, 2500
+_MAX_LACK = 400  # bytes; it may end in a path of ours that the sandbox refused, which must stay whole
 
 
 class RequestLoop:
@@ -132,7 +133,7 @@ class RequestLoop:
         cuda.loans.open({request.base + each.offset: cuda.variable(each) for each in variables})
 
     def _on_lacking_code(self, request: HostRequest) -> None:
-        raise unsupported("lacking", request.text)
+        raise unsupported("lacking", request.payload[:_MAX_LACK].decode(errors="replace"))
 
     def _load_module(self, request: HostRequest) -> int:
         address, size, reply, room = request.words[:4]
