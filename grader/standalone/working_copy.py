@@ -21,7 +21,9 @@ def working_copy(folder: Path) -> Iterator[Path]:
             yield copy
         finally:
             for path, _ in _modified_times(copy).items() - before.items():
-                shutil.copyfile(path, folder / path.relative_to(copy))
+                target = folder / path.relative_to(copy)
+                if target.resolve().is_relative_to(folder.resolve()):  # the program may have replaced a link
+                    shutil.copyfile(path, target)
 
 
 def _copy_top(folder: Path, copy: Path) -> None:

@@ -85,6 +85,15 @@ def test_a_working_copy_gives_back_only_what_was_written(tmp_path, monkeypatch):
     assert [(tmp_path / name).read_text() for name in ("read", "changed")] == ["edited meanwhile", "new"]
 
 
+def test_a_working_copy_writes_through_no_link_that_leads_outside(tmp_path):
+    write_files(tmp_path, {"outside": "old", "folder/main.cu": ""})
+    (tmp_path / "folder/link").symlink_to(tmp_path / "outside")
+    with working_copy.working_copy(tmp_path / "folder") as copy:
+        (copy / "link").unlink()
+        write_files(copy, {"link": "new"})
+    assert (tmp_path / "outside").read_text() == "old"
+
+
 @pytest.fixture
 def closed(tmp_path):
     """A folder of ours, with one header and one module that are links to where the sandbox may not read."""
