@@ -1,6 +1,7 @@
 """Decides which code is searched. Some is too large, and some has a fault that no small edit mends."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 
 from grader.cuda.python.strings import cuda_views
 from grader.experiments.entries import SubmissionRunner
@@ -33,7 +34,7 @@ def may_be_a_slip(runner: SubmissionRunner, evidence: CodeEvidence, clues: Clues
         return False
     if launch and own and (launch.doubt in UNREAD or (launch.unfetched and not own.trace.has_failed_work)):
         return False  # no small edit adds a copy
-    if own and (own.computed_on == "host" or _host_code_cannot_finish(own)):
+    if own and (own.computed_on == "host" or _host_code_cannot_finish(own) or _lacks_only_a_copy(own)):
         return False
     return not (clues.real_size and runner.builds.vary_with_size)  # the build for screening fits no real size
 
@@ -68,3 +69,15 @@ def _host_code_cannot_finish(run: ProgramRun) -> bool:
     """Each trial of such code would take seconds. An endless kernel is stopped by its steps, and so is cheap to try."""
     is_kernel = run.kernel_run is not None and run.kernel_run.endless
     return run.trace.ending.kind in ("timed-out", "flooded", "unsupported") and not is_kernel
+
+
+def _lacks_only_a_copy(run: ProgramRun) -> bool:
+    """Says whether the kernel was flawless, and the host code made no try at bringing P back from device memory."""
+    trace, kernel = run.trace, run.kernel_run
+    if run.delivered or not (kernel and kernel.flawless) or trace.has_failed_work or trace.given_allocations:
+        return False
+    after_launch = takewhile(lambda call: call.kind != "launch", reversed(trace.calls))
+    has_tried = any(call.copy for call in after_launch) or any(
+        call.copy and call.copy.direction != "HostToDevice" for call in trace.calls
+    )
+    return trace.finished and not has_tried and all(each.kind == "device" for each in trace.allocations)

@@ -163,6 +163,15 @@ def test_right_code_is_not_searched(examined, monkeypatch):
     assert examined("sum", "total").repairs == {}
 
 
+@pytest.mark.parametrize(("copy", "is_searched"), [("", False), ("CopyToDeviceMatrix(Pd, P);", True)])
+def test_a_copy_that_was_never_tried_is_not_searched_for(copy, is_searched):
+    rubric = replace(load_rubric("mp1.1"), questions={})
+    sources = {path.name: path.read_text() for path in (ROOT / "submissions/result-not-copied").glob("*.cu")}
+    sources["matrixmul.cu"] = sources["matrixmul.cu"].replace("(Md, Nd, Pd);", f"(Md, Nd, Pd); {copy}")
+    evidence = examine(Submission("ada", "", rubric.code.starter | sources), rubric, "cpu")
+    assert bool(evidence.repairs) == is_searched and errors(judge(evidence, rubric))[0].line == 49
+
+
 def test_a_failure_of_the_search_costs_no_grade(examined, rubric, monkeypatch, caplog):
     monkeypatch.setattr(search, "propose", lambda _: 1 / 0)
     result = judge(examined("k < inner", "k < inner + 1"), rubric)
