@@ -63,28 +63,16 @@ constexpr unsigned ALLOW = SECCOMP_RET_ALLOW;
 constexpr unsigned REFUSE = SECCOMP_RET_ERRNO | EPERM;
 constexpr unsigned ALL_BITS = ~0u;
 
+// For each call, the first of its rules that applies decides.
 class Filter {
 public:
-    Filter() {
-        load(offsetof(seccomp_data, arch));
-        add(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ARCHITECTURE, 1, 0));
-        answer(SECCOMP_RET_KILL_PROCESS);
-        load(offsetof(seccomp_data, nr));
-    }
-
-    void on(unsigned call, unsigned action) {
-        add(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1));
-        answer(action);
-    }
+    void on(unsigned call, unsigned action) { on(call, 0, 0, 0, action); }
 
     // Applies only if the argument's low 32 bits, masked, have this value.
     void on(unsigned call, unsigned argument, unsigned mask, unsigned value, unsigned action) {
-        add(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 5));
-        load(offsetof(seccomp_data, args) + 8 * argument);
-        add(BPF_STMT(BPF_ALU | BPF_AND | BPF_K, mask));
-        add(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, 1));
-        answer(action);
-        load(offsetof(seccomp_data, nr));
+        unsigned place = count++;
+        for (; place && rules[place - 1].call > call; --place) rules[place] = rules[place - 1];
+        rules[place] = {call, argument, mask, value, action};
     }
 
     void allow_only(unsigned call, unsigned argument, std::initializer_list<unsigned> values, unsigned otherwise) {
@@ -93,15 +81,51 @@ public:
     }
 
     sock_fprog finished() {
-        answer(SECCOMP_RET_ERRNO | ENOSYS);
+        load(offsetof(seccomp_data, arch));
+        add(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ARCHITECTURE, 1, 0));
+        answer(SECCOMP_RET_KILL_PROCESS);
+        load(offsetof(seccomp_data, nr));
+        search(rules, rules + count);
         return {length, code};
     }
 
 private:
+    struct Rule {
+        unsigned call, argument, mask, value, action;
+    };
+
+    // Halves the rules until few are left. Linux tries every call's number on a new filter, so a plain list would add
+    // half a millisecond to each start.
+    void search(const Rule* first, const Rule* end) {
+        const Rule* middle = first + (end - first) / 2;
+        while (middle > first && middle[-1].call == middle->call) --middle;
+        if (end - first <= 8 || middle == first) {
+            while (first != end) apply(*first++);
+            return answer(SECCOMP_RET_ERRNO | ENOSYS);
+        }
+        add(BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, middle->call, 0, 1));
+        const unsigned short jump = length++;  // a conditional one reaches no further than 255
+        search(first, middle);
+        code[jump] = BPF_STMT(BPF_JMP | BPF_JA, length - jump - 1u);
+        search(middle, end);
+    }
+
+    void apply(const Rule& rule) {
+        add(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, rule.call, 0, static_cast<__u8>(rule.mask ? 5 : 1)));
+        if (!rule.mask) return answer(rule.action);
+        load(offsetof(seccomp_data, args) + 8 * rule.argument);
+        add(BPF_STMT(BPF_ALU | BPF_AND | BPF_K, rule.mask));
+        add(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, rule.value, 0, 1));
+        answer(rule.action);
+        load(offsetof(seccomp_data, nr));
+    }
+
     void add(sock_filter instruction) { code[length++] = instruction; }
     void load(unsigned offset) { add(BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offset)); }
     void answer(unsigned action) { add(BPF_STMT(BPF_RET | BPF_K, action)); }
 
+    Rule rules[256];
+    unsigned count = 0;
     sock_filter code[BPF_MAXINSNS];
     unsigned short length = 0;
 };
