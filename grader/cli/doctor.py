@@ -118,6 +118,8 @@ def _cache() -> DoctorRow:
 
 def _trials() -> Iterator[DoctorRow]:
     """Does each kind of confined work once, so that the sandbox really reads and executes from every folder."""
+    from grader.sandbox.refusals import SandboxRefusal
+
     trials: dict[str, tuple[Callable[[], None], str]] = {
         "Trial build": (partial(_run_trial, "trial.cu"), "a kernel and its host code compile and run"),
         "Trial Python": (partial(_run_trial, "trial.py"), "a program imports its libraries"),
@@ -127,7 +129,8 @@ def _trials() -> Iterator[DoctorRow]:
         try:
             attempt()
         except (UsageError, OSError, RuntimeError) as error:
-            yield DoctorRow("missing", subject, str(error), "" if "sandbox cannot read" in str(error) else _GET_ROOM)
+            advice = "" if isinstance(error, SandboxRefusal) else _GET_ROOM  # a refusal gives its own
+            yield DoctorRow("missing", subject, str(error), advice)
             return
         yield DoctorRow("ok", subject, success)
     yield _this_folder()

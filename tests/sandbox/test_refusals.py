@@ -53,6 +53,7 @@ def test_a_rule_that_does_not_match_stops_the_command_with_the_cause(words, name
     said = finished.stdout + finished.stderr
     assert finished.returncode == 2, said
     assert "The sandbox cannot read /" in said and f"/{name}" in said and "Traceback" not in said
+    assert "must have room" not in said  # doctor's advice for other failures
 
 
 def test_grade_keeps_no_result_of_a_refusal(unmatched, tmp_path):
