@@ -1,7 +1,6 @@
 """Grades one submission. `grade` is the way in: `examine` keeps the evidence, and `judge` turns that into a result."""
 
 import hashlib
-from contextlib import nullcontext
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -105,19 +104,18 @@ def examine(
     """
     # Imported here, since a regrade never needs the compilers.
     from grader.experiments.cpu_time import OutOfTime
-    from grader.experiments.entries import open_runner
-    from grader.experiments.plan import gather_evidence
-    from grader.experiments.prebuild import prebuilding
-    from grader.repair.locate import Located, locate_fault
+    from grader.experiments.opening import open_runner
 
     documents = read_documents(submission.documents)
     code: dict[str, CodeEvidence | None] = {}
-    located: dict[str, Located] = {}
+    located = {}
     for part_id, part in () if submission.why_not_run else rubric.graded_parts.items():
         try:
-            with open_runner(submission.sources, part.code, submission.defines_for(part_id)) as runner:
-                with prebuilding(runner) if has_spare_core and part.code.entry != "program" else nullcontext():
-                    code[part_id] = evidence = gather_evidence(runner, device)
+            with open_runner(submission.sources, part.code, submission.defines_for(part_id), has_spare_core) as runner:
+                from grader.experiments.plan import gather_evidence  # while the compilers work
+                from grader.repair.locate import locate_fault
+
+                code[part_id] = evidence = gather_evidence(runner, device)
                 located[part_id] = locate_fault(runner, evidence, may_search=may_search)
         except OutOfTime:
             code[part_id] = None

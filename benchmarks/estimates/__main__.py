@@ -16,8 +16,8 @@ from msgspec.structs import replace
 
 from benchmarks.estimates.kernels import BenchmarkKernel, measure, read_kernels
 from grader.cuda.devices.gpu import gpu_name
-from grader.experiments.entries import open_runner
 from grader.experiments.estimates import estimate_submission
+from grader.experiments.opening import open_runner
 from grader.performance.gpu import gpu_model
 from grader.performance.records import KernelTime, OutsideModel
 from grader.rubric.load import load_rubric

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from benchmarks.slips.maker import Case, Solution, uploaded
 from grader import load_rubric
 from grader.cuda.devices import open_device
-from grader.experiments.entries import SubmissionRunner, open_runner
+from grader.experiments.entries import SubmissionRunner
+from grader.experiments.opening import open_runner
 from grader.experiments.plan import gather_evidence
 from grader.grading import Evidence, judge
 from grader.intake import Submission

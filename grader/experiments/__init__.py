@@ -7,6 +7,7 @@ The same kernel is run in up to four ways, so that a mistake in the host code ca
     standard  the student's kernel with our grid, block and memory
     stub      the student's host code with a stub in place of the kernel
 
-`entries/` has one class for each way into the student's code. Those classes make single runs with `host_runs/` and
-`launching/`, and `products/` works out what a run computed. Nothing here knows of points or wording.
+`entries/` has one class for each way into the student's code, and `opening.py` chooses it. Those classes make single
+runs with `host_runs/` and `launching/`, and `products/` works out what a run computed. Nothing here knows of points or
+wording.
 """

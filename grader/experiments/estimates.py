@@ -49,7 +49,7 @@ def estimate_submission(runner: SubmissionRunner, shape: Shape, gpu: GpuModel) -
 
 def estimate_launches(runner: SubmissionRunner, shape: Shape, launches: Sequence[Launch], gpu: GpuModel) -> KernelTime:
     """Returns the time of these launches. Raises `OutsideModel`, also if they do too little for this shape."""
-    estimator = Estimator(runner.project, runner.builds.device(shape), gpu)
+    estimator = Estimator(runner.builds.project, runner.builds.device(shape), gpu)
     time = estimator.launches(launches, sum(runner.spec.byte_counts(shape).values()))
     if 2 * time.multiplies < prod(shape):  # Winograd's and Strassen's methods need fewer than all
         raise OutsideModel("no-launch")

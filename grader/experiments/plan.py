@@ -9,10 +9,11 @@ from grader.cuda.compiler import warm_up
 from grader.cuda.devices.gpu import warm_up_gpu
 from grader.experiments.builds import with_size
 from grader.experiments.edits import edits_outside
-from grader.experiments.entries import SubmissionRunner, open_runner
+from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import CodeEvidence, DemoRun, KernelRun, MainRun, ProgramRun, RunsAtSize, SkipReason
 from grader.experiments.gpu import confirm_on_gpu
 from grader.experiments.host_runs.output_file import run_main_with_files
+from grader.experiments.opening import open_runner
 from grader.experiments.options import PRINTING, RunOptions
 from grader.experiments.real_sizes.plan import try_real_sizes, vouched_large_sizes
 from grader.experiments.runs_at_size import (

@@ -1,6 +1,7 @@
-"""Makes a submission's later builds and its expected products early, while a student waits for `check`.
+"""Makes a submission's builds and its expected products early, while a student waits for `check`.
 
-The results are thrown away. The caches of the compilers and of the reference then serve the real runs.
+The runs then find the host code built. The other results are thrown away, and the caches of the compilers and of the
+reference serve them again.
 """
 
 import sys
@@ -8,24 +9,23 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from importlib import import_module
 
 from grader.cuda.python.servers import guest_server, uses_numba
-from grader.experiments.builds import Builds
-from grader.experiments.entries import SubmissionRunner
+from grader.experiments.builds import Builds, larger_first
 from grader.experiments.options import RunOptions
-from grader.rubric.inputs import demo_inputs
-from grader.rubric.schema import shape_of
+from grader.experiments.products.reference import expected_product
+from grader.rubric.inputs import demo_inputs, probe
+from grader.rubric.matrices import spec_of
+from grader.rubric.schema import Code, shape_of
 
 _SWITCH_SECONDS = 0.0002  # at Python's usual 5 ms, each answer from a compiler would wait for the other thread
 
 
 @contextmanager
-def prebuilding(runner: SubmissionRunner) -> Iterator[None]:
+def prebuilding(builds: Builds) -> Iterator[None]:
     """Works ahead in threads while the block runs, and then waits for them, so that none outlasts its check."""
     is_over = threading.Event()
-    tasks = (partial(_build, runner), partial(_compute_products, runner, is_over))
-    threads = [threading.Thread(target=_quietly, args=[task]) for task in tasks]
+    threads = [threading.Thread(target=_quietly, args=[task]) for task in _tasks(builds, is_over)]
     usual_interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     for thread in threads:
@@ -39,35 +39,41 @@ def prebuilding(runner: SubmissionRunner) -> Iterator[None]:
         sys.setswitchinterval(usual_interval)
 
 
-def _quietly(task: Callable[[], None]) -> None:
+def _tasks(builds: Builds, is_over: threading.Event) -> Iterator[Callable[[], object]]:
+    code = builds.code
+    if code.is_python:  # its builds take runs, and the server for those takes longest to start
+        yield partial(guest_server, uses_numba(builds.sources))
+    else:
+        yield partial(builds.host, shape_of(code.size))
+    if code.entry != "program":  # whose sizes and types are known only once its `main` has run
+        yield partial(_compute_products, code, is_over)
+        if not code.is_python:
+            yield partial(_build_for_later_runs, builds)
+
+
+def _quietly(task: Callable[[], object]) -> None:
     with suppress(Exception):  # the run that needs it will say what is wrong
         task()
 
 
-def _build(runner: SubmissionRunner) -> None:
-    code, shape = runner.code, runner.shape
-    if code.is_python:  # its builds take runs, and the server for those takes longest to start
-        guest_server(uses_numba(runner.sources))
-        return
-    kernels = Builds(runner.project, code, needs_host_code=False)
+def _build_for_later_runs(builds: Builds) -> None:
+    code, kernels = builds.code, builds.of_kernels_alone()
+    shape = shape_of(code.size)
     if kernels.device(shape).ptx is None:
         return
-    others = sorted(map(shape_of, code.other_sizes))
+    kernels.device(shape, RunOptions(debug=True))
+    others = larger_first(map(shape_of, code.other_sizes), shape)
     kernels.expect(others)
     for other in others:
         kernels.device(other)
-    kernels.device(shape, RunOptions(debug=True))
-    # The sweep runs right host code at one more size: the next larger one.
-    macro, larger = code.size_macro, [other[0] for other in others if other > shape]
-    if macro and larger and runner.has_host_code and runner.project.driver_depends_on(macro, runner.builds.host(shape)):
-        runner.project.with_macro(macro, larger[0]).host()
+    # The sweep runs right host code at one more size.
+    if code.size_macro and others and builds.project.driver_depends_on(code.size_macro, builds.host(shape)):
+        builds.project.with_macro(code.size_macro, others[0][0]).host()
 
 
-def _compute_products(runner: SubmissionRunner, is_over: threading.Event) -> None:
-    probes = (runner.probe(shape_of(size)) for size in runner.code.other_sizes)
-    for test_input in (runner.probe(runner.shape), *demo_inputs(runner.code), *probes):
+def _compute_products(code: Code, is_over: threading.Event) -> None:
+    first, *others = (probe(shape_of(size), spec_of(code)) for size in (code.size, *code.other_sizes))
+    for test_input in (first, *demo_inputs(code), *others):
         if is_over.is_set():  # as when the code does not compile
             return
-        runner.expected(test_input)
-    for module in ("numpy.ma", "numpy.random"):  # which NumPy would import in the middle of the first run
-        import_module(module)
+        expected_product(test_input, code.tolerance)

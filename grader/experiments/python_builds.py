@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import cached_property
 from typing import Literal
 
@@ -13,9 +14,9 @@ from grader.cuda.compiler.diagnostics import error_at, unsupported_at
 from grader.cuda.compiler.tokens import CppToken, tokenize
 from grader.cuda.devices import open_device
 from grader.cuda.python.messages import MatrixArgument, PythonCall, PythonProgram, SizeArgument, TopLevel
-from grader.cuda.python.modules import PythonHost, with_assembler_job
-from grader.cuda.runtime import run_host, run_in_turn
+from grader.cuda.python.modules import PythonHost, module_project, with_assembler_job
 from grader.cuda.runtime.dry_run import EmptyDevice
+from grader.cuda.runtime.run import run_host, run_in_turn
 from grader.cuda.runtime.trace import CallFunction, HostRun
 from grader.experiments.builds import Builds
 from grader.experiments.options import PLAIN, RunOptions
@@ -36,10 +37,10 @@ _STOPPED = ("timed-out", "flooded")
 class PythonBuilds(Builds):
     """Finds out whether the code loads, and which kernels it compiles at each shape."""
 
-    def __init__(self, project: Project, code: Code, sources: Mapping[str, str]) -> None:
-        super().__init__(project, code, needs_host_code=True)
-        self._spec, self._sources, self._usual = spec_of(code), sources, shape_of(code.size)
-        self._python = PythonHost(_program(sources, code, self._spec), project)
+    def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
+        super().__init__(sources, code, defines, cleanup)
+        self._spec, self._usual = spec_of(code), shape_of(code.size)
+        self._python = PythonHost(_program(sources, code, self._spec), self.project)
         self._host: HostSide | None = None
         self._kernels: dict[tuple[Shape, RunOptions], DeviceSide] = {}
 
@@ -56,12 +57,15 @@ class PythonBuilds(Builds):
                 self._python = self._with_top_level("needed")
                 run = self._dry_run(self._python, self._usual)
             self._host = _host_side(self._python, run)
-            if is_cut and self._code.call and not self._is_right("needed") and self._is_right("notebook"):
+            if is_cut and self.code.call and not self._is_right("needed") and self._is_right("notebook"):
                 lack = unsupported_at(None, "a function that is right only after all of the top level has run")
                 self._host = HostSide(None, (lack,))
             self._kernels[self._usual, PLAIN] = self._device_side(run) if self._host.can_run else DeviceSide(None)
             self.hangs = run.ending.kind in _STOPPED
         return self._host
+
+    def _new_project(self, driver: str) -> Project:
+        return module_project()
 
     def _with_top_level(self, top_level: TopLevel) -> PythonHost:
         return self._python.with_program(replace(self._python.program, top_level=top_level))
@@ -73,21 +77,21 @@ class PythonBuilds(Builds):
         with open_device("cpu", "") as device:
             run = run_host(host, DeviceSide("", prints=False), device, self._job(self._usual, test_input.encoded()))
         product = None if run.result is None else self._spec.p.decode(run.result, self._usual[0], self._usual[2])
-        return compare(product, test_input, expected_product(test_input, self._code.tolerance)).pattern == "right"
+        return compare(product, test_input, expected_product(test_input, self.code.tolerance)).pattern == "right"
 
     def device(self, shape: Shape, options: RunOptions = PLAIN) -> DeviceSide:
         """Returns the kernels that the code compiles at this shape, as one program."""
         if not self.host(shape).can_run or self.hangs:
             return self._kernels[self._usual, PLAIN]
         # A kernel that only some shapes ask for is still loaded when they run. Only an estimate needs it sooner.
-        is_timed = shape in map(shape_of, self._code.large_sizes)
+        is_timed = shape in map(shape_of, self.code.large_sizes)
         build = RunOptions(debug=options.debug, prints=options.prints)
         return self._found_at(shape if is_timed or self._depend_on_shape else self._usual, build)
 
     @cached_property
     def _depend_on_shape(self) -> bool:
         """Whether the kernels differ at another shape, as they do where a size is written into their text."""
-        other = max(map(shape_of, self._code.other_sizes), key=lambda shape: len({*shape, *self._usual}), default=None)
+        other = max(map(shape_of, self.code.other_sizes), key=lambda shape: len({*shape, *self._usual}), default=None)
         return other is None or self._found_at(other).ptx != self._found_at(self._usual).ptx
 
     def _found_at(self, shape: Shape, build: RunOptions = PLAIN) -> DeviceSide:
@@ -98,14 +102,14 @@ class PythonBuilds(Builds):
     def edited(
         self, sources: Mapping[str, str], shape: Shape, with_host: bool, debug: bool
     ) -> tuple[HostSide, DeviceSide]:
-        python = PythonHost(replace(self._python.program, files=dict(sources)), self._whole)
+        python = PythonHost(replace(self._python.program, files=dict(sources)), self.project)
         build = RunOptions(debug=debug)
         run = self._dry_run(python, shape, build)
         return _host_side(python, run), self._device_side(run, build)
 
     def tokens_that_run(self) -> list[CppToken]:
         """Returns the files read as C++, which is near enough to find the numbers in them."""
-        files = ((name, tokenize(_NOT_RUN.sub("", text))) for name, text in self._sources.items())
+        files = ((name, tokenize(_NOT_RUN.sub("", text))) for name, text in self.sources.items())
         return [replace(token, file=name) for name, tokens in files for token in tokens]
 
     def errors(self, shape: Shape) -> tuple[Diagnostic, ...]:
@@ -134,9 +138,9 @@ class PythonBuilds(Builds):
         by_rank = sorted(run.modules.kernels, key=lambda kernel: kernel.entry in launched)
         best = {kernel.name: kernel for kernel in by_rank}
         kernels = [each for each in by_rank[::-1] if each.entry in launched or each is best[each.name]]
-        if self._code.launch:
-            kernels = [replace(each, name=self._code.kernel) for each in kernels if each.entry in launched]
-        if self._code.launch and not kernels and run.ending.kind == "unsupported":
+        if self.code.launch:
+            kernels = [replace(each, name=self.code.kernel) for each in kernels if each.entry in launched]
+        if self.code.launch and not kernels and run.ending.kind == "unsupported":
             return DeviceSide(None, (unsupported_at(run.ending.place, run.ending.detail),))
         return with_assembler_job(
             replace(run.modules, kernels=tuple(kernels), is_debug=build.debug, prints=build.prints)

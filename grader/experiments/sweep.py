@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from grader.experiments.builds import larger_first
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import Geometry, KernelRun, RunsAtSize
 from grader.experiments.launching.geometry import covering_grid
@@ -27,10 +28,7 @@ def sweep(runner: SubmissionRunner, main: RunsAtSize) -> tuple[RunsAtSize, ...]:
     if _is_worth_sweeping(main.standard):
         runner.builds.expect(runs)
         runs = {shape: add_standard_run(runner, inputs[shape], runs[shape], main) for shape in runs}
-    # A larger size goes first, since a launch with the size written into it shows there.
-    for shape in (
-        sorted(runs, key=lambda shape: (shape < main.shape, shape)) if has_own and runner.code.size_macro else ()
-    ):
+    for shape in larger_first(runs, main.shape) if has_own and runner.code.size_macro else ():
         if _own_runs_can_stop(main, runs.values()):
             runs[shape] = replace(runs[shape], own_skipped="not-needed")
             continue

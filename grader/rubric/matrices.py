@@ -12,6 +12,7 @@ from grader.rubric.schema import Code, ElementType, Layout
 
 # The bits of the fraction, which set both the tolerance and how fine the generated values are.
 FRACTION_BITS = {"double": 52, "float": 23, "tf32": 10, "half": 10, "bfloat16": 7}
+CUDA_TYPES = {"float": "float", "double": "double", "int": "int", "half": "__half", "bfloat16": "__nv_bfloat16"}
 _NUMPY_TYPES: dict[str, np.dtype[Any]] = {
     "float": np.dtype("f4"),
     "double": np.dtype("f8"),

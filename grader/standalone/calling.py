@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from grader.checks.findings.phrases import size_words
 from grader.errors import UsageError
 from grader.experiments.cpu_time import OutOfTime
-from grader.experiments.entries import open_runner
 from grader.experiments.evidence import CodeEvidence, KernelRun, ProgramRun
+from grader.experiments.opening import open_runner
 from grader.experiments.plan import gather_evidence
 from grader.experiments.runs_at_size import printing_run
 from grader.intake import Submission

@@ -12,6 +12,7 @@ from grader.checks.findings.phrases import size_words
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.python.embedded import cuda_strings, unit_for
 from grader.cuda.runtime.trace import Call, Ending, HostRun, RunMain
+from grader.experiments.builds import ProgramBuilds
 from grader.experiments.cpu_time import OutOfTime
 from grader.experiments.entries.program import ProgramRunner
 from grader.experiments.plan import gather_evidence
@@ -21,7 +22,7 @@ from grader.experiments.programs.sighting import Sighting
 from grader.experiments.programs.terms import Terms
 from grader.records import Shape
 from grader.rubric.load import load_rubric
-from grader.rubric.schema import Code, Input
+from grader.rubric.schema import Input
 from grader.standalone.explaining import explain
 from grader.standalone.products import Suspect
 from grader.standalone.rehearsal import rehearsal_of
@@ -83,7 +84,7 @@ def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMa
     )
     try:
         with ExitStack() as cleanup:
-            runner = _OneLaunchRunner(sources.files, code, sources.defines, cleanup, suspect, job)
+            runner = _OneLaunchRunner(ProgramBuilds(sources.files, code, sources.defines, cleanup), suspect, job)
             if not runner.read or not runner.own_launch:
                 return ()
             is_wrong, readings = _is_wrong(suspect, runner.read.sample.terms), runner.read.readings
@@ -131,18 +132,9 @@ def _as_seen(call: Call, sightings: list[Sighting]) -> SeenLaunch:
 class _OneLaunchRunner(ProgramRunner):
     """Holds one launch only to sizes like its own. `main` is run again only to see what an edit does to the launch."""
 
-    def __init__(
-        self,
-        sources: Mapping[str, str],
-        code: Code,
-        defines: Mapping[str, str],
-        cleanup: ExitStack,
-        suspect: Suspect,
-        job: RunMain,
-        is_edited: bool = False,
-    ) -> None:
+    def __init__(self, builds: ProgramBuilds, suspect: Suspect, job: RunMain, is_edited: bool = False) -> None:
         self._suspect, self._job, self._is_edited = suspect, job, is_edited
-        super().__init__(sources, code, defines, cleanup)
+        super().__init__(builds)
         if self.read:
             step = self.read.readings.best.rule.step
             like = _like(self.read.sighting.shape, step)
@@ -154,7 +146,8 @@ class _OneLaunchRunner(ProgramRunner):
         return None
 
     def for_sources(self, sources: Mapping[str, str], cleanup: ExitStack) -> Self:
-        return type(self)(sources, self.code, self.defines, cleanup, self._suspect, self._job, is_edited=True)
+        builds = ProgramBuilds(sources, self.code, self.defines, cleanup)
+        return type(self)(builds, self._suspect, self._job, is_edited=True)
 
     def job(self, invocation: Invocation) -> AbstractContextManager[RunMain]:
         return rehearsal_of(self._job)

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.compiler.source.integers import integer_constants
 from grader.cuda.devices.interface import Launch, LaunchInterrupted
-from grader.cuda.runtime import run_host
-from grader.cuda.runtime.run import OnLoad
+from grader.cuda.runtime.run import OnLoad, run_host
 from grader.cuda.runtime.timing import LaunchTimer
 from grader.cuda.runtime.trace import Call, HostRun, RunMain
 from grader.standalone.devices import ProgramDevice

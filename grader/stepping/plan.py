@@ -14,8 +14,9 @@ from grader.checks.findings.hazards import hazard_groups
 from grader.checks.findings.phrases import size_words
 from grader.errors import UsageError
 from grader.experiments.cpu_time import OutOfTime
-from grader.experiments.entries import SubmissionRunner, open_runner
+from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import HostTrace
+from grader.experiments.opening import open_runner
 from grader.experiments.options import RunOptions
 from grader.intake import Submission
 from grader.records import Shape

@@ -155,7 +155,7 @@ def test_an_endless_compile_meets_a_limit(monkeypatch):
 
 
 def test_a_dead_server_is_replaced_and_threads_share_the_new_one():
-    os.kill(nvrtc_client.server().process.pid, signal.SIGKILL)
+    os.kill(nvrtc_client.nvrtc_server().process.pid, signal.SIGKILL)
 
     def ptx(number):
         with Project({"k.cu": f"__global__ void k{number}() {{}}"}, ["k.cu"]) as project:
@@ -174,7 +174,7 @@ def test_a_server_that_cannot_start_is_our_failure(monkeypatch):
 
 def test_the_server_ends_with_its_parent():
     script = (
-        "import os; from grader.cuda.compiler.nvrtc.client import server;"
+        "import os; from grader.cuda.compiler.starting import nvrtc_server as server;"
         "print(server().process.pid, flush=True); os._exit(0)"
     )
     pid = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.strip()

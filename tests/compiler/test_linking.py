@@ -9,8 +9,8 @@ import pytest
 
 from grader.cuda.compiler import Project
 from grader.cuda.compiler.artefacts import HostSide
-from grader.cuda.compiler.nvrtc.client import server
 from grader.cuda.compiler.source import preprocess
+from grader.cuda.compiler.starting import nvrtc_server
 from grader.records import Place
 
 MAIN = "__global__ void k(int* p);\nint main() {\n    k<<<1, 1>>>(0);\n}\n"
@@ -82,7 +82,7 @@ def test_a_size_that_the_preprocessor_looks_at_is_really_changed(value):
 
 def test_an_upload_keeps_one_worker_and_survives_its_death():
     def workers():
-        return {child.pid for child in psutil.Process(server().process.pid).children()}
+        return {child.pid for child in psutil.Process(nvrtc_server().process.pid).children()}
 
     with Project({"k.cu": kernel(9001)}, ["k.cu"]) as project:
         before = workers()

@@ -13,8 +13,8 @@ from grader.cuda.devices.cpu import CpuDevice
 from grader.cuda.devices.gpu.turns import gpu_alone, gpu_shared
 from grader.errors import UsageError
 from grader.experiments import timing
-from grader.experiments.entries import open_runner
 from grader.experiments.estimates import estimate_large_sizes
+from grader.experiments.opening import open_runner
 from grader.performance.estimator import Estimator
 from grader.reports import student_page
 from grader.review.agenda import Agenda

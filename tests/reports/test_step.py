@@ -10,7 +10,7 @@ from support import FEW_SHAPES, mmgrade, solution, write_files
 
 from grader.cuda.devices.cpu import CpuDevice
 from grader.errors import UsageError
-from grader.experiments.entries import open_runner
+from grader.experiments.opening import open_runner
 from grader.experiments.options import PRINTING
 from grader.intake import read_path
 from grader.records import Place

@@ -7,7 +7,7 @@ import pytest
 
 from grader.cuda.compiler import Project
 from grader.cuda.devices.cpu import CpuDevice
-from grader.cuda.runtime import run_host
+from grader.cuda.runtime.run import run_host
 from grader.cuda.runtime.trace import CallFunction, RunMain
 from grader.paths import REFERENCE
 

@@ -10,8 +10,8 @@ import pytest
 from msgspec.structs import replace
 
 from grader.cuda.devices.cpu import CpuDevice
-from grader.cuda.runtime import launch_refusal
 from grader.cuda.runtime.context import HANDLERS
+from grader.cuda.runtime.hardware import launch_refusal
 from grader.cuda.runtime.host.channel import MAGIC, REQUEST, WORDS
 from grader.cuda.runtime.limits import RunLimits
 from grader.cuda.runtime.state import recorder

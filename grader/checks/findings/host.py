@@ -9,7 +9,7 @@ from grader.checks.findings.compiler import build_errors
 from grader.checks.findings.hazards import fault_words
 from grader.cuda.compiler.diagnostics import error_at
 from grader.cuda.python.messages import FAILURES
-from grader.cuda.runtime import launch_refusal
+from grader.cuda.runtime.hardware import launch_refusal
 from grader.cuda.runtime.trace import Call
 from grader.experiments.evidence import HostTrace
 from grader.records import Place

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 __all__ = ["BuildError", "Declaration", "Project", "outline", "warm_up", "with_macro"]
 
 if TYPE_CHECKING:
-    from grader.cuda.compiler.project import Project, warm_up
+    from grader.cuda.compiler.project import Project
     from grader.cuda.compiler.source.edits import Declaration, outline, with_macro
+    from grader.cuda.compiler.starting import warm_up
     from grader.cuda.compiler.toolchain import BuildError
 else:
     _MODULES = {
@@ -22,7 +23,7 @@ else:
         "Declaration": "source.edits",
         "Project": "project",
         "outline": "source.edits",
-        "warm_up": "project",
+        "warm_up": "starting",
         "with_macro": "source.edits",
     }
 

@@ -2,17 +2,14 @@
 
 import copy
 import tempfile
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
 from pathlib import Path
 from posixpath import basename
 from typing import Self
 
 from msgspec import structs
 
-from grader.cuda import native
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, KernelResources
 from grader.cuda.compiler.budget import TooComplexError, step_budget
 from grader.cuda.compiler.device.build import build_device
@@ -23,18 +20,16 @@ from grader.cuda.compiler.diagnostics import DRIVER, limit_reached
 from grader.cuda.compiler.host.build import build_host
 from grader.cuda.compiler.host.dependence import driver_reaches_placeholder, tokens_that_run
 from grader.cuda.compiler.host.options import HostOptions
-from grader.cuda.compiler.nvrtc.client import NvrtcSession, server
+from grader.cuda.compiler.nvrtc.client import NvrtcSession
 from grader.cuda.compiler.source.defines import define_lines, invalid_defines
 from grader.cuda.compiler.source.includes import is_named_as_ours
 from grader.cuda.compiler.source.library_copies import is_library_copy
 from grader.cuda.compiler.source.preprocess import PLACEHOLDER
 from grader.cuda.compiler.source.tree import SourceTree
 from grader.cuda.compiler.source.units import UnitReader
+from grader.cuda.compiler.starting import nvrtc_server
 from grader.cuda.compiler.tokens import CppToken, line_directive
-from grader.cuda.compiler.toolchain import precompiled
 from grader.cuda.python.embedded import with_python_as_headers
-from grader.errors import UsageError
-from grader.sandbox.toolchain import confining_library, launcher
 
 
 class Project:
@@ -133,7 +128,7 @@ class Project:
         """
         if problems := invalid_defines(self._reader.tree.defines):
             return DeviceSide(None, problems)
-        server()  # starts while we preprocess
+        nvrtc_server()  # starts while we preprocess
         try:
             with step_budget():
                 units = device_units(self._reader, self._present_units(), host)
@@ -187,21 +182,3 @@ class Project:
 
 def _failure_count(host: HostSide) -> int:
     return sum(diagnostic.kind != "warning" for diagnostic in host.diagnostics)
-
-
-def warm_up() -> None:
-    """Starts in the background what the first build would wait for."""
-    server()
-    _prepare_toolchain()
-
-
-@cache
-def _prepare_toolchain() -> None:
-    """Builds our own C++ in the background, side by side, unless the cache folder has it already."""
-    for step in (native.built, partial(precompiled, "plain.h"), launcher, confining_library):
-        threading.Thread(target=_quietly, args=[step]).start()
-
-
-def _quietly(step: Callable[[], object]) -> None:
-    with suppress(UsageError, OSError):  # the build that needs it will say what is wrong
-        step()

@@ -9,8 +9,3 @@ The program runs in a sandboxed process, and each CUDA call arrives here as a re
 - `state/` has what the handlers work on: memory, streams, and work that is not yet finished.
 - `host/` talks to the program's process.
 """
-
-from grader.cuda.runtime.hardware import launch_refusal
-from grader.cuda.runtime.run import run_host, run_in_turn
-
-__all__ = ["launch_refusal", "run_host", "run_in_turn"]

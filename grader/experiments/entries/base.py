@@ -9,9 +9,8 @@ from typing import ClassVar, Self
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel
 from grader.cuda.devices import DEFAULT_STEPS, open_device
 from grader.cuda.devices.interface import Device, Launch
-from grader.cuda.python.modules import module_project
 from grader.cuda.runtime.run import Transfers
-from grader.experiments.builds import Builds, project_of
+from grader.experiments.builds import Builds
 from grader.experiments.evidence import (
     MAX_KEPT_OUTPUT,
     Geometry,
@@ -28,18 +27,17 @@ from grader.experiments.launching.launch_kernel import launch_kernel
 from grader.experiments.options import PLAIN, RunOptions
 from grader.experiments.outcome import CallOutcome, LargeCall
 from grader.experiments.products.reference import Expected, expected_product
-from grader.experiments.python_builds import PythonBuilds
 from grader.records import Matrix, Shape
 from grader.rubric.inputs import TestInput, probe
 from grader.rubric.matrices import spec_of
-from grader.rubric.schema import Code, shape_of
+from grader.rubric.schema import shape_of
 from grader.rubric.sizes import ShapeRange, shape_range
 
 _TERMS_PER_STEP_BUDGET = 2**22
 
 
 class SubmissionRunner(ABC):
-    """Builds one submission and makes single runs of it. Which runs to make is for `plan.py` to say.
+    """Makes single runs of one submission. Which runs to make is for `plan.py` to say.
 
     A run that cannot be made returns the reason instead.
     """
@@ -49,21 +47,10 @@ class SubmissionRunner(ABC):
     own_launch: OwnLaunch | None = None  # of a program with its own `main`
     side_names: Collection[str] = ()  # in which such a program keeps its sizes
 
-    def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
-        self.sources, self.code, self.defines = sources, code, defines
-        self.shape, self.spec = shape_of(code.size), spec_of(code)
-        self.struct_fields = code.struct.fields if code.struct else None
-        if code.is_python:
-            self.project = cleanup.enter_context(module_project())
-            self.builds: Builds = PythonBuilds(self.project, code, sources)
-        else:
-            driver = self.driver()
-            self.project = cleanup.enter_context(project_of(sources, code, defines, driver or ""))
-            self.builds = Builds(self.project, code, needs_host_code=driver is not None)
-
-    @abstractmethod
-    def driver(self) -> str | None:
-        """Returns the C++ to add to the student's host code, or None if no host code is to be built."""
+    def __init__(self, builds: Builds) -> None:
+        self.builds, self.sources, self.code, self.defines = builds, builds.sources, builds.code, builds.defines
+        self.shape, self.spec = shape_of(self.code.size), spec_of(self.code)
+        self.struct_fields = self.code.struct.fields if self.code.struct else None
 
     @abstractmethod
     def run_program(self, test_input: TestInput, options: RunOptions = PLAIN) -> ProgramRun | SkipReason:
@@ -116,7 +103,7 @@ class SubmissionRunner(ABC):
 
     def for_sources(self, sources: Mapping[str, str], cleanup: ExitStack) -> Self:
         """Returns a runner like this one for an edited version of the code."""
-        return type(self)(sources, self.code, self.defines, cleanup)
+        return type(self)(type(self.builds)(sources, self.code, self.defines, cleanup))
 
     def probe(self, shape: Shape) -> TestInput:
         """Returns the public input on which the code is measured and explained at this shape."""

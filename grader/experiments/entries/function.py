@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from grader.cuda.runtime.trace import CallFunction, HostRun
-from grader.experiments.entries.drivers import call_driver, own_driver
 from grader.experiments.entries.host_code import HostCodeRunner
 from grader.experiments.options import PLAIN, RunOptions
 from grader.rubric.inputs import TestInput
@@ -16,12 +15,6 @@ class FunctionRunner(HostCodeRunner):
     """Calls the host function through a driver: one made from the rubric's `call`, or the rubric's own."""
 
     is_called_again = True
-
-    def driver(self) -> str:
-        """Returns the driver that `call` declares, or else the rubric's own."""
-        if self.code.call:
-            return call_driver(self.code.call, self.code.struct, self.spec, self.defines)
-        return own_driver(self.code.driver)
 
     @contextmanager
     def job(self, test_input: TestInput, options: RunOptions = PLAIN) -> Iterator[CallFunction]:

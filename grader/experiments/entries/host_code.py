@@ -1,7 +1,7 @@
 """What the two ways in that have host code share: a host function, and a libwb `main`."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from functools import cached_property
 from math import prod
@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide, Kernel, Parameter
 from grader.cuda.devices.interface import Device, Launch
-from grader.cuda.runtime import run_host
 from grader.cuda.runtime.dry_run import EmptyDevice
-from grader.cuda.runtime.run import Transfers, run_in_turn
+from grader.cuda.runtime.run import Transfers, run_host, run_in_turn
 from grader.cuda.runtime.trace import Call, CallFunction, HostRun, RunMain
+from grader.experiments.builds import Builds
 from grader.experiments.edits import lines_given_to_student
 from grader.experiments.entries.base import SubmissionRunner, without_template_arguments
 from grader.experiments.evidence import (
@@ -44,7 +44,6 @@ from grader.experiments.products.reference import Expected
 from grader.records import Matrix, Place, Shape
 from grader.rubric.inputs import TestInput, large_input
 from grader.rubric.key_types import MAX_SIDE
-from grader.rubric.schema import Code
 
 _USUAL_BLOCK = (16, 16, 1)
 _AMPLE_SHARED_BYTES = 32 * 1024
@@ -56,8 +55,8 @@ _BRIEF_SECONDS, _BRIEF_SECONDS_PER_BYTE = 0.1, 8e-9
 class HostCodeRunner(SubmissionRunner):
     """Runs a submission whose own host code launches its kernel."""
 
-    def __init__(self, sources: Mapping[str, str], code: Code, defines: Mapping[str, str], cleanup: ExitStack) -> None:
-        super().__init__(sources, code, defines, cleanup)
+    def __init__(self, builds: Builds) -> None:
+        super().__init__(builds)
         self._bindings: dict[tuple[str, tuple[Parameter, ...]], Binding | None] = {}
         self._computed_on: dict[Shape, ComputedOn] = {}
 

@@ -6,9 +6,8 @@ from functools import cached_property
 
 from grader.cuda.compiler.artefacts import DeviceSide, Kernel
 from grader.cuda.devices import open_device
-from grader.cuda.runtime import run_host
+from grader.cuda.runtime.run import run_host
 from grader.cuda.runtime.trace import CallFunction
-from grader.experiments.entries.drivers import grid_driver, instance_driver
 from grader.experiments.entries.launching import LaunchingRunner
 from grader.experiments.evidence import Geometry, KernelRun, SkipReason
 from grader.experiments.launching.binding import Binding, declared_binding
@@ -32,12 +31,6 @@ class KernelRunner(LaunchingRunner):
         """The rubric's `launch`."""
         assert self.code.launch, "a rubric with `entry: kernel` does not load without it"
         return self.code.launch
-
-    def driver(self) -> str | None:
-        """Returns what the host code must do, if anything: name a template's instance, or ask for the grid."""
-        drivers = [instance_driver(self.code.kernel)] if "<" in self.code.kernel else []
-        drivers += [grid_driver(self.declared.grid_function)] if self.declared.grid_function else []
-        return "\n".join(drivers) or None
 
     def run_program(self, test_input: TestInput, options: RunOptions = PLAIN) -> SkipReason:
         """Makes no run, since there is no host code."""

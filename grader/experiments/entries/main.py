@@ -18,10 +18,6 @@ from grader.rubric.matrix_files import matrix_text
 class MainRunner(HostCodeRunner):
     """Runs `main` in a scratch folder that holds the two input files."""
 
-    def driver(self) -> str:
-        """Returns no driver, since `main` is called as it is."""
-        return ""
-
     @contextmanager
     def job(self, test_input: TestInput, options: RunOptions = PLAIN) -> Iterator[RunMain]:
         """Writes M and N as libwb's .raw files, and returns the run of `main` on them.

@@ -34,7 +34,6 @@ from grader.experiments.programs.sighting import Sighting
 from grader.experiments.programs.true_run import PlacedDoubt, doubt_of_true_run
 from grader.records import Matrix, Place, Shape
 from grader.rubric.inputs import TestInput
-from grader.rubric.schema import Code
 from grader.rubric.sizes import ShapeRange, shape_range
 
 _AS_IT_IS = Resizing()
@@ -54,17 +53,9 @@ class ProgramRunner(LaunchingRunner):
 
     builds: ProgramBuilds
 
-    def __init__(
-        self,
-        sources: Mapping[str, str],
-        code: Code,
-        defines: Mapping[str, str],
-        cleanup: ExitStack,
-        slow_loops: Sequence[Place] = (),
-    ) -> None:
-        super().__init__(sources, replace(code, units=main_run.units_with_main(sources, code.units)), defines, cleanup)
-        self.builds = ProgramBuilds(self.project, self.code)
-        self.watching = Watching(integer_constants(sources), self.spec)
+    def __init__(self, builds: ProgramBuilds, slow_loops: Sequence[Place] = ()) -> None:
+        super().__init__(builds)
+        self.watching = Watching(integer_constants(self.sources), self.spec)
         self._slow_loops = list(slow_loops)  # which are left out of every run of `main`
         host, kernels = self.builds.host(self.shape), self.builds.device(self.shape)
         self.seen = self.see_main(host, kernels) if host.library and kernels.ptx is not None else None
@@ -80,7 +71,7 @@ class ProgramRunner(LaunchingRunner):
 
             self.read, rivals = choose_kernel(self.seen, self.builds, self.code, explored)
             if self.read:
-                groups = side_settings(sources, Invocation(), self.read, self.read.sighting.shape)
+                groups = side_settings(self.sources, Invocation(), self.read, self.read.sighting.shape)
                 self.side_names = [str(name) for group in groups[:1] for name, _ in group]
                 mistaken = trials[self.read.sighting.kernel.name]
             self.own_launch = own_launch_of(self.seen, self.read, rivals, self.code, bool(kernels.kernels))
@@ -96,16 +87,12 @@ class ProgramRunner(LaunchingRunner):
             self._reruns = min(max(_FEWEST_RERUNS, _RERUN_TERMS // prod(self._rerun_launch.shape)), _MOST_RERUNS)
 
     def for_sources(self, sources: Mapping[str, str], cleanup: ExitStack) -> Self:
-        return type(self)(sources, self.code, self.defines, cleanup, self._slow_loops)
+        return type(self)(ProgramBuilds(sources, self.code, self.defines, cleanup), self._slow_loops)
 
     @property
     def real_shapes(self) -> ShapeRange | None:
         """The rubric's shapes, even if the kernel must be built for each."""
         return shape_range(self.code)
-
-    def driver(self) -> str:
-        """Returns no driver, since `main` is called as it is."""
-        return ""
 
     def job(self, invocation: Invocation) -> AbstractContextManager[RunMain]:
         """Returns the runtime's job that starts `main` in this way."""

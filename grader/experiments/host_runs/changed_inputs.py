@@ -15,7 +15,7 @@ from grader.experiments.evidence import ComputedOn
 from grader.experiments.host_runs.host_result import RunHostCode
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.products.dataflow import dataflow_of
-from grader.experiments.products.input_values import Mask, input_values, values_in
+from grader.experiments.products.input_values import Mask, distinct, input_values, values_in
 from grader.experiments.products.reference import exact_product, rounding_bound
 from grader.records import Buffer, Matrix
 from grader.rubric.inputs import TestInput
@@ -49,8 +49,8 @@ class ChangedInputsDevice(WrappedDevice):
         self._inputs = input_values(test_input)
         self._replacements = self._inputs.distinct.copy()
         for name in ("M", "N"):
-            positions = np.unique(self._inputs.positions[name][test_input.matrices[name] != 0])  # zeros may be padding
-            self._replacements[positions] = np.random.default_rng(0).permutation(self._replacements[positions])
+            positions = distinct(self._inputs.positions[name][test_input.matrices[name] != 0])  # zeros may be padding
+            self._replacements[positions] = np.roll(self._replacements[positions], len(positions) // 2)
         self._uploads: dict[int, _UploadedInputs] = {}  # by the allocation's address
         m, n = (self._replacements[self._inputs.positions[name]] for name in ("M", "N"))
         self.changed_input = replace(test_input, m=m, n=n)

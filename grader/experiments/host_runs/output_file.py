@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.devices import open_device
-from grader.cuda.runtime import run_host
+from grader.cuda.runtime.run import run_host
 from grader.cuda.runtime.trace import RunMain
 from grader.experiments.evidence import MAX_KEPT_OUTPUT, MainRun
 from grader.experiments.products.reference import Expected

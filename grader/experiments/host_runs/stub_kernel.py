@@ -14,7 +14,7 @@ from grader.experiments.evidence import StubRun
 from grader.experiments.host_runs.host_result import HostResult, pointers_in, pointers_in_argument
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.launching.find_binding import ObservedLaunch
-from grader.experiments.products.input_values import Mask, input_values, values_in
+from grader.experiments.products.input_values import Mask, distinct, input_values, positions_in, values_in
 from grader.records import Matrix
 from grader.rubric.inputs import TestInput
 from grader.rubric.matrices import converted
@@ -119,5 +119,5 @@ class StubDevice(WrappedDevice):
         """Counts the cells of P that hold a marker. One that was copied into several cells counts once."""
         p_dtype, markers = self._test_input.spec.p.dtype, self._markers(self._marked_bytes)
         stored = np.concatenate([converted(values_in(markers, dtype), p_dtype) for dtype in self._inputs.dtypes])
-        found = product[np.isin(product, stored) & (product != 0)]
-        return len(found) if p_dtype.itemsize == 2 else len(np.unique(found))  # 16 bits have too few to go round
+        found = product[(positions_in(np.sort(stored), product) >= 0) & (product != 0)]
+        return len(found) if p_dtype.itemsize == 2 else len(distinct(found))  # 16 bits have too few to go round

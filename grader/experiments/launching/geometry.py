@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grader.cuda.devices.interface import Launch
-from grader.cuda.runtime import launch_refusal
+from grader.cuda.runtime.hardware import launch_refusal
 from grader.experiments.evidence import Geometry
 from grader.records import Dim3, Shape
 

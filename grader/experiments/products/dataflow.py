@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.cuda.devices.interface import Branch, Counts, Launch, LaunchReport, Touched, Traffic
 from grader.experiments.evidence import KernelWork, NumberGrid
 from grader.experiments.options import RunOptions
-from grader.experiments.products.input_values import Ints, Mask, input_values, values_in
+from grader.experiments.products.input_values import Ints, Mask, distinct, input_values, positions_in, values_in
 from grader.records import Matrix
 from grader.rubric.inputs import TestInput
 from grader.rubric.matrices import converted
@@ -33,10 +33,7 @@ class Dataflow(Struct, frozen=True):
 
     def writers_of(self, output: Matrix) -> Ints:
         """Returns, for each cell of an output, the last thread that stored its value anywhere, or -1."""
-        if not self.stored_values.size:
-            return np.full(output.shape, -1, np.int64)
-        positions = np.searchsorted(self.stored_values, output).clip(max=len(self.stored_values) - 1)
-        return np.where(self.stored_values[positions] == output, self.stored_by[positions], -1)
+        return np.append(self.stored_by, -1)[positions_in(self.stored_values, output)]
 
 
 def dataflow_of(launches: Sequence[FinishedLaunch], test_input: TestInput) -> Dataflow:
@@ -109,7 +106,9 @@ class _DataflowTally:
             np.add.at(loads, positions[is_input], times[is_input])
         if (names := self._inputs.matrices_among(positions[is_input])) in (["M"], ["N"]):
             self._names[allocation.address] = names[0]
-        self._loaded_other_data |= not np.isin(values[~is_input & (values != 0)], self._stored_values).all()
+        self._loaded_other_data |= bool(
+            (positions_in(self._stored_values, values[~is_input & (values != 0)]) < 0).any()
+        )
 
     def _add_stores(self, allocation: Touched) -> None:
         if not (allocation.unit_writers >= 0).any():
@@ -157,7 +156,7 @@ def work_done(flow: Dataflow, test_input: TestInput, writer_of: Ints, options: R
         loaded_all=all(flow.loaded[name][mask].all() for name, mask in needed.items()),
         did_arithmetic=loaded_any and (counts.flops > 0 or counts.integer_multiplies > 0 or flow.stored_new_values),
         steps=flow.steps,
-        writers=len(np.unique(writer_of[writer_of >= 0])),
+        writers=len(distinct(writer_of[writer_of >= 0])),
         loads_m=picture(flow.loads["M"]),
         loads_n=picture(flow.loads["N"]),
         writer_of=picture(writer_of),

@@ -25,12 +25,26 @@ def values_in(data: NDArray[Any], dtype: np.dtype[Any]) -> Matrix:
     return converted(as_bytes[: len(as_bytes) // dtype.itemsize * dtype.itemsize].view(dtype), dtype)
 
 
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Returns each value once, in ascending order. `np.unique` takes twice as long, and imports `numpy.ma` first."""
+    ordered = np.sort(values, axis=None)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def positions_in(ordered: Matrix, values: Matrix) -> Ints:
+    """Returns the position of each value in an ascending array, or -1 if it is not there."""
+    if not ordered.size:
+        return np.full(values.shape, -1, np.int64)
+    positions = np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)
+    return np.where(ordered[positions] == values, positions, -1)
+
+
 class InputValues:
     """The distinct values of a test input's matrices, in ascending order, and the types that may hold them."""
 
     def __init__(self, test_input: TestInput) -> None:
         spec, matrices = test_input.spec, test_input.matrices
-        self.distinct: Matrix = np.unique(np.concatenate([matrix.ravel() for matrix in matrices.values()]))
+        self.distinct: Matrix = distinct(np.concatenate([matrix.ravel() for matrix in matrices.values()]))
         # For each cell of each matrix, the position of its value in `distinct`.
         self.positions = {name: np.searchsorted(self.distinct, matrix) for name, matrix in matrices.items()}
         dtypes = [each.dtype for each in spec.formats.values()]
@@ -42,8 +56,7 @@ class InputValues:
 
     def find(self, values: Matrix) -> Ints:
         """Returns the position of each value in `distinct`, or -1 if it is no input's."""
-        positions = np.searchsorted(self.distinct, values).clip(max=len(self.distinct) - 1)
-        return np.where(self.distinct[positions] == values, positions, -1)
+        return positions_in(self.distinct, values)
 
     def likeliest_type(self, data: NDArray[Any]) -> np.dtype[Any]:
         """Returns the type in which these bytes hold the most input values."""

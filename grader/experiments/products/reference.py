@@ -17,11 +17,10 @@ from grader.cuda.wheels import header_folders
 from grader.paths import REFERENCE, cache_folder
 from grader.records import DeviceKind, Matrix, Shape
 from grader.rubric.inputs import TestInput
-from grader.rubric.matrices import FRACTION_BITS, MatmulSpec
+from grader.rubric.matrices import CUDA_TYPES, FRACTION_BITS, MatmulSpec
 from grader.version import __version__
 
 REFERENCE_TILE = 16  # as in reference/tiled_kernel.cu
-CUDA_TYPES = {"float": "float", "double": "double", "int": "int", "half": "__half", "bfloat16": "__nv_bfloat16"}
 _CACHED_BYTES = 64 << 20
 Addresses = dict[str, int]  # of "M", "N" and "P" on the device
 UNUSED_ADDRESSES: Addresses = {"M": 1 << 40, "N": 2 << 40, "P": 3 << 40}  # for a launch that is only counted

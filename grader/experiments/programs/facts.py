@@ -5,8 +5,8 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from grader.cuda.devices.interface import Launch
-from grader.cuda.runtime import launch_refusal
 from grader.cuda.runtime.errors import CudaError
+from grader.cuda.runtime.hardware import launch_refusal
 from grader.cuda.runtime.trace import Call, Ending
 from grader.experiments.evidence import Doubt, HostTrace, OwnLaunch
 from grader.experiments.host_runs.without_libraries import PRODUCTS

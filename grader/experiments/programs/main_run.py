@@ -18,16 +18,15 @@ from numpy.typing import NDArray
 
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
-from grader.cuda.runtime import run_host
 from grader.cuda.runtime.dry_run import EmptyDevice
 from grader.cuda.runtime.errors import RunEnded
+from grader.cuda.runtime.run import run_host
 from grader.cuda.runtime.trace import Call, Ending, HostRun, RunMain
 from grader.experiments.host_runs.host_result import pointers_in
 from grader.experiments.host_runs.loops import with_steady_place
 from grader.experiments.host_runs.wrapped_device import WrappedDevice
 from grader.experiments.programs.sighting import Sighting, sightings_of
 from grader.experiments.programs.terms import sample_launch
-from grader.intake.reading.resemblance import has_main
 from grader.records import Buffer, Place
 from grader.rubric.matrices import MatmulSpec, matrix_sides
 from grader.rubric.schema import Code
@@ -322,14 +321,6 @@ def _bytes_among(spans: Iterable[Span], start: int, end: int) -> int:
         if (more := min(last, end) - max(first, start)) > 0:
             total, start = total + more, last
     return total
-
-
-def units_with_main(sources: Mapping[str, str], units: tuple[str, ...]) -> tuple[str, ...]:
-    """Returns the rubric's units or, if the student's files have other names, the one that the others are linked to."""
-    if any(unit in sources for unit in units):
-        return units
-    others = [name for name in sources if name.lower().endswith((".cu", ".cpp", ".cc", ".cxx", ".c"))]
-    return tuple([name for name in others if has_main(sources[name])] or others)[:1]
 
 
 def invocations(code: Code) -> Iterator[Invocation]:

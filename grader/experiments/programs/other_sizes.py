@@ -11,7 +11,7 @@ from itertools import count, islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.cuda.runtime import launch_refusal
+from grader.cuda.runtime.hardware import launch_refusal
 from grader.experiments.evidence import Doubt
 from grader.experiments.host_runs.without_libraries import PRODUCTS
 from grader.experiments.programs.choice import ReadKernel

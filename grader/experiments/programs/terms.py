@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device, Launch, LaunchTrace, TracedStore
-from grader.cuda.runtime import launch_refusal
+from grader.cuda.runtime.hardware import launch_refusal
 from grader.experiments.programs.sighting import Sighting, sizes_at
 from grader.rubric.matrices import matrix_sides
 

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.devices import open_device
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
-from grader.cuda.runtime import run_host
 from grader.cuda.runtime.errors import RunEnded
+from grader.cuda.runtime.run import run_host
 from grader.cuda.runtime.trace import Ending, HostRun, RunMain
 from grader.experiments.evidence import Doubt
 from grader.experiments.host_runs.wrapped_device import WrappedDevice

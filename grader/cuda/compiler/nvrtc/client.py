@@ -1,4 +1,4 @@
-"""Starts this process's NVRTC server, and sends jobs to its workers. Any thread may."""
+"""Sends jobs to the workers of this process's NVRTC server. Any thread may."""
 
 import os
 import re
@@ -15,14 +15,13 @@ from cachetools import LRUCache
 
 from grader.cuda.compiler.confined import check_disk
 from grader.cuda.compiler.nvrtc.binding import NvrtcJob, NvrtcResult
+from grader.cuda.compiler.starting import nvrtc_server
 from grader.cuda.compiler.toolchain import BuildError
 from grader.cuda.wheels import header_folders
 from grader.sandbox import Limits, Policy, require_readable
-from grader.sandbox.fork_server import ForkedProcess, ForkServer, ServerDied, fork_server
+from grader.sandbox.fork_server import ForkedProcess, ForkServer, ServerDied
 
 CPU_SECONDS = 20  # of one worker; cooperative groups, the slowest honest case, take 2
-# Otherwise the C library returns NVRTC's memory to the system after each job, and the next job faults it in again.
-_KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
 _MAX_ANSWER_BYTES = 64 << 20
 _MAX_CACHED_BYTES = 1 << 20
 # How NVRTC ends when its time, its stack or its memory does.
@@ -31,11 +30,6 @@ _LIMIT_BY_STATUS = {-signal.SIGXCPU: "cpu", -signal.SIGSEGV: "memory", -signal.S
 # A kernel that reads its size from the matrix is the same text at every size, and is compiled once.
 _results: LRUCache[NvrtcJob, NvrtcResult] = LRUCache(16)
 _results_lock = threading.Lock()
-
-
-def server(dead: ForkServer | None = None) -> ForkServer:
-    """Returns this process's server, starting one if there is none or it is `dead`."""
-    return fork_server(("grader.cuda.compiler.nvrtc.server",), _KEEP_FREED_MEMORY, dead)
 
 
 def remember(job: NvrtcJob, result: NvrtcResult) -> None:
@@ -125,7 +119,7 @@ class NvrtcSession:
         return result
 
     def _in_new_worker(self, job: NvrtcJob, dead: ForkServer | None = None) -> NvrtcResult:
-        worker = _Worker(server(dead), Path(tempfile.mkdtemp(dir=self._scratch)))
+        worker = _Worker(nvrtc_server(dead), Path(tempfile.mkdtemp(dir=self._scratch)))
         if result := worker.compile(job):
             self._idle.append(worker)
             return result

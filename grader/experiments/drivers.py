@@ -5,22 +5,36 @@ from functools import cache
 
 import jinja2
 
-from grader.experiments.products.reference import CUDA_TYPES
 from grader.paths import REFERENCE
-from grader.rubric.matrices import MatmulSpec
+from grader.rubric.matrices import CUDA_TYPES, MatmulSpec, spec_of
+from grader.rubric.schema import Code
 from grader.rubric.signature import (
     FACTORS,
     ROLES,
     DeclaredParameter,
     FunctionCall,
-    GridFunction,
     MatrixStruct,
     character_code,
 )
 from grader.template_cache import template_cache
 
 
-def call_driver(call: FunctionCall, struct: MatrixStruct | None, spec: MatmulSpec, defines: Mapping[str, str]) -> str:
+def driver_for(code: Code, defines: Mapping[str, str]) -> str | None:
+    """Returns the C++ to add to the student's host code, or None if no host code is to be built."""
+    if code.is_python or code.entry in ("main", "program"):  # which are called as they are
+        return ""
+    if code.entry == "function" and code.call:
+        return _call_driver(code.call, code.struct, spec_of(code), defines)
+    if code.entry == "function":  # the rubric's own, with the adapter that calls its `mmgrade_multiply`
+        return "\n".join([*code.driver.values(), (REFERENCE / "multiply_adapter.cpp").read_text(encoding="utf-8")])
+    # A bare kernel needs host code only to name a template's instance, such as `tiled<32>`, or to ask for the grid.
+    drivers = [_template("instance_driver.cpp.j2").render(kernel=code.kernel)] if "<" in code.kernel else []
+    if code.launch and code.launch.grid_function:
+        drivers.append(_template("grid_driver.cpp.j2").render(function=code.launch.grid_function))
+    return "\n".join(drivers) or None
+
+
+def _call_driver(call: FunctionCall, struct: MatrixStruct | None, spec: MatmulSpec, defines: Mapping[str, str]) -> str:
     """Returns the driver that a rubric's `call` declares."""
     return _template("call_driver.cpp.j2").render(
         call=call,
@@ -30,21 +44,6 @@ def call_driver(call: FunctionCall, struct: MatrixStruct | None, spec: MatmulSpe
         has_padding=bool(spec.p.padding),
         arguments=[_in_cpp(parameter, spec, defines) for parameter in call.parameters],
     )
-
-
-def grid_driver(function: GridFunction) -> str:
-    """Returns the driver that asks the student's function for the grid and block."""
-    return _template("grid_driver.cpp.j2").render(function=function)
-
-
-def instance_driver(kernel: str) -> str:
-    """Returns the driver that makes the compilers build one instance of a kernel template, such as `tiled<32>`."""
-    return _template("instance_driver.cpp.j2").render(kernel=kernel)
-
-
-def own_driver(files: Mapping[str, str]) -> str:
-    """Returns a rubric's own driver, with the adapter that calls its `mmgrade_multiply`."""
-    return "\n".join([*files.values(), (REFERENCE / "multiply_adapter.cpp").read_text(encoding="utf-8")])
 
 
 def _in_cpp(parameter: DeclaredParameter, spec: MatmulSpec, defines: Mapping[str, str]) -> str:
