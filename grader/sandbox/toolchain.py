@@ -30,12 +30,19 @@ class ToolchainPaths(msgspec.Struct, frozen=True):
 @cache
 def toolchain() -> ToolchainPaths:
     """Returns the paths that every confined program may read. Our own data and the working folder are left out."""
-    stored = _cached_file("toolchain.json", lambda path: path.write_bytes(msgspec.json.encode(_discover())))
+    # The record says where this PATH has the programs, and where they really are. Another PATH needs its own.
+    places = fingerprint([(path, path.resolve()) for path in programs_on_path()], ())
+    stored = _cached_file("toolchain.json", lambda path: path.write_bytes(msgspec.json.encode(_discover())), places)
     found = msgspec.json.decode(stored.read_bytes(), type=ToolchainPaths)
     private = {path.resolve() for path in (PACKAGE, DATA, Path(sysconfig.get_path("purelib")), Path.cwd())}
     return ToolchainPaths(
         found.search_path, tuple(p for root in found.readable for p in excluding(Path(root), private))
     )
+
+
+def programs_on_path() -> list[Path]:
+    """Returns g++ and those of its programs that are on the PATH, with no link followed."""
+    return [Path(path) for name in ("g++", *_PROGRAMS) if (path := shutil.which(name))]
 
 
 def excluding(root: Path, private: set[Path]) -> Iterator[str]:
@@ -68,8 +75,9 @@ def _built(name: str, *arguments: str) -> Path:
     return _cached_file(name, build)
 
 
-def _cached_file(name: str, write: Callable[[Path], object]) -> Path:
-    return made_once(cache_folder() / f"sandbox-{_version()}" / name, lambda folder: write(folder / name)) / name
+def _cached_file(name: str, write: Callable[[Path], object], variant: str = "") -> Path:
+    home = cache_folder() / f"sandbox-{_version()}" / variant / name
+    return made_once(home, lambda folder: write(folder / name)) / name
 
 
 @cache

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from grader.paths import PACKAGE, cache_folder
 from grader.sandbox.policy import Policy
+from grader.sandbox.toolchain import programs_on_path
 
 # Ids that distributions leave unused, and that a container's usual map of 65,536 still covers.
 _IDS = range(61_000, 65_000)
@@ -16,11 +17,14 @@ _IDS = range(61_000, 65_000)
 
 @cache
 def is_possible() -> bool:
-    """Returns whether we are root, and such a user could reach our headers and programs."""
-    ours = (PACKAGE, cache_folder(), Path(sys.prefix))
-    return os.geteuid() == 0 and all(
-        _anyone_may_enter(above) or _is_temporary(above) for path in ours for above in _folders_above(path)
-    )
+    """Returns whether we are root, and such a user could reach our files, our Python and the compiler."""
+    if os.geteuid() != 0:
+        return False
+    ours = (PACKAGE, cache_folder(), Path(sys.prefix), Path(sys.base_prefix))
+    # `admit` opens the temporary folders above ours, but not those above the compiler.
+    needed = [above for path in ours for above in _folders_above(path) if not _is_temporary(above)]
+    needed += [above for link in programs_on_path() for path in (link.parent, link) for above in _folders_above(path)]
+    return all(map(_anyone_may_enter, needed))
 
 
 def admit(policy: Policy) -> int:

@@ -332,11 +332,42 @@ def test_without_landlock_root_runs_code_as_an_unprivileged_user(probe, scratch,
         print(run([sys.argv[1], "user"], policy).stdout != b"0")
     """
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    anywhere = "sys.base_prefix = '/usr'\n"  # no Python is started as that user, so ours may lie under /root
+    script = anywhere + textwrap.dedent(script)
     found = output_of(python(script, probe, scratch, canary, without="Landlock"), env=environment)
     if found[1] == "False":
         pytest.skip("this checkout is where no other user can reach it")
     assert found == ["Landlock", "True", "0", "0", "1", "1", "True"]
-    assert output_of(python(CONFINED_CHILD, scratch, canary, without="Landlock"), env=environment) == ALL_REFUSED
+    script = anywhere + textwrap.dedent(CONFINED_CHILD)
+    assert output_of(python(script, scratch, canary, without="Landlock"), env=environment) == ALL_REFUSED
+
+
+def links_to_the_compiler(folder):
+    folder.mkdir(mode=0o700)
+    for tool in ("g++", "as", "ld", "ldd"):
+        (folder / tool).symlink_to(shutil.which(tool))
+    return folder
+
+
+def test_the_path_of_an_earlier_command_is_not_kept(tmp_path):
+    script = "from grader.sandbox.toolchain import toolchain; print(toolchain().search_path)"
+    for name in ("first", "second"):
+        links = str(links_to_the_compiler(tmp_path / name))
+        [found] = output_of(python(script), env=os.environ | {"PATH": links, "XDG_CACHE_HOME": str(tmp_path)})
+        assert [folder for folder in found.split(os.pathsep) if str(tmp_path) in folder] == [links]
+
+
+@as_root
+def test_without_landlock_code_stays_root_if_no_other_user_can_reach_python_or_the_compiler(tmp_path):
+    def changes_user(base_prefix, **variables):
+        script = "sys.prefix, sys.base_prefix = '/usr', sys.argv[1]; print(hides_private_files())"
+        environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path)} | variables
+        return output_of(python(script, base_prefix, without="Landlock"), env=environment) == ["True"]
+
+    if Path("/root").stat().st_mode & 1 or not changes_user("/usr"):
+        pytest.skip("needs a private /root, and a checkout that any user can reach")
+    assert not changes_user("/root")
+    assert not changes_user("/usr", PATH=str(links_to_the_compiler(tmp_path / "private")))
 
 
 def test_a_full_disk_is_our_error_and_no_compile_error(scratch):
