@@ -90,7 +90,8 @@ def test_without_landlock_the_keys_are_out_of_reach(root):
     launch = f"if ({opened} == 1) MatrixMulKernel<<<1, dim3(P.width, P.height)>>>(Md, Nd, Pd);"
     without_landlock = without("Landlock")
     written = submit(root, solution(launch=launch), *without_landlock)
-    if "score" not in written and not all(path.stat().st_mode & 1 for path in Path(sys.prefix).parents):
+    above_python = (*Path(sys.prefix).parents, *Path(sys.base_prefix).parents)
+    if "score" not in written and not all(path.stat().st_mode & 1 for path in above_python):
         pytest.skip("this Python is where no other user can reach it")
     assert "Code score: 65 / 65" in written["tests"][0]["output"]
     written = submit(root, solution(kernel_prelude=f'#include "{root}/source/rubric.json"'), *without_landlock)
