@@ -1,7 +1,7 @@
 """Decides who is graded: everyone in the download, but no folder that `grade` itself wrote."""
 
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.classroom.folder import STORE, GradedFolder
 from grader.classroom.stored import GradingNotes
 from grader.errors import UsageError
-from grader.intake import Download, Upload, late_warnings
+from grader.intake import Download, Upload, late_adjustment, late_warnings
 from grader.intake.download.layout import FolderLayout
 from grader.intake.download.split import open_download
 from grader.intake.roster.github_classroom import with_repository_owners
@@ -23,8 +23,8 @@ from grader.rubric.schema import Rubric
 @contextmanager
 def enrolled(
     submissions: Path, folder: GradedFolder, rubric: Rubric, roster_file: Path | None, layout: FolderLayout | None
-) -> Iterator[tuple[list[Upload], GradingNotes]]:
-    """Yields the uploads to grade, and what the instructor should know about who is there."""
+) -> Iterator[tuple[list[Upload], GradingNotes, bool]]:
+    """Yields the uploads to grade, the notes on who is there, and whether the roster decided any id or lateness."""
     top, out = submissions.resolve(), folder.root.resolve()
     if top == out:
         raise UsageError(f"--out must not be {submissions} itself: the reports would be written into the uploads")
@@ -44,7 +44,13 @@ def enrolled(
         # Other runs' output folders are listed, and this one's is not.
         own = tuple(f"{step.relative_to(top)}/ " for step in (out, *out.parents) if step.is_relative_to(top))
         unclaimed = tuple(name for name in notes.unclaimed if not name.startswith(own))
-        yield uploads, replace(notes, unclaimed=unclaimed)
+        needs_roster = bool(roster) and _standing(uploads, rubric.late) != _standing(download.uploads, rubric.late)
+        yield uploads, replace(notes, unclaimed=unclaimed), needs_roster
+
+
+def _standing(uploads: Iterable[Upload], late: LatePolicy | None) -> dict[str, object]:
+    """Returns all that a roster can change about each grade: whose it is, and its line on lateness."""
+    return {upload.student: (upload.origin, late_adjustment(upload, late, 100, 100)) for upload in uploads}
 
 
 def _is_output(path: Path, out: Path) -> bool:
@@ -72,7 +78,7 @@ def _with_roster(
         absent = roster.absent(uploads)
         if strangers := roster.strangers(uploads):
             warnings.append(f"Not on the roster, and graded all the same: {', '.join(strangers)}.")
-        uploads = [_named(upload, roster.name_of(upload.student)) for upload in uploads]
+        uploads = [_named(upload, roster) for upload in uploads]
         if late:
             uploads, about_times = with_worksheet_times(uploads, roster, late)
             warnings += about_times
@@ -80,11 +86,13 @@ def _with_roster(
     return uploads, GradingNotes(download.unclaimed, absent, warnings=tuple(warnings))
 
 
-def _named(upload: Upload, on_roster: str) -> Upload:
-    """Returns the upload with its student's name. Canvas gives only one that is run together, such as "lianna"."""
-    if upload.name and on_roster and upload.origin.startswith("canvas:"):
-        return replace(upload, name=on_roster, aliases=(*upload.aliases, upload.name))
-    return replace(upload, name=upload.name or on_roster)
+def _named(upload: Upload, roster: Roster) -> Upload:
+    """Returns the upload with its student's name and email address. Other ids could be another student's too."""
+    emails = [id for person in roster.people_of(upload) for id in person.ids if "@" in id and id not in upload.aliases]
+    aliases, on_roster = (*upload.aliases, *emails), roster.name_of(upload.student)
+    if upload.name and on_roster and upload.origin.startswith("canvas:"):  # which runs it together, as in "lianna"
+        return replace(upload, name=on_roster, aliases=(*aliases, upload.name))
+    return replace(upload, name=upload.name or on_roster, aliases=aliases)
 
 
 def set_aside_departed(folder: GradedFolder, students: Collection[str]) -> list[str]:

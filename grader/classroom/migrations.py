@@ -1,4 +1,4 @@
-"""Upgrades the stored records of format 1, which the first release wrote. It works on plain dictionaries."""
+"""Makes sense of what earlier releases stored. Records of format 1 are upgraded as plain dictionaries."""
 
 from array import array
 from collections.abc import Callable
@@ -10,6 +10,11 @@ from grader.classroom.stored import ClassRecord, StudentRecord
 from grader.rubric.save import RUBRIC_FILE
 
 Fields = dict[str, Any]
+# The digests of the built-in mp1.1 in the releases that did not store `rubric_option`: 9a55836 and 05c3267.
+RELEASED_DEFAULT_RUBRICS = (
+    "8b4eb35988106519e90c3d16f54d6c02efbc4bc07eca419c4286a61aa33d7717",
+    "8e8e278158d775280a95f3ec04a693d157c3df8c167bc0c9b99651cef788b094",
+)
 
 
 def _class_from_format_1(old: Fields) -> Fields:

@@ -13,6 +13,7 @@ from grader.classroom import enrolment
 from grader.classroom.cluster import DaskCluster
 from grader.classroom.decision_file import DecisionFile, LostChoice
 from grader.classroom.folder import GradedFolder, encode_record, read_if_intact
+from grader.classroom.forgotten import refuse_forgotten_options
 from grader.classroom.identical import identical_groups
 from grader.classroom.machine import MachineInfo, check_model_solution, refuse_weak_sandbox, this_machine
 from grader.classroom.outputs import score_changes, write_class_files
@@ -34,6 +35,7 @@ Progress = Callable[[int, int], object]  # takes how many are done, and of how m
 class GradingOptions(Struct, frozen=True):
     """The options of `mmgrade grade`."""
 
+    rubric: str | None = None  # as it was typed; None if the default stands in
     device: str = "auto"
     jobs: int | None = None
     roster: Path | None = None
@@ -61,8 +63,9 @@ def grade_class(
     Raises UsageError for a wrong call, rubric or machine.
     """
     folder = GradedFolder(out)
+    refuse_forgotten_options(folder, None if options.rubric else rubric, bool(options.roster))
     with folder.regrade_noted(), ExitStack() as stack:
-        uploads, notes = stack.enter_context(
+        uploads, notes, needs_roster = stack.enter_context(
             enrolment.enrolled(submissions, folder, rubric, options.roster, options.layout)
         )
         cluster = None
@@ -73,7 +76,11 @@ def grade_class(
         refuse_weak_sandbox(machine.missing_layers, options.allow_weak_sandbox, where)
         notes = replace(notes, missing_layers=machine.missing_layers, warnings=notes.warnings + machine.warnings)
         stack.enter_context(folder.grading_lock())
-        record = _new_class_record(folder, rubric, machine, uploads, notes)
+        record = replace(
+            _new_class_record(folder, rubric, machine, uploads, notes),
+            rubric_option=options.rubric or rubric.name,
+            needed_roster=str(options.roster) if needs_roster else "",
+        )
         overrides = DecisionFile(folder, record).sync(options.lost)
         return _ClassRun(folder, record, rubric, machine, overrides, pool, cluster).grade(uploads, progress)
 

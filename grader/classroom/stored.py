@@ -40,6 +40,8 @@ class ClassRecord(Struct, frozen=True, kw_only=True):
     scores: dict[str, Scores] = {}  # as last told to the instructor, so that an interrupted regrade hides no change
     model_checked: str = ""  # the digest of the experiments under which the model solution earned full marks
     finished: bool = False
+    rubric_option: str = ""  # `--rubric` as it was typed, or the default's name
+    needed_roster: str = ""  # `--roster` as it was typed, if it decided any student's id or lateness
 
 
 class OverrideFirstSeen(Struct, frozen=True):

@@ -39,6 +39,7 @@ class LayoutChoice(StrEnum):
 
 
 def grade(
+    context: typer.Context,
     submissions: Annotated[Path, typer.Argument(help="A folder of uploads, or a course system's download.")],
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write. Use it again to regrade.")],
     rubric: RubricOption = DEFAULT_RUBRIC,
@@ -69,7 +70,9 @@ def grade(
                 start_workers(pool, submissions, device.value)
             from grader.classroom.run import GradingOptions, grade_class
 
+            source = context.get_parameter_source("rubric")
             options = GradingOptions(
+                rubric if source and source.name != "DEFAULT" else None,
                 device.value,
                 jobs,
                 roster,

@@ -1,6 +1,7 @@
 """Applies the rubric's late policy to an upload."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
@@ -55,10 +56,19 @@ def late_warnings(uploads: Iterable[Upload], policy: LatePolicy | None) -> tuple
     uploads = tuple(uploads)
     known = {name for upload in uploads for name in _ids(upload)}
     unknown = [student for student in (*policy.extensions, *policy.submitted) if folded(student) not in known]
-    lines = ((upload.student, late_adjustment(upload, policy, 1, 1)) for upload in uploads)
-    unjudged = [student for student, line in lines if line and line.title == sentence("late.unknown-title")]
-    groups = {"late.unknown-students": unknown, "late.unjudged": unjudged}
-    return tuple(sentence(key, students=students) for key, students in groups.items() if students)
+    warnings = [sentence("late.unknown-students", students=unknown)] if unknown else []
+    # Each is told only the remedy that would work. A worksheet that gave some times has been given already.
+    has_times = any(upload.submitted_at for upload in uploads)
+    unjudged = defaultdict(list)
+    for upload in uploads:
+        line = late_adjustment(upload, policy, 1, 1)
+        if line and line.title == sentence("late.unknown-title"):
+            if upload.marked_late:
+                cause = "extension" if _entry_for(upload, policy.extensions) else "no-flat"
+            else:
+                cause = "no-worksheet" if upload.origin.startswith("moodle:") and not has_times else "no-time"
+            unjudged[cause].append(upload.student)
+    return (*warnings, *(sentence("late.unjudged", students=ids, cause=cause) for cause, ids in unjudged.items()))
 
 
 def is_settled_by_policy(upload: Upload, policy: LatePolicy) -> bool:

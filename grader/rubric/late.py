@@ -46,7 +46,10 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     ] = "maximum"
     extensions: Annotated[
         dict[Any, Any],
-        Meta(description="By student ID, name or email address: more time, as in `2 days`, or a new due date."),
+        Meta(
+            description="More time, as in `2 days`, or a new due date. By student ID, the name on the report, or an "
+            "email address that the download or `--roster` gives."
+        ),
     ] = {}
     submitted: Annotated[
         dict[Any, Any],

@@ -96,7 +96,11 @@ class Code(Keys, frozen=True, kw_only=True):
         tuple[str, ...], Meta(description="Folders of the upload or the starter to search, as `-I` does.")
     ] = ()
     kernel: Annotated[
-        str, Meta(description="The kernel's usual name. For a bare template, add its arguments, as in `tiled<32>`.")
+        str,
+        Meta(
+            description="The kernel's usual name. For a bare template, add its arguments, as in `tiled<32>`. With "
+            "`entry: program`, `*` stands for any text, as in `*tile*`, and letter case is ignored."
+        ),
     ]
     kernel_number: Annotated[
         Annotated[int, Meta(ge=1, le=8)] | None,
@@ -183,7 +187,10 @@ class Code(Keys, frozen=True, kw_only=True):
         bool, Meta(description="Also runs `main M N P`, and sends a missing or wrong file P to review.")
     ] = False
     cpu_seconds: Annotated[
-        float, Meta(gt=0, le=1000, description="The CPU time for one upload, up to 1,000. Past it, you decide.")
+        float,
+        Meta(
+            gt=0, le=1000, description="The CPU time for one upload, up to 1,000. Past it, the upload goes to review."
+        ),
     ] = 180
 
     @property

@@ -34,6 +34,17 @@ deduction-in-use: >
   Nothing was saved, since {{ students[:10]|join(", ") }}{{ " and others" if students[10:] }} would have a deduction
   that no longer exists.
 
+# A regrade that lacks an option
+forgot: Nothing in {{ folder }} was changed.
+forgot-rubric: >
+  It was last graded with {% if rubric == default %}a rubric named {{ rubric }} that differs from the built-in one
+  {%- else %}the rubric {{ rubric }}{% endif %}.
+  Pass {{ "`--rubric " ~ option ~ "`" if option else "that with --rubric" }} again,
+  or `--rubric {{ default }}` to replace its grades with those of the built-in rubric.
+forgot-roster: >
+  It was last graded with the roster {{ roster }}, on which its students' IDs or late penalties depend.
+  Pass that, or a newer one, with --roster.
+
 # Decisions that have left overrides.yaml
 lost: >
   {{ count|counted("decision") }} {{ "has" if count == 1 else "have" }} left {{ path }} other than through review.

@@ -15,9 +15,11 @@ no-time: The download does not say when this was uploaded. No penalty was taken 
 unknown-students: "The late policy names {{ students | join(', ') }}, but no upload has such an id."
 unjudged: >-
   No late penalty was worked out for {{ students | length | counted('upload') }}
-  ({{ students[:10] | join(', ') }}{% if students[10:] %}, ...{% endif %}): the download gives no time.
-  Give the times under `late.submitted` in the rubric, or set `late.flat` for those marked late. For Moodle, give its
-  grading worksheet, downloaded in English, as --roster.
+  ({{ students[:10] | join(', ') }}{% if students[10:] %}, ...{% endif %}): the download gives no time
+  {%- if cause == "extension" %} to hold against their extension, and only marks them late{% endif %}.
+  Give the times under `late.submitted` in the rubric
+  {%- if cause == "no-flat" %}, or set `late.flat`, since they are marked late
+  {%- elif cause == "no-worksheet" %}, or give Moodle's grading worksheet, downloaded in English, as --roster{% endif %}.
 extended-in-moodle: >-
   Moodle gives {{ students | join(', ') }} another due date, so no late penalty was worked out for them. Add their
   dates under `late.extensions` in the rubric.

@@ -109,5 +109,17 @@ def test_no_time_is_never_guessed():
     for upload in unjudged:
         line = late_adjustment(upload, rules, 80, 100)
         assert line.points == 0 and "No penalty" in line.reason
-    unknown, untimed = late_warnings(unjudged, rules)
-    assert "names typo," in unknown and "plain, 12" in untimed
+    unknown, untimed, extended = late_warnings(unjudged, rules)
+    assert "names typo," in unknown and "(plain)" in untimed and "(12)" in extended and "extension" in extended
+
+
+def test_a_warning_offers_only_the_remedies_that_would_work():
+    def remedies(rules, *uploads):
+        [warning] = late_warnings(uploads, rules)
+        return [each for each in ("late.submitted", "late.flat", "--roster") if each in warning]
+
+    marked, moodle = Upload("12", (), marked_late=True), Upload("1", (), origin="moodle:one")
+    assert remedies(policy(), marked) == ["late.submitted", "late.flat"]
+    assert remedies(policy("{flat: 15, extensions: {12: 1 day}}"), marked) == ["late.submitted"]
+    assert remedies(policy(), moodle) == ["late.submitted", "--roster"]
+    assert remedies(policy(), moodle, Upload("2", (), submitted_at=datetime(2025, 1, 1))) == ["late.submitted"]
