@@ -2,7 +2,7 @@
 
 - `policy.py` declares what a program may touch and use.
 - `process.py` starts a program under a policy, and `usage.py` measures it from outside.
-- `fork_server.py` starts confined Python processes quickly.
+- `fork_server.py` starts confined processes quickly.
 - `layers.py` finds which protections this machine has: Landlock (`landlock.py`), seccomp, or `unprivileged_user.py`.
 - `pinning.py` keeps Landlock working on shared folders, and `refusals.py` tells when it refuses too much.
 - `native/` has the C++ that applies them, and `toolchain.py` builds it.

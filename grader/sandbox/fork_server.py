@@ -4,7 +4,8 @@ The server starts afresh, so it has never held a rubric, and it never reads a st
 once they have confined themselves. It ends, with them, when the grader's end of its socket closes.
 
 A request is some bytes and some descriptors. The last is a socket, on which the server sends the child's id and then
-its exit status. Closing that socket ends the child.
+its exit status, or else why it could not start. Closing that socket ends the child. native/launcher.cpp is such a
+server too.
 """
 
 import os
@@ -17,14 +18,14 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 
 from grader.errors import UsageError
 from grader.paths import PACKAGE
 
 _INHERITED = ("PATH", "HOME", "XDG_CACHE_HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYTHONHOME")
-_MOST_REQUEST_BYTES, _MOST_DESCRIPTORS = 1 << 16, 8
+_MOST_REQUEST_BYTES, _MOST_ANSWER_BYTES, _MOST_DESCRIPTORS = 1 << 16, 1 << 13, 8
 OUR_FAILURE = 70
 
 
@@ -32,8 +33,17 @@ class ServerDied(OSError):
     """A fork server has ended, which is never the student's doing."""
 
 
+class NotStarted(OSError):
+    """A server could not start a child, for the reason given."""
+
+
+def python_module(*words: str) -> tuple[str, ...]:
+    """Returns the command that runs a module with these arguments."""
+    return sys.executable, "-P", "-m", *words
+
+
 class ForkServer:
-    """The server's process, and the socket on which it takes requests. `command` is a module and its arguments."""
+    """The server's process, and the socket on which it takes requests."""
 
     def __init__(self, command: Sequence[str], variables: Mapping[str, str]) -> None:
         self.owner = os.getpid()
@@ -43,7 +53,7 @@ class ForkServer:
         environment["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(os.path.isabs, sys.path)])
         with theirs:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", *command],
+                command,
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=self._errors,
@@ -99,18 +109,44 @@ class ForkedProcess:
             self.returncode = self._receive(flags)
         return self.returncode or 0
 
+    def fileno(self) -> int:
+        """Returns a descriptor that can be read once the child has ended, if its `pid` has been asked for."""
+        return self._status.fileno()
+
+    def kill(self) -> None:
+        """Has the server end the child."""
+        self._status.shutdown(socket.SHUT_WR)
+
     def close(self, wait: bool = False) -> None:
         """Ends the child."""
         with self._status, suppress(OSError):
-            self._status.shutdown(socket.SHUT_WR)
+            self.kill()
             if wait:
                 self.wait()
 
     def _receive(self, flags: int = 0) -> int:
         with suppress(ConnectionError):
-            if answer := self._status.recv(16, flags):
+            if answer := self._status.recv(_MOST_ANSWER_BYTES, flags):
+                if not answer.lstrip(b"-").isdigit():
+                    raise NotStarted(os.fsdecode(answer))
                 return int(answer)
         raise ServerDied(self.server.last_error() or "it ended without a word")
+
+
+def forked(server: Callable[[ForkServer | None], ForkServer], request: bytes, fds: Sequence[int]) -> ForkedProcess:
+    """Starts a child, and waits until it has an id. `server` is asked for a new server once, if its own is dead."""
+
+    def attempt(parent: ForkServer) -> ForkedProcess:
+        with ExitStack() as on_failure:
+            child = on_failure.enter_context(closing(ForkedProcess(parent, request, fds)))
+            child.pid  # noqa: B018 (waits for the server)
+            on_failure.pop_all()
+        return child
+
+    try:
+        return attempt(first := server(None))
+    except ServerDied:
+        return attempt(server(first))
 
 
 def serve(work: Callable[[bytes, list[int]], object]) -> None:

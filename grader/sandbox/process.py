@@ -6,25 +6,24 @@ import re
 import selectors
 import shutil
 import signal
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from grader.sandbox import landlock, usage
-from grader.sandbox.fork_server import ForkedProcess
+from grader.sandbox.fork_server import ForkedProcess, NotStarted, fork_server, forked
 from grader.sandbox.layers import allowed_paths, environment, settings
 from grader.sandbox.pinning import pin
 from grader.sandbox.policy import Limit, Policy
 from grader.sandbox.refusals import SandboxRefusal, beneath, denied_paths, unmatched_rule, unreadable_file
 from grader.sandbox.toolchain import launcher, toolchain
 
-Stream = int | IO[Any] | None
 _CHECK_EVERY = 0.05
 _LONGEST_GAP = 0.5  # after a longer one the grader itself was busy or suspended, which is not the program's idleness
 _MAX_TASKS = 300  # only reached where the launcher cannot ration them
@@ -52,18 +51,10 @@ class Finished(Struct, frozen=True):
     limit: Limit = ""
 
 
-class _LauncherProcess(subprocess.Popen[bytes]):
-    """The process of native/launcher.cpp, which starts the program and stays as its parent."""
-
-    def kill(self) -> None:
-        """Asks the launcher to stop. It must live long enough to kill the program and all that it started."""
-        self.terminate()
-
-
 class ConfinedProcess:
-    """A running program. `process` is a fork server's child, or a launcher that ends with the program's own status."""
+    """A running program."""
 
-    def __init__(self, process: subprocess.Popen[bytes] | ForkedProcess, policy: Policy, started: float) -> None:
+    def __init__(self, process: ForkedProcess, policy: Policy, started: float) -> None:
         self.process = process
         self._policy = policy
         self._started = started
@@ -86,12 +77,10 @@ class ConfinedProcess:
         return self._limit
 
     def send_signal(self, number: int) -> None:
-        """Sends a signal to the program itself, not to its launcher, if it is still running."""
+        """Sends a signal to the program, if it is still running."""
         if self.process.poll() is None:
             with suppress(OSError):
-                pid, is_forked = self.process.pid, isinstance(self.process, ForkedProcess)
-                for program in [pid] if is_forked else usage.children_of(Path(f"/proc/{pid}/task/{pid}")):
-                    os.kill(program, number)
+                os.kill(self.process.pid, number)
 
     def _check_limits(self) -> Limit:
         now, limits = time.monotonic(), self._policy.limits
@@ -109,58 +98,39 @@ class ConfinedProcess:
 
 
 @contextmanager
-def start(
-    command: Sequence[str | Path],
-    policy: Policy,
-    *,
-    pass_fds: Sequence[int] = (),
-    stdin: Stream = subprocess.DEVNULL,
-    stdout: Stream = subprocess.DEVNULL,
-    stderr: Stream = subprocess.DEVNULL,
-) -> Iterator[ConfinedProcess]:
+def start(command: Sequence[str | Path], policy: Policy, descriptors: Sequence[int]) -> Iterator[ConfinedProcess]:
     """Starts a program under a policy, and kills it when the `with` block ends.
 
-    Raises OSError or SandboxRefusal if the program cannot be started, which is never the student's doing.
+    It gets `descriptors` as its 0, 1, 2 and so on. Raises OSError or SandboxRefusal if the program cannot be started,
+    which is never the student's doing.
     """
     program, started = _find_program(command[0], policy.folder), time.time()
     _require_disk_space(policy.folder, _LEAST_DISK_SPACE)
     paths = allowed_paths(policy, program)
+    variables = map("=".join, environment(policy).items())
     with ExitStack() as stack:
         for descriptor in pin(paths):
             stack.callback(os.close, descriptor)
-        reading, writing = os.pipe()
-        report = stack.enter_context(os.fdopen(reading, "rb"))
-        with os.fdopen(writing, "wb"), settings(policy, program) as given:
-            process = _LauncherProcess(
-                [launcher(), *map(str, (os.getpid(), writing, *given, len(paths))), *paths, program, *command[1:]],
-                cwd=policy.folder,
-                env=environment(policy),
-                pass_fds=[fd for fd in (*pass_fds, writing, given.ruleset) if fd >= 0],
-                start_new_session=True,
-                stdin=stdin,
-                stdout=stdout,
-                stderr=stderr,
-            )
-        with process:
-            try:
-                failure = os.fsdecode(report.read())
-                if failure.startswith(_UNMATCHED):
-                    raise unmatched_rule(failure.removeprefix(_UNMATCHED))
-                if failure:
-                    raise OSError(f"The sandbox could not start a program: {failure}")
-                yield ConfinedProcess(process, policy, started)
-            finally:
-                process.kill()
+        with settings(policy, program) as given:
+            words = (*map(str, given), policy.folder.absolute(), *paths, "", *variables, "", program, *command[1:])
+            process = _launched(words, [fd for fd in (*descriptors, given.ruleset) if fd >= 0])
+        stack.callback(process.close, wait=True)
+        yield ConfinedProcess(process, policy, started)
 
 
-def run(command: Sequence[str | Path], policy: Policy, stdin: bytes = b"") -> Finished:
-    """Runs a program under a policy until it ends or passes a limit."""
-    with tempfile.TemporaryFile() as given:
-        given.write(stdin)
-        given.seek(0)
-        with start(command, policy, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
-            stdout, stderr, limit = _read_output(child, policy.limits.output_bytes)
-    status = child.process.wait()
+def _launched(words: Iterable[str | Path], descriptors: Sequence[int]) -> ForkedProcess:
+    request = b"".join(os.fsencode(word) + b"\0" for word in words)
+    try:
+        return forked(partial(fork_server, (str(launcher()),), {}), request, descriptors)
+    except NotStarted as failure:
+        if str(failure).startswith(_UNMATCHED):
+            raise unmatched_rule(str(failure).removeprefix(_UNMATCHED)) from None
+        raise OSError(f"The sandbox could not start a program: {failure}") from None
+
+
+def run(command: Sequence[str | Path], policy: Policy) -> Finished:
+    """Runs a program under a policy, with no input, until it ends or passes a limit."""
+    status, stdout, stderr, limit = astuple(_run_to_end(command, policy))
     if status and not limit:
         _raise_if_the_machine_failed(stderr[-2000:], policy)
         require_readable(denied_paths(os.fsdecode(stderr)), policy)
@@ -191,8 +161,7 @@ def can_work_in(folder: Path) -> bool:
 
 
 def _first_refused(paths: Sequence[str], policy: Policy) -> str:
-    with start([launcher(), "--read", *paths], policy, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
-        return os.fsdecode(_read_output(child, policy.limits.output_bytes)[0])
+    return os.fsdecode(_run_to_end([launcher(), "--read", *paths], policy).stdout)
 
 
 def _raise_if_the_machine_failed(last_errors: bytes, policy: Policy) -> None:
@@ -209,27 +178,41 @@ def _require_disk_space(folder: Path, wanted: int) -> None:
         raise OSError(errno.ENOSPC, "The disk is full", str(folder))
 
 
-def _read_output(child: ConfinedProcess, room: int) -> tuple[bytes, bytes, Limit]:
-    """Reads up to `room` bytes of output until the program ends. Returns stdout, stderr and any limit passed."""
-    stdout, stderr = bytearray(), bytearray()
+def _run_to_end(command: Sequence[str | Path], policy: Policy) -> Finished:
+    with ExitStack() as ours:
+        with ExitStack() as theirs:
+            nothing = theirs.enter_context(Path(os.devnull).open("rb", buffering=0)).fileno()
+            (stdout, their_stdout), (stderr, their_stderr) = open_pipe(ours, theirs), open_pipe(ours, theirs)
+            child = ours.enter_context(start(command, policy, [nothing, their_stdout, their_stderr]))
+        outputs = {stdout: bytearray(), stderr: bytearray()}
+        limit = _read_until_end(child, outputs, policy.limits.output_bytes)
+        child.process.kill()
+        return Finished(child.process.wait(), bytes(outputs[stdout]), bytes(outputs[stderr]), limit)
+
+
+def _read_until_end(child: ConfinedProcess, outputs: dict[int, bytearray], room: int) -> Limit:
+    """Reads up to `room` bytes from these pipes until the program ends. Returns any limit that it passed."""
     limit: Limit = ""
-    assert isinstance(child.process, subprocess.Popen)
-    with selectors.PollSelector() as pipes:
-        for pipe, kept in ((child.process.stdout, stdout), (child.process.stderr, stderr)):
-            assert pipe is not None
-            pipes.register(pipe, selectors.EVENT_READ, kept)
-        pause = 0.0001
-        while not limit and (pipes.get_map() or child.process.poll() is None):
-            if not pipes.get_map():  # it has closed its output, and is most likely about to end
-                time.sleep(pause := min(2 * pause, _CHECK_EVERY))
-            for key, _ in pipes.select(_CHECK_EVERY if pipes.get_map() else 0):
-                chunk = os.read(key.fd, 65_536)
-                key.data.extend(chunk[: max(room, 0)])
-                room -= len(chunk)
-                if not chunk:
-                    pipes.unregister(key.fileobj)
+    with selectors.PollSelector() as awaited:
+        for descriptor in (*outputs, child.process.fileno()):
+            awaited.register(descriptor, selectors.EVENT_READ)
+        while not limit and awaited.get_map():
+            for key, _ in awaited.select(_CHECK_EVERY):
+                if key.fd in outputs and (chunk := os.read(key.fd, 65_536)):
+                    outputs[key.fd] += chunk[: max(room, 0)]
+                    room -= len(chunk)
+                else:
+                    awaited.unregister(key.fd)
             limit = "output" if room < 0 else child.exceeded_limit()
-    return bytes(stdout), bytes(stderr), limit or child.exceeded_limit()
+    return limit
+
+
+def open_pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    """Makes a pipe, and gives each end to the ExitStack that will close it."""
+    reading, writing = os.pipe()
+    reader.callback(os.close, reading)
+    writer.callback(os.close, writing)
+    return reading, writing
 
 
 def _find_program(name: str | Path, folder: Path) -> str:

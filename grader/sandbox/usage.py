@@ -29,7 +29,7 @@ def of_processes(root: int) -> ProcessUsage:
             for task in (process / "task").iterdir():
                 with suppress(OSError, IndexError):
                     states.append(_status(task)[0])
-                    waiting += children_of(task)
+                    waiting += _children_of(task)
     return ProcessUsage(ticks / _TICKS, len(states), b"R" in states or b"D" in states)
 
 
@@ -54,7 +54,7 @@ def _status(task: Path) -> list[bytes]:
     return (task / "stat").read_bytes().rpartition(b")")[2].split()
 
 
-def children_of(task: Path) -> list[int]:
+def _children_of(task: Path) -> list[int]:
     """Returns the ids of the processes that a thread has started. `task` is its folder in /proc."""
     try:
         return [int(word) for word in (task / "children").read_bytes().split()]

@@ -94,7 +94,6 @@ int main(int, char** words) {
     ACTION("threads", printf("%d", threads_started()));
     ACTION("fork", printf("%d", children_started(number)));
     ACTION("linger", printf("%d\n", children_started(number)), fflush(stdout), sleep(60));
-    ACTION("echo", write(1, block, read(0, block, sizeof block)));
     ACTION("nap", usleep(1000 * number) == 0);
     ACTION("fill", fill_disk(number), true);
     ACTION("exit", exit(number), true);

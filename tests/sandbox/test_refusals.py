@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -139,8 +138,7 @@ def test_paths_are_held_open_while_the_program_runs_and_it_inherits_none(tmp_pat
     monkeypatch.setattr(pinning, "_STABLE_INODES", set())
     monkeypatch.setattr(pinning, "_may_change_inodes", pinning._may_change_inodes.__wrapped__)
     policy = Policy(tmp_path, (ROOT / "rubrics",))
-    with sandbox.start(["cat"], policy, stdin=subprocess.PIPE) as child:
+    with sandbox.start(["sleep", "60"], policy, (0, 1, 2)) as child:
         assert {str(tmp_path), str(ROOT / "rubrics")} <= held()
-        [program] = sandbox.usage.children_of(Path(f"/proc/{child.process.pid}/task/{child.process.pid}"))
-        assert str(ROOT / "rubrics") not in held(program)
+        assert str(ROOT / "rubrics") not in held(child.process.pid)
     assert str(ROOT / "rubrics") not in held()

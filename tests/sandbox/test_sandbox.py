@@ -16,11 +16,13 @@ from support import ROOT
 
 from grader import sandbox
 from grader.sandbox import Limits, Policy
+from grader.sandbox.fork_server import ServerDied
 from grader.sandbox.toolchain import excluding
 
 pytestmark = pytest.mark.skipif(bool(sandbox.missing_layers()), reason="needs Landlock and seccomp")
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 WORKED, REFUSED = 0, 1
+STREAMS = (0, 1, 2)
 
 
 @pytest.fixture(scope="session")
@@ -72,8 +74,10 @@ def copies_of(probe):
     return [process for process in psutil.process_iter(["cmdline"]) if str(probe) in (process.info["cmdline"] or ())]
 
 
-def test_input_output_and_status_pass_through(confined, probe, scratch):
-    assert sandbox.run([probe, "echo"], Policy(scratch), b"hello") == sandbox.Finished(0, b"hello", b"")
+def test_arguments_output_and_status_pass_through(confined, scratch):
+    words = ["", "a b", "", "é" * 30_000]
+    echoed = "|".join([*words, ""]).encode()
+    assert sandbox.run(["printf", "%s|", *words], Policy(scratch)) == sandbox.Finished(0, echoed, b"")
     assert confined("exit", 125).status == 125
     assert confined("abort").status == -signal.SIGABRT
 
@@ -142,10 +146,9 @@ def test_no_environment_or_descriptor_is_inherited(confined, probe, scratch, can
     with canary.open() as held:
         os.set_inheritable(held.fileno(), True)
         assert {confined("descriptor", fd).status for fd in range(3, held.fileno() + 10)} == {REFUSED}
-        with sandbox.start(
-            [probe, "descriptor", str(held.fileno())], Policy(scratch), pass_fds=[held.fileno()]
-        ) as child:
-            assert child.process.wait() == WORKED
+        for fd in range(3, 12):
+            with sandbox.start([probe, "descriptor", str(fd)], Policy(scratch), [*STREAMS, held.fileno()]) as child:
+                assert child.process.wait() == (WORKED if fd == 3 else REFUSED)
 
 
 @as_root
@@ -167,8 +170,9 @@ def test_only_a_compiler_may_fork_and_none_of_its_children_outlives_it(confined,
 @pytest.mark.parametrize("killed_first", [False, True])
 def test_leaving_the_block_kills_everything(probe, scratch, killed_first):
     policy = Policy(scratch, limits=Limits(may_spawn=True))
-    with sandbox.start([probe, "linger", "3"], policy, stdout=subprocess.PIPE) as child:
-        assert child.process.stdout.readline() == b"3\n"
+    ours, theirs = socket.socketpair()
+    with ours, theirs, sandbox.start([probe, "linger", "3"], policy, (0, theirs.fileno(), 2)) as child:
+        assert ours.recv(2) == b"3\n"
         if killed_first:
             child.process.kill()
     assert not copies_of(probe)
@@ -177,7 +181,7 @@ def test_leaving_the_block_kills_everything(probe, scratch, killed_first):
 def test_nothing_outlives_a_worker_that_is_killed(probe, scratch):
     script = """
         policy = Policy(Path(sys.argv[2]), limits=Limits(may_spawn=True))
-        with start([sys.argv[1], "linger", "3"], policy, stdout=None) as child:
+        with start([sys.argv[1], "linger", "3"], policy, (0, 1, 2)) as child:
             child.process.wait()
     """
     with subprocess.Popen(python(script, probe, scratch), stdout=subprocess.PIPE) as worker:
@@ -189,8 +193,19 @@ def test_nothing_outlives_a_worker_that_is_killed(probe, scratch):
     assert not copies_of(probe)
 
 
+def test_a_dead_launcher_is_replaced_and_a_killed_supervisor_is_our_failure(confined, probe, scratch):
+    with sandbox.start([probe, "doze"], Policy(scratch), STREAMS) as child:
+        child.process.server.process.kill()
+        child.process.server.process.wait()
+        assert confined("exit", 7).status == 7
+        assert child.process.poll() is None
+        psutil.Process(child.process.pid).parent().kill()
+        with pytest.raises(ServerDied):
+            child.process.wait()
+
+
 def test_a_program_outlives_the_thread_that_started_it(probe, scratch):
-    starting, started = sandbox.start([probe, "nap", "200"], Policy(scratch)), []
+    starting, started = sandbox.start([probe, "nap", "200"], Policy(scratch), STREAMS), []
     thread = threading.Thread(target=lambda: started.append(starting.__enter__()))
     thread.start()
     thread.join()
@@ -237,8 +252,8 @@ def test_waiting_for_a_core_is_not_idleness(probe, scratch):
     with subprocess.Popen([probe, "spin"]) as hog:
         try:
             os.sched_setaffinity(hog.pid, {core})
-            with sandbox.start([probe, "spin"], Policy(scratch, limits=Limits(idle_seconds=0.1))) as child:
-                (program,) = psutil.Process(child.process.pid).children()
+            with sandbox.start([probe, "spin"], Policy(scratch, limits=Limits(idle_seconds=0.1)), STREAMS) as child:
+                program = child.process
                 os.sched_setaffinity(program.pid, {core})
                 os.sched_setscheduler(program.pid, os.SCHED_IDLE, os.sched_param(0))
                 for _ in range(10):
@@ -250,7 +265,7 @@ def test_waiting_for_a_core_is_not_idleness(probe, scratch):
 
 
 def test_activity_resets_the_idle_clock(probe, scratch):
-    with sandbox.start([probe, "doze"], Policy(scratch, limits=Limits(idle_seconds=0.6))) as child:
+    with sandbox.start([probe, "doze"], Policy(scratch, limits=Limits(idle_seconds=0.6)), STREAMS) as child:
         for _ in range(14):
             time.sleep(0.06)
             assert child.exceeded_limit() == ""

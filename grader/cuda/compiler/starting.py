@@ -8,7 +8,7 @@ from functools import cache, partial
 from grader.cuda import native
 from grader.cuda.compiler.toolchain import precompiled
 from grader.errors import UsageError
-from grader.sandbox.fork_server import ForkServer, fork_server
+from grader.sandbox.fork_server import ForkServer, fork_server, python_module
 from grader.sandbox.toolchain import confining_library, launcher
 
 # Otherwise the C library returns NVRTC's memory to the system after each job, and the next job faults it in again.
@@ -17,7 +17,7 @@ _KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRE
 
 def nvrtc_server(dead: ForkServer | None = None) -> ForkServer:
     """Returns this process's NVRTC server, starting one if there is none or it is `dead`."""
-    return fork_server(("grader.cuda.compiler.nvrtc.server",), _KEEP_FREED_MEMORY, dead)
+    return fork_server(python_module("grader.cuda.compiler.nvrtc.server"), _KEEP_FREED_MEMORY, dead)
 
 
 def warm_up() -> None:

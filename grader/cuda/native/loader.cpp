@@ -1,7 +1,9 @@
 // Loads a student's host side, and runs its `main` or calls the driver's function as often as it is asked to.
 //
-//     loader REQUEST_FD COMMAND_FD LIBRARY main PROGRAM_NAME [ARGUMENT...]
-//     loader REQUEST_FD COMMAND_FD LIBRARY call
+//     loader LIBRARY main PROGRAM_NAME [ARGUMENT...]
+//     loader LIBRARY call
+//
+// Descriptor 3 is the pipe for its requests, and 4 the one for commands.
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,10 +63,10 @@ void report_exit(int status, void*) { send("exit", status); }
 
 int main(int count, char** arguments)
 {
-    const char* library = arguments[3];
-    mmgrade::connect(atoi(arguments[1]), atoi(arguments[2]), library);
+    const char* library = arguments[1];
+    mmgrade::connect(3, 4, library);
     setvbuf(stdout, nullptr, _IOLBF, 0);  // as on a terminal, so that stdout and stderr keep their order
     on_exit(report_exit, nullptr);
     send("started");
-    return strcmp(arguments[4], "main") == 0 ? run_main(library, count - 5, arguments + 5) : call_function(library);
+    return strcmp(arguments[2], "main") == 0 ? run_main(library, count - 3, arguments + 3) : call_function(library);
 }

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.sandbox.fork_server import ForkServer, fork_server
+from grader.sandbox.fork_server import ForkServer, fork_server, python_module
 
 # A forked child has no threads of its parent's, and a run must not depend on the order of a set.
 _VARIABLES = {"OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "1"}
@@ -27,7 +27,7 @@ def guest_server(with_numba: bool, dead: ForkServer | None = None) -> ForkServer
         raise UsageError(
             "this code uses Numba, which is not installed. In the grader's folder, run: pip install '.[numba]'"
         )
-    return fork_server(("grader.cuda.python.guest.server", *["numba"] * with_numba), _VARIABLES, dead)
+    return fork_server(python_module("grader.cuda.python.guest.server", *["numba"] * with_numba), _VARIABLES, dead)
 
 
 def expect_python(path: Path) -> None:

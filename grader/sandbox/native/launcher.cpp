@@ -1,13 +1,18 @@
-// launcher PARENT REPORT_FD SETTINGS... COUNT ALLOWED_PATHS... PROGRAM ARGUMENTS...
+// launcher
 //
-// Starts the program confined, and stays outside as its parent: it limits new threads and processes, and kills
-// them all when the program ends, on SIGTERM, or when PARENT dies. It then ends the way that the program did.
-// Confining here lets Python use vfork, which is quick and safe from a large process with threads.
+// A fork server, as fork_server.py describes, that starts programs confined. That takes half the time of starting a
+// launcher for each. A request holds these words, each ending in a zero byte:
+//
+//     SETTINGS... FOLDER ALLOWED_PATHS... "" VARIABLES... "" PROGRAM ARGUMENTS...
+//
+// Its descriptors become the program's 0, 1, 2 and so on. After them come Landlock's rules, if any, and the socket.
+//
+// The server's child stays outside as the program's parent. It limits new threads and processes, and kills them all
+// when the program ends, when the socket closes, or on SIGTERM.
 //
 // launcher --read PATHS...
 //
 // Prints the first path that it is refused. This form is itself run confined, to see what a program would.
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -17,8 +22,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,12 +37,15 @@ namespace {
 
 constexpr int MAX_TASKS = 256;  // in a program's whole life. RLIMIT_NPROC would count the user's, and spares root.
 constexpr int SETTING_COUNT = sizeof(Settings) / sizeof(long);
+constexpr int MOST_REQUEST_BYTES = 1 << 20, MOST_DESCRIPTORS = 8;
 
 struct Job {
     Settings settings;
-    char** allowed;  // the paths that Landlock has rules for, up to `command`
+    const char* folder;
+    char** allowed;  // the paths that Landlock has rules for
+    char** variables;
     char** command;
-    int report;  // a failure to start is ours, so it is told here, where the program cannot imitate it
+    int report;  // the socket. A failure to start is ours, so it is told here, where the program cannot imitate it.
     int listener = -1;
 };
 
@@ -58,7 +68,7 @@ bool is_refused(const char* path) {
 
 // Some file systems accept a rule that then never matches. `access` asks only a file's mode, and not Landlock.
 void require_matching_rules(const Job& job) {
-    for (char** path = job.allowed; path != job.command; ++path) {
+    for (char** path = job.allowed; *path; ++path) {
         if (is_refused(*path) && access(*path, R_OK) == 0) {
             dprintf(job.report, "unmatched %s", *path);
             _exit(125);
@@ -79,22 +89,15 @@ int become_program(void* argument) {
     sigprocmask(SIG_SETMASK, &none, nullptr);
     // The filter has no call that leaves a process group, so one signal reaches all that the program starts.
     if (setpgid(0, 0) != 0) fail(job, "making a process group");
+    if (chdir(job.folder) != 0) fail(job, job.folder);
+    // A variable that was never set often holds part of an old pointer, which must not differ from run to run. Some
+    // containers refuse this, and then only the loader's zeroing of the stack helps. Compilers have no need of it.
+    if (!job.settings.may_spawn) personality(personality(0xFFFFFFFF) | ADDR_NO_RANDOMIZE);
     int* listener = kernel_can_continue_calls() ? &job.listener : nullptr;
     if (const char* step = mmgrade_confine(&job.settings, listener)) fail(job, step);
     require_matching_rules(job);
-    execv(job.command[0], job.command);
+    execve(job.command[0], job.command, job.variables);
     fail(job, job.command[0]);
-}
-
-// Pipes must reach their end when the program closes them.
-void close_all_but(int kept, int also_kept) {
-    DIR* open_files = opendir("/proc/self/fd");
-    if (!open_files) _exit(125);
-    while (dirent* entry = readdir(open_files)) {
-        int fd = atoi(entry->d_name);
-        if (fd != kept && fd != also_kept && fd != dirfd(open_files)) close(fd);
-    }
-    closedir(open_files);
 }
 
 void answer_request_for_task(int listener) {
@@ -114,63 +117,62 @@ bool has_ended(pid_t program) {
     return waitid(P_PID, program, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-void supervise(pid_t program, pid_t parent, int signals, int listener) {
-    pollfd watched[] = {{signals, POLLIN, 0}, {listener, POLLIN, 0}};
-    // SIGHUP also comes when only the thread that started us has ended, so the parent's id is what decides.
-    while (getppid() == parent && !has_ended(program)) {
-        poll(watched, 2, -1);
+void supervise(pid_t program, const Job& job, int signals) {
+    pollfd watched[] = {{signals, POLLIN, 0}, {job.listener, POLLIN, 0}, {job.report, POLLIN, 0}};
+    while (!watched[2].revents && !has_ended(program)) {
+        poll(watched, 3, -1);
         signalfd_siginfo signal;
         if (watched[0].revents && read(signals, &signal, sizeof signal) > 0 && signal.ssi_signo == SIGTERM) return;
-        if (watched[1].revents & POLLIN) answer_request_for_task(listener);
+        if (watched[1].revents & POLLIN) answer_request_for_task(job.listener);
         else if (watched[1].revents) watched[1].fd = -1;
     }
 }
 
+// Returns the program's exit status, or minus the signal that ended it.
 int kill_all(pid_t program) {
     kill(-program, SIGKILL);
     kill(program, SIGKILL);
     int status = 0;
     waitpid(program, &status, 0);
     while (waitpid(-program, nullptr, 0) > 0) {}
-    return status;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }
 
-int end_like(int status) {
-    if (WIFEXITED(status)) return WEXITSTATUS(status);
-    prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);
-    signal(WTERMSIG(status), SIG_DFL);
-    sigset_t fatal;
-    sigemptyset(&fatal);
-    sigaddset(&fatal, WTERMSIG(status));
-    sigprocmask(SIG_UNBLOCK, &fatal, nullptr);
-    raise(WTERMSIG(status));
-    return 128 + WTERMSIG(status);
+// Returns the words up to the next empty one, or to the end, as a list that ends in null.
+char** read_list(char*& word, const char* end, bool to_the_end = false) {
+    auto list = static_cast<char**>(calloc(end - word + 1, sizeof(char*)));
+    for (char** next = list; word < end && (*word || to_the_end); word += strlen(word) + 1) *next++ = word;
+    ++word;
+    return list;
 }
 
-}  // namespace
-
-int main(int count, char** words) {
-    if (count > 1 && strcmp(words[1], "--read") == 0) return print_first_refused(words + 2);
-    if (count < 5 + SETTING_COUNT) return 125;
-    const pid_t parent = atoi(words[1]);
+Job read_job(char* word, const char* end) {
     Job job;
-    job.report = atoi(words[2]);
+    char** first = read_list(word, end);
     long values[SETTING_COUNT];
-    for (int i = 0; i < SETTING_COUNT; ++i) values[i] = atol(words[3 + i]);
+    for (long& value : values) value = atol(*first++);
     memcpy(&job.settings, values, sizeof values);
-    job.allowed = words + 4 + SETTING_COUNT;
-    job.command = job.allowed + atoi(words[3 + SETTING_COUNT]);
-    fcntl(job.report, F_SETFD, FD_CLOEXEC);
-    fcntl(job.settings.ruleset, F_SETFD, FD_CLOEXEC);
+    job.folder = *first;
+    job.allowed = first + 1;
+    job.variables = read_list(word, end);
+    job.command = read_list(word, end, true);
+    return job;
+}
+
+// The server has only 0, 1 and 2 open, so the descriptors arrive in ascending order above those.
+[[noreturn]] void run(Job job, const int* descriptors, int count) {
+    job.report = descriptors[--count];
+    if (job.settings.ruleset >= 0) job.settings.ruleset = descriptors[--count];
+    for (int fd = 0; fd < count; ++fd) dup2(descriptors[fd], fd);
 
     sigset_t awaited;
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
     sigaddset(&awaited, SIGTERM);
-    sigaddset(&awaited, SIGHUP);
+    sigaddset(&awaited, SIGPIPE);  // the program must still be killed if the grader has gone
     sigprocmask(SIG_BLOCK, &awaited, nullptr);
     const int signals = signalfd(-1, &awaited, SFD_CLOEXEC);
-    if (signals < 0 || prctl(PR_SET_PDEATHSIG, SIGHUP, 0, 0, 0) != 0) fail(job, "watching the grader");
+    if (signals < 0) fail(job, "watching the program");
     prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
 
     // Memory and descriptors are shared until the program starts, which is how the listener gets here.
@@ -178,7 +180,32 @@ int main(int count, char** words) {
     constexpr int SHARING = CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD;
     const pid_t program = clone(become_program, stack + sizeof stack, SHARING, &job);
     if (program < 0) fail(job, "starting a process");
-    close_all_but(signals, job.listener);
-    supervise(program, parent, signals, job.listener);
-    return end_like(kill_all(program));
+    for (int fd = 0; fd < job.report; ++fd) close(fd);  // pipes must reach their end when the program closes them
+    dprintf(job.report, "%d", program);
+    supervise(program, job, signals);
+    dprintf(job.report, "%d", kill_all(program));
+    _exit(0);
 }
+
+int serve() {
+    static char request[MOST_REQUEST_BYTES];
+    alignas(cmsghdr) char control[CMSG_SPACE(MOST_DESCRIPTORS * sizeof(int))];
+    while (true) {
+        iovec body = {request, sizeof request};
+        msghdr message = {nullptr, 0, &body, 1, control, sizeof control, 0};
+        const ssize_t size = recvmsg(0, &message, MSG_CMSG_CLOEXEC);
+        if (size <= 0 || message.msg_flags & (MSG_TRUNC | MSG_CTRUNC)) return size != 0;
+        cmsghdr* header = CMSG_FIRSTHDR(&message);
+        const int* descriptors = reinterpret_cast<int*>(CMSG_DATA(header));
+        const int count = (header->cmsg_len - CMSG_LEN(0)) / sizeof(int);
+        const pid_t child = fork();
+        if (child == 0) run(read_job(request, request + size), descriptors, count);
+        if (child < 0) dprintf(descriptors[count - 1], "starting a process: %s", strerror(errno));
+        for (int i = 0; i < count; ++i) close(descriptors[i]);
+        while (waitpid(-1, nullptr, WNOHANG) > 0) {}
+    }
+}
+
+}  // namespace
+
+int main(int count, char** words) { return count > 1 ? print_first_refused(words + 2) : serve(); }

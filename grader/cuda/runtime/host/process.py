@@ -1,6 +1,5 @@
 """Starts the program's sandboxed process, moves bytes to and from it, and watches its limits."""
 
-import ctypes
 import fcntl
 import os
 import select
@@ -17,13 +16,12 @@ from grader.cuda.runtime.host.output import ProgramOutput
 from grader.cuda.runtime.trace import Ending
 from grader.errors import UsageError
 from grader.sandbox import ConfinedProcess, Limit, Limits, Policy, start, usage
+from grader.sandbox.process import open_pipe
 
 _WIDE_PIPE_BYTES = 1 << 20
 _CHECK_EVERY = 0.05  # seconds of waiting for the program, between checks of its limits
 _GRACE_CHECKS = 60  # how many such checks an interrupted program gets, to say where it is
 _STACK_SIGNAL = signal.SIGSTKFLT  # asks the program for its call stack. Nothing else sends this signal.
-_ADDR_NO_RANDOMIZE = 0x0040000
-_personality = ctypes.CDLL(None).personality
 
 
 class Pipes(NamedTuple):
@@ -83,8 +81,7 @@ class HostProcess:
     def interrupt(self) -> None:
         """Signals a program that has passed a limit to report its call stack, and gives it a moment to do so."""
         self._grace_checks_left = _GRACE_CHECKS
-        if self._child.process.poll() is None:
-            self._child.send_signal(_STACK_SIGNAL)
+        self._child.send_signal(_STACK_SIGNAL)
 
     def drain(self) -> None:
         """Reads the output that a stopped program left in its pipes."""
@@ -98,13 +95,12 @@ class HostProcess:
             if self._until_check <= 0:
                 self._check_limits(pipe, event)
 
-    def _poll(self, pipe: int | None, event: int, seconds: float) -> bool:
+    def _poll(self, pipe: int, event: int, seconds: float) -> bool:
         """Waits for `event` on `pipe` or for output, which it reads. Returns whether `pipe` is ready."""
         poller = select.poll()
         for output in self._outputs:
             poller.register(output, select.POLLIN)
-        if pipe is not None:
-            poller.register(pipe, event)
+        poller.register(pipe, event)
         began = time.monotonic()
         ready = {ready for ready, _ in poller.poll(max(seconds, 0) * 1000)}
         self._until_check -= time.monotonic() - began
@@ -117,7 +113,7 @@ class HostProcess:
                 self._outputs.remove(output)
         return pipe in ready
 
-    def _check_limits(self, pipe: int | None, event: int) -> None:
+    def _check_limits(self, pipe: int, event: int) -> None:
         """Raises `RunEnded` if the program has passed a limit.
 
         Idle time is sampled only while we wait for the program. It adds up over the run, so that a CUDA call between
@@ -140,15 +136,8 @@ class HostProcess:
 
     def _await_ending(self) -> RunEnded:
         """Waits for a program that has closed the pipe to end, and returns how it did."""
-        pause = 0.0002
-        while (status := self._child.process.poll()) is None:
-            if self._outputs:
-                self._poll(None, 0, _CHECK_EVERY)
-            else:
-                time.sleep(pause := min(2 * pause, _CHECK_EVERY))
-                self._until_check -= pause
-            if self._until_check <= 0:
-                self._check_limits(None, 0)
+        self._wait(self._child.process.fileno(), select.POLLIN)
+        status = self._child.process.wait()
         if limit := self._child.exceeded_limit():
             return self._past_limit(limit)
         return RunEnded(Ending("exited", status)) if status >= 0 else crashed(-status)
@@ -169,8 +158,7 @@ def loader(program: Path, library: Path, arguments: Sequence[str], policy: Polic
         raise UsageError(f"Programs may not run from {library.parent}. Set TMPDIR to a folder where they may.")
 
     def started(pipes: Pipes) -> AbstractContextManager[ConfinedProcess]:
-        command: list[str | Path] = [program, str(pipes.requests), str(pipes.commands), library, *arguments]
-        return start(command, policy, pass_fds=pipes[:2], stdin=pipes.stdin, stdout=pipes.stdout, stderr=pipes.stderr)
+        return start([program, library, *arguments], policy, (*pipes[2:], pipes.requests, pipes.commands))
 
     return started
 
@@ -179,17 +167,17 @@ def loader(program: Path, library: Path, arguments: Sequence[str], policy: Polic
 def start_program(starter: Starter, limits: Limits, interactive: bool, typed: bytes = b"") -> Iterator[HostProcess]:
     """Starts a program with pipes to us."""
     with ExitStack() as ours:
-        with ExitStack() as theirs, _fixed_addresses():
-            requests, their_requests = _pipe(ours, theirs)
-            their_commands, commands = _pipe(theirs, ours)
+        with ExitStack() as theirs:
+            requests, their_requests = open_pipe(ours, theirs)
+            their_commands, commands = open_pipe(theirs, ours)
             os.set_blocking(commands, False)
             if interactive:  # for large matrices. A user's pipes share a quota, so other runs keep the usual size.
                 with suppress(OSError):
-                    for pipe in (requests, commands):
-                        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _WIDE_PIPE_BYTES)
+                    for each in (requests, commands):
+                        fcntl.fcntl(each, fcntl.F_SETPIPE_SZ, _WIDE_PIPE_BYTES)
             # One pipe keeps the order of the two streams. Two are needed only if the user sends them to two places.
             apart = interactive and not os.path.sameopenfile(1, 2)
-            outputs = [_pipe(ours, theirs) for _ in range(2 if apart else 1)]
+            outputs = [open_pipe(ours, theirs) for _ in range(2 if apart else 1)]
             running = ours.enter_context(ExitStack())
             stdin = 0 if interactive else _holding(typed, theirs)
             pipes = Pipes(their_requests, their_commands, stdin, outputs[0][1], outputs[-1][1])
@@ -211,26 +199,3 @@ def _holding(data: bytes, stack: ExitStack) -> int:
     os.write(writing, data)  # as much as the pipe holds
     os.close(writing)
     return reading
-
-
-def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
-    """Makes a pipe, and gives each end to the ExitStack that will close it."""
-    reading, writing = os.pipe()
-    reader.callback(os.close, reading)
-    writer.callback(os.close, writing)
-    return reading, writing
-
-
-@contextmanager
-def _fixed_addresses() -> Iterator[None]:
-    """Turns off address randomisation for the processes that this thread starts.
-
-    A variable that was never set often holds part of an old pointer, which must not differ from run to run. Some
-    containers refuse the setting, and then only the loader's zeroing of the stack helps.
-    """
-    before = _personality(0xFFFFFFFF)
-    _personality(before | _ADDR_NO_RANDOMIZE)
-    try:
-        yield
-    finally:
-        _personality(before)

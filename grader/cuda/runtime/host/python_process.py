@@ -6,7 +6,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
@@ -20,7 +20,7 @@ from grader.errors import UsageError
 from grader.notebook_cells import cell_at
 from grader.paths import DATA, PACKAGE
 from grader.sandbox import ConfinedProcess, Policy, require_readable
-from grader.sandbox.fork_server import ForkedProcess, ForkServer, ServerDied
+from grader.sandbox.fork_server import ServerDied, forked
 from grader.sandbox.refusals import denied_paths
 from grader.sandbox.toolchain import excluding
 
@@ -43,7 +43,10 @@ def guest(program: PythonProgram, arguments: Sequence[str], policy: Policy) -> t
         with tempfile.TemporaryFile() as file:
             file.write(msgspec.msgpack.encode(job, enc_hook=str))
             file.flush()
-            child = _forked(with_numba, [*pipes, file.fileno()])
+            try:
+                child = forked(partial(guest_server, with_numba), b"run", [*pipes, file.fileno()])
+            except ServerDied as cause:
+                raise UsageError(f"Python could not be started for the code ({cause}). Try `mmgrade doctor`.") from None
         try:
             yield ConfinedProcess(child, policy, time.time())
         finally:
@@ -55,18 +58,6 @@ def guest(program: PythonProgram, arguments: Sequence[str], policy: Policy) -> t
 def require_libraries(failure: str, folder: Path) -> None:
     """Raises SandboxRefusal if a program's failure names a file of Python's libraries that it could not read."""
     require_readable(denied_paths(failure), Policy(folder, _libraries()))
-
-
-def _forked(with_numba: bool, descriptors: list[int], dead: ForkServer | None = None) -> ForkedProcess:
-    child = ForkedProcess(guest_server(with_numba, dead), b"run", descriptors)
-    try:
-        child.pid  # noqa: B018 (waits for the server)
-    except ServerDied as cause:
-        child.close()
-        if dead:
-            raise UsageError(f"Python could not be started for the code ({cause}). Try `mmgrade doctor`.") from None
-        return _forked(with_numba, descriptors, child.server)
-    return child
 
 
 def _write_files(files: dict[str, str], folder: Path) -> None:
