@@ -1,8 +1,6 @@
 """Runs tasks in worker processes, and tries a task again when its worker dies."""
 
-import atexit
 import ctypes
-import gc
 import os
 import shutil
 import signal
@@ -13,6 +11,8 @@ from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
+
+from grader.collector import collect_garbage_seldom
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -147,8 +147,7 @@ def run_tasks(
 def _become_worker(parent: int) -> None:
     """Makes this process end when its parent does, and look for garbage seldom."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    gc.set_threshold(100_000)  # no cycle holds anything large, and the usual rate costs a tenth of a grading
-    atexit.register(gc.freeze)  # or the parent waits while Python searches it all
+    collect_garbage_seldom()
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
         os._exit(1)

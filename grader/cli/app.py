@@ -1,7 +1,5 @@
 """The `mmgrade` command. Each command imports its stages when it is called, so that start-up stays quick."""
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -20,6 +18,7 @@ from grader.cli.run import RunCommand, run
 from grader.cli.serve import serve
 from grader.cli.starter import starter
 from grader.cli.step import step
+from grader.collector import collect_garbage_seldom
 from grader.errors import UsageError
 from grader.paths import cache_folder
 from grader.text import escape_control_characters
@@ -66,7 +65,7 @@ def _cause(error: Exception) -> str:
 def main() -> None:
     """Runs the command. A wrong call exits with 2 and a failure of ours with 3, neither with a traceback."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
-    atexit.register(gc.freeze)  # or Python searches every module for garbage as it ends
+    collect_garbage_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name must print in any locale
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

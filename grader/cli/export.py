@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.options import LostOption, seldom_collect_garbage
+from grader.cli.options import LostOption
 from grader.errors import UsageError
 from grader.text import escape_control_characters
 
@@ -42,7 +42,6 @@ def export(
     lost: LostOption = None,
 ) -> None:
     """Fills in a gradebook exported from Canvas, Moodle or Blackboard, or writes the code for a similarity checker."""
-    seldom_collect_garbage()
     from grader.gradebook import export_grades
     from grader.gradebook.sources import export_sources
 

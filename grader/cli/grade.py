@@ -1,6 +1,5 @@
 """`mmgrade grade`."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +19,6 @@ from grader.cli.options import (
     LostOption,
     RubricOption,
     WeakSandboxOption,
-    seldom_collect_garbage,
 )
 from grader.text import escape_control_characters
 
@@ -56,8 +54,6 @@ def grade(
     lost: LostOption = None,
 ) -> None:
     """Grades a class."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take cores from the workers
-    seldom_collect_garbage()
     from grader.classroom.preparing import start_workers
     from grader.classroom.workers import LocalPool
     from grader.cores import core_count

@@ -84,8 +84,3 @@ def starting_up(path: Path) -> Iterator[None]:
     yield
     gc.freeze()
     gc.enable()
-
-
-def seldom_collect_garbage() -> None:
-    """Suits the collector to a command that holds a whole class, which it would otherwise search over and over."""
-    gc.set_threshold(50_000)

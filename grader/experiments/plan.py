@@ -130,6 +130,8 @@ def _with_products_counted(runner: SubmissionRunner, main: RunsAtSize) -> RunsAt
 
     A kernel whose tiles are not shared loads little and multiplies much, but hardly ever what it loaded.
     """
+    if main.own and main.own.delivered:  # it is only our launch that does not suit this kernel
+        return main
     test_input = runner.probe(main.shape)
 
     def needs_count(run: KernelRun) -> bool:

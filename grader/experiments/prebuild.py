@@ -14,6 +14,7 @@ from grader.cuda.python.servers import guest_server, uses_numba
 from grader.experiments.builds import Builds, larger_first
 from grader.experiments.options import RunOptions
 from grader.experiments.products.reference import expected_product
+from grader.performance.gpu import gpu_model
 from grader.rubric.inputs import demo_inputs, probe
 from grader.rubric.matrices import spec_of
 from grader.rubric.schema import Code, shape_of
@@ -66,6 +67,8 @@ def _build_for_later_runs(builds: Builds) -> None:
     kernels.expect(others)
     for other in others:
         kernels.device(other)
+    if code.large_sizes:
+        builds.project.resources(kernels.device(shape), gpu_model(code.estimate_for).architecture)
     # The sweep runs right host code at one more size.
     if code.size_macro and others and builds.project.driver_depends_on(code.size_macro, builds.host(shape)):
         builds.project.with_macro(code.size_macro, others[0][0]).host()
