@@ -5,11 +5,15 @@ from importlib import import_module
 from pathlib import Path
 
 from grader.classroom.workers import LocalPool
+from grader.cuda.compiler.starting import prepare_toolchain, warm_up
 
 
 def start_workers(pool: LocalPool, submissions: Path, device_choice: str) -> None:
     """Starts about as many workers as the uploads and the model solution can use. More start when they are needed."""
     count = 1 + len(list(submissions.glob("*"))) if submissions.is_dir() else pool.capacity * submissions.exists()
+    prepare_toolchain()  # here, where it has every core
+    if count >= pool.capacity:
+        pool.give_each_a_core()
     pool.start_early(count, partial(_prepare, device_choice))
 
 
@@ -19,8 +23,6 @@ def _prepare(device_choice: str) -> None:
         from grader.cuda.devices.gpu import expect_gpu
 
         expect_gpu()
-    from grader.cuda.compiler import warm_up
-
     warm_up()
     import_module("grader.classroom.student")
     import_module("grader.experiments.plan")

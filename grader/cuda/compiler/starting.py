@@ -23,11 +23,11 @@ def nvrtc_server(dead: ForkServer | None = None) -> ForkServer:
 def warm_up() -> None:
     """Starts in the background what the first build would wait for."""
     nvrtc_server()
-    _prepare_toolchain()
+    prepare_toolchain()
 
 
 @cache
-def _prepare_toolchain() -> None:
+def prepare_toolchain() -> None:
     """Builds our own C++ in the background, side by side, unless the cache folder has it already."""
     for step in (native.built, partial(precompiled, "plain.h"), launcher, confining_library):
         threading.Thread(target=_quietly, args=[step]).start()
