@@ -14,8 +14,10 @@ out-of-bounds:
   title: "{{ hazard.access }} {{ 'before the start' if element < 0 else 'past the end' }} of {{ name }}"
   message: >
     {% if size %}At {{ size }}, {{ who }}{% else %}{{ who | capitalize }}{% endif %}
-    {{ "read" if hazard.access == "read" else "wrote" }} element {{ element }}, and {{ name }} has
-    {% if elements %}{{ elements }} (0 to {{ elements - 1 }}){% else %}none{% endif %}. {{ how_many }}
+    {{ "read" if hazard.access == "read" else "wrote" }} element {{ element }}, and {{ hazard.variable or "that array" }} has
+    {% if elements %}{{ elements }} (0 to {{ elements - 1 }}){% else %}none{% endif %}
+    {#- We know no types here, and an array of structs has fewer elements than this. #}
+    {%- if elements and not size %}, counting every {{ hazard.element_size | counted("byte") }} of it as one{% endif %}. {{ how_many }}
     {% if hazard.access == "write" %}On a GPU this can overwrite other data, or stop the kernel.
     {% elif right %}Your product is right all the same, but on a GPU such a read can give anything, or stop the kernel.
     {% else %}On a GPU, that memory can hold anything.{% endif %}

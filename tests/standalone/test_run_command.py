@@ -99,6 +99,7 @@ def test_a_hazard_fails_the_status_only_when_asked(tmp_path):
     lenient, strict = (mmgrade("run", *flag, *words, cwd=tmp_path) for flag in ([], ["--fail-on-hazard"]))
     assert (lenient.returncode, strict.returncode) == (0, 1)
     assert "scale.cuh" in lenient.stderr and "past the end" in lenient.stderr
+    assert "and that array has" in (said := " ".join(lenient.stderr.split())) and "every 4 bytes of it" in said
 
 
 def test_a_hand_out_is_run_with_its_own_rubric(tmp_path):
