@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from grader.cuda.python.strings import cuda_views
 from grader.experiments.entries import SubmissionRunner
-from grader.experiments.evidence import UNREAD, CodeEvidence, ProgramRun
+from grader.experiments.evidence import UNREAD, CodeEvidence, OwnLaunch, ProgramRun
 from grader.repair.clues import Clues
 from grader.repair.syntax.program import StudentProgram, files_in_use
 
@@ -32,9 +32,9 @@ def may_be_a_slip(runner: SubmissionRunner, evidence: CodeEvidence, clues: Clues
     own, launch = evidence.main.own, evidence.own_launch
     if "unsupported" in clues.symptoms or evidence.main.standard_skipped == "no-kernel":
         return False
-    if launch and own and (launch.doubt in UNREAD or (launch.unfetched and not own.trace.has_failed_work)):
-        return False  # no small edit adds a copy
-    if own and (own.computed_on == "host" or _host_code_cannot_finish(own) or _lacks_only_a_copy(own)):
+    if own and launch and launch.doubt in UNREAD:
+        return False
+    if own and (own.computed_on == "host" or _host_code_cannot_finish(own) or _lacks_a_copy(own, launch)):
         return False
     return not (clues.real_size and runner.builds.vary_with_size)  # the build for screening fits no real size
 
@@ -71,10 +71,14 @@ def _host_code_cannot_finish(run: ProgramRun) -> bool:
     return run.trace.ending.kind in ("timed-out", "flooded", "unsupported") and not is_kernel
 
 
-def _lacks_only_a_copy(run: ProgramRun) -> bool:
-    """Says whether the kernel was flawless, and the host code made no try at bringing P back from device memory."""
+def _lacks_a_copy(run: ProgramRun, launch: OwnLaunch | None) -> bool:
+    """Says whether the host code made no try at bringing P back from device memory. No small edit adds a copy."""
     trace, kernel = run.trace, run.kernel_run
-    if run.delivered or not (kernel and kernel.flawless) or trace.has_failed_work or trace.given_allocations:
+    if trace.has_failed_work:
+        return False
+    if launch and launch.unfetched:
+        return True
+    if run.delivered or not (kernel and kernel.flawless) or trace.given_allocations:
         return False
     after_launch = takewhile(lambda call: call.kind != "launch", reversed(trace.calls))
     has_tried = any(call.copy for call in after_launch) or any(

@@ -11,11 +11,11 @@ from grader.repair.syntax.program import SIMPLE_STATEMENTS
 from grader.repair.syntax.tree import Node
 
 _COST_OF_BREAKING, _BONUS_FOR_HELPING = 4, 1.5
-_HOLD_A_PHRASE = ("subscript", "declarator", "if", "for", "while", "conditional", "macro", *SIMPLE_STATEMENTS)
+_HOLD_A_SITE = ("subscript", "declarator", "if", "for", "while", "conditional", "macro", *SIMPLE_STATEMENTS)
 
 
 class Suspicion:
-    """What the edits to each phrase have done. A phrase is an index, a first value, a test or a statement."""
+    """What the edits at each site have done. A site is an index, a first value, a test or a statement."""
 
     def __init__(self) -> None:
         self._broke: dict[object, list[bool]] = defaultdict(list)
@@ -23,23 +23,23 @@ class Suspicion:
 
     def note(self, candidate: Candidate, effect: Effect) -> None:
         """Takes in what an edit did at the first shape."""
-        phrase = _phrase_of(candidate)
+        site = _site_of(candidate)
         if effect.breaks_a_part is not None:
-            self._broke[phrase].append(effect.breaks_a_part)
+            self._broke[site].append(effect.breaks_a_part)
         if effect.helps and not effect.breaks_a_part:
-            self._helped.add(phrase)
+            self._helped.add(site)
 
     def cost(self, candidate: Candidate) -> float:
         """Returns the cost of an edit in the light of those."""
-        phrase = _phrase_of(candidate)
-        if phrase in self._helped:
+        site = _site_of(candidate)
+        if site in self._helped:
             return candidate.cost - _BONUS_FOR_HELPING
-        broke = self._broke.get(phrase, ())
+        broke = self._broke.get(site, ())
         return candidate.cost + _COST_OF_BREAKING * sum(broke) / (len(broke) + 1)
 
 
-def _phrase_of(candidate: Candidate) -> tuple[Node, bool]:
+def _site_of(candidate: Candidate) -> tuple[Node, bool]:
     """A line that is right may still lack a guard, so those edits are counted apart."""
     nodes = (candidate.node, *candidate.node.ancestors())
-    phrase = next((each for each in nodes if each.parent and each.parent.kind in _HOLD_A_PHRASE), candidate.node)
-    return phrase, candidate.kind == "guard"
+    site = next((each for each in nodes if each.parent and each.parent.kind in _HOLD_A_SITE), candidate.node)
+    return site, candidate.kind == "guard"
