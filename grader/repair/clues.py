@@ -24,7 +24,7 @@ class Clues(Struct, frozen=True):
     shapes: tuple[Shape, ...]  # all the public ones, with the assignment's own first
     failing: tuple[Shape, ...]  # if there are none, the product is right and safe but a CUDA call fails
     suspect: Suspect
-    symptoms: frozenset[str]  # kinds of hazard and fault, and patterns of a wrong product
+    symptoms: frozenset[str]  # kinds of hazard and fault, why a launch was refused, and patterns of a wrong product
     places: frozenset[Place]  # where hazards, faults and the host code's mistakes showed
     threads_per_cell: float  # of P, as launched at the assignment's size
     real_size: RealSizeRun | None = None  # set if only a real size or a later call fails
@@ -105,6 +105,8 @@ def _symptoms(runs: RunsAtSize, evidence: CodeEvidence) -> Iterator[str]:
         yield run.product.pattern
         yield from ("unset-variable" if each.space == "register" else each.kind for each in run.hazards)
         yield from [run.fault.kind] if run.fault else []
+    if runs.own:
+        yield from (call.cause for call in runs.own.trace.calls if call.kind == "launch" and call.error)
 
 
 def _places(runs: RunsAtSize, evidence: CodeEvidence) -> Iterator[Place | None]:

@@ -17,7 +17,7 @@ from grader.repair.edits import changed_files, changed_lines, edited, mistake_of
 from grader.repair.records import Achievement, Mistake, Repair
 from grader.repair.scope import build_problems, searchable_program
 from grader.repair.search import EditSearch, EditStep
-from grader.repair.syntax.tree import split_tokens
+from grader.repair.syntax.tree import RawToken, split_tokens
 from grader.repair.trials import ALL_EXPERIMENTS, FIRST_LOOK, Trials
 
 MOST_WORK = 11_000  # in the units of trials.py
@@ -179,6 +179,7 @@ def _is_cured(before: Clues, version: _Mended) -> bool:
 def _with_step(path: _Path, step: EditStep, end: _Mended, written: Sources) -> _Path:
     """Returns a path that is one step longer. Steps that change the same line mend one mistake."""
     before, mistakes = path.end.runner.sources, dict(path.mistakes)
+    versions = written, before, end.runner.sources
     kind, _, node, changes, mark = step.candidate
     parts = [(changes, mark)]
     if kind in _ONE_A_LINE and len(changes) > 1 and node.kind != "number":
@@ -186,21 +187,31 @@ def _with_step(path: _Path, step: EditStep, end: _Mended, written: Sources) -> _
     for part in parts:
         lines, mistake = changed_lines(before, part[0]), mistake_of(kind, *part, before)
         for same in [each for each in mistakes if each & lines]:
-            lines, mistake = lines | same, _joined(mistakes.pop(same), mistake, written, end.runner.sources)
+            lines, mistake = lines | same, _joined(mistakes.pop(same), mistake, versions)
         mistakes[lines] = replace(mistake, aspect=mistake.aspect or step.proof)
     return _Path(end, mistakes)
 
 
-def _joined(first: Mistake, later: Mistake, written: Sources, mended: Sources) -> Mistake:
-    """Returns two edits to a line as one mistake. If one only refines the other, they are one change."""
+def _joined(first: Mistake, later: Mistake, versions: Iterable[Sources]) -> Mistake:
+    """Returns two edits to a line as one mistake. `versions` are the code before both, between them, and after both.
+
+    If together they change no more places than one does alone, the smaller was a detour, and they are one change.
+    """
     file, line = first.place.file, first.place.line
-    old, new = (split_tokens(each[file].split("\n")[line - 1]) for each in (written, mended))
-    matcher = SequenceMatcher(None, [token.text for token in old], [token.text for token in new], autojunk=False)
-    spans = [old[start:end] for tag, start, end, _, _ in matcher.get_opcodes() if tag != "equal"]
-    if len(spans) > 1:
+    old, between, new = (split_tokens(each[file].split("\n")[line - 1]) for each in versions)
+    by_first, by_later, by_both = _differences(old, between), _differences(between, new), _differences(old, new)
+    if len(by_both) > max(len(by_first), len(by_later)):
         return replace(first, kinds=(*first.kinds, *later.kinds), columns=None)
-    columns = (spans[0][0].start, spans[0][-1].end) if spans and spans[0] else first.columns
-    return replace(first, kinds=first.kinds[:1], columns=columns)
+    sizes = [(len(each), sum(max(map(len, place)) for place in each)) for each in (by_first, by_later)]
+    kinds = (later if sizes[1] > sizes[0] else first).kinds[: len(by_both) or 1]
+    gone = by_both[0][0] if len(by_both) == 1 else []
+    return replace(first, kinds=kinds, columns=(gone[0].start, gone[-1].end) if gone else first.columns)
+
+
+def _differences(old: list[RawToken], new: list[RawToken]) -> list[tuple[list[RawToken], list[RawToken]]]:
+    """Returns the old tokens and the new ones at each place where two lines differ."""
+    matcher = SequenceMatcher(None, [token.text for token in old], [token.text for token in new], autojunk=False)
+    return [(old[a:b], new[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
 
 
 def _achievement(before: Clues, left: Clues | None) -> Achievement:

@@ -17,7 +17,7 @@ _LIKELY = 2.0  # the cost of an edit, once it is ranked
 # Many a wrong edit puts these right too.
 _WEAK: frozenset[Aspect] = frozenset({"uses-m", "uses-n", "loads", "fetched", "launch", "ends"})
 _PARTS: frozenset[Aspect] = frozenset({"rows", "columns", "stores", "uses-m", "uses-n", "sent-m", "sent-n", "fetched"})
-_FOR_FRACTIONS: tuple[EditKind, ...] = ("type", "stray-term")
+_FOR_FRACTIONS: tuple[EditKind, ...] = ("precision", "stray-term")
 _FOR_SAFETY: tuple[EditKind, ...] = ("comparison", "barrier", "first-value", "memory-space")
 
 

@@ -27,7 +27,8 @@ def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidenc
     """Returns the findings with one for each mistake, in place of the symptoms that the repair cures.
 
     `judge` gives the findings on an edited version. A mistake has the code of its costliest symptom when it is alone.
-    A symptom with any other code stays as a note, for scripts that look for that code.
+    A symptom with any other code stays as a note, for scripts that look for that code. If the repair wins back no
+    points, the findings stay as they are, unless it cures a run that we had to stop and left for review.
     """
     if repair.achieves == "build":
         return _with_typo_marked(findings, repair.mistakes[0])
@@ -149,7 +150,8 @@ def _is_symptom(found: Finding) -> bool:
 
 def _explains_itself(symptom: Finding, mistake: Mistake) -> bool:
     shown_at = _place_of(symptom) or symptom.seen_at
-    return symptom.code in _SELF_EXPLAINING and bool(symptom.hint) and shown_at == mistake.place
+    is_plainer = symptom.code in _SELF_EXPLAINING and "direction" not in mistake.kinds
+    return is_plainer and bool(symptom.hint) and shown_at == mistake.place
 
 
 def _moved(found: Finding, mistake: Mistake) -> Finding:

@@ -23,11 +23,12 @@ _FAVOURED: dict[str, dict[EditKind, float]] = {
     "early-exit": {"stray-statement": -4},
     "unset-variable": {"first-value": -3, "memory-space": -3},
     "out-of-bounds": {"guard": -0.5},
+    "too-many-threads": {"constant": -4},
     "real-size": {"grid": -3, "limit": -3, "rounding": -1.5},
     "later-call": {"lifetime": -4},
-    "whole-numbers": {"type": -3},
-    "imprecise": {"type": -3},
-    "missing-terms": {"stray-statement": -1.5, "number": -1, "operator": -0.5},
+    "whole-numbers": {"precision": -3},
+    "imprecise": {"precision": -3},
+    "missing-terms": {"stray-statement": -1.5, "number": -1, "constant": -1, "operator": -0.5},
     "transposed-result": {"order": -2},
     "transposed-m": {"order": -2},
     "transposed-n": {"order": -2},
@@ -38,6 +39,7 @@ _NEEDS_A_SYMPTOM: tuple[EditKind, ...] = ("barrier", "first-value", "misplaced-s
 _ONLY_FOR: dict[EditKind, str] = {"limit": "real-size", "lifetime": "later-call"}
 # These can only matter at an edge or on a shape that is not square.
 _FOR_OTHER_SHAPES: tuple[EditKind, ...] = ("guard", "rounding", "logic", "comparison")
+_FORMULAS: tuple[EditKind, ...] = ("formula", "product")
 # By the evidence's suspect, what an edit costs in each part of the program.
 _COST_BY_SUSPECT: dict[Suspect, dict[str, float]] = {
     "kernel": {"kernel": 0, "geometry": 1.5, "arguments": 1.5, "host": 4},
@@ -72,7 +74,7 @@ def ranked(candidates: list[Candidate], program: StudentProgram, clues: Clues) -
         if each.node in by_place and _ONLY_FOR.get(each.kind, "") in {"", *clues.symptoms}
     ]
     # A new formula gains most from leaving nothing odd, so it must not be dropped before that is counted.
-    likely = sorted(by_evidence, key=lambda each: each.cost - 3 * (each.kind == "formula"))[:_MOST_RANKED]
+    likely = sorted(by_evidence, key=lambda each: each.cost - 3 * (each.kind in _FORMULAS))[:_MOST_RANKED]
     costed = []
     for candidate, oddness in zip(likely, idioms.changes(likely), strict=True):
         # A new guard makes a phrase longer than any idiom, and is no less likely for that.
@@ -118,7 +120,7 @@ def _cost_by_symptom(candidate: Candidate, program: StudentProgram, clues: Clues
     if clues.real_size:  # the small sizes are right, which speaks for no kind of edit over another
         return cost
     fails_when_round = any(map(is_round, clues.failing))
-    if kind in ("size", "formula") or (kind == "order" and not is_on_device(node)):
+    if kind in ("size", *_FORMULAS) or (kind == "order" and not is_on_device(node)):
         return cost - 1 - fails_when_round
     return cost + (2 * fails_when_round - 1 if kind in _FOR_OTHER_SHAPES else 0 if is_in_test else 1.5)
 

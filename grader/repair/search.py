@@ -121,7 +121,7 @@ class EditSearch:
                 return None
         if real:
             return EditStep(candidate, may_cure=True) if self._trials.cures(version, real) else None
-        if not may_cure and _changes_a_constant(candidate):
+        if not may_cure and _changes_a_constant(candidate) and effects[0].before.shares["launch"]:
             return None
         step = EditStep(candidate, tuple(effects), proof_of(candidate, effects), may_cure)
         # Storing nothing but zeros ends a race too.
@@ -145,8 +145,8 @@ class EditSearch:
 
 
 def _changes_a_constant(candidate: Candidate) -> bool:
-    """A larger tile hides many faults at a small shape, and so is no step."""
-    return candidate.kind == "number" and candidate.node.root.kind != "function"
+    """A larger tile hides many faults at a small shape, and so is no step unless the launch was refused."""
+    return candidate.kind in ("number", "constant") and candidate.node.root.kind != "function"
 
 
 def _is_behind(effects: list[Effect], rival: EditStep) -> bool:

@@ -95,8 +95,8 @@ def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMa
             repair, findings = explain(runner, rubric, gather_evidence(runner, "cpu", with_speed=False))
     except OutOfTime:
         return ()
-    if not is_faulty and not (repair and any("type" in each.kinds for each in repair.mistakes)):  # it rounds on purpose
-        return ()
+    if not is_faulty and not (repair and any("precision" in each.kinds for each in repair.mistakes)):
+        return ()  # it rounds on purpose
     errors = [found for found in findings if found.severity == "error"]
     if repair and repair.achieves in ("everything", "kernel"):
         places = {(each.place.file, each.place.line) for each in repair.mistakes}

@@ -32,9 +32,9 @@ message: >
     "ends": "your kernel run to its end",
     "safety": "an unsafe access go away",
   } %}
-  {% if mistake.alone %}{% if mistake.kinds | length > 1 %}This line needs more than one change.{% endif %}
+  {% if mistake.alone %}{% if mistake.kinds | length > 1 %}It took us more than one change to mend this line.{% endif %}
   Small changes here and on {{ lines(repair.mistakes | map(attribute="place") | reject("eq", mistake.place) | list) }} make
-  {% elif mistake.kinds | length > 1 %}This line needs more than one change. Together they make
+  {% elif mistake.kinds | length > 1 %}It took us more than one change on this line. Together they make
   {% elif mistake.other_places %}Small changes of one kind, here and on {{ lines(mistake.other_places) }}, make
   {% else %}One small change here makes{% endif %}
   {% if repair.achieves == "part" %}{{ aspects.get(mistake.aspect, "more of the product right") }}. That does not yet
@@ -55,6 +55,9 @@ operator: Work this line out by hand for one thread, at two turns of the loop. I
 index: What does this name count, and which values does it take? What has to change from thread to thread, or turn to turn, here?
 size: Which matrix or tile is being measured here, and along which side? Would it still hold if no two sides were equal?
 number: Where does this number come from? What must it be for the first thread, or before the first turn of the loop?
+constant: >
+  Where is this number used, and what does it decide there: the threads in a block, the length of an array, the turns
+  of a loop? Does it suit each?
 array: Which data does this line need, and where is that data at this point?
 order: What is each of these for, in the order that they stand? Compare them with where they are used.
 parentheses: In what order is this worked out? Try it with small numbers.
@@ -67,10 +70,13 @@ missing-factor: What unit is this counted in, and what unit is needed here? When
 missing-term: Work this out for two neighbouring threads, blocks and turns of the loop. Does each get the value that it should?
 stray-term: Say what each part of this expression is for. Does every part have a reason?
 formula: Write down what this should come to for one thread, and then work out what it does come to.
+product: What is each term in the sum for a cell of P made of? Compare that with what this line adds.
 guard: What does a thread at the edge do here, when a side is not a multiple of the tile? Which indices can be too large?
 argument: What does this call expect in each place, and what is it given?
-call: What does this step have to do, and between which memories? Is that what this name asks for?
+call: What does this step have to do, and to what? Is that what this function does?
+direction: Which way does the data have to go at this point, to the device or back? Which way does this name send it?
 type: Which values have to fit in this type, and how large is one of them?
+precision: What kind of number is kept here? What becomes of a value such as 0.3 in this type?
 first-value: What does this variable hold the first time that it is read?
 memory-space: Which threads write this variable, and which read it? How many copies of it does a block have?
 barrier: >

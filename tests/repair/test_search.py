@@ -11,8 +11,11 @@ from support import ROOT, mmgrade
 from grader import load_rubric
 from grader.grading import examine, judge, suggested_edits
 from grader.intake import Submission
+from grader.records import Place
 from grader.repair import descent, locate, search
+from grader.repair.records import Mistake
 from grader.result import MatrixElement
+from grader.wording import sentence
 
 KERNEL = (ROOT / "reference/kernel/solution/kernel.cu").read_text()
 FEW_SHAPES = """\
@@ -116,6 +119,27 @@ def test_two_mistakes_on_a_line_are_one_finding_that_says_so(examined, rubric):
     assert (error.line, error.columns) == (8, None) and "more than one change" in error.message
 
 
+@pytest.mark.parametrize(
+    ("lines", "kinds"),
+    [
+        (("x = tx + width;", "x = tx + bx;", "x = tx + bx * width;"), ("size", "missing-factor")),
+        (("s += M[r * h];", "s += M[r * w];", "s += M[i * w] * N[k];"), ("size", "product")),
+    ],
+)
+def test_a_detour_on_a_line_is_no_second_change_and_does_not_choose_the_question(lines, kinds):
+    first, later = (Mistake((kind,), Place("a.cu", 1), None, ()) for kind in kinds)
+    assert descent._joined(first, later, [{"a.cu": line} for line in lines]).kinds == later.kinds
+
+
+def test_a_sum_of_ints_and_a_missing_factor_each_get_their_own_question():
+    rubric = replace(load_rubric("mp1.1"), questions={})
+    sources = {path.name: path.read_text() for path in (ROOT / "submissions/textbook").glob("*.cu")}
+    kernel = sources["matrixmul_kernel.cu"].replace("float sum", "int sum").replace(" * N.elements", "; // ")
+    upload = Submission("ada", "", rubric.code.starter | sources | {"matrixmul_kernel.cu": kernel})
+    hints = {error.line: error.hint for error in errors(judge(examine(upload, rubric, "cpu"), rubric))}
+    assert hints == {12: sentence("repair.precision"), 14: sentence("repair.product")}
+
+
 def test_a_hazard_that_no_edit_explains_is_no_error_on_its_line(examined, rubric, monkeypatch):
     monkeypatch.setattr(descent, "MOST_WORK", 1)
     result = judge(examined("int k = 0", "int k = -3"), rubric)
@@ -170,6 +194,7 @@ def test_a_copy_that_was_never_tried_is_not_searched_for(copy, is_searched):
     sources["matrixmul.cu"] = sources["matrixmul.cu"].replace("(Md, Nd, Pd);", f"(Md, Nd, Pd); {copy}")
     evidence = examine(Submission("ada", "", rubric.code.starter | sources), rubric, "cpu")
     assert bool(evidence.repairs) == is_searched and errors(judge(evidence, rubric))[0].line == 49
+    assert ("to the device or back" in errors(judge(evidence, rubric))[0].hint) == is_searched
 
 
 def test_a_failure_of_the_search_costs_no_grade(examined, rubric, monkeypatch, caplog):
@@ -222,7 +247,15 @@ def test_a_refused_launch_is_the_symptom_though_ours_fails_too():
         criteria=replace(rubric.criteria, cuda_calls=None, tiling=None, demo=replace(rubric.criteria.demo, points=5)),
     )
     (error,) = errors(judge(examine(Submission("ada", "", rubric.code.starter | sources), rubric, "cpu"), rubric))
-    assert (error.code, error.line) == ("bad-launch", 3)
+    assert (error.code, error.line) == ("bad-launch", 3) and "threads in a block" in error.hint
+
+
+def test_a_block_too_large_is_named_beside_another_mistake():
+    rubric = replace(load_rubric("tiled"), questions={})
+    sources = {path.name: path.read_text() for path in (ROOT / "reference/tiled/solution").glob("*.cu")}
+    kernel = sources["matrixmul_kernel.cu"].replace("TILE 16", "TILE 64").replace("float sum", "int sum")
+    upload = Submission("ada", "", rubric.code.starter | sources | {"matrixmul_kernel.cu": kernel})
+    assert sorted(error.line for error in errors(judge(examine(upload, rubric, "cpu"), rubric))) == [6, 14]
 
 
 @pytest.mark.parametrize("arguments", ["M, M, P, rows, inner, cols", "M, N, P, inner, rows, cols"])

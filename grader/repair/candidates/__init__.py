@@ -28,6 +28,7 @@ _PROPOSERS: tuple[Callable[[Node, StudentProgram], Iterable[Candidate]], ...] = 
     guards.new_guards,
     guards.zero_filling,
     calls.other_functions,
+    calls.other_directions,
     calls.other_arguments,
     calls.dim3_for_commas,
     calls.missing_arguments,

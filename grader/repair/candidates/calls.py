@@ -11,13 +11,15 @@ from grader.repair.syntax.words import REAL_TYPES
 
 _TO_DEVICE, _TO_HOST = "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost"
 # What was written, and what may have been meant.
-_LOOK_ALIKES = {
+_DIRECTIONS = {
     _TO_DEVICE: [_TO_HOST],
     _TO_HOST: [_TO_DEVICE],
     "cudaMemcpyDeviceToDevice": [_TO_DEVICE, _TO_HOST],
     "cudaMemcpyHostToHost": [_TO_DEVICE, _TO_HOST],
     "CopyToDeviceMatrix": ["CopyFromDeviceMatrix"],
     "CopyFromDeviceMatrix": ["CopyToDeviceMatrix"],
+}
+_LOOK_ALIKES = {
     "free": ["cudaFree"],
     "cudaFreeHost": ["cudaFree"],
     "cudaFree": ["free"],
@@ -33,9 +35,19 @@ _LOOK_ALIKES = {
 
 
 def other_functions(node: Node, program: StudentProgram) -> Iterator[Candidate]:
-    """The other direction of a copy, `cudaFree` for `free`, `ceil` for `floor`."""
+    """`cudaFree` for `free`, `ceil` for `floor`."""
     for other in _LOOK_ALIKES.get(node.word, ()) if node.kind == "name" else ():
         yield replacing_token(node, other, "call", 1)
+
+
+def other_directions(node: Node, program: StudentProgram) -> Iterator[Candidate]:
+    """The other direction of a copy: by its name alone, or with its destination and its source exchanged too."""
+    for other in _DIRECTIONS.get(node.word, ()) if node.kind == "name" else ():
+        yield (renamed := replacing_token(node, other, "direction", 1))
+        call = next((each for each in node.ancestors() if each.kind == "call"), None)
+        if call and len(ends := call.children[1].children[:2]) == 2 and node not in (*ends[0].walk(), *ends[1].walk()):
+            changes = renamed.changes + swapping(ends[0], ends[1], "order", 0).changes
+            yield renamed._replace(cost=1.5, node=call, changes=changes)
 
 
 def other_arguments(node: Node, program: StudentProgram) -> Iterator[Candidate]:

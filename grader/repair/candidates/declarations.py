@@ -17,7 +17,7 @@ def other_types(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     if node.parent.is_a("unary", "sizeof"):
         yield from (replacing(node, element, "type", 2) for element in elements if element != node.text)
     elif node.parent.kind in ("cast", "alias") and node.word in INTEGER_TYPES:
-        yield replacing(node, "float", "type", 3)
+        yield replacing(node, "float", "precision", 3)
     elif node.parent.kind == "declaration":
         variables = [variable for variable in program.names.variables if variable.node.parent is node.parent]
         reals = [element for element in elements if element in REAL_TYPES]
@@ -25,7 +25,7 @@ def other_types(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         if node.word in INTEGER_TYPES | {"half", "__half", "auto"} and any(
             _holds_data(each, program) for each in variables
         ):
-            yield from (replacing(node, " ".join([*qualifiers, element]), "type", 1.5) for element in reals)
+            yield from (replacing(node, " ".join([*qualifiers, element]), "precision", 1.5) for element in reals)
         if node.word in INTEGER_TYPES and {"unsigned", "size_t", "char", "short"} & set(node.words):
             yield replacing(node, " ".join([*qualifiers, "int"]), "type", 5)
 
@@ -43,7 +43,7 @@ def own_declarations(node: Node, program: StudentProgram) -> Iterator[Candidate]
         if any(each.node is last and _holds_data(each, program) for each in program.names.variables):
             for element in sorted(REAL_TYPES.intersection(program.names.element_types())):
                 split = Change(node.file.name, before.end, last.start, f"; {element} ")
-                yield Candidate("type", 1.5, last, (split,), (last.token.start, last.token.end))
+                yield Candidate("precision", 1.5, last, (split,), (last.token.start, last.token.end))
 
 
 def first_values(node: Node, program: StudentProgram) -> Iterator[Candidate]:

@@ -62,10 +62,11 @@ def usual_formulas(node: Node, program: StudentProgram) -> Iterator[Candidate]:
     names, kept = _names_by_part(node, program), set(node.words)
     for form in forms:
         cost = 3 if _PART.fullmatch(form) else 4.5  # one name is a smaller edit than a whole formula
-        cost -= 2 * (form in _LOOP_TESTS or (form in _PRODUCTS and node.kind in ("name", "subscript")))  # plainly amiss
+        lacks_a_factor = form in _PRODUCTS and node.kind in ("name", "subscript")
+        cost -= 2 * (form in _LOOP_TESTS or lacks_a_factor)  # plainly amiss
         for text, added in islice(_fillings(form, names, kept), _MOST_FILLINGS):
             if text.replace(" ", "") != "".join(node.words):
-                yield replacing(node, text, "formula", cost + 0.2 * added)
+                yield replacing(node, text, "product" if lacks_a_factor else "formula", cost + 0.2 * added)
 
 
 def _forms_for(node: Node, program: StudentProgram) -> tuple[str, ...]:

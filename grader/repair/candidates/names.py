@@ -81,10 +81,12 @@ def other_numbers(node: Node, program: StudentProgram) -> Iterator[Candidate]:
         return
     value = int(node.word.rstrip("uUlL"))
     # A tile of 1 hides many faults and cures none.
-    for other in sorted({0, 1, value - 1, value + 1} - {value, -1}) if value <= 2 else [value - 1, value + 1]:
-        yield replacing(node, str(other), "number", 1.5 if other == 0 else 3.5)
     if value > 2:
-        yield from (replacing(node, str(tile), "number", 2.5) for tile in _USUAL_TILES if tile != value)
+        yield from (replacing(node, str(other), "constant", 3.5) for other in (value - 1, value + 1))
+        yield from (replacing(node, str(tile), "constant", 2.5) for tile in _USUAL_TILES if tile != value)
+    else:
+        for other in sorted({0, 1, value - 1, value + 1} - {value, -1}):
+            yield replacing(node, str(other), "number", 1.5 if other == 0 else 3.5)
     for integer in program.names.integers(node) if node.root.kind == "function" else ():
         if integer.same_as != node.text and (integer.is_constant or not _must_be_constant(node)):
             is_size = integer.role in SIZES
