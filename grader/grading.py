@@ -40,7 +40,7 @@ from grader.version import __version__
 from grader.wording import finding, sentence
 
 CPU_DEVICE_NAME = "mmgrade's PTX interpreter"
-EVIDENCE_FORMAT = 15  # raise it when the evidence changes, so that what was stored is made again
+EVIDENCE_FORMAT = 16  # raise it when the evidence changes, so that what was stored is made again
 # A "self-check" is what a student may see before the grades are out. A reviewer's "edited-copy" needs only its scores.
 Purpose = Literal["grade", "self-check", "edited-copy"]
 

@@ -34,6 +34,12 @@ def render(template: str, **values: object) -> str:
     return escape_control_characters(_environment().get_template(template).render(values))
 
 
+def compile_pages() -> None:
+    """Compiles the reports' templates into the cache folder, from which every other process can take them."""
+    for path in PAGES.glob("*.html"):
+        _environment().get_template(path.name)
+
+
 @cache
 def inline(*names: str) -> InlineAsset:
     """Returns the named files of templates/pages/, joined, for a page to hold within itself."""

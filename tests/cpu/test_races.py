@@ -49,3 +49,14 @@ def test_a_race_is_reported_exactly_when_there_is_one(run, in_shared):
         verdicts.append(has_race(cells, stores, barriers, in_shared))
         assert {hazard.kind for hazard in report.hazards} == ({"race"} if verdicts[-1] else set())
     assert 15 < sum(verdicts) < 85
+
+
+def test_the_example_of_a_race_is_between_warps_where_there_is_one(run):
+    source = """extern "C" __global__ void k(float* out) {
+        __shared__ float one;
+        one = threadIdx.x;
+        out[threadIdx.x] = one;
+    }"""
+    for block, warps in ((32, 1), (64, 2)):
+        race = run(source, range(block), block=block, debug=True).report.hazards[0]
+        assert len({thread.index[0] // 32 for thread in (race.thread, race.other_thread)}) == warps

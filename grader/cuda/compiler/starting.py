@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cache, partial
 
 from grader.cuda import native
-from grader.cuda.compiler.toolchain import precompiled
+from grader.cuda.compiler.toolchain import link_inputs, precompiled, system_macros
 from grader.errors import UsageError
 from grader.sandbox.fork_server import ForkServer, fork_server, python_module
-from grader.sandbox.toolchain import confining_library, launcher
+from grader.sandbox.toolchain import confining_library, launcher, toolchain
 
 # Otherwise the C library returns NVRTC's memory to the system after each job, and the next job faults it in again.
 _KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
@@ -27,9 +27,13 @@ def warm_up() -> None:
 
 
 @cache
-def prepare_toolchain() -> None:
-    """Builds our own C++ in the background, side by side, unless the cache folder has it already."""
-    for step in (native.built, partial(precompiled, "plain.h"), launcher, confining_library):
+def prepare_toolchain(for_others: bool = False) -> None:
+    """Builds our own C++ in the background, side by side, unless the cache folder has it already.
+
+    A process with time to spare also stores, `for_others`, what they would have to ask g++.
+    """
+    builds = (native.built, partial(precompiled, "plain.h"), launcher, confining_library)
+    for step in (*builds, toolchain, link_inputs, system_macros) if for_others else builds:
         threading.Thread(target=_quietly, args=[step]).start()
 
 

@@ -85,8 +85,10 @@ def _run_as_seen(
     if result.finished_launches:
         output = _output_on_device(result, kernels, test_input)
         if fetched and (returned.pattern == "right" or fetched.cells.all()):
-            # The host brought it all back, so how it was laid out on the device does not matter.
-            output = fetched._replace(address=output.address)
+            # The host brought it all back, so any layout on the device will do. But `fetched` knows its writers only
+            # by value, and equal cells would all seem to have one.
+            is_laid_out_alike = np.array_equal(output.cells, fetched.cells) and (output.writer_of >= 0).all()
+            output = output if is_laid_out_alike else fetched._replace(address=output.address)
         elif output.address in flow.names:  # the kernel stored over an input, and the host did not fetch P from there
             output = _no_output(test_input)
         kernel_run = _kernel_run(result, kernels, test_input, expected, flow, output, options)

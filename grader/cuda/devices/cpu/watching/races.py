@@ -138,7 +138,10 @@ class RaceFinder:
         moments = np.cumsum(np.diff(accesses.cell << 32 | accesses.time, prepend=-1) != 0) - 1
         for pair in np.flatnonzero(np.bincount(pairs)):
             these = np.flatnonzero(pairs == pair)
-            first = these[np.argmin(accesses.time[later[these]] << 32 | accesses.thread[later[these]])]
+            warps = (self.ordering.warp_of(accesses.thread[rows[these]]) for rows in (earlier, later))
+            across = these[np.not_equal(*warps)]  # the threads of one warp seem to run together
+            shown = across if len(across) else these
+            first = shown[np.argmin(accesses.time[later[shown]] << 32 | accesses.thread[later[shown]])]
             ours, theirs = later[first], earlier[first]
             site, other = chunks[accesses.chunk[ours]].site, chunks[accesses.chunk[theirs]].site
             offset = accesses.cell[ours] * self.cell_size % self.region.stride
