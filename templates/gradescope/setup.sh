@@ -7,8 +7,12 @@ root=${AUTOGRADER_ROOT:-/autograder}
 home=$root/installed
 export DEBIAN_FRONTEND=noninteractive
 
-is_new_enough() {
-    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+# Student code runs as another user, who cannot reach a Python under /root.
+is_usable() {
+    "$1" 2>/dev/null <<'END'
+import pathlib, sys
+sys.exit(sys.version_info < (3, 11) or not all(up.stat().st_mode & 1 for up in pathlib.Path(sys.base_prefix).parents))
+END
 }
 
 # Gradescope offers Ubuntu, Fedora and Rocky Linux images. An image of the course's own may have no package manager.
@@ -24,7 +28,7 @@ install_packages() {
 find_python() {
     local name
     for name in python3 python3.13 python3.12 python3.11; do
-        if is_new_enough "$name"; then command -v "$name"; return; fi
+        if is_usable "$name"; then command -v "$name"; return; fi
     done
     return 1
 }
@@ -53,7 +57,7 @@ python=${MMGRADE_PYTHON:-}
 if [[ -z $python ]]; then
     install_packages "g++ python3-venv ca-certificates" "gcc-c++ binutils findutils python3 ca-certificates"
     command -v g++ >/dev/null || lacks g++
-    base=$(find_python || python_from_uv || python_from_packages) || lacks "Python 3.11 or later"
+    base=$(find_python || python_from_uv || python_from_packages) || lacks "Python 3.11 or later outside /root"
     "$base" -m venv "$home/venv"
     python=$home/venv/bin/python
     "$python" -m pip install --quiet --no-cache-dir --requirement "$root/source/requirements.txt"

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import zipfile
 from pathlib import Path
@@ -40,12 +41,16 @@ def root():
         with zipfile.ZipFile(root / "a.zip") as archive:
             archive.extractall(root / "source")
         shutil.copy(root / "source/run_autograder", root)
+        # That user cannot reach a Python under /root, as pyenv's is. The system's can use the same packages.
+        base = shutil.which(f"python3.{sys.version_info.minor}", path=os.defpath) or sys.executable
+        subprocess.run([base, "-m", "venv", "--without-pip", root / "python"], check=True)
+        (next(root.glob("python/lib/*/site-packages")) / "ours.pth").write_text(sysconfig.get_path("purelib"))
         script(root, "source/setup.sh").check_returncode()
         yield root
 
 
 def script(root, name, *outer):
-    settings = {"AUTOGRADER_ROOT": str(root), "MMGRADE_PYTHON": sys.executable, "PATH": os.environ["PATH"]}
+    settings = {"AUTOGRADER_ROOT": str(root), "MMGRADE_PYTHON": f"{root}/python/bin/python", "PATH": os.environ["PATH"]}
     return subprocess.run([*outer, "bash", name], cwd=root, env=settings, timeout=500)
 
 
