@@ -18,7 +18,6 @@ from grader.cli.run import RunCommand, run
 from grader.cli.serve import serve
 from grader.cli.starter import starter
 from grader.cli.step import step
-from grader.collector import collect_garbage_seldom
 from grader.errors import UsageError
 from grader.paths import cache_folder
 from grader.text import escape_control_characters
@@ -65,7 +64,6 @@ def _cause(error: Exception) -> str:
 def main() -> None:
     """Runs the command. A wrong call exits with 2 and a failure of ours with 3, neither with a traceback."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
-    collect_garbage_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name must print in any locale
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.options import LostOption
+from grader.collector import collect_garbage_seldom
 from grader.errors import UsageError
 from grader.text import escape_control_characters
 
@@ -42,6 +43,7 @@ def export(
     lost: LostOption = None,
 ) -> None:
     """Fills in a gradebook exported from Canvas, Moodle or Blackboard, or writes the code for a similarity checker."""
+    collect_garbage_seldom()
     from grader.gradebook import export_grades
     from grader.gradebook.sources import export_sources
 

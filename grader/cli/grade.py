@@ -20,6 +20,7 @@ from grader.cli.options import (
     RubricOption,
     WeakSandboxOption,
 )
+from grader.collector import collect_garbage_seldom
 from grader.text import escape_control_characters
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ def grade(
     lost: LostOption = None,
 ) -> None:
     """Grades a class."""
+    collect_garbage_seldom()
     from grader.classroom.preparing import start_workers
     from grader.classroom.workers import LocalPool
     from grader.cores import core_count

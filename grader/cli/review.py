@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli.options import LostOption, WeakSandboxOption
+from grader.collector import collect_garbage_seldom
 from grader.errors import UsageError
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ def review(
     lost: LostOption = None,
 ) -> None:
     """Walks through what needs a person, and refreshes the outputs."""
+    collect_garbage_seldom()
     from grader.review.agenda import Agenda, student_items
     from grader.review.search import find_criterion, find_student
     from grader.review.store import ReviewStore

@@ -70,8 +70,9 @@ def _build_for_later_runs(builds: Builds) -> None:
     if code.large_sizes:
         builds.project.resources(kernels.device(shape), gpu_model(code.estimate_for).architecture)
     # The sweep runs right host code at one more size.
-    if code.size_macro and others and builds.project.driver_depends_on(code.size_macro, builds.host(shape)):
-        builds.project.with_macro(code.size_macro, others[0][0]).host()
+    macro, host = code.size_macro, builds.host(shape)
+    if macro and others and host.can_run and builds.project.driver_depends_on(macro, host):
+        builds.project.with_macro(macro, others[0][0]).host()
 
 
 def _compute_products(code: Code, is_over: threading.Event) -> None:
