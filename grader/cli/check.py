@@ -14,6 +14,7 @@ from grader.cli.options import (
     rubric_for,
     starting_up,
 )
+from grader.collector import collect_garbage_seldom
 from grader.text import escape_control_characters
 
 DEFAULT_OUT = Path(".mmgrade-check")  # hidden, so that it is not taken for part of the next upload
@@ -36,6 +37,7 @@ def check(
         from grader.self_check import check_submission, loses_points, with_previous_times
         from grader.wording import sentence
 
+    collect_garbage_seldom()
     loaded, kind = load_rubric(rubric_for(path, rubric)), choose_device(device)
     result = check_submission(read_path(path, loaded), loaded, kind, has_spare_core=True)
     result = with_previous_times(result, out / "result.json")

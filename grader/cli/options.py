@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from grader.collector import collect_garbage_seldom
 from grader.text import escape_control_characters
 
 
@@ -85,4 +84,3 @@ def starting_up(path: Path) -> Iterator[None]:
     yield
     gc.freeze()
     gc.enable()
-    collect_garbage_seldom()

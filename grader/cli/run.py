@@ -1,6 +1,5 @@
 """`mmgrade run`: builds and runs a person's own program, as nvcc and a GPU would."""
 
-import gc
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from grader.cli.options import DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for
+from grader.cli.options import DeviceChoice, DeviceOption, HandoutRubricOption, rubric_for, starting_up
 from grader.text import escape_control_characters
 
 if TYPE_CHECKING:
@@ -64,28 +63,18 @@ def run(
     ] = False,
 ) -> None:
     """Runs a CUDA program, with or without a GPU, and says what goes wrong. It may write in the current folder."""
-    gc.disable()  # until the imports are done: they make no garbage, and looking for it takes a tenth of their time
-
     from grader.cuda.devices.gpu import expect_gpu
 
     if device != DeviceChoice.cpu:
         expect_gpu()  # first, since it takes longest
+    with starting_up(path):
+        from grader.grading import choose_device
+        from grader.reports import print_findings
+        from grader.rubric.load import load_rubric
+        from grader.standalone import BuildFlags, ProgramOptions, run_program, sources_at
+        from grader.standalone.progress import ProgressTeller
+        from grader.wording import sentence
 
-    from grader.cuda.compiler import warm_up
-    from grader.cuda.python.servers import expect_python
-
-    expect_python(path)
-    warm_up()  # while the rest is imported
-
-    from grader.grading import choose_device
-    from grader.reports import print_findings
-    from grader.rubric.load import load_rubric
-    from grader.standalone import BuildFlags, ProgramOptions, run_program, sources_at
-    from grader.standalone.progress import ProgressTeller
-    from grader.wording import sentence
-
-    gc.freeze()
-    gc.enable()
     flags = BuildFlags(dict(map(_macro, defines or ())), tuple(include_folders or ()), level)
     assignment, given = load_rubric(rubric_for(path, rubric)), tuple(arguments or ())
     if called := _call_function(path, assignment, given, device) if assignment.needs_no_main else None:
