@@ -11,10 +11,10 @@ from grader.cuda.compiler.starting import prepare_toolchain, warm_up
 def start_workers(pool: LocalPool, submissions: Path, device_choice: str) -> None:
     """Starts about as many workers as the uploads and the model solution can use. More start when they are needed."""
     count = 1 + len(list(submissions.glob("*"))) if submissions.is_dir() else pool.capacity * submissions.exists()
-    prepare_toolchain(for_others=True)  # here, where it has every core
-    if count >= pool.capacity:
-        pool.give_each_a_core()
+    if not count:
+        return
     pool.start_early(count, partial(_prepare, device_choice))
+    prepare_toolchain(for_others=True)
     from grader.reports.rendering import compile_pages
 
     compile_pages()  # while they start, or each would do it for its first report

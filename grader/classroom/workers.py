@@ -8,7 +8,6 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
@@ -53,7 +52,6 @@ class LocalPool:
         self.capacity = size
         self._latest: dict[Any, Future[Any]] = {}  # by executor
         self._folders: dict[Any, str] = {}  # each executor's temporary files
-        self._cores: dict[int, Any] = {}  # the executor that is held to each, or None
         # A killed worker cannot tidy up, so all their scratch folders lie in one of ours.
         self._scratch = tempfile.TemporaryDirectory(prefix="mmgrade-", ignore_cleanup_errors=True)
         Path(self._scratch.name).chmod(0o711)
@@ -62,14 +60,6 @@ class LocalPool:
         """Starts a task in an idle worker, or in a new one."""
         idle = next((executor for executor, future in self._latest.items() if future.done()), None)
         return self._submit_to(idle or self._new_executor(), task)
-
-    def give_each_a_core(self) -> None:
-        """Holds each new worker, with all that it starts, to a core of its own, if there are just as many of both.
-
-        A worker takes turns with its programs hundreds of times for an upload, which is cheaper on one core.
-        """
-        if len(cores := os.sched_getaffinity(0)) == self.capacity:
-            self._cores = dict.fromkeys(cores)
 
     def start_early(self, count: int, prepare: Task[None]) -> None:
         """Starts that many workers now. Each counts as idle, and runs `prepare` before its first task."""
@@ -80,16 +70,16 @@ class LocalPool:
         self._latest = dict.fromkeys(self._latest, nothing)
 
     def _new_executor(self) -> Any:
+        from multiprocessing import resource_tracker
+
         from loky import ProcessPoolExecutor
 
+        resource_tracker.ensure_running()  # now, since starting it lifts the mask that `_submit_to` sets
         folder = tempfile.mkdtemp(prefix="", dir=self._scratch.name)
         Path(folder).chmod(0o711)
         environment = _ONE_THREAD | {"TMPDIR": folder}
-        core = next((core for core, holder in self._cores.items() if holder not in self._folders), None)
-        executor = ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(), core), env=environment)
+        executor = ProcessPoolExecutor(1, initializer=_become_worker, initargs=(os.getpid(),), env=environment)
         self._folders[executor] = folder
-        if core is not None:
-            self._cores[core] = executor
         return executor
 
     def _submit_to(self, executor: Any, task: Task[Value]) -> Future[Value]:
@@ -157,13 +147,10 @@ def run_tasks(
         yield item, outcome
 
 
-def _become_worker(parent: int, core: int | None) -> None:
+def _become_worker(parent: int) -> None:
     """Makes this process end when its parent does, and look for garbage seldom."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     collect_garbage_seldom()
-    if core is not None:
-        with suppress(OSError):  # the machine may have taken it from us meanwhile
-            os.sched_setaffinity(0, [core])
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
         os._exit(1)

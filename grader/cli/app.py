@@ -64,6 +64,9 @@ def _cause(error: Exception) -> str:
 def main() -> None:
     """Runs the command. A wrong call exits with 2 and a failure of ours with 3, neither with a traceback."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:  # or a file of ours would pass for a closed standard stream
+        os.set_inheritable(spare, True)
+    os.close(spare)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name must print in any locale
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

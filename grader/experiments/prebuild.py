@@ -24,15 +24,21 @@ _SWITCH_SECONDS = 0.0002  # at Python's usual 5 ms, each answer from a compiler 
 
 @contextmanager
 def prebuilding(builds: Builds) -> Iterator[None]:
-    """Works ahead in threads while the block runs, and then waits for them, so that none outlasts its check."""
+    """Works ahead in threads while the block runs, and then waits for them, so that none outlasts its check.
+
+    Ctrl-C does not wait. The compilers end with the process.
+    """
     is_over = threading.Event()
-    threads = [threading.Thread(target=_quietly, args=[task]) for task in _tasks(builds, is_over)]
+    threads = [threading.Thread(target=_quietly, args=[task], daemon=True) for task in _tasks(builds, is_over)]
     usual_interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     for thread in threads:
         thread.start()
     try:
         yield
+    except KeyboardInterrupt:
+        threads.clear()
+        raise
     finally:
         is_over.set()
         for thread in threads:

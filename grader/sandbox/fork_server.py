@@ -17,15 +17,17 @@ import sys
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 
 from grader.errors import UsageError
 from grader.paths import PACKAGE
+from grader.sandbox.landlock import LIBC
 
 _INHERITED = ("PATH", "HOME", "XDG_CACHE_HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYTHONHOME")
 _MOST_REQUEST_BYTES, _MOST_ANSWER_BYTES, _MOST_DESCRIPTORS = 1 << 16, 1 << 13, 8
+_ADDR_NO_RANDOMIZE = 0x0040000
 OUR_FAILURE = 70
 
 
@@ -51,7 +53,7 @@ class ForkServer:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the server)
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | dict(variables)
         environment["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(os.path.isabs, sys.path)])
-        with theirs:
+        with theirs, _fixed_addresses():
             self.process = subprocess.Popen(
                 command,
                 stdin=theirs.fileno(),
@@ -67,6 +69,21 @@ class ForkServer:
         """Returns the last line that the server or a child wrote to standard error."""
         self._errors.seek(0)
         return self._errors.read()[-1000:].decode(errors="replace").strip().rpartition("\n")[2]
+
+
+@contextmanager
+def _fixed_addresses() -> Iterator[None]:
+    """Turns off address randomisation for the processes that this thread starts, and for theirs.
+
+    A variable that was never set often holds part of an old pointer, which must not differ from run to run. Some
+    containers refuse the setting, and then only the loader's zeroing of the stack helps.
+    """
+    before = LIBC.personality(0xFFFFFFFF)
+    LIBC.personality(before | _ADDR_NO_RANDOMIZE)
+    try:
+        yield
+    finally:
+        LIBC.personality(before)
 
 
 _servers: dict[tuple[str, ...], ForkServer] = {}
@@ -130,7 +147,7 @@ class ForkedProcess:
                 if not answer.lstrip(b"-").isdigit():
                     raise NotStarted(os.fsdecode(answer))
                 return int(answer)
-        raise ServerDied(self.server.last_error() or "it ended without a word")
+        raise ServerDied(self.server.last_error() or "a process of the grader's was killed, perhaps for lack of memory")
 
 
 def forked(server: Callable[[ForkServer | None], ForkServer], request: bytes, fds: Sequence[int]) -> ForkedProcess:

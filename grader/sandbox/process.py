@@ -39,6 +39,7 @@ _OUT_OF_RESOURCES = re.compile(
     rb"^(g\+\+|collect2): fatal error: (Killed signal|ld terminated with signal 9|.*v?fork: ).*", re.M
 )
 _LEAST_DISK_SPACE = 1 << 20
+_MOST_REQUEST_BYTES = 200_000  # as one message on a socket of the usual size
 _UNMATCHED = "unmatched "  # how the launcher begins its report of a rule that does not match
 
 
@@ -118,8 +119,10 @@ def start(command: Sequence[str | Path], policy: Policy, descriptors: Sequence[i
         yield ConfinedProcess(process, policy, started)
 
 
-def _launched(words: Iterable[str | Path], descriptors: Sequence[int]) -> ForkedProcess:
+def _launched(words: Sequence[str | Path], descriptors: Sequence[int]) -> ForkedProcess:
     request = b"".join(os.fsencode(word) + b"\0" for word in words)
+    if request.count(0) != len(words) or len(request) > _MOST_REQUEST_BYTES:
+        raise OSError(f"A program's arguments may hold no zero byte, and at most {_MOST_REQUEST_BYTES:,} bytes in all.")
     try:
         return forked(partial(fork_server, (str(launcher()),), {}), request, descriptors)
     except NotStarted as failure:

@@ -3,8 +3,12 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
+import sys
+import time
 
+import psutil
 import pytest
 from support import ROOT, mmgrade, solution, write_files
 
@@ -193,3 +197,30 @@ def test_a_kernel_that_prints_for_ever_is_blamed_and_not_its_host_code(tmp_path)
     shown = [(each.title, each.seen_at.line) for each in result.findings if each.line or each.seen_at]
     assert shown == [("the kernel never finishes", 9)]
     assert result.details.kernel_output.text.startswith("again\nagain\n")
+
+
+def test_ctrl_c_does_not_wait_for_a_slow_build(tmp_path):
+    spins = "".join(f"constexpr long v{n} = spin({n});\n" for n in range(200))
+    slow = "constexpr long spin(long n) { for (int i = 0; i < 250000; i++) n += i; return n; }\n" + spins
+    files = solution()
+    write_files(tmp_path, files | {"matrixmul.cu": files["matrixmul.cu"] + slow + "long used = v199;"})
+    command = [sys.executable, "-m", "grader", "check", tmp_path, "--out", tmp_path / ".out"]
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as checking:
+        while not busy_compilers(checking.pid):
+            assert checking.poll() is None
+            time.sleep(0.1)
+        checking.send_signal(signal.SIGINT)
+        assert checking.wait(10) == 130
+
+
+def busy_compilers(parent):
+    try:
+        children = psutil.Process(parent).children(recursive=True)
+        return [each for each in children if each.name() == "cc1plus" and each.cpu_times().user > 0.8]
+    except psutil.NoSuchProcess:
+        return []
+
+
+def test_a_closed_standard_input_reads_as_empty(tmp_path):
+    write_files(tmp_path, {"a.cu": '#include <stdio.h>\nint main() { printf("got %d", getchar()); }'})
+    assert "got -1" in mmgrade("run", "a.cu", cwd=tmp_path, preexec_fn=lambda: os.close(0), timeout=60).stdout

@@ -82,6 +82,12 @@ def test_arguments_output_and_status_pass_through(confined, scratch):
     assert confined("abort").status == -signal.SIGABRT
 
 
+@pytest.mark.parametrize("word", ["a\0b", "a" * 200_000], ids=["zero", "long"])
+def test_an_argument_that_cannot_be_passed_is_refused(confined, word):
+    with pytest.raises(OSError, match="arguments may hold"):
+        confined(word)
+
+
 def test_a_program_that_cannot_start_is_our_error_and_no_status(scratch):
     with pytest.raises(OSError, match="could not start"):
         sandbox.run(["./absent"], Policy(scratch))

@@ -50,7 +50,7 @@ class ChangedInputsDevice(WrappedDevice):
         self._replacements = self._inputs.distinct.copy()
         for name in ("M", "N"):
             positions = distinct(self._inputs.positions[name][test_input.matrices[name] != 0])  # zeros may be padding
-            self._replacements[positions] = np.roll(self._replacements[positions], len(positions) // 2)
+            self._replacements[positions] = np.roll(self._inputs.distinct[positions], len(positions) // 2)
         self._uploads: dict[int, _UploadedInputs] = {}  # by the allocation's address
         m, n = (self._replacements[self._inputs.positions[name]] for name in ("M", "N"))
         self.changed_input = replace(test_input, m=m, n=n)

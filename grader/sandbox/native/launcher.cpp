@@ -22,7 +22,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -37,7 +36,7 @@ namespace {
 
 constexpr int MAX_TASKS = 256;  // in a program's whole life. RLIMIT_NPROC would count the user's, and spares root.
 constexpr int SETTING_COUNT = sizeof(Settings) / sizeof(long);
-constexpr int MOST_REQUEST_BYTES = 1 << 20, MOST_DESCRIPTORS = 8;
+constexpr int MOST_REQUEST_BYTES = 1 << 18, MOST_DESCRIPTORS = 8;
 
 struct Job {
     Settings settings;
@@ -90,9 +89,6 @@ int become_program(void* argument) {
     // The filter has no call that leaves a process group, so one signal reaches all that the program starts.
     if (setpgid(0, 0) != 0) fail(job, "making a process group");
     if (chdir(job.folder) != 0) fail(job, job.folder);
-    // A variable that was never set often holds part of an old pointer, which must not differ from run to run. Some
-    // containers refuse this, and then only the loader's zeroing of the stack helps. Compilers have no need of it.
-    if (!job.settings.may_spawn) personality(personality(0xFFFFFFFF) | ADDR_NO_RANDOMIZE);
     int* listener = kernel_can_continue_calls() ? &job.listener : nullptr;
     if (const char* step = mmgrade_confine(&job.settings, listener)) fail(job, step);
     require_matching_rules(job);
