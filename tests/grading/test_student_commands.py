@@ -223,4 +223,4 @@ def busy_compilers(parent):
 
 def test_a_closed_standard_input_reads_as_empty(tmp_path):
     write_files(tmp_path, {"a.cu": '#include <stdio.h>\nint main() { printf("got %d", getchar()); }'})
-    assert "got -1" in mmgrade("run", "a.cu", cwd=tmp_path, preexec_fn=lambda: os.close(0), timeout=60).stdout
+    assert "got -1" in mmgrade("run", "a.cu", cwd=tmp_path, preexec_fn=lambda: os.close(0)).stdout
