@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
@@ -148,9 +149,12 @@ def run_tasks(
 
 
 def _become_worker(parent: int) -> None:
-    """Makes this process end when its parent does, and look for garbage seldom."""
+    """Makes this process end when its parent does, and suits it to long work."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     collect_garbage_seldom()
+    # A worker takes turns with its programs hundreds of times for an upload, and waking one should interrupt no other.
+    with suppress(OSError):  # gVisor has only the usual policy
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
         os._exit(1)
