@@ -9,10 +9,9 @@ export DEBIAN_FRONTEND=noninteractive
 
 # Student code runs as another user, who cannot reach a Python under /root.
 is_usable() {
-    "$1" 2>/dev/null <<'END'
-import pathlib, sys
-sys.exit(sys.version_info < (3, 11) or not all(up.stat().st_mode & 1 for up in pathlib.Path(sys.base_prefix).parents))
-END
+    "$1" -c 'import pathlib, sys
+is_open = all(above.stat().st_mode & 1 for above in pathlib.Path(sys.base_prefix).parents)
+sys.exit(sys.version_info < (3, 11) or not is_open)' 2>/dev/null
 }
 
 # Gradescope offers Ubuntu, Fedora and Rocky Linux images. An image of the course's own may have no package manager.
