@@ -73,8 +73,8 @@ race:
     {% if size %}It {{ "came out right on this run, but may fail" if right else "may pass on one run and fail" }} on the
     next, so it counts as wrong.{% endif %}
   hint: >
-    {% if needs_barrier %}The warps of a block run at their own pace, and only a barrier makes them wait for each other.
-    At which points must they all have finished one step before any starts the next?
+    {% if needs_barrier %}The threads of a block run at their own pace, even those of one warp, and only a barrier makes
+    them wait for each other. At which points must they all have finished one step before any starts the next?
     {% else %}Should these two threads be working on the same element?{% endif %}
 divergent-barrier:
   code: divergent-barrier
