@@ -80,7 +80,7 @@ precision: What kind of number is kept here? What becomes of a value such as 0.3
 first-value: What does this variable hold the first time that it is read?
 memory-space: Which threads write this variable, and which read it? How many copies of it does a block have?
 barrier: >
-  The warps of a block run at their own pace, and only a barrier makes them wait for each other. When a thread goes on
-  from here, what must all the others have finished?
+  The threads of a block run at their own pace, even those of one warp, and only a barrier makes them wait for each
+  other. When a thread goes on from here, what must all the others have finished?
 stray-statement: Which threads get here, and how often? What do they miss, or lose, because of it?
 misplaced-statement: What must have happened before this statement, and what must wait for it? Which threads reach it?
