@@ -17,6 +17,7 @@ class ProcessUsage(NamedTuple):
     cpu_seconds: float
     tasks: int
     is_runnable: bool  # working, waiting for a core, or waiting for the disk
+    has_sleeper: bool  # a thread that waits for something else, such as input
 
 
 def of_processes(root: int) -> ProcessUsage:
@@ -30,7 +31,7 @@ def of_processes(root: int) -> ProcessUsage:
                 with suppress(OSError, IndexError):
                     states.append(_status(task)[0])
                     waiting += _children_of(task)
-    return ProcessUsage(ticks / _TICKS, len(states), b"R" in states or b"D" in states)
+    return ProcessUsage(ticks / _TICKS, len(states), b"R" in states or b"D" in states, b"S" in states)
 
 
 def bytes_written(folder: Path, since: float) -> int:

@@ -7,12 +7,13 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.cuda.runtime.errors import RunEnded, crashed, flooded, timed_out
 from grader.cuda.runtime.host.output import ProgramOutput
+from grader.cuda.runtime.host.terminal import TerminalInput
 from grader.cuda.runtime.trace import Ending
 from grader.errors import UsageError
 from grader.sandbox import ConfinedProcess, Limit, Limits, Policy, start, usage
@@ -20,6 +21,7 @@ from grader.sandbox.process import open_pipe
 
 _WIDE_PIPE_BYTES = 1 << 20
 _CHECK_EVERY = 0.05  # seconds of waiting for the program, between checks of its limits
+_NEXT_LINE_AFTER = 0.002  # seconds; many lines may have been pasted
 _GRACE_CHECKS = 60  # how many such checks an interrupted program gets, to say where it is
 _STACK_SIGNAL = signal.SIGSTKFLT  # asks the program for its call stack. Nothing else sends this signal.
 
@@ -45,6 +47,7 @@ class HostProcess:
     ) -> None:
         self.output = ProgramOutput(limits.output_bytes)
         self.stdout = outputs[0]
+        self.terminal: TerminalInput | None = None
         self._child = child
         self._limits = limits
         self._requests = requests
@@ -128,9 +131,12 @@ class HostProcess:
         self._child.reset_idle_time()
         if limit := self._child.exceeded_limit():
             raise self._past_limit(limit)
-        asleep = not usage.of_processes(self._child.process.pid).is_runnable
-        if asleep and not self._poll(pipe, event, 0):  # it may just have begun to wait for us
-            self._idle += _CHECK_EVERY
+        used = usage.of_processes(self._child.process.pid)
+        if (used.has_sleeper or not used.is_runnable) and not self._poll(pipe, event, 0):  # or it waits for us
+            self._idle += 0 if used.is_runnable else _CHECK_EVERY
+            # Not before it waits, since what is typed ahead may be for the shell.
+            if self.terminal and used.has_sleeper and self.terminal.pass_on():
+                self._until_check = _NEXT_LINE_AFTER
         if self._idle >= self._limits.idle_seconds:
             raise self._past_limit("idle")
 
@@ -179,10 +185,12 @@ def start_program(starter: Starter, limits: Limits, interactive: bool, typed: by
             apart = interactive and not os.path.sameopenfile(1, 2)
             outputs = [open_pipe(ours, theirs) for _ in range(2 if apart else 1)]
             running = ours.enter_context(ExitStack())
-            stdin = 0 if interactive else _holding(typed, theirs)
+            terminal = ours.enter_context(closing(TerminalInput())) if interactive and os.isatty(0) else None
+            stdin = terminal.theirs if terminal else 0 if interactive else _holding(typed, theirs)
             pipes = Pipes(their_requests, their_commands, stdin, outputs[0][1], outputs[-1][1])
             child = running.enter_context(starter(pipes))
         process = HostProcess(child, limits, requests, commands, [reading for reading, _ in outputs])
+        process.terminal = terminal
         if interactive:
             for (reading, _), stream in zip(outputs, (sys.stdout, sys.stderr), strict=False):
                 process.output.relay(reading, stream)
