@@ -217,6 +217,8 @@ def _differences(old: list[RawToken], new: list[RawToken]) -> list[tuple[list[Ra
 def _achievement(before: Clues, left: Clues | None) -> Achievement:
     if left == before:
         return "part"
+    if not (before.failing or before.real_size or left):
+        return "calls"
     if left is None or (before.failing and not left.failing):
         return "everything"
     if left.real_size:

@@ -31,7 +31,7 @@ def with_repair(findings: Findings, repair: Repair, judge: Callable[[CodeEvidenc
     points, the findings stay as they are, unless it cures a run that we had to stop and left for review.
     """
     if repair.achieves == "build":
-        return _with_typo_marked(findings, repair.mistakes[0])
+        return _with_typo_marked(findings, repair.mistakes)
     if not repair.mistakes:
         return tuple(map(_off_its_line, findings))
     after = judge(_without_hidden_runs(repair.evidence))
@@ -134,11 +134,24 @@ def _note(symptom: Finding, repair: Repair, own_symptoms: list[Findings]) -> Fin
     return replace(moved, severity="note", title=sentence("repair.also", title=symptom.title), hint="", costs=())
 
 
-def _with_typo_marked(findings: Findings, typo: Mistake) -> Findings:
-    """Moves the first compile error to the typo. A compiler often notices a missing `;` only on the next line."""
+def _with_typo_marked(findings: Findings, typos: tuple[Mistake, ...]) -> Findings:
+    """Moves the first compile error to the first typo, and makes notes of the errors that only follow from it.
+
+    A compiler often notices a missing `;` only on the next line.
+    """
+    typo = typos[0]
     errors = [each for each in findings if each.code == "compile-error" and each.file == typo.place.file]
     first = min(errors, key=lambda each: each.line or 0, default=None)
-    return tuple(_moved(each, typo) if first and _identity(each) == _identity(first) else each for each in findings)
+
+    def marked(found: Finding) -> Finding:
+        if first and _identity(found) == _identity(first):
+            hint = sentence("repair.character") if "character" in typo.kinds else found.hint
+            return replace(_moved(found, typo), hint=hint, related=typo.other_places[:_MOST_RELATED])
+        if found in errors and len(typos) == 1 and not found.costs:
+            return replace(found, severity="note", title=sentence("repair.also", title=found.title), hint="")
+        return found
+
+    return tuple(map(marked, findings))
 
 
 def _is_symptom(found: Finding) -> bool:

@@ -22,6 +22,7 @@ _FAVOURED: dict[str, dict[EditKind, float]] = {
     "divergent-barrier": {"stray-statement": -2, "misplaced-statement": -2.5},
     "early-exit": {"stray-statement": -4},
     "unset-variable": {"first-value": -3, "memory-space": -3},
+    "uninitialized-read": {"array": -3},
     "out-of-bounds": {"guard": -0.5},
     "too-many-threads": {"constant": -4},
     "real-size": {"grid": -3, "limit": -3, "rounding": -1.5},

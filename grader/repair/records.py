@@ -41,10 +41,12 @@ EditKind = Literal[
     "stray-statement",
     "misplaced-statement",
     "typo",  # the code did not compile
+    "character",  # nor did it, for one that only looks like a space or a sign
 ]
 # What edits achieve: all is right and safe; the kernel is, though the host code is not; the small sizes are; only the
-# assignment's own size is; each puts one aspect right; or the code compiles.
-Achievement = Literal["everything", "kernel", "small-sizes", "usual-size", "part", "build"]
+# assignment's own size is; every CUDA call succeeds, in code that was right already; each puts one aspect right; or the
+# code compiles.
+Achievement = Literal["everything", "kernel", "small-sizes", "usual-size", "calls", "part", "build"]
 # What can be right in a run while the rest is wrong. Each is put in words in templates/findings/repair.yaml.
 Aspect = Literal[
     "values",

@@ -1,16 +1,18 @@
-"""Finds the likely mend for code that does not compile: a misspelt name, or a sign that is missing or stray."""
+"""Finds the likely mend for code that does not compile: a misspelt name, or a sign that is missing, stray or pasted."""
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
 from grader.cuda.compiler.artefacts import Diagnostic
+from grader.cuda.compiler.tokens import COMMENT
 from grader.experiments.entries import SubmissionRunner
 from grader.experiments.evidence import CodeEvidence
 from grader.repair.clues import read_clues
 from grader.repair.edits import Change, changed_files, edited, mistake_of
-from grader.repair.records import Repair
+from grader.repair.records import EditKind, Mistake, Repair
 from grader.repair.syntax.program import files_in_use
 from grader.repair.syntax.tree import RawToken, SourceFile, split_tokens
 from grader.repair.trials import Trials
@@ -25,35 +27,35 @@ _CUDA_NAMES = (
     "void sizeof return for while if else ceil"
 )
 _LOOK_ALIKES = {",": ";", ";": ",", ":": ";", "<<": "<<<", ">>": ">>>", "->": ".", ".": "->"}
+_BEYOND_ASCII = re.compile(rf"""{COMMENT}|"(?:\\.|[^"\\\n])*+"|'\\?.'|(?P<character>[^\0-\x7f])""")
+_TYPESET = str.maketrans("\u201c\u201d\u2018\u2019\u2010\u2013\u2014\u2212\u00d7", "\"\"''----*")  # which NFKC leaves
 _CLOSERS = {"(": ")", "[": "]"}
 
 
 def mend_build(runner: SubmissionRunner, evidence: CodeEvidence, units: Sequence[str]) -> Repair | None:
     """Returns the mend that makes the code compile. Of several, it prefers one with which the code is also right."""
     trials = Trials(runner)
-    original = trials.sources
     errors = [each for each in evidence.device_diagnostics + evidence.host_diagnostics if each.kind == "error"]
-    sources, first_mend, fallback = original, None, None
+    sources, typos, fallback = trials.sources, tuple[Mistake, ...](), None
     for _ in range(_MOST_TYPOS):
         further = None
-        for mend in _mends(errors[0], sources, files_in_use(sources, units)) if errors else ():
+        for kind, mend in _kinds_of_mend(errors[0], sources, files_in_use(sources, units)) if errors else ():
             if trials.work > MOST_WORK:
                 break
             mended = edited(sources, mend)
             left = trials.build(mended, runner.shape, with_host=True).errors
+            found = (*typos, mistake_of(kind, mend, _mark(mend[0], sources), trials.as_written(sources)))
             if not left:
-                changes, written = first_mend or mend, trials.as_written(mended)
-                after = trials.examine(written)
-                typo = mistake_of("typo", changes, _mark(changes[0], original), runner.sources)
-                repair = Repair((typo,), "build", changed_files(runner.sources, written), after)
+                after = trials.examine(written := trials.as_written(mended))
+                repair = Repair(found, "build", changed_files(runner.sources, written), after)
                 if read_clues(after, runner.code) is None:
                     return repair
                 fallback = fallback or repair
             elif further is None and _is_further(left, errors):
-                further = mend, mended, left
+                further = found, mended, left
         if fallback or further is None:
             break
-        first_mend, sources, errors = first_mend or further[0], further[1], further[2]
+        typos, sources, errors = further
     return fallback
 
 
@@ -73,15 +75,32 @@ def _mark(change: Change, sources: Mapping[str, str]) -> tuple[int, int]:
     return (change.start, change.end) if change.end > change.start or not before else before[-1][1:]
 
 
-def _mends(error: Diagnostic, sources: Mapping[str, str], files: list[str]) -> Iterator[Mend]:
+def _kinds_of_mend(error: Diagnostic, sources: Mapping[str, str], files: list[str]) -> Iterator[tuple[EditKind, Mend]]:
     """Yields the mends that could explain an error, the likeliest first."""
-    if error.place is None or error.place.file not in sources:
-        return
-    file = SourceFile(error.place.file, sources[error.place.file])
+    if error.place and error.place.file in sources:
+        file, line = SourceFile(error.place.file, sources[error.place.file]), error.place.line
+        pasted = [change for name in files for change in _pasted(name, sources)]
+        if here := [each for each in pasted if each.file == file.name and file.line_at(each.start) == line]:
+            yield "character", tuple(dict.fromkeys(here + pasted))
+        yield from (("typo", mend) for mend in _typos(error, file, line, sources, files))
+
+
+def _pasted(name: str, sources: Mapping[str, str]) -> Iterator[Change]:
+    """Puts ASCII for the spaces and signs of other scripts and of typesetting, outside comments and literals."""
+    for match in _BEYOND_ASCII.finditer(sources[name]):
+        if (odd := match["character"]) and not odd.isalpha():
+            plain = "" if unicodedata.category(odd) == "Cf" else unicodedata.normalize("NFKC", odd).translate(_TYPESET)
+            yield from [Change(name, *match.span(), plain)] if plain.isascii() else ()
+
+
+def _typos(
+    error: Diagnostic, file: SourceFile, number: int, sources: Mapping[str, str], files: list[str]
+) -> Iterator[Mend]:
+    """Yields the mends for a slip of the keys on the line with this number, or on the one before."""
     tokens = [token for token in split_tokens(file.text) if not token.is_directive]
     by_line = {line: list(group) for line, group in groupby(tokens, lambda token: file.line_at(token.start))}
-    on_line = by_line.get(error.place.line, [])
-    previous = by_line.get(max((line for line in by_line if line < error.place.line), default=0), [])
+    on_line = by_line.get(number, [])
+    previous = by_line.get(max((line for line in by_line if line < number), default=0), [])
     yield from _braces(file, tokens)
     for line in (previous, on_line):
         yield from _brackets(file, line)

@@ -98,7 +98,7 @@ def _causes(suspect: Suspect, sighting: Sighting, sources: SourceSet, job: RunMa
     if not is_faulty and not (repair and any("precision" in each.kinds for each in repair.mistakes)):
         return ()  # it rounds on purpose
     errors = [found for found in findings if found.severity == "error"]
-    if repair and repair.achieves in ("everything", "kernel"):
+    if repair and repair.achieves in ("everything", "kernel", "calls"):
         places = {(each.place.file, each.place.line) for each in repair.mistakes}
         return tuple(found for found in errors if (found.file, found.line) in places)
     own, best = (reading.geometry_at(sighting.shape) for reading in (readings.own, readings.best))

@@ -12,6 +12,7 @@ message: >
     "kernel": "your kernel right and safe. Your host code has a fault of its own.",
     "small-sizes": "your product right and safe at the small sizes. A large size or a later call has a fault of its own.",
     "usual-size": "your product right and safe at the assignment's size. Other sizes have a fault of their own.",
+    "calls": "every CUDA call succeed.",
   } %}
   {% set aspects = {
     "values": "every cell of P right at one of our sizes",
@@ -49,6 +50,9 @@ hidden:
 also: "from the same mistake: {{ title }}"
 
 # A question for each kind of edit.
+character: >
+  A character here only looks like a plain space, quote, dash or sign. Such characters come from a web page, a PDF or a
+  keyboard set to another language. Type it again, wherever it stands.
 comparison: Which values should this test let through? Try the first one, the last one, and the one just past the end.
 logic: Think of a thread that is inside the matrix in one direction and outside it in the other. What should happen to it?
 operator: Work this line out by hand for one thread, at two turns of the loop. Is each result the one that you meant?

@@ -62,8 +62,9 @@ size-dependent:
     The kernel {{ "is unsafe" if is_always_right else "fails" }} at {{ failed | join(", ") }}. At {{ example }}:
     {{ outcome }}. So it relies on something that holds only at some sizes.
   hint: >
-    Look for a number that stands for the size, a division that rounds down, a step that the size must be a multiple
-    of, or a width taken from the wrong matrix.
+    {% if is_always_right %}Follow a thread at the edge, where a block or a tile lies partly outside the matrix.
+    {% else %}Look for a number that stands for the size, a division that rounds down, a step that the size must be a
+    multiple of, or a width taken from the wrong matrix.{% endif %}
 size-dependent-host:
   code: size-dependent
   title: your {{ "launch" if is_launch else "host code" }} does not follow the size

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 from msgspec.structs import replace
-from support import ROOT, mmgrade
+from support import ROOT, mmgrade, solution
 
 from grader import load_rubric
 from grader.grading import examine, judge, suggested_edits
@@ -168,6 +168,49 @@ def test_a_typo_is_mended_for_the_staff_and_still_costs_the_student(examined, ru
     assert (edit.sources["kernel.cu"], edit.mends_build, edit.scores["demo"]) == (KERNEL, True, 25)
     result = judge(evidence, rubric)
     assert (result.score, errors(result)[0].code, errors(result)[0].line) == (0, "compile-error", line)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("float sum", "float\u00a0sum", 7),
+        ("    ", "\u00a0 \u00a0 ", 4),
+        ("sum = 0;", "sum = 0\uff1b // \u201cnone yet\u201d", 7),
+        ("k++)", "k++\uff09", 8),
+        ("] * N", "] \u00d7 N", 9),
+        ("sum +=", "sum\u200b +=", 9),
+    ],
+)
+def test_a_character_that_only_looks_plain_is_named_and_mended(examined, rubric, old, new, line):
+    evidence = examined(old, new)
+    (edit,) = suggested_edits(evidence, rubric)
+    assert edit.scores["demo"] == 25 and ("\u201c" in edit.sources["kernel.cu"]) == ("\u201c" in new)
+    (error,) = errors(judge(evidence, rubric))
+    assert (error.line, error.hint) == (line, sentence("repair.character"))
+
+
+@pytest.mark.parametrize(
+    ("edits", "lines"),
+    [(("float sum", "flaot sum"), [7]), (("threadIdx.x", "threadidx.x", "sum +=", "sun +="), [5, 9])],
+)
+def test_an_error_that_follows_from_a_typo_is_only_a_note(examined, rubric, edits, lines):
+    assert [found.line for found in errors(judge(examined(*edits), rubric))] == lines
+
+
+def test_zeroing_the_wrong_tile_is_one_mistake():
+    rubric = replace(load_rubric("libwb"), questions={})
+    right = (ROOT / "reference/libwb/solution/template.cu").read_text()
+    load = re.search(r"(\w+)(\[y\]\[x\]) = (.*) \? (A\[.*) : 0[.f0]*;", right)
+    slipped = right.replace(load[0], f"if ({load[3]}) {load[1]}{load[2]} = {load[4]};\nelse Bs{load[2]} = 0;")
+    result = judge(examine(Submission("ada", "", {"template.cu": slipped}), rubric, "cpu"), rubric)
+    assert [marked(result, found) for found in errors(result)] == ["Bs"]
+
+
+def test_a_failed_free_is_not_said_to_spoil_the_product():
+    rubric = replace(load_rubric("mp1.1"), questions={})
+    sources = rubric.code.starter | solution(edit={"Free(Md.elements": "Free(&Md"})
+    (error,) = errors(judge(examine(Submission("ada", "", sources), rubric, "cpu"), rubric))
+    assert "makes every CUDA call succeed" in error.message and "product" not in error.message
 
 
 def test_with_no_cure_a_cell_is_traced_and_no_line_is_blamed(examined, rubric, monkeypatch):
