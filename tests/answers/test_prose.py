@@ -192,3 +192,11 @@ def test_a_class_in_prose_comes_to_few_groups():
     students = [marked for name in names for case, marked in labelled_marks(name) if kernel_of(case) == "plain"][:300]
     groups = Counter(c.answer.group for marked in students for c in marked.values() if c.status == "review")
     assert sum(groups.values()) > 8 * len(groups)
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [("collect2: ld returned 1 exit status", []), ("frage1: 16 mal\nfrage2: 1:1", [0, 1]), ("Frage 2: 1:1", [1])],
+)
+def test_a_name_that_ends_in_a_digit_is_a_label_only_with_its_fellow(text, found):
+    assert [label.index for label in labels_in(text, {"q1": "How often?", "q2": "What ratio?"})] == found

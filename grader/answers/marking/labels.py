@@ -29,6 +29,7 @@ _LOOSE = (
     r"^(\d)(?:[.:](?=\d)| ?(?:->|[>=,/](?= ))|(?= \w)|$)",
     r"(?<=\s)\(?(\d|[a-h])(?:[):]|(?<=\d)\.)(?= )",
 )
+_LIKE_A_NAME_IN_CODE = re.compile(rf"(?!(?:{_NAME})\d)([a-z]{{2,}})\d[:.)]")
 _BEFORE_COPY = re.compile(rf"(?im)(?:{_LINE}(?:{_NAMED}|{_NUMBERED}|(?<=- )\w(?= ))?|(?<=[.?:)] ))\s{{0,20}}(?=[a-z])")
 
 
@@ -67,9 +68,12 @@ def labels_in(text: str, questions: Mapping[str, str]) -> list[Label]:
 
 def loose_labels(text: str, ids: Sequence[str]) -> list[Label]:
     """Returns all that may be a label, even within a line, as in "for the first one"."""
-    return [
+    found = [
         x for pattern in _LOOSE for x in islice(_found(pattern, text, ids, "loose"), MAX_LABELS) if x.index < len(ids)
     ]
+    # "frage1:" has its fellow. The "collect2:" of a pasted build log has none.
+    words = {x: word[1] for x in found if (word := _LIKE_A_NAME_IN_CODE.fullmatch(text, x.start, x.end))}
+    return [x for x in found if x not in words or any(y.index != x.index and words[y] == words[x] for y in words)]
 
 
 def _found(pattern: str, text: str, ids: Sequence[str], kind: str) -> Iterator[Label]:
