@@ -95,9 +95,12 @@ class ProductWatch:
 
     def _fetched(self, call: Call, copy: Copy) -> Iterator[Suspect]:
         for suspect in [each for each in self._waiting if copy.source in each.example]:
-            self._waiting.remove(suspect)
             is_one_run = "2D" not in call.name and copy.direction != "DeviceToDevice"
             unset = int(self._device.unset(copy.source, copy.size).sum()) if is_one_run else 0
+            others = (self._allocations.keys() & suspect.example.keys()) - {copy.source}
+            if not unset and any(self._device.unset(each, self._allocations[each]).any() for each in others):
+                continue  # Numba copies the inputs back too
+            self._waiting.remove(suspect)
             yield replace(suspect, fetch=call, unwritten=unset // suspect.sightings[0].spec.p.dtype.itemsize)
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
@@ -19,7 +18,7 @@ from grader.cuda.python.messages import PythonProgram
 from grader.cuda.python.modules import PythonHost, module_project, with_assembler_job
 from grader.cuda.runtime.timing import NOMINAL_MILLISECONDS, nominal_time
 from grader.cuda.runtime.trace import HostRun, RunMain
-from grader.notebook_cells import cells_among
+from grader.notebook_cells import cell_at
 from grader.performance.estimator import Estimator
 from grader.performance.gpu import gpu_model
 from grader.records import DeviceKind
@@ -72,23 +71,29 @@ class ProgramResult(Struct, frozen=True):
 
 def run_program(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
     """Builds the sources and runs their `main`, in the sandbox."""
-    if options.interactive and not sandbox.can_work_in(options.folder):
-        return _run_in_copy(sources, options)
-    return _build_and_run(sources, options)
+    is_unpacked = sources.units[0].endswith(".py") and not sources.root  # Python needs its files on disk
+    added = {name: text for name, text in sources.files.items() if is_unpacked and not cell_at(name)}
+    is_refused = options.interactive and not sandbox.can_work_in(options.folder)
+    return (
+        _run_in_copy(sources, options, added, is_refused) if added or is_refused else _build_and_run(sources, options)
+    )
 
 
-def _run_in_copy(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
+def _run_in_copy(sources: SourceSet, options: ProgramOptions, added: dict[str, str], is_refused: bool) -> ProgramResult:
     from grader.standalone.rehearsal import from_elsewhere
     from grader.standalone.working_copy import MOST_ENTRIES, MOST_MEGABYTES, working_copy
 
     folder = options.folder.resolve()
     arguments = tuple(from_elsewhere(argument, folder) for argument in options.arguments)
-    with working_copy(folder) as copy:
-        if sources.root and sources.root.is_relative_to(folder):
+    with working_copy(folder, added) as copy:
+        if added:
+            sources = replace(sources, root=copy)
+        elif sources.root and sources.root.is_relative_to(folder):
             sources = replace(sources, root=copy / sources.root.relative_to(folder))
         result = _build_and_run(sources, replace(options, folder=copy, arguments=arguments))
-    note = sentence("run.in-a-copy", entries=MOST_ENTRIES, megabytes=MOST_MEGABYTES)
-    return replace(result, notes=(*result.notes, note))
+    note = sentence("run.in-a-copy", is_refused=is_refused, entries=MOST_ENTRIES, megabytes=MOST_MEGABYTES)
+    may_matter = is_refused or (options.interactive and result.status)
+    return replace(result, notes=(*result.notes, note)) if may_matter else result
 
 
 def _build_and_run(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
@@ -98,8 +103,6 @@ def _build_and_run(sources: SourceSet, options: ProgramOptions) -> ProgramResult
             project = stack.enter_context(module_project())
             program = PythonProgram(sources.files, sources.units, str(sources.root or ""))
             host, code = HostSide(None, python=PythonHost(program, project)), DeviceSide("")
-            if not sources.root and sources.files.keys() - cells_among(sources.files):  # they must be written out
-                job = replace(job, folder=Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mmgrade-"))))
         else:
             project = stack.enter_context(_project_of(sources))
             host = project.host()

@@ -86,8 +86,8 @@ class SourceSet(Struct, frozen=True):
 def sources_at(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet:
     """Returns the program at `path`.
 
-    A source file with a `main` is a program, whatever the rubric. So is a folder, notebook or archive with one such
-    file, unless it holds files of the rubric's assignment. Anything else is read as an upload for that assignment.
+    A source file or a notebook with a `main` is a program, whatever the rubric. So is a folder or archive with one
+    such file, unless it holds files of the rubric's assignment. Anything else is read as an upload for that assignment.
     """
     for folder in flags.include_folders:
         if not folder.is_dir():
@@ -230,13 +230,15 @@ def _from_packed(path: Path, rubric: Rubric, flags: BuildFlags, chosen: str = ""
         return script
     if chosen and chosen not in mains:
         raise UsageError(f"{path} writes no program {chosen}. It writes {', '.join(mains) or 'none'}.")
-    if not chosen and (not mains or _holds_assignment(lambda name: name in files or _is_among(name, mains), rubric)):
+    is_notebook = names.is_notebook(path.name)  # which builds its own program, whatever the files are called
+    is_upload = not is_notebook and _holds_assignment(lambda name: name in files or _is_among(name, mains), rubric)
+    if not chosen and (not mains or is_upload):
         return None
-    main = chosen or (mains[-1] if names.is_notebook(path.name) else _only_one(mains, path) or "")
+    main = chosen or (mains[-1] if is_notebook else _only_one(mains, path) or "")
     has_others = len(mains) > 1 and not chosen
     notes = [sentence("sources.last-program", notebook=path, main=main, other=mains[0])] if has_others else []
     cells = (opened.files[cell].decode() for cell in cells_among(opened.files))
-    if names.is_notebook(path.name) and not chosen and any(map(uses_gpu_library, cells)):
+    if is_notebook and not chosen and any(map(uses_gpu_library, cells)):
         notes.append(sentence("sources.cells-too", notebook=path, main=main, cells=CELLS))
     include_paths = tuple(
         sorted({str(each) for name in files for each in Path(name).parents if each.name == "include"})

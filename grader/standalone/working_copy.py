@@ -1,5 +1,6 @@
-"""A stand-in for a working folder that the sandbox cannot open, such as one that Docker Desktop shares."""
+"""A stand-in for a working folder that the sandbox cannot open, or that lacks the files which a notebook writes."""
 
+import os
 import shutil
 import tempfile
 from collections import deque
@@ -7,14 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from grader.cuda.runtime.host.python_process import write_files
+
 MOST_ENTRIES, MOST_MEGABYTES = 2000, 256
 
 
 @contextmanager
-def working_copy(folder: Path) -> Iterator[Path]:
-    """Yields a copy of the folder, and afterwards copies back each file that was written there."""
+def working_copy(folder: Path, added: dict[str, str]) -> Iterator[Path]:
+    """Yields a copy of the folder with these files added, and afterwards copies back each that was written there."""
     with tempfile.TemporaryDirectory(prefix="mmgrade-") as scratch:
         copy = Path(scratch).resolve()
+        write_files(added, copy)  # first, so that none is written through a link
         _copy_top(folder, copy)
         before = _modified_times(copy)
         try:
@@ -23,6 +27,7 @@ def working_copy(folder: Path) -> Iterator[Path]:
             for path, _ in _modified_times(copy).items() - before.items():
                 target = folder / path.relative_to(copy)
                 if target.resolve().is_relative_to(folder.resolve()):  # the program may have replaced a link
+                    target.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, target)
 
 
@@ -32,10 +37,14 @@ def _copy_top(folder: Path, copy: Path) -> None:
     while waiting:
         source, entries = waiting.popleft(), entries - 1
         target = copy / source.relative_to(folder)
-        is_wanted = entries >= 0 and not source.is_symlink()
+        is_wanted = entries >= 0 and not source.is_symlink() and os.access(source, os.R_OK)
+        if target.is_file():  # it was added
+            continue
         if is_wanted and source.is_dir() and not source.name.startswith("."):
-            target.mkdir()
+            target.mkdir(exist_ok=True)
             waiting += source.iterdir()
+        elif target.exists():
+            continue
         elif is_wanted and source.is_file() and (size := source.stat().st_size) <= room:
             shutil.copy2(source, target)
             room -= size

@@ -59,6 +59,7 @@ times-on-gpu: >
   fixed {{ milliseconds }} ms for each copy, and host timers include mmgrade's own work.
   {% if libraries %}A library's product is not timed at all, so do not compare a kernel's time with that.{% endif %}
 in-a-copy: >
-  The sandbox cannot open this folder's file system, so the program ran in a copy, and what it wrote was copied back.
-  The copy leaves out links, hidden folders, and anything past {{ entries }} files or {{ megabytes }} MB.
+  {% if is_refused %}The sandbox cannot open this folder's file system, so the program ran in a copy{% else %}The program
+  ran in a copy of this folder, with its own files added{% endif %}, and what it wrote was copied back. The copy leaves
+  out links, hidden folders, and anything past {{ entries }} files or {{ megabytes }} MB.
 after-path: "{{ argument }} comes after the path, so it goes to your program. To give it to mmgrade, put it before the path."

@@ -319,6 +319,11 @@
   edit: {"(c.shape[1] + TILE - 1) // TILE": "c.shape[1] // TILE"}
   run: [matmul.py]
   at: ["copy_to_host"]
+- id: run-an-input-comes-back-first
+  base: cupy
+  edit: {"(w + TILE - 1) // TILE": "w // TILE", "return cp.asnumpy(c)": "a.get()\n    return cp.asnumpy(c)"}
+  run: [matmul.py]
+  at: ["cp.asnumpy(c)"]
 - id: run-numba-guvectorize
   base: numba
   edit:

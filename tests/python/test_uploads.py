@@ -22,6 +22,7 @@ ONE_OF_EACH_KIND = (
         "pycuda-copies-floats-into-doubles",
     ),
     *("another-name", "a-call-that-we-lack", "run-wrong-product", "run-numba-grid-rounded-down"),
+    "run-an-input-comes-back-first",
 )
 CASES = {case["id"]: case for case in labelled("python") + labelled("more-python")}
 RIGHT = (commands.BASES / "cupy/matmul.py").read_text()

@@ -78,7 +78,7 @@ def test_run_works_in_a_folder_whose_rule_does_not_match(program, unmatched, tmp
 def test_a_working_copy_gives_back_only_what_was_written(tmp_path, monkeypatch):
     monkeypatch.setattr(working_copy, "MOST_MEGABYTES", 1)
     write_files(tmp_path, {"read": "old", "changed": "old", "large": bytes(2 << 20), ".git/HEAD": ""})
-    with working_copy.working_copy(tmp_path) as copy:
+    with working_copy.working_copy(tmp_path, {}) as copy:
         assert {path.name for path in copy.iterdir() if path.is_symlink()} == {"large", ".git"}
         write_files(copy, {"changed": "new"})
         write_files(tmp_path, {"read": "edited meanwhile"})
@@ -88,7 +88,7 @@ def test_a_working_copy_gives_back_only_what_was_written(tmp_path, monkeypatch):
 def test_a_working_copy_writes_through_no_link_that_leads_outside(tmp_path):
     write_files(tmp_path, {"outside": "old", "folder/main.cu": ""})
     (tmp_path / "folder/link").symlink_to(tmp_path / "outside")
-    with working_copy.working_copy(tmp_path / "folder") as copy:
+    with working_copy.working_copy(tmp_path / "folder", {}) as copy:
         (copy / "link").unlink()
         write_files(copy, {"link": "new"})
     assert (tmp_path / "outside").read_text() == "old"

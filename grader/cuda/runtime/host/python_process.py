@@ -31,7 +31,7 @@ def guest(program: PythonProgram, arguments: Sequence[str], policy: Policy) -> t
     """Returns what starts the program, and the policy that it runs under. `arguments` become `sys.argv[1:]`."""
     with_numba, limits = uses_numba(program.files), policy.limits
     if not program.root:
-        _write_files({name: text for name, text in program.files.items() if not cell_at(name)}, policy.folder)
+        write_files({name: text for name, text in program.files.items() if not cell_at(name)}, policy.folder)
         program = replace(program, root=str(policy.folder.resolve()))
     seconds = limits.cpu_seconds + _SECONDS_TO_LOAD + _SECONDS_FOR_NUMBA * with_numba
     readable = (*policy.readable, Path(program.root), *_libraries())
@@ -60,7 +60,8 @@ def require_libraries(failure: str, folder: Path) -> None:
     require_readable(denied_paths(failure), Policy(folder, _libraries()))
 
 
-def _write_files(files: dict[str, str], folder: Path) -> None:
+def write_files(files: dict[str, str], folder: Path) -> None:
+    """Writes a program's files into an empty folder."""
     for name, text in files.items():
         path = folder / name
         try:
