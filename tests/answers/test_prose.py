@@ -6,6 +6,8 @@ from collections import Counter
 import pytest
 from answering import KERNELS, LABELLED_SETS, kernel_of, labelled_marks, marks, statuses
 
+from grader.answers.marking.labels import labels_in
+
 PLAIN = {
     "q1": [
         "16",
