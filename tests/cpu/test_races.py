@@ -60,3 +60,29 @@ def test_the_example_of_a_race_is_between_warps_where_there_is_one(run):
     for block, warps in ((32, 1), (64, 2)):
         race = run(source, range(block), block=block, debug=True).report.hazards[0]
         assert len({thread.index[0] // 32 for thread in (race.thread, race.other_thread)}) == warps
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "if (t == WHO) sum += floats[0];",
+        "if (t == WHO) count += ints[0];",
+        "if (t == WHO) sum = floats[0];",
+        "sum += t != WHO ? 1.f : floats[0];",
+        "if (t == WHO && turn > 1) count += 3 * ints[0];",
+        "if (t == WHO && ints[0] > 0) count++;",
+        "if (t != WHO || ints[0] > 0) count++;",
+        "if (t == WHO) sum += floats[0], count += ints[0];",
+        "if (t == WHO) count = max(count, ints[0]);",
+    ],
+)
+@pytest.mark.parametrize("who", [0, 33])
+def test_a_load_under_an_if_races_only_for_the_threads_that_pass_it(run_body, use, who):
+    body = f"""__shared__ float floats[64]; __shared__ int ints[64]; float sum = 0; int count = 0;
+        for (int turn = 0; turn < n / 8; turn++) {{
+            floats[t] = ints[t] = in[t] + turn;
+            __syncthreads();
+            {use.replace("WHO", str(who))}
+        }}
+        out[t] = sum + count;"""
+    assert {hazard.kind for hazard in run_body(body).report.hazards} == ({"race"} if who else set())

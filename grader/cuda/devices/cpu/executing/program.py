@@ -10,11 +10,13 @@ from grader.cuda.devices.cpu.decoding.bit_fields import with_bit_fields_marked
 from grader.cuda.devices.cpu.decoding.control_flow import BasicBlock, basic_blocks
 from grader.cuda.devices.cpu.decoding.local_arrays import with_frame_split
 from grader.cuda.devices.cpu.decoding.lowering import lowered
+from grader.cuda.devices.cpu.decoding.speculation import Speculation, speculation_in
 from grader.cuda.devices.cpu.decoding.work import Arithmetic, WorkAnalysis
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
 from grader.cuda.devices.cpu.executing.instructions.arithmetic import factor_actions
 from grader.cuda.devices.cpu.executing.instructions.common import Action, do_nothing
 from grader.cuda.devices.cpu.executing.instructions.decoders import decode, tracing_actions
+from grader.cuda.devices.cpu.executing.instructions.transfers import as_speculative, gate_action
 from grader.cuda.ptx.functions import PtxFunction, Statement, parse_function
 from grader.cuda.ptx.module import PtxVariable, parse_module, parse_variable, reading_ptx
 from grader.records import Place
@@ -27,6 +29,7 @@ class DecodedFunction(NamedTuple):
     entry: BasicBlock
     variables: dict[str, PtxVariable]  # its own, and those of the module that it names
     work: WorkAnalysis
+    speculation: Speculation = Speculation()
 
 
 class DecodedBlock(NamedTuple):
@@ -63,7 +66,8 @@ class DecodedProgram:
                 entry, declared = basic_blocks(function)[0], self.module.variables
                 named = {each: parse_variable(declared[each]) for each in entry.live if each in declared}
                 work = WorkAnalysis(function, self.module.functions[name].is_kernel)
-            self._functions[name] = DecodedFunction(function, entry, named | function.variables, work)
+                speculation = speculation_in(function)
+            self._functions[name] = DecodedFunction(function, entry, named | function.variables, work, speculation)
         return self._functions[name]
 
     def reachable(self, name: str) -> list[DecodedFunction]:
@@ -116,9 +120,11 @@ def _decode_block(
     steps = _as_steps(hooks.on_entering) if hooks else []
     weight, counted = 2, []
     for statement, original in zip(statements, block.statements, strict=True):
-        instruction = decode(code.work.unfused(statement) if quick else statement, code.function)
+        as_run = code.work.unfused(statement) if quick else statement
+        instruction = decode(as_speculative(as_run) if original in code.speculation.loads else as_run, code.function)
         arithmetic = code.work.arithmetic_of(statement)
         before, after = hooks.around(original) if hooks else ([], [])
+        before += map(gate_action, code.speculation.gates.get(original, ()))
         if traced:
             before += tracing_actions(statement, arithmetic)
         if lists_factors:

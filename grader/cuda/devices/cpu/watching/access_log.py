@@ -22,6 +22,7 @@ class AccessSite:
     register: str
     offset: int
     volatile: bool = False
+    speculative: bool = False  # see decoding/speculation.py
     copies_structs: bool = False  # it is such a store as a struct, padding and all, is copied with
     copy_stage: Literal["start", "end"] | None = None  # an asynchronous copy is stored twice; see async_copies.py
     size: int = field(init=False)

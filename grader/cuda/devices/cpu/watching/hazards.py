@@ -1,5 +1,6 @@
 """Folds a launch's unsafe acts into one `Hazard` for each kind, line and array."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import prod
@@ -15,7 +16,7 @@ from grader.records import Place
 
 Direction = Literal["read", "write"]
 
-_MOST_HAZARDS, _MOST_PENDING = 100, 16
+_MOST_HAZARDS, _MOST_PENDING, _MOST_PENDING_ALIKE = 100, 64, 16
 _MOST_THREADS_TOLD_APART = 1 << 20
 _STRAYS_AT_ONCE = _THREADS_IN_A_PAGE = 1 << 16
 
@@ -53,13 +54,14 @@ class _HazardTally:
         return nearest
 
 
-class _PendingRace(NamedTuple):
+class PendingRace(NamedTuple):
     """A race that matters only if one of the threads that loaded, at those times, has an effect afterwards."""
 
     hazard: Hazard
     threads: Integers
     readers: Integers
     times: Integers
+    speculative: Mask  # then the thread must also have kept the value
 
 
 class HazardCollector:
@@ -68,7 +70,8 @@ class HazardCollector:
     def __init__(self, launch: Launch, source_name: Callable[[str], str]) -> None:
         self._launch, self.source_name = launch, source_name
         self._last_effect = np.zeros(min(prod(launch.grid) * prod(launch.block), _MOST_THREADS_TOLD_APART), np.int32)
-        self._pending: list[_PendingRace] = []
+        self._last_kept = np.zeros(len(self._last_effect), np.int32)
+        self._pending: list[PendingRace] = []
         self._tallies: dict[tuple[object, ...], _HazardTally] = {}
         self.ends_launch = False  # a quick launch has met a hazard
 
@@ -119,18 +122,25 @@ class HazardCollector:
         """Notes that these threads stored something or passed it to other lanes, so what they had read may matter."""
         self._last_effect.put(threads, time, mode="wrap")
 
-    def add_if_used(self, hazard: Hazard, threads: Integers, readers: Integers, times: Integers) -> None:
-        """Adds a race for a load, but only once one of the `readers` has had an effect after its load."""
-        self._pending.append(_PendingRace(hazard, threads, readers, times))
+    def note_kept(self, threads: Integers, time: int) -> None:
+        """Notes that these threads kept the value of a speculative load."""
+        self._last_kept.put(threads, time, mode="wrap")
+
+    def add_if_used(self, race: PendingRace) -> None:
+        """Adds a race for a load, but only once one of its readers has had an effect after that load."""
+        self._pending.append(race)
 
     def resolve_pending(self) -> None:
         """Adds the races whose readers have had an effect by now, and keeps a few of the others for later."""
         pending, self._pending = self._pending, []
+        waiting = Counter[object]()  # one harmless race, in every tile, must not crowd out the others
         for race in pending:
-            if (self._last_effect.take(race.readers, mode="wrap") > race.times).any():
+            is_kept = ~race.speculative | (self._last_kept.take(race.readers, mode="wrap") >= race.times)
+            if (is_kept & (self._last_effect.take(race.readers, mode="wrap") > race.times)).any():
                 self.add(race.hazard, race.threads)
-            elif len(self._pending) < _MOST_PENDING:
+            elif len(self._pending) < _MOST_PENDING and waiting[key := hazard_key(race.hazard)] < _MOST_PENDING_ALIKE:
                 self._pending.append(race)
+                waiting[key] += 1
 
     def found(self, all_counted: bool) -> tuple[Hazard, ...]:
         """Returns the launch's hazards, in the order in which they were first noticed."""

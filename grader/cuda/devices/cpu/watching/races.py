@@ -17,7 +17,7 @@ from grader.cuda.devices.cpu.machine.values import UNSIGNED, Integers, Mask, par
 from grader.cuda.devices.cpu.watching.access_log import AccessLog, LogEntry
 from grader.cuda.devices.cpu.watching.cell_history import AccessChunk, AccessTable, CellHistory
 from grader.cuda.devices.cpu.watching.happens_before import HappensBefore
-from grader.cuda.devices.cpu.watching.hazards import HazardCollector
+from grader.cuda.devices.cpu.watching.hazards import HazardCollector, PendingRace
 
 _AT_ONCE = 1 << 17  # accesses
 _MOST_SAMPLES = 5
@@ -155,7 +155,9 @@ class RaceFinder:
             threads = accesses.thread[np.bincount(moments[later[these]], minlength=len(moments))[moments] > 0]
             if "read" in (site.kind, other.kind):
                 loads = (later if site.kind == "read" else earlier)[these]
-                self.hazards.add_if_used(hazard, threads, accesses.thread[loads], accesses.time[loads])
+                speculative = np.array([chunk.site.speculative for chunk in chunks])[accesses.chunk[loads]]
+                race = PendingRace(hazard, threads, accesses.thread[loads], accesses.time[loads], speculative)
+                self.hazards.add_if_used(race)
             else:
                 self.hazards.add(hazard, threads)
         self.hazards.resolve_pending()

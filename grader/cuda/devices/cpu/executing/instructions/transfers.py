@@ -4,18 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
+import msgspec
 import numpy as np
 
 from grader.cuda.devices.cpu.executing import access
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
 from grader.cuda.devices.cpu.executing.instructions.common import (
+    Action,
     Instruction,
     do_nothing,
     reader,
     report_if_unset,
     taint_at_use,
 )
-from grader.cuda.devices.cpu.machine.values import widened
+from grader.cuda.devices.cpu.machine.values import per_thread, widened
 from grader.cuda.devices.cpu.operations import DTYPES, operation
 from grader.cuda.devices.cpu.watching.access_log import AccessSite
 from grader.cuda.devices.interface import Fault
@@ -40,7 +42,23 @@ def site_of(
     count = next((int(part[1]) for part in parts if part in ("v2", "v4", "v8")), 1)
     shared, dtype = ".shared" in statement.opcode, DTYPES[parts[-1]]
     volatile = not _ORDERED.isdisjoint(parts) and not ("volatile" in parts and dtype.kind == "f")  # no float is a flag
-    return AccessSite(statement.place, kind, shared, dtype, count, register, offset, volatile)
+    return AccessSite(statement.place, kind, shared, dtype, count, register, offset, volatile, "speculative" in parts)
+
+
+def as_speculative(statement: Statement) -> Statement:
+    """Returns a load with our own mark, which says that it races only for the threads that keep its value."""
+    return msgspec.structs.replace(statement, opcode=statement.opcode.replace("ld.", "ld.speculative.", 1))
+
+
+def gate_action(predicate: str) -> Action:
+    """Returns what notes the threads that keep the value of such a load."""
+    read = reader(predicate, "pred")
+
+    def run(group: ThreadGroup) -> None:
+        keeping = group.lanes.threads[per_thread(read(group.registers), group.lanes.count)]
+        group.batch.state.hazards.note_kept(keeping, group.batch.ordering.now)
+
+    return run
 
 
 def load(statement: Statement, function: PtxFunction) -> Instruction:
