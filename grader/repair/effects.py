@@ -62,7 +62,7 @@ class Effect(NamedTuple):
     def spoils(self, has_helped: bool) -> bool:
         """Says whether anything is worse. If the edit `has_helped` at another shape, only the sum counts."""
         before, after = self
-        if (before.is_right_and_safe and not after.is_right_and_safe) or self._is_wasteful:
+        if (before.is_right_and_safe and not after.is_right_and_safe) or self._is_wasteful or self._overruns_a_tile:
             return True
         if has_helped:
             return not after.stopped and self.added < -_LUCK * len(after.shares)
@@ -80,6 +80,13 @@ class Effect(NamedTuple):
             return False
         repeats_work = before.shares.get("terms", 0) >= 1 and after.multiplies > _MOST_EXTRA_WORK * before.multiplies
         return after.idle_blocks > before.idle_blocks or repeats_work
+
+    @property
+    def _overruns_a_tile(self) -> bool:
+        """Nor does a loop that runs on past its tile, and so happens on the elements that it lacked."""
+        before, after = self
+        is_new = (each.kind == "out-of-bounds" and each.variable for each in after.hazards - before.hazards)
+        return not before.stopped and bool(before.shares.get("terms")) and any(is_new)
 
     @property
     def _unearned(self) -> set[Aspect]:

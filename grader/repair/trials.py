@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache, partial
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -38,12 +39,21 @@ _HEAVY_HEADERS = 200
 _HEAVY_HEADER = re.compile(r'#\s*include\s*[<"](?:cooperative_groups|cuda/|thrust/|mma\.h)')
 
 
+class HazardKey(NamedTuple):
+    """What tells hazards apart across versions."""
+
+    kind: str
+    address: int | None
+    variable: str
+    access: str | None
+
+
 class Outcome(Struct, frozen=True):
     """What is wrong with one run."""
 
     stopped: bool = False  # by a fault or a crash
     wrong_cells: int = 0
-    hazards: frozenset[object] = frozenset()
+    hazards: frozenset[HazardKey] = frozenset()
     # These three judge an edit to the host code, and are 0 in a replay.
     bad_calls: int = 0  # CUDA calls that failed, and allocations that were never freed
     idle_blocks: int = 0  # that stored nothing
@@ -233,10 +243,10 @@ def _set_switches(device: Device, version: Version) -> None:
             device.write(found[0], np.array(version.choices, np.int32).tobytes())
 
 
-def _hazards(reports: Sequence[LaunchReport]) -> frozenset[object]:
+def _hazards(reports: Sequence[LaunchReport]) -> frozenset[HazardKey]:
     """Returns the harmful hazards. Their lines are left out, since switches move them."""
     found = (hazard for report in reports for hazard in report.hazards if hazard.is_harmful)
-    return frozenset((hazard.kind, hazard.address, hazard.variable, hazard.access) for hazard in found)
+    return frozenset(HazardKey(hazard.kind, hazard.address, hazard.variable, hazard.access) for hazard in found)
 
 
 def _idle_blocks(launch: Launch, report: LaunchReport) -> int:

@@ -87,7 +87,10 @@ class ProgramRunner(LaunchingRunner):
             self._reruns = min(max(_FEWEST_RERUNS, _RERUN_TERMS // prod(self._rerun_launch.shape)), _MOST_RERUNS)
 
     def for_sources(self, sources: Mapping[str, str], cleanup: ExitStack) -> Self:
-        return type(self)(ProgramBuilds(sources, self.code, self.defines, cleanup), self._slow_loops)
+        code = self.code
+        if self.read and not code.kernel_number:  # or mending the graded kernel could make another the graded one
+            code = replace(code, kernel=self.read.sighting.kernel.name.partition("<")[0])
+        return type(self)(ProgramBuilds(sources, code, self.defines, cleanup), self._slow_loops)
 
     @property
     def real_shapes(self) -> ShapeRange | None:
