@@ -81,7 +81,8 @@ Doubt = Literal[
     "several-launches",
     "unfetched",
 ]
-UNREAD: tuple[Doubt, ...] = ("not-reached", "no-such-kernel", "unread")  # the runs then say nothing against the code
+# The runs then say nothing against the code.
+UNREAD: tuple[Doubt, ...] = ("not-reached", "no-such-kernel", "unread", "guessed")
 
 
 class WrongCell(Struct, frozen=True):

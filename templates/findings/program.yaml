@@ -36,7 +36,8 @@ open:
 
 # What a person must decide, by `OwnLaunch.doubt`.
 not-reached: >
-  We did not see main launch a kernel. It may need files, or other arguments or input than a few sizes.
+  We did not see main launch a kernel. It may need files, more memory than we give it, or other arguments or
+  input than a few sizes.
 no-such-kernel: We did not see main launch the kernel that this part asks for. It may have another name.
 unread: >
   We could not tell from the launch how to make {{ launch.kernel or "any kernel" }} multiply matrices of another size.

@@ -627,6 +627,22 @@
     "    cudaMemcpy(z": "    edge<<<grid, block>>>(a, b, c, n);\n    cudaMemcpy(z"
   check: square.yaml
   earns: review
+- id: another-kernel-for-unequal-sides
+  base: square
+  edit:
+    "// above": "__global__ void any(const int* a, const int* b, int* c, int h, int d, int w) { int i = blockIdx.y * 16 + threadIdx.y, j = blockIdx.x * 16 + threadIdx.x, sum = 0; if (i < h && j < w) { for (int k = 0; k < d; ++k) sum += a[i * d + k] * b[k * w + j]; c[i * w + j] = sum; } }"
+    "int n = 40;": "int h = 40, d = 40, w = 40, n = max(h, max(d, w));"
+    "    square<<<": "    if (h != d || d != w) any<<<grid, block>>>(a, b, c, h, d, w);\n    else square<<<"
+  check: program
+  earns: review
+- id: an-argument-that-is-no-size
+  base: square
+  edit:
+    "int n = 40;": "if (argc < 3) return 1;\n    int n = atoi(argv[1]), edge = 8 * atoi(argv[2]);"
+    "block(16, 16), grid((n + 15) / 16, (n + 15) / 16)": "block(edge, edge), grid((n + edge - 1) / edge, (n + edge - 1) / edge)"
+  check: square.yaml
+  earns: review
+  never: [error]
 - id: copies-back-one-row
   base: square
   edit: {"cudaMemcpy(z, c, bytes": "cudaMemcpy(z, c, 4 * n"}

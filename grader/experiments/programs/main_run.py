@@ -96,7 +96,9 @@ class SeenMain(Struct, frozen=True):
             return False
         sighting, guesses = self.launches[0].sightings[0], set(self.invocation.guesses)
         used = guesses if self.invocation.arguments else guesses & {*sighting.launch.block, *sighting.unexplained}
-        return used - {self.invocation.tile} <= set(sighting.shape) and self.invocation.tile not in sighting.shape
+        tile = self.invocation.tile
+        may_have_spoilt = tile and self.launches[0].call.refusal and tile not in sighting.launch.block
+        return used - {tile} <= set(sighting.shape) and tile not in sighting.shape and not may_have_spoilt
 
     @property
     def kernel_names(self) -> set[str]:

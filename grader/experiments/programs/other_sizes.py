@@ -57,7 +57,8 @@ class OtherSizes:
         self._sides = {side for shape in self._shapes for side in shape}
         self._groups = side_settings(sources, main.invocation, read, self._sides)
         has_equal_sides = len(set(read.sighting.shape)) < len(SIDES)
-        self._are_unequal = not code.square and has_equal_sides and read.readings.takes_any_shape
+        self._hides_shapes = not code.square and has_equal_sides
+        self._are_unequal = self._hides_shapes and read.readings.takes_any_shape
         self._misfit: Doubt = "unequal-sides" if self._are_unequal else "other-sides"
         self._step = max(read.readings.best.rule.step, code.multiple_of)
         while self._step % (2 * code.multiple_of) == 0 and (len(SIDES) + 1) * self._step > code.max_side:
@@ -75,6 +76,8 @@ class OtherSizes:
                 first = self._first_to_follow(self._lengths(2, remainder)) or first
         if not (first and first.sighting):
             return replace(read, doubt=first.doubt if first else "unvaried"), None
+        if self._hides_shapes and not self._are_unequal and self._has_kernel_for_other_shapes(first.resizing):
+            return replace(read, doubt="another-way"), None
 
         def shows_mistake(trial: Trial) -> bool:
             there = as_launched(best, [trial.sighting])[0] if trial.sighting else best
@@ -99,6 +102,12 @@ class OtherSizes:
         doubt, place = (doubt, None) if doubt else self._doubt_of_true_run(own, first, attempt)
         read = replace(read, readings=replace(read.readings, own=own), doubt=doubt, doubt_place=place)
         return read, next(filter(shows_mistake, trials), None)
+
+    def _has_kernel_for_other_shapes(self, equal: Resizing) -> bool:
+        """Returns whether a `main` whose kernel takes only squares multiplies in another way if the sides differ."""
+        unequal = (each for each in resizings(list(equal.ranks), equal.lengths, True) if each != equal)
+        runs = (self._run(each, self._is_resized) for each in unequal)
+        return any(main and _multipliers(main) - _multipliers(self._main) for main in runs)
 
     def _doubt_of_true_run(self, own: LaunchReading, first: Trial, attempt: TryReading) -> PlacedDoubt:
         """Runs `main` with its kernels, at the first small size at which its launch is flawless on our memory."""
