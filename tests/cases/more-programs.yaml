@@ -643,6 +643,14 @@
   check: square.yaml
   earns: review
   never: [error]
+- id: a-block-too-large-whatever-the-arguments
+  base: square
+  edit:
+    "int n = 40;": "if (argc < 3) return 1;\n    int n = atoi(argv[1]);"
+    "block(16, 16), grid((n + 15) / 16, (n + 15) / 16)": "block(64, 64), grid((n + 63) / 64, (n + 63) / 64)"
+  check: square.yaml
+  earns: less
+  says: [a GPU refuses this launch]
 - id: copies-back-one-row
   base: square
   edit: {"cudaMemcpy(z, c, bytes": "cudaMemcpy(z, c, 4 * n"}

@@ -103,11 +103,11 @@ class ProgramRunner(LaunchingRunner):
 
     def see_main(self, host: HostSide, kernels: DeviceSide) -> SeenMain | None:
         """Starts `main` in each way in turn, until it gets to a launch that we can trust."""
-        tried = []
+        tried: list[SeenMain] = []
         for invocation in main_run.invocations(self.code):
             if (seen := self._run_main(invocation, _AS_IT_IS, self.watching.is_wanted)) is None:
                 break
-            tried.append(seen)
+            tried.append(seen := seen.compared_with(tried))
             if seen.fits_its_guesses and not seen.wants_larger_guesses:
                 return seen
             is_stuck = not seen.launches and seen.run.ending.kind in ("timed-out", "flooded", "no-main")

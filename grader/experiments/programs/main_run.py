@@ -20,6 +20,7 @@ from grader.cuda.compiler.artefacts import DeviceSide, HostSide
 from grader.cuda.devices.interface import Device, Launch, LaunchReport
 from grader.cuda.runtime.dry_run import EmptyDevice
 from grader.cuda.runtime.errors import RunEnded
+from grader.cuda.runtime.hardware import launch_refusal
 from grader.cuda.runtime.run import run_host
 from grader.cuda.runtime.trace import Call, Ending, HostRun, RunMain
 from grader.experiments.host_runs.host_result import pointers_in
@@ -88,6 +89,13 @@ class SeenMain(Struct, frozen=True):
     launches: list[SeenLaunch]  # each that differs, in order
     has_shown_enough: bool = False  # we ended it once the result that we wanted was back
     has_idle_kernel: bool = False  # one that could take three matrices was never launched
+    block_follows_a_guess: bool = False  # with other guesses, its first launch had the same sides and another block
+
+    def compared_with(self, others: Iterable["SeenMain"]) -> "SeenMain":
+        """Returns it with what runs on other guesses show."""
+        firsts = [each.launches[0].sightings[0] for each in (self, *others) if self.launches and each.launches]
+        blocks = {each.launch.block for each in firsts if each.shape == firsts[0].shape}
+        return replace(self, block_follows_a_guess=len(blocks) > 1)
 
     @property
     def fits_its_guesses(self) -> bool:
@@ -97,7 +105,8 @@ class SeenMain(Struct, frozen=True):
         sighting, guesses = self.launches[0].sightings[0], set(self.invocation.guesses)
         used = guesses if self.invocation.arguments else guesses & {*sighting.launch.block, *sighting.unexplained}
         tile = self.invocation.tile
-        may_have_spoilt = tile and self.launches[0].call.refusal and tile not in sighting.launch.block
+        is_other_tile = tile and tile not in sighting.launch.block
+        may_have_spoilt = launch_refusal(sighting.launch) and (is_other_tile or self.block_follows_a_guess)
         return used - {tile} <= set(sighting.shape) and tile not in sighting.shape and not may_have_spoilt
 
     @property
