@@ -148,7 +148,7 @@
   edit: {"range(TILE)": "range(TILE + 1)"}
   check: python
   earns: less
-  at: ["total += "]
+  says: [read past the end, "It showed at matmul.py:19"]
 
 - id: numba-does-not-type
   base: numba

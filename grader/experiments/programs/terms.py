@@ -152,13 +152,14 @@ def _verdict(cells: list[_Cell], sighting: Sighting) -> Terms:
         if all(found):
             return "other" if any(each != found[0] for each in found) else _coverage(found[0], inner)
     is_as_long = inner > 2 and all(inner < 2 * len(cell.terms) <= 4 * inner for cell in cells)
-    return "mismatched" if is_as_long and not any(map(_pairs_lines_anew, cells)) else "other"
+    return "mismatched" if is_as_long and not any(_pairs_lines_anew(each, sighting) for each in cells) else "other"
 
 
-def _pairs_lines_anew(cell: _Cell) -> bool:
+def _pairs_lines_anew(cell: _Cell, sighting: Sighting) -> bool:
     """Returns whether a line of M meets a line of N out of order, as in a convolution. A slip in an index keeps it."""
     in_m, in_n = np.array(sorted(cell.terms)).T
-    are_lines = all(len(steps := set(np.diff(np.sort(each)))) == 1 and 0 not in steps for each in (in_m, in_n))
+    steps = (set(np.diff(np.sort(each))) for each in (in_m, in_n))
+    are_lines = all(len(each) == 1 and each <= {1, *sighting.shape} for each in steps)
     return are_lines and bool((np.diff(in_n) < 0).any())
 
 
