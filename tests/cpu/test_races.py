@@ -74,11 +74,14 @@ def test_the_example_of_a_race_is_between_warps_where_there_is_one(run):
         "if (t != WHO || ints[0] > 0) count++;",
         "if (t == WHO) sum += floats[0], count += ints[0];",
         "if (t == WHO) count = max(count, ints[0]);",
+        "if (t == WHO) count += ints[0]; if (t == 1) count += ints[1];",
+        "if (t == WHO) sum += floats[0]; if (t == 1) count += ints[1];",
+        "if (t == WHO && ints[0] > 0 && floats[0] > 0) count++;",
     ],
 )
 @pytest.mark.parametrize("who", [0, 33])
 def test_a_load_under_an_if_races_only_for_the_threads_that_pass_it(run_body, use, who):
-    body = f"""__shared__ float floats[64]; __shared__ int ints[64]; float sum = 0; int count = 0;
+    body = f"""__shared__ float floats[64]; __shared__ __align__(16) int ints[64]; float sum = 0; int count = 0;
         for (int turn = 0; turn < n / 8; turn++) {{
             floats[t] = ints[t] = in[t] + turn;
             __syncthreads();
@@ -86,3 +89,32 @@ def test_a_load_under_an_if_races_only_for_the_threads_that_pass_it(run_body, us
         }}
         out[t] = sum + count;"""
     assert {hazard.kind for hazard in run_body(body).report.hazards} == ({"race"} if who else set())
+
+
+def test_two_loads_that_both_came_too_early_do_not_excuse_each_other(run_body):
+    body = """__shared__ int done[2];
+        if (t < 2) done[t] = 0;
+        __syncthreads();
+        bool both = done[0] > 0 && done[1] > 0;
+        if (t == 40) done[0] = done[1] = n;
+        __syncthreads();
+        out[t] = both;"""
+    assert {hazard.kind for hazard in run_body(body).report.hazards} == {"race"}
+
+
+def test_one_thread_of_each_block_races_in_a_large_grid(run):
+    source = """extern "C" __global__ void k(float* out, int n) {
+        __shared__ float s[257];
+        int t = threadIdx.x;
+        float sum = 0;
+        if (t == 0) s[0] = 0;
+        __syncthreads();
+        for (int turn = 0; turn < n; turn++) {
+            if (t == 33) sum += s[0];
+            s[t + 1] = turn;
+            __syncwarp();
+        }
+        if (t == 100) s[0] = 1;
+        out[blockIdx.x * 256 + t] = sum;
+    }"""
+    assert {each.kind for each in run(source, range(32 * 256), 16, grid=32, block=256).report.hazards} == {"race"}

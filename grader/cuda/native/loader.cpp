@@ -66,7 +66,6 @@ int main(int count, char** arguments)
     const char* library = arguments[1];
     mmgrade::connect(3, 4, library);
     setvbuf(stdout, nullptr, _IOLBF, 0);  // as on a terminal, so that stdout and stderr keep their order
-    setvbuf(stdin, nullptr, _IOLBF, 0);   // and so that a read first shows its prompt
     on_exit(report_exit, nullptr);
     send("started");
     return strcmp(arguments[2], "main") == 0 ? run_main(library, count - 3, arguments + 3) : call_function(library);

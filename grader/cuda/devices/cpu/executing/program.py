@@ -124,7 +124,7 @@ def _decode_block(
         instruction = decode(as_speculative(as_run) if original in code.speculation.loads else as_run, code.function)
         arithmetic = code.work.arithmetic_of(statement)
         before, after = hooks.around(original) if hooks else ([], [])
-        before += map(gate_action, code.speculation.gates.get(original, ()))
+        before += [gate_action(*gate) for gate in code.speculation.gates.get(original, ())]
         if traced:
             before += tracing_actions(statement, arithmetic)
         if lists_factors:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from grader.cuda.devices.cpu.decoding.speculation import SharedElement
 from grader.cuda.devices.cpu.machine.memory import Region
 from grader.cuda.devices.cpu.machine.values import Integers, Mask
 from grader.cuda.devices.interface import MOST_STRAY_OFFSETS, Hazard, HazardKind, Launch, Space, Thread
@@ -61,7 +62,7 @@ class PendingRace(NamedTuple):
     threads: Integers
     readers: Integers
     times: Integers
-    speculative: Mask  # then the thread must also have kept the value
+    speculated: SharedElement | None  # if so, the thread must also have kept its value
 
 
 class HazardCollector:
@@ -70,7 +71,7 @@ class HazardCollector:
     def __init__(self, launch: Launch, source_name: Callable[[str], str]) -> None:
         self._launch, self.source_name = launch, source_name
         self._last_effect = np.zeros(min(prod(launch.grid) * prod(launch.block), _MOST_THREADS_TOLD_APART), np.int32)
-        self._last_kept = np.zeros(len(self._last_effect), np.int32)
+        self._last_kept = dict[SharedElement, np.ndarray]()
         self._pending: list[PendingRace] = []
         self._tallies: dict[tuple[object, ...], _HazardTally] = {}
         self.ends_launch = False  # a quick launch has met a hazard
@@ -122,9 +123,11 @@ class HazardCollector:
         """Notes that these threads stored something or passed it to other lanes, so what they had read may matter."""
         self._last_effect.put(threads, time, mode="wrap")
 
-    def note_kept(self, threads: Integers, time: int) -> None:
+    def note_kept(self, element: SharedElement, threads: Integers, time: int) -> None:
         """Notes that these threads kept the value of a speculative load."""
-        self._last_kept.put(threads, time, mode="wrap")
+        if element not in self._last_kept:
+            self._last_kept[element] = np.zeros_like(self._last_effect)
+        self._last_kept[element].put(threads, time, mode="wrap")
 
     def add_if_used(self, race: PendingRace) -> None:
         """Adds a race for a load, but only once one of its readers has had an effect after that load."""
@@ -135,10 +138,14 @@ class HazardCollector:
         pending, self._pending = self._pending, []
         waiting = Counter[object]()  # one harmless race, in every tile, must not crowd out the others
         for race in pending:
-            is_kept = ~race.speculative | (self._last_kept.take(race.readers, mode="wrap") >= race.times)
-            if (is_kept & (self._last_effect.take(race.readers, mode="wrap") > race.times)).any():
+            is_used = self._last_effect.take(race.readers, mode="wrap") > race.times
+            if race.speculated:
+                kept = self._last_kept.get(race.speculated)
+                is_used &= kept is not None and kept.take(race.readers, mode="wrap") >= race.times
+            key = hazard_key(race.hazard), race.speculated
+            if is_used.any():
                 self.add(race.hazard, race.threads)
-            elif len(self._pending) < _MOST_PENDING and waiting[key := hazard_key(race.hazard)] < _MOST_PENDING_ALIKE:
+            elif len(self._pending) < _MOST_PENDING and waiting[key] < _MOST_PENDING_ALIKE:
                 self._pending.append(race)
                 waiting[key] += 1
 

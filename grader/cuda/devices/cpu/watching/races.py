@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
+from grader.cuda.devices.cpu.decoding.speculation import SharedElement
 from grader.cuda.devices.cpu.machine.budget import StepBudget
 from grader.cuda.devices.cpu.machine.lanes import AddressPattern, Lanes
 from grader.cuda.devices.cpu.machine.memory import Region
@@ -48,7 +49,7 @@ class RaceFinder:
         for (site, pattern), entries in self.log.items():
             if stores_only and site.kind == "read":
                 continue
-            for_all = self.large and _all_alike(pattern, entries)
+            for_all = self.large and not site.speculative and _all_alike(pattern, entries)
             positions = self._examined_threads(pattern.lanes, for_all)
             threads = pattern.lanes.threads[positions]
             if not len(threads):
@@ -155,12 +156,26 @@ class RaceFinder:
             threads = accesses.thread[np.bincount(moments[later[these]], minlength=len(moments))[moments] > 0]
             if "read" in (site.kind, other.kind):
                 loads = (later if site.kind == "read" else earlier)[these]
-                speculative = np.array([chunk.site.speculative for chunk in chunks])[accesses.chunk[loads]]
-                race = PendingRace(hazard, threads, accesses.thread[loads], accesses.time[loads], speculative)
-                self.hazards.add_if_used(race)
+                for element, some in self._by_speculated_element(loads, accesses, chunks):
+                    race = PendingRace(hazard, threads, accesses.thread[some], accesses.time[some], element)
+                    self.hazards.add_if_used(race)
             else:
                 self.hazards.add(hazard, threads)
         self.hazards.resolve_pending()
+
+    def _by_speculated_element(
+        self, loads: Integers, accesses: AccessTable, chunks: list[AccessChunk]
+    ) -> Iterator[tuple[SharedElement | None, Integers]]:
+        """Yields the ordinary loads, and then the speculative ones of each element."""
+        numbers = accesses.chunk[loads]
+        is_speculative = np.array([chunk.site.speculative for chunk in chunks])[numbers]
+        if not is_speculative.all():
+            yield None, loads[~is_speculative]
+        for number in np.unique(numbers[is_speculative]):
+            site, these = chunks[number].site, loads[numbers == number]
+            offsets = accesses.cell[these] * self.cell_size % self.region.stride // site.size * site.size
+            for offset in np.unique(offsets).tolist():
+                yield (site.register, offset), these[offsets == offset]
 
 
 def could_race(region: Region, log: AccessLog) -> bool:

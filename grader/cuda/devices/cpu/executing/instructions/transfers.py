@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 import numpy as np
 
+from grader.cuda.devices.cpu.decoding.speculation import SharedElement
 from grader.cuda.devices.cpu.executing import access
 from grader.cuda.devices.cpu.executing.group import ThreadGroup
 from grader.cuda.devices.cpu.executing.instructions.common import (
@@ -50,13 +51,13 @@ def as_speculative(statement: Statement) -> Statement:
     return msgspec.structs.replace(statement, opcode=statement.opcode.replace("ld.", "ld.speculative.", 1))
 
 
-def gate_action(predicate: str) -> Action:
+def gate_action(element: SharedElement, predicate: str) -> Action:
     """Returns what notes the threads that keep the value of such a load."""
     read = reader(predicate, "pred")
 
     def run(group: ThreadGroup) -> None:
         keeping = group.lanes.threads[per_thread(read(group.registers), group.lanes.count)]
-        group.batch.state.hazards.note_kept(keeping, group.batch.ordering.now)
+        group.batch.state.hazards.note_kept(element, keeping, group.batch.ordering.now)
 
     return run
 
