@@ -77,12 +77,13 @@ Doubt = Literal[
     "irregular",
     "padded",
     "guessed",
+    "misguessed",
     "unexplained",
     "several-launches",
     "unfetched",
 ]
 # The runs then say nothing against the code.
-UNREAD: tuple[Doubt, ...] = ("not-reached", "no-such-kernel", "unread", "guessed")
+UNREAD: tuple[Doubt, ...] = ("not-reached", "no-such-kernel", "unread", "misguessed")
 
 
 class WrongCell(Struct, frozen=True):

@@ -88,7 +88,7 @@ def _kinds_of_mend(error: Diagnostic, sources: Mapping[str, str], files: list[st
 def _pasted(name: str, sources: Mapping[str, str]) -> Iterator[Change]:
     """Puts ASCII for the spaces and signs of other scripts and of typesetting, outside comments and literals."""
     for match in _BEYOND_ASCII.finditer(sources[name]):
-        if (odd := match["character"]) and not odd.isalpha():
+        if (odd := match["character"]) and not odd.isalnum():
             plain = "" if unicodedata.category(odd) == "Cf" else unicodedata.normalize("NFKC", odd).translate(_TYPESET)
             yield from [Change(name, *match.span(), plain)] if plain.isascii() else ()
 

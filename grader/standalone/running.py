@@ -28,6 +28,7 @@ from grader.standalone.event_timer import EstimatingTimer
 from grader.standalone.findings import RunFindings
 from grader.standalone.sources import SourceSet
 from grader.standalone.watching import RunWatcher
+from grader.text import decoded
 from grader.wording import sentence
 
 DID_NOT_COMPILE = 1
@@ -73,10 +74,16 @@ def run_program(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
     """Builds the sources and runs their `main`, in the sandbox."""
     is_unpacked = sources.units[0].endswith(".py") and not sources.root  # Python needs its files on disk
     added = {name: text for name, text in sources.files.items() if is_unpacked and not cell_at(name)}
+    if added and all(_holds(options.folder / name, text) for name, text in added.items()):
+        sources, added = replace(sources, root=options.folder.resolve()), {}
     is_refused = options.interactive and not sandbox.can_work_in(options.folder)
     return (
         _run_in_copy(sources, options, added, is_refused) if added or is_refused else _build_and_run(sources, options)
     )
+
+
+def _holds(path: Path, text: str) -> bool:
+    return path.is_file() and not path.is_symlink() and decoded(path.read_bytes()) == text
 
 
 def _run_in_copy(sources: SourceSet, options: ProgramOptions, added: dict[str, str], is_refused: bool) -> ProgramResult:

@@ -86,8 +86,8 @@ class SourceSet(Struct, frozen=True):
 def sources_at(path: Path, rubric: Rubric, flags: BuildFlags) -> SourceSet:
     """Returns the program at `path`.
 
-    A source file or a notebook with a `main` is a program, whatever the rubric. So is a folder or archive with one
-    such file, unless it holds files of the rubric's assignment. Anything else is read as an upload for that assignment.
+    A source file with a `main` is a program, whatever the rubric. So is a folder, notebook or archive with one such
+    file, unless it holds files of the rubric's assignment. Anything else is read as an upload for that assignment.
     """
     for folder in flags.include_folders:
         if not folder.is_dir():
@@ -230,8 +230,10 @@ def _from_packed(path: Path, rubric: Rubric, flags: BuildFlags, chosen: str = ""
         return script
     if chosen and chosen not in mains:
         raise UsageError(f"{path} writes no program {chosen}. It writes {', '.join(mains) or 'none'}.")
-    is_notebook = names.is_notebook(path.name)  # which builds its own program, whatever the files are called
-    is_upload = not is_notebook and _holds_assignment(lambda name: name in files or _is_among(name, mains), rubric)
+    is_notebook = names.is_notebook(path.name)
+    is_upload = _holds_assignment(lambda name: name in files or _is_among(name, mains), rubric)
+    if is_notebook and rubric.code:  # one name may be chance
+        is_upload &= all(_is_among(name, list(files)) for name in rubric.code.files)
     if not chosen and (not mains or is_upload):
         return None
     main = chosen or (mains[-1] if is_notebook else _only_one(mains, path) or "")

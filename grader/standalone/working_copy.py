@@ -25,7 +25,9 @@ def working_copy(folder: Path, added: dict[str, str]) -> Iterator[Path]:
             yield copy
         finally:
             for path, _ in _modified_times(copy).items() - before.items():
-                target = folder / path.relative_to(copy)
+                target = folder / (name := path.relative_to(copy))
+                if str(name) in added and target.exists():  # the person's own, which the program never saw
+                    continue
                 if target.resolve().is_relative_to(folder.resolve()):  # the program may have replaced a link
                     target.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, target)
@@ -38,7 +40,7 @@ def _copy_top(folder: Path, copy: Path) -> None:
         source, entries = waiting.popleft(), entries - 1
         target = copy / source.relative_to(folder)
         is_wanted = entries >= 0 and not source.is_symlink() and os.access(source, os.R_OK)
-        if target.is_file():  # it was added
+        if target.is_file() or source == copy:  # it was added, or the temporary folder lies in this one
             continue
         if is_wanted and source.is_dir() and not source.name.startswith("."):
             target.mkdir(exist_ok=True)

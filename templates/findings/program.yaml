@@ -87,6 +87,7 @@ irregular: >
   The launches that main made at several sizes follow no rule that we know, so ours may differ from them at other sizes.
 padded: main may round its sizes up before it launches {{ launch.kernel }}, which then need not be right at every size.
 guessed: We had to make up sizes for main, and it may have taken them for something else.
+misguessed: We had to make up numbers for main. A GPU would refuse the launch that they led to, which may be their fault.
 unexplained: >
   We are not sure what each number that {{ launch.kernel }} gets stands for, so our launches may not have been fair to it.
 several-launches: Several launches may share the work, and we have followed only one, of {{ launch.kernel }}.

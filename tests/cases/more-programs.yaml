@@ -651,6 +651,12 @@
   check: square.yaml
   earns: less
   says: [a GPU refuses this launch]
+- id: a-slip-under-sizes-that-we-made-up
+  base: square
+  edit: {"int n = 40;": "if (argc < 2) return 1;\n    int n = 3 * atoi(argv[1]);", "k < n;": "k < n - 1;"}
+  check: square.yaml
+  earns: review
+  at: ["k < n - 1"]
 - id: copies-back-one-row
   base: square
   edit: {"cudaMemcpy(z, c, bytes": "cudaMemcpy(z, c, 4 * n"}

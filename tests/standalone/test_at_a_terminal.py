@@ -17,6 +17,8 @@ int main() {
     printf("Numbers? ");
     while (scanf("%d", &each) == 1) sum += each;
     printf("sum %d\\n", sum);
+    clearerr(stdin);
+    if (scanf("%d", &each) == 1) printf("and then %d\\n", each);
 }
 """
 
@@ -60,6 +62,8 @@ def test_a_program_prompts_and_reads_until_ctrl_d(terminal, tmp_path):
     terminal.wait_for("Numbers? ")
     terminal.type("".join(f"{each}\n" for each in range(101)) + "\x04")
     terminal.wait_for("sum 5050")
+    terminal.type("7\x04\n")
+    terminal.wait_for("and then 7")
 
 
 def test_a_script_prompts_and_reads(terminal, tmp_path):
@@ -96,4 +100,4 @@ def test_a_program_cannot_write_to_the_terminal_through_its_input(terminal, tmp_
     write_files(tmp_path, {"a.cu": writes})
     terminal.type(f"{RUN} a.cu\n")
     shown = terminal.wait_for("ready>")
-    assert "wrote -1" in shown and "\x1b" not in shown
+    assert "wrote 4" in shown and "\x1b" not in shown

@@ -30,7 +30,7 @@ ONE_OF_EACH_KIND = (
     *("a-short-copy-after-a-long-kernel", "prints-its-inputs", "run-circular-convolution", "run-pinned-memory"),
     *("run-never-stores", "run-the-kernel-in-another-file", "run-thrust-placeholders"),
     *("another-kernel-for-unequal-sides", "an-argument-that-is-no-size", "a-block-too-large-whatever-the-arguments"),
-    "run-1024-tile-index",
+    *("run-1024-tile-index", "a-slip-under-sizes-that-we-made-up"),
 )
 CASES = {case["id"]: case for case in labelled("programs") + labelled("more-programs")}
 QUICK = [case["id"] for case in labelled("programs") if case["id"] not in TOO_SLOW] + list(ONE_OF_EACH_KIND)

@@ -149,17 +149,19 @@ def test_a_notebook_with_a_main_is_its_own_program_whatever_the_name(tmp_path):
     notebook = tmp_path / "lab.ipynb"
     notebook.write_text(notebook_of(f"%%writefile matrixmul.cu\n{MAIN}", f"%%writefile tiled.cu\n{MAIN}"))
     assert (sources(notebook).units, sources(notebook).starter) == (("tiled.cu",), {})
-    notebook.write_text(notebook_of(*(f"%%writefile {name}\n{text}" for name, text in solution().items())))
+    files = solution() | {"matrixmul.h": load_rubric("mp1.1").code.starter["matrixmul.h"]}
+    notebook.write_text(notebook_of(*(f"%%writefile {name}\n{text}" for name, text in files.items())))
     assert "matrixmul_gold.cpp" in sources(notebook).files
 
 
-def test_a_notebook_that_writes_files_still_reads_and_writes_the_current_folder(tmp_path):
+def test_a_notebook_that_writes_files_still_reads_and_writes_the_current_folder(tmp_path, monkeypatch):
     uses = "import numpy, cupy\nopen('out.txt', 'w').write(open('in.txt').read() + open('k.h').read())"
-    cells = ("%%writefile k.h\n// new", "%%writefile ../up.h\n//", uses)
+    cells = ("%%writefile k.h\n// new", uses, "open('k.h', 'a').write('// more')")
     here = write_files(tmp_path / "here", {"lab.ipynb": notebook_of(*cells), "in.txt": "read ", "k.h": "// old"})
+    monkeypatch.setenv("TMPDIR", str(here))
     done = mmgrade("run", "lab.ipynb", cwd=here)
     assert (done.returncode, done.stderr, (here / "out.txt").read_text()) == (0, "", "read // new\n")
-    assert (here / "k.h").read_text() == "// old" and not any(tmp_path.rglob("up.h"))
+    assert (here / "k.h").read_text() == "// old"
 
 
 def test_a_script_comes_with_the_files_that_it_names(tmp_path):

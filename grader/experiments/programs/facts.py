@@ -145,7 +145,10 @@ def _doubt(main: SeenMain, read: ReadKernel, facts: OwnLaunch, code: Code) -> Do
             facts.moves_its_data and (has_crashed(main.run) or (ending == "unsupported" and not read.is_fetched)),
         ),
         (read.doubt, read.doubt and (facts.moves_its_data or read.doubt == "padded")),
-        ("guessed", not main.fits_its_guesses and main.invocation.guesses),
+        (
+            "misguessed" if launch_refusal(sighting.launch) else "guessed",
+            not main.fits_its_guesses and main.invocation.guesses,
+        ),
         ("unexplained", not sighting.is_certain or not readings.is_settled),
         ("several-launches", _shares_p(main, sighting)),
         ("unfetched", (facts.unfetched or ending == "crashed") and not is_plain),
