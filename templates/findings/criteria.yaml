@@ -32,8 +32,7 @@ outcome: >
   {% endif %}
 
 standard-launch: >
-  Your kernel was judged under our standard launch, where it does better than under yours, so that a mistake in the
-  host code is not charged twice.
+  Your kernel was judged under our standard launch, where it does better than under yours.
 reused: >
   {% if shows_counts %}At {{ size }} your kernel makes {{ loads | counted("global load") }}, and the plain kernel
   {{ "{:,}".format(plain) }}.{% endif %}

@@ -7,8 +7,10 @@ message: >
   {% macro lines(places) %}{% for place in places %}{{ " and" if loop.last and not loop.first else "," if not loop.first }}
   line {{ place.line }}{% if place.file != mistake.place.file %} of {{ place.file | source }}{% endif %}
   {%- endfor %}{% endmacro %}
+  {% set launch = repair.evidence.own_launch %}
   {% set outcomes = {
-    "everything": "your product right and safe at every size that we show.",
+    "everything": "your product right and safe at every " ~ ("square " if launch and launch.has_one_size else "")
+      ~ "size that we show.",
     "kernel": "your kernel right and safe. Your host code has a fault of its own.",
     "small-sizes": "your product right and safe at the small sizes. A large size or a later call has a fault of its own.",
     "usual-size": "your product right and safe at the assignment's size. Other sizes have a fault of their own.",

@@ -445,6 +445,26 @@
   check: program
   earns: less
   at: [dim3 grid]
+- id: grid-turned-where-one-side-sets-the-others
+  base: program
+  edit: {"h = 40, d = 56, w = 72": "h = 96, d = h, w = h", "(w + TILE - 1) / TILE, (h +": "(h + TILE - 1) / TILE, (w +"}
+  check: program
+  earns: less
+  at: [dim3 grid]
+- {id: one-side-sets-the-others, base: program, edit: {"h = 40, d = 56, w = 72": "h = 96, d = h, w = h"}, check: program, earns: full}
+- id: a-hazard-hides-no-grid
+  base: program
+  edit: {"TILE 16": "TILE 30", "h = 40, d = 56, w = 72": "h = 120, d = 120, w = 120", "col] = sum": "col] += sum", "(w + TILE - 1) / TILE, (h + TILE - 1) / TILE": "w / TILE, h / TILE"}
+  check: program
+  earns: less
+  at: [dim3 grid]
+- id: a-template-whose-launch-does-not-compile
+  base: program
+  edit: {"__global__ void product(const float* A": "template <class T> __global__ void product(const T* A", "(A, B, C, h, d, w);": "(A, B, C, height, d, w);"}
+  check: program
+  earns: review
+  at: [height]
+  never: [no kernel]
 - id: sides-in-another-order-from-arguments
   base: program
   edit: {<<: *arguments, "C, h, d, w);": "C, h, w, d);"}

@@ -31,6 +31,8 @@ ONE_OF_EACH_KIND = (
     *("run-never-stores", "run-the-kernel-in-another-file", "run-thrust-placeholders"),
     *("another-kernel-for-unequal-sides", "an-argument-that-is-no-size", "a-block-too-large-whatever-the-arguments"),
     *("run-1024-tile-index", "a-slip-under-sizes-that-we-made-up"),
+    *("grid-turned-where-one-side-sets-the-others", "one-side-sets-the-others", "a-hazard-hides-no-grid"),
+    "a-template-whose-launch-does-not-compile",
 )
 CASES = {case["id"]: case for case in labelled("programs") + labelled("more-programs")}
 QUICK = [case["id"] for case in labelled("programs") if case["id"] not in TOO_SLOW] + list(ONE_OF_EACH_KIND)

@@ -105,8 +105,9 @@ def _never_ran(evidence: CodeEvidence) -> Assessment:
     """Assesses a kernel that could not be run under any launch."""
     skipped = evidence.main.standard_skipped
     errors = build_errors(evidence.device_diagnostics, "device")
-    # The function that sets a bare kernel's grid is host code, and so is the Python that builds a kernel.
-    if not evidence.has_host_code or (skipped == "does-not-compile" and not errors):
+    # The function that sets a bare kernel's grid is host code, and so is the Python that builds a kernel. And a
+    # template becomes a kernel only through the host code that launches it.
+    if not evidence.has_host_code or (skipped in ("does-not-compile", "no-kernel") and not errors):
         errors += build_errors(evidence.host_diagnostics, "host")
     review_reason = ""
     if errors or skipped == "does-not-compile":

@@ -56,6 +56,7 @@ class OtherSizes:
         self._shapes = {sighting.shape for _, sighting in read.launches_in(main)}
         self._sides = {side for shape in self._shapes for side in shape}
         self._groups = side_settings(sources, main.invocation, read, self._sides)
+        self._with_derived = side_settings(sources, main.invocation, read, self._sides, derived=True)[:1]
         has_equal_sides = len(set(read.sighting.shape)) < len(SIDES)
         self._hides_shapes = not code.square and has_equal_sides
         self._are_unequal = self._hides_shapes and read.readings.takes_any_shape
@@ -68,12 +69,13 @@ class OtherSizes:
     def explore(self, attempt: TryReading) -> tuple[ReadKernel, Trial | None]:
         """Returns the kernel with an own launch that agrees with every run, and the first run to show a mistake."""
         read, best, remainder = self._read, self._read.readings.best, 1
-        first = self._first_to_follow(self._lengths(1, remainder))
+        first = self._first_to_follow(self._lengths(1, remainder), self._groups)
         if not (first and first.sighting):
             side = self._lengths(1, remainder)[0]
             if not ((run := attempt(read.readings.own, (side, side, side), True)) and run.flawless):
                 remainder = 0  # ragged sizes are lost already, and so `main` may refuse them
-                first = self._first_to_follow(self._lengths(2, remainder)) or first
+                first = self._first_to_follow(self._lengths(2, remainder), self._groups) or first
+        first = first and self._with_sides_apart(first)
         if not (first and first.sighting):
             return replace(read, doubt=first.doubt if first else "unvaried"), None
         if self._hides_shapes and not self._are_unequal and self._has_kernel_for_other_shapes(first.resizing):
@@ -103,6 +105,13 @@ class OtherSizes:
         read = replace(read, readings=replace(read.readings, own=own), doubt=doubt, doubt_place=place)
         return read, next(filter(shows_mistake, trials), None)
 
+    def _with_sides_apart(self, trial: Trial) -> Trial:
+        """Returns a better trial than one that is still a square, if `main` sets its sides as in `cols = rows`."""
+        is_square = trial.sighting and len(set(trial.sighting.shape)) < len(SIDES)
+        groups = [each for each in self._with_derived if len(each) >= len(SIDES) and each not in self._groups]
+        apart = self._first_to_follow(trial.resizing.lengths, groups) if self._are_unequal and is_square else None
+        return apart or trial
+
     def _has_kernel_for_other_shapes(self, equal: Resizing) -> bool:
         """Returns whether a `main` whose kernel takes only squares multiplies in another way if the sides differ."""
         unequal = (each for each in resizings(list(equal.ranks), equal.lengths, True) if each != equal)
@@ -129,17 +138,17 @@ class OtherSizes:
         lengths = (-(-(number * self._step + remainder) // unit) * unit for number in count(tiles))
         return list(islice((each for each in lengths if each not in self._sides), _MOST_LENGTHS))
 
-    def _first_to_follow(self, lengths: Sequence[int]) -> Trial | None:
+    def _first_to_follow(self, lengths: Sequence[int], groups: list[list[Setting]]) -> Trial | None:
         """Returns the first trial that has a launch to go by, or else the first to raise a doubt."""
         doubtful = None
-        for trial in self._trials(lengths):
+        for trial in self._trials(lengths, groups):
             if trial.sighting:
                 return trial
             doubtful = doubtful or (trial if trial.doubt else None)
         return doubtful
 
-    def _trials(self, lengths: Sequence[int]) -> Iterator[Trial]:
-        for group in self._groups:
+    def _trials(self, lengths: Sequence[int], groups: list[list[Setting]]) -> Iterator[Trial]:
+        for group in groups:
             settings = [each for each in group if len(group) == 1 or not self._sets_only_the_block(each)]
             for resizing in resizings(settings, lengths, self._are_unequal) if settings else ():
                 yield self._trial(resizing)

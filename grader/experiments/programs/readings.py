@@ -25,7 +25,7 @@ from grader.rubric.signature import SIDES
 
 _MOST_TRIES = 100  # in each step
 _TRIES_IF_WRONG = 12  # at unequal sides, for a kernel that is wrong at a square whatever they are
-_MOST_AMBIGUOUS = 3
+_MOST_AMBIGUOUS = _MOST_RERUNS = 3
 Roles = tuple[str | None, ...]  # for each integer, a key of `sizes_at`, or None if it keeps its value
 _MORE_CUSTOMS: dict[int, tuple[tuple[str, ...], ...]] = {
     5: (("rows", "inner", "inner", "cols", "cols"),),
@@ -113,6 +113,10 @@ def find_readings(starts: Sequence[LaunchReading], attempt: TryReading, is_squar
         tries.append((reading, attempt(reading, (side, side, side), True)))
         if ((run := tries[-1][1]) and run.flawless) or sum(bool(run and run.endless) for _, run in tries) > 1:
             break
+    if not any(_is_right(run) for _, run in tries):  # a quick run ends at its first hazard, however right the rest
+        cut_short = [(reading, run.shape) for reading, run in tries if run and run.hazards and not run.endless]
+        reruns = ((reading, attempt(reading, shape, False)) for reading, shape in cut_short[:_MOST_RERUNS])
+        tries += islice((pair for pair in reruns if _is_right(pair[1])), 1)
     best, square = max(tries, key=lambda pair: (bool(pair[1] and pair[1].flawless), _is_right(pair[1])))
     sighting, is_settled, is_right = best.sighting, True, False
     options = list(islice(_at_unequal_sides(best), _MOST_TRIES + 1))

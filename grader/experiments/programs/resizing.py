@@ -48,17 +48,18 @@ class Resizing(Struct, frozen=True):
 
 
 def side_settings(
-    sources: Mapping[str, str], invocation: Invocation, read: ReadKernel, sides: Collection[int]
+    sources: Mapping[str, str], invocation: Invocation, read: ReadKernel, sides: Collection[int], derived: bool = False
 ) -> list[list[Setting]]:
     """Returns the groups of numbers that may hold these sides, surest first: those given, named, and merely written.
 
-    A number that the kernel takes for a tile is left out, and so is one that is worked out from another side.
+    A number that the kernel takes for a tile is left out. So is one that is `derived` from another side, by default.
     """
     best = read.readings.best
     tiles = {slot.name for slot, role in zip(best.slots, best.roles, strict=True) if role is None}
     found = [each for file in written_integers(sources).values() for each in file if each.value in sides]
     names = {each.name for each in found if each.kind == "named"} - tiles
-    found = [each for each in found if each.name not in tiles - {""} and not each.uses & (names - {each.name})]
+    found = [each for each in found if each.name not in tiles - {""}]
+    found = [each for each in found if derived or not each.uses & (names - {each.name})]
     given: list[Setting] = [each for each in _numbers_in(invocation) if each[1] in sides]
     named = [*given, *dict.fromkeys((each.name, each.value) for each in found if each.kind == "named")]
     written = [*given, *dict.fromkeys((each.name, each.value) for each in found)]
