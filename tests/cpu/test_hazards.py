@@ -154,11 +154,3 @@ def test_every_thread_of_a_vast_grid_is_counted(run):
     source = 'extern "C" __global__ void k(float* out) { out[1] = 1; }'
     (hazard,) = run(source, range(1), grid=1100, block=1024).report.hazards
     assert (hazard.threads, hazard.all_counted) == (1100 * 1024, True)
-
-
-def test_a_load_that_is_taken_out_of_a_loop_is_not_put_on_the_barrier(run_body):
-    body = """__shared__ float tile[64]; float sum = 0; tile[t] = in[t];
-        __syncthreads();
-        for (int k = 0; k < 32; k++) sum += tile[t + n / 64] * tile[t];
-        out[t] = sum;"""
-    assert {(each.kind, each.place.line) for each in run_body(body).report.hazards} == {("out-of-bounds", 4)}

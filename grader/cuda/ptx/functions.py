@@ -61,7 +61,6 @@ class _BodyReader:
         self.scoped: list[tuple[int, tuple[dict[str, str], ...]]] = []
         self.place: Place | None = None
         self.has_line = False
-        self.since_barrier: int | None = None  # the position after one, until the next `.loc`
         self.places: dict[tuple[str, ...], Place | None] = {}
 
     def read(self, body: str) -> None:
@@ -70,7 +69,6 @@ class _BodyReader:
         for file, line, column, inlining, brace, label, text in _ITEM.findall(body):
             if file:
                 self._locate(file, line, column, inlining)
-                self._place_hoisted_loads()
             elif brace:
                 self.scopes = (*self.scopes, {}) if brace == "{" else self.scopes[:-1]
             elif label:
@@ -90,16 +88,6 @@ class _BodyReader:
         if self.scopes:
             self.scoped.append((len(self.function.statements), self.scopes))
         self.function.statements.append(statement)
-        if statement.opcode.startswith(("bar.sync", "barrier.sync")):
-            self.since_barrier = len(self.function.statements)
-
-    def _place_hoisted_loads(self) -> None:
-        """A load that was taken out of a loop has no `.loc`. The line after it fits better than a barrier before it."""
-        statements = self.function.statements
-        for number in range(self.since_barrier, len(statements)) if self.since_barrier else ():
-            if statements[number].opcode.startswith("ld."):
-                statements[number] = replace(statements[number], place=self.place)
-        self.since_barrier = None
 
     def _locate(self, file: str, line: str, column: str, inlining: str) -> None:
         """Follows a `.loc` line. Code inlined from a header is placed on the student's line that called it."""
