@@ -83,7 +83,7 @@ class Effect(NamedTuple):
 
     @property
     def _overruns_a_tile(self) -> bool:
-        """Nor does a loop that runs on past its tile, and so happens on the elements that it lacked."""
+        """Whether the edit strays past a named array. A loop that does can happen on the elements that it lacked."""
         before, after = self
         is_new = (each.kind == "out-of-bounds" and each.variable for each in after.hazards - before.hazards)
         return not before.stopped and bool(before.shares.get("terms")) and any(is_new)

@@ -77,9 +77,9 @@ def run_program(sources: SourceSet, options: ProgramOptions) -> ProgramResult:
     if added and all(_holds(options.folder / name, text) for name, text in added.items()):
         sources, added = replace(sources, root=options.folder.resolve()), {}
     is_refused = options.interactive and not sandbox.can_work_in(options.folder)
-    return (
-        _run_in_copy(sources, options, added, is_refused) if added or is_refused else _build_and_run(sources, options)
-    )
+    if added or is_refused:
+        return _run_in_copy(sources, options, added, is_refused)
+    return _build_and_run(sources, options)
 
 
 def _holds(path: Path, text: str) -> bool:

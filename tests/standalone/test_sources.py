@@ -145,7 +145,7 @@ def notebook_of(*cells):
     return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
 
 
-def test_a_notebook_with_a_main_is_its_own_program_whatever_the_name(tmp_path):
+def test_a_notebook_with_a_main_is_an_upload_only_with_all_the_assignments_files(tmp_path):
     notebook = tmp_path / "lab.ipynb"
     notebook.write_text(notebook_of(f"%%writefile matrixmul.cu\n{MAIN}", f"%%writefile tiled.cu\n{MAIN}"))
     assert (sources(notebook).units, sources(notebook).starter) == (("tiled.cu",), {})

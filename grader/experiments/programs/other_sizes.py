@@ -53,10 +53,10 @@ class OtherSizes:
         run_truly: Callable[[Resizing, Sighting], PlacedDoubt],
     ) -> None:
         self._main, self._read, self._code, self._run, self._run_truly = main, read, code, run, run_truly
+        self._sources = sources
         self._shapes = {sighting.shape for _, sighting in read.launches_in(main)}
         self._sides = {side for shape in self._shapes for side in shape}
         self._groups = side_settings(sources, main.invocation, read, self._sides)
-        self._with_derived = side_settings(sources, main.invocation, read, self._sides, derived=True)[:1]
         has_equal_sides = len(set(read.sighting.shape)) < len(SIDES)
         self._hides_shapes = not code.square and has_equal_sides
         self._are_unequal = self._hides_shapes and read.readings.takes_any_shape
@@ -107,10 +107,11 @@ class OtherSizes:
 
     def _with_sides_apart(self, trial: Trial) -> Trial:
         """Returns a better trial than one that is still a square, if `main` sets its sides as in `cols = rows`."""
-        is_square = trial.sighting and len(set(trial.sighting.shape)) < len(SIDES)
-        groups = [each for each in self._with_derived if len(each) >= len(SIDES) and each not in self._groups]
-        apart = self._first_to_follow(trial.resizing.lengths, groups) if self._are_unequal and is_square else None
-        return apart or trial
+        if not (self._are_unequal and trial.sighting and len(set(trial.sighting.shape)) < len(SIDES)):
+            return trial
+        surest = side_settings(self._sources, self._main.invocation, self._read, self._sides, derived=True)[:1]
+        groups = [each for each in surest if len(each) >= len(SIDES) and each not in self._groups]
+        return self._first_to_follow(trial.resizing.lengths, groups) or trial
 
     def _has_kernel_for_other_shapes(self, equal: Resizing) -> bool:
         """Returns whether a `main` whose kernel takes only squares multiplies in another way if the sides differ."""

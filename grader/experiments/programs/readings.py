@@ -25,7 +25,8 @@ from grader.rubric.signature import SIDES
 
 _MOST_TRIES = 100  # in each step
 _TRIES_IF_WRONG = 12  # at unequal sides, for a kernel that is wrong at a square whatever they are
-_MOST_AMBIGUOUS = _MOST_RERUNS = 3
+_MOST_AMBIGUOUS = 3
+_MOST_RERUNS = 3  # of quick runs that a hazard cut short
 Roles = tuple[str | None, ...]  # for each integer, a key of `sizes_at`, or None if it keeps its value
 _MORE_CUSTOMS: dict[int, tuple[tuple[str, ...], ...]] = {
     5: (("rows", "inner", "inner", "cols", "cols"),),

@@ -132,11 +132,11 @@ class HostProcess:
         if limit := self._child.exceeded_limit():
             raise self._past_limit(limit)
         used = usage.of_processes(self._child.process.pid)
-        if (used.has_sleeper or not used.is_runnable) and not self._poll(pipe, event, 0):  # or it waits for us
-            self._idle += 0 if used.is_runnable else _CHECK_EVERY
-            # Not before it waits, since what is typed ahead may be for the shell.
-            if self.terminal and used.has_sleeper and self.terminal.pass_on():
-                self._until_check = _NEXT_LINE_AFTER
+        if not used.is_runnable and not self._poll(pipe, event, 0):  # it may just have begun to wait for us
+            self._idle += _CHECK_EVERY
+        # Not before it waits, since what is typed ahead may be for the shell.
+        if self.terminal and used.has_sleeper and not self._poll(pipe, event, 0) and self.terminal.pass_on():
+            self._until_check = _NEXT_LINE_AFTER
         if self._idle >= self._limits.idle_seconds:
             raise self._past_limit("idle")
 
